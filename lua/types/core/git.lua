@@ -1,0 +1,53 @@
+---@meta core.git
+
+---Git through libgit2, which is initialised on first use. Ignore rules are the watcher's business:
+---see `Watcher:ignores`.
+local git = {}
+
+---@class GitHead
+---@field branch? string The short name; absent when HEAD is detached.
+---@field commit? string The full id; absent before the first commit.
+---@field operation? "merge"|"rebase"|"cherry-pick"|"revert"|"bisect"|"am" One that is under way.
+
+---@class GitDiff
+---@field text string Unified hunks from the first `@@` on, with no file header; empty if binary.
+---@field added integer
+---@field removed integer
+---@field binary boolean
+
+---@class GitRepository
+local Repository = {}
+
+---Opens the repository that holds `directory`; a linked worktree or a submodule is its own.
+---@param directory string
+---@return GitRepository? repository Freed by the collector or by `close`.
+---@return string? message Why it cannot be opened, fit for `doctor`.
+---@return string? code `ENOENT` when there is no repository; `ENOTSUP` when one cannot be opened.
+function git.open(directory) end
+
+---Compares two texts. Needs no repository.
+---@param old string
+---@param new string
+---@param context? integer Unchanged lines around each hunk; 3 by default.
+---@return GitDiff? diff
+---@return string? message
+function git.diff(old, new, context) end
+
+---@return string directory The top of the working tree, links resolved, with no trailing slash.
+function Repository:workdir() end
+
+---Where HEAD is now. Cheap enough for every check.
+---@return GitHead? head
+---@return string? message
+function Repository:head() end
+
+---A file as committed at HEAD, byte for byte: no line-ending conversion or other filter is applied.
+---@param path string Relative to `workdir`.
+---@return string? content
+---@return string? message
+---@return string? code `ENOENT` when HEAD has no such file, or there is no commit yet.
+function Repository:file_at_head(path) end
+
+function Repository:close() end
+
+return git

@@ -1,0 +1,104 @@
+---@meta core.watch
+
+---Watches the files under one root. Sessions share a watcher and each keeps only a revision:
+---
+---    local now = watcher:sync(resume) or coroutine.yield()
+---    local changes = watcher:since(session.revision)
+---    -- once the changes have been delivered:
+---    session.revision = now
+---    watcher:forget(oldest revision that any session still holds)
+---
+---Call `since` before yielding again; then it reports exactly the span up to `now`, and whatever
+---happens later gets a higher revision. Revision 0 is the tree as it was first found.
+---Paths are raw bytes, relative to the root. Directories are never reported, only what is in them;
+---a symbolic link counts as a file and is not followed.
+local watch = {}
+
+---@class WatchOptions
+---@field skip? string[] Names that are left out wherever they appear in a path.
+---@field gitignore? boolean Leave out what git ignores, unless it is tracked.
+---@field polling? boolean Use no kernel watches: scan everything at each `sync`.
+---@field max_watches? integer Directories past this many are scanned. Default: no limit of its own.
+---@field max_files? integer Past this many entries the watcher gives up. Default: no limit.
+---@field poll_interval_ms? integer Also scan unwatched directories between syncs, this often.
+---@field on_change? fun() Called from the loop after changes were recorded.
+
+---@class WatchChange
+---@field path string
+---@field action "created"|"modified"|"deleted" The file now, against the file at the revision given.
+---@field revision integer The revision of its latest change.
+---@field at number When that change was noticed, in the milliseconds of `uv.hrtime() / 1e6`.
+
+---@class WatchStatus
+---@field state "crawling"|"ready"|"too_large" A watcher that is too large reports no changes.
+---@field backend "inotify"|"polling"
+---@field files integer
+---@field directories integer
+---@field watches integer Directories that hold a kernel watch.
+---@field scanned integer Directories that are scanned instead. Their changes are still exact.
+---@field scan_reason? "polling"|"max_watches"|"kernel_watches"|"kernel_instances" Why any are.
+---@field unreadable integer Directories that cannot be listed. Changes in them are missed.
+---@field error? string One of those directories, and the cause.
+---@field root_missing boolean The root is gone, its files count as deleted, and it may come back.
+---@field git_error? string Why git's ignore rules or tracked files could not be read.
+---@field recoveries integer Full rescans after a queue overflow or a replaced root.
+---@field history integer Change records kept for revisions not yet forgotten.
+
+---@class Watcher
+local Watcher = {}
+
+---Starts the crawl in the background and returns at once. The first `sync` waits for it.
+---An open watcher keeps the loop alive, and lives until it is closed.
+---@param root string An existing directory.
+---@param options? WatchOptions
+---@return Watcher? watcher
+---@return string? message
+---@return string? code
+function watch.open(root, options) end
+
+---@return integer? limit How many watches the kernel allows this user, if it says.
+function watch.kernel_limit() end
+
+---The barrier: takes in every write that completed before this call.
+---
+---Usually that is done on the spot, in microseconds, and the revision is returned. When it takes a
+---scan in the background (the first crawl, polling, an overflow, a large new folder), the result is
+---nil and `callback` gets the revision later, from the loop. Closing the watcher drops the callback.
+---@param callback? fun(revision: integer)
+---@return integer? revision
+function Watcher:sync(callback) end
+
+---The revision of what is known so far, with no barrier: for a caller that cannot wait for `sync`.
+---@return integer
+function Watcher:revision() end
+
+---The files that differ from what they were at `revision`, latest change first, in time
+---proportional to the changes. Created then deleted is nothing; deleted then created is modified.
+---@param revision integer From `sync` or `revision`, and not older than the last `forget`.
+---@return WatchChange[]
+function Watcher:since(revision) end
+
+---The paths that changed after `revision` and in the last `window_ms`, latest first. Unlike `since`
+---it stops at the first older change, so it is the cheap way to ask whether writes still arrive.
+---@param revision integer
+---@param window_ms number
+---@param limit? integer At most this many.
+---@return WatchChange[]
+function Watcher:recent(revision, window_ms, limit) end
+
+---Frees the history up to `revision`, deleted files included. Nobody may ask about older ones.
+---@param revision integer
+function Watcher:forget(revision) end
+
+---Whether git ignores this untracked file. Always false without the `gitignore` option.
+---@param path string Relative to the root; it need not exist.
+---@return boolean
+function Watcher:ignores(path) end
+
+---@return WatchStatus
+function Watcher:status() end
+
+---Stops at once, even in mid-crawl. Closing twice is harmless; any other later use throws.
+function Watcher:close() end
+
+return watch
