@@ -1,0 +1,297 @@
+#include "jsonl/transcript.h"
+
+#include <lauxlib.h>
+#include <lua.h>
+#include <uv.h>
+
+enum { MAX_TYPES = 16, TYPE_SIZE = 64 };
+
+static const char READER[] = "JsonlReader";
+
+typedef struct {
+    Lines lines;
+    char types[MAX_TYPES][TYPE_SIZE];
+    int type_count; // -1 wants every line
+    size_t clip;
+    bool yield_torn;
+} Reader;
+
+static lua_Integer integer_field(lua_State *L, int table, const char *name, lua_Integer fallback) {
+    if (lua_getfield(L, table, name) != LUA_TNIL) {
+        int is_integer = 0;
+        fallback = lua_tointegerx(L, -1, &is_integer);
+        if (!is_integer || fallback < 0) {
+            luaL_error(L, "%s must be a whole number, 0 or more", name);
+        }
+    }
+    lua_pop(L, 1);
+    return fallback;
+}
+
+static Span check_span(lua_State *L, int index) {
+    Span span;
+    span.bytes = luaL_checklstring(L, index, &span.length);
+    return span;
+}
+
+static Reader *new_reader(lua_State *L) {
+    Reader *reader = lua_newuserdatauv(L, sizeof *reader, 0);
+    *reader = (Reader){.type_count = -1};
+    luaL_setmetatable(L, READER);
+    return reader;
+}
+
+static Reader *check_reader(lua_State *L) {
+    Reader *reader = luaL_checkudata(L, 1, READER);
+    luaL_argcheck(L, reader->lines.source.read, 1, "the reader is closed");
+    return reader;
+}
+
+static int refuse_to_open(lua_State *L, Reader *reader) {
+    lines_close(&reader->lines);
+    lua_pushnil(L);
+    lua_pushstring(L, reader->lines.source.message);
+    lua_pushstring(L, uv_err_name(-reader->lines.source.error));
+    return 3;
+}
+
+// These messages are for users, so they carry no source position.
+static int throw_message(lua_State *L, const char *prefix, const char *message) {
+    lua_pushfstring(L, "%s%s", prefix, message);
+    return lua_error(L);
+}
+
+static bool is_wanted(const Reader *reader, Span type) {
+    for (int i = 0; type.bytes && i < reader->type_count; i++) {
+        if (span_equals(type, reader->types[i])) {
+            return true;
+        }
+    }
+    return reader->type_count < 0;
+}
+
+static void push_line_and_type(lua_State *L, const Reader *reader, Span text, Span type) {
+    if (reader->clip > 0 && text.length > reader->clip) {
+        luaL_Buffer buffer;
+        char *clipped = luaL_buffinitsize(L, &buffer, jsonl_clip(text, reader->clip, NULL));
+        luaL_pushresultsize(&buffer, jsonl_clip(text, reader->clip, clipped));
+    } else {
+        lua_pushlstring(L, text.bytes, text.length);
+    }
+    if (type.bytes) {
+        lua_pushlstring(L, type.bytes, type.length);
+    } else {
+        lua_pushnil(L);
+    }
+}
+
+static int reader_next(lua_State *L) {
+    Reader *reader = check_reader(L);
+    Line line;
+    while (lines_next(&reader->lines, &line)) {
+        if (!line.terminated && !reader->yield_torn && jsonl_check(line.text, NULL) != JSONL_VALID) {
+            reader->lines.offset = line.offset;
+            break;
+        }
+        Span type = line_type(&line);
+        if (is_wanted(reader, type) && !line_is_blank(&line)) {
+            push_line_and_type(L, reader, line.text, type);
+            lua_pushinteger(L, line.number);
+            lua_pushinteger(L, line.offset);
+            return 4;
+        }
+    }
+    if (reader->lines.source.error) {
+        return throw_message(L, "", reader->lines.source.message);
+    }
+    lua_pushnil(L);
+    return 1;
+}
+
+static int reader_position(lua_State *L) {
+    const Reader *reader = check_reader(L);
+    lua_pushinteger(L, reader->lines.offset);
+    lua_pushinteger(L, reader->lines.newlines);
+    return 2;
+}
+
+// Leaves the sink on the stack, which owns it.
+static Sink *push_sink(lua_State *L, int table, const char *name) {
+    int fd = (int)integer_field(L, table, name, -1);
+    if (fd < 0) {
+        return NULL;
+    }
+    Sink *sink = lua_newuserdatauv(L, sizeof *sink, 0);
+    sink_init(sink, fd);
+    return sink;
+}
+
+static void report_damage(lua_State *L, int table, int64_t line, const char *problem, bool torn) {
+    lua_getfield(L, table, "on_damage");
+    lua_createtable(L, 0, 3);
+    lua_pushinteger(L, line);
+    lua_setfield(L, -2, "line");
+    lua_pushstring(L, problem);
+    lua_setfield(L, -2, "problem");
+    lua_pushboolean(L, torn);
+    lua_setfield(L, -2, "torn");
+    lua_call(L, 1, 0);
+}
+
+static int reader_transcribe(lua_State *L) {
+    Reader *reader = check_reader(L);
+    luaL_checktype(L, 2, LUA_TTABLE);
+    Transcript transcript = {.events = integer_field(L, 2, "events", -1)};
+    transcript.copy = push_sink(L, 2, "copy");
+    transcript.copy_end = transcript.copy ? sink_position(transcript.copy) : 0;
+    transcript.markdown = push_sink(L, 2, "markdown");
+    bool has_listener = lua_getfield(L, 2, "on_line") != LUA_TNIL;
+
+    Line line;
+    bool torn = false;
+    while (!transcript_error(&transcript) && lines_next(&check_reader(L)->lines, &line)) {
+        Span type;
+        JsonlVerdict verdict = transcript_add(&transcript, &line, &type);
+        if (verdict != JSONL_VALID) {
+            torn = !line.terminated && verdict != JSONL_NOT_OBJECT && verdict != JSONL_TOO_DEEP;
+            report_damage(L, 2, line.number, jsonl_explain(verdict), torn);
+        } else if (has_listener && type.bytes && is_wanted(reader, type)) {
+            lua_pushvalue(L, -1);
+            push_line_and_type(L, reader, line.text, type);
+            lua_call(L, 2, 0);
+        }
+    }
+    if (reader->lines.source.error) {
+        return throw_message(L, "", reader->lines.source.message);
+    }
+    if (reader->lines.source.torn && !torn) {
+        report_damage(L, 2, reader->lines.newlines + 1, "is in an unfinished zstd frame", true);
+    }
+    int error = transcript_finish(&transcript);
+    if (error) {
+        return throw_message(L, "cannot write the archive: ", uv_strerror(-error));
+    }
+    lua_pushinteger(L, transcript.events);
+    return 1;
+}
+
+static int reader_close(lua_State *L) {
+    Reader *reader = luaL_checkudata(L, 1, READER);
+    lines_close(&reader->lines);
+    return 0;
+}
+
+static void read_types(lua_State *L, int table, Reader *reader) {
+    if (lua_getfield(L, table, "types") != LUA_TNIL) {
+        lua_Integer count = luaL_len(L, -1);
+        luaL_argcheck(L, count <= MAX_TYPES, table, "too many types");
+        for (reader->type_count = 0; reader->type_count < count; reader->type_count++) {
+            lua_geti(L, -1, reader->type_count + 1);
+            Span type = check_span(L, -1);
+            luaL_argcheck(L, type.length < TYPE_SIZE, table, "a type is too long");
+            memcpy(reader->types[reader->type_count], type.bytes, type.length);
+            lua_pop(L, 1);
+        }
+    }
+    lua_pop(L, 1);
+}
+
+static bool open_source(lua_State *L, int table, const char *path, Lines *lines) {
+    static const char *const formats[] = {"plain", "zstd", "zip", NULL};
+    enum { PLAIN, ZSTD, ZIP };
+    lua_getfield(L, table, "entry");
+    lua_getfield(L, table, "format");
+    switch (luaL_checkoption(L, -1, "plain", formats)) {
+    case ZSTD:
+        return source_open_zstd(&lines->source, path);
+    case ZIP:
+        return source_open_zip(&lines->source, path) &&
+               source_zip_select(&lines->source, luaL_checkstring(L, -2));
+    default:
+        lines->offset = integer_field(L, table, "offset", 0);
+        lines->newlines = integer_field(L, table, "line", 0);
+        return source_open_plain(&lines->source, path, lines->offset);
+    }
+}
+
+static int open_reader(lua_State *L) {
+    const char *path = luaL_checkstring(L, 1);
+    if (lua_isnoneornil(L, 2)) {
+        lua_settop(L, 1);
+        lua_newtable(L);
+    }
+    luaL_checktype(L, 2, LUA_TTABLE);
+    lua_settop(L, 2);
+    Reader *reader = new_reader(L);
+    read_types(L, 2, reader);
+    reader->clip = (size_t)integer_field(L, 2, "clip", 0);
+    lua_getfield(L, 2, "torn");
+    reader->yield_torn = lua_toboolean(L, -1);
+    if (!open_source(L, 2, path, &reader->lines)) {
+        return refuse_to_open(L, reader);
+    }
+    lua_settop(L, 3);
+    return 1;
+}
+
+static int list_entries(lua_State *L) {
+    const char *path = luaL_checkstring(L, 1);
+    Reader *reader = new_reader(L);
+    Source *source = &reader->lines.source;
+    if (!source_open_zip(source, path)) {
+        return refuse_to_open(L, reader);
+    }
+    lua_newtable(L);
+    const char *name = NULL;
+    for (size_t i = 0; (name = source_zip_name(source, i)) != NULL; i++) {
+        lua_pushstring(L, name);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    lines_close(&reader->lines);
+    return 1;
+}
+
+static int pick(lua_State *L) {
+    Span value = check_span(L, 1);
+    for (int i = 2; i <= lua_gettop(L); i++) {
+        if (!jsonl_pick(value, luaL_checkstring(L, i), &value)) {
+            lua_pushnil(L);
+            return 1;
+        }
+    }
+    lua_pushlstring(L, value.bytes, value.length);
+    return 1;
+}
+
+static int validate(lua_State *L) {
+    JsonlVerdict verdict = jsonl_check(check_span(L, 1), NULL);
+    if (verdict == JSONL_VALID) {
+        lua_pushboolean(L, true);
+        return 1;
+    }
+    lua_pushnil(L);
+    lua_pushstring(L, jsonl_explain(verdict));
+    return 2;
+}
+
+int luaopen_core_jsonl(lua_State *L) {
+    static const luaL_Reg methods[] = {
+        {"next", reader_next},
+        {"position", reader_position},
+        {"transcribe", reader_transcribe},
+        {"close", reader_close},
+        {"__close", reader_close},
+        {"__gc", reader_close},
+        {NULL, NULL},
+    };
+    static const luaL_Reg functions[] = {
+        {"open", open_reader},  {"entries", list_entries}, {"pick", pick},
+        {"validate", validate}, {NULL, NULL},
+    };
+    luaL_newmetatable(L, READER);
+    luaL_setfuncs(L, methods, 0);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, -2, "__index");
+    luaL_newlib(L, functions);
+    return 1;
+}

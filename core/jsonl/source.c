@@ -1,0 +1,124 @@
+#include "jsonl/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zstd.h>
+
+bool source_fail(Source *source, int error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(source->message, sizeof source->message, format, arguments);
+    va_end(arguments);
+    source->error = error;
+    return false;
+}
+
+static bool fail_with_errno(Source *source) {
+    return source_fail(source, errno, "%s", strerror(errno));
+}
+
+bool source_check_size(Source *source, uint64_t size) {
+    return size <= SOURCE_MAX_SIZE ||
+           source_fail(source, EINVAL, "the log is over the limit of 8 GiB unpacked");
+}
+
+static size_t read_plain(Source *source, char *buffer, size_t size) {
+    ssize_t count = read(source->fd, buffer, size);
+    if (count < 0) {
+        fail_with_errno(source);
+        return 0;
+    }
+    return (size_t)count;
+}
+
+bool source_open_plain(Source *source, const char *path, int64_t offset) {
+    // Without O_NONBLOCK, opening a named pipe would wait for a writer.
+    *source = (Source){.read = read_plain, .fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC)};
+    struct stat status;
+    if (source->fd < 0 || fstat(source->fd, &status) < 0) {
+        return fail_with_errno(source);
+    }
+    if (!S_ISREG(status.st_mode)) {
+        return source_fail(source, EINVAL, "not a regular file");
+    }
+    if (lseek(source->fd, offset, SEEK_SET) < 0) {
+        return fail_with_errno(source);
+    }
+    return source_check_size(source, (uint64_t)status.st_size);
+}
+
+size_t source_read(Source *source, char *buffer, size_t size) {
+    size_t count = source->read(source, buffer, size);
+    source->delivered += (int64_t)count;
+    return source_check_size(source, (uint64_t)source->delivered) ? count : 0;
+}
+
+void source_close(Source *source) {
+    if (source->close) {
+        source->close(source);
+    }
+    if (source->read && source->fd >= 0) {
+        close(source->fd);
+    }
+    source->read = NULL;
+    source->close = NULL;
+}
+
+typedef struct {
+    ZSTD_DStream *stream;
+    ZSTD_inBuffer input;
+    bool inside_frame;
+    char packed[ZSTD_BLOCKSIZE_MAX];
+} ZstdDecoder;
+
+static size_t read_zstd(Source *source, char *buffer, size_t size) {
+    ZstdDecoder *zstd = source->decoder;
+    ZSTD_outBuffer output = {.dst = buffer, .size = size};
+    while (output.pos == 0) {
+        if (zstd->input.pos == zstd->input.size) {
+            size_t count = read_plain(source, zstd->packed, sizeof zstd->packed);
+            zstd->input = (ZSTD_inBuffer){.src = zstd->packed, .size = count};
+        }
+        if (zstd->input.size == 0 && !zstd->inside_frame) {
+            break;
+        }
+        size_t result = ZSTD_decompressStream(zstd->stream, &output, &zstd->input);
+        if (ZSTD_isError(result)) {
+            source_fail(source, EINVAL, "damaged zstd data: %s", ZSTD_getErrorName(result));
+            return 0;
+        }
+        zstd->inside_frame = result != 0;
+        if (zstd->input.size == 0 && output.pos == 0) {
+            source->torn = zstd->inside_frame;
+            break;
+        }
+    }
+    return output.pos;
+}
+
+static void close_zstd(Source *source) {
+    ZstdDecoder *zstd = source->decoder;
+    ZSTD_freeDStream(zstd->stream);
+    free(zstd);
+}
+
+bool source_open_zstd(Source *source, const char *path) {
+    if (!source_open_plain(source, path, 0)) {
+        return false;
+    }
+    ZstdDecoder *zstd = calloc(1, sizeof *zstd);
+    if (!zstd) {
+        return fail_with_errno(source);
+    }
+    source->decoder = zstd;
+    source->read = read_zstd;
+    source->close = close_zstd;
+    zstd->stream = ZSTD_createDStream();
+    return zstd->stream || fail_with_errno(source);
+}

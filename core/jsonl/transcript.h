@@ -1,0 +1,24 @@
+// Turns lines into a validated copy and a Markdown rendering, in one pass.
+#pragma once
+
+#include "jsonl/lines.h"
+
+typedef struct {
+    Sink *copy;       // or NULL
+    Sink *markdown;   // or NULL
+    int64_t events;   // the number of the last block; -1 while a header, which gets none, is due
+    int64_t copy_end; // after the last line that was not blank
+
+    // Events come many to a second, so its date is worked out once.
+    int64_t second;
+    char date[sizeof "2026-03-02T09:15:00."];
+} Transcript;
+
+// Writes nothing for an invalid line. `type` is that of line_type.
+JsonlVerdict transcript_add(Transcript *transcript, const Line *line, Span *type);
+
+// Drops trailing blank lines and flushes. Returns 0 or an errno.
+int transcript_finish(Transcript *transcript);
+
+// The errno of a write that has already failed, or 0.
+int transcript_error(const Transcript *transcript);

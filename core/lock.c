@@ -1,0 +1,166 @@
+#include "lock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <uv.h>
+
+enum { RETRY_MIN_MS = 40, RETRY_SPREAD_MS = 61, RELEASE_TRIES = 400, RELEASE_PAUSE_MS = 5 };
+
+// What a lock or claim file was at one moment.
+typedef struct {
+    struct stat status;
+    char bytes[2 * LOCK_TOKEN_SIZE];
+} Sighting;
+
+static unsigned random_bits(void) {
+    unsigned bits = 0;
+    uv_random(NULL, NULL, &bits, sizeof bits, 0, NULL);
+    return bits;
+}
+
+static void make_token(char token[LOCK_TOKEN_SIZE]) {
+    snprintf(token, LOCK_TOKEN_SIZE, "%d-%08x-%04x-4%03x-%04x-%04x%08x\n", (int)getpid(),
+             random_bits(), random_bits() & 0xffff, random_bits() & 0xfff,
+             0x8000 | (random_bits() & 0x3fff), random_bits() & 0xffff, random_bits());
+}
+
+static int create(const char *path, const char *token) {
+    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (fd < 0) {
+        return -errno;
+    }
+    int result = dprintf(fd, "%s", token) < 0 ? -errno : 0;
+    close(fd);
+    if (result < 0) {
+        unlink(path);
+    }
+    return result;
+}
+
+// False when there is no file to judge. Anything but a regular file is moved out of the way.
+static bool inspect(const char *path, Sighting *seen) {
+    *seen = (Sighting){0};
+    if (lstat(path, &seen->status) < 0) {
+        return false;
+    }
+    if (!S_ISREG(seen->status.st_mode)) {
+        char aside[PATH_MAX + sizeof ".broken-12345678"];
+        snprintf(aside, sizeof aside, "%s.broken-%08x", path, random_bits());
+        rename(path, aside);
+        return false;
+    }
+    int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0) {
+        return errno == EACCES; // another user's: its inode and age must do
+    }
+    bool whole = fstat(fd, &seen->status) == 0 && read(fd, seen->bytes, sizeof seen->bytes - 1) >= 0;
+    close(fd);
+    return whole;
+}
+
+static bool holds(const char *path, const char *token) {
+    Sighting seen;
+    return inspect(path, &seen) && strcmp(seen.bytes, token) == 0;
+}
+
+static bool is_stale(const char *path, Sighting *seen) {
+    struct timespec now;
+    if (!inspect(path, seen) || clock_gettime(CLOCK_REALTIME, &now) < 0) {
+        return false;
+    }
+    struct timespec then = seen->status.st_mtim;
+    return (now.tv_sec - then.tv_sec) * 1000 + (now.tv_nsec - then.tv_nsec) / 1000000 >
+           LOCK_STALE_MS;
+}
+
+// Age is checked again because a new file can reuse the inode, and is empty for a moment.
+static bool is_still_stale(const char *path, const Sighting *earlier) {
+    Sighting seen;
+    return is_stale(path, &seen) && seen.status.st_ino == earlier->status.st_ino &&
+           memcmp(seen.bytes, earlier->bytes, sizeof seen.bytes) == 0;
+}
+
+static int take_claim(const Lock *lock, char claim[LOCK_TOKEN_SIZE]) {
+    make_token(claim);
+    int result = create(lock->claim_path, claim);
+    if (result != UV_EEXIST) {
+        return result;
+    }
+    Sighting seen;
+    if (is_stale(lock->claim_path, &seen) && is_still_stale(lock->claim_path, &seen)) {
+        unlink(lock->claim_path);
+    }
+    return create(lock->claim_path, claim);
+}
+
+static void drop_claim(const Lock *lock, const char *claim) {
+    if (holds(lock->claim_path, claim)) {
+        unlink(lock->claim_path);
+    }
+}
+
+static void remove_if_stale(const Lock *lock) {
+    Sighting seen;
+    char claim[LOCK_TOKEN_SIZE];
+    if (!is_stale(lock->path, &seen) || take_claim(lock, claim) < 0) {
+        return;
+    }
+    if (is_still_stale(lock->path, &seen) && holds(lock->claim_path, claim)) {
+        unlink(lock->path);
+    }
+    drop_claim(lock, claim);
+}
+
+int lock_acquire(Lock *lock, const char *target, int timeout_ms) {
+    lock->token[0] = '\0';
+    if (snprintf(lock->path, PATH_MAX, "%s.lock", target) >= PATH_MAX ||
+        snprintf(lock->claim_path, PATH_MAX, "%s.lock.steal", target) >= PATH_MAX) {
+        return UV_ENAMETOOLONG;
+    }
+    char token[LOCK_TOKEN_SIZE];
+    make_token(token);
+    uint64_t deadline = uv_hrtime() + (uint64_t)timeout_ms * 1000000;
+    for (;;) {
+        int result = create(lock->path, token);
+        if (result == UV_EEXIST) {
+            remove_if_stale(lock);
+            result = create(lock->path, token);
+        }
+        if (result == 0) {
+            memcpy(lock->token, token, sizeof token);
+        }
+        if (result != UV_EEXIST) {
+            return result;
+        }
+        if (uv_hrtime() >= deadline) {
+            return UV_ETIMEDOUT;
+        }
+        uv_sleep(RETRY_MIN_MS + random_bits() % RETRY_SPREAD_MS);
+    }
+}
+
+void lock_release(Lock *lock) {
+    if (lock->token[0] == '\0') {
+        return;
+    }
+    // The previous owner may not have dropped its claim yet. Giving up at once would leave
+    // everyone waiting for this lock to go stale.
+    char claim[LOCK_TOKEN_SIZE];
+    int result = take_claim(lock, claim);
+    for (int tries = 1; result == UV_EEXIST && tries < RELEASE_TRIES; tries++) {
+        uv_sleep(RELEASE_PAUSE_MS);
+        result = take_claim(lock, claim);
+    }
+    if (result == 0) {
+        if (holds(lock->path, lock->token)) {
+            unlink(lock->path);
+        }
+        drop_claim(lock, claim);
+    }
+    lock->token[0] = '\0';
+}

@@ -1,0 +1,22 @@
+// Lock files, in the protocol of dsh-project-context, so that both can share a project.
+//
+// The lock is <target>.lock, holding its owner's token. Whoever deletes it, owner or thief, first
+// takes the claim <target>.lock.steal, so nobody deletes a lock that has just changed hands.
+// A holder that stalls past LOCK_STALE_MS loses the lock without being told.
+#pragma once
+
+#include <limits.h>
+
+enum { LOCK_STALE_MS = 30000, LOCK_TIMEOUT_MS = 35000, LOCK_TOKEN_SIZE = 64 };
+
+typedef struct {
+    char path[PATH_MAX];
+    char claim_path[PATH_MAX];
+    char token[LOCK_TOKEN_SIZE]; // empty while the lock is not held
+} Lock;
+
+// Blocks. Returns 0, UV_ETIMEDOUT or another libuv error.
+int lock_acquire(Lock *lock, const char *target, int timeout_ms);
+
+// Does nothing unless the lock is held.
+void lock_release(Lock *lock);
