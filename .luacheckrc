@@ -1,0 +1,16 @@
+std = "lua54"
+-- StyLua wraps code; what it leaves long is a string or an annotation.
+max_line_length = false
+self = false
+
+local policy_script = { read_globals = { "wk" } }
+local policy_test = { read_globals = { "wk", "test", "decide", "equal", "contains" } }
+
+files["policies"] = policy_script
+files["examples"] = policy_script
+files["policies/**/*_test.lua"] = policy_test
+files["examples/**/*_test.lua"] = policy_test
+files["tests/lua"] = { std = "+busted" }
+
+-- Declarations for editors: they define globals, and their functions have no bodies.
+files["lua/types"] = { unused = false, allow_defined_top = true, ignore = { "131", "241" } }

@@ -1,0 +1,125 @@
+# shellcheck shell=bash
+# One run_<suite> function for each suite of scripts/test, and the count of their results.
+# A runner takes test files, uses the build in $tree, and leaves a TAP line a test in $results.
+# shellcheck source=scripts/lib/cmake.sh
+source "$(dirname "${BASH_SOURCE[0]}")/cmake.sh"
+
+readonly FUZZ_RUNS=${FUZZ_RUNS:-20000} FUZZ_SEED=${FUZZ_SEED:-1}
+export UBSAN_OPTIONS=${UBSAN_OPTIONS:-halt_on_error=1:print_stacktrace=1}
+
+declare tree name_pattern
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+results=$scratch/results
+summary=()
+total_passed=0
+total_failed=0
+
+# tally TITLE RUNNER FILE…: a runner that breaks, skips or finds no test has failed too.
+tally() {
+  local title=$1 started=$SECONDS status passed failed
+  shift
+  printf '\n== %s\n' "$title"
+  : >"$results"
+  # Not `|| status=$?`, which would switch off errexit inside the runner.
+  set +e
+  (
+    set -e
+    (($# > 1)) || die "there are no test files"
+    "$@"
+  )
+  status=$?
+  set -e
+  passed=$(grep -E '^ *ok\b' "$results" | grep -cvE '# (SKIP|TODO)') || true
+  failed=$(grep -cE '^ *(not ok\b|ok\b.*# (SKIP|TODO))' "$results") || true
+  if ((failed == 0 && (status != 0 || passed == 0))); then failed=1; fi
+  summary+=("$(printf '%-24s %5d ok %5d not ok %5d s' "$title" "$passed" "$failed" $((SECONDS - started)))")
+  total_passed=$((total_passed + passed))
+  total_failed=$((total_failed + failed))
+}
+
+report() {
+  printf '\n'
+  printf '%s\n' "${summary[@]}"
+  printf '\n%d passed, %d failed\n' "$total_passed" "$total_failed"
+  ((total_failed == 0))
+}
+
+build_targets() {
+  if [[ $tree == build ]]; then configure_with_tests; else configure_sanitized; fi
+  compile "$tree" "$@"
+}
+
+# Runs a command that prints TAP, showing all but the tests that passed.
+collect_tap() {
+  "$@" 2>&1 | tee -a "$results" | { grep -vE '^(ok\b|# ok\b|1\.\.[0-9]+$|TAP version)' || true; }
+}
+
+run_core() {
+  local names
+  mapfile -t names < <(basename --suffix=.c "$@")
+  build_targets "${names[@]}"
+  local status=0
+  CMOCKA_MESSAGE_OUTPUT=TAP ctest --test-dir "$tree" --output-on-failure --no-tests=error \
+    --timeout 600 --tests-regex "^($(IFS='|' && echo "${names[*]}"))\$" || status=$?
+  cat "$tree/Testing/Temporary/LastLog.log" >>"$results"
+  return $status
+}
+
+run_lua() {
+  build_targets watchkeep-lua
+  collect_tap "$tree/watchkeep-lua" "$(command -v busted)" --output=TAP \
+    ${name_pattern:+"--filter=$name_pattern"} "$@"
+}
+
+run_policies() {
+  build_targets watchkeep
+  collect_tap "$tree/watchkeep" policy test "$@"
+}
+
+run_node() {
+  build_targets watchkeep
+  WATCHKEEP_BIN=${WATCHKEEP_BIN:-$root/$tree/watchkeep} node --test \
+    --test-concurrency="${TEST_JOBS:-$(nproc)}" ${name_pattern:+"--test-name-pattern=$name_pattern"} \
+    --test-reporter=spec --test-reporter-destination=stdout \
+    --test-reporter=tap --test-reporter-destination="$results" "$@"
+}
+
+run_engine() {
+  need_node
+  run_node "$@"
+}
+
+run_host() {
+  need_dsh
+  run_node "$@"
+}
+
+run_browser() {
+  need_browser
+  run_host "$@"
+}
+
+run_install() {
+  need_packages dpkg-dev file man-db
+  run_host "$@"
+}
+
+run_fuzz() {
+  local names name seeds
+  mapfile -t names < <(basename --suffix=.c "$@")
+  need_fuzzer
+  CC=clang configure build/fuzz -DCMAKE_BUILD_TYPE=RelWithDebInfo -DWATCHKEEP_FUZZ=ON
+  compile build/fuzz "${names[@]}"
+  for name in "${names[@]}"; do
+    seeds=(tests/fuzz/corpus/"$name"*/)
+    mkdir "$scratch/$name"
+    if "build/fuzz/$name" -seed="$FUZZ_SEED" -runs="$FUZZ_RUNS" -artifact_prefix=build/fuzz/ \
+      "$scratch/$name" "${seeds[@]}" >"$scratch/fuzz.log" 2>&1; then
+      echo "ok - $name, $FUZZ_RUNS inputs from seed $FUZZ_SEED"
+    else
+      tail -n 60 "$scratch/fuzz.log" >&2
+      echo "not ok - $name"
+    fi | tee -a "$results"
+  done
+}

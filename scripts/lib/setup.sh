@@ -1,0 +1,160 @@
+# shellcheck shell=bash
+# Finds or installs what the scripts need. Each need_* function is quick when all is there.
+# Debian packages go to the system; everything else goes to one cache that all checkouts share.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
+tools=${WATCHKEEP_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/watchkeep-tools}
+
+readonly NODE_MAJOR=24
+readonly PNPM_VERSION=11.29.1
+
+say() { printf '%s\n' "$*" >&2; }
+
+die() {
+  say "${0##*/}: $*"
+  exit 1
+}
+
+have() { command -v "$1" >/dev/null; }
+
+# Prints the comment at the top of the running script.
+usage() { sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0"; }
+
+bad_usage() {
+  say "${0##*/}: $*"
+  usage >&2
+  exit 2
+}
+
+need_packages() {
+  if ! have dpkg-query; then
+    say "This is not Debian or Ubuntu, so see to the equivalents of these yourself: $*"
+    return
+  fi
+  local installed package missing=() as_root=()
+  installed=$(dpkg-query -W -f='<${db:Status-Status} ${Package}>' "$@" 2>/dev/null) || true
+  for package; do
+    [[ $installed == *"<installed $package>"* ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  if ((EUID != 0)); then
+    have sudo || die "ask an administrator to run: apt-get install ${missing[*]}"
+    as_root=(sudo)
+  fi
+  say "Installing with apt: ${missing[*]}"
+  local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=600)
+  "${apt[@]}" update >&2 || say "Some package lists could not be updated; trying with the rest."
+  "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >&2 ||
+    die "could not install ${missing[*]}"
+}
+
+# install_once NAME DESCRIPTION COMMAND…: runs COMMAND in the new folder $tools/NAME.
+# A lock keeps two checkouts apart, and an install that was cut short starts again.
+install_once() {
+  local folder=$tools/$1 description=$2
+  shift 2
+  [[ -e $folder.ready && -d $folder ]] && return
+  mkdir -p "$tools"
+  (
+    flock 9
+    [[ -e $folder.ready && -d $folder ]] && exit
+    say "Installing $description in $folder"
+    rm -rf "$folder" "$folder.ready"
+    mkdir "$folder"
+    cd "$folder" || exit
+    "$@" >&2 || die "could not install $description"
+    touch "$folder.ready"
+  ) 9>"$folder.lock" || exit
+}
+
+from_conda_forge() {
+  micromamba create --yes --quiet --prefix "$PWD/env" --override-channels --channel conda-forge "$1"
+}
+
+from_npm() { npm install --prefix "$PWD" --no-audit --no-fund --loglevel=error "$1"; }
+
+# DSH runs on Node 22.19 and later 22s, and on 24 or newer.
+node_is_usable() {
+  have node && [[ $(node --version) =~ ^v([0-9]+)\.([0-9]+) ]] &&
+    ((BASH_REMATCH[1] >= 24 || (BASH_REMATCH[1] == 22 && BASH_REMATCH[2] >= 19)))
+}
+
+need_node() {
+  if node_is_usable; then
+    have npm || need_packages npm
+  elif have micromamba; then
+    install_once "node-$NODE_MAJOR" "Node $NODE_MAJOR from conda-forge" \
+      from_conda_forge "nodejs=$NODE_MAJOR"
+    PATH=$tools/node-$NODE_MAJOR/env/bin:$PATH
+  else
+    have npm || need_packages npm ca-certificates
+    install_once "npm-node-$NODE_MAJOR" "Node $NODE_MAJOR from npm" from_npm "node@$NODE_MAJOR"
+    PATH=$tools/npm-node-$NODE_MAJOR/node_modules/.bin:$PATH
+  fi
+}
+
+need_pnpm() {
+  need_node
+  install_once "pnpm-$PNPM_VERSION" "pnpm $PNPM_VERSION from npm" from_npm "pnpm@$PNPM_VERSION"
+  PATH=$tools/pnpm-$PNPM_VERSION/node_modules/.bin:$PATH
+  export pnpm_config_update_notifier=false
+}
+
+from_lockfile() {
+  cp "$1"/* . && pnpm install --frozen-lockfile --reporter=append-only </dev/null
+}
+
+# need_pinned SET DESCRIPTION: installs scripts/pins/SET and links it into ./node_modules, where
+# imports and editors find it. It takes pnpm, because npm never finishes resolving DSH.
+need_pinned() {
+  local pins=$root/scripts/pins/$1 name modules package link
+  name=$1-$(cat "$pins"/* | sha256sum | cut -c1-12)
+  modules=$tools/$name/node_modules
+  need_pnpm
+  install_once "$name" "$2" from_lockfile "$pins"
+  for package in "$modules"/[^@]* "$modules"/@*/*; do
+    link=$root/node_modules/${package#"$modules"/}
+    [[ ! -e $package || $link -ef $package ]] && continue
+    mkdir -p "${link%/*}"
+    rm -rf "$link"
+    ln -s "$package" "$link"
+  done
+  PATH=$modules/.bin:$PATH
+}
+
+need_compiler() {
+  need_packages gcc libc6-dev make cmake pkg-config git liblua5.4-dev lua-cjson-dev lua-luv-dev \
+    libuv1-dev libgit2-dev libsqlite3-dev libedit-dev libzip-dev libzstd-dev nettle-dev
+}
+
+need_dsh() {
+  # DSH confines its agents' shell commands with bubblewrap.
+  need_packages git bubblewrap
+  need_pinned dsh "DeepSeek Harness"
+}
+
+need_dev_tools() { need_pinned dev "the JavaScript development tools"; }
+
+need_unit_test_tools() { need_packages libcmocka-dev lua5.4 lua-busted; }
+
+need_fuzzer() { need_packages clang libclang-rt-dev; }
+
+need_browser() {
+  need_dev_tools
+  [[ -n ${CHROMIUM_BIN:-} ]] || have chromium || have chromium-browser || have google-chrome && return
+  if grep -qs '^ID=ubuntu' /etc/os-release; then
+    need_packages chromium-browser
+  else
+    need_packages chromium
+  fi
+}
+
+need_lua_language_server() {
+  have lua-language-server && return
+  have micromamba ||
+    die "lua-language-server is missing: put it on PATH, or install micromamba to have it fetched"
+  install_once lua-language-server "lua-language-server from conda-forge" \
+    from_conda_forge lua-language-server
+  PATH=$PATH:$tools/lua-language-server/env/bin
+}

@@ -1,0 +1,3 @@
+# Its prebuilt binary comes as a package of its own.
+allowBuilds:
+  '@parcel/watcher': false

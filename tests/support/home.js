@@ -1,0 +1,92 @@
+// A DSH home inside a sandbox, whose only way out is the scripted model.
+import os from 'node:os'
+import path from 'node:path'
+import { dshScript } from './paths.js'
+import { launch, succeeded } from './process.js'
+import { storedLogs } from './stored-logs.js'
+import { connectWeb } from './web.js'
+
+export const OFFLINE_PATCH = `- id: web-search-deepseek
+  disabled: true
+- id: session-telemetry-otel
+  disabled: true
+`
+
+/**
+ * The variables that, with OFFLINE_PATCH, keep DSH on loopback.
+ * @param {import('./model.js').Model} model
+ */
+export const offlineEnv = model => ({
+  DSH_TELEMETRY_DISABLED: '1',
+  DEEPSEEK_API_KEY: 'scripted-model-key',
+  DEEPSEEK_BASE_URL: model.url,
+  DEEPSEEK_SEARCH_BASE_URL: `${model.url}/search`,
+  pnpm_config_update_notifier: 'false',
+})
+
+/**
+ * @typedef {object} HomeOptions
+ * @property {string} [patch] YAML rows that patch every profile
+ * @property {string | object} [settings] the first settings.yaml, as text or as data
+ * @typedef {ReturnType<typeof createHome>} Home
+ */
+
+/**
+ * Afterwards the sandbox's own commands, such as `watchkeep doctor`, see this home too.
+ * @param {import('./sandbox.js').Sandbox} sandbox
+ * @param {import('./model.js').Model} model
+ * @param {HomeOptions} [options]
+ */
+export function createHome(sandbox, model, { patch = '', settings } = {}) {
+  const dir = path.join(sandbox.home, '.dsh')
+  Object.assign(sandbox.env, { DSH_HOME: dir }, offlineEnv(model))
+  sandbox.write(path.join(dir, 'cordis.patch.yml'), OFFLINE_PATCH + patch)
+  if (settings) {
+    const text = typeof settings === 'string' ? settings : JSON.stringify(settings, null, 2)
+    sandbox.write(path.join(dir, 'settings.yaml'), text)
+  }
+
+  /**
+   * Runs any dsh command line to its end.
+   * @param {string[]} args
+   * @param {import('./process.js').RunOptions} [options]
+   */
+  const run = (args, options) => sandbox.exec(process.execPath, [dshScript(), ...args], options)
+
+  /**
+   * Runs `dsh plugin`. pnpm is given the real user's configuration, store and proxy.
+   * @param {string} profile
+   * @param {string[]} args
+   */
+  function plugin(profile, ...args) {
+    const { XDG_CONFIG_HOME, XDG_STATE_HOME, XDG_CACHE_HOME } = process.env
+    const user = { HOME: os.homedir(), XDG_CONFIG_HOME, XDG_STATE_HOME, XDG_CACHE_HOME }
+    const env = { ...process.env, ...sandbox.env, ...user }
+    return run(['plugin', '--profile', profile, ...args], { env, timeoutMs: 900_000 })
+  }
+
+  return {
+    dir,
+    run,
+    plugin,
+    /**
+     * `dsh plugin add`, which must succeed.
+     * @param {string} profile
+     * @param {string} source a folder, a tarball or a git URL
+     */
+    install: async (profile, source) => succeeded(await plugin(profile, 'add', source)),
+    /**
+     * Runs one task in the headless profile.
+     * @param {string} task
+     * @param {import('./process.js').RunOptions} [options]
+     */
+    headless: (task, options) => run(['--profile', 'headless', task], options),
+    /** Boots the web profile. After `web.stop()` it can be booted again. */
+    web() {
+      const args = [dshScript(), 'web', '--no-open', '--host', '127.0.0.1', '--port', '0']
+      const options = { cwd: sandbox.project, env: sandbox.env }
+      return connectWeb(launch(sandbox, process.execPath, args, options), sandbox.project)
+    },
+    logs: () => storedLogs(dir),
+  }
+}

@@ -1,0 +1,83 @@
+// Child processes with captured output, which never outlive their scope.
+import { spawn } from 'node:child_process'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { within } from './wait.js'
+
+const GRACE_BEFORE_KILL_MS = 10_000
+const GRACE_FOR_PIPES_MS = 2_000
+
+/**
+ * @typedef {{ code: number | null, signal: string | null, stdout: string, stderr: string }} Outcome
+ * @typedef {{ cwd?: string, env?: NodeJS.ProcessEnv }} LaunchOptions
+ * @typedef {LaunchOptions & { input?: string | Buffer, timeoutMs?: number }} RunOptions
+ * @typedef {ReturnType<typeof launch>} Process
+ */
+
+/**
+ * Starts a program. `stdout`, `stderr` and `exited` are live; `done` gives the outcome.
+ * @param {import('./scope.js').Scope} scope
+ * @param {string} program
+ * @param {string[]} args
+ * @param {LaunchOptions} [options]
+ */
+export function launch(scope, program, args, { cwd, env } = {}) {
+  const child = spawn(program, args, { cwd, env })
+  const closed = new Promise(resolve => child.once('close', resolve))
+  const running = {
+    child,
+    pid: /** @type {number} */ (child.pid),
+    stdout: '',
+    stderr: '',
+    exited: false,
+    /** @type {Promise<Outcome>} */
+    done: new Promise((resolve, reject) => {
+      child.once('error', reject)
+      child.once('exit', async (code, signal) => {
+        // A process that the child left behind could hold the pipes open for ever.
+        await Promise.race([closed, sleep(GRACE_FOR_PIPES_MS, null, { ref: false })])
+        child.stdout.destroy()
+        child.stderr.destroy()
+        running.exited = true
+        resolve({ code, signal, stdout: running.stdout, stderr: running.stderr })
+      })
+    }),
+    /**
+     * @param {NodeJS.Signals} [signal]
+     * @returns {Promise<Outcome>}
+     */
+    stop(signal = 'SIGTERM') {
+      child.kill(signal)
+      const force = setTimeout(() => child.kill('SIGKILL'), GRACE_BEFORE_KILL_MS)
+      return running.done.finally(() => clearTimeout(force))
+    },
+  }
+  child.stdout.setEncoding('utf8').on('data', text => (running.stdout += text))
+  child.stderr.setEncoding('utf8').on('data', text => (running.stderr += text))
+  // A program may exit without reading its input; its outcome tells what happened.
+  child.stdin.on('error', () => {})
+  scope.after(() => running.stop())
+  return running
+}
+
+/**
+ * Runs a program to its end.
+ * @param {import('./scope.js').Scope} scope
+ * @param {string} program
+ * @param {string[]} args
+ * @param {RunOptions} [options]
+ */
+export function run(scope, program, args, { input, timeoutMs, ...options } = {}) {
+  const running = launch(scope, program, args, options)
+  running.child.stdin.end(input)
+  return within(running.done, `${program} ${args.join(' ')} to exit`, timeoutMs)
+}
+
+/**
+ * Passes on an outcome with exit code 0, and throws the output of any other.
+ * @param {Outcome} outcome
+ */
+export function succeeded(outcome) {
+  if (outcome.code === 0) return outcome
+  const { code, signal, stdout, stderr } = outcome
+  throw new Error(`the command ended with ${signal ?? code}\n${stdout}${stderr}`)
+}

@@ -1,0 +1,135 @@
+// Drives DSH's web profile through the HTTP API that its own page uses.
+import { randomUUID } from 'node:crypto'
+import { PATIENCE_MS, until } from './wait.js'
+
+/** @typedef {Awaited<ReturnType<typeof connectWeb>>} Web */
+
+/**
+ * Waits until a starting `dsh web` is ready.
+ * @param {import('./process.js').Process} host
+ * @param {string} project where sessions open by default
+ */
+export async function connectWeb(host, project) {
+  const url = await until(() => {
+    if (host.exited) throw new Error(`dsh web exited\n${host.stdout}${host.stderr}`)
+    return /dsh web: (http:\/\/127\.0\.0\.1:\d+)\s/.exec(host.stdout)?.[1]
+  }, 'dsh web to print its address')
+
+  /**
+   * @param {string} method
+   * @param {object} [payload]
+   * @returns {Promise<any>}
+   */
+  async function rpc(method, payload = {}) {
+    const response = await fetch(`${url}/api/${method}`, {
+      method: 'POST',
+      // On a loaded machine the host can drop a kept-alive connection just as it is reused.
+      headers: { 'content-type': 'application/json', connection: 'close' },
+      body: JSON.stringify({ type: 'client-request', rpcId: randomUUID(), method, payload }),
+      signal: AbortSignal.timeout(PATIENCE_MS),
+    })
+    if (!response.ok) throw new Error(`${method}: HTTP ${response.status} ${await response.text()}`)
+    const { result } = /** @type {any} */ (await response.json())
+    if (result.ok) return result.value
+    throw Object.assign(new Error(`${method}: ${result.error.message}`), {
+      code: result.error.code,
+    })
+  }
+
+  /**
+   * Every event of a session, oldest first.
+   * @param {string} sessionId
+   */
+  async function events(sessionId) {
+    /** @type {any[]} */
+    let all = []
+    for (let hasMore = true; hasMore;) {
+      const beforeSeq = all[0]?.seq
+      const page = await rpc('session.history', { sessionId, beforeSeq, maxMessages: 500 })
+      all = [...page.events.map((/** @type {any} */ entry) => entry.event), ...all]
+      hasMore = page.hasMore
+    }
+    return all
+  }
+
+  /** @returns {Promise<any[]>} */
+  const sessions = async () => (await rpc('session.list')).items
+
+  /**
+   * Queues a prompt without waiting.
+   * @param {string} sessionId
+   * @param {string} text
+   */
+  const send = (sessionId, text, mode = 'queue') =>
+    rpc('session.prompt', { sessionId, mode, content: [{ type: 'text', text }] })
+
+  /** @param {string} sessionId */
+  const idle = sessionId =>
+    until(
+      async () => (await sessions()).some(item => item.sessionId === sessionId && !item.running),
+      'an idle session',
+    )
+
+  return {
+    url,
+    process: host,
+    stop: host.stop,
+    rpc,
+    events,
+    sessions,
+    send,
+    idle,
+    /**
+     * Creates a session in the workspace at `cwd`, as the page does, and returns its id.
+     * @param {{ cwd?: string, agentPreset?: string }} [options]
+     * @returns {Promise<string>}
+     */
+    async createSession({ cwd = project, agentPreset } = {}) {
+      const { workspaceId } = (await rpc('workspace.create', { path: cwd })).workspace
+      return (await rpc('session.create', { workspaceId, agentPreset })).sessionId
+    },
+    /**
+     * Sends a prompt and waits out the turn. Gives the last answer, why the turn ended, and the
+     * events since the prompt.
+     * @param {string} sessionId
+     * @param {string} text
+     */
+    async prompt(sessionId, text) {
+      const lastSeq = (await events(sessionId)).at(-1)?.seq ?? -1
+      const since = async () => (await events(sessionId)).filter(event => event.seq > lastSeq)
+      await send(sessionId, text)
+      // An agent held by a maintenance task looks idle, and a cancelled turn may have no turn/end.
+      await until(async () => (await since()).some(({ type }) => type === 'turn/start'), 'a turn')
+      await idle(sessionId)
+      const fresh = await since()
+      /** @type {any[]} */
+      const blocks =
+        fresh.findLast(({ type }) => type === 'assistant/message')?.data.message.content ?? []
+      return {
+        text: blocks.map(block => (block.type === 'text' ? block.text : '')).join(''),
+        reason: fresh.findLast(({ type }) => type === 'turn/end')?.data.reason,
+        events: fresh,
+      }
+    },
+    /** @param {string} sessionId */
+    commands: sessionId => rpc('commands/list', { args: { agentId: sessionId } }),
+    /**
+     * Runs a slash command. Gives undefined if there is none of that name.
+     * @param {string} sessionId
+     * @param {string} line
+     * @returns {Promise<{ kind: 'success' | 'error', text: string } | undefined>}
+     */
+    command: async (sessionId, line) =>
+      (await rpc('commands/execute', { args: { agentId: sessionId, line, images: [] } }))?.result,
+    /**
+     * The zip behind the Export button, subagents included.
+     * @param {string} sessionId
+     */
+    async exportZip(sessionId) {
+      const query = new URLSearchParams({ sessionId, includeDescendants: 'true' })
+      const response = await fetch(`${url}/api/session.export?${query}`)
+      if (!response.ok) throw new Error(`session.export: HTTP ${response.status}`)
+      return Buffer.from(await response.arrayBuffer())
+    },
+  }
+}
