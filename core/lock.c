@@ -9,7 +9,12 @@
 #include <unistd.h>
 #include <uv.h>
 
-enum { RETRY_MIN_MS = 40, RETRY_SPREAD_MS = 61, RELEASE_TRIES = 400, RELEASE_PAUSE_MS = 5 };
+enum {
+    RETRY_MIN_MS = 40,
+    RETRY_SPREAD_MS = 61,
+    RELEASE_TRIES = 400,
+    RELEASE_PAUSE_MS = 5
+};
 
 // What a lock or claim file was at one moment.
 typedef struct {
@@ -58,7 +63,8 @@ static bool inspect(const char *path, Sighting *seen) {
     if (fd < 0) {
         return errno == EACCES; // another user's: its inode and age must do
     }
-    bool whole = fstat(fd, &seen->status) == 0 && read(fd, seen->bytes, sizeof seen->bytes - 1) >= 0;
+    bool whole =
+        fstat(fd, &seen->status) == 0 && read(fd, seen->bytes, sizeof seen->bytes - 1) >= 0;
     close(fd);
     return whole;
 }

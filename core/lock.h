@@ -7,7 +7,11 @@
 
 #include <limits.h>
 
-enum { LOCK_STALE_MS = 30000, LOCK_TIMEOUT_MS = 35000, LOCK_TOKEN_SIZE = 64 };
+enum {
+    LOCK_STALE_MS = 30000,
+    LOCK_TIMEOUT_MS = 35000,
+    LOCK_TOKEN_SIZE = 64
+};
 
 typedef struct {
     char path[PATH_MAX];

@@ -4,7 +4,10 @@
 #include <lua.h>
 #include <uv.h>
 
-enum { MAX_TYPES = 16, TYPE_SIZE = 64 };
+enum {
+    MAX_TYPES = 16,
+    TYPE_SIZE = 64
+};
 
 static const char READER[] = "JsonlReader";
 
@@ -89,7 +92,8 @@ static int reader_next(lua_State *L) {
     Reader *reader = check_reader(L);
     Line line;
     while (lines_next(&reader->lines, &line)) {
-        if (!line.terminated && !reader->yield_torn && jsonl_check(line.text, NULL) != JSONL_VALID) {
+        if (!line.terminated && !reader->yield_torn &&
+            jsonl_check(line.text, NULL) != JSONL_VALID) {
             reader->lines.offset = line.offset;
             break;
         }
@@ -198,7 +202,11 @@ static void read_types(lua_State *L, int table, Reader *reader) {
 
 static bool open_source(lua_State *L, int table, const char *path, Lines *lines) {
     static const char *const formats[] = {"plain", "zstd", "zip", NULL};
-    enum { PLAIN, ZSTD, ZIP };
+    enum {
+        PLAIN,
+        ZSTD,
+        ZIP
+    };
     lua_getfield(L, table, "entry");
     lua_getfield(L, table, "format");
     switch (luaL_checkoption(L, -1, "plain", formats)) {
@@ -285,8 +293,8 @@ int luaopen_core_jsonl(lua_State *L) {
         {NULL, NULL},
     };
     static const luaL_Reg functions[] = {
-        {"open", open_reader},  {"entries", list_entries}, {"pick", pick},
-        {"validate", validate}, {NULL, NULL},
+        {"open", open_reader}, {"entries", list_entries}, {"pick", pick}, {"validate", validate},
+        {NULL, NULL},
     };
     luaL_newmetatable(L, READER);
     luaL_setfuncs(L, methods, 0);

@@ -23,7 +23,8 @@ static int acquire(lua_State *L) {
     }
     lua_pushnil(L);
     lua_pushfstring(L, "cannot take %s.lock: %s", target,
-                    result == UV_ETIMEDOUT ? "another process still holds it" : uv_strerror(result));
+                    result == UV_ETIMEDOUT ? "another process still holds it"
+                                           : uv_strerror(result));
     lua_pushstring(L, uv_err_name(result));
     return 3;
 }

@@ -4,7 +4,9 @@
 #include <stdlib.h>
 
 // Small enough that a piece is still in the processor's cache when it is parsed.
-enum { READ_SIZE = 128 * 1024 };
+enum {
+    READ_SIZE = 128 * 1024
+};
 
 static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
 

@@ -4,7 +4,9 @@
 #include "jsonl/source.h"
 #include "jsonl/syntax.h"
 
-enum { LINES_MAX_LENGTH = 128 * 1024 * 1024 };
+enum {
+    LINES_MAX_LENGTH = 128 * 1024 * 1024
+};
 
 typedef struct {
     Span text; // without its line end or a byte-order mark; valid until the next line is read

@@ -30,7 +30,9 @@ static inline const char *scan_plain(const char *at, const char *end) {
     return at;
 }
 
-static inline bool scan_is_continuation(char byte) { return (byte & 0xc0) == 0x80; }
+static inline bool scan_is_continuation(char byte) {
+    return (byte & 0xc0) == 0x80;
+}
 
 // The length of the multi-byte character at `at`, or 0 if it is not well-formed UTF-8.
 static inline size_t scan_character(const char *at, const char *end) {

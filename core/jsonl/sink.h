@@ -5,7 +5,9 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { SINK_CAPACITY = 128 * 1024 };
+enum {
+    SINK_CAPACITY = 128 * 1024
+};
 
 typedef struct {
     int fd;
@@ -24,7 +26,9 @@ void sink_rewind(Sink *sink, int64_t position);
 // Writes out the rest and ends the file there. Returns 0 or an errno.
 int sink_finish(Sink *sink);
 
-static inline int64_t sink_position(const Sink *sink) { return sink->offset + (int64_t)sink->used; }
+static inline int64_t sink_position(const Sink *sink) {
+    return sink->offset + (int64_t)sink->used;
+}
 
 // Makes room for up to SINK_CAPACITY bytes. The caller adds what it fills to `used`.
 static inline char *sink_reserve(Sink *sink, size_t length) {

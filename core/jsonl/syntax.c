@@ -7,7 +7,11 @@
 
 #include <stdio.h>
 
-enum { SHORT_RUN = 32, INDENT = 2, ESCAPE_LENGTH = 6 };
+enum {
+    SHORT_RUN = 32,
+    INDENT = 2,
+    ESCAPE_LENGTH = 6
+};
 
 typedef struct {
     const char *end;
@@ -72,9 +76,13 @@ static void print_character(Sink *out, unsigned code) {
     }
 }
 
-static inline bool is_space(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; }
+static inline bool is_space(char c) {
+    return c == ' ' || c == '\t' || c == '\r' || c == '\n';
+}
 
-static inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+static inline bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
 
 static const char *drop_space(Parser *parser, const char *at) {
     if (parser->out) {

@@ -5,7 +5,9 @@
 
 #include <stdbool.h>
 
-enum { JSONL_MAX_DEPTH = 200 };
+enum {
+    JSONL_MAX_DEPTH = 200
+};
 
 typedef struct {
     const char *bytes;

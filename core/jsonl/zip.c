@@ -5,17 +5,28 @@
 #include <string.h>
 #include <zip.h>
 
+#ifdef HAVE_ISAL
+#include <isa-l/igzip_lib.h>
+#endif
+
 typedef struct {
     zip_t *archive;
     zip_file_t *entry;
+#ifdef HAVE_ISAL
+    struct inflate_state inflater;
+    uint32_t checksum;
+    uint8_t packed[64 * 1024];
+#endif
 } ZipDecoder;
+
+static const char BAD_CHECKSUM[] = "the zip is damaged: bad checksum (CRC)";
 
 static bool fail_with_zip_error(Source *source, zip_error_t *error) {
     switch (zip_error_code_zip(error)) {
     case ZIP_ER_NOZIP:
         return source_fail(source, EINVAL, "the zip is truncated: it has no central directory");
     case ZIP_ER_CRC:
-        return source_fail(source, EINVAL, "the zip is damaged: bad checksum (CRC)");
+        return source_fail(source, EINVAL, BAD_CHECKSUM);
     case ZIP_ER_NOPASSWD:
         return source_fail(source, EINVAL, "the zip is encrypted; unpack it first");
     default:
@@ -32,6 +43,36 @@ static size_t read_zip(Source *source, char *buffer, size_t size) {
     }
     return (size_t)count;
 }
+
+#ifdef HAVE_ISAL
+// Inflating is over half of an import's work with zlib. ISA-L does it with vector instructions,
+// as a stream, from the packed bytes that libzip finds.
+static size_t inflate_zip(Source *source, char *buffer, size_t size) {
+    ZipDecoder *zip = source->decoder;
+    struct inflate_state *inflater = &zip->inflater;
+    inflater->next_out = (uint8_t *)buffer;
+    inflater->avail_out = (uint32_t)size;
+    while (inflater->avail_out == size && inflater->block_state != ISAL_BLOCK_FINISH) {
+        if (inflater->avail_in == 0) {
+            inflater->next_in = zip->packed;
+            inflater->avail_in =
+                (uint32_t)read_zip(source, (char *)zip->packed, sizeof zip->packed);
+        }
+        bool starved = inflater->avail_in == 0;
+        if (isal_inflate(inflater) != ISAL_DECOMP_OK ||
+            (starved && inflater->avail_out == size &&
+             inflater->block_state != ISAL_BLOCK_FINISH)) {
+            source_fail(source, EINVAL, "the zip is damaged: its data does not inflate");
+            return 0;
+        }
+    }
+    if (inflater->block_state == ISAL_BLOCK_FINISH && inflater->crc != zip->checksum) {
+        source_fail(source, EINVAL, BAD_CHECKSUM);
+        return 0;
+    }
+    return size - inflater->avail_out;
+}
+#endif
 
 static void close_zip(Source *source) {
     ZipDecoder *zip = source->decoder;
@@ -78,6 +119,16 @@ bool source_zip_select(Source *source, const char *name) {
     if (!source_check_size(source, entry.size)) {
         return false;
     }
-    zip->entry = zip_fopen_index(zip->archive, entry.index, 0);
+    zip_flags_t flags = 0;
+#ifdef HAVE_ISAL
+    if (entry.comp_method == ZIP_CM_DEFLATE) {
+        isal_inflate_init(&zip->inflater);
+        zip->inflater.crc_flag = ISAL_GZIP_NO_HDR;
+        zip->checksum = entry.crc;
+        source->read = inflate_zip;
+        flags = ZIP_FL_COMPRESSED;
+    }
+#endif
+    zip->entry = zip_fopen_index(zip->archive, entry.index, flags);
     return zip->entry || fail_with_zip_error(source, zip_get_error(zip->archive));
 }
