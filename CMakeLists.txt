@@ -1,0 +1,61 @@
+cmake_minimum_required(VERSION 3.22)
+
+file(READ package.json manifest)
+string(JSON version GET "${manifest}" version)
+project(watchkeep VERSION ${version} LANGUAGES C)
+
+option(WATCHKEEP_TESTS "Build the unit tests and the Lua test runner" OFF)
+option(WATCHKEEP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wshadow)
+if(WATCHKEEP_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(mechanisms REQUIRED IMPORTED_TARGET
+  libuv libgit2 sqlite3 libedit libzip libzstd nettle)
+pkg_check_modules(lua REQUIRED IMPORTED_TARGET lua5.4 lua5.4-cjson lua5.4-luv)
+
+# The mechanisms know nothing of Lua, so that they can be tested and fuzzed alone.
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.c)
+list(FILTER core_sources EXCLUDE REGEX "/core/(bindings/.*|runtime/.*|main\\.c)$")
+add_library(core STATIC ${core_sources})
+target_include_directories(core PUBLIC core)
+target_link_libraries(core PUBLIC PkgConfig::mechanisms Threads::Threads)
+
+include(cmake/Embed.cmake)
+file(GLOB bindings CONFIGURE_DEPENDS core/bindings/*.c)
+file(GLOB runtime_sources CONFIGURE_DEPENDS core/runtime/*.c)
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} lua/*.lua policies/*.lua)
+list(FILTER scripts EXCLUDE REGEX "^(lua/types|policies/tests)/")
+watchkeep_embed(${PROJECT_BINARY_DIR}/embedded.c SCRIPTS ${scripts} BINDINGS ${bindings})
+add_library(runtime STATIC ${runtime_sources} ${bindings} ${PROJECT_BINARY_DIR}/embedded.c)
+target_compile_definitions(runtime PRIVATE WATCHKEEP_VERSION="${PROJECT_VERSION}")
+target_link_libraries(runtime PUBLIC core PkgConfig::lua)
+
+add_executable(watchkeep core/main.c)
+target_link_libraries(watchkeep PRIVATE runtime)
+
+if(WATCHKEEP_TESTS)
+  enable_testing()
+  pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+  file(GLOB test_sources CONFIGURE_DEPENDS tests/core/*_test.c)
+  foreach(source IN LISTS test_sources)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE core PkgConfig::cmocka)
+    add_test(NAME ${name} COMMAND ${name})
+  endforeach()
+
+  add_executable(watchkeep-lua tests/support/lua_runner.c)
+  target_link_libraries(watchkeep-lua PRIVATE runtime)
+endif()

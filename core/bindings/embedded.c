@@ -1,0 +1,31 @@
+#include "runtime/embedded.h"
+
+static int embedded_read(lua_State *L) {
+    const struct embedded_script *script = embedded_find(luaL_checkstring(L, 1));
+    if (!script) {
+        return 0;
+    }
+    lua_pushlstring(L, script->start, (size_t)(script->end - script->start));
+    return 1;
+}
+
+static int embedded_paths(lua_State *L) {
+    lua_newtable(L);
+    for (int i = 0; embedded_scripts[i].path; i++) {
+        lua_pushstring(L, embedded_scripts[i].path);
+        lua_rawseti(L, -2, i + 1);
+    }
+    return 1;
+}
+
+int luaopen_core_embedded(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"read", embedded_read},
+        {"paths", embedded_paths},
+        {NULL, NULL},
+    };
+    luaL_newlib(L, functions);
+    lua_pushliteral(L, WATCHKEEP_VERSION);
+    lua_setfield(L, -2, "version");
+    return 1;
+}

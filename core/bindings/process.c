@@ -1,0 +1,42 @@
+#include <lauxlib.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+static pid_t parent;
+static unsigned grace_seconds;
+
+static void on_parent_gone(int signal_number) {
+    (void)signal_number;
+    // The signal also comes from a shell's `fg`, and when only the thread that spawned us ends.
+    if (getppid() != parent) {
+        alarm(grace_seconds);
+    }
+}
+
+// The kernel is asked for SIGCONT because it also wakes a stopped process, and the alarm ends one
+// that is stuck in a loop. A healthy one has the grace to finish its writes.
+static int process_end_with_parent(lua_State *L) {
+    grace_seconds = (unsigned)luaL_checkinteger(L, 1);
+    parent = getppid();
+    struct sigaction action = {.sa_handler = on_parent_gone, .sa_flags = SA_RESTART};
+    sigaction(SIGCONT, &action, NULL);
+    prctl(PR_SET_PDEATHSIG, SIGCONT);
+    return 0;
+}
+
+static int process_ignore_broken_pipes(lua_State *L) {
+    (void)L;
+    (void)signal(SIGPIPE, SIG_IGN);
+    return 0;
+}
+
+int luaopen_core_process(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"end_with_parent", process_end_with_parent},
+        {"ignore_broken_pipes", process_ignore_broken_pipes},
+        {NULL, NULL},
+    };
+    luaL_newlib(L, functions);
+    return 1;
+}

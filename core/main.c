@@ -1,0 +1,30 @@
+#include <malloc.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "runtime/runtime.h"
+
+int main(int argc, char **argv) {
+    // A file-size limit should fail the write, as a full disk does.
+    (void)signal(SIGXFSZ, SIG_IGN);
+    // Jobs are short-lived threads; an arena for each would pin the memory they have freed.
+    mallopt(M_ARENA_MAX, 2);
+
+    lua_State *L = runtime_open();
+    if (!L) {
+        (void)fputs("watchkeep: out of memory\n", stderr);
+        return EXIT_FAILURE;
+    }
+    lua_createtable(L, argc, 0);
+    for (int i = 1; i < argc; i++) {
+        lua_pushstring(L, argv[i]);
+        lua_rawseti(L, -2, i);
+    }
+    if (runtime_call_module(L, "cli.main", 1) != LUA_OK) {
+        (void)fprintf(stderr, "watchkeep: %s\n", lua_tostring(L, -1));
+        return EXIT_FAILURE;
+    }
+    // The state stays open: freeing a large tree entry by entry would only delay the exit.
+    exit((int)lua_tointeger(L, -1));
+}

@@ -1,0 +1,14 @@
+#include "runtime/results.h"
+
+#include <string.h>
+
+int results_from_error(lua_State *L, int error, const char *subject) {
+    if (error == 0) {
+        lua_pushboolean(L, 1);
+        return 1;
+    }
+    lua_pushnil(L);
+    lua_pushfstring(L, "%s: %s", subject, strerrordesc_np(-error));
+    lua_pushstring(L, strerrorname_np(-error));
+    return 3;
+}

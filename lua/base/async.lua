@@ -1,0 +1,172 @@
+-- Tasks: coroutines that wait on the event loop. A task runs at once, up to its first wait.
+local failure = require("base.failure")
+local log = require("base.log")
+local uv = require("luv")
+
+local async = {}
+
+---Inside a task: calls `start`, and waits until it calls `resume`. Later calls are ignored.
+---@async
+---@param start fun(resume: fun(...))
+---@return any ... what `resume` was given
+function async.await(start)
+  local task, waiting, results = coroutine.running(), false, nil
+  start(function(...)
+    if not results then
+      results = table.pack(...)
+      if waiting then
+        assert(coroutine.resume(task))
+      end
+    end
+  end)
+  if not results then
+    waiting = true
+    coroutine.yield()
+  end
+  ---@cast results -nil
+  return table.unpack(results, 1, results.n)
+end
+
+---Calls `action` after `ms`, unless the returned function is called first.
+---@param ms number
+---@param action fun()
+---@return fun() cancel
+function async.after(ms, action)
+  local timer = assert(uv.new_timer())
+  local function cancel()
+    if timer then
+      timer:close()
+      timer = nil ---@diagnostic disable-line: cast-local-type
+    end
+  end
+  uv.update_time()
+  timer:start(math.max(0, math.ceil(ms)), 0, function()
+    cancel()
+    action()
+  end)
+  return cancel
+end
+
+---@async
+---@param ms number
+function async.sleep(ms)
+  async.await(function(resume)
+    async.after(ms, resume)
+  end)
+end
+
+---An outcome that any number of tasks can wait for.
+---@class Future
+---@field private outcome? table as from pcall
+---@field private waiters fun()[]
+local Future = {}
+Future.__index = Future
+
+---@return Future
+function async.future()
+  return setmetatable({ waiters = {} }, Future)
+end
+
+---Only the first call counts.
+---@param ok boolean
+---@param ... any the results, or the Failure
+function Future:settle(ok, ...)
+  if not self.outcome then
+    self.outcome = table.pack(ok, ...)
+    local waiters = self.waiters
+    self.waiters = {}
+    for _, resume in ipairs(waiters) do
+      resume()
+    end
+  end
+end
+
+---@return boolean
+function Future:is_settled()
+  return self.outcome ~= nil
+end
+
+---@async
+---@param timeout_ms? number
+---@return boolean settled false if the time ran out first
+function Future:wait(timeout_ms)
+  if not self.outcome then
+    local cancel
+    async.await(function(resume)
+      table.insert(self.waiters, resume)
+      cancel = timeout_ms and async.after(timeout_ms, resume)
+    end)
+    if cancel then
+      cancel()
+    end
+  end
+  return self.outcome ~= nil
+end
+
+---Waits, then returns the results or throws the failure.
+---@async
+---@return any ...
+function Future:get()
+  self:wait()
+  local outcome = assert(self.outcome)
+  if not outcome[1] then
+    error(outcome[2], 0)
+  end
+  return table.unpack(outcome, 2, outcome.n)
+end
+
+---Starts a task whose outcome someone will `get`.
+---@param action async fun(...): ...
+---@return Future
+function async.start(action, ...)
+  local future = async.future()
+  coroutine.wrap(function(...)
+    future:settle(failure.try(action, ...))
+  end)(...)
+  return future
+end
+
+---Starts a task whose failure is only logged.
+---@param action async fun(...)
+---@return Future finished
+function async.spawn(action, ...)
+  return async.start(function(...)
+    local ok, problem = failure.try(action, ...)
+    if not ok then
+      log.warn("%s", problem)
+    end
+  end, ...)
+end
+
+---Outside any task: runs the event loop until `action` ends, and returns its results.
+---@param action async fun(...): ...
+---@return any ...
+function async.block_on(action, ...)
+  local future = async.start(action, ...)
+  while not future:is_settled() do
+    local alive = uv.run("once")
+    assert(alive or future:is_settled(), "a task waits for something that cannot happen")
+  end
+  return future:get()
+end
+
+---Returns a function that runs the actions given to it one at a time, in order of arrival.
+---@return async fun(action: async fun(...): any, ...): ...
+function async.queue()
+  local last ---@type Future?
+  ---@async
+  return function(action, ...)
+    local previous, turn = last, async.future()
+    last = turn
+    if previous and not previous:is_settled() then
+      previous:wait()
+      async.sleep(0) -- a long queue would otherwise resume itself deeper and deeper on the C stack
+    end
+    local outcome = async.start(action, ...)
+    outcome:wait()
+    turn:settle(true)
+    return outcome:get()
+  end
+end
+
+return async

@@ -1,0 +1,39 @@
+local uv = require("luv")
+
+local clock = {}
+
+---@return integer epoch_ms
+function clock.now()
+  local seconds, microseconds = uv.gettimeofday()
+  return seconds * 1000 + microseconds // 1000
+end
+
+---For measuring intervals: it never goes back.
+---@return number ms
+function clock.monotonic()
+  return uv.hrtime() / 1e6
+end
+
+---UTC with milliseconds, such as 2026-03-02T09:15:00.000Z.
+---@param epoch_ms? number now, if left out
+---@return string
+function clock.iso(epoch_ms)
+  local ms = math.floor(epoch_ms or clock.now())
+  return ("%s.%03dZ"):format(os.date("!%Y-%m-%dT%H:%M:%S", ms // 1000), ms % 1000)
+end
+
+---The ISO form made fit for a file name.
+---@param epoch_ms? number
+---@return string
+function clock.stamp(epoch_ms)
+  return (clock.iso(epoch_ms):gsub("[:.]", "-"))
+end
+
+---The UTC date, such as 2026-03-02.
+---@param epoch_ms? number
+---@return string
+function clock.date(epoch_ms)
+  return (clock.iso(epoch_ms):match("^[^T]+"))
+end
+
+return clock

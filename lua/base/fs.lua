@@ -1,0 +1,132 @@
+-- Blocking file access. When the system says no, the result is `nil, message, code`.
+local files = require("core.files")
+local uv = require("luv")
+
+local fs = {
+  replace = files.replace,
+  append = files.append,
+  sync_parent = files.sync_parent,
+}
+
+---@param path string
+---@return string
+function fs.parent(path)
+  return path:match("^(.+)/") or "/"
+end
+
+---@param path string
+---@return string
+function fs.name(path)
+  return (path:match("^.*/(.*)") or path)
+end
+
+---`path` relative to `folder`, or nil if it is not inside it. Links are not looked at.
+---@param path string
+---@param folder string
+---@return string? relative "" for the folder itself
+function fs.within(path, folder)
+  local prefix = folder == "/" and folder or folder .. "/"
+  if (path .. "/"):sub(1, #prefix) == prefix then
+    return path:sub(#prefix + 1)
+  end
+  return nil
+end
+
+---Whether an error code only means that there is no such file.
+---@param code string?
+---@return boolean
+function fs.is_absence(code)
+  return code == "ENOENT" or code == "ENOTDIR"
+end
+
+---@param path string
+---@return string? kind "file", "directory" and so on, following links; nil if there is none
+function fs.kind(path)
+  local stat = uv.fs_stat(path)
+  return stat and stat.type
+end
+
+---@param path string
+---@return number? epoch_ms with its fraction, computed as Node does
+function fs.modified_at(path)
+  local stat = uv.fs_stat(path)
+  return stat and stat.mtime.sec * 1e3 + stat.mtime.nsec / 1e6
+end
+
+---Reads a regular file. Anything else is refused unopened, since a FIFO would block.
+---@param path string
+---@param max_bytes? integer a larger file is refused with the code EFBIG
+---@return string? content, string? message, string? code
+function fs.read(path, max_bytes)
+  local stat, message, code = uv.fs_stat(path)
+  if not stat then
+    return nil, message, code
+  elseif stat.type ~= "file" then
+    return nil, path .. " is not a regular file", "EINVAL"
+  elseif max_bytes and stat.size > max_bytes then
+    return nil, ("%s is larger than %d bytes"):format(path, max_bytes), "EFBIG"
+  end
+  local file <close>, refusal, errno = io.open(path, "rb")
+  local content
+  if file then
+    content, refusal, errno = file:read("a")
+  end
+  if content then
+    return content
+  end
+  return nil, refusal, uv.translate_sys_error(errno)
+end
+
+---@param folder string
+---@return string[] names sorted; none if the folder cannot be listed
+function fs.list(folder)
+  local names = {}
+  local listing = uv.fs_scandir(folder)
+  while listing do
+    local name = uv.fs_scandir_next(listing)
+    if not name then
+      break
+    end
+    names[#names + 1] = name
+  end
+  table.sort(names)
+  return names
+end
+
+---Makes a folder and its missing parents.
+---@param folder string
+---@param options? WriteOptions
+---@return true?, string? message, string? code
+function fs.make_folder(folder, options)
+  if fs.kind(folder) == "directory" then
+    return true
+  end
+  options = options or {}
+  local ok, message, code = fs.make_folder(fs.parent(folder), options)
+  if ok then
+    ok, message, code = uv.fs_mkdir(folder, tonumber(options.private and "700" or "777", 8))
+  end
+  if not ok and fs.kind(folder) ~= "directory" then -- another process may have got there first
+    return nil, message, code
+  end
+  if options.unsynced then
+    return true
+  end
+  return fs.sync_parent(folder)
+end
+
+---Removes a file, or a folder with all it holds. Links are removed, not followed.
+---@param path string
+---@return true?, string? message, string? code
+function fs.remove(path)
+  local stat = uv.fs_lstat(path)
+  for _, name in ipairs(stat and stat.type == "directory" and fs.list(path) or {}) do
+    fs.remove(path .. "/" .. name)
+  end
+  if not stat then
+    return true
+  end
+  return (stat.type == "directory" and uv.fs_rmdir or uv.fs_unlink)(path)
+end
+
+return fs

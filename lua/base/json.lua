@@ -1,0 +1,127 @@
+-- JSON values. lua-cjson parses; writing is ours, because cjson loses digits and key order.
+-- Neither direction preserves a document byte for byte, so session logs never pass through here.
+local cjson = require("cjson").new()
+local tables = require("base.tables")
+local text = require("base.text")
+
+cjson.decode_invalid_numbers(false)
+
+local json = {}
+
+---Written as `null`. Decoding gives it only inside arrays: a null member of an object is absent.
+json.null = cjson.null
+
+local OBJECT = {}
+
+---Marks a table that must be written as `{}` when it is empty; unmarked, it would be `[]`.
+---@generic T: table
+---@param map T
+---@return T
+function json.object(map)
+  return setmetatable(map, OBJECT)
+end
+
+---True for a decoded array. An empty table could have been either, and counts as one.
+---@param value any
+---@return boolean
+function json.is_list(value)
+  return type(value) == "table" and (value[1] ~= nil or next(value) == nil)
+end
+
+---@param value number
+---@return string
+local function encode_number(value)
+  if value ~= value or math.abs(value) == math.huge then
+    return "null"
+  end
+  local whole = math.tointeger(value)
+  if whole then
+    return tostring(whole)
+  end
+  local shortest
+  for digits = 15, 17 do
+    shortest = ("%." .. digits .. "g"):format(value)
+    if tonumber(shortest) == value then
+      break
+    end
+  end
+  return shortest
+end
+
+---Compact, with sorted keys, and always valid UTF-8.
+---@param value any
+---@return string
+function json.encode(value)
+  local kind = type(value)
+  if kind == "string" then
+    return text.quote(value)
+  elseif kind == "number" then
+    return encode_number(value)
+  elseif kind == "boolean" then
+    return tostring(value)
+  elseif value == nil or value == json.null then
+    return "null"
+  elseif getmetatable(value) ~= OBJECT and json.is_list(value) then
+    return "[" .. table.concat(tables.map(value, json.encode), ",") .. "]"
+  end
+  local members = tables.sorted_keys(value)
+  for index, key in ipairs(members) do
+    members[index] = text.quote(key) .. ":" .. json.encode(value[key])
+  end
+  return "{" .. table.concat(members, ",") .. "}"
+end
+
+---JavaScript writes half a surrogate pair after slicing an emoji, and cjson refuses it.
+---@param source string
+---@return string
+local function replace_lone_surrogates(source)
+  local low_half_at
+  return (
+    source:gsub("()\\(.)(%x?%x?%x?%x?)", function(at, letter, digits)
+      local unit = letter == "u" and tonumber(digits, 16) or 0
+      if unit & 0xF800 ~= 0xD800 or at == low_half_at then
+        return nil
+      elseif unit < 0xDC00 and source:find("^\\u[dD][c-fC-F]%x%x", at + 6) then
+        low_half_at = at + 6
+        return nil
+      end
+      return "\\ufffd"
+    end)
+  )
+end
+
+---cjson gives every number as a float and keeps nulls.
+---@param value any
+---@return any
+local function tidy(value)
+  local kind = type(value)
+  if kind == "number" then
+    return math.tointeger(value) or value
+  elseif kind == "table" then
+    for key, member in pairs(value) do
+      if member == json.null and type(key) == "string" then
+        value[key] = nil
+      else
+        value[key] = tidy(member)
+      end
+    end
+  end
+  return value
+end
+
+---Whole numbers come back as integers.
+---@param source string
+---@return any value nil if `source` is not JSON
+---@return string? message
+function json.decode(source)
+  local ok, value = pcall(cjson.decode, source)
+  if not ok and source:find("\\u[dD]") then
+    ok, value = pcall(cjson.decode, replace_lone_surrogates(source))
+  end
+  if not ok then
+    return nil, tostring(value)
+  end
+  return tidy(value)
+end
+
+return json

@@ -1,0 +1,61 @@
+local tables = {}
+
+---@generic K
+---@param map table<K, any>
+---@return K[]
+function tables.sorted_keys(map)
+  local keys = {}
+  for key in pairs(map) do
+    keys[#keys + 1] = key
+  end
+  table.sort(keys)
+  return keys
+end
+
+---Items for which `transform` returns nil are left out.
+---@generic T, U
+---@param list T[]
+---@param transform fun(item: T): U?
+---@return U[]
+function tables.map(list, transform)
+  local results = {}
+  for _, item in ipairs(list) do
+    results[#results + 1] = transform(item)
+  end
+  return results
+end
+
+---@generic T
+---@param list T[]
+---@return table<T, true>
+function tables.set(list)
+  local set = {}
+  for _, item in ipairs(list) do
+    set[item] = true
+  end
+  return set
+end
+
+---Appends `more` to `list`.
+---@generic T
+---@param list T[]
+---@param more T[]
+---@return T[] list
+function tables.extend(list, more)
+  return table.move(more, 1, #more, #list + 1, list)
+end
+
+---A new table with the keys of all the arguments; later ones win.
+---@param ... table
+---@return table
+function tables.merge(...)
+  local merged = {}
+  for _, source in ipairs({ ... }) do
+    for key, value in pairs(source) do
+      merged[key] = value
+    end
+  end
+  return merged
+end
+
+return tables

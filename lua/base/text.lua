@@ -1,0 +1,108 @@
+-- Text helpers. A "char" is a UTF-16 code unit, as in JavaScript. All run in linear time.
+local core = require("core.text")
+
+local text = {
+  length = core.length,
+  head = core.head,
+  tail = core.tail,
+  valid = core.valid,
+  escape = core.escape,
+}
+
+---@param value string
+---@return string json
+function text.quote(value)
+  return '"' .. core.escape(value) .. '"'
+end
+
+---@param value string
+---@return string
+function text.trim(value)
+  local first = value:find("%S")
+  return first and value:match("^.*%S", first) or ""
+end
+
+---@param value string
+---@return boolean
+function text.is_blank(value)
+  return not value:find("%S")
+end
+
+---Each run of white space becomes one space, and the ends are trimmed.
+---@param value string
+---@return string
+function text.collapse(value)
+  return text.trim((value:gsub("%s+", " ")))
+end
+
+---@param value string
+---@param prefix string
+---@return boolean
+function text.starts_with(value, prefix)
+  return value:sub(1, #prefix) == prefix
+end
+
+---@param value string
+---@param suffix string
+---@return boolean
+function text.ends_with(value, suffix)
+  return suffix == "" or value:sub(-#suffix) == suffix
+end
+
+---The lines without their newlines. A final newline starts no further line.
+---@param value string
+---@return string[]
+function text.lines(value)
+  local lines = {}
+  for line in value:gmatch("[^\n]*") do
+    lines[#lines + 1] = line
+  end
+  if lines[#lines] == "" then
+    lines[#lines] = nil
+  end
+  return lines
+end
+
+---A file as an editor may have saved it, without a byte-order mark and with LF line ends.
+---@param value string
+---@return string
+function text.clean(value)
+  return core.valid((value:gsub("^\u{FEFF}", ""):gsub("\r\n", "\n")))
+end
+
+---Cuts to `limit` chars, the last of them an ellipsis.
+---@param value string
+---@param limit integer
+---@return string
+function text.ellipsize(value, limit)
+  if #value <= limit or core.length(value) <= limit then
+    return value
+  end
+  return core.head(value, limit - 1) .. "…"
+end
+
+---Safe to show on a terminal: control characters other than newline and tab are spelled out.
+---@param value string
+---@return string
+function text.printable(value)
+  return (core.valid(value):gsub("[\0-\8\11-\31\127]", core.escape):gsub("\xC2[\x80-\x9F]", core.escape))
+end
+
+---An estimate that errs high, for Chinese too.
+---@param value string
+---@return integer
+function text.tokens(value)
+  local plain, escaped, other = core.census(value)
+  return (4 * plain + 6 * escaped + 9) // 10 + other
+end
+
+---"1 file", "2 files".
+---@param count integer
+---@param noun string
+---@param plural? string
+---@return string
+function text.count(count, noun, plural)
+  return ("%d %s"):format(count, count == 1 and noun or plural or noun .. "s")
+end
+
+return text

@@ -1,0 +1,106 @@
+-- Watchkeep's own model calls, made through the host.
+local failure = require("base.failure")
+local host = require("server.host")
+local spend = require("model.spend")
+local tables = require("base.tables")
+local text = require("base.text")
+
+---@class Route
+---@field provider string
+---@field model string
+---@field effort? string of the session's latest request
+
+---@class ModelCall
+---@field purpose "memory"|"skills"|"handoff"
+---@field route Route from `model.route`
+---@field system string already redacted, like the prompt
+---@field prompt string
+---@field need? integer output tokens that the reply may take
+---@field thinking? "off"|"session" "off" if left out
+---@field retry_if_cut? boolean try once more with a higher cap
+---@field deadline_ms integer for the call and its retry, each
+
+local model = {}
+
+local LOOKUP_MS = 10000
+local RETRY_CAP_AT_LEAST = 32768
+
+---The route in the settings, else that of the session's latest request, else the agent's default.
+---@async
+---@param project Project
+---@param session Session
+---@param only_if_used? boolean do not fall back on the agent's default
+---@return Route?
+function model.route(project, session, only_if_used)
+  local known = host.request("model/route", { session = session.id }, LOOKUP_MS) or {}
+  local settings = project.settings
+  if settings.provider ~= "" then
+    return { provider = settings.provider, model = settings.model, effort = (known.latest or {}).effort }
+  end
+  return known.latest or (not only_if_used and known.default or nil)
+end
+
+---@param call ModelCall
+---@param efforts string[] what the model offers, lowest first
+---@return string? effort none for a model that does not reason
+local function choose_effort(call, efforts)
+  local wanted = call.thinking == "session" and call.route.effort or "off"
+  return tables.set(efforts)[wanted] and wanted or efforts[1]
+end
+
+---@async
+---@param project Project
+---@param call ModelCall
+---@param effort string?
+---@param cap integer
+---@return table reply
+local function ask(project, call, effort, cap)
+  local estimate = text.tokens(call.system) + text.tokens(call.prompt)
+  spend.record(project, { purpose = call.purpose, calls = 1, tokens = estimate })
+  local reply, problem = host.request("model/complete", {
+    provider = call.route.provider,
+    model = call.route.model,
+    system = call.system,
+    prompt = call.prompt,
+    maxTokens = cap,
+    effort = effort,
+    deadlineMs = call.deadline_ms,
+  }, call.deadline_ms + LOOKUP_MS)
+  reply = reply or { finish = "error", failure = problem }
+  reply.text = type(reply.text) == "string" and reply.text or ""
+  local used = math.tointeger(reply.tokens) or estimate + text.tokens(reply.text)
+  pcall(spend.record, project, { purpose = call.purpose, calls = 0, tokens = used - estimate })
+  return reply
+end
+
+---Returns the reply's text. A call that fails, is cut off or says nothing throws a failure that
+---names the cause. Every call is counted; whether to stop at the daily cap is the caller's choice.
+---@async
+---@param project Project
+---@param call ModelCall
+---@return string
+function model.complete(project, call)
+  local route, settings = call.route, project.settings
+  local info = host.request("model/info", { provider = route.provider, model = route.model }, LOOKUP_MS) or {}
+  local effort = choose_effort(call, info.efforts or {})
+  local ceiling = math.min(math.max(settings.maxTokens, settings.maxOutputTokens), info.maxTokens or math.huge)
+  local cap = math.min(math.max(settings.maxTokens, call.need or 0), ceiling)
+  local reply = ask(project, call, effort, cap)
+
+  local higher = math.min(math.max(2 * settings.maxTokens, RETRY_CAP_AT_LEAST), ceiling)
+  if reply.finish == "max-tokens" and call.retry_if_cut and higher > cap then
+    cap, reply = higher, ask(project, call, effort, higher)
+  end
+
+  if reply.finish == "max-tokens" then
+    local when = text.is_blank(reply.text) and " before it had written anything" or ""
+    failure.raise("the model's reply was cut off at %d tokens%s; raise maxOutputTokens", cap, when)
+  elseif reply.finish ~= "stop" then
+    failure.raise("the model call failed: %s", reply.failure or reply.finish)
+  elseif text.is_blank(reply.text) then
+    failure.raise("the model's reply was empty")
+  end
+  return reply.text
+end
+
+return model

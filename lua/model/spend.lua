@@ -1,0 +1,59 @@
+-- The tokens that Watchkeep's own model calls cost a project, in one ledger a UTC day. Lines are
+-- only appended, so processes need no lock. A call is charged for its input before it starts and
+-- put right afterwards, so that one cut off by a crash still counts.
+local clock = require("base.clock")
+local failure = require("base.failure")
+local fs = require("base.fs")
+local json = require("base.json")
+local state = require("project.state")
+local text = require("base.text")
+
+local spend = {}
+
+local DAYS_KEPT = 31
+local OPTIONS = { private = true, unsynced = true }
+
+---@param project Project
+---@return string
+local function todays_ledger(project)
+  return ("%s/spend/%s.jsonl"):format(project.state_dir, clock.date())
+end
+
+---Throws if the ledger cannot be written: an uncounted call would escape the daily cap.
+---@param project Project
+---@param entry { purpose: string, calls: integer, tokens: integer }
+function spend.record(project, entry)
+  local ledger = todays_ledger(project)
+  if not fs.kind(ledger) then
+    failure.check(fs.make_folder(fs.parent(ledger), OPTIONS))
+    state.prune(fs.parent(ledger), DAYS_KEPT)
+  end
+  local line = json.encode({ ts = clock.iso(), purpose = entry.purpose, calls = entry.calls, tokens = entry.tokens })
+  failure.check(fs.append(ledger, line .. "\n", OPTIONS))
+end
+
+---@param project Project
+---@return { calls: integer, tokens: integer, limit: integer }
+function spend.today(project)
+  local total = { calls = 0, tokens = 0, limit = project.settings.maxDailyTokens }
+  for _, line in ipairs(text.lines(fs.read(todays_ledger(project)) or "")) do
+    local entry = json.decode(line)
+    if type(entry) == "table" then
+      total.calls, total.tokens = total.calls + entry.calls, total.tokens + entry.tokens
+    end
+  end
+  total.tokens = math.max(0, total.tokens) -- a correction can land just after midnight
+  return total
+end
+
+---@param project Project
+---@return string? reason why automatic passes must wait for tomorrow, if so
+function spend.exhausted(project)
+  local today = spend.today(project)
+  if today.tokens >= today.limit then
+    return ("today's %d tokens have reached maxDailyTokens (%d)"):format(today.tokens, today.limit)
+  end
+  return nil
+end
+
+return spend

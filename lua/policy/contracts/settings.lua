@@ -1,0 +1,42 @@
+-- The settings in force, as `facts.settings`. policies/settings.lua describes each.
+
+---@class Settings
+---@field debounceMs integer
+---@field maxWaitMs integer
+---@field maxNoticePaths integer
+---@field maxDiffLines integer
+---@field noticeLanguage "en"|"zh"
+---@field verifyAtTurnStop boolean
+---@field extraStepFor "read"|"any"
+---@field maxExtraSteps integer
+---@field ignoredDirectories string[]
+---@field respectGitignore boolean
+---@field usePolling boolean
+---@field pollIntervalMs integer
+---@field statConcurrency integer
+---@field maxWatches? integer
+---@field archiveEnabled boolean
+---@field allowOutsideLinks boolean
+---@field autoConsolidate boolean
+---@field consolidateTurns integer
+---@field consolidateIntervalMs integer
+---@field forceDedupeMs integer
+---@field maxMemoryChars integer
+---@field autoLearn boolean
+---@field autolearnTurns integer
+---@field autolearnIntervalMs integer
+---@field provider string
+---@field model string
+---@field maxTokens integer
+---@field maxOutputTokens integer
+---@field maxDailyTokens integer
+---@field handoffEnabled boolean
+---@field handoffAdaptive boolean
+---@field handoffThresholdRatio number
+---@field handoffThresholdTokens integer
+---@field handoffTargetTokens integer
+---@field handoffKeepTokens integer
+---@field handoffUserChars integer
+---@field handoffSummaryThinking "off"|"session"
+---@field handoffLanguage string
+---@field handoffPendingQuestion "defer"|"wait"

@@ -1,0 +1,65 @@
+-- Owner-only JSON files in the state and cache folders.
+local fs = require("base.fs")
+local json = require("base.json")
+local log = require("base.log")
+local tables = require("base.tables")
+
+local state = {}
+
+---@param path string
+---@return table? value nil if the file is missing or damaged
+function state.read(path)
+  local value = json.decode(fs.read(path) or "")
+  return type(value) == "table" and value or nil
+end
+
+---@param path string
+---@param content string
+---@param options WriteOptions
+---@return true?, string? message, string? code
+local function replace(path, content, options)
+  local ok, message, code = fs.make_folder(fs.parent(path), options)
+  if not ok then
+    return nil, message, code
+  end
+  return fs.replace(path, content, options)
+end
+
+---Atomic and synced, so a serving engine does it in a job.
+---@param path string
+---@param value table
+---@return true?, string? message, string? code
+function state.write(path, value)
+  return replace(path, json.encode(value) .. "\n", { private = true })
+end
+
+---For what only informs: written if it differs, not synced, and a failure is just logged.
+---@param path string
+---@param value table
+function state.note(path, value)
+  local content = json.encode(value) .. "\n"
+  if fs.read(path) ~= content then
+    local ok, message = replace(path, content, { private = true, unsynced = true })
+    if not ok then
+      log.rarely("state", 600000, "cannot write to the state folder: %s", message)
+    end
+  end
+end
+
+---Keeps a folder bounded: removes all but its `keep` most recently changed entries.
+---@param folder string
+---@param keep integer
+function state.prune(folder, keep)
+  local entries = tables.map(fs.list(folder), function(name)
+    local path = folder .. "/" .. name
+    return { path = path, changed = fs.modified_at(path) or 0 }
+  end)
+  table.sort(entries, function(a, b)
+    return a.changed > b.changed
+  end)
+  for index = keep + 1, #entries do
+    fs.remove(entries[index].path)
+  end
+end
+
+return state

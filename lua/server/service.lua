@@ -1,0 +1,98 @@
+-- The methods that belong to no one feature.
+local embedded = require("core.embedded")
+local failure = require("base.failure")
+local host_settings = require("settings.host")
+local json = require("base.json")
+local presence = require("server.presence")
+local report = require("project.report")
+local services = require("server.services")
+local sessions = require("server.sessions")
+local text = require("base.text")
+
+local PROTOCOL = 1
+
+---@async
+---@param params { name: string, input: string? }
+---@param session Session
+---@return string
+local function run_command(params, session)
+  local commands, input = services.collect("commands"), text.trim(params.input or "")
+  local word, rest = input:match("^(%S*)%s*(.*)$")
+  local specific = commands[params.name .. " " .. word:lower()]
+  if specific then
+    return specific(session, rest)
+  elseif not commands[params.name] then
+    failure.usage("There is no command /%s.", params.name)
+  end
+  return commands[params.name](session, input)
+end
+
+---@type Service
+return {
+  methods = {
+    initialize = {
+      params = { protocol = "integer", settings = "object?" },
+      run = function(params)
+        if params.protocol ~= PROTOCOL then
+          failure.usage("this engine speaks protocol %d, not %d", PROTOCOL, params.protocol)
+        end
+        local source = { name = "the host's settings", values = params.settings or {} }
+        local result = host_settings.update({ source })
+        result.protocol, result.version = PROTOCOL, embedded.version
+        return result
+      end,
+    },
+    ping = {
+      params = {},
+      run = function()
+        return json.object({})
+      end,
+    },
+    ["settings/update"] = {
+      params = { sources = "list" },
+      run = function(params)
+        return host_settings.update(params.sources)
+      end,
+    },
+    ["host/report"] = {
+      params = { restarts = "integer?", lastFailure = "string?", missing = "list?" },
+      run = presence.set_host_report,
+    },
+    ["session/open"] = {
+      params = {
+        session = "string",
+        cwd = "path",
+        resume = "boolean?",
+        running = "boolean?",
+        subagent = "boolean?",
+        watch = "boolean?",
+      },
+      run = function(params)
+        sessions.open(params)
+        return json.object({})
+      end,
+    },
+    ["session/close"] = {
+      params = { session = "session" },
+      run = function(_, session)
+        sessions.close(session)
+        return json.object({})
+      end,
+    },
+    ["command/run"] = {
+      params = { session = "session", name = "string", input = "string?" },
+      run = function(params, session)
+        local ok, result = failure.try(run_command, params, session)
+        return { kind = ok and "success" or "error", text = tostring(result) }
+      end,
+    },
+  },
+  commands = {
+    context = function(session, input)
+      if input ~= "" then
+        failure.usage("Usage: /context, or /context find <words>")
+      end
+      return (select(2, report.status(session:project())))
+    end,
+  },
+}

@@ -1,0 +1,83 @@
+-- The sessions that the host has opened. Features keep their own state, keyed by session.
+local async = require("base.async")
+local presence = require("server.presence")
+local projects = require("project")
+local services = require("server.services")
+local settings = require("settings")
+local tables = require("base.tables")
+
+---@class Session
+---@field id string
+---@field cwd string as the host gave it
+---@field root string the project's
+---@field resume boolean it has a past, in another process or an earlier engine
+---@field running boolean it was under way before Watchkeep was loaded
+---@field subagent boolean
+---@field watch boolean false if the host wants no notices for it
+---@field closed boolean
+---@field package opened? Future
+local Session = {}
+Session.__index = Session
+
+---The project, with the settings as they are now.
+---@return Project
+function Session:project()
+  return projects.open(self.root)
+end
+
+local sessions = {}
+
+---@type table<string, Session>
+local open = {}
+
+---@param id string
+---@return Session?
+function sessions.find(id)
+  return open[id]
+end
+
+---@param root? string only those of this project
+---@return Session[]
+function sessions.list(root)
+  return tables.map(tables.sorted_keys(open), function(id)
+    return (not root or open[id].root == root) and open[id] or nil
+  end)
+end
+
+---The session can be used at once, while the features are still getting ready.
+---Opening it again changes nothing.
+---@async
+---@param params table as for `session/open`
+function sessions.open(params)
+  local session = open[params.session]
+  if not session then
+    session = setmetatable({
+      id = params.session,
+      cwd = params.cwd,
+      root = projects.root_of(params.cwd),
+      resume = params.resume == true,
+      running = params.running == true,
+      subagent = params.subagent == true,
+      watch = params.watch ~= false,
+      closed = false,
+    }, Session)
+    open[session.id] = session
+    settings.record_host_sources(session.root)
+    presence.set_sessions(session.root, #sessions.list(session.root))
+    session.opened = async.start(services.announce, "on_open", session)
+  end
+  session.opened:wait()
+end
+
+---@async
+---@param session Session
+function sessions.close(session)
+  if not session.closed then
+    session.closed = true
+    open[session.id] = nil
+    services.announce("on_close", session)
+    presence.set_sessions(session.root, #sessions.list(session.root))
+  end
+end
+
+return sessions

@@ -1,0 +1,15 @@
+---@meta core.embedded
+-- The files of lua/ and policies/ as they were at build time.
+
+---@class core.embedded
+---@field version string
+local embedded = {}
+
+---@param path string such as "policies/notice.lua"
+---@return string?
+function embedded.read(path) end
+
+---@return string[] sorted
+function embedded.paths() end
+
+return embedded

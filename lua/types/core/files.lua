@@ -1,0 +1,29 @@
+---@meta core.files
+
+---@class WriteOptions
+---@field public private? boolean owner-only; else a new file follows the umask and an old one keeps its mode
+---@field unsynced? boolean for what may be lost with the power, such as a diagnostic
+
+---@class core.files
+local files = {}
+
+---Atomic, through a temporary file beside `path`.
+---@param path string
+---@param data string
+---@param options? WriteOptions
+---@return true?, string? message, string? code
+function files.replace(path, data, options) end
+
+---Creates the file if need be. A failed append is taken back.
+---@param path string
+---@param data string
+---@param options? WriteOptions
+---@return true?, string? message, string? code
+function files.append(path, data, options) end
+
+---Makes a creation, rename or removal of `path` durable.
+---@param path string
+---@return true?, string? message, string? code
+function files.sync_parent(path) end
+
+return files

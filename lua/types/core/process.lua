@@ -1,0 +1,13 @@
+---@meta core.process
+
+---@class core.process
+local process = {}
+
+---Ends this process, even if it is stuck or stopped, once its parent has been gone for a while.
+---@param grace_seconds integer
+function process.end_with_parent(grace_seconds) end
+
+---Makes a write to a closed pipe fail instead of ending the process.
+function process.ignore_broken_pipes() end
+
+return process
