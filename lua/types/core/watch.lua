@@ -21,7 +21,7 @@ local watch = {}
 ---@field max_watches? integer Directories past this many are scanned. Default: no limit of its own.
 ---@field max_files? integer Past this many entries the watcher gives up. Default: no limit.
 ---@field poll_interval_ms? integer Also scan unwatched directories between syncs, this often.
----@field on_change? fun() Called from the loop after changes were recorded.
+---@field on_change? fun() Called from the loop, never from `sync`, after changes were recorded.
 
 ---@class WatchChange
 ---@field path string
@@ -48,7 +48,7 @@ local watch = {}
 local Watcher = {}
 
 ---Starts the crawl in the background and returns at once. The first `sync` waits for it.
----An open watcher keeps the loop alive, and lives until it is closed.
+---A watcher lives until it is closed. Its handles are not luv's, so `uv.walk` must not meet them.
 ---@param root string An existing directory.
 ---@param options? WatchOptions
 ---@return Watcher? watcher

@@ -1,0 +1,105 @@
+#include "stat/version.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static int finish(uv_fs_t *request, int result, uv_stat_t *info) {
+    *info = request->statbuf;
+    uv_fs_req_cleanup(request);
+    return result;
+}
+
+int version_stat(const char *path, uv_stat_t *info) {
+    uv_fs_t request;
+    return finish(&request, uv_fs_stat(NULL, &request, path, NULL), info);
+}
+
+int version_lstat(const char *path, uv_stat_t *info) {
+    uv_fs_t request;
+    return finish(&request, uv_fs_lstat(NULL, &request, path, NULL), info);
+}
+
+int64_t version_nanoseconds(uv_timespec_t time) {
+    // Unsigned, so that a date centuries away wraps instead of overflowing.
+    return (int64_t)((uint64_t)time.tv_sec * 1000000000U + (uint64_t)time.tv_nsec);
+}
+
+size_t version_token(const uv_stat_t *info, char token[VERSION_TOKEN_SIZE]) {
+    return (size_t)snprintf(token, VERSION_TOKEN_SIZE,
+                            "%" PRIu64 ":%" PRIu64 ":%" PRIu64 ":%" PRId64 ":%" PRId64,
+                            info->st_dev, info->st_ino, info->st_size,
+                            version_nanoseconds(info->st_mtim), version_nanoseconds(info->st_ctim));
+}
+
+uint64_t version_digest(const uv_stat_t *info) {
+    const uint64_t fields[] = {info->st_dev, info->st_ino, info->st_size,
+                               (uint64_t)version_nanoseconds(info->st_mtim),
+                               (uint64_t)version_nanoseconds(info->st_ctim)};
+    uint64_t digest = 0;
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
+        digest = (digest ^ fields[i]) * 0x9e3779b97f4a7c15U;
+        digest ^= digest >> 32;
+    }
+    return digest > VERSION_UNKNOWN ? digest : digest + 2;
+}
+
+uint64_t version_digest_at(const char *path) {
+    uv_stat_t info;
+    return version_stat(path, &info) < 0 ? VERSION_ABSENT : version_digest(&info);
+}
+
+// A file that grows meanwhile is cut at `size`; its version has moved on by then anyway.
+static int read_up_to(int descriptor, size_t size, char **content, size_t *length) {
+    char *bytes = malloc(size + 1);
+    if (!bytes) {
+        return UV_ENOMEM;
+    }
+    size_t filled = 0;
+    while (filled < size) {
+        ssize_t count = read(descriptor, bytes + filled, size - filled);
+        if (count > 0) {
+            filled += (size_t)count;
+        } else if (count == 0) {
+            break;
+        } else if (errno != EINTR) {
+            int error = uv_translate_sys_error(errno);
+            free(bytes);
+            return error;
+        }
+    }
+    bytes[filled] = '\0';
+    *content = bytes;
+    *length = filled;
+    return 0;
+}
+
+static int check_readable(const uv_stat_t *info, size_t limit) {
+    if (!S_ISREG(info->st_mode)) {
+        return UV_EINVAL;
+    }
+    return info->st_size > limit ? UV_EFBIG : 0;
+}
+
+int version_read(const char *path, size_t limit, uv_stat_t *info, char **content, size_t *length) {
+    int error = version_stat(path, info);
+    error = error ? error : check_readable(info, limit);
+    if (error) {
+        return error;
+    }
+    // The path may be swapped for a FIFO at this very moment: do not block, and look again.
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return uv_translate_sys_error(errno);
+    }
+    uv_fs_t request;
+    error = finish(&request, uv_fs_fstat(NULL, &request, descriptor, NULL), info);
+    error = error ? error : check_readable(info, limit);
+    error = error ? error : read_up_to(descriptor, info->st_size, content, length);
+    close(descriptor);
+    return error;
+}

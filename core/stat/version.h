@@ -1,0 +1,40 @@
+// What stat says about a file, as a token that changes whenever the file does.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+#include <uv.h>
+
+enum {
+    VERSION_TOKEN_SIZE = 112
+};
+
+// Values that version_digest never gives.
+enum {
+    VERSION_ABSENT = 0,
+    VERSION_UNKNOWN = 1
+};
+
+// These return 0 or a libuv error, need no loop, and may run on any thread.
+int version_stat(const char *path, uv_stat_t *info);
+int version_lstat(const char *path, uv_stat_t *info);
+
+// Whether an error from them means that there is no such file.
+static inline int version_is_absence(int error) {
+    return error == UV_ENOENT || error == UV_ENOTDIR;
+}
+
+int64_t version_nanoseconds(uv_timespec_t time);
+
+// Writes `dev:ino:size:mtimeNs:ctimeNs` and returns its length.
+size_t version_token(const uv_stat_t *info, char token[VERSION_TOKEN_SIZE]);
+
+// The same five fields in eight bytes, for keeping millions of them.
+uint64_t version_digest(const uv_stat_t *info);
+
+// The digest of the file that `path` leads to, or VERSION_ABSENT.
+uint64_t version_digest_at(const char *path);
+
+// Reads a regular file of at most `limit` bytes into `*content`, which the caller frees. Anything
+// else is refused unopened, with UV_EINVAL or UV_EFBIG. `info` is from before the read.
+int version_read(const char *path, size_t limit, uv_stat_t *info, char **content, size_t *length);

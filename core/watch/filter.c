@@ -1,0 +1,117 @@
+#include "watch/filter.h"
+
+#include "alloc.h"
+#include "stat/version.h"
+
+static struct scope *own_scope(const struct node *node) {
+    struct repository *repository = node->directory->repository;
+    return repository && repository->scope.open ? &repository->scope : NULL;
+}
+
+static struct scope *nearest_scope(const struct node *node) {
+    while (node && !own_scope(node)) {
+        node = node->parent;
+    }
+    return node ? own_scope(node) : NULL;
+}
+
+static bool rules_exclude(const struct node *parent, const struct scope *scope, const char *path,
+                          bool is_directory) {
+    struct ignore_query query = {path, is_directory, scope->fold_case};
+    for (const struct node *node = parent;; node = node->parent) {
+        enum ignore_verdict verdict = ignore_match(node->directory->rules, &query);
+        if (verdict != IGNORE_UNDECIDED) {
+            return verdict == IGNORE_EXCLUDED;
+        }
+        if (own_scope(node)) {
+            return scope_match(scope, &query) == IGNORE_EXCLUDED;
+        }
+    }
+}
+
+struct filter_verdict filter_judge(const struct node *parent, const char *path, bool is_directory) {
+    struct scope *scope = nearest_scope(parent);
+    if (!scope) {
+        return (struct filter_verdict){0};
+    }
+    // No rule can bring back what lies in an excluded directory, but a submodule starts afresh.
+    bool inherited = parent->excluded && !own_scope(parent);
+    bool excluded = inherited || rules_exclude(parent, scope, path, is_directory);
+    return (struct filter_verdict){excluded, excluded && !scope_tracks(scope, path)};
+}
+
+bool filter_ignores(struct view *view, const char *relative) {
+    const struct node *known = view->tree.root;
+    if (strlen(relative) >= PATH_MAX) {
+        return false;
+    }
+    char path[TREE_PATH_SIZE];
+    size_t root_length = tree_path(known, path);
+    tree_path_append(path, root_length, relative);
+
+    bool excluded = false;
+    bool on_tree = true;
+    char *name = path + root_length + 1;
+    for (char *slash = strchr(name, '/'); slash; name = slash + 1, slash = strchr(name, '/')) {
+        *slash = '\0';
+        const struct node *node = on_tree ? tree_find(&view->tree, known, name) : NULL;
+        on_tree = node && node->directory;
+        if (on_tree) {
+            known = node;
+        } else {
+            excluded = excluded || filter_judge(known, path, true).excluded;
+        }
+        *slash = '/';
+    }
+    return excluded ? !scope_tracks(nearest_scope(known), path)
+                    : filter_judge(known, path, false).hidden;
+}
+
+bool filter_set_rules(struct view *view, struct directory *directory, const struct entry *file) {
+    if (!view->use_git || file->version == directory->rules_version) {
+        return false;
+    }
+    ignore_free(directory->rules);
+    directory->rules = NULL;
+    directory->rules_version = file->version;
+    if (file->version != VERSION_ABSENT) {
+        char path[TREE_PATH_SIZE];
+        size_t length = tree_path(directory->node, path);
+        tree_path_append(path, length, file->name);
+        directory->rules = ignore_load(path, length);
+    }
+    return true;
+}
+
+void filter_set_repository(struct view *view, struct directory *directory, bool present) {
+    struct repository *repository = directory->repository;
+    if (present && !repository && view->use_git) {
+        char path[TREE_PATH_SIZE];
+        tree_path(directory->node, path);
+        directory->repository = repository = alloc_zeroed(sizeof *repository);
+        repository->node = directory->node;
+        scope_open(&repository->scope, path);
+        LIST_INSERT_HEAD(&view->repositories, repository, link);
+    } else if (!present && repository) {
+        if (repository->borrower) {
+            *repository->borrower = NULL;
+        }
+        LIST_REMOVE(repository, link);
+        scope_close(&repository->scope);
+        free(repository);
+        directory->repository = NULL;
+    }
+}
+
+void filter_refresh(struct view *view) {
+    struct repository *repository = NULL;
+    LIST_FOREACH(repository, &view->repositories, link) {
+        struct scope *scope = &repository->scope;
+        if (scope_refresh(scope)) {
+            view_queue(view, repository->node->directory);
+        }
+        if (scope->index_needed && version_digest_at(scope->index_file) != scope->index_version) {
+            scope->index_version = VERSION_UNKNOWN;
+        }
+    }
+}

@@ -1,0 +1,69 @@
+#include "watch/listing.h"
+
+#include <sys/stat.h>
+
+#include "alloc.h"
+#include "stat/version.h"
+#include "watch/tree.h"
+
+enum {
+    NAMES_AT_A_TIME = 64
+};
+
+int listing_examine(const char *path, struct entry *entry) {
+    uv_stat_t info;
+    int error = version_lstat(path, &info);
+    *entry = (struct entry){.name = entry->name, .is_directory = !error && S_ISDIR(info.st_mode)};
+    if (!error && !entry->is_directory) {
+        entry->version = version_digest(&info);
+        entry->born = version_nanoseconds(info.st_birthtim);
+        entry->changed = version_nanoseconds(info.st_ctim);
+    }
+    return version_is_absence(error) ? 0 : error;
+}
+
+static void add_entry(struct listing *listing, char *path, size_t length, uv_dirent_t found) {
+    struct entry entry = {.name = alloc_string(found.name), .is_directory = true};
+    if (found.type != UV_DIRENT_DIR) {
+        tree_path_append(path, length, found.name);
+        listing->error = listing_examine(path, &entry);
+    }
+    listing->entries =
+        alloc_grow(listing->entries, &listing->capacity, listing->count + 1, sizeof entry);
+    listing->entries[listing->count++] = entry;
+}
+
+struct listing listing_read(const char *directory) {
+    struct listing listing = {0};
+    uv_fs_t request;
+    int error = uv_fs_opendir(NULL, &request, directory, NULL);
+    uv_dir_t *stream = request.ptr;
+    uv_fs_req_cleanup(&request);
+    if (error) {
+        listing.error = version_is_absence(error) ? 0 : error;
+        return listing;
+    }
+    char path[TREE_PATH_SIZE];
+    size_t length = (size_t)(stpcpy(path, directory) - path);
+    uv_dirent_t found[NAMES_AT_A_TIME];
+    stream->dirents = found;
+    stream->nentries = NAMES_AT_A_TIME;
+    for (int count = NAMES_AT_A_TIME; count == NAMES_AT_A_TIME && !listing.error;) {
+        count = uv_fs_readdir(NULL, &request, stream, NULL);
+        listing.error = count < 0 ? count : 0;
+        for (int i = 0; i < count && !listing.error; i++) {
+            add_entry(&listing, path, length, found[i]);
+        }
+        uv_fs_req_cleanup(&request);
+    }
+    uv_fs_closedir(NULL, &request, stream, NULL);
+    uv_fs_req_cleanup(&request);
+    return listing;
+}
+
+void listing_free(struct listing *listing) {
+    for (size_t i = 0; i < listing->count; i++) {
+        free((char *)listing->entries[i].name);
+    }
+    free(listing->entries);
+}

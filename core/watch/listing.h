@@ -1,0 +1,25 @@
+// One directory's entries as they are on disk. Uses only libuv, and may run on any thread.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct entry {
+    const char *name;
+    bool is_directory;
+    uint64_t version;      // VERSION_ABSENT for a directory, or for a name that is gone.
+    int64_t born, changed; // A file's birth and status-change times, in nanoseconds.
+};
+
+struct listing {
+    struct entry *entries;
+    size_t count, capacity;
+    int error; // From libuv. A directory that is gone is merely empty.
+};
+
+struct listing listing_read(const char *directory);
+void listing_free(struct listing *listing);
+
+// Fills in all but the name from the file at `path`. Returns 0, even if it is gone, or an error.
+int listing_examine(const char *path, struct entry *entry);

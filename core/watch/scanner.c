@@ -1,0 +1,187 @@
+#include "watch/scanner.h"
+
+#include "alloc.h"
+#include "stat/version.h"
+
+enum {
+    // libuv's pool has four threads, and other work must get a turn.
+    MOST_JOBS = 3,
+    // Enough to make the hand-over cheap, yet merged in well under a millisecond.
+    SCANS_PER_JOB = 64,
+};
+
+struct scan {
+    struct directory *directory; // NULL once it is gone.
+    char *path;
+    int notify_descriptor; // Negative if it is to have no watch.
+    bool promised;
+    int watch; // An id, a libuv error, or 0.
+    struct listing listing;
+};
+
+struct scan_job {
+    uv_work_t work;
+    struct scanner *scanner;
+    size_t count;
+    struct scan scans[SCANS_PER_JOB];
+};
+
+struct index_job {
+    uv_work_t work;
+    struct scanner *scanner;
+    struct repository *repository; // NULL once it is gone.
+    char *file;
+    struct tracked tracked;
+};
+
+bool scanner_over_limit(const struct scanner *scanner) {
+    return scanner->view->files > scanner->max_files ||
+           scanner->view->directories - 1 > scanner->max_files;
+}
+
+static bool has_scans(const struct scanner *scanner) {
+    return scanner->view->queue_length > 0 && !scanner->stopped && !scanner_over_limit(scanner);
+}
+
+static void prepare_scan(struct scanner *scanner, struct scan *scan) {
+    struct view *view = scanner->view;
+    struct directory *directory = view_dequeue(view);
+    struct node *parent = directory->node->parent;
+    char path[TREE_PATH_SIZE];
+    size_t length = tree_path(directory->node, path);
+    // Below an unwatched directory everything is scanned anyway, so a watch would be wasted.
+    bool promised = !directory->watch.id && (!parent || parent->directory->watch.id) &&
+                    view->notify.count + scanner->promised_watches < scanner->max_watches;
+    *scan = (struct scan){
+        .directory = directory,
+        .path = alloc_string(length ? path : "/"),
+        .notify_descriptor = promised || directory->watch.id ? view->notify.descriptor : -1,
+        .promised = promised,
+    };
+    directory->borrower = &scan->directory;
+    scanner->promised_watches += promised;
+}
+
+// Watch first, then list: whatever the listing misses raises an event.
+static void perform_scan(struct scan *scan) {
+    if (scan->notify_descriptor >= 0) {
+        scan->watch = notify_add(scan->notify_descriptor, scan->path);
+    }
+    scan->listing = listing_read(scan->path);
+}
+
+static void finish_scan(struct scanner *scanner, struct scan *scan) {
+    struct notify *notify = &scanner->view->notify;
+    struct directory *directory = scan->directory;
+    scanner->promised_watches -= scan->promised;
+    scanner->kernel_full |= scan->watch == UV_ENOSPC;
+    if (scan->watch > 0) {
+        notify_adopt(notify, directory ? &directory->watch : NULL, scan->watch);
+    } else if (directory) {
+        notify_remove(notify, &directory->watch);
+    }
+    if (directory) {
+        directory->borrower = NULL;
+        if (!scanner->stopped) {
+            view_merge(scanner->view, directory, &scan->listing);
+        }
+    }
+    listing_free(&scan->listing);
+    free(scan->path);
+}
+
+static void end_job(struct scanner *scanner) {
+    scanner->jobs--;
+    scanner_run(scanner, 0);
+    if (scanner->jobs == 0) {
+        scanner->on_idle(scanner);
+    }
+}
+
+static void perform_scan_job(uv_work_t *work) {
+    struct scan_job *job = (struct scan_job *)work;
+    for (size_t i = 0; i < job->count; i++) {
+        perform_scan(&job->scans[i]);
+    }
+}
+
+static void finish_scan_job(uv_work_t *work, int status) {
+    (void)status;
+    struct scan_job *job = (struct scan_job *)work;
+    struct scanner *scanner = job->scanner;
+    for (size_t i = 0; i < job->count; i++) {
+        finish_scan(scanner, &job->scans[i]);
+    }
+    free(job);
+    end_job(scanner);
+}
+
+static void start_scan_job(struct scanner *scanner) {
+    struct scan_job *job = alloc_zeroed(sizeof *job);
+    job->scanner = scanner;
+    size_t share = 1 + (scanner->view->queue_length - 1) / (MOST_JOBS - scanner->jobs);
+    while (job->count < share && job->count < SCANS_PER_JOB) {
+        prepare_scan(scanner, &job->scans[job->count++]);
+    }
+    scanner->jobs++;
+    uv_queue_work(scanner->loop, &job->work, perform_scan_job, finish_scan_job);
+}
+
+static void perform_index_job(uv_work_t *work) {
+    struct index_job *job = (struct index_job *)work;
+    job->tracked = tracked_load(job->file);
+}
+
+static void finish_index_job(uv_work_t *work, int status) {
+    (void)status;
+    struct index_job *job = (struct index_job *)work;
+    struct scanner *scanner = job->scanner;
+    struct repository *repository = job->repository;
+    if (repository) {
+        repository->borrower = NULL;
+        tracked_free(&repository->scope.tracked);
+        repository->scope.tracked = job->tracked;
+        // A checkout writes its files before the index says that they are tracked.
+        if (scanner->last_barrier < scanner->view->uncovered_at) {
+            scanner->view->uncovered_at = scanner->last_barrier;
+        }
+        view_apply_index(scanner->view, repository->node);
+    } else {
+        tracked_free(&job->tracked);
+    }
+    free(job->file);
+    free(job);
+    end_job(scanner);
+}
+
+static void start_index_job(struct scanner *scanner, struct repository *repository) {
+    struct index_job *job = alloc_zeroed(sizeof *job);
+    job->scanner = scanner;
+    job->repository = repository;
+    job->file = alloc_string(repository->scope.index_file);
+    repository->borrower = &job->repository;
+    repository->scope.index_version = version_digest_at(job->file);
+    scanner->jobs++;
+    uv_queue_work(scanner->loop, &job->work, perform_index_job, finish_index_job);
+}
+
+void scanner_run(struct scanner *scanner, uint64_t patience) {
+    uint64_t deadline = uv_hrtime() + patience;
+    while (has_scans(scanner) && uv_hrtime() < deadline) {
+        struct scan scan;
+        prepare_scan(scanner, &scan);
+        perform_scan(&scan);
+        finish_scan(scanner, &scan);
+    }
+    struct repository *repository = NULL;
+    LIST_FOREACH(repository, &scanner->view->repositories, link) {
+        const struct scope *scope = &repository->scope;
+        if (scope->index_needed && scope->index_version == VERSION_UNKNOWN && !scanner->stopped &&
+            scanner->jobs < MOST_JOBS) {
+            start_index_job(scanner, repository);
+        }
+    }
+    while (has_scans(scanner) && scanner->jobs < MOST_JOBS) {
+        start_scan_job(scanner);
+    }
+}

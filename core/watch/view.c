@@ -1,0 +1,310 @@
+#include "watch/view.h"
+
+#include "alloc.h"
+#include "stat/version.h"
+#include "watch/filter.h"
+
+static const struct entry NO_RULES = {.name = ".gitignore"};
+
+void view_queue(struct view *view, struct directory *directory) {
+    // A listing that is on its way dates from this round too, and has yet to be merged.
+    if (!directory->queued && !directory->borrower) {
+        directory->queued = true;
+        TAILQ_INSERT_TAIL(&view->queue, directory, in_queue);
+        view->queue_length++;
+    }
+}
+
+static void unqueue(struct view *view, struct directory *directory) {
+    if (directory->queued) {
+        directory->queued = false;
+        TAILQ_REMOVE(&view->queue, directory, in_queue);
+        view->queue_length--;
+    }
+}
+
+struct directory *view_dequeue(struct view *view) {
+    struct directory *directory = TAILQ_FIRST(&view->queue);
+    unqueue(view, directory);
+    return directory;
+}
+
+static void set_unwatched(struct view *view, struct directory *directory, bool unwatched) {
+    if (unwatched && !directory->unwatched) {
+        TAILQ_INSERT_TAIL(&view->unwatched, directory, in_unwatched);
+    } else if (!unwatched && directory->unwatched) {
+        TAILQ_REMOVE(&view->unwatched, directory, in_unwatched);
+    }
+    directory->unwatched = unwatched;
+}
+
+// Called with -1 before a node changes and with +1 after.
+static void count(struct view *view, const struct node *node, int step) {
+    if (!node->hidden) {
+        view->files += node->version ? (size_t)step : 0;
+        view->directories += node->directory ? (size_t)step : 0;
+    }
+}
+
+static void add_directory(struct node *node, int64_t quiet_until) {
+    node->directory = alloc_zeroed(sizeof *node->directory);
+    node->directory->node = node;
+    node->directory->quiet_until = quiet_until;
+}
+
+static void remove_node(struct view *view, struct node *node, bool report);
+
+// Keeps the directory itself, but nothing in it or about it.
+static void empty_directory(struct view *view, struct directory *directory, bool report) {
+    struct node *next = NULL;
+    for (struct node *child = LIST_FIRST(&directory->node->children); child; child = next) {
+        next = LIST_NEXT(child, sibling);
+        remove_node(view, child, report);
+    }
+    if (directory->borrower) {
+        *directory->borrower = NULL;
+        directory->borrower = NULL;
+    }
+    unqueue(view, directory);
+    directory->merged = false;
+    set_unwatched(view, directory, false);
+    notify_remove(&view->notify, &directory->watch);
+    filter_set_rules(view, directory, &NO_RULES);
+    filter_set_repository(view, directory, false);
+}
+
+static void remove_directory(struct view *view, struct node *node, bool report) {
+    if (node->directory) {
+        empty_directory(view, node->directory, report);
+        free(node->directory);
+        node->directory = NULL;
+    }
+}
+
+static void remove_file(struct view *view, struct node *node, bool report) {
+    uint64_t before = node->version;
+    node->version = VERSION_ABSENT;
+    if (before && !report) {
+        node->hidden = true;
+    } else if (before && !node->hidden) {
+        journal_record(&view->journal, node, before);
+    }
+}
+
+static void remove_node(struct view *view, struct node *node, bool report) {
+    count(view, node, -1);
+    remove_directory(view, node, report);
+    remove_file(view, node, report);
+    tree_release(&view->tree, node);
+}
+
+static void update_directory(struct view *view, struct node *node, bool hidden,
+                             int64_t quiet_until) {
+    remove_file(view, node, true);
+    if (!node->directory) {
+        add_directory(node, quiet_until);
+    } else if (node->directory->quiet_until < quiet_until) {
+        node->directory->quiet_until = quiet_until;
+    }
+    if (hidden) {
+        empty_directory(view, node->directory, false);
+        node->directory->quiet_until = 0;
+    } else {
+        view_queue(view, node->directory);
+    }
+}
+
+static void update_file(struct view *view, struct node *node, const struct entry *entry,
+                        bool hidden, int64_t quiet_until) {
+    remove_directory(view, node, true);
+    bool known = node->version && !node->hidden;
+    uint64_t before = node->version;
+    node->version = entry->version;
+    if (hidden) {
+        return;
+    }
+    if (known && before != entry->version) {
+        journal_record(&view->journal, node, before);
+    } else if (!known && (!quiet_until || entry->changed > quiet_until)) {
+        bool existed = quiet_until && entry->born <= quiet_until;
+        journal_record(&view->journal, node, existed ? VERSION_UNKNOWN : VERSION_ABSENT);
+    }
+}
+
+static struct node *update_node(struct view *view, struct directory *parent,
+                                const struct entry *entry, const char *path) {
+    struct node *node = tree_find_or_add(&view->tree, parent->node, entry->name);
+    struct filter_verdict verdict = filter_judge(parent->node, path, entry->is_directory);
+    bool same_kind = entry->is_directory ? node->directory != NULL : node->version != 0;
+    bool uncovered = same_kind && node->hidden && !verdict.hidden;
+    int64_t quiet_until = parent->quiet_until;
+    if (uncovered && view->uncovered_at > quiet_until) {
+        quiet_until = view->uncovered_at;
+    }
+
+    count(view, node, -1);
+    if (entry->is_directory) {
+        update_directory(view, node, verdict.hidden, quiet_until);
+    } else {
+        update_file(view, node, entry, verdict.hidden, quiet_until);
+    }
+    node->excluded = verdict.excluded;
+    node->hidden = verdict.hidden;
+    count(view, node, +1);
+    return node;
+}
+
+static bool is_skipped(const struct view *view, const char *name) {
+    for (char **skipped = view->skipped_names; *skipped; skipped++) {
+        if (strcmp(*skipped, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool exists(const struct entry *entry) {
+    return entry->is_directory || entry->version != VERSION_ABSENT;
+}
+
+static bool update_rules(struct view *view, struct directory *directory, const struct entry *file) {
+    bool changed = filter_set_rules(view, directory, file);
+    if (changed && file->version && file->changed < view->uncovered_at) {
+        view->uncovered_at = file->changed;
+    }
+    return changed;
+}
+
+// The rules come first, since they decide about the rest of the listing.
+static void merge_git_entries(struct view *view, struct directory *directory,
+                              const struct listing *listing) {
+    const struct entry *rules = &NO_RULES;
+    bool is_repository = directory->node == view->tree.root;
+    for (size_t i = 0; i < listing->count; i++) {
+        const struct entry *entry = &listing->entries[i];
+        rules = strcmp(entry->name, NO_RULES.name) == 0 ? entry : rules;
+        is_repository = is_repository || strcmp(entry->name, ".git") == 0;
+    }
+    if (directory->merged) {
+        update_rules(view, directory, rules);
+    } else {
+        filter_set_rules(view, directory, rules);
+    }
+    filter_set_repository(view, directory, is_repository);
+}
+
+void view_merge(struct view *view, struct directory *directory, const struct listing *listing) {
+    directory->error = listing->error;
+    if (listing->error) {
+        notify_remove(&view->notify, &directory->watch);
+    }
+    set_unwatched(view, directory, !directory->watch.id);
+    if (listing->error) {
+        return; // Not knowing is not the same as everything having been deleted.
+    }
+    merge_git_entries(view, directory, listing);
+
+    char path[TREE_PATH_SIZE];
+    size_t length = tree_path(directory->node, path);
+    for (size_t i = 0; i < listing->count; i++) {
+        const struct entry *entry = &listing->entries[i];
+        if (exists(entry) && !is_skipped(view, entry->name)) {
+            tree_path_append(path, length, entry->name);
+            update_node(view, directory, entry, path)->listed = true;
+        }
+    }
+    struct node *next = NULL;
+    for (struct node *child = LIST_FIRST(&directory->node->children); child; child = next) {
+        next = LIST_NEXT(child, sibling);
+        if (child->listed) {
+            child->listed = false;
+        } else {
+            remove_node(view, child, true);
+        }
+    }
+    directory->quiet_until = 0;
+    directory->merged = true;
+}
+
+void view_examine(struct view *view, struct directory *directory, const char *name, bool written) {
+    if (view->use_git && strcmp(name, ".git") == 0) {
+        view_queue(view, directory);
+    }
+    if (is_skipped(view, name)) {
+        return;
+    }
+    char path[TREE_PATH_SIZE];
+    tree_path_append(path, tree_path(directory->node, path), name);
+    struct entry entry = {.name = name};
+    if (listing_examine(path, &entry) < 0) {
+        view_queue(view, directory);
+        return;
+    }
+    if (strcmp(name, NO_RULES.name) == 0 && update_rules(view, directory, &entry)) {
+        view_queue(view, directory);
+    }
+
+    struct node *node = tree_find(&view->tree, directory->node, name);
+    if (exists(&entry)) {
+        if (written && node && node->version == entry.version && !entry.is_directory) {
+            node->version = VERSION_UNKNOWN;
+        }
+        update_node(view, directory, &entry, path);
+    } else if (node) {
+        remove_node(view, node, true);
+    }
+}
+
+void view_apply_index(struct view *view, struct node *node) {
+    char path[TREE_PATH_SIZE];
+    struct node *next = NULL;
+    for (struct node *child = LIST_FIRST(&node->children); child; child = next) {
+        next = LIST_NEXT(child, sibling);
+        bool is_directory = child->directory != NULL;
+        if (child->excluded && (is_directory || child->version)) {
+            tree_path(child, path);
+            if (filter_judge(node, path, is_directory).hidden != child->hidden) {
+                view_examine(view, node->directory, child->name, false);
+                continue;
+            }
+        }
+        if (is_directory) {
+            view_apply_index(view, child);
+        }
+    }
+}
+
+void view_init(struct view *view, const char *root, const char *const *skipped_names,
+               bool use_git) {
+    *view = (struct view){.use_git = use_git, .notify.descriptor = -1, .directories = 1};
+    size_t skipped = 0;
+    while (skipped_names && skipped_names[skipped]) {
+        skipped++;
+    }
+    view->skipped_names = alloc_zeroed((skipped + 1) * sizeof(char *));
+    for (size_t i = 0; i < skipped; i++) {
+        view->skipped_names[i] = alloc_string(skipped_names[i]);
+    }
+    tree_init(&view->tree, root);
+    journal_init(&view->journal);
+    TAILQ_INIT(&view->queue);
+    TAILQ_INIT(&view->unwatched);
+    add_directory(view->tree.root, VIEW_ALWAYS_QUIET);
+    view_queue(view, view->tree.root->directory);
+}
+
+void view_clear(struct view *view) {
+    notify_close(&view->notify);
+    journal_forget(&view->journal, &view->tree, UINT64_MAX);
+    empty_directory(view, view->tree.root->directory, false);
+}
+
+void view_free(struct view *view) {
+    view_clear(view);
+    free(view->tree.root->directory);
+    tree_free(&view->tree);
+    for (char **name = view->skipped_names; *name; name++) {
+        free(*name);
+    }
+    free(view->skipped_names);
+}

@@ -1,0 +1,327 @@
+#include "watch/watcher.h"
+
+#include <sys/stat.h>
+
+#include "alloc.h"
+#include "stat/version.h"
+#include "watch/filter.h"
+#include "watch/scanner.h"
+
+enum {
+    // A round may hold up the loop this long, in nanoseconds, before it moves to the background.
+    PATIENCE = 2000000,
+    // A slow scan is repeated after this many times its own duration, however short the interval.
+    POLL_BACKOFF = 4,
+};
+
+struct watcher {
+    struct scanner scanner; // First, so that a scanner can be cast to its watcher.
+    struct view view;
+    struct watcher_options options;
+    uv_poll_t events;
+    uv_timer_t timer;
+    int open_handles;
+    bool has_events, crawled, too_large, closing;
+
+    uint64_t root_device, root_inode; // Both 0 while the root is missing.
+    size_t recoveries;
+
+    // Tickets, each count trailing the one before it.
+    uint64_t requested, covered, synced, announced;
+    bool in_barrier;
+    int64_t barrier_wall_time;
+    uint64_t barrier_start, barrier_duration_ms;
+    uint64_t changes_announced;
+};
+
+static void on_readable(uv_poll_t *handle, int status, int events);
+static void on_timer(uv_timer_t *handle);
+
+static bool is_busy(const struct watcher *watcher) {
+    return watcher->scanner.jobs > 0;
+}
+
+static void recover(struct watcher *watcher) {
+    struct directory *root = watcher->view.tree.root->directory;
+    watcher->recoveries += !root->queued;
+    view_queue(&watcher->view, root);
+}
+
+static void on_event(void *context, enum notify_kind kind, struct notify_watch *watch,
+                     const char *name) {
+    struct watcher *watcher = context;
+    struct directory *directory = (struct directory *)watch;
+    if (kind == NOTIFY_WRITTEN || kind == NOTIFY_TOUCHED) {
+        view_examine(&watcher->view, directory, name, kind == NOTIFY_WRITTEN);
+    } else if (kind == NOTIFY_OVERFLOW || !directory->node->parent) {
+        recover(watcher);
+    } else if (kind == NOTIFY_DROPPED) {
+        view_queue(&watcher->view, directory);
+    }
+}
+
+// The kernel says nothing when a parent of the root is renamed, nor when the root is deleted while
+// it is some process's working directory. Returns whether the root is now another directory.
+static bool identify_root(struct watcher *watcher) {
+    const char *root = watcher->view.tree.root->name;
+    uv_stat_t info;
+    if (version_stat(*root ? root : "/", &info) < 0) {
+        info.st_dev = info.st_ino = 0;
+    }
+    bool replaced = info.st_dev != watcher->root_device || info.st_ino != watcher->root_inode;
+    watcher->root_device = info.st_dev;
+    watcher->root_inode = info.st_ino;
+    return replaced;
+}
+
+static void queue_unwatched(struct view *view) {
+    struct directory *directory = NULL;
+    TAILQ_FOREACH(directory, &view->unwatched, in_unwatched) {
+        const struct node *parent = directory->node->parent;
+        if (!parent || !parent->directory->unwatched) {
+            view_queue(view, directory);
+        }
+    }
+}
+
+// Unreadable directories alone are not worth waking up for.
+static bool needs_polling(const struct watcher *watcher) {
+    const struct directory *directory = NULL;
+    TAILQ_FOREACH(directory, &watcher->view.unwatched, in_unwatched) {
+        if (!directory->error) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void listen_for_events(struct watcher *watcher, bool listen) {
+    bool listening = watcher->has_events && uv_is_active((uv_handle_t *)&watcher->events);
+    if (listening && !listen) {
+        uv_poll_stop(&watcher->events);
+    } else if (watcher->has_events && !listening && listen) {
+        uv_poll_start(&watcher->events, UV_READABLE, on_readable);
+    }
+}
+
+static void schedule_poll(struct watcher *watcher) {
+    uint64_t interval = watcher->options.poll_interval_ms;
+    if (interval && needs_polling(watcher) && !uv_is_active((uv_handle_t *)&watcher->timer)) {
+        uint64_t duration = watcher->barrier_duration_ms;
+        uv_timer_start(&watcher->timer, on_timer,
+                       duration > interval ? duration * POLL_BACKOFF : interval, 0);
+    }
+}
+
+static void end_round(struct watcher *watcher) {
+    if (watcher->in_barrier) {
+        watcher->in_barrier = false;
+        watcher->synced = watcher->covered;
+        watcher->scanner.last_barrier = watcher->barrier_wall_time;
+        watcher->barrier_duration_ms = (uv_hrtime() - watcher->barrier_start) / 1000000;
+    }
+    watcher->crawled = true;
+    watcher->too_large = watcher->too_large || scanner_over_limit(&watcher->scanner);
+    listen_for_events(watcher, !watcher->too_large);
+    if (watcher->too_large) {
+        view_clear(&watcher->view);
+    }
+    schedule_poll(watcher);
+}
+
+static void prepare_barrier(struct watcher *watcher) {
+    uv_timeval64_t now;
+    uv_gettimeofday(&now);
+    watcher->barrier_wall_time = now.tv_sec * 1000000000 + (int64_t)now.tv_usec * 1000;
+    watcher->barrier_start = uv_hrtime();
+    watcher->in_barrier = true;
+    watcher->covered = watcher->requested;
+    uv_timer_stop(&watcher->timer);
+    if (!watcher->too_large) {
+        if (identify_root(watcher)) {
+            recover(watcher);
+        }
+        filter_refresh(&watcher->view);
+        queue_unwatched(&watcher->view);
+    }
+}
+
+static void start_round(struct watcher *watcher, bool barrier) {
+    watcher->view.uncovered_at = VIEW_ALWAYS_QUIET;
+    if (barrier) {
+        prepare_barrier(watcher);
+    }
+    notify_drain(&watcher->view.notify, on_event, watcher);
+    scanner_run(&watcher->scanner, PATIENCE);
+    if (is_busy(watcher)) {
+        listen_for_events(watcher, false);
+    } else {
+        end_round(watcher);
+    }
+}
+
+// Runs the callbacks that are due, and the barrier for tickets that came too late for the last one.
+static void follow_up(struct watcher *watcher) {
+    const struct watcher_options *options = &watcher->options;
+    while (!watcher->closing) {
+        if (watcher->announced < watcher->synced) {
+            options->on_synced(options->context, ++watcher->announced);
+        } else if (!is_busy(watcher) && watcher->synced < watcher->requested) {
+            start_round(watcher, true);
+        } else if (!is_busy(watcher) && watcher->changes_announced < watcher->view.journal.total) {
+            watcher->changes_announced = watcher->view.journal.total;
+            options->on_change(options->context);
+        } else {
+            break;
+        }
+    }
+}
+
+static void on_readable(uv_poll_t *handle, int status, int events) {
+    (void)status;
+    (void)events;
+    start_round(handle->data, false);
+    follow_up(handle->data);
+}
+
+static void on_timer(uv_timer_t *handle) {
+    if (!is_busy(handle->data)) {
+        start_round(handle->data, true);
+        follow_up(handle->data);
+    }
+}
+
+static void free_when_unused(struct watcher *watcher) {
+    if (watcher->open_handles == 0 && !is_busy(watcher)) {
+        view_free(&watcher->view);
+        free(watcher);
+    }
+}
+
+static void on_scanner_idle(struct scanner *scanner) {
+    struct watcher *watcher = (struct watcher *)scanner;
+    if (watcher->closing) {
+        free_when_unused(watcher);
+    } else {
+        end_round(watcher);
+        follow_up(watcher);
+    }
+}
+
+static void on_handle_closed(uv_handle_t *handle) {
+    struct watcher *watcher = handle->data;
+    watcher->open_handles--;
+    free_when_unused(watcher);
+}
+
+static struct watcher *new_watcher(uv_loop_t *loop, const char *root,
+                                   const struct watcher_options *options) {
+    struct watcher *watcher = alloc_zeroed(sizeof *watcher);
+    watcher->options = *options;
+    view_init(&watcher->view, root, options->skipped_names, options->use_git);
+    watcher->scanner = (struct scanner){
+        .loop = loop,
+        .view = &watcher->view,
+        .max_watches = options->max_watches,
+        .max_files = options->max_files,
+        .on_idle = on_scanner_idle,
+        .last_barrier = VIEW_ALWAYS_QUIET,
+    };
+    int descriptor = options->polling ? -1 : notify_open();
+    watcher->view.notify.descriptor = descriptor;
+    watcher->has_events = descriptor >= 0 && uv_poll_init(loop, &watcher->events, descriptor) == 0;
+    uv_timer_init(loop, &watcher->timer);
+    watcher->events.data = watcher->timer.data = watcher;
+    watcher->open_handles = 1 + watcher->has_events;
+    return watcher;
+}
+
+int watcher_open(struct watcher **opened, uv_loop_t *loop, const char *root,
+                 const struct watcher_options *options) {
+    uv_fs_t resolved;
+    uv_stat_t info;
+    int error = uv_fs_realpath(NULL, &resolved, root, NULL);
+    error = error ? error : version_stat(resolved.ptr, &info);
+    if (!error && !S_ISDIR(info.st_mode)) {
+        error = UV_ENOTDIR;
+    }
+    if (!error) {
+        *opened = new_watcher(loop, resolved.ptr, options);
+        identify_root(*opened);
+        scanner_run(&(*opened)->scanner, 0);
+    }
+    uv_fs_req_cleanup(&resolved);
+    return error;
+}
+
+uint64_t watcher_sync(struct watcher *watcher) {
+    if (is_busy(watcher)) {
+        return ++watcher->requested;
+    }
+    start_round(watcher, true);
+    return is_busy(watcher) ? (watcher->covered = ++watcher->requested) : 0;
+}
+
+struct journal *watcher_journal(struct watcher *watcher) {
+    return &watcher->view.journal;
+}
+
+void watcher_forget(struct watcher *watcher, uint64_t revision) {
+    journal_forget(&watcher->view.journal, &watcher->view.tree, revision);
+}
+
+const char *watcher_relative_path(const struct watcher *watcher, const struct node *node,
+                                  char buffer[TREE_PATH_SIZE]) {
+    tree_path(node, buffer);
+    return node->parent ? buffer + strlen(watcher->view.tree.root->name) + 1 : ".";
+}
+
+bool watcher_ignores(struct watcher *watcher, const char *relative) {
+    return filter_ignores(&watcher->view, relative);
+}
+
+static const char *scan_reason(const struct watcher *watcher) {
+    if (!watcher->has_events) {
+        return watcher->options.polling ? "polling" : "kernel_instances";
+    }
+    return watcher->scanner.kernel_full ? "kernel_watches" : "max_watches";
+}
+
+struct watcher_status watcher_status(const struct watcher *watcher) {
+    const struct view *view = &watcher->view;
+    const char *state = watcher->crawled ? "ready" : "crawling";
+    struct watcher_status status = {
+        .state = watcher->too_large ? "too_large" : state,
+        .backend = watcher->has_events ? "inotify" : "polling",
+        .files = view->files,
+        .directories = view->directories,
+        .watches = view->notify.count,
+        .recoveries = watcher->recoveries,
+        .history = view->journal.count,
+        .root_missing = watcher->root_inode == 0,
+    };
+    const struct directory *directory = NULL;
+    TAILQ_FOREACH(directory, &view->unwatched, in_unwatched) {
+        status.scanned += !directory->error && !status.root_missing;
+        if (directory->error && status.unreadable++ == 0) {
+            status.unreadable_example = directory->node;
+            status.unreadable_error = directory->error;
+        }
+    }
+    status.scan_reason = status.scanned ? scan_reason(watcher) : NULL;
+    const struct repository *repository = NULL;
+    LIST_FOREACH(repository, &view->repositories, link) {
+        const struct scope *scope = &repository->scope;
+        const char *error = scope->error ? scope->error : scope->tracked.error;
+        status.git_error = error ? error : status.git_error;
+    }
+    return status;
+}
+
+void watcher_close(struct watcher *watcher) {
+    watcher->closing = watcher->scanner.stopped = true;
+    uv_close((uv_handle_t *)&watcher->timer, on_handle_closed);
+    if (watcher->has_events) {
+        uv_close((uv_handle_t *)&watcher->events, on_handle_closed);
+    }
+}
