@@ -4,7 +4,8 @@
 #include <stddef.h>
 
 enum file_flags {
-    FILE_PRIVATE = 1,  // owner-only; without it a new file follows the umask, an old one keeps its mode
+    FILE_PRIVATE =
+        1, // owner-only; without it a new file follows the umask, an old one keeps its mode
     FILE_UNSYNCED = 2, // for what may be lost with the power, such as a diagnostic
 };
 

@@ -145,8 +145,13 @@ static int text_escape(lua_State *L) {
 
 int luaopen_core_text(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"length", text_length}, {"head", text_head},     {"tail", text_tail}, {"census", text_census},
-        {"valid", text_valid},   {"escape", text_escape}, {NULL, NULL},
+        {"length", text_length},
+        {"head", text_head},
+        {"tail", text_tail},
+        {"census", text_census},
+        {"valid", text_valid},
+        {"escape", text_escape},
+        {NULL, NULL},
     };
     luaL_newlib(L, functions);
     return 1;

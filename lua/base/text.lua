@@ -85,7 +85,9 @@ end
 ---@param value string
 ---@return string
 function text.printable(value)
-  return (core.valid(value):gsub("[\0-\8\11-\31\127]", core.escape):gsub("\xC2[\x80-\x9F]", core.escape))
+  return (
+    core.valid(value):gsub("[\0-\8\11-\31\127]", core.escape):gsub("\xC2[\x80-\x9F]", core.escape)
+  )
 end
 
 ---An estimate that errs high, for Chinese too.

@@ -39,7 +39,11 @@ local tables = require("base.tables")
 local arguments = {}
 
 local COMMON_OPTIONS = {
-  { name = "project", value = "DIR", help = "The project's root (default: the git top level, else here)" },
+  {
+    name = "project",
+    value = "DIR",
+    help = "The project's root (default: the git top level, else here)",
+  },
   { name = "help", help = "Show this help" },
 }
 local JSON_OPTION = { name = "json", help = "Print JSON" }
@@ -64,7 +68,9 @@ end
 ---@param command Command
 ---@return Command[]
 function arguments.subcommands(command)
-  return command == arguments.program and tables.map(top_level_names(), top_level) or command.subcommands or {}
+  return command == arguments.program and tables.map(top_level_names(), top_level)
+    or command.subcommands
+    or {}
 end
 
 ---@param command Command
@@ -104,9 +110,12 @@ end
 ---@param index integer
 ---@return integer taken how many arguments the option used
 local function take_option(invocation, argv, index)
-  local name, attached = (argv[index] == "-h" and "--help" or argv[index]):match("^%-%-([^=]*)(.*)$")
+  local name, attached = (argv[index] == "-h" and "--help" or argv[index]):match(
+    "^%-%-([^=]*)(.*)$"
+  )
   -- --json may come before the subcommand that takes it; `check` looks at it again.
-  local option = name == "json" and JSON_OPTION or named(arguments.options(invocation.command), name)
+  local option = name == "json" and JSON_OPTION
+    or named(arguments.options(invocation.command), name)
   if not option then
     failure.usage("unknown option %s", argv[index])
   elseif not option.value then
@@ -135,7 +144,9 @@ function arguments.parse(invocation, argv)
     elseif not only_words and (argument:find("^%-%-") or argument:find("^%-%a$")) then
       taken = take_option(invocation, argv, index)
     else
-      local subcommand = #invocation.words == 0 and not only_words and find_subcommand(invocation.command, argument)
+      local subcommand = #invocation.words == 0
+        and not only_words
+        and find_subcommand(invocation.command, argument)
       invocation.command = subcommand or invocation.command
       table.insert(subcommand and invocation.path or invocation.words, argument)
     end
@@ -154,7 +165,10 @@ function arguments.check(invocation)
   end
   if #words > most then
     local expects_command = most == 0 and (command.subcommands or not command.run)
-    failure.usage(expects_command and "unknown command %s" or "unexpected argument %s", words[most + 1])
+    failure.usage(
+      expects_command and "unknown command %s" or "unexpected argument %s",
+      words[most + 1]
+    )
   elseif not command.run then
     failure.usage("name a command")
   elseif #words < least then

@@ -53,7 +53,8 @@ end
 ---@return integer exit_code
 return function(argv)
   ---@type Invocation
-  local invocation = { command = arguments.program, path = { "watchkeep" }, words = {}, options = {} }
+  local invocation =
+    { command = arguments.program, path = { "watchkeep" }, words = {}, options = {} }
   local ok, outcome = failure.try(run, invocation, argv)
   local code = EXIT[not ok and outcome.kind or outcome.failed and "failure" or "success"]
   if not ok then

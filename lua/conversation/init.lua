@@ -70,13 +70,16 @@ local function gather(content, texts, calls)
       texts[#texts + 1] = block.text
     elseif block.type == "tool-result" then
       gather(block.content, texts, calls)
-    elseif (block.type == "tool-call" or block.type == "toolCall") and type(block.name) == "string" then
+    elseif
+      (block.type == "tool-call" or block.type == "toolCall") and type(block.name) == "string"
+    then
       calls[#calls + 1] = { name = block.name, arguments = block.arguments }
     end
   end
 end
 
-local ROLES = { ["user/message"] = "user", ["assistant/message"] = "assistant", ["tool/result"] = "tool" }
+local ROLES =
+  { ["user/message"] = "user", ["assistant/message"] = "assistant", ["tool/result"] = "tool" }
 local PI_ROLES = { user = "user", assistant = "assistant", toolResult = "tool" }
 
 ---@param event any a decoded event of any shape
@@ -84,7 +87,8 @@ local PI_ROLES = { user = "user", assistant = "assistant", toolResult = "tool" }
 function conversation.message(event)
   event = table_or_empty(event)
   local data, from_pi = table_or_empty(event.data), event.type == "message"
-  local body = event.type == "user/message" and data or table_or_empty(from_pi and event.message or data.message)
+  local body = event.type == "user/message" and data
+    or table_or_empty(from_pi and event.message or data.message)
   local role = from_pi and PI_ROLES[body.role] or ROLES[event.type]
   -- A replacement restates earlier events for the model, as compaction does.
   if not role or table_or_empty(event.surfaceOp).op == "replace" then
@@ -122,7 +126,9 @@ end
 ---@param call { arguments: any }
 ---@return table
 function conversation.arguments_of(call)
-  return table_or_empty(type(call.arguments) == "string" and json.decode(call.arguments) or call.arguments)
+  return table_or_empty(
+    type(call.arguments) == "string" and json.decode(call.arguments) or call.arguments
+  )
 end
 
 return conversation

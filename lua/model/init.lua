@@ -35,7 +35,11 @@ function model.route(project, session, only_if_used)
   local known = host.request("model/route", { session = session.id }, LOOKUP_MS) or {}
   local settings = project.settings
   if settings.provider ~= "" then
-    return { provider = settings.provider, model = settings.model, effort = (known.latest or {}).effort }
+    return {
+      provider = settings.provider,
+      model = settings.model,
+      effort = (known.latest or {}).effort,
+    }
   end
   return known.latest or (not only_if_used and known.default or nil)
 end
@@ -81,9 +85,14 @@ end
 ---@return string
 function model.complete(project, call)
   local route, settings = call.route, project.settings
-  local info = host.request("model/info", { provider = route.provider, model = route.model }, LOOKUP_MS) or {}
+  local info = host.request(
+    "model/info",
+    { provider = route.provider, model = route.model },
+    LOOKUP_MS
+  ) or {}
   local effort = choose_effort(call, info.efforts or {})
-  local ceiling = math.min(math.max(settings.maxTokens, settings.maxOutputTokens), info.maxTokens or math.huge)
+  local ceiling =
+    math.min(math.max(settings.maxTokens, settings.maxOutputTokens), info.maxTokens or math.huge)
   local cap = math.min(math.max(settings.maxTokens, call.need or 0), ceiling)
   local reply = ask(project, call, effort, cap)
 

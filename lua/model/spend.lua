@@ -28,7 +28,12 @@ function spend.record(project, entry)
     failure.check(fs.make_folder(fs.parent(ledger), OPTIONS))
     state.prune(fs.parent(ledger), DAYS_KEPT)
   end
-  local line = json.encode({ ts = clock.iso(), purpose = entry.purpose, calls = entry.calls, tokens = entry.tokens })
+  local line = json.encode({
+    ts = clock.iso(),
+    purpose = entry.purpose,
+    calls = entry.calls,
+    tokens = entry.tokens,
+  })
   failure.check(fs.append(ledger, line .. "\n", OPTIONS))
 end
 

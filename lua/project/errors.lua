@@ -29,7 +29,9 @@ local function shorten_if_large(project)
     local content = failure.check(store.read(project, path))
     -- One char more, so that a line which starts exactly at the cut is kept.
     local kept = text.tail(content, KEPT_CHARS + 1):match("\n(.*)") or ""
-    failure.check(store.replace(project, path, "[...truncated; newest entries kept...]\n" .. kept, OPTIONS))
+    failure.check(
+      store.replace(project, path, "[...truncated; newest entries kept...]\n" .. kept, OPTIONS)
+    )
   end
 end
 

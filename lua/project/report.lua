@@ -46,7 +46,10 @@ function report.status(project)
       end
       data[feature.name] = section
       for index, line in ipairs(said) do
-        lines[#lines + 1] = ("%-" .. TITLE_WIDTH .. "s%s"):format(index == 1 and feature.health.title or "", line)
+        lines[#lines + 1] = ("%-" .. TITLE_WIDTH .. "s%s"):format(
+          index == 1 and feature.health.title or "",
+          line
+        )
       end
     end
   end

@@ -157,11 +157,14 @@ local function assignment_matcher(any_value)
     end
     local quote, start = source:match("^\\?([\"'`]?)()", at)
     local quoted = quote ~= ""
-    local value, stop = source:match(quoted and "^([^\n" .. quote .. "]*)()" or "^([^%s\"'`,;&)]*)()", start)
+    local value, stop =
+      source:match(quoted and "^([^\n" .. quote .. "]*)()" or "^([^%s\"'`,;&)]*)()", start)
     if quoted and source:sub(at, at) == "\\" and value:sub(-1) == "\\" then
       value, stop = value:sub(1, -2), stop - 1
     end
-    local already = value:find("^%[redacted") or value:find("^[Bb]earer %[redacted") or value == "Bearer"
+    local already = value:find("^%[redacted")
+      or value:find("^[Bb]earer %[redacted")
+      or value == "Bearer"
     if #value < SHORTEST_VALUE or already then
       return nil
     elseif any_value or quoted or is_env_value(source, first, after, value, stop) then

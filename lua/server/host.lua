@@ -69,7 +69,8 @@ function host.request(method, params, timeout_ms)
   end
   local response = answer:get()
   if response.error then
-    return nil, tostring(type(response.error) == "table" and response.error.message or response.error)
+    return nil,
+      tostring(type(response.error) == "table" and response.error.message or response.error)
   end
   return type(response.result) == "table" and response.result or {}
 end

@@ -64,7 +64,8 @@ end
 ---@return EngineRecord
 local function own_record(root)
   if not records[root] then
-    records[root] = { pid = pid, version = embedded.version, started = started, sessions = 0, features = {} }
+    records[root] =
+      { pid = pid, version = embedded.version, started = started, sessions = 0, features = {} }
     for _, other in ipairs(recorded(root)) do
       if not other.alive then
         fs.remove(other.path)

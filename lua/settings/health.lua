@@ -9,7 +9,11 @@ return {
   status = function(project)
     local resolved = settings.of(project.root)
     local lines = tables.map(tables.sorted_keys(resolved.origins), function(name)
-      return ("%s = %s, from %s"):format(name, json.encode(resolved.values[name]), resolved.origins[name])
+      return ("%s = %s, from %s"):format(
+        name,
+        json.encode(resolved.values[name]),
+        resolved.origins[name]
+      )
     end)
     tables.extend(lines, tables.map(resolved.problems, settings.describe_problem))
     local data = {

@@ -59,7 +59,8 @@ end
 ---@param root string? without one, what holds in any project
 ---@return ResolvedSettings
 function settings.of(root)
-  local sources = tables.extend(tables.extend({}, sources_from_host(root)), policy.settings_sources(root))
+  local sources =
+    tables.extend(tables.extend({}, sources_from_host(root)), policy.settings_sources(root))
   local cached = cache[root or ""]
   if not (cached and same_sources(cached.sources, sources)) then
     cached = { sources = sources, resolved = resolve(sources) }

@@ -60,13 +60,17 @@ local function lay_over_defaults(sources, skipped)
     for _, key in ipairs(keys_in_order(source)) do
       local assignments, problem = values.check(key, source.values[key])
       for name, value in pairs(assignments or {}) do
-        problem = source.from_project and refuse_from_project(name, value, resolved.values[name]) or nil
+        problem = source.from_project and refuse_from_project(name, value, resolved.values[name])
+          or nil
         if not problem and not skipped[source.name .. "\0" .. name] then
           resolved.values[name], resolved.origins[name] = value, source.name
         end
       end
       if problem then
-        table.insert(resolved.problems, { source = source.name, key = tostring(key), message = problem })
+        table.insert(
+          resolved.problems,
+          { source = source.name, key = tostring(key), message = problem }
+        )
       end
     end
   end
@@ -82,7 +86,12 @@ local function find_clash(resolved)
     local blamed, message
     if floor and current[name] < current[floor] then
       blamed = resolved.origins[name] and name or floor
-      message = ("%s (%d) must be at least %s (%d)"):format(name, current[name], floor, current[floor])
+      message = ("%s (%d) must be at least %s (%d)"):format(
+        name,
+        current[name],
+        floor,
+        current[floor]
+      )
     elseif partner and current[name] ~= "" and current[partner] == "" then
       blamed, message = name, ("%s needs %s too; set both or neither"):format(name, partner)
     end

@@ -85,7 +85,8 @@ local function expand_threshold(value)
   elseif unit == "k" or (unit == "" and amount > declared.handoffThresholdRatio.max * 100) then
     amount = amount * (unit == "k" and 1000 or 1)
     local fits = amount >= 1 and in_range(amount, declared.handoffThresholdTokens)
-    return fits and { handoffAdaptive = false, handoffThresholdTokens = math.floor(amount + 0.5) } or nil
+    return fits and { handoffAdaptive = false, handoffThresholdTokens = math.floor(amount + 0.5) }
+      or nil
   end
   local ratio = (unit == "%" or amount > 1) and amount / 100 or amount
   if in_range(ratio, declared.handoffThresholdRatio) then

@@ -10,9 +10,17 @@ return {
     local findings, ok = report.findings(call.project), true
     local blocks = tables.map(findings, function(finding)
       ok = ok and finding.advice == true
-      return ("%s: %s\n  %s"):format(finding.advice and "Note" or "Problem", finding.problem, finding.remedy)
+      return ("%s: %s\n  %s"):format(
+        finding.advice and "Note" or "Problem",
+        finding.problem,
+        finding.remedy
+      )
     end)
     blocks[#blocks + 1] = ok and ("No problems found in %s."):format(call.project.root) or nil
-    return { data = { ok = ok, findings = findings }, text = table.concat(blocks, "\n\n"), failed = not ok }
+    return {
+      data = { ok = ok, findings = findings },
+      text = table.concat(blocks, "\n\n"),
+      failed = not ok,
+    }
   end,
 }

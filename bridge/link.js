@@ -1,0 +1,135 @@
+// What the stages share: the engine, the sessions that are open in it, and the settings.
+/** @import { Context, Session } from './dsh.js' */
+/** @import { Connection } from './connection.js' */
+/** @import { Stage } from './stage.js' */
+import path from 'node:path'
+import { Engine } from './engine.js'
+import { contained, messageOf } from './faults.js'
+import { HostSettings } from './settings.js'
+
+const PROTOCOL = 1
+const GRACE_MS = 700 // on top of maxWaitMs, before a silent engine counts as stuck
+const MAX_DIAGNOSTIC_CHARS = 400
+
+export class Link {
+  /** @type {Set<Stage>} */
+  stages = new Set()
+  settings = new HostSettings(() => this.#sendSettings())
+  engine = new Engine({
+    onStart: connection => this.#greet(connection),
+    onDiagnostic: line => this.warn(line),
+    onFailure: (reason, everAnswered) =>
+      everAnswered ? this.warn(`${reason}; restarting it`) : this.#tellUser(reason),
+  })
+
+  /** @type {WeakMap<Session, string>} How each session began, if that was after we were loaded. */
+  #beginnings = new WeakMap()
+  /** @type {Map<string, { session: Session, connection: Connection }>} */
+  #opened = new Map()
+  /** @type {WeakSet<Session>} */
+  #closed = new WeakSet()
+  /** @type {Set<string>} */
+  #told = new Set()
+  #logger
+
+  /** @param {Context} ctx */
+  constructor(ctx) {
+    this.#logger = ctx.logger
+  }
+
+  /** To the host's log. */
+  warn = (/** @type {unknown} */ problem) => {
+    const line = messageOf(problem)
+      .replace(/^watchkeep: /, '')
+      .replace(/\s+/g, ' ')
+    this.#logger.warn('%s', line.slice(0, MAX_DIAGNOSTIC_CHARS))
+  }
+
+  /**
+   * @param {Session} session
+   * @param {string} source
+   */
+  began(session, source) {
+    this.#beginnings.set(session, source)
+  }
+
+  /** @param {string} id */
+  sessionById(id) {
+    return this.#opened.get(id)?.session
+  }
+
+  /**
+   * The running engine, with `session` open in it. The engine takes messages in order, so nothing
+   * needs to wait for the open to be answered.
+   * @param {Session} [session]
+   */
+  connect(session) {
+    const { connection, lastFailure } = this.engine
+    if (!connection) throw new Error(lastFailure ?? 'the engine has stopped')
+    if (!session) return connection
+    if (this.#closed.has(session)) throw new Error(`session ${session.id} has ended`)
+    const earlier = this.#opened.get(session.id)
+    this.#opened.set(session.id, { session, connection })
+    if (earlier?.connection !== connection) {
+      const beginning = this.#beginnings.get(session)
+      connection.notify('session/open', {
+        session: session.id,
+        cwd: path.resolve(session.header.cwd ?? '.'),
+        resume: earlier !== undefined || beginning === 'resume',
+        running: earlier === undefined && beginning === undefined,
+        subagent: session.header.origin === 'subagent',
+        watch: [...this.stages].some(stage => stage.row === 'workspace-change-awareness'),
+      })
+    }
+    return connection
+  }
+
+  /** @param {Session} session */
+  async close(session) {
+    await Promise.all([...this.stages].map(stage => stage.sessionEnding(session)))
+    this.#closed.add(session)
+    const entry = this.#opened.get(session.id)
+    if (entry?.session !== session) return
+    this.#opened.delete(session.id)
+    entry.connection.notify('session/close', { session: session.id })
+  }
+
+  /** Tells the engine what only the host knows of its health. */
+  report() {
+    const { connection, restarts, lastFailure } = this.engine
+    const missing = [...this.stages].flatMap(stage => stage.missing())
+    connection?.notify('host/report', { restarts, lastFailure, missing })
+  }
+
+  async stop() {
+    await Promise.all([...this.stages].map(stage => stage.stop()))
+    await this.engine.stop()
+  }
+
+  /** @param {Connection} connection */
+  #greet(connection) {
+    connection.notify('initialize', { protocol: PROTOCOL })
+    this.#sendSettings()
+    this.report()
+    for (const { session } of this.#opened.values()) this.connect(session)
+    for (const stage of this.stages) stage.engineRestarted()
+  }
+
+  #sendSettings = contained(this.warn, async () => {
+    const sources = this.settings.sources()
+    const answer = await this.engine.connection?.request('settings/update', { sources })
+    if (!answer) return
+    this.engine.patienceMs = answer.maxWaitMs + GRACE_MS
+    for (const problem of answer.problems) this.#tellUser(problem)
+  })
+
+  /**
+   * For what only the user can mend. The host's log is not shown in a terminal.
+   * @param {string} message
+   */
+  #tellUser(message) {
+    if (this.#told.has(message)) return
+    this.#told.add(message)
+    process.stderr.write(`watchkeep: ${message}\n`)
+  }
+}

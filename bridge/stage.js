@@ -1,0 +1,194 @@
+// What a row of the profile uses to talk to the engine. Nothing here can throw into the host.
+/** @import { Agent, Context, Session } from './dsh.js' */
+/** @import { Handler } from './connection.js' */
+/** @import { Link } from './link.js' */
+import { contained, messageOf } from './faults.js'
+
+/**
+ * What a stage's set-up may return.
+ * @typedef {object} Hooks
+ * @property {() => unknown} [engineRestarted] a new engine knows only which sessions are open
+ * @property {(session: Session) => unknown} [sessionEnding] awaited before the session is closed
+ * @property {() => unknown} [stop] the row is unloaded or the host exits; the engine is still there
+ * @property {() => string[]} [missing] absent host features, each with what that turns off
+ */
+
+export class Stage {
+  #link
+  #stopping = new AbortController()
+  /** @type {Promise<unknown> | undefined} */
+  #stopped
+  /** @type {Hooks} */
+  #hooks = {}
+
+  /**
+   * @param {Context} ctx
+   * @param {Link} link
+   * @param {string} row
+   */
+  constructor(ctx, link, row) {
+    this.ctx = ctx
+    this.row = row
+    this.#link = link
+    this.warn = link.warn
+    /** Aborts when the stage begins to stop. */
+    this.signal = this.#stopping.signal
+  }
+
+  /** False while the engine is down or stuck: skip what only matters if it is answered in time. */
+  get answering() {
+    return this.#link.engine.answering
+  }
+
+  /**
+   * Listens to a host event. A fault is logged and gives undefined, so a listener that must pass
+   * on the result of `next()` uses `ctx.on`, with `guard` around its own part.
+   * @param {string} event
+   * @param {(...args: any[]) => unknown} listener
+   */
+  on(event, listener) {
+    this.ctx.on(event, this.guard(listener))
+  }
+
+  /**
+   * @template {any[]} Args
+   * @param {(...args: Args) => any} action
+   */
+  guard(action) {
+    return contained(this.warn, action)
+  }
+
+  /**
+   * Rejects if the engine refuses, is down or ends. Never let the host await it without `wait`.
+   * @param {string} method
+   * @param {object} params
+   * @param {Session} [session] is opened if need be, and its id is added to `params`
+   * @returns {Promise<any>}
+   */
+  async request(method, params, session) {
+    return this.#link.connect(session).request(method, { session: session?.id, ...params })
+  }
+
+  /**
+   * Dropped while the engine is down.
+   * @param {string} method
+   * @param {object} params
+   * @param {Session} [session]
+   */
+  notify(method, params, session) {
+    if (!this.#link.engine.connection) return
+    this.#link.connect(session).notify(method, { session: session?.id, ...params })
+  }
+
+  /**
+   * For anything the host waits on. Gives undefined at once when the engine is down or stuck, and
+   * when `work` fails (which is logged), the time is up or the signal aborts. `work` itself goes on.
+   * @template T
+   * @param {Promise<T>} work
+   * @param {{ timeoutMs?: number, signal?: AbortSignal }} [limits]
+   * @returns {Promise<T | undefined>}
+   */
+  wait(work, limits) {
+    return this.#link.engine.wait(work, limits).catch(error => void this.warn(error))
+  }
+
+  /**
+   * Answers a request from the engine.
+   * @param {string} method
+   * @param {Handler} handler
+   */
+  handle(method, handler) {
+    this.#link.engine.handlers.set(method, handler)
+  }
+
+  /** @param {string} id of a session that is open in the engine */
+  sessionById(id) {
+    return this.#link.sessionById(id)
+  }
+
+  /**
+   * Registers a slash command that the engine answers.
+   * @param {object} command
+   * @param {string} command.name
+   * @param {string} command.description
+   * @param {string} command.hint its arguments; without one the browser sends them to the model
+   * @param {(agent: Agent) => unknown} [command.before] brings the engine up to date first
+   */
+  command({ name, description, hint, before }) {
+    /** @param {{ agent: Agent, rawInput: string }} invocation */
+    const run = async ({ agent, rawInput }) => {
+      this.#link.report()
+      await before?.(agent)
+      return this.request('command/run', { name, input: rawInput }, agent.session)
+    }
+    /** @param {{ agent: Agent, rawInput: string }} invocation */
+    const handler = async invocation => {
+      const { engine } = this.#link
+      const refuse = (/** @type {unknown} */ why) => ({
+        kind: 'error',
+        text: `Watchkeep cannot answer: ${messageOf(why)}.`,
+      })
+      if (!engine.connection) return refuse(engine.lastFailure)
+      const result = await engine.wait(run(invocation)).catch(refuse)
+      return result ?? refuse('the engine is not answering and will be restarted')
+    }
+    this.ctx.inject(
+      ['commands'],
+      this.guard(
+        ctx => void ctx.get('commands').register({ name, description, input: { hint }, handler }),
+      ),
+    )
+  }
+
+  /** @param {(stage: Stage) => Hooks | void} setUp */
+  start(setUp) {
+    this.#link.stages.add(this)
+    this.ctx.effect(() => () => this.stop())
+    this.#hooks = this.guard(setUp)(this) ?? {}
+  }
+
+  stop() {
+    this.#stopping.abort()
+    this.#stopped ??= this.#runHook('stop').then(() => this.#link.stages.delete(this))
+    return this.#stopped
+  }
+
+  engineRestarted() {
+    void this.#runHook('engineRestarted')
+  }
+
+  /** @param {Session} session */
+  sessionEnding(session) {
+    return this.#runHook('sessionEnding', session)
+  }
+
+  /** @returns {string[]} */
+  missing() {
+    return this.guard(() => this.#hooks.missing?.())() ?? []
+  }
+
+  /**
+   * @param {keyof Hooks} name
+   * @param {any} [argument]
+   */
+  async #runHook(name, argument) {
+    await this.guard(() => this.#hooks[name]?.(argument))()
+  }
+}
+
+/**
+ * Makes the `apply` of a stage's row.
+ * @param {string} row its id in cordis.patch.yml
+ * @param {(stage: Stage) => Hooks | void} setUp
+ * @returns {(ctx: Context, config: unknown) => void}
+ */
+export function defineStage(row, setUp) {
+  // Injected late, because a row that declares a service the profile lacks stops the whole boot.
+  return (outer, config) =>
+    outer.inject(['watchkeep'], ctx => {
+      /** @type {Link} */
+      const link = ctx.get('watchkeep')
+      link.settings.setRow(row, config)
+      new Stage(ctx, link, row).start(setUp)
+    })
+}

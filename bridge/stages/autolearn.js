@@ -1,0 +1,4 @@
+import { defineStage } from '../stage.js'
+
+export const name = 'project-autolearn'
+export const apply = defineStage(name, () => {})
