@@ -3,6 +3,8 @@
 #include <luv/luv.h>
 #include <stdlib.h>
 
+#include "runtime/results.h"
+#include "runtime/runtime.h"
 #include "stat/pool.h"
 #include "stat/version.h"
 
@@ -14,17 +16,10 @@ enum {
 
 struct request {
     struct stat_batch batch; // First, so that a batch can be cast to its request.
-    luv_ctx_t *luv;
+    lua_State *main_thread;
     int pin; // Keeps the userdata in the registry until the batch is done.
     struct stat_item items[];
 };
-
-static int push_failure(lua_State *L, const char *path, const char *cause, int error) {
-    lua_pushnil(L);
-    lua_pushfstring(L, "%s: %s", path, cause);
-    lua_pushstring(L, uv_err_name(error));
-    return 3;
-}
 
 static void push_version(lua_State *L, int error, const uv_stat_t *info) {
     char token[VERSION_TOKEN_SIZE];
@@ -57,7 +52,7 @@ static int stat_version(lua_State *L) {
     uv_stat_t info;
     int error = version_stat(path, &info);
     if (error && !version_is_absence(error)) {
-        return push_failure(L, path, uv_strerror(error), error);
+        return results_from_error(L, error, path);
     }
     push_version(L, error, &info);
     return 1;
@@ -91,11 +86,11 @@ static int deliver(lua_State *L) {
 
 static void on_batch_done(struct stat_batch *batch) {
     struct request *request = (struct request *)batch;
-    lua_State *L = request->luv->L;
+    lua_State *L = request->main_thread;
     lua_pushcfunction(L, deliver);
     lua_rawgeti(L, LUA_REGISTRYINDEX, request->pin);
     luaL_unref(L, LUA_REGISTRYINDEX, request->pin);
-    request->luv->cb_pcall(L, 1, 0, 0);
+    runtime_callback(L, 1);
 }
 
 static int stat_versions_async(lua_State *L) {
@@ -107,7 +102,7 @@ static int stat_versions_async(lua_State *L) {
     struct request *request =
         lua_newuserdatauv(L, sizeof *request + count * sizeof(struct stat_item), 2);
     request->batch = (struct stat_batch){request->items, count, on_batch_done, 0, 0};
-    request->luv = luv_context(L);
+    request->main_thread = luv_state(L);
     // A list of its own keeps the strings alive, whatever the caller does with theirs.
     lua_createtable(L, (int)count, 0);
     for (size_t i = 0; i < count; i++) {
@@ -131,8 +126,12 @@ static int stat_read(lua_State *L) {
     size_t length = 0;
     int error = version_read(path, (size_t)limit, &info, &content, &length);
     if (error) {
-        const char *cause = error == UV_EINVAL ? "not a regular file" : uv_strerror(error);
-        return push_failure(L, path, cause, error);
+        int results = results_from_error(L, error, path);
+        if (error == UV_EINVAL) {
+            lua_pushfstring(L, "%s: not a regular file", path);
+            lua_replace(L, -3);
+        }
+        return results;
     }
     lua_pushlstring(L, content, length);
     free(content);

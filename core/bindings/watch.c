@@ -2,6 +2,8 @@
 #include <lua.h>
 #include <luv/luv.h>
 
+#include "runtime/results.h"
+#include "runtime/runtime.h"
 #include "watch/notify.h"
 #include "watch/watcher.h"
 
@@ -15,7 +17,7 @@ enum {
 
 struct handle {
     struct watcher *watcher; // NULL once closed.
-    luv_ctx_t *luv;
+    lua_State *main_thread;
     int pin; // Keeps the userdata in the registry while it is open.
     uint64_t forgotten;
 };
@@ -40,25 +42,25 @@ static int push_revision(lua_State *L, const struct handle *handle) {
 
 static void on_synced(void *context, uint64_t ticket) {
     struct handle *handle = context;
-    lua_State *L = handle->luv->L;
+    lua_State *L = handle->main_thread;
     int top = lua_gettop(L);
     lua_rawgeti(L, LUA_REGISTRYINDEX, handle->pin);
     lua_getiuservalue(L, -1, CALLBACKS_BY_TICKET);
     if (lua_rawgeti(L, -1, (lua_Integer)ticket) == LUA_TFUNCTION) {
         lua_pushnil(L);
         lua_rawseti(L, -3, (lua_Integer)ticket);
-        handle->luv->cb_pcall(L, push_revision(L, handle), 0, 0);
+        runtime_callback(L, push_revision(L, handle));
     }
     lua_settop(L, top);
 }
 
 static void on_change(void *context) {
     struct handle *handle = context;
-    lua_State *L = handle->luv->L;
+    lua_State *L = handle->main_thread;
     int top = lua_gettop(L);
     lua_rawgeti(L, LUA_REGISTRYINDEX, handle->pin);
     if (lua_getiuservalue(L, -1, ON_CHANGE) == LUA_TFUNCTION) {
-        handle->luv->cb_pcall(L, 0, 0, 0);
+        runtime_callback(L, 0);
     }
     lua_settop(L, top);
 }
@@ -240,7 +242,7 @@ static int watch_open(lua_State *L) {
     options.poll_interval_ms = count_option(L, "poll_interval_ms", 0);
 
     struct handle *handle = options.context = lua_newuserdatauv(L, sizeof *handle, 2);
-    *handle = (struct handle){.luv = luv_context(L)};
+    *handle = (struct handle){.main_thread = luv_state(L)};
     luaL_setmetatable(L, WATCHER);
     lua_getfield(L, 2, "on_change");
     lua_setiuservalue(L, -2, ON_CHANGE);
@@ -252,10 +254,7 @@ static int watch_open(lua_State *L) {
     int error = watcher_open(&handle->watcher, luv_loop(L), root, &options);
     if (error) {
         luaL_unref(L, LUA_REGISTRYINDEX, handle->pin);
-        lua_pushnil(L);
-        lua_pushfstring(L, "cannot watch %s: %s", root, uv_strerror(error));
-        lua_pushstring(L, uv_err_name(error));
-        return 3;
+        return results_from_error(L, error, root);
     }
     return 1;
 }

@@ -41,6 +41,9 @@ int repo_open(git_repository **repository, const char *directory) {
         return fail(GIT_EOWNER, "the repository belongs to another user; to trust it, run "
                                 "`git config --global --add safe.directory <its exact path>`");
     }
+    if (error && strstr(repo_error(), "objectformat")) {
+        return fail(GIT_ERROR, "the repository uses SHA-256 ids, which libgit2 cannot read");
+    }
     if (error) {
         return GIT_ERROR;
     }

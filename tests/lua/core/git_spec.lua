@@ -1,0 +1,116 @@
+local git = require("core.git")
+local new_folder = dofile("tests/lua/core/folder.lua")
+
+local FIRST_COMMIT = "git init -q && mkdir a && echo one >a/f && git add -A && git commit -qm one"
+
+describe("a git repository", function()
+  local folder
+  before_each(function()
+    folder = new_folder()
+  end)
+  after_each(function()
+    folder.remove()
+  end)
+
+  local function open(below)
+    return assert(git.open(folder.path .. (below or "")))
+  end
+
+  it("follows HEAD from before the first commit", function()
+    folder.sh("git init -q")
+    local repository <close> = open()
+    assert.same({ branch = "main" }, repository:head())
+    assert.equal("ENOENT", select(3, repository:file_at_head("a/f")))
+
+    local first = folder.sh(FIRST_COMMIT .. " && git rev-parse HEAD")
+    assert.same({ branch = "main", commit = first }, repository:head())
+    folder.sh("git checkout -qb 功能/x && git pack-refs --all")
+    assert.same({ branch = "功能/x", commit = first }, repository:head())
+    local second = folder.sh("git commit -qm two --allow-empty && git rev-parse HEAD")
+    assert.equal(second, repository:head().commit)
+    folder.sh("git update-ref refs/heads/功能/x HEAD~")
+    assert.equal(first, repository:head().commit)
+    folder.sh("git checkout -q --detach " .. second)
+    assert.same({ commit = second }, repository:head())
+  end)
+
+  for _, operation in ipairs({ "merge", "rebase", "cherry-pick" }) do
+    it("names a " .. operation .. " that is under way", function()
+      folder.sh(FIRST_COMMIT .. " && git checkout -qb other && echo two >a/f && git commit -qam two")
+      folder.sh("git checkout -q main && echo three >a/f && git commit -qam three")
+      local repository <close> = open()
+      assert.is_nil(repository:head().operation)
+      folder.sh("! git " .. operation .. " other")
+      assert.equal(operation, repository:head().operation)
+      folder.sh("git " .. operation .. " --abort")
+      assert.is_nil(repository:head().operation)
+    end)
+  end
+
+  it("is its own in a linked worktree and in a submodule", function()
+    folder.sh(FIRST_COMMIT .. " && git worktree add -q linked && git submodule -q add ./ sub")
+    for name, branch in pairs({ linked = "linked", sub = "main" }) do
+      local repository <close> = open("/" .. name .. "/a")
+      assert.equal(folder.path .. "/" .. name, repository:workdir())
+      assert.equal(branch, repository:head().branch)
+      local commit = folder.sh(
+        ("cd %s && git commit -qm two --allow-empty && git rev-parse HEAD"):format(name)
+      )
+      assert.equal(commit, repository:head().commit)
+    end
+  end)
+
+  it("gives a file as it was committed", function()
+    folder.sh(FIRST_COMMIT .. " && echo edited >a/f && touch untracked")
+    local repository <close> = open("/a")
+    assert.equal("one\n", repository:file_at_head("a/f"))
+    assert.equal("ENOENT", select(3, repository:file_at_head("untracked")))
+    assert.equal("ENOENT", select(3, repository:file_at_head("a")))
+    folder.sh("git commit -qam two")
+    assert.equal("edited\n", repository:file_at_head("a/f"))
+  end)
+
+  it("tells no repository from one that cannot be opened", function()
+    assert.equal("ENOENT", select(3, git.open(folder.path)))
+    folder.sh("git init -q --object-format=sha256")
+    local _, message, code = git.open(folder.path)
+    assert.equal("ENOTSUP", code)
+    assert.matches("SHA%-256", message)
+  end)
+
+  it("opens a sparse checkout", function()
+    folder.sh(FIRST_COMMIT .. " && git config core.repositoryformatversion 1")
+    folder.sh("git sparse-checkout set a")
+    local repository <close> = open()
+    assert.equal("main", repository:head().branch)
+  end)
+
+  it("throws when used after closing", function()
+    folder.sh("git init -q")
+    local repository = open()
+    repository:close()
+    assert.error_matches(function()
+      repository:head()
+    end, "closed")
+  end)
+end)
+
+describe("git.diff", function()
+  it("gives hunks and counts", function()
+    assert.same(
+      { text = "@@ -2,3 +2,4 @@\n 2\n-3\n+三\n+3.5\n 4\n", added = 2, removed = 1, binary = false },
+      git.diff("1\n2\n3\n4\n5\n", "1\n2\n三\n3.5\n4\n5\n", 1)
+    )
+  end)
+
+  it("handles equal, empty and unterminated texts", function()
+    assert.same({ text = "", added = 0, removed = 0, binary = false }, git.diff("a\n", "a\n"))
+    assert.equal("", git.diff("", "").text)
+    assert.equal("@@ -1 +0,0 @@\n-a\n", git.diff("a\n", "").text)
+    assert.equal("@@ -0,0 +1 @@\n+a\n\\ No newline at end of file\n", git.diff("", "a").text)
+  end)
+
+  it("shows nothing of binary content", function()
+    assert.same({ text = "", added = 0, removed = 0, binary = true }, git.diff("a\n", "\0\1\2"))
+  end)
+end)
