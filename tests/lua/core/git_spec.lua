@@ -36,7 +36,9 @@ describe("a git repository", function()
 
   for _, operation in ipairs({ "merge", "rebase", "cherry-pick" }) do
     it("names a " .. operation .. " that is under way", function()
-      folder.sh(FIRST_COMMIT .. " && git checkout -qb other && echo two >a/f && git commit -qam two")
+      folder.sh(
+        FIRST_COMMIT .. " && git checkout -qb other && echo two >a/f && git commit -qam two"
+      )
       folder.sh("git checkout -q main && echo three >a/f && git commit -qam three")
       local repository <close> = open()
       assert.is_nil(repository:head().operation)
@@ -53,9 +55,8 @@ describe("a git repository", function()
       local repository <close> = open("/" .. name .. "/a")
       assert.equal(folder.path .. "/" .. name, repository:workdir())
       assert.equal(branch, repository:head().branch)
-      local commit = folder.sh(
-        ("cd %s && git commit -qm two --allow-empty && git rev-parse HEAD"):format(name)
-      )
+      local commit =
+        folder.sh(("cd %s && git commit -qm two --allow-empty && git rev-parse HEAD"):format(name))
       assert.equal(commit, repository:head().commit)
     end
   end)

@@ -110,6 +110,9 @@ describe("core.watch", function()
   end)
 
   it("knows the kernel's limit", function()
-    assert.equal(tonumber(folder.sh("cat /proc/sys/fs/inotify/max_user_watches")), watch.kernel_limit())
+    assert.equal(
+      tonumber(folder.sh("cat /proc/sys/fs/inotify/max_user_watches")),
+      watch.kernel_limit()
+    )
   end)
 end)

@@ -1,0 +1,31 @@
+// A large git repository to watch: three levels of folders, with ten small files in each leaf.
+import fs from 'node:fs'
+import path from 'node:path'
+import { createSandbox } from '../../tests/support/index.js'
+
+const IGNORE_RULES = ['node_modules/', 'dist/', 'coverage/', '.env', '*.log', '*.o', '*.py[cod]']
+
+/** @param {number} index */
+export function fileAt(index) {
+  const leaf = Math.floor(index / 10)
+  const folder = `pkg${Math.floor(leaf / 500)}/mod${Math.floor(leaf / 25) % 20}/dir${leaf % 25}`
+  return `${folder}/file${index % 10}.ts`
+}
+
+/**
+ * Like a real project it has something ignored, so a watcher must also read the index.
+ * @param {import('../../tests/support/scope.js').Scope} scope
+ * @param {number} files
+ */
+export function createRepository(scope, files) {
+  const sandbox = createSandbox(scope)
+  for (let index = 0; index < files; index++) {
+    const file = sandbox.path(fileAt(index))
+    if (index % 10 === 0) fs.mkdirSync(path.dirname(file), { recursive: true })
+    fs.writeFileSync(file, `export const value = ${index % 997}\n`.repeat(8))
+  }
+  sandbox.write({ '.gitignore': `${IGNORE_RULES.join('\n')}\n`, 'dist/bundle.js': '' })
+  sandbox.git('init', '--quiet')
+  sandbox.commit('Start the project')
+  return sandbox
+}
