@@ -185,7 +185,7 @@ export class Stage {
 export function defineStage(row, setUp) {
   // Injected late, because a row that declares a service the profile lacks stops the whole boot.
   return (outer, config) =>
-    outer.inject(['watchkeep'], ctx => {
+    void outer.inject(['watchkeep'], ctx => {
       /** @type {Link} */
       const link = ctx.get('watchkeep')
       link.settings.setRow(row, config)
