@@ -45,7 +45,9 @@ configure_with_tests() {
   configure build -DCMAKE_BUILD_TYPE=Release -DWATCHKEEP_TESTS=ON
 }
 
+# It also takes the portable code paths, which nothing else would test.
 configure_sanitized() {
   need_unit_test_tools
-  configure build/sanitize -DCMAKE_BUILD_TYPE=Debug -DWATCHKEEP_TESTS=ON -DWATCHKEEP_SANITIZE=ON
+  configure build/sanitize -DCMAKE_BUILD_TYPE=Debug -DWATCHKEEP_TESTS=ON -DWATCHKEEP_SANITIZE=ON \
+    -DWATCHKEEP_PORTABLE=ON
 }

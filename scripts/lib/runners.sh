@@ -60,9 +60,10 @@ run_core() {
   mapfile -t names < <(basename --suffix=.c "$@")
   build_targets "${names[@]}"
   local status=0
-  CMOCKA_MESSAGE_OUTPUT=TAP ctest --test-dir "$tree" --output-on-failure --no-tests=error \
+  cd "$tree" || return
+  CMOCKA_MESSAGE_OUTPUT=TAP ctest --output-on-failure --no-tests=error \
     --timeout 600 --tests-regex "^($(IFS='|' && echo "${names[*]}"))\$" || status=$?
-  cat "$tree/Testing/Temporary/LastLog.log" >>"$results"
+  cat Testing/Temporary/LastTest.log >>"$results"
   return $status
 }
 
@@ -102,6 +103,7 @@ run_browser() {
 
 run_install() {
   need_packages dpkg-dev file man-db
+  build_engine
   run_host "$@"
 }
 
@@ -110,12 +112,12 @@ run_fuzz() {
   mapfile -t names < <(basename --suffix=.c "$@")
   need_fuzzer
   CC=clang configure build/fuzz -DCMAKE_BUILD_TYPE=RelWithDebInfo -DWATCHKEEP_FUZZ=ON
-  compile build/fuzz "${names[@]}"
+  compile build/fuzz "${names[@]/#/fuzz-}"
   for name in "${names[@]}"; do
-    seeds=(tests/fuzz/corpus/"$name"*/)
+    seeds=tests/fuzz/corpus/$name
     mkdir "$scratch/$name"
-    if "build/fuzz/$name" -seed="$FUZZ_SEED" -runs="$FUZZ_RUNS" -artifact_prefix=build/fuzz/ \
-      "$scratch/$name" "${seeds[@]}" >"$scratch/fuzz.log" 2>&1; then
+    if "build/fuzz/fuzz-$name" -seed="$FUZZ_SEED" -runs="$FUZZ_RUNS" -artifact_prefix=build/fuzz/ \
+      "$scratch/$name" "$seeds" >"$scratch/fuzz.log" 2>&1; then
       echo "ok - $name, $FUZZ_RUNS inputs from seed $FUZZ_SEED"
     else
       tail -n 60 "$scratch/fuzz.log" >&2

@@ -38,6 +38,7 @@ need_packages() {
   done
   ((${#missing[@]})) || return 0
 
+  [[ -z ${WATCHKEEP_NO_APT:-} ]] || die "first run: sudo apt-get install ${missing[*]}"
   if ((EUID != 0)); then
     have sudo || die "ask an administrator to run: apt-get install ${missing[*]}"
     as_root=(sudo)
@@ -125,7 +126,7 @@ need_pinned() {
 
 need_compiler() {
   need_packages gcc libc6-dev make cmake pkg-config git liblua5.4-dev lua-cjson-dev lua-luv-dev \
-    libuv1-dev libgit2-dev libsqlite3-dev libedit-dev libzip-dev libzstd-dev nettle-dev
+    libuv1-dev libgit2-dev libsqlite3-dev libedit-dev libzip-dev libzstd-dev libisal-dev nettle-dev
 }
 
 need_dsh() {

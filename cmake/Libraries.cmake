@@ -1,0 +1,37 @@
+# The system's libraries, as imported targets.
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(mechanisms REQUIRED IMPORTED_TARGET
+  libuv libgit2 sqlite3 libedit libzip libzstd nettle)
+pkg_check_modules(lua REQUIRED IMPORTED_TARGET lua5.4 lua5.4-cjson lua5.4-luv)
+# Inflates zip entries about twice as fast as libzip does with zlib.
+pkg_check_modules(isal IMPORTED_TARGET libisal)
+
+# Puts static archives, and what they need, in the place of one shared library of `target`. It
+# stays shared on a system that lacks any of them.
+function(watchkeep_link_in target shared)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "ARCHIVES;NEEDING")
+  list(TRANSFORM arg_ARCHIVES REPLACE ".+" "lib\\0.a")
+  foreach(file IN LISTS arg_ARCHIVES arg_NEEDING)
+    find_library(path_of_${file} ${file})
+    if(NOT path_of_${file})
+      message(STATUS "No ${file}, so lib${shared} stays shared")
+      return()
+    endif()
+    list(APPEND replacement ${path_of_${file}})
+  endforeach()
+  get_target_property(libraries ${target} INTERFACE_LINK_LIBRARIES)
+  list(TRANSFORM libraries REPLACE "^.*/lib${shared}\\.so$" "${replacement}")
+  set_target_properties(${target} PROPERTIES INTERFACE_LINK_LIBRARIES "${libraries}")
+endfunction()
+
+# These are the ones that most machines lack. Debian has no archive of libzip or ISA-L.
+if(WATCHKEEP_STATIC)
+  watchkeep_link_in(PkgConfig::lua lua5.4-cjson ARCHIVES lua5.4-cjson)
+  watchkeep_link_in(PkgConfig::lua lua5.4-luv ARCHIVES lua5.4-luv)
+  watchkeep_link_in(PkgConfig::lua lua5.4 ARCHIVES lua5.4 NEEDING m)
+  watchkeep_link_in(PkgConfig::mechanisms uv ARCHIVES uv_a)
+  watchkeep_link_in(PkgConfig::mechanisms git2
+    ARCHIVES git2 mbedtls mbedx509 mbedcrypto http_parser ssh2
+    NEEDING crypto pcre2-8 z libgssapi_krb5.so.2)
+endif()

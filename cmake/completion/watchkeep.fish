@@ -1,0 +1,7 @@
+# The program itself lists what may follow, so this cannot fall behind its commands.
+function __watchkeep_choices
+    set -l words (commandline --current-process --tokenize --cut-at-cursor)
+    set -l current (commandline --current-token --cut-at-cursor)
+    $words[1] complete -- $words[2..] "$current"
+end
+complete --command watchkeep --arguments '(__watchkeep_choices)'
