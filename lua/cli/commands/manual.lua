@@ -1,0 +1,8 @@
+---@type Command
+return {
+  summary = "Print the manual page, in roff",
+  hidden = true,
+  run = function()
+    return { text = require("install.manual")() }
+  end,
+}

@@ -1,0 +1,91 @@
+-- The manual page, made from the same command definitions as --help.
+local arguments = require("cli.arguments")
+local embedded = require("core.embedded")
+local tables = require("base.tables")
+local text = require("base.text")
+
+local ENDING = [[
+.SH EXIT STATUS
+0 on success, 1 on failure, 2 on bad usage.
+.SH ENVIRONMENT
+.TP
+.B DSH_HOME
+The home of DeepSeek Harness, by default ~/.dsh.
+.TP
+.B WATCHKEEP_BIN
+The engine that the plugin runs in place of its own.
+.SH FILES
+.TP
+.I .agents/
+In the project: memory, archived sessions, skills and the team's policies.
+.TP
+.I $XDG_CONFIG_HOME/watchkeep/policies/
+Your own policies and settings.
+.TP
+.I $XDG_STATE_HOME/watchkeep/
+Approvals, saved read files, model spend and the decision log.
+.TP
+.I $XDG_CACHE_HOME/watchkeep/
+The search index, which is safe to delete.
+.SH SEE ALSO
+The full manual is in share/doc/watchkeep/docs under the installation prefix.]]
+
+local ROFF_ESCAPES = { ["\\"] = "\\e", ["-"] = "\\-", ["'"] = "\\(aq", ["`"] = "\\(ga" }
+
+---Text as roff lines. The zero-width `\&` keeps a leading dot from being a request.
+---@param plain string
+---@return string
+local function escape(plain)
+  local escaped = plain:gsub("[\\'`-]", ROFF_ESCAPES):gsub(utf8.charpattern, function(char)
+    return #char > 1 and ("\\[u%04X]"):format(utf8.codepoint(char)) or nil
+  end)
+  return (escaped:gsub("[^\n]+", "\\&%0"))
+end
+
+---@param page string[]
+---@param options Option[]
+local function add_options(page, options)
+  for _, option in ipairs(options) do
+    local form = text.trim("--" .. option.name .. " " .. (option.value or ""))
+    tables.extend(page, { ".TP", "\\fB" .. escape(form) .. "\\fR", escape(option.help) })
+  end
+end
+
+---@param page string[]
+---@param parent Command
+---@param parent_name string
+local function add_commands(page, parent, parent_name)
+  for _, command in ipairs(arguments.subcommands(parent)) do
+    local name = parent_name .. " " .. command.name
+    if command.run and not command.hidden then
+      local form = name .. (command.json and " [--json] " or " ") .. (command.words or "")
+      tables.extend(page, { ".SS " .. escape(text.trim(form)), escape(command.summary .. ".") })
+      tables.extend(page, command.details and { ".PP", escape(command.details) } or {})
+      add_options(page, command.options or {})
+    end
+    add_commands(page, command, name)
+  end
+end
+
+---@return string
+return function()
+  local page = {
+    ('.TH WATCHKEEP 1 "" "watchkeep %s" "User Commands"'):format(embedded.version),
+    ".nh",
+    ".ad l",
+    ".SH NAME",
+    "watchkeep \\- workspace awareness and memory for coding agents",
+    ".SH SYNOPSIS",
+    "\\fBwatchkeep\\fR \\fICOMMAND\\fR [\\fIOPTIONS\\fR] [\\fIARGUMENTS\\fR]",
+    ".SH DESCRIPTION",
+    escape(arguments.program.summary),
+    "DeepSeek Harness runs it through a plugin. These commands work on the same project files,",
+    "with or without a running host.",
+    ".SH OPTIONS",
+  }
+  add_options(page, arguments.options(arguments.program))
+  table.insert(page, ".SH COMMANDS")
+  add_commands(page, arguments.program, "watchkeep")
+  table.insert(page, ENDING)
+  return table.concat(page, "\n")
+end
