@@ -9,6 +9,9 @@
 #include <unistd.h>
 #include <uv.h>
 
+#include "files.h"
+#include "uuid.h"
+
 enum {
     RETRY_MIN_MS = 40,
     RETRY_SPREAD_MS = 61,
@@ -28,18 +31,19 @@ static unsigned random_bits(void) {
     return bits;
 }
 
-static void make_token(char token[LOCK_TOKEN_SIZE]) {
-    snprintf(token, LOCK_TOKEN_SIZE, "%d-%08x-%04x-4%03x-%04x-%04x%08x\n", (int)getpid(),
-             random_bits(), random_bits() & 0xffff, random_bits() & 0xfff,
-             0x8000 | (random_bits() & 0x3fff), random_bits() & 0xffff, random_bits());
-}
-
-static int create(const char *path, const char *token) {
+// Creates the file with a new token in it, unless it exists.
+static int create(const char *path, char token[LOCK_TOKEN_SIZE]) {
+    char uuid[UUID_SIZE];
+    int result = uuid_generate(uuid);
+    if (result < 0) {
+        return result;
+    }
+    snprintf(token, LOCK_TOKEN_SIZE, "%d-%s\n", (int)getpid(), uuid);
     int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (fd < 0) {
         return -errno;
     }
-    int result = dprintf(fd, "%s", token) < 0 ? -errno : 0;
+    result = file_write_all(fd, token, strlen(token));
     close(fd);
     if (result < 0) {
         unlink(path);
@@ -92,7 +96,6 @@ static bool is_still_stale(const char *path, const Sighting *earlier) {
 }
 
 static int take_claim(const Lock *lock, char claim[LOCK_TOKEN_SIZE]) {
-    make_token(claim);
     int result = create(lock->claim_path, claim);
     if (result != UV_EEXIST) {
         return result;
@@ -129,7 +132,6 @@ int lock_acquire(Lock *lock, const char *target, int timeout_ms) {
         return UV_ENAMETOOLONG;
     }
     char token[LOCK_TOKEN_SIZE];
-    make_token(token);
     uint64_t deadline = uv_hrtime() + (uint64_t)timeout_ms * 1000000;
     for (;;) {
         int result = create(lock->path, token);

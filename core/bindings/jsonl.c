@@ -58,9 +58,15 @@ static int refuse_to_open(lua_State *L, Reader *reader) {
     return 3;
 }
 
-// These messages are for users, so they carry no source position.
+// Throws a Failure, the kind of error that is shown to a person as it is.
 static int throw_message(lua_State *L, const char *prefix, const char *message) {
+    lua_getglobal(L, "require");
+    lua_pushliteral(L, "base.failure");
+    lua_call(L, 1, 1);
+    lua_getfield(L, -1, "new");
+    lua_pushliteral(L, "failure");
     lua_pushfstring(L, "%s%s", prefix, message);
+    lua_call(L, 2, 1);
     return lua_error(L);
 }
 

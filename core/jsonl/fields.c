@@ -1,5 +1,4 @@
 // Taking parts out of a line without decoding it.
-#include "jsonl/scan.h"
 #include "jsonl/syntax.h"
 
 bool jsonl_pick(Span object, const char *key, Span *value) {
@@ -27,7 +26,7 @@ static size_t unit_length(const char *at, const char *end) {
     if (*at == '\\') {
         length = left > 1 && at[1] == 'u' ? sizeof "\\u0000" - 1 : 2;
     }
-    while (length < left && scan_is_continuation(at[length])) {
+    while (length < left && (at[length] & 0xc0) == 0x80) {
         length++;
     }
     return length < left ? length : left;

@@ -4,6 +4,7 @@
 #include "jsonl/syntax.h"
 
 #include "jsonl/scan.h"
+#include "utf8.h"
 
 #include <stdio.h>
 
@@ -144,7 +145,7 @@ static inline const char *parse_escape(Parser *parser, const char *at) {
 
 static inline const char *parse_non_ascii(Parser *parser, const char *at) {
     do {
-        size_t length = scan_character(at, parser->end);
+        size_t length = utf8_sequence_length((const unsigned char *)at, (size_t)(parser->end - at));
         if (length == 0) {
             parser->verdict = JSONL_BAD_UTF8;
             return NULL;

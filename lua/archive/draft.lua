@@ -1,0 +1,52 @@
+-- Archive files in the making. One is written by several jobs in turn, which share no open files,
+-- so it is known by its temporary name until it is published.
+local digest = require("core.digest")
+local failure = require("base.failure")
+local fs = require("base.fs")
+local uv = require("luv")
+
+local draft = {}
+
+local NAME_PATTERN = "^session%.%l+%.(%d+)%.[%x-]+%.tmp$"
+
+---Removes what killed processes left.
+---@param folder string
+local function sweep(folder)
+  for _, name in ipairs(fs.list(folder)) do
+    local pid = math.tointeger(tonumber(name:match(NAME_PATTERN)))
+    if pid and select(3, uv.kill(pid, 0)) == "ESRCH" then
+      uv.fs_unlink(folder .. "/" .. name)
+    end
+  end
+end
+
+---@param target string
+---@param start string its first bytes
+---@return string path
+function draft.create(target, start)
+  sweep(fs.parent(target))
+  local path = ("%s.%d.%s.tmp"):format(target, uv.os_getpid(), digest.uuid())
+  local ok, message = fs.append(path, start, { private = true, unsynced = true })
+  if not ok then
+    draft.discard(path)
+  end
+  failure.check(ok, message)
+  return path
+end
+
+---@param path string a draft that has been synced
+---@param target string
+function draft.publish(path, target)
+  failure.check(uv.fs_rename(path, target))
+  failure.check(fs.sync_parent(target))
+end
+
+---Does nothing to one that was published.
+---@param path string?
+function draft.discard(path)
+  if path then
+    uv.fs_unlink(path)
+  end
+end
+
+return draft

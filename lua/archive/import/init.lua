@@ -1,0 +1,187 @@
+-- Imports session logs. Several are drafted at once, on threads, but they are published in input
+-- order, so the outcome does not depend on which thread was quicker.
+local async = require("base.async")
+local clock = require("base.clock")
+local failure = require("base.failure")
+local fs = require("base.fs")
+local index = require("archive.index")
+local job = require("base.job")
+local text = require("base.text")
+local title = require("archive.title")
+
+---@class ImportOptions
+---@field markdown boolean
+---@field replace? boolean
+---@field dry_run? boolean
+---@field salvage? boolean
+---@field from_dsh? boolean
+
+---@class ImportResult
+---@field path string
+---@field status "created"|"skipped"|"failed"
+---@field session? string the safe id
+---@field events? integer
+---@field dropped? integer damaged lines that were left out
+---@field message? string why it was skipped or failed
+---@field warnings string[]
+
+---@class ImportReport
+---@field created integer
+---@field skipped integer
+---@field failed integer
+---@field results ImportResult[]
+---@field missing string[]
+
+local import = {}
+
+-- Each holds one line at a time, so this is also the multiple of the longest line in memory.
+local WORKERS = 3
+
+---@async
+---@param project Project
+---@param input ImportInput
+---@param options ImportOptions
+---@param rivals Future[] the outcomes for earlier inputs with the same id
+---@return StagedLog? staged
+---@return string? why_not
+local function stage(project, input, options, rivals)
+  failure.check(not input.problem, input.problem)
+  local archive = assert(input.archive)
+  for _, rival in ipairs(rivals) do
+    local ok, staged = failure.try(rival.get, rival)
+    if ok and staged then
+      return nil, "an earlier input has the same session"
+    end
+  end
+  local archived = fs.kind(archive.jsonl) == "file"
+    and (not options.markdown or fs.kind(archive.markdown) == "file")
+  if archived and not options.replace then
+    return nil, "already archived"
+  end
+  return job.run("archive.import.staging", "stage", project, input, options)
+end
+
+---@param project Project
+---@param inputs ImportInput[]
+---@param options ImportOptions
+---@return Future[] outcomes of `stage`, one for each input
+local function start_staging(project, inputs, options)
+  local outcomes, outcomes_by_id, taken = {}, {}, 0
+  for position = 1, #inputs do
+    outcomes[position] = async.future()
+  end
+  ---@async
+  local function work()
+    while taken < #inputs do
+      taken = taken + 1
+      local input, outcome = inputs[taken], outcomes[taken]
+      local id = input.archive and input.archive.id or ""
+      local rivals = outcomes_by_id[id] or {}
+      outcomes_by_id[id] = input.archive and { outcome, table.unpack(rivals) }
+      outcome:settle(failure.try(stage, project, input, options, rivals))
+    end
+  end
+  for _ = 1, WORKERS do
+    async.spawn(work)
+  end
+  return outcomes
+end
+
+---@async
+---@param project Project
+---@param input ImportInput
+---@param options ImportOptions
+---@param outcome Future
+---@param result ImportResult filled in
+local function finish(project, input, options, outcome, result)
+  local staged, why_not = outcome:get()
+  if not staged then
+    result.status, result.message = "skipped", why_not
+    return
+  end
+  local warnings = result.warnings
+  warnings[#warnings + 1] = staged.warning
+  if not options.dry_run then
+    local name, withheld = title.of(project, staged.clues)
+    warnings[#warnings + 1] = withheld and "listed without its title: " .. withheld
+    local entry = index.entry(staged.archive.id, clock.date(input.header.started), name)
+    warnings[#warnings + 1] =
+      job.run("archive.import.staging", "publish", project, staged, entry, options)
+  end
+  result.status, result.events, result.dropped = "created", staged.events, staged.dropped
+end
+
+---@async
+---@param project Project
+---@param paths string[] files and folders
+---@param options ImportOptions
+---@param on_next? fun(path: string, done: integer, total: integer)
+---@return ImportReport
+function import.run(project, paths, options, on_next)
+  local inputs, missing =
+    job.run("archive.import.inputs", "gather", project, paths, options.from_dsh)
+  local report = { created = 0, skipped = 0, failed = 0, results = {}, missing = missing }
+  local outcomes = start_staging(project, inputs, options)
+  for position, input in ipairs(inputs) do
+    if on_next then
+      on_next(input.path, position - 1, #inputs)
+    end
+    local session = input.archive and input.archive.id
+    local result = { path = input.path, session = session, status = "failed", warnings = {} }
+    local ok, problem = failure.try(finish, project, input, options, outcomes[position], result)
+    if not ok then
+      result.message = problem.message
+    end
+    report[result.status] = report[result.status] + 1
+    report.results[position] = result
+  end
+  return report
+end
+
+---One line for each log that went in or was passed over.
+---@param report ImportReport
+---@return string[]
+function import.outcomes(report)
+  local lines = {}
+  for _, result in ipairs(report.results) do
+    if result.status ~= "failed" then
+      local detail = result.message or text.count(result.events, "event")
+      lines[#lines + 1] = ("%s %s from %s: %s"):format(
+        result.status,
+        result.session,
+        result.path,
+        detail
+      )
+    end
+  end
+  return lines
+end
+
+---One line for each thing that went wrong.
+---@param report ImportReport
+---@return string[]
+function import.complaints(report)
+  local lines = {}
+  for _, path in ipairs(report.missing) do
+    lines[#lines + 1] = path .. ": no such file or folder"
+  end
+  for _, result in ipairs(report.results) do
+    for _, warning in ipairs(result.warnings) do
+      lines[#lines + 1] = ("%s: warning: %s"):format(result.path, warning)
+    end
+    lines[#lines + 1] = result.status == "failed" and ("%s: %s"):format(result.path, result.message)
+      or nil
+  end
+  lines[#lines + 1] = #report.results == 0
+      and "no session logs found; give .zip, .jsonl or .jsonl.zstd files, or their folder"
+    or nil
+  return lines
+end
+
+---@param report ImportReport
+---@return boolean
+function import.succeeded(report)
+  return #report.results > 0 and report.failed == 0
+end
+
+return import

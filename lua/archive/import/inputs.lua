@@ -1,0 +1,148 @@
+-- Finds the logs to import and reads their headers.
+local failure = require("base.failure")
+local fs = require("base.fs")
+local header = require("archive.header")
+local jsonl = require("core.jsonl")
+local store = require("archive.store")
+local tables = require("base.tables")
+local text = require("base.text")
+local uv = require("luv")
+
+---Either `problem` is set, or `header` and `archive` are.
+---@class ImportInput: LogSource
+---@field problem? string
+---@field header? SessionHeader
+---@field archive? Archive
+
+local inputs = {}
+
+local FORMATS_BY_MAGIC = { ["PK\3\4"] = "zip", ["PK\5\6"] = "zip", ["\x28\xB5\x2F\xFD"] = "zstd" }
+local UTF16_MARKS = tables.set({ "\xFF\xFE", "\xFE\xFF" })
+
+---Picks session.jsonl or session.v<N>.jsonl, whichever is the highest generation.
+---@param names string[]
+---@param allows_zstd? boolean
+---@return string?
+local function newest_log(names, allows_zstd)
+  local best, best_generation = nil, -1
+  for _, name in ipairs(names) do
+    local plain = allows_zstd and name:gsub("%.zstd$", "") or name
+    local generation = plain == "session.jsonl" and 0
+      or tonumber(plain:match("^session%.v(%d+)%.jsonl$"))
+    if generation and generation > best_generation then
+      best, best_generation = name, generation
+    end
+  end
+  return best
+end
+
+---@param path string
+---@return string entry
+local function log_in_zip(path)
+  local names = failure.check(jsonl.entries(path))
+  local example = names[1] and "; its first entry is " .. text.quote(text.ellipsize(names[1], 100))
+  return newest_log(names)
+    or failure.raise(
+      "the zip has no session.jsonl or session.v<N>.jsonl at its root%s",
+      example or ""
+    )
+end
+
+---@param path string
+---@return string
+local function first_bytes(path)
+  failure.check(fs.kind(path) == "file", "not a regular file")
+  local file <close> = failure.check(io.open(path, "rb"))
+  return file:read(4) or ""
+end
+
+---@param project Project
+---@param input ImportInput
+local function identify(project, input)
+  local magic = first_bytes(input.path)
+  failure.check(not UTF16_MARKS[magic:sub(1, 2)], "the file is UTF-16; save it as UTF-8")
+  input.format = FORMATS_BY_MAGIC[magic] or "plain"
+  input.entry = input.format == "zip" and log_in_zip(input.path) or nil
+  input.header = header.read(input)
+  input.archive = store.locate(project, input.header.id)
+end
+
+---@param project Project
+---@param path string
+---@return ImportInput
+local function examine(project, path)
+  local input = { path = path }
+  local ok, problem = failure.try(identify, project, input)
+  input.problem = not ok and problem.message or nil
+  return input
+end
+
+---@param folder string
+---@return string[] paths
+local function logs_in_folder(folder)
+  local prefix = folder == "." and "" or folder:gsub("/?$", "/", 1)
+  return tables.map(fs.list(folder), function(name)
+    local lower = name:lower()
+    local is_log = lower:find("%.zip$") or lower:find("%.jsonl$") or lower:find("%.jsonl%.zstd$")
+    return is_log and fs.kind(prefix .. name) ~= "directory" and prefix .. name or nil
+  end)
+end
+
+---@return string
+function inputs.dsh_sessions_folder()
+  local home = os.getenv("DSH_HOME")
+  return (home and home ~= "" and home or uv.os_homedir() .. "/.dsh") .. "/sessions"
+end
+
+---DSH keeps sessions/--<cwd with dashes>--/<id>/<log>. Two folders can share such a name, so the
+---header decides; the name only tells whose an unreadable log is.
+---@param project Project
+---@return ImportInput[]
+local function stored_by_dsh(project)
+  local found, top = {}, inputs.dsh_sessions_folder()
+  local own_prefix = "-" .. project.root:gsub("/", "-") .. "-"
+  for _, group in ipairs(fs.list(top)) do
+    for _, id in ipairs(fs.list(top .. "/" .. group)) do
+      local folder = ("%s/%s/%s"):format(top, group, id)
+      local name = newest_log(fs.list(folder), true)
+      local input = name and examine(project, folder .. "/" .. name)
+      if input and input.header then
+        local cwd = input.header.cwd
+        found[#found + 1] = cwd and fs.within(uv.fs_realpath(cwd) or cwd, project.root) and input
+          or nil
+      elseif input and text.starts_with(group, own_prefix) then
+        found[#found + 1] = input
+      end
+    end
+  end
+  return found
+end
+
+---@param project Project
+---@param paths string[] files and folders
+---@param from_dsh? boolean
+---@return ImportInput[] inputs in sorted order, each file once
+---@return string[] missing
+function inputs.gather(project, paths, from_dsh)
+  local by_real_path, missing = {}, {}
+  ---@param input ImportInput
+  local function add(input)
+    by_real_path[uv.fs_realpath(input.path) or input.path] = input
+  end
+  for _, path in ipairs(paths) do
+    local kind = fs.kind(path)
+    missing[#missing + 1] = not kind and path or nil
+    for _, file in ipairs(kind == "directory" and logs_in_folder(path) or { kind and path }) do
+      add(examine(project, file))
+    end
+  end
+  for _, input in ipairs(from_dsh and stored_by_dsh(project) or {}) do
+    add(input)
+  end
+  local sorted = tables.map(tables.sorted_keys(by_real_path), function(real_path)
+    return by_real_path[real_path]
+  end)
+  return sorted, missing
+end
+
+return inputs

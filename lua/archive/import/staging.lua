@@ -1,0 +1,115 @@
+-- The two jobs of importing one log: drafting its files, and publishing them.
+local draft = require("archive.draft")
+local failure = require("base.failure")
+local fs = require("base.fs")
+local index = require("archive.index")
+local rescue = require("archive.rescue")
+local store = require("archive.store")
+local text = require("base.text")
+local transcript = require("archive.transcript")
+local uv = require("luv")
+
+---@class StagedLog
+---@field archive Archive
+---@field jsonl? string a draft, unless this is a dry run
+---@field markdown? string likewise
+---@field events integer
+---@field clues TitleClues
+---@field dropped integer lines left out
+---@field warning? string
+
+local staging = {}
+
+---@param staged StagedLog
+---@param salvage boolean?
+---@return fun(damage: JsonlDamage)
+local function damage_handler(staged, salvage)
+  local first
+  return function(damage)
+    if not (salvage or damage.torn) then
+      local hint = "`watchkeep import --salvage` keeps the other lines"
+      failure.raise("line %d %s; %s", damage.line, damage.problem, hint)
+    end
+    first, staged.dropped = first or damage, staged.dropped + 1
+    if first.torn then
+      staged.warning = ("dropped line %d, the last, which was cut off"):format(first.line)
+    else
+      local count = text.count(staged.dropped, "damaged line")
+      staged.warning = ("dropped %s, starting with line %d"):format(count, first.line)
+    end
+  end
+end
+
+---Also removes the session's folder, if nothing else is in it.
+---@param staged StagedLog
+local function discard(staged)
+  draft.discard(staged.jsonl)
+  draft.discard(staged.markdown)
+  uv.fs_rmdir(staged.archive.folder)
+end
+
+---Like calling `action`, but the drafts do not outlive its failure.
+---@param staged StagedLog
+---@param action fun(): any
+---@return any
+local function or_discard(staged, action)
+  local ok, result = failure.try(action)
+  if not ok then
+    if staged.jsonl then
+      discard(staged)
+    end
+    error(result, 0)
+  end
+  return result
+end
+
+---Validates the whole log while drafting its files. No archive changes yet.
+---@param project Project
+---@param input ImportInput
+---@param options ImportOptions
+---@return StagedLog
+function staging.stage(project, input, options)
+  local archive = assert(input.archive)
+  local staged = { archive = archive, dropped = 0, events = 0, clues = {} }
+  local progress = or_discard(staged, function()
+    if not options.dry_run then
+      store.prepare(project, archive)
+      staged.jsonl = draft.create(archive.jsonl, "")
+      staged.markdown = options.markdown
+          and draft.create(archive.markdown, transcript.head(input.header))
+        or nil
+    end
+    local on_damage = damage_handler(staged, options.salvage)
+    return transcript.write(
+      input,
+      { copy = staged.jsonl, markdown = staged.markdown, on_damage = on_damage }
+    )
+  end)
+  staged.events, staged.clues = progress.events, progress.clues
+  return staged
+end
+
+---The JSONL comes last, because it is what makes a session count as archived.
+---@param project Project
+---@param staged StagedLog
+---@param entry IndexEntry
+---@param options ImportOptions
+---@return string? rescued a report, if an earlier JSONL was kept aside
+function staging.publish(project, staged, entry, options)
+  local archive = staged.archive
+  return or_discard(staged, function()
+    if staged.markdown then
+      draft.publish(staged.markdown, archive.markdown)
+    elseif fs.kind(archive.markdown) == "file" then
+      failure.check(uv.fs_unlink(archive.markdown))
+    end
+    index.update(project, { entry })
+    -- Without a page an archive looks unfinished, but a live session may be further on than this log.
+    local rescued = not options.replace and rescue.keep_if_unique(archive.jsonl, staged.jsonl)
+      or nil
+    draft.publish(staged.jsonl, archive.jsonl)
+    return rescued
+  end)
+end
+
+return staging

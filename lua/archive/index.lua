@@ -1,0 +1,161 @@
+-- INDEX.md: one line for each of the newest sessions.
+local failure = require("base.failure")
+local fs = require("base.fs")
+local lock = require("core.lock")
+local project_store = require("project.store")
+local stamp_of = require("archive.stamp")
+local tables = require("base.tables")
+local text = require("base.text")
+local uv = require("luv")
+
+---@class IndexEntry
+---@field id string the safe id
+---@field date string YYYY-MM-DD, unless a hand or an earlier plugin wrote something else
+---@field title string
+---@field line string as it stands in the file
+
+local index = {}
+
+local HEADING = "# Session Index"
+local MAX_ENTRIES = 200
+
+---@param project Project
+---@return string
+function index.path(project)
+  return project.logs_dir .. "/INDEX.md"
+end
+
+---@param project Project
+---@return string
+local function legacy_path(project)
+  return project.memory_dir .. "/session-index.md"
+end
+
+---@param id string
+---@param date string
+---@param title string
+---@return IndexEntry
+function index.entry(id, date, title)
+  local line = ("- [%s](%s/session.md) — %s — %s"):format(id, id, date, title)
+  return { id = id, date = date, title = title, line = line }
+end
+
+---@param content string?
+---@return IndexEntry[] entries
+---@return string[] notes lines of any other shape
+local function parse(content)
+  local entries, notes = {}, {}
+  for _, line in ipairs(text.lines(text.clean(content or ""))) do
+    local id, date, title = line:match("^%- %[([^%]]+)%]%([^)]*%) — (.-) — (.*)$")
+    if id then
+      entries[#entries + 1] = { id = id, date = date, title = text.trim(title), line = line }
+    elseif not text.is_blank(line) and text.trim(line) ~= HEADING then
+      notes[#notes + 1] = line
+    end
+  end
+  return entries, notes
+end
+
+---Sorts by date, undated last. Of entries that share an id, the first has the place and the last
+---has the say.
+---@param entries IndexEntry[]
+---@return IndexEntry[]
+local function arrange(entries)
+  local unique, place = {}, {}
+  for _, entry in ipairs(entries) do
+    place[entry.id] = place[entry.id] or #unique + 1
+    unique[place[entry.id]] = entry
+  end
+  local keys = {}
+  for position, entry in ipairs(unique) do
+    keys[entry] = ("%s %09d"):format(
+      entry.date:match("^%d%d%d%d%-%d%d%-%d%d") or "undated",
+      position
+    )
+  end
+  table.sort(unique, function(a, b)
+    return keys[a] < keys[b]
+  end)
+  return unique
+end
+
+---@param project Project
+---@return IndexEntry[]
+local function read_legacy(project)
+  local entries = parse((project_store.read(project, legacy_path(project))))
+  for _, entry in ipairs(entries) do
+    entry.line = entry.line:gsub("^(%- %[[^%]]+%]%()session%-logs/", "%1")
+  end
+  return entries
+end
+
+---Oldest first, those of a legacy index included. What cannot be read has no entries.
+---@param project Project
+---@return IndexEntry[]
+function index.read(project)
+  local current = parse((project_store.read(project, index.path(project))))
+  return arrange(tables.extend(read_legacy(project), current))
+end
+
+---@param entries IndexEntry[]
+---@return table<string, IndexEntry>
+local function by_id(entries)
+  local found = {}
+  for _, entry in ipairs(entries) do
+    found[entry.id] = entry
+  end
+  return found
+end
+
+---@param project Project
+---@param additions IndexEntry[]
+---@return string? content nil if the file already says that
+---@return boolean holds_legacy there is a legacy index, and all its ids are in this one
+local function merge(project, additions)
+  local before, message, code = project_store.read(project, index.path(project))
+  failure.check(before or fs.is_absence(code), message)
+  local current, notes = parse(before)
+  local legacy, listed = read_legacy(project), by_id(current)
+  local changed = tables.map(additions, function(entry)
+    local old = listed[entry.id]
+    return not (old and old.date == entry.date and old.title == entry.title) and entry or nil
+  end)
+  local all = arrange(tables.extend(tables.extend(tables.extend({}, legacy), current), changed))
+  local newest = table.move(all, math.max(1, #all - MAX_ENTRIES + 1), #all, 1, {})
+
+  local kept, holds_legacy = by_id(newest), #legacy > 0
+  for _, entry in ipairs(legacy) do
+    holds_legacy = holds_legacy and kept[entry.id] ~= nil
+  end
+  local lines = tables.extend({ HEADING, "" }, notes)
+  lines[#lines + 1] = #notes > 0 and "" or nil
+  for _, entry in ipairs(newest) do
+    lines[#lines + 1] = entry.line
+  end
+  local after = table.concat(lines, "\n") .. "\n"
+  return after ~= before and after or nil, holds_legacy
+end
+
+---Adds or refreshes lines. It may wait for the lock, so run it in a job.
+---@param project Project
+---@param additions IndexEntry[]
+function index.update(project, additions)
+  local content, holds_legacy = merge(project, additions)
+  if not (content or holds_legacy) then
+    return
+  end
+  failure.check(project_store.prepare(project, project.logs_dir))
+  local _ <close> = failure.check(lock.acquire(project.memory_dir .. "/session-index"))
+  -- The plugin that keeps the legacy file does not take the lock.
+  local legacy = legacy_path(project)
+  local legacy_stamp = stamp_of(legacy)
+  content, holds_legacy = merge(project, additions)
+  if content then
+    failure.check(project_store.replace(project, index.path(project), content, { private = true }))
+  end
+  if holds_legacy and legacy_stamp == stamp_of(legacy) then
+    uv.fs_unlink(legacy)
+  end
+end
+
+return index

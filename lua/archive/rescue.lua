@@ -1,0 +1,73 @@
+-- Replacing a session.jsonl must not lose what only the old one holds.
+local digest = require("core.digest")
+local failure = require("base.failure")
+local json = require("base.json")
+local jsonl = require("core.jsonl")
+local text = require("base.text")
+local uv = require("luv")
+
+local rescue = {}
+
+---@param line string?
+---@param key string
+---@return number?
+local function number_in(line, key)
+  return line and tonumber(jsonl.pick(line, key) or "")
+end
+
+---An event that went through the host's store can come back with its keys in another order.
+---@param old string
+---@param new string
+---@return boolean
+local function is_same_event(old, new)
+  local was_torn = text.starts_with(new, old)
+  return was_torn or json.encode((json.decode(old))) == json.encode((json.decode(new)))
+end
+
+---Walks both logs once, lining their events up by `seq`.
+---@param old JsonlReader
+---@param new JsonlReader
+---@return boolean
+local function holds_every_event(old, new)
+  new:next() -- its header
+  local current = new:next()
+  for line, kind in old.next, old do
+    if line ~= current then
+      -- A packed row stands for a run of stream chunks, which a live session has one by one.
+      local packed_from = number_in(line, "seq0")
+      local seq = packed_from or number_in(line, "seq") or -1
+      while (number_in(current, "seq") or number_in(current, "seq0") or seq) < seq do
+        current = new:next()
+      end
+      if kind == "session" or (packed_from and current) then
+        goto continue
+      elseif not (current and is_same_event(line, current)) then
+        return false
+      end
+    end
+    current = new:next()
+    ::continue::
+  end
+  return true
+end
+
+---Moves the archive's JSONL aside if its successor lacks any of its events.
+---@param path string
+---@param successor string
+---@return string? report what was done, for errors.log
+function rescue.keep_if_unique(path, successor)
+  if not uv.fs_lstat(path) then
+    return nil
+  end
+  local old <close> = jsonl.open(path, { torn = true })
+  local new <close> = failure.check(jsonl.open(successor))
+  local compared, held = pcall(holds_every_event, old, new)
+  if compared and held then
+    return nil
+  end
+  local aside = ("%s.broken-%s"):format(path, digest.uuid():sub(1, 8))
+  failure.check(uv.fs_rename(path, aside))
+  return ("%s had lines that its replacement lacks; it is kept as %s"):format(path, aside)
+end
+
+return rescue

@@ -1,0 +1,139 @@
+-- Where archives live: one folder for each session under the project's session-logs/.
+local digest = require("core.digest")
+local failure = require("base.failure")
+local fs = require("base.fs")
+local header = require("archive.header")
+local project_store = require("project.store")
+local tables = require("base.tables")
+local text = require("base.text")
+local uv = require("luv")
+
+---@class Archive
+---@field id string the safe id, which names the folder
+---@field folder string
+---@field jsonl string the only authority
+---@field markdown string
+
+---@class ListedArchive: Archive
+---@field size integer of the JSONL, like the three below
+---@field mtime number epoch milliseconds
+---@field inode integer an append keeps it, and a rebuild changes it
+---@field mode integer
+
+local store = {}
+
+local MAX_ID_CHARS = 128
+local HASH_DIGITS = 8
+local RESERVED_NAMES = tables.set({ ".", "..", ".gitignore", "index.md" })
+local IGNORE_EVERYTHING = "# Raw session logs can hold secrets, so they stay out of git.\n*\n"
+
+---@param id string
+---@return string
+local function cleaned(id)
+  -- Characters are counted as JavaScript does, so one beyond U+FFFF makes two dashes.
+  local dashed = text.head(text.valid(id), MAX_ID_CHARS + 1):gsub(utf8.charpattern, function(char)
+    return not char:find("^[A-Za-z0-9._-]$") and ("-"):rep(text.length(char)) or nil
+  end)
+  return dashed:sub(1, MAX_ID_CHARS)
+end
+
+---The folder name that a new archive gets. Throws for an id that cannot have one.
+---@param id string the host's
+---@return string
+function store.safe_id(id)
+  if RESERVED_NAMES[id:lower()] then
+    failure.raise("the session id %s cannot be the name of a folder", text.quote(id))
+  elseif id == "" then
+    return "ephemeral"
+  end
+  local name = cleaned(id)
+  if name == id then
+    return id
+  end
+  return name:sub(1, MAX_ID_CHARS - HASH_DIGITS - 1) .. "-" .. digest.sha256(id):sub(1, HASH_DIGITS)
+end
+
+---@param project Project
+---@param name string
+---@return Archive
+local function at(project, name)
+  local folder = project.logs_dir .. "/" .. name
+  return {
+    id = name,
+    folder = folder,
+    jsonl = folder .. "/session.jsonl",
+    markdown = folder .. "/session.md",
+  }
+end
+
+---@param project Project
+---@param archive Archive
+---@return table? stat of its JSONL, if that is a file that may be read
+local function stat_of(project, archive)
+  local readable = not RESERVED_NAMES[archive.id:lower()]
+    and project_store.check(project, archive.jsonl)
+  local stat = readable and uv.fs_stat(archive.jsonl)
+  return stat and stat.type == "file" and stat or nil
+end
+
+---Where a session's archive is, or will be. A safe id leads to its own folder.
+---dsh-project-context 0.1 added no hash to a changed id; such a folder is kept in use.
+---@param project Project
+---@param id string
+---@return Archive
+function store.locate(project, id)
+  local archive, earlier = at(project, store.safe_id(id)), at(project, cleaned(id))
+  if earlier.id ~= archive.id and not fs.kind(archive.jsonl) and stat_of(project, earlier) then
+    local ok, found = failure.try(header.read, { path = earlier.jsonl })
+    return ok and found.id == id and earlier or archive
+  end
+  return archive
+end
+
+---The session's archive, if its JSONL is on disk. Any text may be given as the id.
+---@param project Project
+---@param id string
+---@return Archive?
+function store.find(project, id)
+  local ok, archive = failure.try(store.locate, project, id)
+  return ok and stat_of(project, archive) and archive or nil
+end
+
+---Every archive that has a JSONL, by safe id.
+---@param project Project
+---@return ListedArchive[]
+function store.list(project)
+  local names = project_store.check(project, project.logs_dir) and fs.list(project.logs_dir) or {}
+  return tables.map(names, function(name)
+    local archive = at(project, name)
+    local stat = stat_of(project, archive)
+    return stat
+      and tables.merge(archive, {
+        size = stat.size,
+        mtime = stat.mtime.sec * 1e3 + stat.mtime.nsec / 1e6,
+        inode = stat.ino,
+        mode = stat.mode,
+      })
+  end)
+end
+
+---@param project Project
+---@return string
+function store.ignore_path(project)
+  return project.logs_dir .. "/.gitignore"
+end
+
+---Makes the archive's folder, having first made sure that git will not see it.
+---@param project Project
+---@param archive Archive
+function store.prepare(project, archive)
+  failure.check(project_store.check(project, archive.jsonl))
+  failure.check(project_store.check(project, archive.markdown))
+  failure.check(project_store.prepare(project, project.logs_dir))
+  if not uv.fs_lstat(store.ignore_path(project)) then
+    failure.check(fs.replace(store.ignore_path(project), IGNORE_EVERYTHING))
+  end
+  failure.check(fs.make_folder(archive.folder, { private = true }))
+end
+
+return store

@@ -1,0 +1,64 @@
+-- A session's title: the last one that the host gave it, else the first thing a person said.
+local conversation = require("conversation")
+local json = require("base.json")
+local text = require("base.text")
+
+---Uncut and not redacted.
+---@class TitleClues
+---@field given? string
+---@field first_message? string
+
+local title = {}
+
+title.EVENT_TYPES = { "session/title", "user/message", "message" }
+
+---How much of each string in an event is looked at: enough to hold a whole secret that starts
+---within the title, so that redaction still recognises it.
+title.CLUE_BYTES = 32768
+
+local MAX_CHARS = 160
+local MAX_EVENT_BYTES = 1024 * 1024
+local UNTITLED = "Untitled session"
+local SEPARATORS =
+  { "%c", "\u{85}", "\u{A0}", "\xE2\x80[\x80-\x8A\xA8\xA9\xAF]", "\u{3000}", "\u{FEFF}" }
+
+---@param value string
+---@return string
+local function on_one_line(value)
+  for _, separator in ipairs(SEPARATORS) do
+    value = value:gsub(separator, " ")
+  end
+  return text.collapse(value)
+end
+
+---@param clues TitleClues
+---@param line string an event of one of EVENT_TYPES
+---@param kind string
+function title.notice(clues, line, kind)
+  if #line > MAX_EVENT_BYTES then
+    return
+  elseif kind == "session/title" then
+    local data = (json.decode(line) or {}).data
+    local given = type(data) == "table" and data.title
+    clues.given = type(given) == "string" and on_one_line(given) ~= "" and given or clues.given
+  elseif not clues.first_message then
+    local message = conversation.message((json.decode(line)))
+    clues.first_message = message and message.role == "user" and message.text or nil
+  end
+end
+
+---@param project Project
+---@param clues TitleClues
+---@return string title
+---@return string? withheld why there is none, when the team's redaction could not be applied
+function title.of(project, clues)
+  local clue = clues.given or clues.first_message
+  if not clue then
+    return UNTITLED
+  end
+  local redacted, withheld = require("redact").text(project, clue)
+  local line = withheld and "" or on_one_line(redacted)
+  return line == "" and UNTITLED or text.ellipsize(line, MAX_CHARS), withheld
+end
+
+return title

@@ -1,0 +1,88 @@
+-- One pass over a log that validates it, copies it, renders session.md and looks for a title.
+local clock = require("base.clock")
+local failure = require("base.failure")
+local jsonl = require("core.jsonl")
+local text = require("base.text")
+local title = require("archive.title")
+local uv = require("luv")
+
+---How far a log has been read; a later pass can go on from there.
+---@class TranscriptProgress
+---@field events integer
+---@field offset integer
+---@field line integer
+---@field clues TitleClues
+
+---@class TranscriptOrder
+---@field copy? string an existing file to add the lines to
+---@field markdown? string an existing file to add the blocks to
+---@field after? TranscriptProgress
+---@field on_damage fun(damage: JsonlDamage)
+
+local transcript = {}
+
+local HEAD = [[
+# DSH Session %s
+
+- Started: %s
+- Project: %s
+- Raw log: [session.jsonl](./session.jsonl)
+
+This page is for reading. The JSONL is canonical: the page is made from it, one block for each line.
+]]
+
+---What session.md has before its first block.
+---@param header SessionHeader
+---@return string
+function transcript.head(header)
+  local id = header.id:gsub("%c", text.escape)
+  local cwd = (header.cwd or "unknown"):gsub("%c", text.escape)
+  return HEAD:format(id, clock.iso(header.started), cwd)
+end
+
+local OUTPUT = {
+  __close = function(output)
+    uv.fs_close(output.fd)
+  end,
+}
+
+---@param path string?
+---@return { fd: integer }?
+local function open_output(path)
+  return path and setmetatable({ fd = failure.check(uv.fs_open(path, "r+", 0)) }, OUTPUT)
+end
+
+---Returns once the outputs are synced.
+---@param source LogSource
+---@param order TranscriptOrder
+---@return TranscriptProgress
+function transcript.write(source, order)
+  local after = order.after or {}
+  local clues = after.clues or {}
+  local reader <close> = failure.check(jsonl.open(source.path, {
+    format = source.format,
+    entry = source.entry,
+    offset = after.offset,
+    line = after.line,
+    types = title.EVENT_TYPES,
+    clip = title.CLUE_BYTES,
+  }))
+  local copy <close> = open_output(order.copy)
+  local markdown <close> = open_output(order.markdown)
+  local events = reader:transcribe({
+    copy = copy and copy.fd,
+    markdown = markdown and markdown.fd,
+    events = after.events,
+    on_damage = order.on_damage,
+    on_line = function(line, kind)
+      title.notice(clues, line, kind)
+    end,
+  })
+  for _, output in pairs({ copy, markdown }) do
+    failure.check(uv.fs_fsync(output.fd))
+  end
+  local offset, line = reader:position()
+  return { events = events, offset = offset, line = line, clues = clues }
+end
+
+return transcript

@@ -1,0 +1,85 @@
+-- The blocking half of archiving a live session. Each function is a job.
+local draft = require("archive.draft")
+local failure = require("base.failure")
+local fs = require("base.fs")
+local header = require("archive.header")
+local rescue = require("archive.rescue")
+local stamp_of = require("archive.stamp")
+local store = require("archive.store")
+local transcript = require("archive.transcript")
+
+---session.md as this process left it.
+---@class Page
+---@field stamp string
+---@field header SessionHeader
+---@field progress TranscriptProgress
+
+local writer = {}
+
+---@param project Project
+---@param archive Archive
+---@param header_line string
+---@return string path a draft of the JSONL
+---@return string? stamp
+function writer.begin_log(project, archive, header_line)
+  store.prepare(project, archive)
+  local path = draft.create(archive.jsonl, header_line)
+  return path, stamp_of(path)
+end
+
+---@param path string
+---@param stamp string how this process left the file
+---@param lines string
+---@return string? stamp nil, with nothing written, if someone else has touched the file
+function writer.append(path, stamp, lines)
+  if stamp_of(path) ~= stamp then
+    return nil
+  end
+  failure.check(fs.append(path, lines, { private = true }))
+  return stamp_of(path)
+end
+
+---@param archive Archive
+---@param path string the draft
+---@return string? rescued a report, if the earlier JSONL was kept aside
+function writer.publish_log(archive, path)
+  local rescued = rescue.keep_if_unique(archive.jsonl, path)
+  draft.publish(path, archive.jsonl)
+  return rescued
+end
+
+---Brings session.md level with the JSONL, by appending if it is still as `page` says.
+---@param archive Archive
+---@param page Page?
+---@return Page
+---@return string? complaint about a line that got no block
+function writer.render(archive, page)
+  local source, complaint = { path = archive.jsonl }, nil
+  ---@param damage JsonlDamage
+  local function on_damage(damage)
+    complaint = ("%s: line %d %s, so session.md omits it"):format(
+      source.path,
+      damage.line,
+      damage.problem
+    )
+  end
+
+  if page and page.stamp == stamp_of(archive.markdown) then
+    local order = { markdown = archive.markdown, after = page.progress, on_damage = on_damage }
+    page.progress = transcript.write(source, order)
+  else
+    local found = header.read(source)
+    local path = draft.create(archive.markdown, transcript.head(found))
+    local ok, result = failure.try(function()
+      local progress = transcript.write(source, { markdown = path, on_damage = on_damage })
+      draft.publish(path, archive.markdown)
+      return progress
+    end)
+    draft.discard(path)
+    page = { stamp = "", header = found, progress = ok and result or error(result, 0) }
+  end
+  page.stamp = stamp_of(archive.markdown) or ""
+  return page, complaint
+end
+
+return writer

@@ -1,0 +1,78 @@
+local jsonl = require("core.jsonl")
+
+describe("the JSONL reader", function()
+  local path
+
+  local function append(bytes)
+    local file <close> = assert(io.open(path, "ab"))
+    file:write(bytes)
+  end
+
+  local function read(options)
+    local reader <close> = assert(jsonl.open(path, options))
+    local lines = {}
+    for line, kind, number, offset in reader.next, reader do
+      lines[#lines + 1] = { line, kind, number, offset }
+    end
+    return lines, reader:position()
+  end
+
+  before_each(function()
+    path = os.tmpname()
+  end)
+
+  after_each(function()
+    os.remove(path)
+  end)
+
+  it("yields only the wanted types, with their places", function()
+    append('{"type":"a"}\r\n\nnoise\n{"data":{"type":"a"},"type":"b"}\n{"seq":1, "type" : "a"}\n')
+    assert.same({
+      { '{"type":"a"}', "a", 1, 0 },
+      { '{"seq":1, "type" : "a"}', "a", 5, 54 },
+    }, (read({ types = { "a", "c" } })))
+    assert.equal(4, #read())
+  end)
+
+  it("sees each line once when it resumes after every byte of a growing file", function()
+    local log = '{"type":"a","text":"罗勒"}\n{"type":"b"}\n'
+    local seen, offset, line = {}, 0, 0
+    for index = 1, #log do
+      append(log:sub(index, index))
+      local lines
+      lines, offset, line = read({ offset = offset, line = line })
+      table.move(lines, 1, #lines, #seen + 1, seen)
+    end
+    assert.same({ read() }, { seen, offset, line })
+    assert.same({ 2, #log, 2 }, { #seen, offset, line })
+  end)
+
+  it("yields an unfinished line on request", function()
+    append('{"type":"a","te')
+    assert.same({ {}, 0, 0 }, { read() })
+    assert.same({ { '{"type":"a","te', "a", 1, 0 } }, (read({ torn = true })))
+  end)
+
+  it("gives the cause when it cannot open a file", function()
+    assert.same({ nil, "No such file or directory", "ENOENT" }, { jsonl.open(path .. ".gone") })
+    assert.same({ nil, "not a regular file", "EINVAL" }, { jsonl.open("/") })
+  end)
+
+  it("throws when it is used after closing, even from its own callback", function()
+    append("oops\n{}\n")
+    local reader = assert(jsonl.open(path))
+    assert.error_matches(function()
+      reader:transcribe({
+        on_damage = function()
+          reader:close()
+        end,
+      })
+    end, "closed")
+  end)
+
+  it("picks a nested value as it is spelled", function()
+    local line = '{"data":{"stream":[1,2],"message":{"n":1.0}}}'
+    assert.equal('{"n":1.0}', jsonl.pick(line, "data", "message"))
+    assert.is_nil(jsonl.pick(line, "data", "stream", "message"))
+  end)
+end)
