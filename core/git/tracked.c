@@ -1,58 +1,167 @@
 #include "git/tracked.h"
 
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+
 #include "alloc.h"
-#include "git/repo.h"
 #include "table_key.h"
 
-static int compare_keys(const void *left, const void *right) {
-    uint64_t a = *(const uint64_t *)left;
-    uint64_t b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
+enum {
+    ID_SIZE = 20,
+    ENTRY_HEAD_SIZE = 40 + ID_SIZE + 2, // Stat data, object id, flags.
+    EXTENDED_FLAG = 0x40,               // In the first byte of the flags: two more bytes follow.
+};
+
+struct reader {
+    FILE *file;
+    uint32_t version;
+    char *suffix; // getdelim's buffer.
+    size_t suffix_capacity;
+    char path[PATH_MAX]; // Of the entry before.
+    size_t length;
+};
+
+static uint64_t *slot(const struct tracked *tracked, uint64_t key) {
+    size_t index = key & (tracked->capacity - 1);
+    while (tracked->keys[index] && tracked->keys[index] != key) {
+        index = (index + 1) & (tracked->capacity - 1);
+    }
+    return &tracked->keys[index];
 }
 
-// The index is sorted, so a directory is new unless the previous path was in it too.
-static void add_path(struct tracked *tracked, size_t *capacity, const char *path,
-                     const char *previous) {
-    size_t end = 0;
-    while (path[end] && path[end] == previous[end]) {
-        end++;
+static void add_key(struct tracked *tracked, uint64_t key) {
+    if (tracked->count >= tracked->capacity / 2) {
+        struct tracked old = *tracked;
+        tracked->capacity = old.capacity ? old.capacity * 2 : 1024;
+        tracked->keys = alloc_zeroed(tracked->capacity * sizeof key);
+        for (size_t i = 0; i < old.capacity; i++) {
+            if (old.keys[i]) {
+                *slot(tracked, old.keys[i]) = old.keys[i];
+            }
+        }
+        free(old.keys);
     }
+    *slot(tracked, key) = key;
+    tracked->count++;
+}
+
+// Directories that end within the first `known` bytes came with the path before.
+static void add_path(struct tracked *tracked, const char *path, size_t known) {
+    size_t end = known;
     do {
         end += strcspn(path + end, "/");
-        tracked->keys = alloc_grow(tracked->keys, capacity, tracked->count + 1, sizeof(uint64_t));
-        tracked->keys[tracked->count++] = table_key(0, path, end);
+        add_key(tracked, table_key(0, path, end));
     } while (path[end++]);
+}
+
+static bool read_bytes(struct reader *reader, void *bytes, size_t count) {
+    return fread(bytes, 1, count, reader->file) == count;
+}
+
+static uint32_t big_endian(const unsigned char *bytes) {
+    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+}
+
+// Version 4 starts a name with how many bytes to drop from the end of the one before.
+static size_t read_dropped_count(struct reader *reader) {
+    int byte = getc(reader->file);
+    size_t count = byte & 0x7f;
+    while (byte >= 0x80 && count < PATH_MAX) {
+        byte = getc(reader->file);
+        count = (count + 1) << 7 | (byte & 0x7f);
+    }
+    return count;
+}
+
+static bool read_entry(struct reader *reader, struct tracked *tracked) {
+    unsigned char head[ENTRY_HEAD_SIZE];
+    if (!read_bytes(reader, head, sizeof head)) {
+        return false;
+    }
+    size_t extra = head[ENTRY_HEAD_SIZE - 2] & EXTENDED_FLAG ? 2 : 0;
+    if (!read_bytes(reader, head, extra)) {
+        return false;
+    }
+    size_t dropped = reader->version == 4 ? read_dropped_count(reader) : reader->length;
+    ssize_t size = getdelim(&reader->suffix, &reader->suffix_capacity, '\0', reader->file);
+    size_t kept = reader->length - dropped;
+    if (size <= 0 || feof(reader->file) || dropped > reader->length ||
+        kept + (size_t)size > sizeof reader->path) {
+        return false;
+    }
+    size_t known = kept;
+    while (reader->path[known] && reader->path[known] == reader->suffix[known - kept]) {
+        known++;
+    }
+    memcpy(reader->path + kept, reader->suffix, (size_t)size);
+    reader->length = kept + (size_t)size - 1;
+    add_path(tracked, reader->path, known);
+    size_t padding = (8 - (ENTRY_HEAD_SIZE + extra + (size_t)size) % 8) % 8;
+    return reader->version == 4 || read_bytes(reader, head, padding);
+}
+
+static bool read_entries(struct reader *reader, struct tracked *tracked) {
+    unsigned char header[12];
+    if (!read_bytes(reader, header, sizeof header) || memcmp(header, "DIRC", 4) != 0) {
+        return false;
+    }
+    reader->version = big_endian(header + 4);
+    bool intact = reader->version >= 2 && reader->version <= 4;
+    for (uint32_t left = big_endian(header + 8); intact && left > 0; left--) {
+        intact = read_entry(reader, tracked);
+    }
+    return intact;
+}
+
+// A split index keeps most entries in a shared file, which its "link" extension names.
+static bool find_shared_file(struct reader *reader, const char *index_file, char shared[PATH_MAX]) {
+    unsigned char head[8];
+    while (read_bytes(reader, head, sizeof head) && memcmp(head, "link", 4) != 0) {
+        fseek(reader->file, big_endian(head + 4), SEEK_CUR);
+    }
+    unsigned char id[ID_SIZE];
+    char hex[2 * ID_SIZE + 1];
+    if (!read_bytes(reader, id, sizeof id)) {
+        return false;
+    }
+    for (size_t i = 0; i < sizeof id; i++) {
+        snprintf(hex + 2 * i, 3, "%02x", id[i]);
+    }
+    int folder_length = (int)(strrchr(index_file, '/') - index_file);
+    snprintf(shared, PATH_MAX, "%.*s/sharedindex.%s", folder_length, index_file, hex);
+    return true;
+}
+
+// Returns whether there is a shared file to read too, if asked for one.
+static bool add_index(struct tracked *tracked, const char *index_file, char *shared) {
+    struct reader reader = {.file = fopen(index_file, "rbe")};
+    if (!reader.file) {
+        tracked->damaged = errno != ENOENT;
+        return false;
+    }
+    tracked->damaged = !read_entries(&reader, tracked);
+    bool split = shared && !tracked->damaged && find_shared_file(&reader, index_file, shared);
+    free(reader.suffix);
+    fclose(reader.file);
+    return split;
 }
 
 struct tracked tracked_load(const char *index_file) {
     struct tracked tracked = {0};
-    git_index *index = NULL;
-    repo_start_library();
-    if (git_index_open(&index, index_file) < 0) {
-        tracked.error = alloc_string(repo_error());
-        return tracked;
-    }
-    size_t capacity = 0;
-    const char *previous = "";
-    for (size_t i = 0; i < git_index_entrycount(index); i++) {
-        const char *path = git_index_get_byindex(index, i)->path;
-        add_path(&tracked, &capacity, path, previous);
-        previous = path;
-    }
-    git_index_free(index);
-    if (tracked.keys) {
-        qsort(tracked.keys, tracked.count, sizeof *tracked.keys, compare_keys);
+    char shared[PATH_MAX];
+    // A path removed since the split still counts as tracked, which errs towards watching it.
+    if (add_index(&tracked, index_file, shared)) {
+        add_index(&tracked, shared, NULL);
     }
     return tracked;
 }
 
 bool tracked_has(const struct tracked *tracked, const char *path) {
-    uint64_t key = table_key(0, path, strlen(path));
-    return tracked->keys && bsearch(&key, tracked->keys, tracked->count, sizeof key, compare_keys);
+    return tracked->keys && *slot(tracked, table_key(0, path, strlen(path))) != 0;
 }
 
 void tracked_free(struct tracked *tracked) {
     free(tracked->keys);
-    free(tracked->error);
     *tracked = (struct tracked){0};
 }

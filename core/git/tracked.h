@@ -1,4 +1,8 @@
-// Which paths a git index tracks, and the directories that hold them, in eight bytes a path.
+// Which paths a git index tracks, and the directories that hold them.
+//
+// Only the names are read, as gitformat-index(5) lays them out. libgit2 builds every entry and
+// checks the file's hash, which takes ten times as long, and each `git add` would make a step wait
+// for it. It also refuses sparse and split indexes.
 #pragma once
 
 #include <stdbool.h>
@@ -6,12 +10,12 @@
 #include <stdint.h>
 
 struct tracked {
-    uint64_t *keys; // Sorted.
-    size_t count;
-    char *error; // Why the index could not be read, or NULL.
+    uint64_t *keys; // An open-addressed set, with 0 for a free slot.
+    size_t count, capacity;
+    bool damaged; // The index could not be read to its end, so paths may be missing.
 };
 
-// Slow for a large index, and safe on any thread. A missing index tracks nothing.
+// Safe on any thread. A missing index tracks nothing.
 struct tracked tracked_load(const char *index_file);
 
 // `path` is relative to the working tree.

@@ -1,6 +1,9 @@
 #include "watch/listing.h"
 
 #include <sys/stat.h>
+#ifdef __linux__
+#include <sys/sysmacros.h>
+#endif
 
 #include "alloc.h"
 #include "stat/version.h"
@@ -10,21 +13,48 @@ enum {
     NAMES_AT_A_TIME = 64
 };
 
+static void describe(struct entry *entry, const uv_stat_t *info) {
+    entry->is_directory = S_ISDIR(info->st_mode);
+    entry->version = entry->is_directory ? VERSION_ABSENT : version_digest(info);
+    entry->born = version_nanoseconds(info->st_birthtim);
+    entry->changed = version_nanoseconds(info->st_ctim);
+}
+
 int listing_examine(const char *path, struct entry *entry) {
     uv_stat_t info;
     int error = version_lstat(path, &info);
-    *entry = (struct entry){.name = entry->name, .is_directory = !error && S_ISDIR(info.st_mode)};
-    if (!error && !entry->is_directory) {
-        entry->version = version_digest(&info);
-        entry->born = version_nanoseconds(info.st_birthtim);
-        entry->changed = version_nanoseconds(info.st_ctim);
+    *entry = (struct entry){.name = entry->name};
+    if (!error) {
+        describe(entry, &info);
     }
     return version_is_absence(error) ? 0 : error;
 }
 
-static void add_entry(struct listing *listing, char *path, size_t length, uv_dirent_t found) {
+// A short cut: a name in an open directory takes a third less time to stat than a whole path.
+static bool examine_in(const uv_dir_t *stream, struct entry *entry) {
+#ifdef __linux__
+    struct statx found;
+    if (statx(dirfd(stream->dir), entry->name, AT_SYMLINK_NOFOLLOW | AT_NO_AUTOMOUNT,
+              STATX_BASIC_STATS | STATX_BTIME, &found) == 0) {
+        describe(entry, &(uv_stat_t){
+                            .st_dev = makedev(found.stx_dev_major, found.stx_dev_minor),
+                            .st_ino = found.stx_ino,
+                            .st_mode = found.stx_mode,
+                            .st_size = found.stx_size,
+                            .st_mtim = {found.stx_mtime.tv_sec, found.stx_mtime.tv_nsec},
+                            .st_ctim = {found.stx_ctime.tv_sec, found.stx_ctime.tv_nsec},
+                            .st_birthtim = {found.stx_btime.tv_sec, found.stx_btime.tv_nsec},
+                        });
+        return true;
+    }
+#endif
+    return false;
+}
+
+static void add_entry(struct listing *listing, const uv_dir_t *stream, uv_dirent_t found,
+                      char *path, size_t length) {
     struct entry entry = {.name = alloc_string(found.name), .is_directory = true};
-    if (found.type != UV_DIRENT_DIR) {
+    if (found.type != UV_DIRENT_DIR && !examine_in(stream, &entry)) {
         tree_path_append(path, length, found.name);
         listing->error = listing_examine(path, &entry);
     }
@@ -52,7 +82,7 @@ struct listing listing_read(const char *directory) {
         count = uv_fs_readdir(NULL, &request, stream, NULL);
         listing.error = count < 0 ? count : 0;
         for (int i = 0; i < count && !listing.error; i++) {
-            add_entry(&listing, path, length, found[i]);
+            add_entry(&listing, stream, found[i], path, length);
         }
         uv_fs_req_cleanup(&request);
     }

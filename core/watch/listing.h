@@ -1,4 +1,4 @@
-// One directory's entries as they are on disk. Uses only libuv, and may run on any thread.
+// One directory's entries as they are on disk. Needs only libuv, and may run on any thread.
 #pragma once
 
 #include <stdbool.h>

@@ -312,8 +312,9 @@ struct watcher_status watcher_status(const struct watcher *watcher) {
     const struct repository *repository = NULL;
     LIST_FOREACH(repository, &view->repositories, link) {
         const struct scope *scope = &repository->scope;
-        const char *error = scope->error ? scope->error : scope->tracked.error;
-        status.git_error = error ? error : status.git_error;
+        if (scope->error || scope->tracked.damaged) {
+            status.git_error = scope->error ? scope->error : "git's index cannot be read";
+        }
     }
     return status;
 }
