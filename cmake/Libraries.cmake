@@ -28,7 +28,7 @@ endfunction()
 # These are the ones that most machines lack. Debian has no archive of libzip or ISA-L.
 if(WATCHKEEP_STATIC)
   watchkeep_link_in(PkgConfig::lua lua5.4-cjson ARCHIVES lua5.4-cjson)
-  watchkeep_link_in(PkgConfig::lua lua5.4-luv ARCHIVES lua5.4-luv)
+  watchkeep_link_in(PkgConfig::lua lua5.4-luv ARCHIVES lua5.4-luv uv_a)
   watchkeep_link_in(PkgConfig::lua lua5.4 ARCHIVES lua5.4 NEEDING m)
   watchkeep_link_in(PkgConfig::mechanisms uv ARCHIVES uv_a)
   watchkeep_link_in(PkgConfig::mechanisms git2
