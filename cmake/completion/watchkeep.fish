@@ -4,4 +4,5 @@ function __watchkeep_choices
     set -l current (commandline --current-token --cut-at-cursor)
     $words[1] complete -- $words[2..] "$current"
 end
-complete --command watchkeep --arguments '(__watchkeep_choices)'
+complete --command watchkeep --condition 'count (__watchkeep_choices) >/dev/null' \
+    --no-files --arguments '(__watchkeep_choices)'
