@@ -15,13 +15,24 @@ local function number_in(line, key)
   return line and tonumber(jsonl.pick(line, key) or "")
 end
 
----An event that went through the host's store can come back with its keys in another order.
+---An event that went through the host's store can come back with its keys in another order. And a
+---host stopped in mid-step does not store that step's end: it writes another when it resumes.
+---@param line string
+---@return string
+local function essence(line)
+  local event = json.decode(line)
+  if type(event) == "table" and event.type == "step/end" then
+    event.time = nil
+  end
+  return event and json.encode(event) or line
+end
+
 ---@param old string
 ---@param new string
 ---@return boolean
 local function is_same_event(old, new)
   local was_torn = text.starts_with(new, old)
-  return was_torn or json.encode((json.decode(old))) == json.encode((json.decode(new)))
+  return was_torn or essence(old) == essence(new)
 end
 
 ---Walks both logs once, lining their events up by `seq`.
