@@ -120,6 +120,7 @@ export class Link {
     const answer = await this.engine.connection?.request('settings/update', { sources })
     if (!answer) return
     this.engine.patienceMs = answer.maxWaitMs + GRACE_MS
+    if (answer.form) this.settings.describe(answer.form)
     for (const problem of answer.problems) this.#tellUser(problem)
   })
 

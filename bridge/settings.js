@@ -1,6 +1,7 @@
 // The settings that the host holds: each row's `config`, and a section of its settings.yaml.
 // They go to the engine as they are; it alone knows which are valid.
 /** @import { Context } from './dsh.js' */
+import { describeCard } from './card.js'
 
 const SECTION = 'project-context'
 const ROWS_STRONGEST_FIRST = [
@@ -20,6 +21,8 @@ export class HostSettings {
   #rows = new Map()
   /** @type {any} */
   #section
+  /** Reaches the browser inside the section's schema. @type {object | undefined} */
+  #card
   #onChange
 
   /** @param {() => void} onChange */
@@ -32,7 +35,7 @@ export class HostSettings {
     ctx.inject(['settings'], inner => {
       // A schema that refused one value would make the host drop the whole section.
       const schema = Object.assign((/** @type {unknown} */ values) => values ?? {}, {
-        toJSON: () => ({ type: 'object', dict: {} }),
+        toJSON: () => ({ type: 'object', dict: {}, meta: { card: this.#card } }),
       })
       this.#section = inner.get('settings').register(SECTION, schema)
       this.#section.watch(this.#onChange)
@@ -52,12 +55,24 @@ export class HostSettings {
   /** Strongest first. */
   sources() {
     return [
-      { name: `the ${SECTION} section of settings.yaml`, values: this.#section?.get() },
+      {
+        name: `the ${SECTION} section of settings.yaml`,
+        values: this.#section?.get(),
+        editable: true,
+      },
       ...ROWS_STRONGEST_FIRST.map(row => ({
         name: `the profile's ${row} row`,
         values: this.#rows.get(row),
       })),
     ].filter(source => isMapping(source.values))
+  }
+
+  /** @param {Record<string, any>} form the engine's account of each setting */
+  describe(form) {
+    const [section, ...rows] = this.sources().map(source => source.name)
+    this.#card = describeCard(form, source =>
+      source === section ? 'shorthand' : rows.includes(source) ? 'profile' : 'script',
+    )
   }
 
   /** @param {Record<string, unknown>} values */

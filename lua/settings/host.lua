@@ -1,5 +1,6 @@
 -- Takes the settings that the host has set explicitly.
 local async = require("base.async")
+local form = require("settings.form")
 local params = require("server.params")
 local services = require("server.services")
 local sessions = require("server.sessions")
@@ -8,13 +9,16 @@ local tables = require("base.tables")
 
 local host_settings = {}
 
----@param sources table[] strongest first
----@return { problems: string[], maxWaitMs: integer }
-function host_settings.update(sources)
-  settings.set_host_sources(tables.map(sources, function(source)
-    params.check({ name = "string", values = "object" }, source)
-    return { name = source.name, values = source.values }
-  end))
+---@param given table[] sources, strongest first
+---@return { problems: string[], maxWaitMs: integer, form: table<string, FormField>? }
+function host_settings.update(given)
+  local has_form = false
+  local sources = tables.map(given, function(source)
+    params.check({ name = "string", values = "object", editable = "boolean?" }, source)
+    has_form = has_form or source.editable == true
+    return { name = source.name, values = source.values, editable = source.editable }
+  end)
+  settings.set_host_sources(sources)
   for _, session in ipairs(sessions.list()) do
     settings.record_host_sources(session.root)
   end
@@ -23,6 +27,7 @@ function host_settings.update(sources)
   return {
     problems = tables.map(resolved.problems, settings.describe_problem),
     maxWaitMs = resolved.values.maxWaitMs,
+    form = has_form and form(sources) or nil,
   }
 end
 

@@ -5,6 +5,7 @@ local values = require("settings.values")
 ---@class SettingsSource
 ---@field name string where a person would look for it
 ---@field values table<string, any>
+---@field editable? boolean the host has a form for it
 ---@field from_project? boolean it came with the repository, so some settings are out of its reach
 
 ---@class SettingsProblem

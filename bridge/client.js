@@ -1,0 +1,363 @@
+// The browser half: the settings card, and the switch to a session that a handoff has opened.
+// DSH serves one classic script for a plugin, so both live here. bridge/card.js describes the card.
+
+/**
+ * @typedef {{ en: string, zh: string }} Wording
+ * @typedef {object} Field
+ * @property {string} name
+ * @property {string} type
+ * @property {Wording} label
+ * @property {Wording} hint
+ * @property {unknown} inherited
+ * @property {string} origin the phrase that says where `inherited` comes from
+ * @property {string} [inheritedFrom]
+ * @property {number} [min]
+ * @property {number} [max]
+ * @property {string[]} [choices]
+ * @property {string[]} [aliases]
+ * @property {string} [together_with]
+ * @typedef {{ phrases: Record<string, Wording>, groups: { title: Wording, fields: Field[] }[] }} Card
+ * @typedef {Record<string, unknown>} Values an edit that is `undefined` resets its field
+ */
+
+;/** @type {any} */ (globalThis).__ModuleLoader__.load({
+  id: 'dsh-watchkeep',
+  /** @param {(name: string) => any} hostModule */
+  factory(hostModule) {
+    const { createElement: h, useState, useSyncExternalStore } = hostModule('react')
+
+    const SECTION = 'project-context'
+    const HANDOFF_MARKER = '↪ handoff · '
+    const TITLE = { en: 'Project context', zh: '项目上下文' }
+    const SUBTITLE = {
+      en: 'Memory, skills and handoff, by Watchkeep.',
+      zh: '记忆、技能与交接，由 Watchkeep 提供。',
+    }
+    const NO_ENGINE = {
+      en: 'The engine is not running. /context says why.',
+      zh: '引擎未运行。用 /context 查看原因。',
+    }
+
+    const STYLE = `
+      .wk-card { --line: 1px solid var(--dsw-alias-border-l2); list-style: none; border: var(--line);
+        border-radius: 12px; background: var(--dsw-alias-bg-layer-3); font-size: 13px; line-height: 1.5;
+        color: var(--dsw-alias-label-primary);
+        &:hover, &:has([open]) { border-color: var(--dsw-alias-label-dimmed) }
+        &:has([open]) { background: var(--dsw-alias-bg-layer-2) }
+        & :focus-visible { outline: 2px solid var(--dsw-alias-brand-primary); outline-offset: 1px }
+        & :disabled { opacity: .4; cursor: default }
+        & summary { display: flex; align-items: center; gap: 12px; padding: 14px 16px; cursor: pointer;
+          border-radius: 12px; list-style: none }
+        & summary::after { content: ''; width: 6px; height: 6px; margin: 0 3px; rotate: 45deg;
+          border: solid var(--dsw-alias-label-tertiary); border-width: 0 1px 1px 0 }
+        & [open] > summary::after { rotate: 225deg }
+        & form { margin: 0 16px; border-top: var(--line) }
+        & fieldset { margin: 0; padding: 0; border: 0; min-width: 0; opacity: 1 }
+        & legend { padding: 16px 0 0; font-size: 14px; font-weight: 600 }
+        & p { margin: 0; font-size: 12px; color: var(--dsw-alias-label-tertiary) }
+        & [role=alert] { color: var(--dsw-alias-state-error-primary) }
+        & button, & select, & [type=text] { font: inherit; color: inherit; border: var(--line);
+          border-radius: 8px; background: var(--dsw-alias-bg-layer-3) }
+        & select, & [type=text] { height: 34px; padding: 0 12px }
+        & [aria-invalid=true] { border-color: var(--dsw-alias-state-error-primary) }
+        & [type=checkbox] { margin: 0; width: 16px; height: 16px; accent-color: var(--dsw-alias-label-primary) }
+        & button { padding: 5px 14px; cursor: pointer }
+        & [type=submit] { background: var(--dsw-alias-label-primary); color: var(--dsw-alias-bg-layer-3) }
+        & .wk-title { display: grid; gap: 4px; color: var(--dsw-alias-label-tertiary) }
+        & .wk-title b { font-size: 15px; font-weight: 600; color: var(--dsw-alias-label-primary) }
+        & .wk-title, & label, & footer p { flex: 1 }
+        & label { font-weight: 500 }
+        & .wk-field { display: grid; gap: 6px; padding: 12px 0; border-bottom: var(--line) }
+        & .wk-row, & footer { display: flex; align-items: center; gap: 8px }
+        & .wk-row button { padding: 0; border: 0; background: none; font-size: 12px }
+        & .wk-badge { padding: 1px 8px; border-radius: 999px; font-size: 11px; white-space: nowrap;
+          color: var(--dsw-alias-label-secondary); background: var(--dsw-alias-bg-module-platform) }
+        & .wk-fromDefault { background: none; color: var(--dsw-alias-label-tertiary) }
+        & .wk-note { padding: 12px 0 }
+        & footer { position: sticky; bottom: 0; padding: 12px 0; justify-content: flex-end;
+          border-top: var(--line); background: var(--dsw-alias-bg-layer-2) }
+      }`
+
+    // ---- The form's values
+
+    /** @param {Field} field */
+    const keysOf = field => [field.name, ...(field.aliases ?? [])]
+
+    /**
+     * @param {Field} field
+     * @param {Values} stored
+     * @param {Values} edits
+     */
+    function stateOf(field, stored, edits) {
+      const key = keysOf(field).find(name => name in stored)
+      const own = field.name in edits ? edits[field.name] : key && stored[key]
+      return { own: own !== undefined, value: own ?? field.inherited }
+    }
+
+    /**
+     * The value to store for what was typed. An empty field goes back to what it inherits.
+     * @param {Field} field
+     * @param {unknown} value
+     */
+    function parse(field, value) {
+      if (typeof value !== 'string') return value
+      if (value.trim() === '') return undefined
+      return field.min === undefined ? value.trim() : Number(value)
+    }
+
+    /**
+     * Why the engine would refuse a field's value, as a phrase.
+     * @param {Field} field
+     * @param {(name: string) => unknown} valueOf
+     */
+    function problemOf(field, valueOf) {
+      const value = valueOf(field.name)
+      if (field.min !== undefined) {
+        const fits =
+          typeof value === 'number' && value >= field.min && value <= (field.max ?? 2 ** 53)
+        return fits ? undefined : field.max ? 'needsRange' : 'needsLeast'
+      }
+      const word = String(value).toLowerCase()
+      if (field.type === 'boolean' && typeof value !== 'boolean') return 'needsChoice'
+      if (field.choices && !field.choices.includes(word)) return 'needsChoice'
+      if (field.type === 'language' && !/^(auto|[a-z]{2,3}(-[a-z\d-]+)?)$/.test(word))
+        return 'needsLanguage'
+      return field.together_with && !value && valueOf(field.together_with)
+        ? 'needsPartner'
+        : undefined
+    }
+
+    /**
+     * The host does not say when it refuses a write, so the outcome is read back.
+     * @param {any} scope
+     * @param {Field[]} fields
+     * @param {Values} edits
+     */
+    async function store(scope, fields, edits) {
+      const stored = () => scope.getSnapshot().user ?? {}
+      let complete = true
+      for (const field of fields.filter(({ name }) => name in edits)) {
+        const value = parse(field, edits[field.name])
+        if (value !== undefined) await scope.set(field.name, value)
+        for (const key of keysOf(field).slice(value === undefined ? 0 : 1)) {
+          if (key in stored()) await scope.unset(key)
+        }
+        complete &&= stored()[field.name] === value
+      }
+      return complete
+    }
+
+    // ---- The card
+
+    /** @param {any} source */
+    const useStore = source =>
+      useSyncExternalStore(
+        (/** @type {() => void} */ notify) => source.subscribe(notify),
+        () => source.getSnapshot(),
+      )
+
+    /**
+     * @param {{ field: Field, own: boolean, value: any, problem?: string, onEdit(value: unknown): void,
+     *   say(wording: Wording | string): string }} props
+     */
+    function FieldRow({ field, own, value, problem, onEdit, say }) {
+      const id = `watchkeep-${field.name}`
+      const isSwitch = field.type === 'boolean'
+      const origin = own ? 'fromCard' : field.origin
+      const shared = {
+        id,
+        'aria-describedby': `${id}-note`,
+        'aria-invalid': problem !== undefined,
+        /** @param {{ target: any }} event */
+        onChange: ({ target }) => onEdit(isSwitch ? target.checked : target.value),
+      }
+      const options = field.choices?.map(choice =>
+        h('option', { key: choice, value: choice }, say(choice)),
+      )
+      const control = isSwitch
+        ? h('input', { ...shared, type: 'checkbox', checked: value === true })
+        : options
+          ? h('select', { ...shared, value }, options)
+          : h('input', { ...shared, type: 'text', value: String(value), spellCheck: false })
+      /** @param {{ target: any }} event */
+      const reset = ({ target }) => {
+        onEdit(undefined)
+        target.form.elements[id].focus() // the button is about to go
+      }
+      const resetLabel = `${say('reset')}: ${say(field.label)}`
+      const note = problem
+        ? say(problem).replace('{min}', String(field.min)).replace('{max}', String(field.max))
+        : say(field.hint)
+      return h(
+        'div',
+        { className: 'wk-field' },
+        h(
+          'div',
+          { className: 'wk-row' },
+          isSwitch && control,
+          h('label', { htmlFor: id }, say(field.label)),
+          h(
+            'span',
+            { className: `wk-badge wk-${origin}`, title: own ? '' : field.inheritedFrom },
+            say(origin),
+          ),
+          own &&
+            h('button', { type: 'button', onClick: reset, 'aria-label': resetLabel }, say('reset')),
+        ),
+        !isSwitch && control,
+        h('p', { id: `${id}-note`, role: problem && 'alert' }, note),
+      )
+    }
+
+    /**
+     * @param {{ card: Card, scope: any, edits: Values, setEdits(edits: Values): void,
+     *   say(wording: Wording | string): string }} props
+     */
+    function Form({ card, scope, edits, setEdits, say }) {
+      const { user: stored = {}, writable } = useStore(scope)
+      const [failed, setFailed] = useState(false)
+      const fields = card.groups.flatMap(group => group.fields)
+      /** @param {string} name */
+      const valueOf = name => {
+        const [field] = fields.filter(candidate => candidate.name === name)
+        return parse(field, stateOf(field, stored, edits).value) ?? field.inherited
+      }
+      /** @param {Field} field */
+      const isTouched = field => field.name in edits || (field.together_with ?? '') in edits
+      const dirty = Object.keys(edits).length > 0
+      const savable = dirty && !fields.some(field => isTouched(field) && problemOf(field, valueOf))
+      /** @param {{ preventDefault(): void }} event */
+      async function save(event) {
+        event.preventDefault()
+        const complete = await store(scope, fields, edits)
+        setFailed(!complete)
+        if (complete) setEdits({})
+      }
+      /** @param {Field} field */
+      const row = field =>
+        h(FieldRow, {
+          key: field.name,
+          field,
+          say,
+          ...stateOf(field, stored, edits),
+          problem: problemOf(field, valueOf),
+          onEdit: (/** @type {unknown} */ value) => setEdits({ ...edits, [field.name]: value }),
+        })
+      return h(
+        'form',
+        { onSubmit: save },
+        card.groups.map(({ title, fields: members }) =>
+          h(
+            'fieldset',
+            { key: title.en, disabled: !writable },
+            h('legend', {}, say(title)),
+            members.map(row),
+          ),
+        ),
+        h('p', { className: 'wk-note' }, say(writable ? 'footnote' : 'readOnly')),
+        h(
+          'footer',
+          {},
+          failed && dirty && h('p', { role: 'alert' }, say('saveFailed')),
+          h(
+            'button',
+            { type: 'button', disabled: !dirty, onClick: () => setEdits({}) },
+            say('discard'),
+          ),
+          h('button', { type: 'submit', disabled: !savable }, say('save')),
+        ),
+      )
+    }
+
+    /** @param {any} ctx */
+    function addCard(ctx) {
+      const scope = ctx.settingsScope.bind({ namespace: SECTION })
+      const described = ctx.settingsScope.describe()
+      function SettingsCard() {
+        const [edits, setEdits] = useState({})
+        const language = useStore(ctx.locale).active.startsWith('zh') ? 'zh' : 'en'
+        useStore(described)
+        /** @type {Card | undefined} */
+        const card = described.namespace(SECTION)?.schema.meta?.card
+        /** @param {Wording | string} wording or the name of a phrase */
+        const say = wording =>
+          typeof wording === 'string'
+            ? (card?.phrases[wording]?.[language] ?? wording)
+            : wording[language]
+        const summary = h(
+          'summary',
+          {},
+          h(
+            'span',
+            { className: 'wk-title' },
+            h('b', {}, say(TITLE)),
+            say(card ? SUBTITLE : NO_ENGINE),
+          ),
+          Object.keys(edits).length > 0 && h('span', { className: 'wk-badge' }, say('unsaved')),
+        )
+        const form = card && h(Form, { card, scope, edits, setEdits, say })
+        return h(
+          'li',
+          { className: 'wk-card' },
+          h('style', {}, STYLE),
+          h('details', {}, summary, form),
+        )
+      }
+      const slot = 'settings.plugin.item'
+      ctx.slots.inject(slot, () => ctx.slots.register({ name: slot, key: SECTION }, SettingsCard))
+    }
+
+    // ---- Following a handoff
+
+    /** @param {any} composer its state */
+    const isInUse = ({ draft, imageIds, phase }) =>
+      draft.trim() !== '' || imageIds.length > 0 || phase !== 'plain'
+
+    /** @param {any} ctx */
+    function followHandoffs(ctx) {
+      /** Sessions that will never be switched to. @type {Set<string> | undefined} */
+      let settled
+      let stopWatchingComposer = () => {}
+
+      function consider() {
+        stopWatchingComposer()
+        const { ids, byId, current, phase } = ctx.sessions.list.getSnapshot()
+        if (phase !== 'ready') return
+        settled ??= new Set(ids)
+        for (const id of ids) {
+          const { title, origin, cwd } = byId[id]
+          if (settled.has(id) || !title?.startsWith(HANDOFF_MARKER)) continue
+          if (id !== current && origin !== 'subagent' && current && cwd === byId[current]?.cwd) {
+            const composer = ctx.conversation.input.for(ctx.sessions.scope(current)).state
+            if (isInUse(composer.getSnapshot())) {
+              stopWatchingComposer = composer.subscribe(considerSoon)
+              return
+            }
+            ctx.sessions.open(id)
+          }
+          settled.add(id)
+        }
+      }
+      // Opening a session changes the list, which must not happen inside its own notification.
+      const considerSoon = () => queueMicrotask(consider)
+
+      ctx.effect(() => {
+        const stopWatchingList = ctx.sessions.list.subscribe(considerSoon)
+        consider()
+        return () => {
+          stopWatchingList()
+          stopWatchingComposer()
+        }
+      })
+    }
+
+    return {
+      /** @param {any} ctx */
+      apply(ctx) {
+        // Injected apart, so that a host which lacks a service loses only the part that needs it.
+        ctx.inject(['slots', 'settingsScope', 'locale'], addCard)
+        ctx.inject(['sessions', 'conversation'], followHandoffs)
+      },
+    }
+  },
+})
