@@ -46,6 +46,7 @@
         &:has([open]) { background: var(--dsw-alias-bg-layer-2) }
         & :focus-visible { outline: 2px solid var(--dsw-alias-brand-primary); outline-offset: 1px }
         & :disabled { opacity: .4; cursor: default }
+        & input, & select { scroll-margin-bottom: 88px }
         & summary { display: flex; align-items: center; gap: 12px; padding: 14px 16px; cursor: pointer;
           border-radius: 12px; list-style: none }
         & summary::after { content: ''; width: 6px; height: 6px; margin: 0 3px; rotate: 45deg;
@@ -74,7 +75,7 @@
           color: var(--dsw-alias-label-secondary); background: var(--dsw-alias-bg-module-platform) }
         & .wk-fromDefault { background: none; color: var(--dsw-alias-label-tertiary) }
         & .wk-note { padding: 12px 0 }
-        & footer { position: sticky; bottom: 0; padding: 12px 0; justify-content: flex-end;
+        & footer { position: sticky; bottom: -24px; padding: 12px 0; justify-content: flex-end;
           border-top: var(--line); background: var(--dsw-alias-bg-layer-2) }
       }`
 
