@@ -31,7 +31,7 @@ end
 ---Leaves the host's settings where terminal commands in this project will find them.
 ---@param root string
 function settings.record_host_sources(root)
-  state.note(record_path(root), { sources = host_sources })
+  state.note(record_path(root), { root = root, sources = host_sources })
 end
 
 ---@param root string?
