@@ -61,7 +61,7 @@ return function(argv)
     complain(invocation, outcome)
     outcome = { data = tables.merge(invocation.command.json or {}, { error = outcome.message }) }
   end
-  if invocation.options.json and outcome.data then
+  if invocation.options.json and invocation.command.json and outcome.data then
     io.stdout:write(json.encode(json.object(outcome.data)), "\n")
   elseif outcome.text and outcome.text ~= "" then
     local shown = outcome.styled and outcome.text or text.printable(outcome.text)

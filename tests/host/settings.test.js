@@ -1,0 +1,40 @@
+import assert from 'node:assert/strict'
+import fs from 'node:fs'
+import path from 'node:path'
+import { test } from 'node:test'
+import { startHost, until } from '../support/index.js'
+
+const rows = turns => `
+- id: project-context
+  config: { consolidateTurns: 3, autolearnTurns: 4 }
+- id: project-memory
+  config: { autolearnTurns: 5, maxMemoryChars: ${turns}, maxTokens: 1 }
+`
+
+test("the host's settings reach the engine in order of precedence, and live", async t => {
+  const settings = 'project-context:\n  consolidateTurns: 2\n  autoLearn: maybe\n'
+  const { sandbox, home, web } = await startHost(t, { patch: rows(5000), settings })
+  const id = await web.createSession()
+  const inForce = async () => (await sandbox.json(['status'])).settings.values
+
+  assert.match(
+    (await web.command(id, '/context')).text,
+    /consolidateTurns = 2, from .*settings.yaml/,
+  )
+  const values = await inForce()
+  assert.deepEqual(
+    [values.autolearnTurns, values.maxMemoryChars, values.autoLearn],
+    [4, 5000, true],
+  )
+  assert.match(web.process.stderr, /settings.yaml: autoLearn must be true or false, not "maybe"/)
+  assert.match(web.process.stderr, /project-memory row: maxTokens must be/)
+
+  fs.writeFileSync(path.join(home.dir, 'settings.yaml'), 'project-context:\n  forceDedupeMs: 9\n')
+  await until(async () => (await inForce()).forceDedupeMs === 9, 'the edited settings.yaml')
+  assert.equal((await inForce()).consolidateTurns, 3)
+
+  const patch = path.join(home.dir, 'cordis.patch.yml')
+  fs.writeFileSync(patch, fs.readFileSync(patch, 'utf8').replace(rows(5000), rows(6000)))
+  await until(async () => (await inForce()).maxMemoryChars === 6000, 'the edited row')
+  assert.equal((await web.prompt(id, 'Still there?')).reason.kind, 'completed')
+})

@@ -1,0 +1,42 @@
+local text = require("base.text")
+
+describe("text", function()
+  it("counts as JavaScript does", function()
+    assert.equal(4, text.length("a中😀"))
+    assert.equal(3, text.length("a\xff\xfe"))
+  end)
+
+  it("never cuts through a code point", function()
+    assert.equal("a", text.head("a😀b", 2))
+    assert.equal("a😀", text.head("a😀b", 3))
+    assert.equal("b", text.tail("a😀b", 2))
+    assert.equal("😀b", text.tail("a😀b", 3))
+    assert.equal("", text.tail("abc", 0))
+    assert.equal("abc", text.tail("abc", 9))
+    assert.equal("a…", text.ellipsize("a😀bc", 3))
+  end)
+
+  it("replaces bytes that are not UTF-8, surrogates and overlong forms included", function()
+    assert.equal("a\u{FFFD}中", text.valid("a\xff中"))
+    assert.equal(("\u{FFFD}"):rep(3), text.valid("\xed\xa0\xbd"))
+    assert.equal(("\u{FFFD}"):rep(2), text.valid("\xc0\xaf"))
+  end)
+
+  it("quotes so that nothing can start a new line", function()
+    assert.equal([["a\n\"\\\u001b\u0085\u2028中"]], text.quote('a\n"\\\27\u{85}\u{2028}中'))
+  end)
+
+  it("spells out terminal controls", function()
+    assert.equal("\\u001b[2J\n\t\\u009b", (text.printable("\27[2J\n\t\u{9b}")))
+  end)
+
+  it("reads a Windows file as the clean one", function()
+    assert.same({ "a", "", "b" }, text.lines(text.clean("\u{FEFF}a\r\n\r\nb\r\n")))
+  end)
+
+  it("estimates tokens by kind of character", function()
+    assert.equal(4, text.tokens("0123456789"))
+    assert.equal(3, text.tokens('"""\\\\'))
+    assert.equal(3, text.tokens("中文😀"))
+  end)
+end)

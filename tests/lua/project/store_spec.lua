@@ -1,0 +1,78 @@
+local errors = require("project.errors")
+local fs = require("base.fs")
+local projects = require("project")
+local store = require("project.store")
+local tables = require("base.tables")
+local uv = require("luv")
+
+describe("a project's files", function()
+  local scratch, project
+
+  before_each(function()
+    scratch = uv.fs_realpath(uv.fs_mkdtemp(uv.os_tmpdir() .. "/watchkeep-XXXXXX"))
+    uv.os_setenv("XDG_STATE_HOME", scratch .. "/state")
+    uv.os_setenv("XDG_CONFIG_HOME", scratch .. "/config")
+    assert(fs.make_folder(scratch .. "/project/.agents"))
+    project = projects.open(scratch .. "/project")
+    stub(require("base.log"), "warn")
+  end)
+
+  after_each(function()
+    require("base.log").warn:revert()
+    fs.remove(scratch)
+  end)
+
+  it("get an ignore file with the first write", function()
+    assert(store.replace(project, project.memory_dir .. "/a.md", "a"))
+    local ignored = fs.read(project.memory_dir .. "/.gitignore")
+    assert.matches(
+      "^# project%-context: local artifacts, do not commit\n%*%.memory%-backup%-%*\n",
+      ignored
+    )
+    assert.matches("\nautolearn%-state.json\nCONTEXT.md\nHANDOFF.md\n%*.tmp\n$", ignored)
+  end)
+
+  it("add only what an existing ignore file lacks", function()
+    assert(fs.make_folder(project.memory_dir))
+    local path = project.memory_dir .. "/.gitignore"
+    assert(fs.replace(path, "\u{FEFF}errors.log\r\nmine"))
+    assert(store.prepare(project, project.memory_dir))
+    local once = fs.read(path)
+    assert.matches("^\u{FEFF}errors.log\r\nmine\n# project%-context", once)
+    assert.equal(1, select(2, once:gsub("errors%.log", "")))
+    assert.is_nil(once:find("CONTEXT.md"))
+    assert(store.prepare(project, project.memory_dir))
+    assert.equal(once, fs.read(path))
+  end)
+
+  it("are not reached through a link that leaves the project, unless allowed", function()
+    assert(fs.make_folder(scratch .. "/outside"))
+    assert(fs.replace(scratch .. "/outside/a.md", "theirs"))
+    assert(uv.fs_symlink(scratch .. "/outside", project.memory_dir))
+    local path = project.memory_dir .. "/a.md"
+    local _, message, code = store.read(project, path)
+    assert.equal("EOUTSIDE", code)
+    assert.matches(project.memory_dir .. " is a link", message, 1, true)
+    assert.is_nil((store.append(project, path, "ours")))
+    assert.same({ "a.md" }, fs.list(scratch .. "/outside"))
+    project.settings = tables.merge(project.settings, { allowOutsideLinks = true })
+    assert.equal("theirs", store.read(project, path))
+  end)
+
+  it("log an error redacted, then cut", function()
+    errors.record(project, "memory", ("x"):rep(7985) .. " sk-abcdefghijklmnopqrstuvwxyz and more")
+    local logged = fs.read(errors.path(project))
+    assert.matches("^%d+%-%d+%-%d+T[%d:.]+Z %[memory%] x", logged)
+    assert.matches(" [redacted-key]\n[...detail truncated...]\n", logged, 1, true)
+    assert.equal(tonumber("600", 8), uv.fs_stat(errors.path(project)).mode & 511)
+  end)
+
+  it("keep the newest whole lines of a large error log", function()
+    assert(store.replace(project, errors.path(project), (("y"):rep(99) .. "\n"):rep(10001)))
+    errors.record(project, "handoff", "newest")
+    local logged = fs.read(errors.path(project))
+    local kept = "[...truncated; newest entries kept...]\n" .. (("y"):rep(99) .. "\n"):rep(640)
+    assert.equal(kept, logged:sub(1, #kept))
+    assert.matches("^%S+ %[handoff%] newest\n$", logged:sub(#kept + 1))
+  end)
+end)

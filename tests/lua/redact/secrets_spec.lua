@@ -1,0 +1,53 @@
+local secrets = require("redact.secrets")
+
+local FILLER = ("a1B2c3"):rep(7)
+
+describe("the built-in redaction", function()
+  for source, expected in pairs({
+    ["use sk-" .. FILLER .. " now"] = "use [redacted-key] now",
+    ["密钥是pk-12345678。"] = "密钥是[redacted-key]。",
+    ["AIza" .. FILLER] = "[redacted-key]",
+    ["(AKIAABCDEFGH12345678)"] = "([redacted-key])",
+    ['"line\\nghp_' .. FILLER .. '"'] = '"line\\n[redacted-token]"',
+    ["xoxb-123-456-789 glpat-abcdefgh"] = "[redacted-token] [redacted-token]",
+    ["npm_" .. FILLER] = "[redacted-token]",
+    ["eyJhbGci.eyJzdWIi.c2ln-_x."] = "[redacted-jwt].",
+    ["Authorization: Bearer " .. FILLER] = "Authorization: Bearer [redacted]",
+    ['password = "hunter 22"'] = 'password = "[redacted]"',
+    ['{"apiKey": "abcdefgh", "n": 1}'] = '{"apiKey": "[redacted]", "n": 1}',
+    ['{\\"token\\":\\"abcdefgh\\"}'] = '{\\"token\\":\\"[redacted]\\"}',
+    ["export DB_PASSWORD=swordfish\nNEXT=1"] = "export DB_PASSWORD=[redacted]\nNEXT=1",
+    ["AWS_SECRET_ACCESS_KEY=abc/def+123"] = "AWS_SECRET_ACCESS_KEY=[redacted]",
+    ["curl x?token=abc123def&y=1"] = "curl x?token=[redacted]&y=1",
+    ["a\n-----BEGIN RSA PRIVATE KEY-----\n" .. FILLER .. "\n-----END RSA PRIVATE KEY-----\nb"] = "a\n[redacted-private-key]\nb",
+    ["1: -----BEGIN PRIVATE KEY-----\n2: " .. FILLER .. "\n3: " .. FILLER .. "\n(more)"] = "1: [redacted-private-key]\n(more)",
+  }) do
+    it("takes " .. expected:gsub("\n", " "), function()
+      assert.equal(expected, secrets.redact(source))
+      assert.equal(expected, secrets.redact(expected))
+    end)
+  end
+
+  for _, source in ipairs({
+    "task-management and network-interfaces",
+    "npm_config_registry_fallback_url",
+    "token: string",
+    "secret: Uint8Array",
+    "const token = await fetchToken(user)",
+    "password = request.form.password",
+    "login(token=session.token, password=password2)",
+    'if token == "identifier" then',
+    "TOKEN=${GITHUB_TOKEN}",
+    "SECRET=$(cat file)",
+    'password = "short"',
+    "-----BEGIN CERTIFICATE-----",
+  }) do
+    it("leaves " .. source, function()
+      assert.equal(source, secrets.redact(source))
+    end)
+  end
+
+  it("takes any value in an error's detail", function()
+    assert.equal("bad token: [redacted] given", secrets.redact("bad token: swordfish given", true))
+  end)
+end)
