@@ -151,7 +151,7 @@ function async.block_on(action, ...)
 end
 
 ---Returns a function that runs the actions given to it one at a time, in order of arrival.
----@return async fun(action: async fun(...): any, ...): ...
+---@return async fun(action: function, ...): ...
 function async.queue()
   local last ---@type Future?
   ---@async

@@ -36,6 +36,7 @@ end
 ---@param value T?
 ---@param message? string
 ---@return T
+---@return any ...
 function failure.check(value, message, ...)
   if not value then
     error(failure.new("failure", tostring(message)))

@@ -15,7 +15,10 @@ function job.start(module, name, ...)
   local future = async.future()
   local request = marshal.encode({ module = module, name = name, arguments = table.pack(...) })
   failure.check(thread.start("base.job_entry", request, function(ok, output)
-    local outcome = ok and marshal.decode(output) or { false, { kind = "bug", message = output } }
+    if not ok then
+      return future:settle(false, failure.new("bug", output))
+    end
+    local outcome = marshal.decode(output)
     if outcome[1] then
       future:settle(table.unpack(outcome, 1, outcome.n))
     else

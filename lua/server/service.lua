@@ -7,6 +7,7 @@ local presence = require("server.presence")
 local report = require("project.report")
 local services = require("server.services")
 local sessions = require("server.sessions")
+local tables = require("base.tables")
 local text = require("base.text")
 
 local PROTOCOL = 1
@@ -37,9 +38,8 @@ return {
           failure.usage("this engine speaks protocol %d, not %d", PROTOCOL, params.protocol)
         end
         local source = { name = "the host's settings", values = params.settings or {} }
-        local result = host_settings.update({ source })
-        result.protocol, result.version = PROTOCOL, embedded.version
-        return result
+        local engine = { protocol = PROTOCOL, version = embedded.version }
+        return tables.merge(host_settings.update({ source }), engine)
       end,
     },
     ping = {

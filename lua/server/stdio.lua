@@ -8,7 +8,7 @@ stdio.MAX_LINE_BYTES = 256 * 1024 * 1024
 
 ---Files and terminals cannot join the event loop as pipes do.
 ---@param fd integer
----@return uv.uv_pipe_t?
+---@return table? pipe
 local function open_pipe(fd)
   if uv.guess_handle(fd) ~= "pipe" then
     return nil
