@@ -1,0 +1,85 @@
+-- The project paths that entries cite, so that an entry can be flagged once its path is gone.
+local fs = require("base.fs")
+local tables = require("base.tables")
+local uv = require("luv")
+
+---@alias CitedPaths table<string, string[]> by entry id, those that have been seen to exist
+
+---@class StaleEntry
+---@field id string
+---@field path string
+
+local citations = {}
+
+local MAX_PATH_BYTES = 1024
+
+---@param project Project
+---@param path string relative
+---@return boolean
+local function exists(project, path)
+  return uv.fs_lstat(project.root .. "/" .. path) ~= nil
+end
+
+---@param project Project
+---@param said string
+---@return table<string, true> paths whatever could be one, relative to the root
+local function candidates(project, said)
+  local found = {}
+  ---@param word string
+  local function consider(word)
+    local path = (fs.within(word, project.root) or word):gsub("^%./", "")
+    local leaves = path:find("^[/~]") or ("/" .. path .. "/"):find("/../", 1, true)
+    found[path] = #path <= MAX_PATH_BYTES and path:find("[^./]") and not leaves and true or nil
+  end
+  for quoted in said:gmatch("`([^`\n]*)`") do
+    consider(quoted)
+  end
+  for word in said:gmatch("[%w_@./-]+") do
+    word = word:match("^.*[^.]") or ""
+    if word:find("[./]") then
+      consider(word)
+    end
+  end
+  return found
+end
+
+---@param paths CitedPaths as a journal record has them, so of any shape
+---@param id string
+---@return string[]
+local function recorded(paths, id)
+  return tables.map(type(paths[id]) == "table" and paths[id] or {}, function(path)
+    return type(path) == "string" and path or nil
+  end)
+end
+
+---@param project Project
+---@param entries Entry[]
+---@param earlier CitedPaths
+---@return CitedPaths
+function citations.record(project, entries, earlier)
+  local paths = {}
+  for _, entry in ipairs(entries) do
+    local existed = tables.set(recorded(earlier, entry.id))
+    local cited = tables.map(tables.sorted_keys(candidates(project, entry.text)), function(path)
+      return (existed[path] or exists(project, path)) and path or nil
+    end)
+    paths[entry.id] = cited[1] and cited
+  end
+  return paths
+end
+
+---@param project Project
+---@param entries Entry[]
+---@param paths CitedPaths
+---@return StaleEntry[]
+function citations.stale(project, entries, paths)
+  local stale = {}
+  for _, entry in ipairs(entries) do
+    for _, path in ipairs(recorded(paths, entry.id)) do
+      stale[#stale + 1] = not exists(project, path) and { id = entry.id, path = path } or nil
+    end
+  end
+  return stale
+end
+
+return citations

@@ -1,0 +1,182 @@
+-- Changes to single entries. Text that no operation names stays byte for byte.
+local document = require("memory.document")
+local text = require("base.text")
+
+---@class Operations
+---@field add { section: string?, text: string }[]
+---@field revise { id: string, text: string }[]
+---@field retire { id: string, reason: string? }[]
+
+---@class Applied
+---@field text string the new rendering
+---@field done Operations those that took effect
+---@field skipped integer unknown ids and duplicate additions
+
+local operations = {}
+
+---@param some? table
+---@return Operations
+function operations.of(some)
+  some = some or {}
+  return { add = some.add or {}, revise = some.revise or {}, retire = some.retire or {} }
+end
+
+---@param said string
+---@return string
+local function tidy(said)
+  said = text.trim((text.clean(said):gsub("\r", "\n")))
+  return said:match("^[-*+][ \t]+(%S.*)") or said
+end
+
+---Equal for two wordings that differ only in spacing, in case outside code, in a final stop or in
+---the id that dsh-project-context put at the end.
+---@param said string
+---@return string
+local function gist(said)
+  local plain = text.collapse(said):gsub("（%x%x%x%x?）$", ""):gsub("。$", ""):gsub("%.$", "")
+  return (
+    plain:gsub("([^`]*)(`?[^`]*`?)", function(prose, code)
+      return prose:lower() .. code
+    end)
+  )
+end
+
+---@param entry Entry
+---@param said string
+---@return string
+local function reworded(entry, said)
+  local is_plain_line = said:find("^[%a\128-\255][^\n]*$")
+  return document.item(entry.marker == "" and not is_plain_line and "- " or entry.marker, said)
+end
+
+---@param outline Outline
+---@param replacements table<Entry, string|false> false removes the entry
+---@return string rendering
+local function replace_entries(outline, replacements)
+  local lines, kept, from = outline.lines, {}, 1
+  for _, entry in ipairs(outline.entries) do
+    if replacements[entry] ~= nil then
+      table.move(lines, from, entry.first - 1, #kept + 1, kept)
+      from = entry.last + 1
+      if replacements[entry] then
+        kept[#kept + 1] = replacements[entry]
+      elseif kept[#kept] == "" and lines[from] == "" then
+        from = from + 1
+      end
+    end
+  end
+  return document.titled(table.concat(table.move(lines, from, #lines, #kept + 1, kept), "\n"))
+end
+
+---@param rendering string
+---@param wanted Operations
+---@param done Operations
+---@return string rendering
+local function change_entries(rendering, wanted, done)
+  local outline = document.outline(rendering)
+  local entries, replacements = document.by_id(outline.entries), {}
+  for _, revision in ipairs(wanted.revise) do
+    local entry, said = entries[revision.id], tidy(revision.text)
+    if entry and replacements[entry] == nil and said ~= entry.text then
+      replacements[entry] = reworded(entry, said)
+      table.insert(done.revise, { id = entry.id, text = said })
+    end
+  end
+  for _, retirement in ipairs(wanted.retire) do
+    local entry = entries[retirement.id]
+    if entry and replacements[entry] == nil then
+      replacements[entry] = false
+      table.insert(done.retire, retirement)
+    end
+  end
+  return replace_entries(outline, replacements)
+end
+
+---The last line with text in each section, by lower-case name. "" is the end of the document.
+---@param outline Outline
+---@return table<string, integer>
+local function section_ends(outline)
+  local ends = { [""] = #outline.lines }
+  for index, heading in ipairs(outline.headings) do
+    local following = outline.headings[index + 1]
+    local last = following and following.line - 1 or #outline.lines
+    while text.is_blank(outline.lines[last]) do
+      last = last - 1
+    end
+    local name = text.collapse(heading.name):lower()
+    ends[name] = ends[name] or last
+  end
+  return ends
+end
+
+---@param rendering string
+---@param wanted Operations
+---@param done Operations
+---@return string rendering
+local function add_entries(rendering, wanted, done)
+  local outline = document.outline(rendering)
+  local lines, ends = outline.lines, section_ends(outline)
+  local known, ends_an_item, inserted = {}, {}, {}
+  for _, entry in ipairs(outline.entries) do
+    known[gist(entry.text)], ends_an_item[entry.last] = true, entry.marker ~= ""
+  end
+  for _, addition in ipairs(wanted.add) do
+    local said, section =
+      tidy(addition.text), text.collapse(addition.section or ""):gsub("^#+ ?", "")
+    if not known[gist(said)] then
+      known[gist(said)] = true
+      if not ends[section:lower()] then
+        lines[#lines + 1] = "\n## " .. section
+        ends[section:lower()] = #lines
+      end
+      local after = ends[section:lower()]
+      inserted[after] = inserted[after] or (ends_an_item[after] and {} or { "" })
+      table.insert(inserted[after], document.item("- ", said))
+      table.insert(done.add, { section = section ~= "" and section or nil, text = said })
+    end
+  end
+  local merged = {}
+  for number = 0, #lines do
+    merged[#merged + 1] = lines[number]
+    merged[#merged + 1] = inserted[number] and table.concat(inserted[number], "\n")
+  end
+  return document.titled(table.concat(merged, "\n"))
+end
+
+---@param some Operations
+---@return integer
+function operations.count(some)
+  return #some.add + #some.revise + #some.retire
+end
+
+---@param rendering string
+---@param wanted Operations
+---@return Applied
+function operations.apply(rendering, wanted)
+  local done = operations.of()
+  if #wanted.revise + #wanted.retire > 0 then
+    rendering = change_entries(rendering, wanted, done)
+  end
+  if #wanted.add > 0 then
+    rendering = add_entries(rendering, wanted, done)
+  end
+  return {
+    text = rendering,
+    done = done,
+    skipped = operations.count(wanted) - operations.count(done),
+  }
+end
+
+---Such as "2 added, 1 retired".
+---@param done Operations
+---@return string
+function operations.summary(done)
+  local parts = {}
+  for _, kind in ipairs({ { "add", "added" }, { "revise", "revised" }, { "retire", "retired" } }) do
+    local count = #done[kind[1]]
+    parts[#parts + 1] = count > 0 and ("%d %s"):format(count, kind[2]) or nil
+  end
+  return table.concat(parts, ", ")
+end
+
+return operations
