@@ -233,7 +233,8 @@ static int watch_open(lua_State *L) {
         lua_newtable(L);
     }
     luaL_checktype(L, 2, LUA_TTABLE);
-    struct watcher_options options = {.on_synced = on_synced, .on_change = on_change};
+    struct watcher_options options = {
+        .patience_ns = WATCHER_PATIENCE_NS, .on_synced = on_synced, .on_change = on_change};
     options.skipped_names = names_option(L, "skip");
     options.use_git = flag_option(L, "gitignore");
     options.polling = flag_option(L, "polling");

@@ -50,8 +50,11 @@ static void prepare_scan(struct scanner *scanner, struct scan *scan) {
     char path[TREE_PATH_SIZE];
     size_t length = tree_path(directory->node, path);
     // Below an unwatched directory everything is scanned anyway, so a watch would be wasted.
-    bool promised = !directory->watch.id && (!parent || parent->directory->watch.id) &&
-                    view->notify.count + scanner->promised_watches < scanner->max_watches;
+    bool wanted = !directory->watch.id && (!parent || parent->directory->watch.id);
+    bool promised = wanted && view->notify.count + scanner->promised_watches < scanner->max_watches;
+    if (wanted && !promised) {
+        scanner->shortage = SHORT_OF_BUDGET;
+    }
     *scan = (struct scan){
         .directory = directory,
         .path = alloc_string(length ? path : "/"),
@@ -74,7 +77,9 @@ static void finish_scan(struct scanner *scanner, struct scan *scan) {
     struct notify *notify = &scanner->view->notify;
     struct directory *directory = scan->directory;
     scanner->promised_watches -= scan->promised;
-    scanner->kernel_full |= scan->watch == UV_ENOSPC;
+    if (scan->watch == UV_ENOSPC) {
+        scanner->shortage = SHORT_OF_KERNEL_WATCHES;
+    }
     if (scan->watch > 0) {
         notify_adopt(notify, directory ? &directory->watch : NULL, scan->watch);
     } else if (directory) {

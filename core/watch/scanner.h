@@ -6,6 +6,13 @@
 
 #include "watch/view.h"
 
+// Why a directory was last refused a watch.
+enum scanner_shortage {
+    SHORT_OF_NOTHING,
+    SHORT_OF_BUDGET,
+    SHORT_OF_KERNEL_WATCHES
+};
+
 struct scanner {
     uv_loop_t *loop;
     struct view *view;
@@ -14,9 +21,9 @@ struct scanner {
 
     size_t jobs;             // In the background now.
     size_t promised_watches; // To those jobs.
-    bool kernel_full;        // The kernel has refused a watch for lack of room.
-    bool stopped;            // Start and merge nothing more.
-    int64_t last_barrier;    // Wall-clock nanoseconds; VIEW_ALWAYS_QUIET before the first.
+    enum scanner_shortage shortage;
+    bool stopped;         // Start and merge nothing more.
+    int64_t last_barrier; // Wall-clock nanoseconds; VIEW_ALWAYS_QUIET before the first.
 };
 
 // Scans on this thread for about `patience` nanoseconds and leaves the rest to background jobs.

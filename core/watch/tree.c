@@ -1,5 +1,7 @@
 #include "watch/tree.h"
 
+#include <malloc.h>
+
 #include "alloc.h"
 #include "table_key.h"
 
@@ -85,6 +87,13 @@ void tree_release(struct tree *tree, struct node *node) {
         tree->node_count--;
         free(node);
         node = parent;
+    }
+}
+
+void tree_shrink(struct tree *tree) {
+    if (tree->bucket_count > FIRST_BUCKET_COUNT) {
+        set_bucket_count(tree, FIRST_BUCKET_COUNT);
+        malloc_trim(0);
     }
 }
 

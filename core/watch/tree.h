@@ -44,6 +44,9 @@ struct node *tree_find_or_add(struct tree *tree, struct node *parent, const char
 // Frees the node if it is gone and nothing refers to it, and then its parents likewise.
 void tree_release(struct tree *tree, struct node *node);
 
+// Gives the memory of released nodes back to the system, once only the root is left.
+void tree_shrink(struct tree *tree);
+
 // Writes the node's absolute path and returns its length.
 size_t tree_path(const struct node *node, char path[TREE_PATH_SIZE]);
 

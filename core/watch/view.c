@@ -276,7 +276,10 @@ void view_apply_index(struct view *view, struct node *node) {
 
 void view_init(struct view *view, const char *root, const char *const *skipped_names,
                bool use_git) {
-    *view = (struct view){.use_git = use_git, .notify.descriptor = -1, .directories = 1};
+    *view = (struct view){.use_git = use_git,
+                          .notify.descriptor = -1,
+                          .directories = 1,
+                          .uncovered_at = VIEW_ALWAYS_QUIET};
     size_t skipped = 0;
     while (skipped_names && skipped_names[skipped]) {
         skipped++;
@@ -297,6 +300,7 @@ void view_clear(struct view *view) {
     notify_close(&view->notify);
     journal_forget(&view->journal, &view->tree, UINT64_MAX);
     empty_directory(view, view->tree.root->directory, false);
+    tree_shrink(&view->tree);
 }
 
 void view_free(struct view *view) {

@@ -7,11 +7,9 @@
 #include "watch/filter.h"
 #include "watch/scanner.h"
 
+// A scan that outlasts the interval is followed by a pause of this many times its own length.
 enum {
-    // A round may hold up the loop this long, in nanoseconds, before it moves to the background.
-    PATIENCE = 2000000,
-    // A slow scan is repeated after this many times its own duration, however short the interval.
-    POLL_BACKOFF = 4,
+    POLL_BACKOFF = 4
 };
 
 struct watcher {
@@ -120,6 +118,9 @@ static void end_round(struct watcher *watcher) {
         watcher->scanner.last_barrier = watcher->barrier_wall_time;
         watcher->barrier_duration_ms = (uv_hrtime() - watcher->barrier_start) / 1000000;
     }
+    if (TAILQ_EMPTY(&watcher->view.unwatched)) {
+        watcher->scanner.shortage = SHORT_OF_NOTHING;
+    }
     watcher->crawled = true;
     watcher->too_large = watcher->too_large || scanner_over_limit(&watcher->scanner);
     listen_for_events(watcher, !watcher->too_large);
@@ -152,7 +153,7 @@ static void start_round(struct watcher *watcher, bool barrier) {
         prepare_barrier(watcher);
     }
     notify_drain(&watcher->view.notify, on_event, watcher);
-    scanner_run(&watcher->scanner, PATIENCE);
+    scanner_run(&watcher->scanner, watcher->options.patience_ns);
     if (is_busy(watcher)) {
         listen_for_events(watcher, false);
     } else {
@@ -280,11 +281,16 @@ bool watcher_ignores(struct watcher *watcher, const char *relative) {
     return filter_ignores(&watcher->view, relative);
 }
 
+// A directory can also lack a watch for a moment, because it was moved or deleted in mid-scan. That
+// has no reason here, and is no news.
 static const char *scan_reason(const struct watcher *watcher) {
     if (!watcher->has_events) {
         return watcher->options.polling ? "polling" : "kernel_instances";
     }
-    return watcher->scanner.kernel_full ? "kernel_watches" : "max_watches";
+    static const char *const reasons[] = {[SHORT_OF_NOTHING] = NULL,
+                                          [SHORT_OF_BUDGET] = "max_watches",
+                                          [SHORT_OF_KERNEL_WATCHES] = "kernel_watches"};
+    return reasons[watcher->scanner.shortage];
 }
 
 struct watcher_status watcher_status(const struct watcher *watcher) {
@@ -302,7 +308,7 @@ struct watcher_status watcher_status(const struct watcher *watcher) {
     };
     const struct directory *directory = NULL;
     TAILQ_FOREACH(directory, &view->unwatched, in_unwatched) {
-        status.scanned += !directory->error && !status.root_missing;
+        status.scanned += !directory->error && !status.root_missing && scan_reason(watcher);
         if (directory->error && status.unreadable++ == 0) {
             status.unreadable_example = directory->node;
             status.unreadable_error = directory->error;

@@ -8,11 +8,17 @@
 
 #include "watch/journal.h"
 
+// Scans this short are quicker on the loop than handed to a thread, and delay nobody.
+enum {
+    WATCHER_PATIENCE_NS = 2000000
+};
+
 struct watcher_options {
     const char *const *skipped_names; // Ends in NULL.
     bool use_git;
     bool polling;
     size_t max_watches, max_files;
+    uint64_t patience_ns;      // How long a round may scan on the loop before it uses threads.
     uint64_t poll_interval_ms; // 0: unwatched directories are scanned only for barriers.
 
     // These run from the loop, and may use or close the watcher.

@@ -149,6 +149,7 @@ static inline int set_up(void **state) {
     memset(&fixture, 0, sizeof fixture);
     fixture.options = (struct watcher_options){.skipped_names = skipped,
                                                .use_git = true,
+                                               .patience_ns = WATCHER_PATIENCE_NS,
                                                .max_watches = SIZE_MAX,
                                                .max_files = SIZE_MAX,
                                                .on_synced = note_ticket,

@@ -46,7 +46,7 @@ static void tracked_files_are_watched_inside_ignored_folders(void **state) {
     sh("git init -q && mkdir -p dist/kept dist/other && touch dist/kept/app.js t.log" COMMIT
        " && printf 'dist\\n*.log\\n' >.gitignore");
     start();
-    expect_news("");
+    assert_string_equal(changes_since(0), "");
     sh("echo x | tee dist/kept/app.js dist/kept/map dist/other/f t.log >u.log");
     expect_news("~dist/kept/app.js ~t.log");
     assert_int_equal(status().directories, 3);

@@ -132,12 +132,15 @@ static void write_a_lot(void *seed) {
 
 static void change_from_another_thread(unsigned *seed) {
     uv_thread_t writer;
+    bool wrongly_degraded = false;
     writing = true;
     uv_thread_create(&writer, write_a_lot, seed);
     while (writing) {
         barrier();
+        wrongly_degraded |= !fixture.options.polling && status().scanned + status().unreadable > 0;
     }
     uv_thread_join(&writer);
+    assert_false(wrongly_degraded);
 }
 
 // Readers ask at different times, so each is compared across a different span.
@@ -189,11 +192,20 @@ static void matches_a_scan_after_racing_a_writer(void **state) {
     compare_rounds(100, change_from_another_thread);
 }
 
+static void matches_a_scan_when_every_scan_is_in_the_background(void **state) {
+    (void)state;
+    fixture.options.patience_ns = 0;
+    compare_rounds(300, change_a_little);
+    stop();
+    compare_rounds(50, change_from_another_thread);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_BOTH(matches_a_scan),
         WITH_INOTIFY(matches_a_scan_on_a_small_watch_budget),
         WITH_INOTIFY(matches_a_scan_across_overflows),
+        WITH_BOTH(matches_a_scan_when_every_scan_is_in_the_background),
         WITH_BOTH(matches_a_scan_after_racing_a_writer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
