@@ -57,6 +57,30 @@ static int method_file_at_head(lua_State *L) {
     return 1;
 }
 
+// The set of ids seen and the list of contents are on top of the stack.
+static void append_if_new(void *context, const git_blob *blob) {
+    lua_State *L = context;
+    const char *id = git_oid_tostr_s(git_blob_id(blob));
+    if (lua_getfield(L, -2, id) == LUA_TNIL) {
+        lua_pushboolean(L, 1);
+        lua_setfield(L, -4, id);
+        lua_pushlstring(L, git_blob_rawcontent(blob), git_blob_rawsize(blob));
+        lua_rawseti(L, -3, (lua_Integer)lua_rawlen(L, -3) + 1);
+    }
+    lua_pop(L, 1);
+}
+
+static int method_file_versions(lua_State *L) {
+    git_repository *repository = check_open(L);
+    const char *path = luaL_checkstring(L, 2);
+    lua_Integer limit = luaL_checkinteger(L, 3);
+    luaL_argcheck(L, limit >= 0, 3, "must not be negative");
+    lua_newtable(L);
+    lua_newtable(L);
+    int error = repo_file_versions(repository, path, (size_t)limit, append_if_new, L);
+    return error ? push_failure(L, error) : 1;
+}
+
 static int method_close(lua_State *L) {
     git_repository **repository = luaL_checkudata(L, 1, REPOSITORY);
     git_repository_free(*repository);
@@ -102,6 +126,7 @@ int luaopen_core_git(lua_State *L) {
     static const luaL_Reg methods[] = {{"workdir", method_workdir},
                                        {"head", method_head},
                                        {"file_at_head", method_file_at_head},
+                                       {"file_versions", method_file_versions},
                                        {"close", method_close},
                                        {"__close", method_close},
                                        {"__gc", method_close},

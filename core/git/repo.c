@@ -4,6 +4,17 @@
 #include <string.h>
 #include <uv.h>
 
+#ifdef __SANITIZE_ADDRESS__
+// libgit2 1.5 leaks its match data whenever it opens a repository that has extensions.
+const char *__lsan_default_suppressions(void) {
+    return "leak:libpcre2-8";
+}
+
+const char *__lsan_default_options(void) {
+    return "print_suppressions=0";
+}
+#endif
+
 static void initialise(void) {
     git_libgit2_init();
     // Git sets these by itself, for sparse checkouts and partial clones. Neither changes what is
@@ -103,14 +114,44 @@ int repo_head(git_repository *repository, struct repo_head *head) {
     return error == GIT_ENOTFOUND ? 0 : error;
 }
 
-int repo_file_at_head(git_repository *repository, const char *path, git_blob **blob) {
+static int file_at(git_repository *repository, const git_oid *id, const char *path,
+                   git_blob **blob) {
     git_object *commit = NULL;
-    int error = git_revparse_single(&commit, repository, "HEAD");
+    int error = git_object_lookup(&commit, repository, id, GIT_OBJECT_COMMIT);
     if (!error) {
         error = git_object_lookup_bypath((git_object **)blob, commit, path, GIT_OBJECT_BLOB);
     }
     git_object_free(commit);
     return error == GIT_EINVALIDSPEC ? GIT_ENOTFOUND : error;
+}
+
+int repo_file_at_head(git_repository *repository, const char *path, git_blob **blob) {
+    git_oid head;
+    int error = git_reference_name_to_id(&head, repository, "HEAD");
+    return error ? error : file_at(repository, &head, path, blob);
+}
+
+int repo_file_versions(git_repository *repository, const char *path, size_t limit,
+                       void (*visit)(void *context, const git_blob *blob), void *context) {
+    // Asked for a reflog that does not exist, libgit2 would create it.
+    if (git_reference_has_log(repository, "HEAD") != 1) {
+        return 0;
+    }
+    git_reflog *log = NULL;
+    int error = git_reflog_read(&log, repository, "HEAD");
+    for (size_t i = 0; !error && i < limit && i < git_reflog_entrycount(log); i++) {
+        const git_reflog_entry *entry = git_reflog_entry_byindex(log, i);
+        const git_oid *ends[] = {git_reflog_entry_id_new(entry), git_reflog_entry_id_old(entry)};
+        for (size_t end = 0; end < 2; end++) {
+            git_blob *blob = NULL;
+            if (file_at(repository, ends[end], path, &blob) == 0) {
+                visit(context, blob);
+                git_blob_free(blob);
+            }
+        }
+    }
+    git_reflog_free(log);
+    return error;
 }
 
 int repo_diff(const char *old_text, size_t old_length, const char *new_text, size_t new_length,

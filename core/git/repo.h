@@ -36,5 +36,10 @@ int repo_head(git_repository *repository, struct repo_head *head);
 // GIT_ENOTFOUND when there is no commit yet, or it has no such file.
 int repo_file_at_head(git_repository *repository, const char *path, git_blob **blob);
 
+// Visits the file at each commit that the newest `limit` entries of HEAD's reflog moved to or from,
+// newest first. A commit that lacks the file, or has since been collected, is passed over.
+int repo_file_versions(git_repository *repository, const char *path, size_t limit,
+                       void (*visit)(void *context, const git_blob *blob), void *context);
+
 int repo_diff(const char *old_text, size_t old_length, const char *new_text, size_t new_length,
               unsigned context, struct repo_diff *diff);

@@ -1,10 +1,5 @@
 #include "watch_fixture.h"
 
-// libgit2 1.5 leaks its match data each time it looks through a repository's extensions.
-const char *__lsan_default_suppressions(void) {
-    return "leak:libpcre2-8";
-}
-
 #define COMMIT " && git add -A && git commit -qm change"
 
 static void ignored_trees_cost_no_watch_and_raise_nothing(void **state) {

@@ -48,6 +48,14 @@ function Repository:head() end
 ---@return string? code `ENOENT` when HEAD has no such file, or there is no commit yet.
 function Repository:file_at_head(path) end
 
+---A file's distinct contents at the commits in HEAD's reflog, newest first. A commit that lacks it,
+---or has since been collected, is passed over.
+---@param path string Relative to `workdir`.
+---@param limit integer How many reflog entries to look at.
+---@return string[]? contents Empty when there is no reflog.
+---@return string? message
+function Repository:file_versions(path, limit) end
+
 function Repository:close() end
 
 return git

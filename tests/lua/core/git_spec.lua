@@ -71,6 +71,26 @@ describe("a git repository", function()
     assert.equal("edited\n", repository:file_at_head("a/f"))
   end)
 
+  it("gives each content that a file has had at HEAD once, newest first", function()
+    folder.sh(
+      FIRST_COMMIT .. " && echo two >a/f && git commit -qam two && git reset -q --hard HEAD~"
+    )
+    folder.sh("git rm -q a/f && git commit -qm gone")
+    local repository <close> = open()
+    assert.same({ "one\n", "two\n" }, repository:file_versions("a/f", 10))
+    assert.same({ "one\n" }, repository:file_versions("a/f", 1))
+    folder.sh("rm -r .git/logs")
+    assert.same({}, repository:file_versions("a/f", 10))
+    folder.sh("test ! -e .git/logs")
+  end)
+
+  it("finds the earlier contents in a linked worktree's own reflog", function()
+    folder.sh(FIRST_COMMIT .. " && git worktree add -q linked")
+    folder.sh("cd linked && echo two >a/f && git commit -qam two")
+    local repository <close> = open("/linked")
+    assert.same({ "two\n", "one\n" }, repository:file_versions("a/f", 10))
+  end)
+
   it("tells no repository from one that cannot be opened", function()
     assert.equal("ENOENT", select(3, git.open(folder.path)))
     folder.sh("git init -q --object-format=sha256")
