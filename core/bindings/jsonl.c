@@ -16,6 +16,7 @@ typedef struct {
     char types[MAX_TYPES][TYPE_SIZE];
     int type_count; // -1 wants every line
     size_t clip;
+    size_t longest;
     bool yield_torn;
 } Reader;
 
@@ -79,10 +80,15 @@ static bool is_wanted(const Reader *reader, Span type) {
     return reader->type_count < 0;
 }
 
-static void push_line_and_type(lua_State *L, const Reader *reader, Span text, Span type) {
-    if (reader->clip > 0 && text.length > reader->clip) {
+// False, with nothing pushed, for a line that is too long even when clipped.
+static bool push_line_and_type(lua_State *L, const Reader *reader, Span text, Span type) {
+    size_t length = text.length > reader->clip ? jsonl_clip(text, reader->clip, NULL) : text.length;
+    if (length > reader->longest) {
+        return false;
+    }
+    if (length < text.length) {
         luaL_Buffer buffer;
-        char *clipped = luaL_buffinitsize(L, &buffer, jsonl_clip(text, reader->clip, NULL));
+        char *clipped = luaL_buffinitsize(L, &buffer, length);
         luaL_pushresultsize(&buffer, jsonl_clip(text, reader->clip, clipped));
     } else {
         lua_pushlstring(L, text.bytes, text.length);
@@ -92,6 +98,7 @@ static void push_line_and_type(lua_State *L, const Reader *reader, Span text, Sp
     } else {
         lua_pushnil(L);
     }
+    return true;
 }
 
 static int reader_next(lua_State *L) {
@@ -104,8 +111,8 @@ static int reader_next(lua_State *L) {
             break;
         }
         Span type = line_type(&line);
-        if (is_wanted(reader, type) && !line_is_blank(&line)) {
-            push_line_and_type(L, reader, line.text, type);
+        if (is_wanted(reader, type) && !line_is_blank(&line) &&
+            push_line_and_type(L, reader, line.text, type)) {
             lua_pushinteger(L, line.number);
             lua_pushinteger(L, line.offset);
             return 4;
@@ -165,9 +172,10 @@ static int reader_transcribe(lua_State *L) {
         if (verdict != JSONL_VALID) {
             torn = !line.terminated && verdict != JSONL_NOT_OBJECT && verdict != JSONL_TOO_DEEP;
             report_damage(L, 2, line.number, jsonl_explain(verdict), torn);
-        } else if (has_listener && type.bytes && is_wanted(reader, type)) {
-            lua_pushvalue(L, -1);
-            push_line_and_type(L, reader, line.text, type);
+        } else if (has_listener && type.bytes && is_wanted(reader, type) &&
+                   push_line_and_type(L, reader, line.text, type)) {
+            lua_pushvalue(L, -3);
+            lua_insert(L, -3);
             lua_call(L, 2, 0);
         }
     }
@@ -238,7 +246,8 @@ static int open_reader(lua_State *L) {
     lua_settop(L, 2);
     Reader *reader = new_reader(L);
     read_types(L, 2, reader);
-    reader->clip = (size_t)integer_field(L, 2, "clip", 0);
+    reader->clip = (size_t)integer_field(L, 2, "clip", LINES_MAX_LENGTH);
+    reader->longest = (size_t)integer_field(L, 2, "longest", LINES_MAX_LENGTH);
     lua_getfield(L, 2, "torn");
     reader->yield_torn = lua_toboolean(L, -1);
     if (!open_source(L, 2, path, &reader->lines)) {

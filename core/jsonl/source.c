@@ -77,6 +77,13 @@ typedef struct {
     char packed[ZSTD_BLOCKSIZE_MAX];
 } ZstdDecoder;
 
+// A frame need not declare its size; then the limit is met only by unpacking that much.
+static bool check_declared_size(Source *source, const ZSTD_inBuffer *frame) {
+    unsigned long long size =
+        ZSTD_getFrameContentSize((const char *)frame->src + frame->pos, frame->size - frame->pos);
+    return size >= ZSTD_CONTENTSIZE_ERROR || source_check_size(source, size);
+}
+
 static size_t read_zstd(Source *source, char *buffer, size_t size) {
     ZstdDecoder *zstd = source->decoder;
     ZSTD_outBuffer output = {.dst = buffer, .size = size};
@@ -86,6 +93,9 @@ static size_t read_zstd(Source *source, char *buffer, size_t size) {
             zstd->input = (ZSTD_inBuffer){.src = zstd->packed, .size = count};
         }
         if (zstd->input.size == 0 && !zstd->inside_frame) {
+            break;
+        }
+        if (!zstd->inside_frame && !check_declared_size(source, &zstd->input)) {
             break;
         }
         size_t result = ZSTD_decompressStream(zstd->stream, &output, &zstd->input);

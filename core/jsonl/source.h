@@ -5,7 +5,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// For packed logs, which can unpack to any size.
 #define SOURCE_MAX_SIZE ((int64_t)8 << 30)
 
 typedef struct Source Source;

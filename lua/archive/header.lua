@@ -76,6 +76,8 @@ function header.read(source)
       number,
       problem
     )
+  elseif not valid and line:find("}\r{", 1, true) then
+    failure.raise("its lines end in CR alone; save it with LF or CRLF line ends")
   elseif not valid then
     failure.raise("line %d %s, and must be the session's header", number, problem)
   elseif kind ~= "session" then

@@ -65,6 +65,9 @@ local function import_logs(session, input)
   local lines =
     { ("%d imported, %d skipped, %d failed"):format(report.created, report.skipped, report.failed) }
   local answer = table.concat(tables.extend(lines, import.complaints(report)), "\n")
+  if report.failed > 0 then
+    errors.record(session:project(), "session-log", "import: " .. answer)
+  end
   failure.check(import.succeeded(report), answer)
   return answer
 end

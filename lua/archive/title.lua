@@ -1,6 +1,7 @@
 -- A session's title: the last one that the host gave it, else the first thing a person said.
 local conversation = require("conversation")
 local json = require("base.json")
+local redact = require("redact")
 local text = require("base.text")
 
 ---Uncut and not redacted.
@@ -16,9 +17,12 @@ title.EVENT_TYPES = { "session/title", "user/message", "message" }
 ---within the title, so that redaction still recognises it.
 title.CLUE_BYTES = 32768
 
+---An event that is longer even then is not decoded.
+title.MAX_EVENT_BYTES = 1024 * 1024
+
 local MAX_CHARS = 160
-local MAX_EVENT_BYTES = 1024 * 1024
 local UNTITLED = "Untitled session"
+local COLOUR_CODE = "\27%[[%d;]*m"
 local SEPARATORS =
   { "%c", "\u{85}", "\u{A0}", "\xE2\x80[\x80-\x8A\xA8\xA9\xAF]", "\u{3000}", "\u{FEFF}" }
 
@@ -35,9 +39,7 @@ end
 ---@param line string an event of one of EVENT_TYPES
 ---@param kind string
 function title.notice(clues, line, kind)
-  if #line > MAX_EVENT_BYTES then
-    return
-  elseif kind == "session/title" then
+  if kind == "session/title" then
     local data = (json.decode(line) or {}).data
     local given = type(data) == "table" and data.title
     clues.given = type(given) == "string" and on_one_line(given) ~= "" and given or clues.given
@@ -56,7 +58,8 @@ function title.of(project, clues)
   if not clue then
     return UNTITLED
   end
-  local redacted, withheld = require("redact").text(project, clue)
+  local plain = text.head(clue, title.CLUE_BYTES):gsub(COLOUR_CODE, "")
+  local redacted, withheld = redact.text(project, plain)
   local line = withheld and "" or on_one_line(redacted)
   return line == "" and UNTITLED or text.ellipsize(line, MAX_CHARS), withheld
 end

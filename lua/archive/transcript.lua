@@ -66,6 +66,7 @@ function transcript.write(source, order)
     line = after.line,
     types = title.EVENT_TYPES,
     clip = title.CLUE_BYTES,
+    longest = title.MAX_EVENT_BYTES,
   }))
   local copy <close> = open_output(order.copy)
   local markdown <close> = open_output(order.markdown)

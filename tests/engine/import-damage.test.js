@@ -16,6 +16,15 @@ import { zip } from '../support/zip.js'
 const checksummed = text =>
   zlib.zstdCompressSync(text, { params: { [zlib.constants.ZSTD_c_checksumFlag]: 1 } })
 
+const GIB = 2 ** 30
+
+/** The head of a frame that declares its unpacked size in eight bytes. */
+function zstdFrameOfSize(size) {
+  const head = Buffer.from('28b52ffdc058'.padEnd(28, '0'), 'hex')
+  head.writeBigUInt64LE(BigInt(size), 6)
+  return head
+}
+
 function overwrite(bytes, offset, ...values) {
   bytes.set(values, offset < 0 ? bytes.length + offset : offset)
   return bytes
@@ -31,11 +40,14 @@ test('each bad input is named with its cause, the rest go on, and nothing of it 
     'outside.zip': [zip({ '../session.jsonl': sessionLog('e') }), /no session.*"\.\.\/session/],
     'empty.zip': [zip({}), /no session\.jsonl/],
     'checksum.jsonl.zstd': [overwrite(checksummed(sessionLog('f')), -4, 0, 0, 0, 0), /checksum/],
+    'vast.zip': [zip({ 'session.jsonl': sessionLog('m') }, { size: 9 * GIB }), /8 GiB/],
+    'vast.jsonl.zstd': [zstdFrameOfSize(9 * GIB), /8 GiB/],
     'line.jsonl': [`${sessionLog('g')}{"a":\n{}\n`, /line 3 .*--salvage/],
     'array.jsonl': [`${sessionLog('h')}[1]`, /line 3 is not a JSON object/],
     'latin1.jsonl': [Buffer.from(sessionLog('i', [said('café')]), 'latin1'), /line 2 .*UTF-8/],
     'utf16.jsonl': [Buffer.from(`\ufeff${sessionLog('j')}`, 'utf16le'), /UTF-16/],
     'deep.jsonl': [`${sessionLog('k')}{"a":${'['.repeat(1e6)}`, /line 3 .*nesting.*200/],
+    'cr.jsonl': [sessionLog('n').replaceAll('\n', '\r'), /end in CR/],
     'gzip.jsonl': [zlib.gzipSync(sessionLog('l')), /unknown format/],
     'headless.jsonl': ['\n{"type":"turn/start"}\n', /line 2 .*header/],
     'empty.jsonl': ['\n', /empty/],

@@ -153,6 +153,7 @@ test('titles', async t => {
     [[said('first'), titled('Early'), titled('Late'), titled(' \n')], 'Late'],
     [[said('notice', 'plugin'), said(' '), said('mine'), said('later')], 'mine'],
     [[said('notice', 'plugin'), { type: 'session/title', data: 7 }], 'Untitled session'],
+    [[said('\x1b[31mred\x1b[0m\u3000alert')], 'red alert'],
     [[said('y'.repeat(160))], 'y'.repeat(160)],
     [[said('y'.repeat(5_000_000))], `${'y'.repeat(159)}…`],
     [[said(`${'y'.repeat(158)}🌿🌿`)], `${'y'.repeat(158)}…`],
@@ -161,7 +162,7 @@ test('titles', async t => {
     [[titled('a\n- [b](b/session.md) — 2020-01-01 — c')], 'a - [b](b/session.md) — 2020-01-01 — c'],
   ]
   const files = Object.fromEntries(
-    cases.map(([events], n) => [`${n}.jsonl`, sessionLog(`s${n}`, events)]),
+    cases.map(([events], n) => [`${10 + n}.jsonl`, sessionLog(`s${n}`, events)]),
   )
   const box = createSandbox(t, { files })
   succeeded(await box.run(['import', '.']))

@@ -3,6 +3,7 @@ import { crc32, deflateRawSync } from 'node:zlib'
 
 const HAS_DATA_DESCRIPTOR = 0x08
 const UTF8_NAMES = 0x800
+const SEE_ZIP64_FIELD = 0xffffffff
 
 /** @param {...[number, number]} fields each a width in bytes and a value */
 function record(...fields) {
@@ -17,9 +18,10 @@ function record(...fields) {
 
 /**
  * @param {Record<string, string | Buffer>} files
- * @param {{ stored?: boolean, checksum?: number }} [options] `checksum` replaces the true one
+ * @param {{ stored?: boolean, checksum?: number, size?: number }} [options] the last two replace
+ *   the true ones
  */
-export function zip(files, { stored = false, checksum } = {}) {
+export function zip(files, { stored = false, checksum, size } = {}) {
   const bodies = []
   const directory = []
   let offset = 0
@@ -30,14 +32,15 @@ export function zip(files, { stored = false, checksum } = {}) {
     const sizes = record(
       [4, checksum ?? crc32(content)],
       [4, data.length],
-      [4, Buffer.byteLength(content)],
+      [4, size ? SEE_ZIP64_FIELD : Buffer.byteLength(content)],
     )
     const lengths = record([2, name.length], [2, 0])
     const local = [record([4, 0x04034b50]), kind, Buffer.alloc(sizes.length), lengths, name]
     const body = Buffer.concat([...local, data, record([4, 0x08074b50]), sizes])
-    const place = record([6, 0], [4, 0], [4, offset])
+    const zip64 = size ? record([2, 1], [2, 8], [6, size], [2, 0]) : record()
+    const place = record([2, name.length], [2, zip64.length], [6, 0], [4, 0], [4, offset])
     directory.push(
-      Buffer.concat([record([4, 0x02014b50], [2, 20]), kind, sizes, lengths, place, name]),
+      Buffer.concat([record([4, 0x02014b50], [2, 20]), kind, sizes, place, name, zip64]),
     )
     bodies.push(body)
     offset += body.length

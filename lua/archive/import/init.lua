@@ -41,17 +41,14 @@ local WORKERS = 3
 ---@param project Project
 ---@param input ImportInput
 ---@param options ImportOptions
----@param rivals Future[] the outcomes for earlier inputs with the same id
+---@param claimed boolean an earlier input has the same id, and is sound
 ---@return StagedLog? staged
 ---@return string? why_not
-local function stage(project, input, options, rivals)
+local function stage(project, input, options, claimed)
   failure.check(not input.problem, input.problem)
   local archive = assert(input.archive)
-  for _, rival in ipairs(rivals) do
-    local ok, staged = failure.try(rival.get, rival)
-    if ok and staged then
-      return nil, "an earlier input has the same session"
-    end
+  if claimed then
+    return nil, "an earlier input has the same session"
   end
   local archived = fs.kind(archive.jsonl) == "file"
     and (not options.markdown or fs.kind(archive.markdown) == "file")
@@ -66,7 +63,9 @@ end
 ---@param options ImportOptions
 ---@return Future[] outcomes of `stage`, one for each input
 local function start_staging(project, inputs, options)
-  local outcomes, outcomes_by_id, taken = {}, {}, 0
+  local outcomes, taken = {}, 0
+  ---@type table<string, Future> whether any input so far has been drafted, by safe id
+  local claims = {}
   for position = 1, #inputs do
     outcomes[position] = async.future()
   end
@@ -76,9 +75,12 @@ local function start_staging(project, inputs, options)
       taken = taken + 1
       local input, outcome = inputs[taken], outcomes[taken]
       local id = input.archive and input.archive.id or ""
-      local rivals = outcomes_by_id[id] or {}
-      outcomes_by_id[id] = input.archive and { outcome, table.unpack(rivals) }
-      outcome:settle(failure.try(stage, project, input, options, rivals))
+      local earlier, claim = claims[id], async.future()
+      claims[id] = claim
+      local claimed = earlier ~= nil and earlier:get()
+      local ok, staged, why_not = failure.try(stage, project, input, options, claimed)
+      outcome:settle(ok, staged, why_not)
+      claim:settle(true, claimed or (ok and staged ~= nil))
     end
   end
   for _ = 1, WORKERS do

@@ -8,6 +8,7 @@ local jsonl = {}
 ---@field offset? integer the byte of a plain file to start at, from an earlier `position()`
 ---@field line? integer the line count that came with `offset`
 ---@field clip? integer shorten each string inside a yielded line to about this many bytes
+---@field longest? integer pass over lines with more bytes than this, once clipped
 ---@field torn? boolean also yield an unfinished last line
 ---@field format? "plain"|"zstd"|"zip" `plain` by default
 ---@field entry? string which entry of a zip to read

@@ -53,6 +53,11 @@ describe("the JSONL reader", function()
     assert.same({ { '{"type":"a","te', "a", 1, 0 } }, (read({ torn = true })))
   end)
 
+  it("clips long strings, and passes over what is too long even then", function()
+    append('{"a":"0123456789"}\n{"a":[0,1,2,3,4,5,6,7,8,9]}\n')
+    assert.same({ { '{"a":"0123"}', nil, 1, 0 } }, (read({ clip = 4, longest = 15 })))
+  end)
+
   it("gives the cause when it cannot open a file", function()
     assert.same({ nil, "No such file or directory", "ENOENT" }, { jsonl.open(path .. ".gone") })
     assert.same({ nil, "not a regular file", "EINVAL" }, { jsonl.open("/") })
