@@ -1,0 +1,43 @@
+local fs = require("base.fs")
+local places = require("migration.places")
+local skills = require("migration.skills")
+local store = require("project.store")
+local tables = require("base.tables")
+
+---@param project Project
+---@return Relocation[]
+local function leftovers(project)
+  local moves = tables.map({ "MEMORY.md", "CONTEXT.md", "session-logs" }, function(name)
+    return places.from_pi(project, name)
+  end)
+  for _, parent in ipairs(places.skill_folders(project)) do
+    for _, name in ipairs(store.check(project, parent) and skills.names_in(parent) or {}) do
+      moves[#moves + 1] = { from = parent .. "/" .. name, to = project.skills_dir .. "/" .. name }
+    end
+  end
+  return tables.map(moves, function(move)
+    return fs.kind(move.from) and move or nil
+  end)
+end
+
+---@type Health
+return {
+  title = "Migration",
+  order = 90,
+  doctor = function(project)
+    return tables.map(leftovers(project), function(move)
+      local inside, refusal = store.check(project, move.from)
+      return {
+        problem = ("%s has not been moved to %s."):format(
+          fs.within(move.from, project.root),
+          fs.within(move.to, project.root)
+        ),
+        remedy = inside
+            and "The next session moves it. What stays is a link, or clashes with what is there: "
+              .. "compare the two and delete one."
+          or refusal,
+        advice = true,
+      }
+    end)
+  end,
+}

@@ -1,0 +1,110 @@
+-- The skills and candidates that a project has. Nothing here writes.
+local format = require("skills.format")
+local fs = require("base.fs")
+local store = require("project.store")
+local tables = require("base.tables")
+
+---@class StoredSkill: Skill
+---@field path string
+---@field candidate boolean
+---@field unreadable? string why the file cannot be read
+
+local library = {}
+
+local MAX_FILE_BYTES = 1024 * 1024
+
+---@param project Project
+---@param name string
+---@return string
+function library.skill_path(project, name)
+  return ("%s/%s/SKILL.md"):format(project.skills_dir, name)
+end
+
+---@param project Project
+---@return string
+local function candidates_dir(project)
+  return project.memory_dir .. "/skill-candidates"
+end
+
+---@param project Project
+---@param name string
+---@return string
+function library.candidate_path(project, name)
+  return ("%s/%s.md"):format(candidates_dir(project), name)
+end
+
+---@param project Project
+---@param name string as its file or folder is called
+---@param path string
+---@param candidate boolean
+---@return StoredSkill? skill nil if there is no such file
+local function read(project, name, path, candidate)
+  local content, message, code = store.read(project, path, MAX_FILE_BYTES)
+  if fs.is_absence(code) then
+    return nil
+  end
+  local skill = (candidate and format.parse_candidate or format.parse)(content or "")
+  -- DSH knows a skill by the name in its front matter; commands know a candidate by its file.
+  skill.name = (candidate or skill.name == "") and name or skill.name
+  return tables.merge(skill, { path = path, candidate = candidate, unreadable = message })
+end
+
+---@param project Project
+---@param folder string
+---@return string[]
+local function entries_of(project, folder)
+  return store.check(project, folder) and fs.list(folder) or {}
+end
+
+---In both forms that DSH finds: <name>/SKILL.md and <name>.md.
+---@param project Project
+---@return StoredSkill[]
+function library.skills(project)
+  return tables.map(entries_of(project, project.skills_dir), function(entry)
+    local stem = entry:match("^(.+)%.md$")
+    local path = stem and project.skills_dir .. "/" .. entry or library.skill_path(project, entry)
+    return read(project, stem or entry, path, false)
+  end)
+end
+
+---@param project Project
+---@param name string
+---@return StoredSkill?
+function library.candidate(project, name)
+  return read(project, name, library.candidate_path(project, name), true)
+end
+
+---@param project Project
+---@return StoredSkill[]
+function library.candidates(project)
+  return tables.map(entries_of(project, candidates_dir(project)), function(entry)
+    local name = entry:match("^(.+)%.md$")
+    return name and format.is_name(name) and library.candidate(project, name) or nil
+  end)
+end
+
+---Skills and candidates together, by name.
+---@param project Project
+---@return StoredSkill[]
+function library.all(project)
+  local all = tables.extend(library.skills(project), library.candidates(project))
+  table.sort(all, function(a, b)
+    return a.name .. "\0" .. a.path < b.name .. "\0" .. b.path
+  end)
+  return all
+end
+
+---The live skill that has this name, or lies where a skill of this name would be written.
+---@param project Project
+---@param name string
+---@return StoredSkill?
+function library.holder_of(project, name)
+  for _, skill in ipairs(library.skills(project)) do
+    if skill.name:lower() == name or skill.path == library.skill_path(project, name) then
+      return skill
+    end
+  end
+  return nil
+end
+
+return library
