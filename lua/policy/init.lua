@@ -1,24 +1,51 @@
--- Asks the policy scripts.
+-- Asks the policy scripts in force: the project's as approved, then the user's, then the shipped.
+local builtin = require("policy.builtin")
 local clock = require("base.clock")
-local embedded = require("core.embedded")
+local faults = require("policy.faults")
+local scripts = require("policy.scripts")
 local tables = require("base.tables")
-local wk = require("policy.helpers")
+local values = require("policy.values")
+local worker = require("policy.worker")
 
 local policy = {}
 
----@type table<string, any>
-local loaded = {}
-
----What a shipped script returns.
----@param name string such as "notice" or "prompts/memory"
----@return any
-function policy.shipped(name)
-  if not loaded[name] then
-    local path = "policies/" .. name .. ".lua"
-    local globals = setmetatable({ wk = wk }, { __index = _G })
-    loaded[name] = assert(load(assert(embedded.read(path), path), "@" .. path, "t", globals))()
+---@param project Project? whose patterns redact what a failing script says
+---@param name string
+---@param stack Script[]
+---@param facts table
+---@return Ruling
+local function rule(project, name, stack, facts)
+  local by_file = {}
+  stack = tables.map(stack, function(script)
+    local history = faults.history(script)
+    by_file[script.file], script.last_good = script, history.last_good
+    return not history.suspended and script or nil
+  end)
+  local ruling = worker.decide(name, stack, facts)
+  for _, script in ipairs(ruling.sound) do
+    if script.last_good ~= script.source then
+      faults.remember(script, tables.merge(faults.history(script), { last_good = script.source }))
+    end
   end
-  return loaded[name]
+  for _, fault in ipairs(ruling.faults) do
+    fault.message = project and require("redact").text(project, fault.message)
+      or require("redact.secrets").redact(fault.message)
+    faults.record(by_file[fault.file], fault)
+  end
+  return ruling
+end
+
+---Like `decide`, for facts that are complete, and with all there is to know of the outcome.
+---@param project Project
+---@param name string
+---@param facts table
+---@return Ruling
+function policy.rule(project, name, facts)
+  local ruling = rule(project, name, scripts.in_force(project.root, name), facts)
+  if ruling.answer then
+    require("policy.decisions").record(project, name, facts, ruling)
+  end
+  return ruling
 end
 
 ---Fills in `settings` and `now`, and always gives an answer of the right shape. It does not wait
@@ -27,19 +54,70 @@ end
 ---@param name string
 ---@param facts table plain data
 ---@return table answer
----@return { layer: "project"|"user"|"builtin", file: string } origin
+---@return Origin origin
 function policy.decide(project, name, facts)
   facts = tables.merge({ now = clock.now() }, facts, { settings = project.settings })
-  local answer = policy.shipped(name)(facts, function() end)
-  return answer, { layer = "builtin", file = "policies/" .. name .. ".lua" }
+  local ruling = policy.rule(project, name, facts)
+  return ruling.answer or error(ruling.problem, 0), scripts.origin(name, ruling.script)
+end
+
+---The engine reads every declared setting, so an edit may change only defaults and bounds.
+---@param edited table
+---@return string? problem
+local function check_declarations(edited)
+  local original = builtin.load("settings")
+  for name in pairs(tables.merge(original, edited)) do
+    local before, after = original[name], edited[name]
+    if not before or type(after) ~= "table" then
+      return ("must declare the same settings as this release, but differs in %s"):format(name)
+    end
+    for key in pairs(tables.merge(before, after)) do
+      local tunable = key == "default" or key == "min" or key == "max" or key == "description"
+      local same_type = (math.type(before[key]) or type(before[key]))
+        == (math.type(after[key]) or type(after[key]))
+      if
+        not (same_type and (tunable or type(after[key]) == "table" or after[key] == before[key]))
+      then
+        return ("%s.%s does not fit this release"):format(name, key)
+      end
+    end
+  end
+  return nil
+end
+
+---@type table<string, SettingDeclaration>?
+local declarations
+
+---What a shipped script returns, whatever the other layers say.
+---@param name string such as "notice" or "prompts/memory"
+---@return any
+function policy.shipped(name)
+  if name == "settings" and declarations then
+    return declarations
+  end
+  local edited = scripts.edited_shipped(name)
+  if name == "settings" then
+    declarations = edited and values.of(edited, check_declarations) or builtin.load(name)
+    return declarations
+  elseif not edited or scripts.TABLES[name] then
+    return edited and values.of(edited) or builtin.load(name)
+  end
+  return function(facts)
+    local ruling = rule(nil, name, { edited }, facts)
+    return ruling.answer or error(ruling.problem, 0)
+  end
 end
 
 ---The values of the project's and the user's settings.lua, in that order. Asked before every
 ---check, so it must be cheap, and each `values` stays the same table until its file changes.
----@param _root string? without one, only the user's
+---@param root string? without one, only the user's
 ---@return SettingsSource[]
-function policy.settings_sources(_root)
-  return {}
+function policy.settings_sources(root)
+  return tables.map(scripts.in_force(root, "settings"), function(script)
+    local found = values.of(script)
+    return found
+      and { name = script.file, values = found, from_project = script.layer == "project" }
+  end)
 end
 
 return policy

@@ -1,22 +1,106 @@
 -- Redaction of all that is derived from a session or a file. Redact first, cut afterwards:
 -- half a secret no longer matches.
+local digest = require("core.digest")
+local faults = require("policy.faults")
+local patterns = require("redact.patterns")
+local scripts = require("policy.scripts")
 local secrets = require("redact.secrets")
+local tables = require("base.tables")
+local values = require("policy.values")
+local worker = require("policy.worker")
+
+---@alias PatternSource { script: Script, patterns: string[] }
 
 local redact = {}
 
----Why the team's own patterns cannot be applied just now, if so. Callers then fail closed.
----@param _project Project
----@return string? reason
-function redact.blocked(_project)
-  return nil
+-- A script's deadline is granted once for each this much text.
+local BYTES_PER_DEADLINE = 256 * 1024
+
+---@param project Project
+---@return PatternSource[] usable
+---@return string? reason why they are not all that the team wants applied
+local function pattern_sources(project)
+  local in_force, usable, reason = scripts.in_force(project.root, "redact"), {}, nil
+  local working = scripts.working(project, "redact")
+  local approved = in_force[1] and in_force[1].layer == "project" and in_force[1]
+  if working and working.problem then
+    reason = working.file .. " " .. working.problem
+  elseif working and not (approved and approved.source == working.source) then
+    reason = working.file .. " awaits approval: run `watchkeep policy trust` or /policy trust"
+  end
+  for _, script in ipairs(in_force) do
+    local list, broken = values.of(script)
+    local suspended = faults.history(script).suspended
+    reason = reason or broken or suspended
+    if list and list[1] and not suspended then
+      usable[#usable + 1] = { script = script, patterns = list }
+    end
+  end
+  return usable, reason
 end
 
----@param _project Project
+---Why the team's own patterns cannot be applied just now, if so. Callers then fail closed.
+---@param project Project
+---@return string? reason
+function redact.blocked(project)
+  return (select(2, pattern_sources(project)))
+end
+
+---Changes whenever the team's patterns do, so that a cache of redacted text can be dropped.
+---@param project Project
+---@return string
+function redact.fingerprint(project)
+  return digest.sha256(table.concat(
+    tables.map(pattern_sources(project), function(source)
+      return table.concat(source.patterns, "\0")
+    end),
+    "\0"
+  ))
+end
+
+---The built-in formats go first, so that no pattern can break one up and leave a part of it.
+---@param sources PatternSource[]
+---@param source string
+---@return string redacted
+---@return { script: Script, fault: Fault }[] failures
+function redact.apply(sources, source)
+  source = secrets.redact(source)
+  local spans, failures = "", {}
+  for _, from in ipairs(sources) do
+    local reply, fault = worker.call({
+      operation = "match",
+      scripts = { { file = from.script.file } },
+      patterns = from.patterns,
+      text = source,
+      time_ms = worker.TIME_MS * (1 + #source // BYTES_PER_DEADLINE),
+      memory_bytes = worker.MEMORY_BYTES + 16 * #source,
+    })
+    fault = fault or assert(reply).fault
+    if fault then
+      fault.message = "a pattern " .. (fault.kind == "call" and "failed: " or "") .. fault.message
+      failures[#failures + 1] = { script = from.script, fault = fault }
+    else
+      spans = spans .. assert(reply).spans
+    end
+  end
+  return patterns.replace(source, spans), failures
+end
+
+---@param project Project
 ---@param source string
 ---@return string redacted
 ---@return string? reason set when the team's own patterns could not be applied
-function redact.text(_project, source)
-  return secrets.redact(source)
+function redact.text(project, source)
+  local sources, reason = pattern_sources(project)
+  local redacted, failures = redact.apply(sources, source)
+  for _, failed in ipairs(failures) do
+    faults.record(failed.script, failed.fault, failed.fault.kind ~= "stall")
+    reason = reason or faults.describe(failed.fault)
+  end
+  if reason then
+    return redacted, reason
+  end
+  return redacted
 end
 
 return redact

@@ -1,0 +1,8 @@
+---@type Command
+return {
+  summary = "Run policy scripts for the engine, which starts this by itself",
+  hidden = true,
+  run = function()
+    require("policy.sandbox.main")()
+  end,
+}

@@ -1,0 +1,185 @@
+-- The decision log, in the project's state folder. Each decision has a file of its own, so that a
+-- frequent or a wordy one cannot push the others out.
+local async = require("base.async")
+local builtin = require("policy.builtin")
+local clock = require("base.clock")
+local faults = require("policy.faults")
+local fs = require("base.fs")
+local json = require("base.json")
+local log = require("base.log")
+local marshal = require("base.marshal")
+local redact = require("redact")
+local scripts = require("policy.scripts")
+local tables = require("base.tables")
+local text = require("base.text")
+local uv = require("luv")
+
+---@class LoggedDecision
+---@field time string ISO
+---@field tick integer orders those of one millisecond
+---@field name string
+---@field layer Layer
+---@field file string
+---@field reason? string
+---@field facts? table its `settings` holds only those that differ from the defaults
+---@field answer? table
+---@field faults? string[]
+---@field withheld? string why the facts and the answer were left out
+
+local decisions = {}
+
+local MAX_FILE_BYTES, MAX_ENTRY_BYTES = 512 * 1024, 256 * 1024
+local OPTIONS = { private = true, unsynced = true }
+
+---@param project Project
+---@param name string
+---@return string current
+---@return string previous
+local function paths_of(project, name)
+  local stem = project.state_dir .. "/decisions/" .. name:gsub("/", ".")
+  return stem .. ".jsonl", stem .. ".1.jsonl"
+end
+
+---@param value any
+---@param change fun(string: string): string
+---@return any copy
+local function map_strings(value, change)
+  if type(value) ~= "table" then
+    return type(value) == "string" and change(value) or value
+  end
+  local copy = {}
+  for key, member in pairs(value) do
+    copy[map_strings(key, change)] = map_strings(member, change)
+  end
+  return copy
+end
+
+---Redacts each string in plain data. Most holds no secret, which one pass over all of it shows.
+---@param project Project
+---@param value table
+---@return table redacted
+---@return string? reason why the team's patterns could not be applied
+function decisions.redacted(project, value)
+  local seen, strings = {}, {}
+  map_strings(value, function(found)
+    strings[#strings + 1], seen[found] = not seen[found] and found or nil, true
+    return found
+  end)
+  local whole = table.concat(strings, "\n")
+  local redacted, reason = redact.text(project, whole)
+  if redacted == whole or reason then
+    return value, reason
+  end
+  local clean = {}
+  for _, found in ipairs(strings) do
+    local problem
+    clean[found], problem = redact.text(project, found)
+    reason = reason or problem
+  end
+  return map_strings(value, function(found)
+    return clean[found]
+  end), reason
+end
+
+---@param settings Settings
+---@return table
+local function beyond_defaults(settings)
+  local declarations, changed = builtin.load("settings"), {}
+  for name, value in pairs(settings) do
+    if value ~= (declarations[name] or {}).default then
+      changed[name] = value
+    end
+  end
+  return changed
+end
+
+---@param project Project
+---@param entry LoggedDecision
+---@param settings Settings
+---@param content string the facts, the answer and the faults, encoded
+local function write(project, entry, settings, content)
+  local told, withheld = nil, "too large to keep"
+  if #content <= MAX_ENTRY_BYTES then
+    told = marshal.decode(content)
+    told.facts.settings = beyond_defaults(settings)
+    told, withheld = decisions.redacted(project, told)
+  end
+  if withheld then
+    entry.withheld = withheld
+  else
+    json.object(told.facts.settings)
+    entry = tables.merge(entry, told, { reason = told.answer.reason })
+  end
+  local path, previous = paths_of(project, entry.name)
+  local stat = uv.fs_stat(path)
+  if not stat then
+    assert(fs.make_folder(fs.parent(path), OPTIONS))
+  elseif stat.size > MAX_FILE_BYTES then
+    uv.fs_rename(path, previous)
+  end
+  assert(fs.append(path, json.encode(entry) .. "\n", OPTIONS))
+end
+
+---@type table[] the arguments of writes that are still to be made
+local waiting = {}
+local deferring = false
+
+---Writes what is waiting. A failure is only logged.
+function decisions.flush()
+  local batch = waiting
+  waiting = {}
+  for _, arguments in ipairs(batch) do
+    local ok, problem = pcall(write, table.unpack(arguments))
+    if not ok then
+      log.rarely("decision log", 600000, "cannot write the decision log: %s", problem)
+    end
+  end
+end
+
+---For a serving engine: entries are written after the reply that needed the decision.
+function decisions.defer_writes()
+  deferring = true
+end
+
+---@param project Project
+---@param name string
+---@param facts table
+---@param ruling Ruling
+function decisions.record(project, name, facts, ruling)
+  local entry = scripts.origin(name, ruling.script) --[[@as LoggedDecision]]
+  entry.name, entry.time, entry.tick = name, clock.iso(), uv.hrtime() // 1000
+  local told = { facts = tables.merge(facts), answer = ruling.answer }
+  told.facts.settings = nil
+  told.faults = ruling.faults[1] and tables.map(ruling.faults, faults.describe)
+  waiting[#waiting + 1] = { project, entry, facts.settings, marshal.encode(told) }
+  if not deferring then
+    decisions.flush()
+  elseif #waiting == 1 then
+    async.after(0, decisions.flush)
+  end
+end
+
+---@param project Project
+---@param names string[]
+---@param limit? integer only the newest so many
+---@return LoggedDecision[] oldest first; damaged lines are passed over
+function decisions.read(project, names, limit)
+  local entries = {}
+  for _, name in ipairs(names) do
+    local path, previous = paths_of(project, name)
+    local lines = text.lines((fs.read(previous) or "") .. "\n" .. (fs.read(path) or ""))
+    local kept = 0
+    for index = #lines, 1, -1 do
+      local entry = kept ~= limit and json.decode(lines[index])
+      if type(entry) == "table" and entry.name == name and entry.time and entry.tick then
+        entries[#entries + 1], kept = entry, kept + 1
+      end
+    end
+  end
+  table.sort(entries, function(a, b)
+    return a.time < b.time or (a.time == b.time and a.tick < b.tick)
+  end)
+  return table.move(entries, math.max(1, #entries - (limit or #entries) + 1), #entries, 1, {})
+end
+
+return decisions

@@ -1,0 +1,156 @@
+-- Puts a question to each layer in turn, down to the embedded script.
+local builtin = require("policy.builtin")
+local marshal = require("base.marshal")
+local run = require("policy.sandbox.run")
+local shape = require("policy.shape")
+local text = require("base.text")
+
+---@class Verdict
+---@field answer? table none if even the embedded script failed
+---@field problem? string why it did
+---@field by? integer the index of the script that answered; none for the embedded one
+---@field faults Fault[]
+---@field sound table<integer, true> the scripts that loaded as they are now
+
+---@class Question
+---@field name string
+---@field scripts Script[]
+---@field max_bytes integer of an answer
+---@field verdict Verdict
+
+local chain = {}
+
+local ANSWER_ALLOWANCE_BYTES = 1 << 20
+
+---@param script Script
+---@return boolean ok
+---@return function|Fault
+local function load_decision(script)
+  local ok, decision = run.load(script)
+  if ok and type(decision) ~= "function" then
+    local message = "must return function(facts, next), not " .. shape.describe(decision)
+    return false, run.fault(script.file, "load", message)
+  end
+  return ok, decision
+end
+
+---Lua's string functions cut by bytes, and half a character would spoil a model request.
+---@param value table
+local function mend_text(value)
+  for key, member in next, value do
+    if type(member) == "string" then
+      value[key] = text.valid(member)
+    elseif type(member) == "table" then
+      mend_text(member)
+    end
+  end
+end
+
+---Scripts are pure, so the call can be repeated to see where it returned.
+---@param file string
+---@param call fun()
+---@return integer? line
+local function line_of_return(file, call)
+  local line
+  debug.sethook(function()
+    local frame = debug.getinfo(2, "Sl")
+    line = frame.source == "@" .. file and frame.currentline or line
+  end, "l")
+  pcall(call)
+  debug.sethook()
+  return line
+end
+
+---@type fun(question: Question, index: integer, facts: string): table, integer?
+local ask
+
+---@param question Question
+---@param index integer
+---@param facts string encoded
+---@return table facts a copy, so that a script which changes them and then fails does no harm
+---@return fun(facts: table?): table next
+local function arguments_for(question, index, facts)
+  return marshal.decode(facts),
+    function(changed)
+      if changed == nil then
+        return (ask(question, index + 1, facts))
+      end
+      local copy, problem = run.plain(changed, question.max_bytes)
+      problem = problem or shape.check_facts(question.name, copy, true)
+      if problem then
+        error("next was given bad facts: " .. problem, 2)
+      elseif not (copy.settings and copy.now) then
+        local original = marshal.decode(facts)
+        copy.settings, copy.now = copy.settings or original.settings, copy.now or original.now
+      end
+      return (ask(question, index + 1, marshal.encode(copy)))
+    end
+end
+
+---@param question Question
+---@param index integer
+---@param facts string
+---@return table? answer none if the script passes or fails
+local function ask_script(question, index, facts)
+  local script, verdict = question.scripts[index], question.verdict
+  local ok, decision = load_decision(script)
+  verdict.sound[index] = ok or nil
+  if not ok then
+    table.insert(verdict.faults, decision)
+    ok, decision = load_decision({ file = script.file, source = script.last_good, problem = "" })
+    if not ok then
+      return nil
+    end
+  end
+  ---@cast decision function
+  local called, result =
+    run.protected(script.file, "call", decision, arguments_for(question, index, facts))
+  if not called then
+    table.insert(verdict.faults, result)
+  elseif result ~= nil then
+    local answer, problem = run.plain(result, question.max_bytes)
+    problem = problem and "the answer is unusable: " .. problem
+      or shape.check_answer(question.name, answer)
+    if not problem then
+      mend_text(answer)
+      return answer
+    end
+    local printed = run.printed
+    run.printed, question.verdict = {}, { faults = {}, sound = {} }
+    local line = line_of_return(script.file, function()
+      decision(arguments_for(question, index, facts))
+    end)
+    run.printed, question.verdict = printed, verdict
+    table.insert(verdict.faults, run.fault(script.file, "call", problem, line))
+  end
+  return nil
+end
+
+function ask(question, first, facts)
+  for index = first, #question.scripts do
+    local answer = ask_script(question, index, facts)
+    if answer then
+      return answer, index
+    end
+  end
+  return builtin.decide(question.name, marshal.decode(facts))
+end
+
+---@param name string
+---@param scripts Script[] the strongest first
+---@param facts string encoded
+---@return Verdict
+function chain.ask(name, scripts, facts)
+  local verdict = { faults = {}, sound = {} }
+  local max_bytes = ANSWER_ALLOWANCE_BYTES + 2 * #facts
+  local question = { name = name, scripts = scripts, max_bytes = max_bytes, verdict = verdict }
+  local ok, answer, by = pcall(ask, question, 1, facts)
+  if ok then
+    verdict.answer, verdict.by = answer, by
+  else
+    verdict.problem = tostring(answer)
+  end
+  return verdict
+end
+
+return chain

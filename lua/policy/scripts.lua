@@ -1,0 +1,176 @@
+-- Where each layer's scripts lie. They are small, so they are read anew for every decision: that
+-- costs little more than a stat, and no edit can slip past it.
+local builtin = require("policy.builtin")
+local embedded = require("core.embedded")
+local folders = require("project.folders")
+local fs = require("base.fs")
+local store = require("project.store")
+local tables = require("base.tables")
+local text = require("base.text")
+local uv = require("luv")
+
+---@alias Layer "project"|"user"|"builtin"
+
+---@class Script
+---@field name? string such as "notice" or "prompts/memory"
+---@field layer? Layer
+---@field file string where a person edits it
+---@field source? string
+---@field problem? string why there is no source
+---@field last_good? string an earlier source, to run if this one does not load
+
+---@class Origin
+---@field layer Layer
+---@field file string
+
+local scripts = { MAX_BYTES = 256 * 1024 }
+
+---The scripts that return a table and not a function.
+scripts.TABLES = { settings = true, redact = true }
+
+---@param name string
+---@param layer Layer
+---@param file string
+---@param source string?
+---@param message string?
+---@param code string?
+---@return Script?
+local function found(name, layer, file, source, message, code)
+  if fs.is_absence(code) then
+    return nil
+  end
+  local problem = not source and "cannot be read: " .. message or nil
+  return { name = name, layer = layer, file = file, source = source, problem = problem }
+end
+
+---@param folder string
+---@param name string
+---@param layer Layer
+---@return Script?
+function scripts.read(folder, name, layer)
+  local file = folder .. "/" .. name .. ".lua"
+  return found(name, layer, file, fs.read(file, scripts.MAX_BYTES))
+end
+
+---@return string
+function scripts.user_folder()
+  return folders.config() .. "/policies"
+end
+
+---@param root string
+---@return string
+function scripts.approved_folder(root)
+  return folders.project_state(root) .. "/approved-policies"
+end
+
+---@type string|false|nil
+local shipped_folder
+
+---In an installed tree, a checkout or the npm package.
+---@return string|false
+function scripts.shipped_folder()
+  if shipped_folder == nil then
+    local prefix = fs.parent(fs.parent(uv.exepath() or "/"))
+    local installed, packaged = prefix .. "/share/watchkeep/policies", prefix .. "/policies"
+    local is_package = fs.kind(prefix .. "/cordis.patch.yml") and fs.kind(packaged)
+    shipped_folder = fs.kind(installed) and installed or is_package and packaged or false
+  end
+  return shipped_folder
+end
+
+---For the worker, which can open no file.
+function scripts.use_only_embedded()
+  shipped_folder = false
+end
+
+---The shipped file, if it is not what the binary holds. It is then sandboxed like any other.
+---@param name string
+---@return Script?
+function scripts.edited_shipped(name)
+  local folder = scripts.shipped_folder()
+  local script = folder and scripts.read(folder, name, "builtin")
+  return script and script.source ~= embedded.read(builtin.path(name)) and script or nil
+end
+
+---@param name string
+---@return Script?
+function scripts.user(name)
+  return scripts.read(scripts.user_folder(), name, "user")
+end
+
+---The project's script as it was last approved.
+---@param root string
+---@param name string
+---@return Script?
+function scripts.approved(root, name)
+  local script = scripts.read(scripts.approved_folder(root), name, "project")
+  if script then
+    script.file = ("%s/.agents/policies/%s.lua"):format(root == "/" and "" or root, name)
+  end
+  return script
+end
+
+---The project's script as it is on disk.
+---@param project Project
+---@param name string
+---@return Script?
+function scripts.working(project, name)
+  local file = project.policies_dir .. "/" .. name .. ".lua"
+  if not uv.fs_lstat(file) then
+    return nil
+  end
+  return found(name, "project", file, store.read(project, file, scripts.MAX_BYTES))
+end
+
+---@param name string
+---@param from_project Script?
+---@return Script[] the strongest first, without the embedded one
+local function stack(name, from_project)
+  local list = { from_project }
+  list[#list + 1] = scripts.user(name)
+  -- The shipped settings.lua holds declarations, where the others hold values.
+  list[#list + 1] = name ~= "settings" and scripts.edited_shipped(name) or nil
+  return list
+end
+
+---What sessions run.
+---@param root string?
+---@param name string
+---@return Script[]
+function scripts.in_force(root, name)
+  return stack(name, root and scripts.approved(root, name))
+end
+
+---What sessions would run if the project's scripts were approved as they are.
+---@param project Project
+---@param name string
+---@return Script[]
+function scripts.working_copy(project, name)
+  return stack(name, scripts.working(project, name))
+end
+
+---@param name string
+---@param script Script? the one that answered, if not the embedded one
+---@return Origin
+function scripts.origin(name, script)
+  if script then
+    return { layer = script.layer, file = script.file }
+  end
+  return { layer = "builtin", file = builtin.path(name) }
+end
+
+---@return string[] names of every script that a layer may hold, sorted
+function scripts.names()
+  local names = require("policy.contract").names()
+  table.sort(tables.extend(names, tables.sorted_keys(scripts.TABLES)))
+  return names
+end
+
+---A script's name as a person may type it.
+---@param word string
+---@return string
+function scripts.name_of(word)
+  return text.ends_with(word, ".lua") and word:sub(1, -5) or word
+end
+
+return scripts

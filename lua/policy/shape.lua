@@ -1,0 +1,186 @@
+-- Checks plain data against a decision's contract.
+local contract = require("policy.contract")
+local spelling = require("policy.spelling")
+local tables = require("base.tables")
+local text = require("base.text")
+
+---@class ShapeRules
+---@field contract string
+---@field may_lack fun(field: ContractField): boolean whether a required field may be left out
+
+local shape = {}
+
+---@param value any
+---@return boolean
+local function is_list(value)
+  if type(value) ~= "table" then
+    return false
+  end
+  local count = 0
+  for _ in next, value do
+    count = count + 1
+    if value[count] == nil then
+      return false
+    end
+  end
+  return true
+end
+
+shape.is_list = is_list
+
+---@type table<string, fun(value: any): any>
+local PRIMITIVES = {
+  any = function()
+    return true
+  end,
+  integer = function(value)
+    return type(value) == "number" and math.tointeger(value)
+  end,
+  number = function(value)
+    return type(value) == "number" and math.abs(value) < math.huge
+  end,
+}
+for _, name in ipairs({ "nil", "boolean", "string", "table" }) do
+  PRIMITIVES[name] = function(value)
+    return type(value) == name
+  end
+end
+
+---@param value any
+---@return string
+function shape.describe(value)
+  if type(value) == "string" then
+    return text.quote(text.ellipsize(value, 40))
+  elseif type(value) == "table" or type(value) == "function" then
+    return "a " .. type(value)
+  end
+  return tostring(value)
+end
+
+---@type fun(rules: ShapeRules, node: TypeNode, value: any, path: string): string?
+local check
+
+---Keys beyond the contract are let through, unless one looks like a slip for a field left out.
+---@param fields ContractField[]
+---@param value table
+---@param path string
+---@return string? problem
+local function find_slip(fields, value, path)
+  local declared, absent = {}, {}
+  for _, field in ipairs(fields) do
+    declared[field.name] = true
+    absent[#absent + 1] = value[field.name] == nil and field.name or nil
+  end
+  for key in next, value do
+    if type(key) ~= "string" then
+      return ("%s takes named fields, and has the key %s"):format(path, shape.describe(key))
+    end
+    local meant = not declared[key] and spelling.nearest(key, absent)
+    if meant then
+      return ("%s has no field %s; did you mean %s?"):format(path, text.escape(key), meant)
+    end
+  end
+  return nil
+end
+
+---@param rules ShapeRules
+---@param node TypeNode
+---@param value table
+---@param path string
+---@return string? problem
+local function check_record(rules, node, value, path)
+  local fields = contract.fields(rules.contract, node)
+  local problem = find_slip(fields, value, path)
+  for _, field in ipairs(fields) do
+    local member = value[field.name]
+    if problem then
+      break
+    elseif member ~= nil or not (field.optional or rules.may_lack(field)) then
+      problem = check(rules, field.type, member, path .. "." .. field.name)
+    end
+    if field.type.name == "integer" and not problem and member then
+      value[field.name] = math.tointeger(member)
+    end
+  end
+  return problem
+end
+
+---@param rules ShapeRules
+---@param item TypeNode
+---@param value table
+---@param path string
+---@return string? problem
+local function check_items(rules, item, value, path)
+  for key, member in next, value do
+    local problem = check(rules, item, member, ("%s[%s]"):format(path, shape.describe(key)))
+    if problem then
+      return problem
+    end
+  end
+  return nil
+end
+
+function check(rules, node, value, path)
+  local written, fits = node.written, false
+  if node.name == "Settings" then
+    fits = type(value) == "table" -- its values are checked where they are set
+  elseif PRIMITIVES[node.name] then
+    fits = PRIMITIVES[node.name](value)
+  elseif node.kind == "name" then
+    local named = contract.find_type(rules.contract, node.name)
+    return check(rules, assert(named, node.name .. " is in no contract"), value, path)
+  elseif node.kind == "literal" then
+    fits = value == node.value
+  elseif node.kind == "union" then
+    for _, option in ipairs(node.options) do
+      fits = fits or not check(rules, option, value, path)
+    end
+  elseif node.kind == "record" and type(value) == "table" then
+    return check_record(rules, node, value, path)
+  elseif
+    node.kind == "map" and type(value) == "table" or node.kind == "list" and is_list(value)
+  then
+    return check_items(rules, node.item, value, path)
+  end
+  if fits then
+    return nil
+  elseif value == nil then
+    return ("%s is missing; it must be %s"):format(path, written or "a table")
+  end
+  return ("%s must be %s, not %s"):format(path, written or "a table", shape.describe(value))
+end
+
+---@param name string
+---@param part "facts"|"answer"
+---@param value any
+---@param may_lack fun(field: ContractField): boolean
+---@return string? problem
+local function check_part(name, part, value, may_lack)
+  local node = { kind = "name", name = contract.of(name)[part] }
+  return check({ contract = name, may_lack = may_lack }, node, value, part)
+end
+
+---A whole number such as 3.0 in an integer field is made an integer on the way.
+---@param name string
+---@param answer any
+---@return string? problem
+function shape.check_answer(name, answer)
+  return check_part(name, "answer", answer, function()
+    return false
+  end)
+end
+
+local FILLED_IN = tables.set({ "settings", "now" })
+
+---A boolean that is left out counts as false.
+---@param name string
+---@param facts any
+---@param partial? boolean any fact may be left out
+---@return string? problem
+function shape.check_facts(name, facts, partial)
+  return check_part(name, "facts", facts, function(field)
+    return partial or FILLED_IN[field.name] or field.type.name == "boolean"
+  end)
+end
+
+return shape
