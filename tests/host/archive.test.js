@@ -51,10 +51,10 @@ test('the web host', async t => {
   let web = firstBoot
   const id = await web.createSession()
   const unused = await web.createSession()
+  const task = { description: 'Count', prompt: 'Count the plants.', run_in_background: false }
   let child
 
   await t.test('archives a session and its subagent', async () => {
-    const task = { description: 'Count', prompt: 'Count the plants.', run_in_background: false }
     model.script({ tools: [['subagent', task]] }, 'Seven plants.', '一共七盆。')
     await web.prompt(id, 'How many plants?')
     await pageHas(sandbox, id, '一共七盆。')
@@ -69,11 +69,13 @@ test('the web host', async t => {
     await until(() => titleOf(sandbox, id) === '花园')
   })
 
-  await t.test('catches up after the engine is killed during a turn', async () => {
+  await t.test('catches up on a subagent that ends while the engine is down', async () => {
     const pgrep = await sandbox.exec('pgrep', ['-P', String(web.process.pid), '-x', 'watchkeep'])
-    model.script(() => process.kill(Number(succeeded(pgrep).stdout), 'SIGKILL') && 'Still here.')
-    await web.prompt(id, 'Are you there?')
-    await pageHas(sandbox, id, 'Still here.')
+    const killEngine = () => process.kill(Number(succeeded(pgrep).stdout), 'SIGKILL')
+    model.script({ tools: [['subagent', task]] }, () => killEngine() && 'Eight.', 'Now eight.')
+    await web.prompt(id, 'Count again.')
+    await pageHas(sandbox, id, 'Now eight.')
+    await pageHas(sandbox, model.of('agent').at(-2).sessionId, 'Eight.')
   })
 
   await t.test('answers /session-log, and imports its own export', async () => {

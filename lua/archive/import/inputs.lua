@@ -40,12 +40,11 @@ end
 ---@return string entry
 local function log_in_zip(path)
   local names = failure.check(jsonl.entries(path))
-  local example = names[1] and "; its first entry is " .. text.quote(text.ellipsize(names[1], 100))
-  return newest_log(names)
-    or failure.raise(
-      "the zip has no session.jsonl or session.v<N>.jsonl at its root%s",
-      example or ""
-    )
+  local problem = "the zip has no session.jsonl or session.v<N>.jsonl at its root"
+  if names[1] then
+    problem = problem .. "; its first entry is " .. text.quote(text.ellipsize(names[1], 100))
+  end
+  return (failure.check(newest_log(names), problem))
 end
 
 ---@param path string
