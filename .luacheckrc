@@ -4,7 +4,8 @@ max_line_length = false
 self = false
 
 local policy_script = { read_globals = { "wk" } }
-local policy_test = { read_globals = { "wk", "test", "decide", "equal", "contains" } }
+local policy_test =
+  { read_globals = { "wk", "test", "decide", "sample", "equal", "contains", "lacks", "redact" } }
 
 files["policies"] = policy_script
 files["examples"] = policy_script

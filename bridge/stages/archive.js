@@ -2,6 +2,7 @@
 /** @import { Session, SessionEvent } from '../dsh.js' */
 /** @import { Stage } from '../stage.js' */
 import { eventsOf } from '../host.js'
+import { offerSearch } from '../search.js'
 import { defineStage } from '../stage.js'
 
 const BATCH_CHARS = 512 * 1024 // small enough that neither side's loop is held up
@@ -118,6 +119,7 @@ function setUp(stage) {
     description: "Write this session's archive now, or import old logs",
     hint: '[import <path…>]',
   })
+  offerSearch(stage)
 
   return {
     engineRestarted() {

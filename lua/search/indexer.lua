@@ -1,0 +1,194 @@
+-- Catches the index up. Each transaction first reads how far its source has got, so any number of
+-- processes may do this at once, and a killed one loses only its last batch.
+local clock = require("base.clock")
+local conversation = require("conversation")
+local database = require("search.database")
+local digest = require("core.digest")
+local failure = require("base.failure")
+local jsonl = require("core.jsonl")
+local passages = require("search.passages")
+local redact = require("redact")
+local sources = require("search.sources")
+
+local indexer = {}
+
+local SEAL_BYTES = 4096
+
+---@param project Project
+---@param source string
+---@return string
+local function redacted(project, source)
+  local result, blocked = redact.text(project, source)
+  failure.check(not blocked, blocked)
+  -- SQLite would end a snippet at a NUL.
+  return result:find("\0", 1, true) and result:gsub("\0", " ") or result
+end
+
+---@param sql Sql
+---@param source Source
+---@param passage Passage
+---@param content string its text, redacted
+local function add(sql, source, passage, content)
+  for _, piece in ipairs(passages.split(content)) do
+    sql(
+      "INSERT INTO passages (source, tier, role, line, seq, time) VALUES (?, ?, ?, ?, ?, ?)",
+      source.key,
+      passage.tier,
+      passage.role,
+      passage.line,
+      passage.seq,
+      passage.time
+    )
+    sql(
+      ("INSERT INTO %s (rowid, text) VALUES (last_insert_rowid(), ?)"):format(passage.tier),
+      piece
+    )
+  end
+end
+
+---@param sql Sql
+---@param key string
+local function forget(sql, key)
+  local of_source = "SELECT id FROM passages WHERE source = ? AND tier = ?"
+  for _, tier in ipairs(database.TIERS) do
+    sql(("DELETE FROM %s WHERE rowid IN (%s)"):format(tier, of_source), key, tier)
+  end
+  sql("DELETE FROM passages WHERE source = ?", key)
+  sql("DELETE FROM sources WHERE key = ?", key)
+end
+
+---@param project Project
+---@param sql Sql
+---@param source Source
+local function index_document(project, sql, source)
+  forget(sql, source.key)
+  local content = redacted(project, source.text)
+  local whole = { { tier = "notes", text = content } }
+  for _, passage in ipairs(source.kind == "memory" and passages.of_memory(content) or whole) do
+    add(sql, source, passage, passage.text)
+  end
+  sql("INSERT INTO sources (key, stamp) VALUES (?, ?)", source.key, source.stamp)
+end
+
+---A digest of the bytes just before `offset`, which an append leaves as they are.
+---@param path string
+---@param offset integer
+---@return string
+local function seal_of(path, offset)
+  local file <close> = io.open(path, "rb")
+  local size = math.min(offset, SEAL_BYTES)
+  return digest.sha256(file and file:seek("set", offset - size) and file:read(size) or "")
+end
+
+---@param source Source
+---@param row table what the index knows of it
+---@return boolean
+local function has_only_grown(source, row)
+  return row.identity == source.identity
+    and not row.problem
+    and source.size > row.offset
+    and row.seal == seal_of(source.path, row.offset)
+end
+
+---@param project Project
+---@param sql Sql
+---@param source Source
+---@param row table
+---@param deadline number
+local function index_session(project, sql, source, row, deadline)
+  if not has_only_grown(source, row) then
+    forget(sql, source.key)
+    row = { offset = 0, line = 0 }
+  end
+  local reader <close>, problem = jsonl.open(
+    source.path,
+    { types = conversation.EVENT_TYPES, offset = row.offset, line = row.line }
+  )
+  local finished = not reader
+  while reader and not finished do
+    local ok, line, _, number = failure.try(reader.next, reader)
+    finished, problem = not (ok and line), not ok and line.message or nil
+    for _, passage in ipairs(finished and {} or passages.of_event(line, number)) do
+      add(sql, source, passage, redacted(project, passage.text))
+    end
+    row.offset, row.line = reader:position()
+    if clock.monotonic() > deadline and row.offset < source.size then
+      break
+    end
+  end
+  sql(
+    [[INSERT OR REPLACE INTO sources (key, stamp, problem, identity, offset, line, seal)
+      VALUES (?, ?, ?, ?, ?, ?, ?)]],
+    source.key,
+    finished and source.stamp or nil,
+    problem,
+    source.identity,
+    row.offset,
+    row.line,
+    seal_of(source.path, row.offset)
+  )
+end
+
+---The words of deleted rows stay in the file until their segments are merged.
+---@param sql Sql
+---@param keys string[]
+local function erase(sql, keys)
+  local tiers = {}
+  for _, key in ipairs(keys) do
+    for _, row in ipairs(sql("SELECT DISTINCT tier FROM passages WHERE source = ?", key)) do
+      tiers[row.tier] = true
+    end
+    forget(sql, key)
+  end
+  for _, tier in ipairs(database.TIERS) do
+    if tiers[tier] then
+      sql((("INSERT INTO TIER (TIER) VALUES ('optimize')"):gsub("TIER", tier)))
+    end
+  end
+end
+
+---@param project Project
+---@param sql Sql
+---@param deadline number
+---@return Backlog left
+local function work_until(project, sql, deadline)
+  sql("BEGIN IMMEDIATE")
+  local current = sources.list(project)
+  local backlog = sources.backlog(project, sql, current)
+  erase(sql, backlog.gone)
+  for _, source in ipairs(backlog.stale) do
+    if source.text then
+      index_document(project, sql, source)
+    else
+      local row = sql("SELECT * FROM sources WHERE key = ?", source.key)[1]
+      index_session(project, sql, source, row or {}, deadline)
+    end
+    if clock.monotonic() > deadline then
+      break
+    end
+  end
+  backlog = sources.backlog(project, sql, current)
+  sql("COMMIT")
+  return backlog
+end
+
+---Works for about `budget_ms`, in one transaction.
+---@param project Project
+---@param budget_ms number
+---@return integer remaining how many sources are still behind
+---@return integer bytes how much of them
+function indexer.advance(project, budget_ms)
+  local deadline ---@type number?
+  local left = database.use(project, function(sql)
+    local backlog = sources.backlog(project, sql, sources.list(project))
+    local crowded_out = deadline and clock.monotonic() > deadline -- by another process at work
+    if crowded_out or #backlog.stale + #backlog.gone == 0 then
+      return backlog
+    end
+    deadline = deadline or clock.monotonic() + budget_ms
+    return work_until(project, sql, deadline)
+  end)
+  return #left.stale + #left.gone, left.bytes
+end
+
+return indexer

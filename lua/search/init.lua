@@ -1,0 +1,133 @@
+-- Searches a project's memory, skills and archived sessions.
+local async = require("base.async")
+local clock = require("base.clock")
+local failure = require("base.failure")
+local job = require("base.job")
+local redact = require("redact")
+local sessions = require("server.sessions")
+local text = require("base.text")
+
+local search = {}
+
+local MAX_QUERY_CHARS = 1000
+local BATCH_MS = 500
+local STALLED_AFTER_MS = 30000
+-- What is left of two seconds is for the query.
+local CATCH_UP_IN_SESSION_MS = 1800
+local SEPARATORS = { "\0", "\u{A0}", "\u{3000}", "，", "、", "。", "；", "？", "！" }
+
+---@param project Project
+---@param request string
+---@return string[] words
+local function admit(project, request)
+  if text.length(request) > MAX_QUERY_CHARS then
+    failure.usage("A query may have at most %d characters; keep its rarest words.", MAX_QUERY_CHARS)
+  elseif text.is_blank(request) then
+    failure.usage("Give some words to search for.")
+  end
+  local blocked = redact.blocked(project)
+  if blocked then
+    failure.raise("Search is off until secrets can be redacted: %s", blocked)
+  end
+  local words = {}
+  request = text.valid(request)
+  for _, separator in ipairs(SEPARATORS) do
+    request = request:gsub(separator, " ")
+  end
+  for word in request:gmatch("%S+") do
+    words[#words + 1] = word
+  end
+  return #words > 0 and words or { "" }
+end
+
+---Gives up only if another process holds the index and gets nowhere, as a suspended one does.
+---@param project Project
+---@param on_progress fun(bytes_left: integer?)
+local function catch_up_fully(project, on_progress)
+  local last_bytes, moved_at
+  repeat
+    local remaining, bytes = job.run("search.indexer", "advance", project, BATCH_MS)
+    if bytes ~= last_bytes then
+      last_bytes, moved_at = bytes, clock.monotonic()
+    end
+    local done = remaining == 0 or clock.monotonic() - moved_at > STALLED_AFTER_MS
+    on_progress(not done and bytes or nil)
+  until done
+end
+
+---Takes as long as the index needs to catch up. For a command.
+---@param project Project
+---@param request string
+---@param limit integer
+---@param on_progress fun(bytes_left: integer?) called after each batch; with nil after the last
+---@return Found
+function search.completely(project, request, limit, on_progress)
+  local words = admit(project, request)
+  -- Asking first is the quick way when nothing is new, and may be what finds the index damaged.
+  local found = job.run("search.query", "run", project, words, limit)
+  for _ = 1, 2 do
+    if not found.outdated then
+      break
+    end
+    catch_up_fully(project, on_progress)
+    found = job.run("search.query", "run", project, words, limit)
+  end
+  return found
+end
+
+---@type table<string, { finished: Future, again: boolean }> by root
+local catching_up = {}
+
+---Goes on after the search has been answered, for as long as the project has a session.
+---@param session Session
+---@return Future finished
+local function catch_up(session)
+  local root = session.root
+  local work = catching_up[root]
+  if work and not work.finished:is_settled() then
+    work.again = true
+    return work.finished
+  end
+  work = {}
+  ---@async
+  work.finished = async.start(function()
+    repeat
+      work.again = false
+      local remaining = job.run("search.indexer", "advance", session:project(), BATCH_MS)
+    until (remaining == 0 and not work.again) or #sessions.list(root) == 0
+  end)
+  catching_up[root] = work
+  return work.finished
+end
+
+---Answers within about two seconds, from an index that may still be behind.
+---@async
+---@param session Session
+---@param request string
+---@param limit integer
+---@return Found
+function search.promptly(session, request, limit)
+  local project = session:project()
+  local words = admit(project, request)
+  local deadline = clock.monotonic() + CATCH_UP_IN_SESSION_MS
+  ---@async
+  local function catch_up_and_ask()
+    local finished = catch_up(session)
+    if finished:wait(deadline - clock.monotonic()) then
+      finished:get()
+    end
+    return job.run("search.query", "run", project, words, limit)
+  end
+  local found = catch_up_and_ask()
+  return found.behind > 0 and clock.monotonic() < deadline and catch_up_and_ask() or found
+end
+
+---Waits for the batches under way.
+---@async
+function search.settle()
+  for _, work in pairs(catching_up) do
+    work.finished:wait()
+  end
+end
+
+return search

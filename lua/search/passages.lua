@@ -1,0 +1,98 @@
+-- Cuts sources into the passages that are indexed. All words of a query must be in one passage.
+local conversation = require("conversation")
+local document = require("memory.document")
+local json = require("base.json")
+local tables = require("base.tables")
+local text = require("base.text")
+
+---@class Passage
+---@field tier string
+---@field text string not yet redacted
+---@field role? "user"|"assistant"|"call"|"tool"
+---@field line? integer
+---@field seq? integer
+---@field time? number
+
+local passages = {}
+
+---The search tool's name, and the tag around its results. Neither its calls nor its results are
+---indexed: every search would find the earlier ones, and keep deleted sessions findable.
+passages.TOOL = "project_search"
+passages.RESULTS_TAG = "project-search-results"
+
+local MAX_BYTES = 16384
+local SEAM_BYTES = 256
+local TITLE_LINES = 2
+
+---@param call { name: string, arguments: any }
+---@return string
+local function describe_call(call)
+  local arguments, parts = conversation.arguments_of(call), { call.name }
+  for _, key in ipairs(tables.sorted_keys(arguments)) do
+    local value = arguments[key]
+    parts[#parts + 1] = type(value) == "string" and ('%s: "%s"'):format(key, value)
+      or ("%s: %s"):format(key, json.encode(value))
+  end
+  return text.valid(table.concat(parts, "\n"))
+end
+
+---@param line string of a session's log
+---@param number integer
+---@return Passage[]
+function passages.of_event(line, number)
+  local message = conversation.message(json.decode(line))
+  if not message or message.role == "handoff" then
+    return {}
+  elseif text.starts_with(message.text, "<" .. passages.RESULTS_TAG .. ">") then
+    return {}
+  end
+  local place, found = { line = number, seq = message.seq, time = message.time }, {}
+  if not text.is_blank(message.text) then
+    local tier = message.role == "tool" and "tools" or "talk"
+    found[1] = tables.merge(place, { tier = tier, role = message.role, text = message.text })
+  end
+  for _, call in ipairs(message.calls) do
+    if call.name ~= passages.TOOL then
+      table.insert(
+        found,
+        tables.merge(place, { tier = "tools", role = "call", text = describe_call(call) })
+      )
+    end
+  end
+  return found
+end
+
+---One for each top-level list item or paragraph.
+---@param memory string redacted
+---@return Passage[]
+function passages.of_memory(memory)
+  return tables.map(document.entries(memory), function(entry)
+    return { tier = "notes", line = TITLE_LINES + entry.first, text = entry.text }
+  end)
+end
+
+---@param source string
+---@param at integer
+---@return integer first byte of the character that holds `at`
+local function character_start(source, at)
+  return utf8.offset(source, 0, at) --[[@as integer]]
+end
+
+---Long text is cut at a line end, else at a space, else anywhere with an overlap.
+---@param source string valid UTF-8
+---@return string[]
+function passages.split(source)
+  local pieces, from = {}, 1
+  while #source - from >= MAX_BYTES do
+    local seam = from + MAX_BYTES - SEAM_BYTES
+    local ending = source:sub(seam, seam + SEAM_BYTES - 1)
+    local space = ending:find("\n", 1, true) or ending:find(" ", 1, true)
+    local after = space and seam + space or character_start(source, seam + SEAM_BYTES)
+    pieces[#pieces + 1] = source:sub(from, after - 1)
+    from = space and after or character_start(source, seam)
+  end
+  pieces[#pieces + 1] = source:sub(from)
+  return pieces
+end
+
+return passages

@@ -1,0 +1,141 @@
+-- Answers a query from the index as it stands.
+local archive_index = require("archive.index")
+local clock = require("base.clock")
+local database = require("search.database")
+local fs = require("base.fs")
+local redact = require("redact")
+local snippet = require("search.snippet")
+local sources = require("search.sources")
+local tables = require("base.tables")
+local text = require("base.text")
+
+---@class Hit
+---@field kind "memory"|"skill"|"session"
+---@field session? string the safe id
+---@field skill? string its name
+---@field title? string the session's
+---@field date? string YYYY-MM-DD
+---@field path string relative to the project's root
+---@field line? integer in that file
+---@field seq? integer the event's number
+---@field role? "user"|"assistant"|"call"|"tool"
+---@field snippet string on one line
+---@field marked string the snippet, with its matches between `snippet.OPEN` and `snippet.CLOSE`
+
+---@class Found
+---@field hits Hit[] best first
+---@field behind integer how many sources the index has yet to catch up with
+---@field outdated boolean it is behind, or still holds something that was deleted
+---@field problems string[] why some could not be read
+
+local query = {}
+
+-- Ranking reads every occurrence, so of very many matches only the newest are ranked.
+local RANKED_AT_MOST = { notes = 1000, talk = 1000, tools = 200 }
+local TITLE_CHARS = 160
+
+-- A long message has several passages, of which the best stands for it.
+local RANK = [[
+  SELECT passages.*, min(score) AS best FROM (
+    SELECT rowid, bm25(TIER) AS score FROM TIER WHERE TIER MATCH ? ORDER BY rowid DESC LIMIT ?
+  ) AS matched JOIN passages ON passages.id = matched.rowid
+  GROUP BY source, line ORDER BY best, time DESC, id LIMIT ?]]
+local HIGHLIGHT = "SELECT highlight(TIER, 0, ?, ?) AS marked FROM TIER(?) WHERE rowid = ?"
+
+---Each word becomes a quoted phrase, so none of it is syntax.
+---@param words string[]
+---@return string
+local function expression_of(words)
+  local phrases = tables.map(words, function(word)
+    return '"' .. word:gsub('"', '""') .. '"'
+  end)
+  return table.concat(phrases, " ")
+end
+
+---@param project Project
+---@param source Source
+---@param passage table
+---@param marked string
+---@return Hit
+local function hit_of(project, source, passage, marked)
+  local dated, date = pcall(clock.date, passage.time) -- a log can hold any number
+  return {
+    kind = source.kind,
+    session = source.kind == "session" and source.name or nil,
+    skill = source.kind == "skill" and source.name or nil,
+    date = passage.time and dated and date or nil,
+    path = fs.within(source.path, project.root) --[[@as string]],
+    line = passage.line,
+    seq = passage.seq,
+    role = passage.role,
+    snippet = snippet.plain(marked),
+    marked = marked,
+  }
+end
+
+---A session may read one file many times, so a tool's snippet is given once a session.
+---@param project Project
+---@param sql Sql
+---@param search { expression: string, sources: table<string, Source> }
+---@param tier string
+---@param limit integer
+---@return Hit[]
+local function best_of(project, sql, search, tier, limit)
+  local hits, seen = {}, {}
+  local rank, highlight = RANK:gsub("TIER", tier), HIGHLIGHT:gsub("TIER", tier)
+  local ranked = limit > 0 and sql(rank, search.expression, RANKED_AT_MOST[tier], 3 * limit) or {}
+  for _, passage in ipairs(ranked) do
+    local source = search.sources[passage.source]
+    if source and #hits < limit then
+      local row = sql(highlight, snippet.OPEN, snippet.CLOSE, search.expression, passage.id)[1]
+      local marked = snippet.of(row.marked)
+      if not seen[source.key .. marked] then
+        hits[#hits + 1] = hit_of(project, source, passage, marked)
+        seen[source.key .. marked] = tier == "tools"
+      end
+    end
+  end
+  return hits
+end
+
+---@param project Project
+---@param hits Hit[]
+local function add_titles(project, hits)
+  local entries = {}
+  for _, entry in ipairs(#hits > 0 and archive_index.read(project) or {}) do
+    entries[entry.id] = entry
+  end
+  for _, hit in ipairs(hits) do
+    local entry = entries[hit.session]
+    hit.title = entry and text.ellipsize(redact.text(project, entry.title), TITLE_CHARS)
+    hit.date = hit.date or entry and entry.date:match("^%d+%-%d+%-%d+")
+  end
+end
+
+---@param project Project
+---@param words string[]
+---@param limit integer
+---@return Found
+function query.run(project, words, limit)
+  local current = sources.list(project)
+  local search = { expression = expression_of(words), sources = {} }
+  return database.use(project, function(sql)
+    sql("BEGIN")
+    local backlog = sources.backlog(project, sql, current)
+    for _, source in ipairs(current) do
+      search.sources[source.key] = source
+    end
+    -- Memory and skills come first, but leave half of the places to sessions that want them.
+    local notes, share = best_of(project, sql, search, "notes", limit), (limit + 1) // 2
+    local room = limit - math.min(#notes, share)
+    local said = best_of(project, sql, search, "talk", room)
+    tables.extend(said, best_of(project, sql, search, "tools", room - #said))
+    local hits = tables.extend(table.move(notes, 1, math.min(#notes, limit - #said), 1, {}), said)
+    add_titles(project, hits)
+    local behind = #backlog.stale
+    local outdated = behind + #backlog.gone > 0
+    return { hits = hits, behind = behind, outdated = outdated, problems = backlog.problems }
+  end)
+end
+
+return query

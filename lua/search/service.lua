@@ -1,0 +1,52 @@
+local failure = require("base.failure")
+local migration = require("migration")
+local policy = require("policy")
+local present = require("search.present")
+local search = require("search")
+local text = require("base.text")
+
+local HITS_IN_SESSION = 10
+local MAX_WORDING_CHARS = 2000
+
+---@async
+---@param session Session
+---@param request string
+---@return Found
+local function find(session, request)
+  migration.ensure(session:project())
+  return search.promptly(session, request, HITS_IN_SESSION)
+end
+
+---@type Service
+return {
+  methods = {
+    ["search/describe"] = {
+      params = { session = "session" },
+      run = function(_, session)
+        local wording = policy.decide(session:project(), "prompts/search", {})
+        return {
+          description = text.head(wording.text, MAX_WORDING_CHARS),
+          query = text.head(wording.parameter or "", MAX_WORDING_CHARS),
+        }
+      end,
+    },
+    ["search/query"] = {
+      params = { session = "session", query = "string" },
+      run = function(params, session)
+        local found = find(session, params.query)
+        local result = present.data(found)
+        result.text = present.tool_result(session:project(), found)
+        return result
+      end,
+    },
+  },
+  commands = {
+    ["context find"] = function(session, input)
+      if input == "" then
+        failure.usage("Usage: /context find <words>")
+      end
+      return present.text(find(session, input))
+    end,
+  },
+  on_stop = search.settle,
+}

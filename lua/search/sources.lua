@@ -1,0 +1,106 @@
+-- What a project has to search, and how that differs from what the index holds.
+local archives = require("archive.store")
+local digest = require("core.digest")
+local fs = require("base.fs")
+local library = require("skills.library")
+local memory = require("memory")
+local tables = require("base.tables")
+local uv = require("luv")
+
+---@class Source
+---@field key string
+---@field kind "memory"|"skill"|"session"
+---@field name? string a skill's name, or a session's safe id
+---@field path string
+---@field stamp string changes whenever the content does
+---@field text? string all of it, unless it is a session
+---@field identity? string of a session's file: an append keeps it
+---@field size? integer of that file
+
+local sources = {}
+
+---@param kind "memory"|"skill"
+---@param name string?
+---@param path string
+---@param content string
+---@return Source
+local function document(kind, name, path, content)
+  return {
+    key = path,
+    kind = kind,
+    name = name,
+    path = path,
+    stamp = digest.sha256(content),
+    text = content,
+  }
+end
+
+---@param project Project
+---@return Source[]
+local function sessions(project)
+  local listed = archives.list(project)
+  table.sort(listed, function(a, b)
+    return a.mtime < b.mtime or (a.mtime == b.mtime and a.id < b.id)
+  end)
+  return tables.map(listed, function(archive)
+    local stat = uv.fs_stat(archive.jsonl)
+    return stat
+      and {
+        key = archive.jsonl,
+        kind = "session",
+        name = archive.id,
+        path = archive.jsonl,
+        stamp = ("%d:%d:%d.%d"):format(stat.ino, stat.size, stat.ctime.sec, stat.ctime.nsec),
+        identity = tostring(stat.ino),
+        size = stat.size,
+      }
+  end)
+end
+
+---Memory, skills, then sessions from the oldest.
+---@param project Project
+---@return Source[]
+function sources.list(project)
+  local found, remembered = {}, memory.read(project).text
+  if remembered ~= "" then
+    found[1] = document("memory", nil, project.memory_dir .. "/MEMORY.md", remembered)
+  end
+  for _, skill in ipairs(library.skills(project)) do
+    local content = ("%s: %s\n\n%s"):format(skill.name, skill.description, skill.body)
+    found[#found + 1] = document("skill", skill.name, skill.path, content)
+  end
+  return tables.extend(found, sessions(project))
+end
+
+---@class Backlog
+---@field stale Source[] new, changed or not yet read to their end
+---@field bytes integer of sessions that remain to be read
+---@field gone string[] the keys of those that the index should forget
+---@field problems string[] why some could not be read
+
+---@param project Project
+---@param sql Sql
+---@param current Source[]
+---@return Backlog
+function sources.backlog(project, sql, current)
+  local indexed, backlog = {}, { stale = {}, bytes = 0, problems = {} }
+  for _, row in ipairs(sql("SELECT key, stamp, problem, identity, offset FROM sources")) do
+    indexed[row.key] = row
+  end
+  for _, source in ipairs(current) do
+    local row = indexed[source.key] or {}
+    indexed[source.key] = nil
+    if row.stamp ~= source.stamp then
+      local read = row.identity == source.identity and row.offset or 0
+      backlog.bytes = backlog.bytes + math.max(0, (source.size or 0) - read)
+      table.insert(backlog.stale, source)
+    elseif row.problem then
+      local path = fs.within(source.path, project.root)
+      table.insert(backlog.problems, ("%s: %s"):format(path, row.problem))
+    end
+  end
+  backlog.gone = tables.sorted_keys(indexed)
+  return backlog
+end
+
+return sources
