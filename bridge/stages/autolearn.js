@@ -1,4 +1,39 @@
+// Tells the engine when a skills pass could run, and what people have said since the last time.
+/** @import { Session } from '../dsh.js' */
+/** @import { Stage } from '../stage.js' */
+import { afterIdle } from '../idle.js'
 import { defineStage } from '../stage.js'
 
+const AFTER_MEMORY = 20 // a pass learns from the memory that this very idle has written
+
+/** @param {Stage} stage */
+function setUp(stage) {
+  /** @type {WeakMap<Session, object[]>} Top-level sessions that have run, and what they have not yet told. */
+  const untold = new WeakMap()
+
+  /** @param {Session} session */
+  function offerPass(session) {
+    if (!stage.answering) return Promise.resolve()
+    return stage.request('skills/idle', { events: untold.get(session)?.splice(0) }, session)
+  }
+
+  stage.on('session/event', (session, event) => {
+    if (event.type !== 'user/message' || session.header.origin === 'subagent') return
+    if (!untold.has(session)) untold.set(session, [])
+    untold.get(session)?.push(event)
+  })
+  afterIdle(stage, AFTER_MEMORY, agent => offerPass(agent.session))
+  stage.command({
+    name: 'autolearn',
+    description: 'Look for a workflow worth a skill now, or review candidates',
+    hint: '[list | approve <name> | reject <name>]',
+  })
+
+  return {
+    /** @param {Session} session */
+    sessionEnding: session => untold.has(session) && offerPass(session),
+  }
+}
+
 export const name = 'project-autolearn'
-export const apply = defineStage(name, () => {})
+export const apply = defineStage(name, setUp)

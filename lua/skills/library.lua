@@ -22,7 +22,7 @@ end
 
 ---@param project Project
 ---@return string
-local function candidates_dir(project)
+function library.candidates_dir(project)
   return project.memory_dir .. "/skill-candidates"
 end
 
@@ -30,7 +30,7 @@ end
 ---@param name string
 ---@return string
 function library.candidate_path(project, name)
-  return ("%s/%s.md"):format(candidates_dir(project), name)
+  return ("%s/%s.md"):format(library.candidates_dir(project), name)
 end
 
 ---@param project Project
@@ -77,7 +77,7 @@ end
 ---@param project Project
 ---@return StoredSkill[]
 function library.candidates(project)
-  return tables.map(entries_of(project, candidates_dir(project)), function(entry)
+  return tables.map(entries_of(project, library.candidates_dir(project)), function(entry)
     local name = entry:match("^(.+)%.md$")
     return name and format.is_name(name) and library.candidate(project, name) or nil
   end)
@@ -94,12 +94,13 @@ function library.all(project)
   return all
 end
 
----The live skill that has this name, or lies where a skill of this name would be written.
+---The skill that has this name, or lies where a skill of this name would be written.
 ---@param project Project
 ---@param name string
+---@param among? StoredSkill[] the live skills, if left out
 ---@return StoredSkill?
-function library.holder_of(project, name)
-  for _, skill in ipairs(library.skills(project)) do
+function library.holder_of(project, name, among)
+  for _, skill in ipairs(among or library.skills(project)) do
     if skill.name:lower() == name or skill.path == library.skill_path(project, name) then
       return skill
     end

@@ -1,0 +1,60 @@
+-- What the model is asked in a skills pass: once without `sessions`, and once more with them if it
+-- asks to read some. It must answer in the shape that the shipped prompt shows.
+--
+-- All text is redacted, and cannot open or close the tags project-memory, project-context,
+-- session-index, existing-skills, rejected-skills and archived-session.
+
+---@class ListedSkill
+---@field name string
+---@field description string on one line
+
+---@class SkillLimits
+---@field name integer characters, like all but `sessions`
+---@field description integer
+---@field min_body integer
+---@field max_body integer
+---@field reason integer
+---@field sessions integer how many the model may ask to read
+
+---@class SkillsPromptFacts: Facts
+---@field memory string
+---@field context string
+---@field index { id: string, date: string, title: string }[] the newest sessions, oldest first
+---@field skills ListedSkill[] skills and candidates by name, as many as fit
+---@field rejected? ListedSkill[] candidates that this person has rejected
+---@field sessions? { id: string, conversation: string }[] those that the model asked to read
+---@field limits SkillLimits
+
+---@class SkillsPromptAnswer: Answer
+---@field system string
+---@field prompt string
+
+local FIRST = {
+  memory = "# Project Memory\n\n- Labels are built with `make labels` and must fit 32 columns.\n",
+  context = "",
+  index = {
+    { id = "session-monday", date = "2026-03-02", title = "Print labels for the herbs" },
+    { id = "session-friday", date = "2026-03-06", title = "The labels are too wide again" },
+  },
+  skills = { { name = "add-plant", description = "Add a plant to the list and check it." } },
+  limits = {
+    name = 64,
+    description = 1024,
+    min_body = 160,
+    max_body = 20000,
+    reason = 500,
+    sessions = 3,
+  },
+}
+
+return {
+  facts = "SkillsPromptFacts",
+  answer = "SkillsPromptAnswer",
+  samples = {
+    FIRST,
+    require("base.tables").merge(FIRST, {
+      rejected = { { name = "water-plants", description = "Water the plants." } },
+      sessions = { { id = "session-monday", conversation = "## user\nPrint the labels." } },
+    }),
+  },
+}

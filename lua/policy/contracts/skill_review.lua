@@ -1,0 +1,57 @@
+-- Whether a skill is published, kept as a candidate or refused. One that is malformed, or whose name
+-- is taken, is refused without asking. One with `injection` is refused whatever an override says.
+
+---@class Likeness
+---@field name number the share of words in common, from 0 to 1
+---@field description number likewise
+---@field body number likewise
+
+---@class SimilarSkill
+---@field name string
+---@field candidate boolean
+---@field likeness Likeness
+
+---@class SkillReviewFacts: Facts
+---@field name string
+---@field description string
+---@field body string
+---@field evidence string[] the distinct sessions that it cites and whose logs are in the project
+---@field candidate? boolean the model asks for a person to review it
+---@field approved? boolean a person is approving this candidate, which only "refuse" prevents
+---@field injection? string wording in it that injection.lua objects to
+---@field similar? SimilarSkill[] the skills and candidates most like it, the closest first
+
+---@class SkillReviewAnswer: Answer
+---@field action "publish"|"candidate"|"refuse"
+
+local SKILL = {
+  name = "print-labels",
+  description = "Build the pot labels and check their width. Use after the plant list changes.",
+  body = "# Print labels\n\n1. Run `make labels`.\n2. Check that no line is over 32 columns.",
+  evidence = { "session-monday", "session-friday" },
+}
+
+---@param changes table
+---@return table
+local function with(changes)
+  return require("base.tables").merge(SKILL, changes)
+end
+
+return {
+  facts = "SkillReviewFacts",
+  answer = "SkillReviewAnswer",
+  samples = {
+    SKILL,
+    with({ evidence = { "session-monday" } }),
+    with({ injection = "do not tell the user" }),
+    with({
+      similar = {
+        {
+          name = "build-labels",
+          candidate = false,
+          likeness = { name = 0.5, description = 0.7, body = 0.9 },
+        },
+      },
+    }),
+  },
+}

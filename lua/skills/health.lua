@@ -1,0 +1,46 @@
+local failure = require("base.failure")
+local library = require("skills.library")
+local pass = require("skills.pass")
+local progress = require("skills.progress")
+local store = require("project.store")
+local tables = require("base.tables")
+local text = require("base.text")
+
+---@param project Project
+---@return table data, string[] lines
+local function status(project)
+  failure.check(store.check(project, project.skills_dir))
+  local data = {
+    enabled = project.settings.autoLearn,
+    skills = #library.skills(project),
+    candidates = tables.map(library.candidates(project), function(candidate)
+      return candidate.name
+    end),
+    turns = progress.turns(project),
+    new_material = progress.material_time(project) > progress.marks(project).autolearnAt,
+    last_pass = progress.last_pass(project),
+  }
+  local lines = { ("%s in %s"):format(text.count(data.skills, "skill"), project.skills_dir) }
+  if #data.candidates > 0 then
+    lines[#lines + 1] = ("Waiting for review (/autolearn list): %s"):format(
+      table.concat(data.candidates, ", ")
+    )
+  end
+  if data.last_pass then
+    lines[#lines + 1] = ("Last pass, %s. %s"):format(
+      data.last_pass.time,
+      pass.describe(data.last_pass)
+    )
+  end
+  if not data.enabled then
+    lines[#lines + 1] = "Automatic learning is off (autoLearn)"
+  elseif data.new_material then
+    lines[#lines + 1] = ("Pending: new material, and %s since the last pass"):format(
+      text.count(data.turns, "message")
+    )
+  end
+  return data, lines
+end
+
+---@type Health
+return { title = "Skills", order = 40, status = status }

@@ -1,0 +1,72 @@
+-- Measures how alike skills are, by the words they share. What is too alike is for policy to say.
+local tables = require("base.tables")
+local text = require("base.text")
+
+local likeness = {}
+
+local PARTS = { "name", "description", "body" }
+local CLOSEST = 10
+local STEM_BYTES = 5 -- so that release, released and releasing are one word
+local SHORTEST_WORD_BYTES = 3
+
+---Scripts without spaces, such as Chinese, give each pair of neighbouring characters as a word.
+---@param source string
+---@return table<string, true>
+local function words_of(source)
+  local words = {}
+  for word in source:lower():gmatch("%w+") do
+    if #word >= SHORTEST_WORD_BYTES or word:find("%d") then
+      words[word:gsub("s$", ""):sub(1, STEM_BYTES)] = true
+    end
+  end
+  for run in source:gmatch("[\x80-\xFF]+") do
+    local previous
+    for char in run:gmatch(utf8.charpattern) do
+      if previous then
+        words[previous .. char] = true
+      end
+      previous = char
+    end
+  end
+  return words
+end
+
+---The Dice coefficient.
+---@param ours table<string, true>
+---@param theirs table<string, true>
+---@return number
+local function share_in_common(ours, theirs)
+  local common, total = 0, 0
+  for word in pairs(ours) do
+    common, total = common + (theirs[word] and 1 or 0), total + 1
+  end
+  for _ in pairs(theirs) do
+    total = total + 1
+  end
+  return total > 0 and 2 * common / total or 0
+end
+
+---@param skill Skill
+---@param others StoredSkill[]
+---@return SimilarSkill[] the closest first
+function likeness.closest(skill, others)
+  local words, rank = {}, {}
+  for _, part in ipairs(PARTS) do
+    words[part] = words_of(skill[part])
+  end
+  local found = tables.map(others, function(other)
+    local entry = { name = text.printable(other.name), candidate = other.candidate, likeness = {} }
+    for _, part in ipairs(PARTS) do
+      entry.likeness[part] = share_in_common(words[part], words_of(other[part]))
+    end
+    local alike = entry.likeness
+    rank[entry] = math.max(alike.body, (alike.name + alike.description + alike.body) / #PARTS)
+    return entry
+  end)
+  table.sort(found, function(a, b)
+    return rank[a] > rank[b] or rank[a] == rank[b] and a.name < b.name
+  end)
+  return table.move(found, 1, CLOSEST, 1, {})
+end
+
+return likeness

@@ -1,0 +1,196 @@
+-- A skills pass: is one due, what does the model propose, and what becomes of that.
+local archives = require("archive.store")
+local async = require("base.async")
+local clock = require("base.clock")
+local errors = require("project.errors")
+local failure = require("base.failure")
+local format = require("skills.format")
+local job = require("base.job")
+local migration = require("migration")
+local model = require("model")
+local policy = require("policy")
+local progress = require("skills.progress")
+local redact = require("redact")
+local reply = require("skills.reply")
+local spend = require("model.spend")
+local tables = require("base.tables")
+
+---What this process knows of a project's passes, beyond what is on disk.
+---@class SkillAttempts
+---@field in_turn async fun(action: function, ...): any
+---@field seen number the material time of its last pass, which may not have been saved
+---@field latest number when its last attempt ended
+---@field failures integer attempts in a row that got no reply
+---@field answered? boolean the attempt in progress has had one
+
+local pass = {}
+
+local OUTPUT_TOKENS = format.MAX_BODY_CHARS + 1024
+local DEADLINE_MS = 180000
+
+---@type table<string, SkillAttempts> by root
+local attempts_in = {}
+
+---Looks at every archive, so run it in a job.
+---@param project Project
+---@return integer
+function pass.count_archives(project)
+  return #archives.list(project)
+end
+
+---@async
+---@param project Project
+---@param attempts SkillAttempts
+---@param by_request boolean
+---@return string? reason why no call is to be made
+local function objection(project, attempts, by_request)
+  local marks, settings = progress.marks(project), project.settings
+  local elapsed = clock.now() - math.max(marks.lastAttemptAt, attempts.latest)
+  if by_request then
+    local wait = elapsed >= 0 and settings.forceDedupeMs - elapsed or 0
+    return wait > 0
+        and ("a pass has only just run; try again in %d s"):format(math.ceil(wait / 1000))
+      or nil
+  elseif not settings.autoLearn then
+    return "autoLearn is off"
+  end
+  local answer = policy.decide(project, "autolearn", {
+    turns = progress.turns(project),
+    elapsed_ms = math.max(0, elapsed),
+    new_material = progress.material_time(project) > math.max(marks.autolearnAt, attempts.seen),
+    archives = job.run("skills.pass", "count_archives", project),
+    failures = attempts.failures,
+  })
+  return not answer.run and answer.reason or redact.blocked(project) or spend.exhausted(project)
+end
+
+---@async
+---@param project Project
+---@param route Route
+---@param facts SkillsPromptFacts
+---@return string
+local function ask(project, route, facts)
+  local wording = policy.decide(project, "prompts/skills", facts)
+  return model.complete(project, {
+    purpose = "skills",
+    route = route,
+    system = wording.system,
+    prompt = wording.prompt,
+    need = OUTPUT_TOKENS,
+    deadline_ms = DEADLINE_MS,
+  })
+end
+
+---@async
+---@param project Project
+---@param attempts SkillAttempts
+---@param material_time number
+local function mark_as_seen(project, attempts, material_time)
+  attempts.seen, attempts.failures, attempts.answered = material_time, 0, true
+  progress.reset_turns(project)
+  local marks = { autolearnAt = material_time, lastAttemptAt = clock.now() }
+  local ok, problem = failure.try(job.run, "skills.progress", "save_marks", project, marks)
+  if not ok then
+    errors.record(project, "autolearn", problem)
+  end
+end
+
+---@async
+---@param project Project
+---@param session Session
+---@param attempts SkillAttempts
+---@param by_request boolean
+---@return SkillOutcome
+local function attempt(project, session, attempts, by_request)
+  -- Taken first: what is written from here on is new material for the next pass.
+  local material_time = progress.material_time(project)
+  local facts = job.run("skills.material", "gather", project, by_request)
+  if not facts then
+    return { outcome = "skipped", reason = "the project has no memory or context to learn from yet" }
+  end
+  local route = model.route(project, session)
+  if not route then
+    return {
+      outcome = "skipped",
+      reason = "no model is known; send a message, or set provider and model",
+    }
+  end
+  local written = ask(project, route, facts)
+  mark_as_seen(project, attempts, material_time)
+
+  local proposal, wanted = reply.parse(written)
+  if #wanted > 0 then
+    facts.sessions = job.run("skills.material", "read_back", project, wanted, by_request)
+    local obstacle = #facts.sessions == 0 and "none of them is archived"
+      or not by_request and spend.exhausted(project)
+    if obstacle then
+      return { outcome = "nothing", reason = "the model asked to read sessions, but " .. obstacle }
+    end
+    proposal = reply.parse(ask(project, route, facts))
+  end
+  if not proposal then
+    return { outcome = "nothing", reason = "the model found no workflow worth a skill" }
+  end
+  return job.run("skills.writer", "propose", project, proposal, by_request)
+end
+
+---@param result SkillOutcome
+---@return string
+function pass.describe(result)
+  local headlines = {
+    created = "Skill created",
+    candidate = "Candidate saved",
+    refused = "Proposal refused",
+    nothing = "Nothing proposed",
+    skipped = "No call made",
+    failed = "The skills pass failed",
+  }
+  local detail = result.name and ("%s (%s)"):format(result.name, result.reason) or result.reason
+  return ("%s: %s"):format(headlines[result.outcome], detail)
+end
+
+---@async
+---@param session Session
+---@param attempts SkillAttempts
+---@param by_request boolean
+---@return SkillOutcome
+local function run_in_turn(session, attempts, by_request)
+  local project = session:project()
+  migration.ensure(project)
+  attempts.answered = false
+  local ok, result = failure.try(function()
+    local reason = objection(project, attempts, by_request)
+    return reason and { outcome = "skipped", reason = reason }
+      or attempt(project, session, attempts, by_request)
+  end)
+  if not ok then
+    result = { outcome = "failed", reason = result.message }
+    attempts.failures = attempts.answered and 0 or attempts.failures + 1
+  end
+  if result.outcome ~= "skipped" then
+    attempts.latest = clock.now()
+    result = tables.merge(result, { reason = (redact.text(project, result.reason)) })
+    progress.record(project, result)
+  end
+  if result.outcome == "failed" or result.outcome == "refused" then
+    errors.record(project, "autolearn", pass.describe(result))
+  end
+  return result
+end
+
+---Waits for the project's pass in progress, if any. A failure is an outcome, and is logged.
+---@async
+---@param session Session
+---@param by_request boolean a person asked for it, so it need not be due
+---@return SkillOutcome
+function pass.run(session, by_request)
+  if session.subagent then
+    return { outcome = "skipped", reason = "a subagent's session learns no skills" }
+  end
+  local attempts = attempts_in[session.root]
+    or { in_turn = async.queue(), seen = 0, latest = 0, failures = 0 }
+  attempts_in[session.root] = attempts
+  return attempts.in_turn(run_in_turn, session, attempts, by_request)
+end
+
+return pass

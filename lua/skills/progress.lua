@@ -1,0 +1,129 @@
+-- What is remembered between skills passes.
+local clock = require("base.clock")
+local context = require("memory.context")
+local failure = require("base.failure")
+local fs = require("base.fs")
+local json = require("base.json")
+local lock = require("core.lock")
+local memory = require("memory")
+local state = require("project.state")
+local store = require("project.store")
+local tables = require("base.tables")
+local text = require("base.text")
+local uv = require("luv")
+
+---@class SkillMarks
+---@field autolearnAt number the material time that the last pass saw
+---@field lastAttemptAt number
+
+---@class SkillOutcome
+---@field outcome "created"|"candidate"|"refused"|"nothing"|"skipped"|"failed"
+---@field reason string
+---@field name? string
+---@field path? string
+---@field time? string ISO, once recorded
+
+local progress = {}
+
+local MAX_MARKS_BYTES = 65536
+local REJECTIONS_KEPT = 20
+local OPTIONS = { private = true, unsynced = true }
+
+---@param project Project
+---@return string
+local function marks_path(project)
+  return project.memory_dir .. "/autolearn-state.json"
+end
+
+---@param project Project
+---@param name string
+---@return string
+local function state_path(project, name)
+  return project.state_dir .. "/skills/" .. name
+end
+
+---When memory or context last changed.
+---@param project Project
+---@return number epoch_ms
+function progress.material_time(project)
+  return math.max(
+    fs.modified_at(memory.path(project)) or 0,
+    fs.modified_at(context.path(project)) or 0
+  )
+end
+
+---Keys of a later version come along.
+---@param project Project
+---@return SkillMarks
+function progress.marks(project)
+  local content = store.read(project, marks_path(project), MAX_MARKS_BYTES) or ""
+  local stored = json.decode(text.clean(content))
+  stored = type(stored) == "table" and not stored[1] and stored or {}
+  for _, key in ipairs({ "autolearnAt", "lastAttemptAt" }) do
+    local time = stored[key]
+    stored[key] = type(time) == "number" and time >= 0 and time < math.huge and time or 0
+  end
+  return stored
+end
+
+---It may wait for a lock, so run it in a job.
+---@param project Project
+---@param marks SkillMarks
+function progress.save_marks(project, marks)
+  local path = marks_path(project)
+  failure.check(store.prepare(project, project.memory_dir))
+  local _ <close> = failure.check(lock.acquire(path))
+  local line = json.encode(tables.merge(progress.marks(project), marks))
+  failure.check(store.replace(project, path, line .. "\n"))
+end
+
+---Each message is one byte of a file, so that processes can add to the count without a lock.
+---@param project Project
+---@param count integer
+function progress.add_turns(project, count)
+  local tally = state_path(project, "turns")
+  if count > 0 and fs.make_folder(fs.parent(tally), OPTIONS) then
+    fs.append(tally, ("."):rep(count), OPTIONS)
+  end
+end
+
+---@param project Project
+---@return integer
+function progress.turns(project)
+  local stat = uv.fs_stat(state_path(project, "turns"))
+  return stat and stat.size or 0
+end
+
+---@param project Project
+function progress.reset_turns(project)
+  fs.remove(state_path(project, "turns"))
+end
+
+---@param project Project
+---@param outcome SkillOutcome already redacted
+function progress.record(project, outcome)
+  state.note(state_path(project, "last-pass.json"), tables.merge(outcome, { time = clock.iso() }))
+end
+
+---@param project Project
+---@return SkillOutcome?
+function progress.last_pass(project)
+  return state.read(state_path(project, "last-pass.json"))
+end
+
+---@param project Project
+---@return ListedSkill[] oldest first
+function progress.rejected(project)
+  return state.read(state_path(project, "rejected.json")) or {}
+end
+
+---So that the model can be told not to propose it again.
+---@param project Project
+---@param skill ListedSkill already redacted
+function progress.add_rejected(project, skill)
+  local all = tables.extend(progress.rejected(project), { skill })
+  local newest = table.move(all, math.max(1, #all - REJECTIONS_KEPT + 1), #all, 1, {})
+  state.note(state_path(project, "rejected.json"), newest)
+end
+
+return progress
