@@ -25,6 +25,7 @@ auto = false
  * @property {Files} [files] what the project starts with
  * @property {boolean} [git] makes the project a repository, with `files` committed on `main`
  * @property {NodeJS.ProcessEnv} [env] extra variables for everything run in the sandbox
+ * @property {string} [kept] a folder to use as the project, which outlives the sandbox
  * @typedef {ReturnType<typeof createSandbox>} Sandbox
  */
 
@@ -33,9 +34,9 @@ auto = false
  * @param {import('./scope.js').Scope} scope
  * @param {SandboxOptions} [options]
  */
-export function createSandbox(scope, { files = {}, git = false, env = {} } = {}) {
+export function createSandbox(scope, { files = {}, git = false, env = {}, kept } = {}) {
   const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'watchkeep-')))
-  const project = path.join(root, 'project')
+  const project = kept ?? path.join(root, 'project')
   const home = path.join(root, 'home')
   const inner = createScope()
   scope.after(inner.close)
@@ -159,7 +160,7 @@ export function createSandbox(scope, { files = {}, git = false, env = {} } = {})
     return { ...rest, cwd: path.resolve(project, cwd), env: { ...sandbox.env, ...extra } }
   }
 
-  fs.mkdirSync(project)
+  fs.mkdirSync(project, { recursive: true })
   sandbox.write({ [path.join(home, '.gitconfig')]: GIT_CONFIG, ...files })
   if (git) {
     sandbox.git('init', '--quiet')
