@@ -1,5 +1,33 @@
-// Everything that differs between versions of DSH. Features are detected, never versions.
-/** @import { Session, SessionEvent } from './dsh.js' */
+// Everything that differs between versions of DSH. Features are detected, never versions, and at
+// the time of use: a service may come later than the plugin.
+/** @import { Context, Session, SessionEvent } from './dsh.js' */
+import { randomUUID } from 'node:crypto'
+
+export const SESSION_API = 'a session API (apiProxy or sessionController)'
+
+/** @type {[has: (ctx: Context) => unknown, what: string][]} */
+const HANDOFF_FEATURES = [
+  [ctx => ctx.get('tokenMeter'), 'tokenMeter: only /handoff hands off'],
+  [
+    ctx => ctx.get('permissionPresets'),
+    'permissionPresets: after a handoff the new session waits for you',
+  ],
+  [ctx => ctx.get('agentPresets'), 'agentPresets: a handoff takes the preset a session began with'],
+  [
+    ctx => ctx.get('workspaceRegistry'),
+    "workspaceRegistry: a handoff's session joins no workspace, and an undone one stays listed",
+  ],
+  [ctx => ctx.get('subagents'), 'subagents: a handoff goes by the events it has seen of them'],
+]
+
+/**
+ * What a handoff would use and this host lacks, each with what that turns off.
+ * @param {Context} ctx
+ */
+export function missingForHandoff(ctx) {
+  if (!hasSessionApi(ctx)) return [`${SESSION_API}: there is no handoff`]
+  return HANDOFF_FEATURES.filter(([has]) => !has(ctx)).map(([, what]) => what)
+}
 
 /**
  * Every event of a session; an event's index is its `seq`.
@@ -8,4 +36,59 @@
  */
 export function eventsOf(session) {
   return session.snapshotEvents?.() ?? session.events
+}
+
+/** @param {Session} session */
+export function headerOf({ header }) {
+  return { ...header, isSeeded: header.isSeeded ?? header.seedLength > 0 }
+}
+
+/** @param {Context} ctx */
+export const hasSessionApi = ctx => Boolean(ctx.get('sessionController') ?? ctx.get('apiProxy'))
+
+/**
+ * Rejects on failure, whichever way the host reports one.
+ * @param {Context} ctx
+ * @param {'create' | 'rename' | 'selectModel' | 'prompt' | 'cancel'} method
+ * @param {object} payload
+ * @returns {Promise<any>}
+ */
+export async function callSessionApi(ctx, method, payload) {
+  const controller = ctx.get('sessionController')
+  const api = controller ?? ctx.get('apiProxy')?.sessions
+  if (!api?.[method]) throw new Error(`this host has no ${method} call for sessions`)
+  if (controller && method === 'prompt') {
+    return api.prompt({ requestId: randomUUID(), ...payload }, new AbortController().signal)
+  }
+  if (controller) return api[method](payload)
+  const { result } = await api[method]({ rpcId: randomUUID(), payload })
+  if (!result.ok) throw new Error(result.error.message)
+  return result.value
+}
+
+/**
+ * @param {any} presets the permissionPresets service
+ * @param {Session} session
+ * @returns {string} `custom` for a mix that is no preset
+ */
+export const permissionPresetOf = (presets, session) =>
+  presets.current(session.snapshotEvents ? session : session.events)
+
+/**
+ * When each continuable subagent that has not reported back was started. Only newer hosts log that.
+ * @param {Session} session
+ * @returns {number[] | undefined} undefined if the log has no such entries at all
+ */
+export function unsettledSubagents(session) {
+  /** @type {Map<string, number> | undefined} */
+  let started
+  for (const { type, time, data } of eventsOf(session)) {
+    if (type === 'subagent/catalog') {
+      started ??= new Map()
+      if (data.mode === 'continuable') started.set(data.childId ?? data.sessionId ?? data.id, time)
+    } else if (type === 'user/message' && data.source?.kind === 'subagent-settled') {
+      started?.delete(data.source.senderSessionId)
+    }
+  }
+  return started && [...started.values()]
 }

@@ -1,4 +1,132 @@
+// Tells the engine when a turn has ended, and makes the host calls of a handoff.
+/** @import { Context, Session } from '../dsh.js' */
+/** @import { Stage } from '../stage.js' */
+import { conversationPage } from '../conversation.js'
+import { copyPermissions, create, deliver, selectModel } from '../handoff/child.js'
+import { Subagents } from '../handoff/subagents.js'
+import { callSessionApi, eventsOf, hasSessionApi, missingForHandoff, SESSION_API } from '../host.js'
 import { defineStage } from '../stage.js'
 
+/** @type {Map<string, string>} By new session. It outlasts a restarted engine and a reloaded row. */
+const parents = new Map()
+
+/**
+ * What was put before the session's first answer by others than the user: a new one gets it too.
+ * @param {Session} session
+ */
+function injectedText(session) {
+  const texts = []
+  for (const { type, data } of eventsOf(session)) {
+    if (type === 'assistant/message') break
+    if (type !== 'user/message' || ['user', name].includes(data.source?.kind)) continue
+    for (const block of data.content) texts.push(block.text ?? '')
+  }
+  return texts.join('\n')
+}
+
+/**
+ * @param {Context} ctx
+ * @param {Session} session
+ */
+function measure(ctx, session) {
+  const { totalTokens, surfaceTokens } = ctx.get('tokenMeter')?.measure(session) ?? {}
+  const { system = '', tools = [] } = session.requestHeader() ?? {}
+  return {
+    lacks: hasSessionApi(ctx) ? undefined : SESSION_API,
+    successor: [...parents].findLast(([, parent]) => parent === session.id)?.[0],
+    tokens: totalTokens,
+    surfaceTokens,
+    window: session.requestContext?.()?.contextWindow,
+    preamble: system + JSON.stringify(tools),
+    injected: injectedText(session),
+  }
+}
+
+/**
+ * @param {Context} ctx
+ * @param {Session} session
+ */
+function turnsOf(ctx, session) {
+  const events = eventsOf(session)
+  /** @param {string} type */
+  const last = type => events.findLast(event => event.type === type)
+  const [lastStart, lastEnd] = [last('turn/start')?.seq ?? -1, last('turn/end')?.seq ?? -1]
+  return {
+    lastStart,
+    running: lastStart > lastEnd && ctx.get('agents')?.get(session.id)?.status === 'running',
+    planning: last('plan/mode')?.data.active === true,
+  }
+}
+
+/** @param {Stage} stage */
+function reportTurnEnds(stage) {
+  /** @type {WeakMap<Session, number>} */
+  const openTurns = new WeakMap()
+  /** @type {(session: Session, seq: number, reason: string) => void} */
+  const report = (session, seq, reason) => {
+    openTurns.delete(session)
+    if (hasSessionApi(stage.ctx)) stage.notify('handoff/consider', { seq, reason }, session)
+  }
+  stage.on('session/event', (session, { type, seq, data }) => {
+    if (type === 'turn/start') openTurns.set(session, seq)
+    if (type === 'turn/end') report(session, seq, data.reason.kind)
+  })
+  // A turn that is cancelled during a model request logs no end.
+  stage.on('agent/status', ({ agent: { session }, status }) => {
+    const seq = openTurns.get(session)
+    if (status === 'idle' && seq !== undefined) report(session, seq, 'aborted')
+  })
+}
+
+/** @param {Stage} stage */
+function setUp(stage) {
+  const { ctx } = stage
+  const subagents = new Subagents(stage)
+  /** @type {(method: string, handler: (session: Session, params: any) => unknown) => void} */
+  const handleFor = (method, handler) =>
+    stage.handle(method, params => {
+      const session = stage.sessionById(params.session)
+      if (!session) throw new Error(`session ${params.session} is not open`)
+      if (stage.signal.aborted) throw new Error('the handoff stage has been unloaded')
+      return handler(session, params)
+    })
+
+  reportTurnEnds(stage)
+  handleFor('handoff/measure', session => measure(ctx, session))
+  handleFor('handoff/turns', session => turnsOf(ctx, session))
+  handleFor('handoff/conversation', (session, { from }) => conversationPage(session, from))
+  handleFor('handoff/subagents', session => subagents.of(session))
+  handleFor('handoff/create', async session => {
+    const child = await create(ctx, session)
+    const loaded = ctx.get('sessions')?.get(child)
+    if (loaded) stage.notify('ping', {}, loaded) // opens it in the engine
+    return { child }
+  })
+  handleFor('handoff/permissions', async (session, { child }) => ({
+    copied: await copyPermissions(ctx, session, child),
+  }))
+  stage.handle('handoff/model', route => selectModel(ctx, route))
+  handleFor('handoff/deliver', async (session, message) => {
+    await deliver(ctx, message)
+    parents.set(message.child, session.id)
+  })
+  stage.handle('handoff/cancel', async ({ child }) => {
+    parents.delete(child)
+    await callSessionApi(ctx, 'cancel', { sessionId: child })
+  })
+  stage.handle('handoff/rename', async ({ child, title }) => {
+    await callSessionApi(ctx, 'rename', { sessionId: child, title })
+  })
+  stage.handle('handoff/hide', async ({ child }) => {
+    await ctx.get('workspaceRegistry')?.archiveSession(child)
+  })
+  stage.command({
+    name: 'handoff',
+    description: 'Hand this work to a fresh session, or set when that happens',
+    hint: '[now|status|on|off|auto|60%|target <n>|keep <n>|thinking|pending|lang]',
+  })
+  return { missing: () => missingForHandoff(ctx) }
+}
+
 export const name = 'project-handoff'
-export const apply = defineStage(name, () => {})
+export const apply = defineStage(name, setUp)

@@ -21,7 +21,7 @@ conversation.EVENT_TYPES = { "user/message", "assistant/message", "tool/result",
 conversation.HANDOFF_KIND = "project-handoff"
 
 -- dsh-project-context sent its handoffs as if a person had, so they are known by their wording.
-local EARLIER_OPENINGS = { "Handoff from session ", "从会话 " }
+local EARLIER_OPENINGS = { en = "Handoff from session ", zh = "从会话 " }
 local EARLIER_ENDINGS = {
   "what to do next.",
   "starting new work.",
@@ -33,24 +33,24 @@ local EARLIER_ENDINGS = {
 
 ---@param value string
 ---@param test fun(value: string, part: string): boolean
----@param parts string[]
----@return boolean
-local function has_any(value, test, parts)
-  for _, part in ipairs(parts) do
+---@param parts table<any, string>
+---@return any? key of a part that passes
+local function find_part(value, test, parts)
+  for key, part in pairs(parts) do
     if test(value, part) then
-      return true
+      return key
     end
   end
-  return false
+  return nil
 end
 
 ---@param said string
 ---@return boolean
 local function is_earlier_handoff(said)
-  return has_any(said, text.starts_with, EARLIER_OPENINGS)
+  return find_part(said, text.starts_with, EARLIER_OPENINGS) ~= nil
     and said:find("<handoff>", 1, true) ~= nil
     and said:find("</handoff>", 1, true) ~= nil
-    and has_any(text.trim(said), text.ends_with, EARLIER_ENDINGS)
+    and find_part(text.trim(said), text.ends_with, EARLIER_ENDINGS) ~= nil
 end
 
 ---@param value any
@@ -120,6 +120,14 @@ end
 ---@return Message[]
 function conversation.messages(events)
   return tables.map(events, conversation.message)
+end
+
+---@param handoff Message
+---@return string? language that it is written in
+function conversation.language_of(handoff)
+  local stated = table_or_empty(handoff.source).language
+  return type(stated) == "string" and stated
+    or find_part(handoff.text, text.starts_with, EARLIER_OPENINGS)
 end
 
 ---DSH logs a call's arguments as JSON text, and pi as an object.

@@ -13,39 +13,64 @@ local BLOCKS = {
   assistant = { heading = "## assistant", max_chars = 4000 },
   tool = { heading = "## tool result", max_chars = 1500 },
 }
-local HEADINGS = tables.set({ BLOCKS.user.heading, BLOCKS.assistant.heading, BLOCKS.tool.heading })
+render.HANDOFF_HEADING = "## earlier handoff"
+render.HEADINGS =
+  { BLOCKS.user.heading, BLOCKS.assistant.heading, BLOCKS.tool.heading, render.HANDOFF_HEADING }
+render.CUT = "[...truncated...]"
+
 local OMISSION = "\n\n[...middle of conversation omitted...]\n\n"
 local SHARE_BEFORE_OMISSION = 0.35
 
----A tool's output must not be able to pass for something the user said.
+---Puts a backslash before each line that could pass for one of these headings.
 ---@param said string
+---@param headings string[]
 ---@return string
-local function escape_headings(said)
+function render.escape_headings(said, headings)
+  ---@param line string
+  ---@return string
+  local function name_in(line)
+    return text.collapse((line:gsub("[#:]", " "))):lower()
+  end
+  if not said:find("#", 1, true) then
+    return said
+  end
+  local reserved = tables.set(tables.map(headings, name_in))
   return (
-    said:gsub("[^\n]+", function(line)
-      return line:find("^%s*##") and HEADINGS[text.collapse(line):lower()] and "\\" .. line or nil
+    said:gsub("[^\r\n]+", function(line)
+      return line:find("^%s*##") and reserved[name_in(line)] and "\\" .. line or nil
     end)
   )
 end
 
----Redacted, then cut. Throws while the team's own patterns cannot be applied, unless `by_request`.
+---Throws while the team's own patterns cannot be applied, unless `by_request`.
+---@param project Project
+---@param said string
+---@param by_request? boolean a person asked for this, so the built-in redaction alone will do
+---@return string
+function render.redacted(project, said, by_request)
+  local redacted, blocked = redact.text(project, said)
+  if blocked and not by_request then
+    failure.raise("%s", blocked)
+  end
+  return redacted
+end
+
+---Redacted, then cut.
 ---@param project Project
 ---@param message Message
----@param by_request? boolean a person asked for this, so the built-in redaction alone will do
+---@param by_request? boolean as for `render.redacted`
 ---@return string? block none for a handoff message
 function render.block(project, message, by_request)
   local block = BLOCKS[message.role]
   if not block then
     return nil
   end
-  local said, blocked = redact.text(project, text.trim(message.text))
-  if blocked and not by_request then
-    failure.raise("%s", blocked)
-  end
+  local said = render.redacted(project, text.trim(message.text), by_request)
   local kept = text.head(said, block.max_chars)
   local lines = { block.heading }
-  lines[#lines + 1] = kept ~= "" and escape_headings(kept) or nil
-  lines[#lines + 1] = #kept < #said and "[...truncated...]" or nil
+  -- A tool's output must not be able to pass for something the user said.
+  lines[#lines + 1] = kept ~= "" and render.escape_headings(kept, render.HEADINGS) or nil
+  lines[#lines + 1] = #kept < #said and render.CUT or nil
   for _, call in ipairs(message.calls) do
     lines[#lines + 1] = ("[tool: %s]"):format(text.escape(call.name))
   end
@@ -73,6 +98,38 @@ function render.shorten(rendering, max_chars)
   end
   local before = math.floor(max_chars * SHARE_BEFORE_OMISSION)
   return text.head(rendering, before) .. OMISSION .. text.tail(rendering, max_chars - before)
+end
+
+---The longest start or end of a text that is within a number of tokens.
+---@param cut fun(whole: string, chars: integer): string
+---@param whole string
+---@param max_tokens integer
+---@return string
+local function longest_within(cut, whole, max_tokens)
+  local fits, too_long = 0, text.length(whole) + 1
+  while too_long - fits > 1 do
+    local chars = (fits + too_long) // 2
+    if text.tokens(cut(whole, chars)) <= max_tokens then
+      fits = chars
+    else
+      too_long = chars
+    end
+  end
+  return cut(whole, fits)
+end
+
+---Like `shorten`, by estimated tokens.
+---@param rendering string
+---@param max_tokens integer
+---@return string
+function render.shorten_to_tokens(rendering, max_tokens)
+  if text.tokens(rendering) <= max_tokens then
+    return rendering
+  end
+  local before = math.floor(max_tokens * SHARE_BEFORE_OMISSION)
+  return longest_within(text.head, rendering, before)
+    .. OMISSION
+    .. longest_within(text.tail, rendering, max_tokens - before)
 end
 
 return render

@@ -1,0 +1,260 @@
+-- One attempt to hand off: the gates, the summary, the new session and HANDOFF.md. Between the
+-- steps it checks that the parent has not begun another turn, so that the two never both work.
+local archive = require("archive.live")
+local children = require("handoff.child")
+local drafts = require("handoff.draft")
+local errors = require("project.errors")
+local failure = require("base.failure")
+local job = require("base.job")
+local model = require("model")
+local parent = require("handoff.parent")
+local policy = require("policy")
+local redact = require("redact")
+local store = require("project.store")
+local summary = require("handoff.summary")
+local tables = require("base.tables")
+local text = require("base.text")
+
+---@class HandoffOutcome
+---@field outcome "done"|"idle"|"held"|"refused"|"abandoned"|"failed"|"queued"
+---@field reason? string
+---@field child? string
+
+---@class Trigger
+---@field automatic boolean
+---@field seq integer a turn that starts after this event ends the attempt
+---@field failed_ms_ago? integer
+
+---@class Attempt: Trigger
+---@field session Session
+---@field project Project
+---@field gauge Gauge
+---@field room number the tokens that the first message may take
+---@field draft Draft
+---@field route Route for the summary
+---@field child? Child
+---@field message { text: string, source: table }
+
+---Gives an outcome to end the attempt.
+---@alias Step async fun(self: Attempt): HandoffOutcome?
+
+local attempt = {}
+
+---@param project Project
+---@return string
+function attempt.document_path(project)
+  return project.memory_dir .. "/HANDOFF.md"
+end
+
+---@param outcome string
+---@param reason string
+---@return HandoffOutcome
+local function stop(outcome, reason)
+  return { outcome = outcome, reason = reason }
+end
+
+---@type Step
+local function measure(self)
+  local gauge = parent.measure(self.session)
+  local facts = parent.facts(gauge)
+  local answer = facts
+      and policy.decide(
+        self.project,
+        "handoff",
+        tables.merge(facts, {
+          failed_ms_ago = self.failed_ms_ago,
+        })
+      )
+    or {}
+  self.gauge = gauge
+  self.room = answer.message_tokens
+    or (answer.threshold and answer.threshold - gauge.baseline)
+    or math.huge
+  if gauge.lacks then
+    return stop(self.automatic and "idle" or "refused", "this host lacks " .. gauge.lacks)
+  elseif not self.automatic then
+    return nil
+  elseif gauge.successor then
+    return stop("idle", "the session has already handed off")
+  elseif not facts then
+    return stop("idle", "the host does not tell the session's tokens or its context window")
+  elseif answer.action ~= "go" then
+    return stop(gauge.tokens >= (answer.threshold or math.huge) and "held" or "idle", answer.reason)
+  end
+  return nil
+end
+
+---@type Step
+local function find_route(self)
+  local route = model.route(self.project, self.session, true)
+  if not route then
+    return stop(self.automatic and "idle" or "refused", "the session has not used a model yet")
+  end
+  self.route = route
+  return nil
+end
+
+---@type Step
+local function check(self)
+  if self.session.closed then
+    return stop("abandoned", "the session has ended")
+  elseif (parent.turns(self.session).lastStart or -1) > self.seq then
+    return stop("abandoned", "the session began another turn")
+  elseif self.automatic and not self.session:project().settings.handoffEnabled then
+    return stop("abandoned", "automatic handoff was turned off")
+  end
+  return nil
+end
+
+---@type Step
+local function read_conversation(self)
+  local project = self.project
+  local blocked = self.automatic and redact.blocked(project)
+  if blocked then
+    return stop("held", blocked)
+  end
+  local material = parent.material(project, self.session, not self.automatic)
+  local asked = material.unanswered
+      and policy.decide(project, "pending_question", { text = material.unanswered })
+    or {}
+  local by_default = project.settings.handoffPendingQuestion == "wait" and "go" or "defer"
+  if self.automatic and asked.pending and (asked.action or by_default) == "defer" then
+    return stop("held", asked.reason)
+  end
+  self.draft =
+    drafts.new(project, self.session, material, asked.pending and material.unanswered or nil)
+  return nil
+end
+
+---A person who asks gets a handoff even where no tail is short enough.
+---@param self Attempt
+---@return string? problem
+local function fit(self)
+  local draft = self.draft
+  local first_kept = draft.first_kept
+  local fits, tokens = draft:fit(self.room)
+  if fits then
+    return nil
+  elseif not self.automatic then
+    draft.first_kept = first_kept
+    return nil
+  end
+  return ("a new session would start too near its own threshold: its first message needs %d tokens, and has room for %d; raise the threshold or lower handoffUserChars"):format(
+    tokens,
+    self.room
+  )
+end
+
+---@type Step
+local function judge(self)
+  local too_large, older = fit(self), self.draft:older()
+  if not self.automatic then
+    local remedy = #self.draft.material.blocks > 0
+        and "the whole conversation fits in the part that is kept. To summarise it all, "
+      or "the conversation is empty. Once it is not, "
+    local reason = "there is nothing to summarise: " .. remedy .. "use /handoff keep 0"
+    return older == "" and stop("refused", reason) or nil
+  end
+  local facts = tables.merge(assert(parent.facts(self.gauge)), parent.subagents(self.session), {
+    older_tokens = text.tokens(older),
+    in_a_row = self.draft.material.in_a_row,
+  })
+  local answer = policy.decide(self.project, "handoff", facts)
+  local objection = answer.action ~= "go" and answer.reason
+    or too_large
+    or (older == "" and "there is nothing to summarise")
+  return objection and stop("held", objection) or nil
+end
+
+---@type Step
+local function summarise(self)
+  failure.check(store.check(self.project, attempt.document_path(self.project)))
+  self.draft.summary = summary.write(self.draft, self.route)
+  -- Unlike the same finding before the call, this one must not be paid for at every turn.
+  local too_large = fit(self)
+  return too_large and stop("failed", too_large) or nil
+end
+
+---The first message points to the archive, so that is brought up to date.
+---@type Step
+local function write_archive(self)
+  self.draft.archived = false
+  if self.project.settings.archiveEnabled then
+    self.draft.archived = failure.try(archive.write, self.session)
+  end
+  return nil
+end
+
+---@type Step
+local function prepare_child(self)
+  local child, wait_for = children.create(self.session), self.draft.wait_for
+  self.child = child
+  wait_for[#wait_for + 1] = not child:copy_permissions() and "permissions" or nil
+  if self.gauge.route then
+    child:select_model(self.gauge.route)
+  end
+  wait_for[#wait_for + 1] = parent.turns(self.session).planning and "plan" or nil
+  self.message = self.draft:message(self.automatic)
+  return nil
+end
+
+---@type Step
+local function deliver(self)
+  self.child:deliver(self.message)
+  return nil
+end
+
+---@type Step
+local function write_document(self)
+  local path = attempt.document_path(self.project)
+  failure.check(job.run("project.store", "replace", self.project, path, self.draft:document()))
+  return nil
+end
+
+-- The first check only saves work: a queued message opens its turn before we hear of the last.
+-- stylua: ignore
+local STEPS = {
+  measure, find_route, check, read_conversation, judge,
+  check, summarise, write_archive,
+  check, prepare_child,
+  check, deliver,
+  check, write_document,
+}
+
+---@async
+---@param self Attempt
+---@return HandoffOutcome
+local function take_steps(self)
+  for _, step in ipairs(STEPS) do
+    local outcome = step(self)
+    if outcome then
+      return outcome
+    end
+  end
+  return { outcome = "done" }
+end
+
+---Never throws, and never touches the parent session.
+---@async
+---@param session Session
+---@param trigger Trigger
+---@return HandoffOutcome
+function attempt.run(session, trigger)
+  local self = tables.merge(trigger, { session = session, project = session:project() }) --[[@as Attempt]]
+  local ok, result = failure.try(take_steps, self)
+  if not ok then
+    -- A host that is exiting does not answer, and nothing had been begun.
+    local harmless = session.closed or (self.automatic and not self.gauge)
+    result = stop(harmless and "abandoned" or "failed", (redact.text(self.project, result.message)))
+  end
+  if self.child then
+    result.child = self.child.id
+    self.child:finish(result.outcome)
+  end
+  if result.outcome == "failed" then
+    errors.record(self.project, "handoff", ("%s: %s"):format(session.id, result.reason))
+  end
+  return result
+end
+
+return attempt

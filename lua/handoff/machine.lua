@@ -1,0 +1,165 @@
+-- When attempts run. A session has one at a time, and only its newest turn's end waits for it.
+local async = require("base.async")
+local attempt = require("handoff.attempt")
+local clock = require("base.clock")
+local failure = require("base.failure")
+local log = require("base.log")
+local parent = require("handoff.parent")
+local tables = require("base.tables")
+
+---@class TurnEnd
+---@field seq integer
+---@field reason string
+---@field outcome Future
+
+---@class HandoffState
+---@field busy boolean
+---@field waiting? TurnEnd
+---@field requested? boolean a person asked while a turn was running
+---@field successor? string
+---@field failed_at? number of the last automatic attempt that failed
+---@field failure? string why the last attempt failed, until one succeeds
+---@field held? { since: integer, reason: string } why a session over its threshold stays
+
+local machine = {}
+
+local QUIET_MS = 600000
+local FINISHED = tables.set({ "completed", "max-tokens" })
+
+---@type table<Session, HandoffState>
+local states = setmetatable({}, { __mode = "k" })
+
+---@param session Session
+---@return HandoffState
+function machine.state(session)
+  states[session] = states[session] or { busy = false }
+  return states[session]
+end
+
+---A reason's numbers change from turn to turn while its cause stays.
+---@param reason string
+---@return string
+local function cause_in(reason)
+  return (reason:gsub("%d+", ""))
+end
+
+---@async
+---@param session Session
+---@param trigger Trigger
+---@return HandoffOutcome
+local function try(session, trigger)
+  local state, result = machine.state(session), attempt.run(session, trigger)
+  local outcome, reason = result.outcome, result.reason or ""
+  if outcome == "done" then
+    state.successor, state.failure, state.held = result.child, nil, nil
+  elseif outcome == "failed" then
+    state.failure = reason
+    state.failed_at = trigger.automatic and clock.monotonic() or state.failed_at
+  elseif outcome == "held" then
+    local same = state.held and cause_in(state.held.reason) == cause_in(reason)
+    state.held = { since = same and state.held.since or clock.now(), reason = reason }
+  elseif outcome == "idle" then
+    state.held = nil
+  end
+  if outcome == "held" or outcome == "abandoned" then
+    local topic = ("handoff %s %s"):format(session.id, cause_in(reason))
+    log.rarely(topic, QUIET_MS, "handoff of %s put off: %s", session.id, reason)
+  end
+  return result
+end
+
+---A handoff that a person asked for is never given up for a new turn: it follows that turn.
+---@async
+---@param session Session
+---@return HandoffOutcome
+local function try_on_request(session)
+  local state, overtaken = machine.state(session), nil
+  while true do
+    local turns = parent.turns(session)
+    state.requested = turns.running
+    if turns.running then
+      return { outcome = "queued" }
+    elseif overtaken and (session.closed or (state.waiting or {}).reason == "aborted") then
+      return overtaken
+    end
+    overtaken = try(session, { automatic = false, seq = turns.lastStart or -1 })
+    if overtaken.outcome ~= "abandoned" or session.closed then
+      return overtaken
+    end
+  end
+end
+
+---@async
+---@param session Session
+---@param turn TurnEnd
+---@return HandoffOutcome
+local function evaluate(session, turn)
+  local state = machine.state(session)
+  if turn.reason == "aborted" then
+    state.requested = nil -- pressing Stop never starts another agent
+  end
+  if session.closed then
+    return { outcome = "idle", reason = "the session has ended" }
+  elseif state.requested then
+    local result = try_on_request(session)
+    -- The command has long been answered, so only the status can tell of this.
+    state.failure = result.outcome == "refused" and result.reason or state.failure
+    return result
+  elseif session.subagent or not FINISHED[turn.reason] then
+    return { outcome = "idle", reason = "only a top-level session's finished turn counts" }
+  elseif not session:project().settings.handoffEnabled then
+    state.held = nil
+    return { outcome = "idle", reason = "automatic handoff is off" }
+  elseif state.successor then
+    return { outcome = "idle", reason = "the session has already handed off" }
+  end
+  local failed_ms_ago = state.failed_at and math.floor(clock.monotonic() - state.failed_at)
+  return try(session, { automatic = true, seq = turn.seq, failed_ms_ago = failed_ms_ago })
+end
+
+---@async
+---@param session Session
+local function evaluate_waiting(session)
+  local state = machine.state(session)
+  state.busy = true
+  while state.waiting do
+    local turn = state.waiting --[[@as TurnEnd]]
+    state.waiting = nil
+    turn.outcome:settle(failure.try(evaluate, session, turn))
+  end
+  state.busy = false
+end
+
+---@async
+---@param session Session
+---@param seq integer of the turn's end
+---@param reason string
+---@return HandoffOutcome
+function machine.turn_ended(session, seq, reason)
+  local state, outcome = machine.state(session), async.future()
+  if state.waiting then
+    state.waiting.outcome:settle(true, { outcome = "idle", reason = "a later turn has ended" })
+  end
+  state.waiting = { seq = seq, reason = reason, outcome = outcome }
+  if not state.busy then
+    async.spawn(evaluate_waiting, session)
+  end
+  return outcome:get()
+end
+
+---@async
+---@param session Session
+---@return HandoffOutcome
+function machine.request(session)
+  local state = machine.state(session)
+  if state.busy then
+    return { outcome = "refused", reason = "a handoff of this session is already under way" }
+  end
+  state.busy = true
+  local outcome = async.start(try_on_request, session)
+  outcome:wait()
+  async.spawn(evaluate_waiting, session)
+  return outcome:get()
+end
+
+return machine

@@ -1,0 +1,57 @@
+local attempt = require("handoff.attempt")
+local configure = require("handoff.configure")
+local errors = require("project.errors")
+local failure = require("base.failure")
+local machine = require("handoff.machine")
+local redact = require("redact")
+local status = require("handoff.status")
+local tables = require("base.tables")
+local text = require("base.text")
+
+local AT_ONCE = tables.set({ "", "now", "force" })
+
+---@async
+---@param session Session
+---@return string
+local function hand_off(session)
+  local result, project = machine.request(session), session:project()
+  if result.outcome == "queued" then
+    return "A turn is running. The handoff follows when it ends, unless you press Stop."
+  elseif result.outcome == "failed" then
+    failure.raise(
+      "The handoff failed: %s. This session is unchanged; see %s",
+      result.reason,
+      errors.path(project)
+    )
+  elseif result.outcome ~= "done" then
+    failure.raise("No handoff: %s", result.reason)
+  end
+  local blocked = redact.blocked(project)
+  return ("Handed off to %s\nSummary: %s"):format(result.child, attempt.document_path(project))
+    .. (blocked and "\nYour own redaction patterns were not all applied: " .. blocked or "")
+end
+
+---@type Service
+return {
+  methods = {
+    ["handoff/consider"] = {
+      params = { session = "session", seq = "integer", reason = "string" },
+      ---@async
+      run = function(params, session)
+        return machine.turn_ended(session, params.seq, params.reason)
+      end,
+    },
+  },
+  commands = {
+    ---@async
+    handoff = function(session, typed)
+      local input = text.collapse((typed:gsub("\u{3000}", " "))):lower()
+      if AT_ONCE[input] then
+        return hand_off(session)
+      elseif input == "status" then
+        return status.describe(session)
+      end
+      return configure.run(session, input)
+    end,
+  },
+}

@@ -1,0 +1,24 @@
+-- Which of the user's messages a handoff carries word for word. Asked only when they do not all
+-- fit in `handoffUserChars`.
+
+---@class UserMessagesFacts: Facts
+---@field messages string[] what the person wrote, in this session and those that led to it, oldest first
+
+---@class UserMessagesAnswer: Answer
+---@field order integer[] positions in `messages`, most wanted first; each is taken if it still fits, and one left out is not carried
+
+return {
+  facts = "UserMessagesFacts",
+  answer = "UserMessagesAnswer",
+  samples = {
+    {
+      messages = {
+        "Add basil to the plant list.",
+        "Never edit the generated labels.",
+        "Go on.",
+        "提交前必须运行测试。",
+      },
+    },
+    { messages = {} },
+  },
+}
