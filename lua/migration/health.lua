@@ -4,6 +4,9 @@ local skills = require("migration.skills")
 local store = require("project.store")
 local tables = require("base.tables")
 
+local REMEDY = "The next session moves it. What stays is a link, or clashes with what is there: "
+  .. "compare the two and delete one."
+
 ---@param project Project
 ---@return Relocation[]
 local function leftovers(project)
@@ -32,10 +35,7 @@ return {
           fs.within(move.from, project.root),
           fs.within(move.to, project.root)
         ),
-        remedy = inside
-            and "The next session moves it. What stays is a link, or clashes with what is there: "
-              .. "compare the two and delete one."
-          or refusal,
+        remedy = inside and REMEDY or refusal,
         advice = true,
       }
     end)

@@ -63,7 +63,9 @@ end
 ---@param project Project
 local function import_memory(project)
   -- A .pi/MEMORY.md that could not be moved still comes first.
-  if not files.kind(places.from_pi(project, "MEMORY.md").from) and omp.memory_to_import(project) then
+  if
+    not files.kind(places.from_pi(project, "MEMORY.md").from) and omp.memory_to_import(project)
+  then
     local _ <close> = take_lock(project, "MEMORY.md")
     local memory = omp.memory_to_import(project)
     if memory then

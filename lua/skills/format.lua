@@ -119,7 +119,8 @@ function format.parse_candidate(content)
   local skill = format.parse(content)
   local note, body = skill.body:match("^<!%-%- evidence:(.-)%-%->(.*)")
   local ids, reason = (note or ""):match("^(.-)—(.*)")
-  skill.body, skill.reason, skill.evidence = text.trim(body or skill.body), text.collapse(reason or ""), {}
+  skill.body, skill.reason, skill.evidence =
+    text.trim(body or skill.body), text.collapse(reason or ""), {}
   for id in (ids or note or ""):gmatch("[^%s,]+") do
     table.insert(skill.evidence, id)
   end

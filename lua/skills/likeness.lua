@@ -1,6 +1,5 @@
 -- Measures how alike skills are, by the words they share. What is too alike is for policy to say.
 local tables = require("base.tables")
-local text = require("base.text")
 
 local likeness = {}
 
@@ -55,7 +54,7 @@ function likeness.closest(skill, others)
     words[part] = words_of(skill[part])
   end
   local found = tables.map(others, function(other)
-    local entry = { name = text.printable(other.name), candidate = other.candidate, likeness = {} }
+    local entry = { name = other.name, candidate = other.candidate, likeness = {} }
     for _, part in ipairs(PARTS) do
       entry.likeness[part] = share_in_common(words[part], words_of(other[part]))
     end
