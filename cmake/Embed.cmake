@@ -1,13 +1,23 @@
+add_executable(precompile cmake/precompile.c)
+target_link_libraries(precompile PRIVATE PkgConfig::lua)
+
 # Writes the C file that defines the two tables of core/runtime/embedded.h. The assembler's .incbin
 # reads the scripts, so editing one costs a single small compile.
 function(watchkeep_embed output)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SCRIPTS;BINDINGS")
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bytecode)
   set(index 0)
   foreach(script IN LISTS arg_SCRIPTS)
     set(file "${PROJECT_SOURCE_DIR}/${script}")
-    list(APPEND files "${file}")
+    string(REPLACE "/" "." name ${script})
+    set(bytecode "${PROJECT_BINARY_DIR}/bytecode/${name}c")
+    add_custom_command(OUTPUT ${bytecode}
+      COMMAND precompile ${file} @${script} ${bytecode} DEPENDS precompile ${file} VERBATIM)
+    list(APPEND files "${file}" "${bytecode}")
     string(APPEND declarations "EMBED(script_${index}, \"${file}\");\n")
-    string(APPEND script_rows "    {\"${script}\", script_${index}, script_${index}_end},\n")
+    string(APPEND declarations "EMBED(code_${index}, \"${bytecode}\");\n")
+    string(APPEND script_rows "    {\"${script}\", script_${index}, script_${index}_end, "
+      "code_${index}, code_${index}_end},\n")
     math(EXPR index "${index} + 1")
   endforeach()
   foreach(binding IN LISTS arg_BINDINGS)

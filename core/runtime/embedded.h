@@ -7,6 +7,9 @@ struct embedded_script {
     const char *path; // relative to the repository, such as "lua/cli/main.lua"
     const char *start;
     const char *end;
+    // Its bytecode: each command and each job starts a fresh state, and parsing would dominate.
+    const char *code;
+    const char *code_end;
 };
 
 // Both end with a row of NULLs.

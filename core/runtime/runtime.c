@@ -27,9 +27,8 @@ static int search_embedded(lua_State *L) {
         lua_pushfstring(L, "no embedded script lua/%s.lua", stem);
         return 1;
     }
-    const char *chunk_name = lua_pushfstring(L, "@%s", script->path);
-    size_t size = (size_t)(script->end - script->start);
-    if (luaL_loadbufferx(L, script->start, size, chunk_name, "t") != LUA_OK) {
+    size_t size = (size_t)(script->code_end - script->code);
+    if (luaL_loadbufferx(L, script->code, size, script->path, "b") != LUA_OK) {
         return lua_error(L);
     }
     return 1;
