@@ -5,7 +5,7 @@ import * as archiveRow from '../../bridge/stages/archive.js'
 import { session as inventSession } from '../support/corpus.js'
 import { binary, median, repeat, time } from '../support/index.js'
 
-const TURNS = 41
+const TURNS = 101
 const EVENTS_PER_TURN = 100
 
 /** The few parts of DSH's plugin context that these two rows use. */
@@ -76,13 +76,18 @@ export async function measureTurns(sandbox, length) {
     slowestPingMs = Math.max(slowestPingMs, await time(() => connection.request('ping', {})))
   }
 
-  const before = process.cpuUsage()
-  const turnMs = median(await repeat(TURNS, () => time(runTurn)))
-  const { user, system } = process.cpuUsage(before)
+  // Medians, because the garbage of the first write is collected during some of these.
+  const turns = await repeat(TURNS, async () => {
+    const before = process.cpuUsage()
+    const wallMs = await time(runTurn)
+    const { user, system } = process.cpuUsage(before)
+    return { wallMs, cpuMs: (user + system) / 1000 }
+  })
   await ctx.dispose()
   const archived = sandbox.read(`.agents/memory/session-logs/${session.id}/session.jsonl`)
   if (!archived.endsWith(`${JSON.stringify(log.at(-1))}\n`))
     throw new Error('the archive is behind')
-  const bridgeCpuMs = (user + system) / 1000 / TURNS
+  const turnMs = median(turns.map(({ wallMs }) => wallMs))
+  const bridgeCpuMs = median(turns.map(({ cpuMs }) => cpuMs))
   return { firstWriteMs: await firstWrite, slowestPingMs, turnMs, bridgeCpuMs }
 }
