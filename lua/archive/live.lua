@@ -184,6 +184,16 @@ function live.write(session, options)
   end)
 end
 
+---Returns once the session's writes that have been asked for so far are done.
+---@async
+---@param session Session
+function live.settled(session)
+  local state = states[session]
+  if state then
+    state.in_turn(function() end)
+  end
+end
+
 ---Completes what the JSONL already holds, asking the host nothing: it may have gone.
 ---@async
 ---@param session Session
