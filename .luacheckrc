@@ -4,8 +4,19 @@ max_line_length = false
 self = false
 
 local policy_script = { read_globals = { "wk" } }
-local policy_test =
-  { read_globals = { "wk", "test", "decide", "sample", "equal", "contains", "lacks", "redact" } }
+local policy_test = {
+  read_globals = {
+    "wk",
+    "test",
+    "decide",
+    "sample",
+    "equal",
+    "contains",
+    "settings",
+    "lacks",
+    "redact",
+  },
+}
 
 files["policies"] = policy_script
 files["examples"] = policy_script

@@ -46,6 +46,10 @@ function decide(name, facts) end
 ---@return table
 function sample(name, index) end
 
+---The defaults with the folder's settings.lua laid over them. Fails on a value that is refused.
+---@return Settings
+function settings() end
+
 ---The text after the built-in formats and the folder's redact.lua have been applied.
 ---@param text string
 ---@return string

@@ -134,9 +134,31 @@ function contract.types(name)
   return types
 end
 
+---@return string[] names of the decisions, and of the files that only declare types
+function contract.files()
+  return modules.find("^" .. FOLDER .. "(.+)%.lua$")
+end
+
+---The comment that opens a script's contract or, if it returns a table, the shipped script.
+---@param name string
+---@return string
+function contract.description(name)
+  local source = (name == "redact" or name == "settings")
+      and assert(embedded.read("policies/" .. name .. ".lua"))
+    or contract.source(name)
+  return text.trim((("\n" .. source:match("^(.-)\n\n")):gsub("\n%-%- ?", "\n")))
+end
+
+---@param name string
+---@return string the first sentence of its description
+function contract.summary(name)
+  local description = text.collapse(contract.description(name)) .. " "
+  return description:match("^(.-)[.:] ") or text.trim(description)
+end
+
 ---@return string[] names of the decisions, sorted
 function contract.names()
-  return tables.map(modules.find("^" .. FOLDER .. "(.+)%.lua$"), function(name)
+  return tables.map(contract.files(), function(name)
     return not SHARED[name] and embedded.read("policies/" .. name .. ".lua") and name or nil
   end)
 end
@@ -152,7 +174,7 @@ function contract.find_type(name, type_name)
       return contract.types(near)[type_name], near
     end
   end
-  for _, other in ipairs(modules.find("^" .. FOLDER .. "(.+)%.lua$")) do
+  for _, other in ipairs(contract.files()) do
     if contract.types(other)[type_name] then
       return contract.types(other)[type_name], other
     end
@@ -170,12 +192,16 @@ function contract.fields(name, record)
   return parent and tables.extend(tables.extend({}, own), contract.fields(name, parent)) or own
 end
 
+---@type table<string, Contract>
+local known = {}
+
 ---Throws a usage failure for a name that is no decision.
 ---@param name any
+---@param names? string[] to suggest, if not just the decisions
 ---@return Contract
-function contract.of(name)
-  if type(name) ~= "string" or SHARED[name] or not embedded.read(FOLDER .. name .. ".lua") then
-    local names = contract.names()
+function contract.of(name, names)
+  if not known[name] and not tables.set(contract.names())[name] then
+    names = names or contract.names()
     local near = spelling.nearest(tostring(name), names)
     failure.usage(
       "%s is not a decision; %s",
@@ -183,7 +209,8 @@ function contract.of(name)
       near and ("did you mean %s?"):format(near) or "choose from " .. table.concat(names, ", ")
     )
   end
-  return (require("policy.contracts." .. name:gsub("/", ".")))
+  known[name] = known[name] or require("policy.contracts." .. name:gsub("/", "."))
+  return known[name]
 end
 
 return contract

@@ -23,7 +23,7 @@ end
 ---@param given table
 ---@return Settings? settings
 ---@return string? problem
-function facts.lay_over(base, given)
+local function lay_over(base, given)
   local settings = tables.merge(base)
   for key, value in pairs(given) do
     local assignments, problem = require("settings.values").check(key, value)
@@ -37,7 +37,7 @@ end
 
 ---@param name string
 ---@param given any plain data
----@param base { settings: Settings, now: integer } what is filled in
+---@param base { settings: Settings, now: integer? } what is filled in
 ---@param partial? boolean facts may be left out
 ---@return table? complete
 ---@return string? problem
@@ -46,7 +46,7 @@ function facts.complete(name, given, base, partial)
   if problem then
     return nil, problem
   end
-  local settings, refusal = facts.lay_over(base.settings, given.settings or {})
+  local settings, refusal = lay_over(base.settings, given.settings or {})
   if not settings then
     return nil, "in facts.settings, " .. refusal
   end

@@ -14,6 +14,7 @@ local uv = require("luv")
 ---@field last_good? string
 ---@field reported table<string, true>
 ---@field overruns integer
+---@field stalls integer since it last answered: a busy machine can cause one too
 ---@field suspended? string why
 ---@field value? table what `last_good` returned, for a script that returns a table
 ---@field broken? string why this version of such a script cannot be used
@@ -56,6 +57,7 @@ function faults.history(script)
     value = history.value,
     reported = {},
     overruns = 0,
+    stalls = 0,
   }
 end
 
@@ -84,12 +86,13 @@ function faults.record(script, fault, suspend)
   local history, message = faults.history(script), faults.describe(fault)
   local overran = fault.kind == "overrun" or fault.kind == "stall"
   local place = overran and "overrun" or fault.kind .. (fault.line or "")
-  history.overruns = history.overruns + (overran and 1 or 0)
+  history.overruns = history.overruns + (fault.kind == "overrun" and 1 or 0)
+  history.stalls = history.stalls + (fault.kind == "stall" and 1 or 0)
   local is_news = not history.reported[place]
   if is_news then
     log.warn("%s", message)
   end
-  if suspend or history.overruns >= OVERRUNS_BEFORE_SUSPENSION then
+  if suspend or history.overruns + history.stalls >= OVERRUNS_BEFORE_SUSPENSION then
     history.suspended, is_news = message, true
   end
   history.reported[place] = true

@@ -1,9 +1,11 @@
 -- Asks the policy scripts in force: the project's as approved, then the user's, then the shipped.
 local builtin = require("policy.builtin")
 local clock = require("base.clock")
+local failure = require("base.failure")
 local faults = require("policy.faults")
 local scripts = require("policy.scripts")
 local tables = require("base.tables")
+local uv = require("luv")
 local values = require("policy.values")
 local worker = require("policy.worker")
 
@@ -15,16 +17,18 @@ local policy = {}
 ---@param facts table
 ---@return Ruling
 local function rule(project, name, stack, facts)
-  local by_file = {}
+  local by_file, histories = {}, {}
   stack = tables.map(stack, function(script)
     local history = faults.history(script)
     by_file[script.file], script.last_good = script, history.last_good
+    histories[script] = history
     return not history.suspended and script or nil
   end)
   local ruling = worker.decide(name, stack, facts)
   for _, script in ipairs(ruling.sound) do
-    if script.last_good ~= script.source then
-      faults.remember(script, tables.merge(faults.history(script), { last_good = script.source }))
+    if script.last_good ~= script.source or histories[script].stalls > 0 then
+      local sound = { last_good = script.source, stalls = 0 }
+      faults.remember(script, tables.merge(faults.history(script), sound))
     end
   end
   for _, fault in ipairs(ruling.faults) do
@@ -35,12 +39,11 @@ local function rule(project, name, stack, facts)
   return ruling
 end
 
----Like `decide`, for facts that are complete, and with all there is to know of the outcome.
 ---@param project Project
 ---@param name string
 ---@param facts table
 ---@return Ruling
-function policy.rule(project, name, facts)
+local function rule_and_log(project, name, facts)
   local ruling = rule(project, name, scripts.in_force(project.root, name), facts)
   if ruling.answer then
     require("policy.decisions").record(project, name, facts, ruling)
@@ -57,8 +60,31 @@ end
 ---@return Origin origin
 function policy.decide(project, name, facts)
   facts = tables.merge({ now = clock.now() }, facts, { settings = project.settings })
-  local ruling = policy.rule(project, name, facts)
+  local ruling = rule_and_log(project, name, facts)
   return ruling.answer or error(ruling.problem, 0), scripts.origin(name, ruling.script)
+end
+
+---Like `decide`, for facts that a person or a client wrote: they are checked first.
+---@param project Project
+---@param name string
+---@param given table its `settings` are laid over those in force
+---@return { decision: table, layer: Layer, file: string, faults: string[], elapsedMs: number }
+---@return string[] printed
+function policy.evaluate(project, name, given)
+  local base = { settings = project.settings, now = clock.now() }
+  local facts, problem = require("policy.facts").complete(name, given, base)
+  if not facts then
+    failure.usage("%s", problem)
+  end
+  local started = uv.hrtime()
+  local ruling = rule_and_log(project, name, assert(facts))
+  local elapsed_ms = (uv.hrtime() - started) / 1e6
+  local outcome = {
+    decision = failure.check(ruling.answer, ruling.problem),
+    faults = tables.map(ruling.faults, faults.describe),
+    elapsedMs = elapsed_ms,
+  }
+  return tables.merge(outcome, scripts.origin(name, ruling.script)), ruling.printed
 end
 
 ---The engine reads every declared setting, so an edit may change only defaults and bounds.
@@ -115,8 +141,7 @@ end
 function policy.settings_sources(root)
   return tables.map(scripts.in_force(root, "settings"), function(script)
     local found = values.of(script)
-    return found
-      and { name = script.file, values = found, from_project = script.layer == "project" }
+    return found and scripts.settings_source(script, found)
   end)
 end
 

@@ -1,6 +1,7 @@
 -- Where each layer's scripts lie. They are small, so they are read anew for every decision: that
 -- costs little more than a stat, and no edit can slip past it.
 local builtin = require("policy.builtin")
+local contract = require("policy.contract")
 local embedded = require("core.embedded")
 local folders = require("project.folders")
 local fs = require("base.fs")
@@ -161,7 +162,7 @@ end
 
 ---@return string[] names of every script that a layer may hold, sorted
 function scripts.names()
-  local names = require("policy.contract").names()
+  local names = contract.names()
   table.sort(tables.extend(names, tables.sorted_keys(scripts.TABLES)))
   return names
 end
@@ -171,6 +172,43 @@ end
 ---@return string
 function scripts.name_of(word)
   return text.ends_with(word, ".lua") and word:sub(1, -5) or word
+end
+
+---The same, but throws a usage failure unless a layer may hold a script of that name.
+---@param word string
+---@return string
+function scripts.named(word)
+  local name = scripts.name_of(word)
+  if not scripts.TABLES[name] then
+    contract.of(name, scripts.names())
+  end
+  return name
+end
+
+---Whether two scripts differ in no more than line ends and a byte-order mark.
+---@param a Script?
+---@param b Script?
+---@return boolean
+function scripts.same(a, b)
+  if not (a and b and a.source and b.source) then
+    return not a and not b
+  end
+  return a.source == b.source or text.clean(a.source) == text.clean(b.source)
+end
+
+---@param script Script a settings.lua
+---@param values table what it returns
+---@return SettingsSource
+function scripts.settings_source(script, values)
+  return { name = script.file, values = values, from_project = script.layer == "project" }
+end
+
+---@param project Project
+---@param path string or a message that begins with one
+---@return string relative to the project or to the home folder, if it lies in either
+function scripts.shown(project, path)
+  local at_home = fs.within(path, uv.os_homedir() or project.root)
+  return fs.within(path, project.root) or at_home and "~/" .. at_home or path
 end
 
 return scripts

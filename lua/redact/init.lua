@@ -25,7 +25,7 @@ local function pattern_sources(project)
   local approved = in_force[1] and in_force[1].layer == "project" and in_force[1]
   if working and working.problem then
     reason = working.file .. " " .. working.problem
-  elseif working and not (approved and approved.source == working.source) then
+  elseif working and not scripts.same(working, approved or nil) then
     reason = working.file .. " awaits approval: run `watchkeep policy trust` or /policy trust"
   end
   for _, script in ipairs(in_force) do

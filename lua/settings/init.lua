@@ -69,6 +69,14 @@ function settings.of(root)
   return cached.resolved
 end
 
+---What the settings would be with other settings.lua files.
+---@param root string
+---@param scripted SettingsSource[]
+---@return ResolvedSettings
+function settings.with_scripts(root, scripted)
+  return resolve(tables.extend(tables.extend({}, sources_from_host(root)), scripted))
+end
+
 ---@param problem SettingsProblem
 ---@return string
 function settings.describe_problem(problem)

@@ -7,6 +7,7 @@ local faults = require("policy.faults")
 local inspect = require("policy.inspect")
 local marshal = require("base.marshal")
 local patterns = require("redact.patterns")
+local resolve = require("settings.resolve")
 local run = require("policy.sandbox.run")
 local sandbox = require("core.sandbox")
 local scripts = require("policy.scripts")
@@ -99,11 +100,17 @@ local function toolkit(request)
   local kit = { equal = equal, contains = containment(true), lacks = containment(false) }
   kit.sample = facts.sample
 
+  function kit.settings()
+    local script = under_test.settings
+    local resolved = resolve({ script and scripts.settings_source(script, value_of(script)) })
+    local problem = resolved.problems[1]
+    return insist(resolved.values, problem and problem.source .. ": " .. problem.message)
+  end
+
   ---A fault fails the test, where in a session the layer below would answer.
   function kit.decide(name, given)
-    local settings = insist(facts.lay_over(facts.default_settings(), value_of(under_test.settings)))
     given = insist(run.plain(given or {}, MAX_FACTS_BYTES))
-    local base = { settings = settings, now = facts.FIXED_NOW }
+    local base = { settings = kit.settings(), now = facts.FIXED_NOW }
     local complete = insist(facts.complete(name, given, base, true))
     sandbox.limit_time(worker.TIME_MS)
     local verdict = chain.ask(name, { under_test[name] }, marshal.encode(complete))

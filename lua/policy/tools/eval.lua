@@ -1,13 +1,14 @@
 -- `watchkeep policy eval`: one decision on facts from standard input.
-local clock = require("base.clock")
 local contract = require("policy.contract")
 local facts = require("policy.facts")
 local failure = require("base.failure")
 local inspect = require("policy.inspect")
 local json = require("base.json")
+local log = require("base.log")
 local policy = require("policy")
 local scripts = require("policy.scripts")
 local text = require("base.text")
+local trust = require("policy.trust")
 local uv = require("luv")
 
 local MAX_INPUT_BYTES = 16 << 20
@@ -41,19 +42,16 @@ return function(call)
   local name = scripts.name_of(call.words[1])
   contract.of(name)
   local given = call.options.sample and facts.sample(name) or read_facts(name)
-  local base = { settings = call.project.settings, now = clock.now() }
-  local complete, problem = facts.complete(name, given, base)
-  if not complete then
-    failure.usage("%s", problem)
-  end
-  local ruling = policy.rule(call.project, name, assert(complete))
-  for _, line in ipairs(ruling.printed) do
+  local outcome, printed = policy.evaluate(call.project, name, given)
+  for _, line in ipairs(printed) do
     io.stderr:write(text.printable(line), "\n")
   end
-  local answer = failure.check(ruling.answer, ruling.problem)
-  local origin = scripts.origin(name, ruling.script)
+  if trust.pending_one(call.project, name) then
+    log.warn("the project's %s.lua awaits `watchkeep policy trust`", name)
+  end
+  local file = scripts.shown(call.project, outcome.file)
   return {
-    data = { decision = answer, layer = origin.layer, file = origin.file },
-    text = ("%s\n-- %s: %s"):format(inspect(answer), origin.layer, origin.file),
+    data = outcome,
+    text = ("%s\n-- %s: %s"):format(inspect(outcome.decision), outcome.layer, file),
   }
 end

@@ -1,0 +1,173 @@
+-- Which scripts each layer holds, and how they fare. It runs none of them.
+local contract = require("policy.contract")
+local faults = require("policy.faults")
+local fs = require("base.fs")
+local run = require("policy.sandbox.run")
+local scripts = require("policy.scripts")
+local secrets = require("redact.secrets")
+local spelling = require("policy.spelling")
+local store = require("project.store")
+local tables = require("base.tables")
+local text = require("base.text")
+local trust = require("policy.trust")
+
+---@class Override
+---@field name string
+---@field layer Layer
+---@field file string
+---@field active boolean sessions ask it, or the copy of it that was approved
+---@field awaiting? "new"|"edited"|"removed" the change that awaits approval
+---@field problem? string its latest fault
+---@field suspended? boolean
+
+---@class Stray
+---@field file string
+---@field meant? string the file name that it is likely a slip for
+
+local survey = {}
+
+survey.TYPES_FILE = "watchkeep.d.lua"
+
+local AWAITING = {
+  new = "off, awaiting approval",
+  edited = "edited, awaiting approval; the approved copy still runs",
+  removed = "removed, awaiting approval; the approved copy still runs",
+}
+
+---@param script Script
+---@return Override
+local function examine(script)
+  local note = faults.latest(script)
+  local fault = not note and select(2, run.compile(script))
+  local suspended = note and note.suspended or nil
+  return {
+    name = script.name,
+    layer = script.layer,
+    file = script.file,
+    active = not suspended,
+    suspended = suspended,
+    problem = note and note.message or fault and secrets.redact(faults.describe(fault)) or nil,
+  }
+end
+
+---@param project Project
+---@param name string
+---@return Override[] the strongest first
+function survey.of(project, name)
+  local overrides = tables.map(scripts.in_force(project.root, name), examine)
+  local pending = trust.pending_one(project, name)
+  if pending then
+    local file = ("%s/%s.lua"):format(project.policies_dir, name)
+    if pending.change == "new" then
+      table.insert(overrides, 1, { name = name, layer = "project", file = file, active = false })
+    end
+    overrides[1].awaiting = pending.change
+    overrides[1].problem = pending.problem and file .. ": " .. pending.problem
+      or overrides[1].problem
+  end
+  return overrides
+end
+
+---@param project Project
+---@return Override[]
+function survey.overrides(project)
+  local all = {}
+  for _, name in ipairs(scripts.names()) do
+    tables.extend(all, survey.of(project, name))
+  end
+  return all
+end
+
+---Lua files that look like scripts but are named for no decision, and so never run.
+---@param project Project
+---@return Stray[]
+function survey.strays(project)
+  local names, strays = scripts.names(), {}
+  local known, folders = tables.set(names), { scripts.user_folder() }
+  folders[2] = store.check(project, project.policies_dir) and project.policies_dir or nil
+  for _, folder in ipairs(folders) do
+    for _, prefix in ipairs({ "", "prompts/" }) do
+      for _, file in ipairs(fs.list(folder .. "/" .. prefix)) do
+        local is_script = file:lower():find("^[^.].*%.lua$")
+          and not file:lower():find("_test%.lua$")
+        if
+          is_script
+          and file ~= survey.TYPES_FILE
+          and not known[scripts.name_of(prefix .. file)]
+        then
+          local stem = file:sub(1, -5)
+          local meant = spelling.nearest(prefix .. stem, names)
+            or spelling.nearest(prefix == "" and "prompts/" .. stem or stem, names)
+          table.insert(
+            strays,
+            { file = ("%s/%s%s"):format(folder, prefix, file), meant = meant and meant .. ".lua" }
+          )
+        end
+      end
+    end
+  end
+  return strays
+end
+
+---@param project Project
+---@param stray Stray
+---@return string
+function survey.describe_stray(project, stray)
+  return ("%s: is named for no decision, so it never runs%s"):format(
+    text.escape(scripts.shown(project, stray.file)),
+    stray.meant and ("; did you mean %s?"):format(stray.meant) or ""
+  )
+end
+
+---@param project Project
+---@param override Override
+---@return string[] lines
+function survey.describe(project, override)
+  local state = AWAITING[override.awaiting]
+    or override.suspended and "suspended until it is edited"
+    or "in force"
+  local lines =
+    { ("%s (%s): %s"):format(scripts.shown(project, override.file), override.layer, state) }
+  lines[2] = override.problem and "  " .. text.collapse(scripts.shown(project, override.problem))
+  return lines
+end
+
+---@class ListedPolicy
+---@field name string
+---@field summary string
+---@field layer Layer the first that sessions ask
+---@field file string
+---@field overrides Override[]
+
+---@param project Project
+---@return ListedPolicy[] policies
+---@return Stray[] strays
+---@return string text
+function survey.list(project)
+  local names, width, lines = scripts.names(), 0, {}
+  for _, name in ipairs(names) do
+    width = math.max(width, #name + 2)
+  end
+  local policies = tables.map(names, function(name)
+    local overrides, first = survey.of(project, name), nil
+    for _, override in ipairs(overrides) do
+      first = first or override.active and override or nil
+    end
+    local listed = scripts.origin(name, first --[[@as Script?]]) --[[@as ListedPolicy]]
+    listed.name, listed.summary, listed.overrides = name, contract.summary(name), overrides
+    lines[#lines + 1] = ("%-" .. width .. "s%-9s%s"):format(name, listed.layer, listed.summary)
+    for _, override in ipairs(overrides) do
+      for _, line in ipairs(survey.describe(project, override)) do
+        lines[#lines + 1] = "  " .. line
+      end
+    end
+    return listed
+  end)
+  local strays = survey.strays(project)
+  for index, stray in ipairs(strays) do
+    lines[#lines + 1] = (index == 1 and "\n" or "") .. survey.describe_stray(project, stray)
+  end
+  return policies, strays, table.concat(lines, "\n")
+end
+
+return survey

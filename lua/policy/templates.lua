@@ -1,0 +1,154 @@
+-- The files that `policy new` starts a person with, drawn from the contracts.
+local builtin = require("policy.builtin")
+local contract = require("policy.contract")
+local embedded = require("core.embedded")
+local facts = require("policy.facts")
+local inspect = require("policy.inspect")
+local tables = require("base.tables")
+local text = require("base.text")
+
+local templates = {}
+
+templates.EDITOR_SETTINGS = '{ "runtime.version": "Lua 5.4" }\n'
+
+local DECISION = [[
+%s
+--
+-- It is given `facts.settings`, `facts.now` and:
+%s
+-- It answers with a `reason` and:
+%s
+
+---@param facts %s
+---@param next fun(facts?: %s): %s
+---@return %s?
+return function(facts, next)
+  -- The layer below answers first. Amend its answer, return a table of your own, or return
+  -- nothing to leave the decision to it. `wk` has helpers, and `print` shows in `policy test`.
+  local answer = next(facts)
+  return answer
+end
+]]
+
+local DECISION_TEST = [[
+test("the sample facts get the expected answer", function()
+  local answer = decide("%s", %s)
+%s
+end)
+]]
+
+local REDACT = [[
+-- Secret formats of your own, as Lua patterns. Each match becomes [redacted]. They apply on top of
+-- the built-in formats and every other layer's list. Lua writes %d for a digit, %x for a hex digit,
+-- %w for a letter or digit, and %- and %. for a dash and a dot.
+
+---@type string[]
+return {
+  -- "ACME%-%x+",
+}
+]]
+
+local REDACT_TEST = [[
+test("secrets go and prose stays", function()
+  -- equal(redact("Use ACME-00c0ffee here."), "Use [redacted] here.")
+  equal(redact("Nothing secret here."), "Nothing secret here.")
+end)
+]]
+
+local SETTINGS_TEST = [[
+test("every value is accepted", function()
+  -- settings() fails on a value that sessions would ignore.
+  assert(settings().maxNoticePaths >= 1)
+end)
+]]
+
+---@param name string
+---@param class string
+---@return string
+local function field_comments(name, class)
+  local lines = tables.map(assert(contract.find_type(name, class)).fields, function(field)
+    local optional = field.optional and "?" or ""
+    return text.trim(
+      ("--   %s%s (%s) %s"):format(field.name, optional, field.type.written, field.description)
+    )
+  end)
+  return table.concat(lines, "\n")
+end
+
+---@param layer Layer
+---@return string
+local function settings_script(layer)
+  local declarations = builtin.load("settings")
+  local entries = tables.map(tables.sorted_keys(declarations), function(name)
+    local declared = declarations[name]
+    if declared.default == nil or (layer == "project" and declared.project == "never") then
+      return nil
+    end
+    return ("  -- %s\n  -- %s = %s,"):format(declared.description, name, inspect(declared.default))
+  end)
+  return "-- Values to use in place of the defaults shown. Those set in the host's settings win.\n\n"
+    .. ("return {\n%s\n}\n"):format(table.concat(entries, "\n\n"))
+end
+
+---@param name string
+---@param layer Layer
+---@return string
+function templates.script(name, layer)
+  if name == "settings" then
+    return settings_script(layer)
+  elseif name == "redact" then
+    return REDACT
+  end
+  local given, answer = contract.of(name).facts, contract.of(name).answer
+  return DECISION:format(
+    contract.source(name):match("^(.-)\n\n"),
+    field_comments(name, given),
+    field_comments(name, answer),
+    given,
+    given,
+    answer,
+    answer
+  )
+end
+
+---A test that pins the shipped answer to the first sample, to be changed along with the script.
+---@param name string
+---@return string
+function templates.test(name)
+  if name == "settings" or name == "redact" then
+    return name == "redact" and REDACT_TEST or SETTINGS_TEST
+  end
+  local base = { settings = facts.default_settings(), now = facts.FIXED_NOW }
+  local answer = builtin.decide(name, assert(facts.complete(name, facts.sample(name), base)))
+  local checks = tables.map(tables.sorted_keys(answer), function(key)
+    local value = answer[key]
+    if key == "reason" then
+      return nil
+    elseif type(value) == "string" and (#value > 60 or value:find("\n")) then
+      return ("  contains(answer.%s, %s)"):format(
+        key,
+        inspect(text.head(value:match("[^\n]+") or "", 60))
+      )
+    end
+    return ("  equal(answer.%s, %s)"):format(key, inspect(value, "  "))
+  end)
+  return DECISION_TEST:format(name, inspect(facts.sample(name), "  "), table.concat(checks, "\n"))
+end
+
+---Every contract and global, for lua-language-server.
+---@return string
+function templates.types()
+  local parts = {
+    "---@meta\n-- Types for editors. `watchkeep policy new` writes this file anew; it is never run.",
+    text.trim(assert(embedded.read("lua/policy/api.lua")):match("\n\n(.*)")),
+  }
+  for _, name in ipairs(contract.files()) do
+    local annotations = tables.map(text.lines(contract.source(name)), function(line)
+      return (line == "" or line:find("^%-%-%-")) and line or nil
+    end)
+    parts[#parts + 1] = text.trim(table.concat(annotations, "\n"))
+  end
+  return table.concat(parts, "\n\n") .. "\n"
+end
+
+return templates

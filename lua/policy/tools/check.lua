@@ -1,0 +1,13 @@
+-- `watchkeep policy check`.
+local checking = require("policy.checking")
+local scripts = require("policy.scripts")
+local tables = require("base.tables")
+
+---@param call Call
+---@return Outcome
+return function(call)
+  local results =
+    checking.run(call.project, call.words[1] and tables.map(call.words, scripts.named))
+  local report, failed = checking.describe(call.project, results)
+  return { data = { ok = failed == 0, scripts = results }, text = report, failed = failed > 0 }
+end

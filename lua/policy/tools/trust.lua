@@ -1,0 +1,59 @@
+-- `watchkeep policy trust`: shows what has changed in the project's scripts, and approves it.
+local tables = require("base.tables")
+local text = require("base.text")
+local trust = require("policy.trust")
+local uv = require("luv")
+
+---@return boolean
+local function person_agrees()
+  io.stdout:write("\n\nLet these scripts decide in this project? [y/N] "):flush()
+  local reply = text.trim(io.stdin:read("l") or ""):lower()
+  return reply == "y" or reply == "yes"
+end
+
+---@param project Project
+---@return Outcome
+local function revoke(project)
+  local names = trust.revoke(project.root)
+  return {
+    data = { approved = {}, changes = {}, revoked = names },
+    text = names[1] and ("Off until approved again: %s."):format(table.concat(names, ", "))
+      or "None of this project's scripts was approved.",
+  }
+end
+
+---@param call Call
+---@return Outcome
+return function(call)
+  if call.options.revoke then
+    return revoke(call.project)
+  end
+  local pending = trust.pending(call.project)
+  local changes = tables.map(pending, function(script)
+    local change = { name = script.name, file = script.file, change = script.change }
+    return tables.merge(change, { diff = trust.difference(script), problem = script.problem })
+  end)
+  local data = { approved = {}, changes = changes }
+  if #pending == 0 then
+    return { data = data, text = "Nothing awaits approval." }
+  end
+
+  local preface = trust.describe(pending) .. "\n\n"
+  if not call.options.yes then
+    if call.options.json or uv.guess_handle(0) ~= "tty" then
+      data.error =
+        "Nothing was approved: there is no terminal to ask on. Add --yes to approve this."
+      return { data = data, text = preface .. data.error, failed = true }
+    end
+    io.stdout:write(text.trim(preface))
+    preface = ""
+  end
+  if call.options.yes or person_agrees() then
+    data.approved = trust.approve(call.project.root, pending)
+  end
+  return {
+    data = data,
+    text = preface .. trust.confirm(data.approved),
+    failed = #data.approved < #pending,
+  }
+end
