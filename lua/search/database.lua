@@ -34,9 +34,8 @@ local SCHEMA = {
   "CREATE INDEX IF NOT EXISTS passages_by_source ON passages (source)",
 }
 for _, tier in ipairs(database.TIERS) do
-  SCHEMA[#SCHEMA + 1] = ("CREATE VIRTUAL TABLE IF NOT EXISTS %s USING fts5(text, tokenize = mixed)"):format(
-    tier
-  )
+  local statement = "CREATE VIRTUAL TABLE IF NOT EXISTS %s USING fts5(text, tokenize = mixed)"
+  SCHEMA[#SCHEMA + 1] = statement:format(tier)
 end
 
 ---@param project Project

@@ -37,9 +37,10 @@ local TITLE_CHARS = 160
 -- A long message has several passages, of which the best stands for it.
 local RANK = [[
   SELECT passages.*, min(score) AS best FROM (
-    SELECT rowid, bm25(TIER) AS score FROM TIER WHERE TIER MATCH ? ORDER BY rowid DESC LIMIT ?
+    SELECT rowid, SCORE AS score FROM TIER WHERE TIER MATCH ? ORDER BY rowid DESC LIMIT ?
   ) AS matched JOIN passages ON passages.id = matched.rowid
   GROUP BY source, line ORDER BY best, time DESC, id LIMIT ?]]
+local MATCH_BEYOND = "SELECT rowid FROM tools(?) ORDER BY rowid DESC LIMIT 1 OFFSET ?"
 local HIGHLIGHT = "SELECT highlight(TIER, 0, ?, ?) AS marked FROM TIER(?) WHERE rowid = ?"
 
 ---Each word becomes a quoted phrase, so none of it is syntax.
@@ -73,22 +74,33 @@ local function hit_of(project, source, passage, marked)
   }
 end
 
+---@param sql Sql
+---@param expression string
+---@param tier string
+---@param limit integer
+---@return table[] passages best first
+local function ranked(sql, expression, tier, limit)
+  -- Words that tools print all the time single nothing out, and take longest to score.
+  local is_commonplace = tier == "tools" and sql(MATCH_BEYOND, expression, RANKED_AT_MOST.tools)[1]
+  local statement = RANK:gsub("SCORE", is_commonplace and "0" or "bm25(TIER)"):gsub("TIER", tier)
+  return sql(statement, expression, RANKED_AT_MOST[tier], limit)
+end
+
 ---A session may read one file many times, so a tool's snippet is given once a session.
 ---@param project Project
 ---@param sql Sql
----@param search { expression: string, sources: table<string, Source> }
+---@param search { expression: string, word_count: integer, sources: table<string, Source> }
 ---@param tier string
 ---@param limit integer
 ---@return Hit[]
 local function best_of(project, sql, search, tier, limit)
   local hits, seen = {}, {}
-  local rank, highlight = RANK:gsub("TIER", tier), HIGHLIGHT:gsub("TIER", tier)
-  local ranked = limit > 0 and sql(rank, search.expression, RANKED_AT_MOST[tier], 3 * limit) or {}
-  for _, passage in ipairs(ranked) do
+  local highlight = HIGHLIGHT:gsub("TIER", tier)
+  for _, passage in ipairs(limit > 0 and ranked(sql, search.expression, tier, 3 * limit) or {}) do
     local source = search.sources[passage.source]
     if source and #hits < limit then
       local row = sql(highlight, snippet.OPEN, snippet.CLOSE, search.expression, passage.id)[1]
-      local marked = snippet.of(row.marked)
+      local marked = snippet.of(row.marked, search.word_count)
       if not seen[source.key .. marked] then
         hits[#hits + 1] = hit_of(project, source, passage, marked)
         seen[source.key .. marked] = tier == "tools"
@@ -118,7 +130,7 @@ end
 ---@return Found
 function query.run(project, words, limit)
   local current = sources.list(project)
-  local search = { expression = expression_of(words), sources = {} }
+  local search = { expression = expression_of(words), word_count = #words, sources = {} }
   return database.use(project, function(sql)
     sql("BEGIN")
     local backlog = sources.backlog(project, sql, current)

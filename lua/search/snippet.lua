@@ -11,12 +11,13 @@ local MATCH = "()" .. snippet.OPEN .. "([^" .. snippet.CLOSE .. "]*)"
 local MAX_CHARS = 300
 local LEAD_CHARS = 80
 local REACH_BYTES = 200
-local SLACK_BYTES = 2048 -- room for the white space that is collapsed
+local SLACK_BYTES = 1280 -- room for the white space that is collapsed
 
 ---The earliest match with the most different matches within reach after it.
 ---@param marked string
+---@param enough integer how many different ones end the search
 ---@return integer byte
-local function best_start(marked)
+local function best_start(marked, enough)
   local starts, words, counts = {}, {}, {}
   local oldest, variety, best, best_variety = 1, 0, 1, 0
   for at, match in marked:gmatch(MATCH) do
@@ -29,7 +30,9 @@ local function best_start(marked)
       counts[left], oldest = counts[left] - 1, oldest + 1
       variety = variety - (counts[left] == 0 and 1 or 0)
     end
-    if variety > best_variety then
+    if variety >= enough then
+      return starts[oldest]
+    elseif variety > best_variety then
       best, best_variety = starts[oldest], variety
     end
   end
@@ -37,9 +40,10 @@ local function best_start(marked)
 end
 
 ---@param marked string a whole passage, with its matches marked
+---@param word_count integer of the query
 ---@return string marked on one line
-function snippet.of(marked)
-  local start = best_start(marked)
+function snippet.of(marked, word_count)
+  local start = best_start(marked, word_count)
   local from = utf8.offset(marked, 0, math.max(1, start - SLACK_BYTES))
   local after = utf8.offset(marked, 0, math.min(#marked + 1, start + SLACK_BYTES))
   local before = marked:sub(from, start - 1):gsub("%s+", " "):gsub("^ ", "")

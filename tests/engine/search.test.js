@@ -122,6 +122,15 @@ test('a message that dwells on the words ranks above one that mentions them', as
   )
 })
 
+test('of very many matches in tool output, the newest come first', async t => {
+  const runs = Array.from({ length: 250 }, (_, n) => printed(`${'ok '.repeat(250 - n)}run ${n}`))
+  const box = createArchived(t, { s: runs })
+  assert.deepEqual(
+    (await box.hits('ok', 2)).map(hit => hit.seq),
+    [249, 248],
+  )
+})
+
 test('a snippet is short, whole characters, and shows where the words meet', async t => {
   const filler = '🌱土'.repeat(9000)
   const box = createArchived(t, {
