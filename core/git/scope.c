@@ -98,6 +98,18 @@ void scope_open(struct scope *scope, const char *directory) {
     git_repository_free(repository);
 }
 
+static bool same_rules(const struct scope *a, const struct scope *b) {
+    bool same =
+        a->open == b->open && a->fold_case == b->fold_case && a->source_count == b->source_count;
+    for (size_t i = 0; same && i < a->source_count; i++) {
+        const struct scope_source *left = &a->sources[i];
+        const struct scope_source *right = &b->sources[i];
+        same = strcmp(left->path, right->path) == 0 &&
+               (left->version == right->version || (!left->rules && !right->rules));
+    }
+    return same;
+}
+
 bool scope_refresh(struct scope *scope) {
     for (size_t i = 0; i < scope->source_count; i++) {
         if (version_digest_at(scope->sources[i].path) == scope->sources[i].version) {
@@ -108,7 +120,9 @@ bool scope_refresh(struct scope *scope) {
         // Tracked files stay in view while the index is read again.
         scope->tracked = old.tracked;
         old.tracked = (struct tracked){0};
-        bool differs = old.open || scope->open;
+        // Git rewrites its configuration for every new tracking branch, which is worth no rescan.
+        bool differs = (old.open || scope->open) && !same_rules(&old, scope);
+        scope->index_needed = old.index_needed && !differs;
         scope_close(&old);
         return differs;
     }

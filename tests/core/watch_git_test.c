@@ -114,6 +114,21 @@ static void reads_every_source_of_rules(void **state) {
     expect_news("~global");
 }
 
+static void a_setting_that_changes_no_rule_costs_no_rescan(void **state) {
+    (void)state;
+    sh("git init -q && echo '*.log' >.gitignore && touch a.log linked && ln linked ../outside");
+    start();
+    // Only a rescan would find the write through the link.
+    sh("echo x >../outside && git config branch.main.remote origin");
+    expect_news("");
+    sh("git add -f a.log");
+    expect_news("");
+    sh("echo x >a.log");
+    expect_news("~a.log");
+    sh("git config core.ignoreCase true");
+    expect_news("~linked");
+}
+
 static void a_linked_worktree_has_its_own_index(void **state) {
     (void)state;
     sh("git init -q ../main && cd ../main && echo '*.log' >.gitignore" COMMIT
@@ -227,6 +242,7 @@ int main(void) {
         WITH_BOTH(a_checkout_reports_tracked_files_that_match_a_rule),
         WITH_BOTH(edited_rules_apply_at_once_and_uncover_quietly),
         WITH_BOTH(reads_every_source_of_rules),
+        WITH_INOTIFY(a_setting_that_changes_no_rule_costs_no_rescan),
         WITH_BOTH(a_linked_worktree_has_its_own_index),
         WITH_BOTH(a_submodule_has_its_own_rules_and_index),
         WITH_BOTH(a_repository_that_cannot_be_opened_is_watched_whole),
