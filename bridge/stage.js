@@ -4,6 +4,8 @@
 /** @import { Link } from './link.js' */
 import { contained, messageOf } from './faults.js'
 
+const LAST_WORD_MS = 200
+
 /**
  * What a stage's set-up may return.
  * @typedef {object} Hooks
@@ -38,6 +40,11 @@ export class Stage {
   /** False while the engine is down or stuck: skip what only matters if it is answered in time. */
   get answering() {
     return this.#link.engine.answering
+  }
+
+  /** The longest that a step may wait for one answer. A stuck engine is known for one by then. */
+  get patienceMs() {
+    return this.#link.engine.patienceMs + LAST_WORD_MS
   }
 
   /**

@@ -84,6 +84,12 @@ return {
     min = 0,
     description = "Folders to watch; the rest are scanned. Unset, half of the kernel's limit.",
   },
+  maxWatchedFiles = {
+    type = "integer",
+    default = 2000000,
+    min = 1,
+    description = "In a larger workspace, only files that the session has read are checked.",
+  },
 
   -- The archive
   archiveEnabled = {

@@ -131,6 +131,7 @@ function server.run()
   end)
 
   host.disconnect()
+  services.announce("on_input_end")
   while next(unanswered) do
     next(unanswered):wait()
   end

@@ -15,6 +15,7 @@
 ---@field pollIntervalMs integer
 ---@field statConcurrency integer
 ---@field maxWatches? integer
+---@field maxWatchedFiles integer
 ---@field archiveEnabled boolean
 ---@field allowOutsideLinks boolean
 ---@field autoConsolidate boolean

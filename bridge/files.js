@@ -1,0 +1,56 @@
+// DSH's file service and file tools, in the engine's terms.
+/** @import { Observation } from './observations.js' */
+
+const LOCAL_VERSION = /^\d+:\d+:\d+:-?\d+:-?\d+$/
+const WRITING_TOOLS = ['write', 'edit', 'str_replace_editor']
+
+/**
+ * Whether the engine can examine this provider's files by itself.
+ * @param {object | null | undefined} provider
+ * @returns {boolean}
+ */
+function isLocal(provider) {
+  if (!provider) return false
+  return (
+    provider.constructor?.name === 'LocalFileSystem' || isLocal(Object.getPrototypeOf(provider))
+  )
+}
+
+/**
+ * @param {object} provider
+ * @param {{ targetKey: string, displayPath: string }} target
+ * @param {{ kind: string, version?: string }} seen
+ * @param {{ name: string, arguments?: any }} call
+ * @returns {Observation}
+ */
+export function toObservation(provider, target, { kind, version }, call) {
+  const absent = kind === 'absent'
+  const remote = !(isLocal(provider) && (absent || LOCAL_VERSION.test(String(version))))
+  const wrote = !absent && WRITING_TOOLS.includes(call.name) && call.arguments?.command !== 'view'
+  return { path: remote ? target.displayPath : target.targetKey, version, absent, wrote, remote }
+}
+
+/**
+ * Each file's version: false if it is absent, and null if the provider could not tell.
+ * @param {any} provider
+ * @param {{ paths: string[], concurrency: number }} request
+ * @param {{ cwd?: string, signal: AbortSignal }} options
+ */
+export async function statAll(provider, { paths, concurrency }, options) {
+  /** @type {(string | false | null)[]} */
+  const versions = paths.map(() => null)
+  const queue = paths.entries()
+  async function work() {
+    for (const [index, path] of queue) {
+      if (options.signal.aborted) return
+      try {
+        const info = await provider.stat(await provider.resolve(path, options), options.signal)
+        versions[index] = info?.version ?? false
+      } catch {
+        // Stays null, which the model is told.
+      }
+    }
+  }
+  await Promise.all(Array.from({ length: Math.min(concurrency, paths.length) }, work))
+  return { versions }
+}

@@ -1,0 +1,68 @@
+// Follows one session's file operations until the host's log proves that the model got them.
+
+/**
+ * The parameters of `workspace/observe`.
+ * @typedef {object} Observation
+ * @property {string} path
+ * @property {string} [version]
+ * @property {boolean} absent
+ * @property {boolean} wrote
+ * @property {boolean} remote
+ */
+
+export class Observations {
+  /** @type {{ callId: string, observation: Observation }[] | undefined} Absent between steps. */
+  #inStep
+  /** @type {Set<string>} */
+  #succeeded = new Set()
+  /** @type {Set<string>} */
+  #logged = new Set()
+  /** @type {Map<string, Observation>} Confirmed, but not yet saved by the engine. */
+  unsaved = new Map()
+
+  stepStarted() {
+    this.#inStep = []
+    this.#succeeded.clear()
+    this.#logged.clear()
+  }
+
+  /**
+   * @param {string} callId of the outermost tool call
+   * @param {Observation} observation
+   */
+  add(callId, observation) {
+    this.#inStep?.push({ callId, observation })
+  }
+
+  /** @param {string} callId */
+  callSucceeded(callId) {
+    this.#succeeded.add(callId)
+  }
+
+  /** @param {string} callId */
+  resultLogged(callId) {
+    this.#logged.add(callId)
+  }
+
+  /** Gives those that are now confirmed, oldest first. */
+  stepEnded() {
+    const confirmed = (this.#inStep ?? [])
+      .filter(({ callId }) => this.#succeeded.has(callId) && this.#logged.has(callId))
+      .map(({ observation }) => observation)
+    this.#inStep = undefined
+    for (const observation of confirmed) this.unsaved.set(observation.path, observation)
+    return confirmed
+  }
+
+  /** A step that is still open confirms nothing. */
+  turnEnded() {
+    this.#inStep = undefined
+  }
+
+  /** @param {Observation[]} observations */
+  saved(observations) {
+    for (const observation of observations) {
+      if (this.unsaved.get(observation.path) === observation) this.unsaved.delete(observation.path)
+    }
+  }
+}

@@ -1,0 +1,42 @@
+-- Which changes are listed, counted or dropped, and whether they earn an extra step.
+-- A path that the answer does not name is dropped, so to hide some changes, take them out of
+-- `facts.changes` and return `next(facts)`.
+
+---@class PendingChange
+---@field path string escaped as inside a JSON string; from the root, or absolute if outside it
+---@field action ChangeAction against what the session last saw or was told
+---@field read? boolean the session has read or written it
+---@field shell? boolean it changed while the session's own shell command ran
+---@field ignored? boolean a read file that git ignores
+---@field listings? integer how often it was listed in this turn since it was last read
+
+---@class ChangesFacts: Facts
+---@field changes PendingChange[] read files first; a thousand at most
+---@field more? integer changes beyond those, which are counted
+---@field head? HeadMove a move of git HEAD
+---@field gap? CoverageGap why changes may be missed from now on
+---@field stopping? boolean the agent is about to end its turn
+
+---@class ChangesAnswer: Answer
+---@field list? string[] paths that get a line; past `maxNoticePaths` they are counted
+---@field count? string[] paths counted by folder; a read file waits for the next notice instead
+---@field mute? string[] paths named as still changing, and then not until read or the turn ends
+---@field head? boolean false drops the move of HEAD
+---@field extra_step? boolean when stopping: tell the agent now, and ask for its answer again
+
+return {
+  facts = "ChangesFacts",
+  answer = "ChangesAnswer",
+  samples = {
+    {
+      changes = {
+        { path = "src/app.js", action = "modified", read = true },
+        { path = "package-lock.json", action = "modified" },
+        { path = "dist/app.js", action = "created", shell = true },
+      },
+    },
+    { changes = { { path = "notes.md", action = "created" } }, stopping = true },
+    { changes = { { path = "server.log", action = "modified", listings = 5 } } },
+    { changes = {}, head = { from = { branch = "main" }, to = { branch = "fix" } } },
+  },
+}

@@ -1,0 +1,79 @@
+-- The words of a notice. One over 8,000 chars is asked for again with fewer diffs, then fewer paths.
+
+---@alias ChangeAction "created"|"modified"|"deleted"|"unverified"
+---@alias CoverageGap "failed"|"too_large"|"unreadable"
+
+---@class GitPosition
+---@field branch? string escaped; absent when HEAD is detached
+---@field commit? string the full id; absent before the first commit
+---@field operation? string one under way: merge, rebase, cherry-pick, revert, bisect or am
+
+---@class HeadMove
+---@field from GitPosition what the session last knew
+---@field to GitPosition where HEAD is now
+---@field shell? boolean it moved while the session's own shell command ran
+
+---@class NoticeChange
+---@field path string escaped as inside a JSON string; from the root, or absolute if outside it
+---@field action ChangeAction against what the session last saw or was told
+---@field read? boolean the session has read or written it
+---@field shell? boolean it changed while the session's own shell command ran
+---@field author? string the session whose logged write made this very version
+---@field still_changing? boolean it will not be listed again in this turn
+---@field diff? string redacted unified hunks; indent them, since a line may start with "- "
+---@field added? integer lines, for a read text file
+---@field removed? integer likewise
+
+---@class FolderCount
+---@field path string escaped, with a slash at its end
+---@field count integer changed files under it
+
+---@class Tally
+---@field total integer changed files
+---@field folders FolderCount[] the fullest first; twenty at most
+
+---@alias Reminder "resumed"|"unsaved"|"compacted"|"activated"
+
+---@class NoticeFacts: Facts
+---@field changes NoticeChange[] those to list, read files first
+---@field counted? Tally changes that get no line
+---@field counted_in_shell? Tally apart from those, the ones made while the session's own command ran
+---@field read_later? integer changed read files that wait for the next notice
+---@field head? HeadMove a move of git HEAD
+---@field gap? CoverageGap why changes may be missed
+---@field reminder? Reminder why the session's picture may be old; unsaved is resumed with no record
+---@field extra_step? boolean the agent had already given its final answer
+
+---@class NoticeAnswer: Answer
+---@field text string a blank one sends nothing
+---@field summary? string one line for the host's interface; by default the first of `text`
+
+return {
+  facts = "NoticeFacts",
+  answer = "NoticeAnswer",
+  samples = {
+    {
+      changes = {
+        {
+          path = "src/app.js",
+          action = "modified",
+          read = true,
+          diff = "@@ -1 +1 @@\n-const port = 80\n+const port = 8080",
+          added = 1,
+          removed = 1,
+        },
+        { path = "notes.md", action = "created", read = false },
+      },
+    },
+    {
+      changes = { { path = "README.md", action = "deleted", read = true } },
+      head = {
+        from = { branch = "main", commit = "3f786850e387550fdab836ed7e6dc881de23001b" },
+        to = { branch = "fix", commit = "89e6c98d92887913cadf06b2adb97f26cde4849b" },
+      },
+      counted = { total = 499, folders = { { path = "src/", count = 499 } } },
+      extra_step = true,
+    },
+    { changes = {}, reminder = "compacted", gap = "too_large" },
+  },
+}

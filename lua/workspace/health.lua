@@ -1,0 +1,101 @@
+local git = require("core.git")
+local presence = require("server.presence")
+local tables = require("base.tables")
+local text = require("base.text")
+
+---@alias WatchedRoot Coverage|{ root: string }
+
+local SCAN_REMEDIES = {
+  max_watches = "Add large folders to ignoredDirectories or .gitignore, or raise maxWatches.",
+  kernel_watches = "Raise the sysctl fs.inotify.max_user_watches, or ignore large folders.",
+  kernel_instances = "Raise the sysctl fs.inotify.max_user_instances, then restart the host.",
+}
+
+---@param project Project
+---@return WatchedRoot[]
+local function watched_roots(project)
+  local roots = {}
+  for _, engine in ipairs((presence.engines(project.root))) do
+    tables.extend(roots, engine.features.workspace or {})
+  end
+  return roots
+end
+
+---@param watched WatchedRoot
+---@return Finding[]
+local function findings_of(watched)
+  local findings = {}
+  ---@param advice boolean
+  ---@param remedy string
+  ---@param problem string
+  local function add(advice, remedy, problem, ...)
+    findings[#findings + 1] = { problem = problem:format(...), remedy = remedy, advice = advice }
+  end
+  if watched.state == "failed" then
+    local remedy = "Mend that; each check tries again. Until then only read files are checked."
+    add(false, remedy, "%s is not watched: %s", watched.root, watched.error)
+  elseif watched.state == "too_large" then
+    local remedy =
+      "Open the session in the project's own folder, ignore large folders, or raise maxWatchedFiles."
+    add(false, remedy, "%s has too many files, so only read files are checked", watched.root)
+  end
+  if SCAN_REMEDIES[watched.scan_reason] then
+    local problem =
+      "Reduced coverage: %d of %d folders have no watch, and are scanned at each check"
+    add(true, SCAN_REMEDIES[watched.scan_reason], problem, watched.scanned, watched.directories)
+  end
+  if (watched.unreadable or 0) > 0 then
+    local folders = text.count(watched.unreadable, "folder")
+    local remedy = "Mend the permissions, or add the folder to ignoredDirectories."
+    add(true, remedy, "Changes are missed in %s that cannot be listed (%s)", folders, watched.error)
+  end
+  return findings
+end
+
+---@param watched WatchedRoot
+---@return string?
+local function describe(watched)
+  if watched.state == "ready" then
+    return ("Watching %s in %s by %s, under %s"):format(
+      text.count(watched.files, "file"),
+      text.count(watched.directories, "folder"),
+      watched.backend,
+      watched.root
+    )
+  end
+  return watched.state == "crawling" and "Still listing the files under " .. watched.root or nil
+end
+
+---@type Health
+return {
+  title = "Workspace",
+  order = 10,
+  status = function(project)
+    local roots = watched_roots(project)
+    local lines = roots[1] and {} or { "Not watched: no session is open" }
+    for _, watched in ipairs(roots) do
+      lines[#lines + 1] = describe(watched)
+      for _, finding in ipairs(findings_of(watched)) do
+        tables.extend(lines, { finding.problem, finding.remedy })
+      end
+    end
+    return { watched = roots }, lines
+  end,
+  doctor = function(project)
+    local findings = {}
+    for _, watched in ipairs(watched_roots(project)) do
+      tables.extend(findings, findings_of(watched))
+    end
+    local repository, message, code = git.open(project.root)
+    if repository then
+      repository:close()
+    elseif code ~= "ENOENT" then
+      findings[#findings + 1] = {
+        problem = "Git's ignore rules and moves of HEAD are not followed: " .. message,
+        remedy = "All else works. List the folders to leave out in ignoredDirectories.",
+        advice = true,
+      }
+    end
+    return findings
+  end,
+}

@@ -1,0 +1,152 @@
+-- The trackers of the host's sessions: how each begins, is saved and ends.
+local Tracker = require("workspace.tracker")
+local async = require("base.async")
+local failure = require("base.failure")
+local job = require("base.job")
+local json = require("base.json")
+local log = require("base.log")
+local presence = require("server.presence")
+local saved = require("workspace.saved")
+local sessions = require("server.sessions")
+local tables = require("base.tables")
+
+local workspace = {}
+
+---@type table<Session, Tracker>
+local trackers = {}
+
+---@type table<Tracker, string> what was last saved of each
+local saved_as = setmetatable({}, { __mode = "k" })
+
+---@type table<string, SavedSession> on its way to the disk, by path
+local unwritten = {}
+local one_write_at_a_time = async.queue()
+
+---@type table<Tracker, string> the coverage that `status` was last given
+local published_as = setmetatable({}, { __mode = "k" })
+
+---@param root string a project's
+local function publish(root)
+  local by_root = {}
+  for session, tracker in pairs(trackers) do
+    if session.root == root then
+      by_root[tracker.tree.root] = tracker.tree
+    end
+  end
+  local watched = tables.map(tables.sorted_keys(by_root), function(tree_root)
+    return tables.merge(by_root[tree_root]:coverage(), { root = tree_root })
+  end)
+  presence.publish(root, "workspace", watched)
+end
+
+---Tells `status` if the coverage is of another kind than before.
+---@param session Session
+function workspace.report_coverage(session)
+  local tracker = trackers[session]
+  if tracker then
+    local now = tracker.tree:coverage()
+    local kind = ("%s %s %s %s"):format(now.state, now.scan_reason, now.error, now.recoveries)
+    if published_as[tracker] ~= kind then
+      published_as[tracker] = kind
+      publish(session.root)
+    end
+  end
+end
+
+---@param tracker Tracker
+---@param path string
+---@return boolean found
+local function restore(tracker, path)
+  local past = unwritten[path] or saved.read(path)
+  for _, file in ipairs(past and past.files or {}) do
+    tracker.reads:add(file)
+  end
+  tracker.head = past and past.head or tracker.head
+  return past ~= nil
+end
+
+---@param session Session
+---@param running boolean it has worked unwatched until now
+---@return Tracker
+function workspace.watch(session, running)
+  local project = session:project()
+  local tracker = Tracker.open(session.id, session.cwd, project)
+  trackers[session] = tracker
+  if running or session.resume then
+    local found = restore(tracker, saved.path(project, session.id))
+    tracker.reminder = { kind = running and "activated" or found and "resumed" or "unsaved" }
+  end
+  workspace.report_coverage(session)
+  return tracker
+end
+
+---A session that was not being watched is from now on.
+---@param session Session
+---@return Tracker
+function workspace.tracker(session)
+  return trackers[session] or workspace.watch(session, true)
+end
+
+---@async
+---@param session Session
+---@param tracker Tracker
+---@return boolean saved
+function workspace.save(session, tracker)
+  local edition = tracker.reads.edition .. json.encode(tracker.head)
+  if saved_as[tracker] == edition then
+    return true
+  end
+  local files = {}
+  for _, file in pairs(tracker.reads.files) do
+    files[#files + 1] = tables.merge(file)
+  end
+  table.sort(files, function(a, b)
+    return a.order < b.order
+  end)
+  local path, record =
+    saved.path(session:project(), session.id), { files = files, head = tracker.head }
+  unwritten[path] = record
+  local ok, problem =
+    failure.try(one_write_at_a_time, job.run, "workspace.saved", "write", path, record)
+  if unwritten[path] == record then
+    unwritten[path] = nil
+  end
+  if not ok then
+    log.rarely("read-files", 600000, "cannot save the session's read files: %s", problem)
+  end
+  saved_as[tracker] = ok and edition or nil
+  return ok
+end
+
+---@async
+---@param session Session
+function workspace.unwatch(session)
+  local tracker = trackers[session]
+  if tracker then
+    trackers[session] = nil
+    tracker:close()
+    publish(session.root)
+    workspace.save(session, tracker)
+  end
+end
+
+---Lets every `session/open` that waits for a crawl answer now.
+function workspace.stop_waiting()
+  for _, tracker in pairs(tables.merge(trackers)) do
+    tracker.watched:settle(true)
+  end
+end
+
+---Gives a new session the read files, pending changes and git position of the one it follows.
+---@param parent Session
+---@param child_id string
+---@return boolean inherited false if either of them is not being watched
+function workspace.inherit(parent, child_id)
+  local from, to = trackers[parent], trackers[sessions.find(child_id)]
+  if from and to then
+    to:inherit(from)
+  end
+  return from ~= nil and to ~= nil
+end
+
+return workspace

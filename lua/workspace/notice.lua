@@ -1,0 +1,166 @@
+-- Has the notice worded, and keeps it within its size.
+local diffs = require("workspace.diffs")
+local job = require("base.job")
+local policy = require("policy")
+local stat = require("core.stat")
+local tables = require("base.tables")
+local tally = require("workspace.tally")
+local text = require("base.text")
+
+local notice = {}
+
+local MAX_CHARS = 8000
+local MAX_NAME_CHARS = 1000
+local MAX_SUMMARY_CHARS = 120
+local ATTEMPTS = 5
+local LINE_OVERHEAD = 12 -- about what a script puts around a path
+local DIFF_ON_LOOP_BYTES = 128 * 1024
+
+---As scripts see a name: escaped as inside a JSON string.
+---@param name string
+---@return string
+function notice.escaped(name)
+  return text.escape(text.ellipsize(text.valid(name), MAX_NAME_CHARS))
+end
+
+---@param move { from: GitHead, to: GitHead, shell: boolean }?
+---@return HeadMove?
+function notice.head_facts(move)
+  ---@param head GitHead
+  ---@return GitPosition
+  local function position(head)
+    return tables.merge(head, { branch = head.branch and notice.escaped(head.branch) })
+  end
+  return move and { from = position(move.from), to = position(move.to), shell = move.shell }
+end
+
+---@param change Change
+---@return boolean
+function notice.is_listed(change)
+  return change.verdict == "list" or change.verdict == "mute"
+end
+
+---A change that has lost its place in the list. A read file is never counted away.
+---@param change Change
+function notice.unlist(change)
+  change.verdict = change.file and "later" or "count"
+end
+
+---@param tracker Tracker
+---@param change Change
+---@return string? session the other one whose logged write made this very version
+local function author_of(tracker, change)
+  local path = change.file and change.file.path or tracker.tree.prefix .. change.name
+  local write = tracker.tree.authors[path]
+  if not write or write.session == tracker.id then
+    return nil
+  end
+  local version = change.state and change.state.version or not change.file and stat.version(path)
+  return version == write.version and notice.escaped(write.session) or nil
+end
+
+---@async
+---@param tracker Tracker
+---@param project Project
+---@param listed Change[]
+---@return NoticeChange[]
+local function describe(tracker, project, listed)
+  local texts, bytes = {}, 0
+  local entries = tables.map(listed, function(change)
+    return {
+      path = notice.escaped(change.name),
+      action = change.action,
+      read = change.file ~= nil,
+      shell = change.shell,
+      still_changing = change.verdict == "mute",
+      author = author_of(tracker, change),
+    }
+  end)
+  for index, change in ipairs(listed) do
+    local old, new = change.before and change.before.content, change.state and change.state.content
+    if old and new then
+      texts[index], bytes = { old = old, new = new }, bytes + #old + #new
+    end
+  end
+  local found = bytes > DIFF_ON_LOOP_BYTES and job.run("workspace.diffs", "of", project, texts)
+    or next(texts) and diffs.of(project, texts)
+  for index, difference in pairs(found or {}) do
+    entries[index] = tables.merge(entries[index], difference)
+  end
+  return entries
+end
+
+---@param changes Change[]
+---@param facts NoticeFacts
+local function count_the_rest(changes, facts)
+  local outside, shell, later = {}, {}, 0
+  for _, change in ipairs(changes) do
+    if change.verdict == "count" then
+      table.insert(change.shell and shell or outside, change.name)
+    elseif change.verdict == "later" then
+      later = later + 1
+    end
+  end
+  facts.counted, facts.counted_in_shell = tally(outside), tally(shell)
+  facts.read_later = later > 0 and later or nil
+end
+
+---Gives up diffs before paths, and later ones before earlier ones.
+---@param entries NoticeChange[]
+---@param listed Change[]
+---@param excess integer chars
+local function shorten(entries, listed, excess)
+  local room = -excess
+  for _, entry in ipairs(entries) do
+    room = room + text.length(entry.diff or "")
+  end
+  local had_diffs = room > -excess
+  for _, entry in ipairs(entries) do
+    local length = text.length(entry.diff or "")
+    if length > room then
+      entry.diff = nil
+    else
+      room = room - length
+    end
+  end
+  while not had_diffs and excess > 0 and #entries > 1 do
+    excess = excess - text.length(table.remove(entries).path) - LINE_OVERHEAD
+    notice.unlist(table.remove(listed))
+  end
+end
+
+---Changes that do not fit lose their verdict of "list".
+---@async
+---@param tracker Tracker
+---@param project Project
+---@param news News
+---@param extra_step boolean
+---@return string text
+---@return string summary
+function notice.write(tracker, project, news, extra_step)
+  local listed = tables.map(news.changes, function(change)
+    return notice.is_listed(change) and change or nil
+  end)
+  local facts = {
+    changes = describe(tracker, project, listed),
+    head = notice.head_facts(news.head),
+    gap = news.gap,
+    reminder = news.reminder and news.reminder.kind,
+    extra_step = extra_step,
+  }
+  local answer
+  for attempt = 1, ATTEMPTS do
+    count_the_rest(news.changes, facts)
+    answer = policy.decide(project, "notice", facts) --[[@as NoticeAnswer]]
+    local excess = text.length(answer.text) - MAX_CHARS
+    if excess <= 0 or attempt == ATTEMPTS then
+      break
+    end
+    shorten(facts.changes, listed, excess * attempt)
+  end
+  local summary = text.collapse(answer.summary or answer.text:match("[^\n]+") or "")
+  return text.ellipsize(text.valid(answer.text), MAX_CHARS),
+    text.ellipsize(text.valid(summary), MAX_SUMMARY_CHARS)
+end
+
+return notice

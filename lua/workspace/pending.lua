@@ -1,0 +1,111 @@
+-- The watcher's changes that one session has not been told of, merged by path.
+local fs = require("base.fs")
+local text = require("base.text")
+
+---A later event replaces the whole entry, so a receipt can tell whether it still covers one.
+---@class Event
+---@field existed boolean as far as the session knows
+---@field exists boolean
+---@field shell boolean all of it happened while the session's own shell command ran
+---@field at number monotonic
+---@field revision integer
+
+---@class Pending
+---@field events table<string, Event> by path from the root
+---@field revision integer how far the watcher has been read
+---@field joining boolean that revision is not settled yet
+---@field in_shell boolean
+---@field private memory? string the memory folder from the root, with a slash, if it is under it
+---@field private skills? string likewise
+local Pending = {}
+Pending.__index = Pending
+
+---@param folder string
+---@param root string
+---@return string?
+local function prefix_of(folder, root)
+  local relative = fs.within(folder, root)
+  return fs.within(root, folder) and "" or relative and relative .. "/"
+end
+
+---@param path string
+---@param prefix string?
+---@return boolean
+local function is_under(path, prefix)
+  return prefix ~= nil and text.starts_with(path, prefix)
+end
+
+---@param project Project
+---@param root string
+---@return Pending
+function Pending.new(project, root)
+  return setmetatable({
+    events = {},
+    revision = 0,
+    joining = false,
+    in_shell = false,
+    memory = prefix_of(project.memory_dir, root),
+    skills = prefix_of(project.skills_dir, root),
+  }, Pending)
+end
+
+---@param watcher Watcher?
+---@return boolean advanced
+function Pending:collect(watcher)
+  if not watcher or self.joining or watcher:revision() == self.revision then
+    return false
+  end
+  local events, revision = self.events, watcher:revision()
+  for _, change in ipairs(watcher:since(self.revision)) do
+    local path, existed, shell = change.path, change.action ~= "created", self.in_shell
+    if not is_under(path, self.memory) then
+      local earlier = events[path]
+      if earlier then
+        existed, shell = earlier.existed, shell and earlier.shell
+      end
+      events[path] = {
+        existed = existed,
+        exists = change.action ~= "deleted",
+        shell = shell,
+        at = change.at,
+        revision = change.revision,
+      }
+    end
+  end
+  self.revision = revision
+  return true
+end
+
+---A new skill is Watchkeep's own doing, and so is the temporary file that it is written through.
+---@param path string
+---@param event Event
+---@return ChangeAction? action nil if there is nothing to tell
+function Pending:action(path, event)
+  if is_under(path, self.skills) and (not event.existed or text.ends_with(path, ".tmp")) then
+    return nil
+  elseif event.existed then
+    return event.exists and "modified" or "deleted"
+  end
+  return event.exists and "created" or nil
+end
+
+---The session now knows of `event`. A newer one survives, measured from there.
+---@param path string
+---@param event Event
+function Pending:settle(path, event)
+  local current = self.events[path]
+  if current == event then
+    self.events[path] = nil
+  elseif current then
+    current.existed = event.exists
+  end
+end
+
+---Lua keeps an emptied table at its largest size, and every check would walk it.
+function Pending:compact()
+  if not next(self.events) then
+    self.events = {}
+  end
+end
+
+return Pending

@@ -1,0 +1,220 @@
+-- The files that one session has read or written, each with what it last saw or was told of it.
+local fs = require("base.fs")
+local snapshot = require("workspace.snapshot")
+local tables = require("base.tables")
+local uv = require("luv")
+local versions = require("workspace.versions")
+
+---A new observation replaces the whole entry, so that an older receipt cannot undo it.
+---@class ReadFile
+---@field path string absolute with links resolved, or as a remote provider names it
+---@field name string what a notice calls it
+---@field remote? boolean
+---@field known? Snapshot absent after a write whose result the session never got
+---@field order integer higher for those read later
+---@field unverified? boolean the session was told that it cannot be examined
+---@field after_shell? FileVersion the version that the session's own shell commands alone led to
+
+---@class Observation
+---@field path string
+---@field version? string
+---@field absent? boolean
+---@field remote? boolean
+---@field wrote? boolean
+---@field provisional? boolean its tool call is not in the host's log yet
+
+---@class Reads
+---@field files table<string, ReadFile> by path
+---@field edition integer rises whenever there is something new to save
+---@field private root string
+---@field private provisional table<string, { file: ReadFile, wrote: boolean? }>
+---@field private lists? { here: string[], remote: string[] }
+---@field private new_bytes integer
+local Reads = {}
+Reads.__index = Reads
+
+-- Beyond this much content, the files read longest ago keep only a digest, and get no diff.
+local KEPT_BYTES = 8 * 1024 * 1024
+
+---@param root string
+---@return Reads
+function Reads.new(root)
+  return setmetatable(
+    { root = root, files = {}, provisional = {}, edition = 0, new_bytes = 0 },
+    Reads
+  )
+end
+
+---As the watcher would name it. The file need not exist.
+---@param path string
+---@return string
+local function real_path(path)
+  local real = uv.fs_realpath(path)
+  if real or path == "/" then
+    return real or path
+  end
+  local folder = real_path(fs.parent(path))
+  return (folder == "/" and "" or folder) .. "/" .. fs.name(path)
+end
+
+---@private
+function Reads:shed_content()
+  local files = {}
+  for _, file in pairs(self.files) do
+    files[#files + 1] = file.known and file.known.content and file or nil
+  end
+  table.sort(files, function(a, b)
+    return a.order > b.order
+  end)
+  local bytes = 0
+  for _, file in ipairs(files) do
+    bytes = bytes + #file.known.content
+    if bytes > KEPT_BYTES then
+      file.known = snapshot.without_content(file.known)
+    end
+  end
+  self.new_bytes = 0
+end
+
+---@param file ReadFile
+---@param state Snapshot?
+function Reads:remember(file, state)
+  file.known, file.unverified, file.after_shell = state, nil, nil
+  self.edition = self.edition + 1
+  self.new_bytes = self.new_bytes + #(state and state.content or "")
+  if self.new_bytes > KEPT_BYTES // 4 then
+    self:shed_content()
+  end
+end
+
+---@param source { path: string, remote: boolean?, known: Snapshot? }
+function Reads:add(source)
+  local path, earlier = source.path, self.files[source.path]
+  local relative = fs.within(path, self.root)
+  if not earlier or earlier.remote ~= source.remote then
+    self.lists = nil
+  end
+  self.files[path] = {
+    path = path,
+    name = relative ~= "" and relative or path,
+    remote = source.remote,
+    order = self.edition,
+  }
+  self:remember(self.files[path], source.known)
+end
+
+---The content counts as seen only if the file still has the version that was observed.
+---@private
+---@param path string
+---@param observation Observation
+---@return Snapshot?
+function Reads:snapshot_of(path, observation)
+  local version = observation.version
+  if observation.absent or observation.remote then
+    return { version = not observation.absent and version or false }
+  end
+  local known = self.files[path] and self.files[path].known
+  local now = snapshot.take(path)
+  if not version or now and now.version == version then
+    return now
+  end
+  return known and known.version == version and known or { version = version }
+end
+
+---@param observation Observation
+---@return ReadFile? file unless the observation is provisional
+function Reads:observe(observation)
+  local path = observation.remote and observation.path or real_path(observation.path)
+  local key = path .. "\0" .. (observation.version or "")
+  local earlier = (observation.version or observation.absent) and self.provisional[key]
+  local file = earlier and earlier.file
+    or {
+      path = path,
+      remote = observation.remote or nil,
+      known = self:snapshot_of(path, observation),
+    }
+  if observation.provisional then
+    self.provisional[key] = { file = file, wrote = observation.wrote or earlier and earlier.wrote }
+    return nil
+  end
+  self.provisional[key] = nil
+  self:add(file)
+  return self.files[path]
+end
+
+---Observations that were never confirmed set no baseline, but their files are checked from now on.
+---@param events table<string, Event>
+function Reads:adopt_unconfirmed(events)
+  if not next(self.provisional) then
+    return
+  end
+  local adopted = {}
+  for _, entry in pairs(self.provisional) do
+    local file = entry.file
+    if not self.files[file.path] then
+      local changed = entry.wrote or events[fs.within(file.path, self.root)] or adopted[file.path]
+      file.known = not changed and file.known and snapshot.without_content(file.known) or nil
+      adopted[file.path] = file
+    end
+  end
+  self.provisional = {}
+  for _, file in pairs(adopted) do
+    self:add(file)
+  end
+end
+
+---@return { here: string[], remote: string[] }
+function Reads:paths()
+  if not self.lists then
+    self.lists = { here = {}, remote = {} }
+    for _, path in ipairs(tables.sorted_keys(self.files)) do
+      table.insert(self.files[path].remote and self.lists.remote or self.lists.here, path)
+    end
+  end
+  return self.lists
+end
+
+---Calls `visit` for each file that may differ from what the session knows.
+---@async
+---@param session string
+---@param settings Settings
+---@param deadline number? monotonic; without one, remote files are left out
+---@param visit fun(file: ReadFile, version: FileVersion?)
+function Reads:each_suspect(session, settings, deadline, visit)
+  local paths = self:paths()
+  local remote = deadline and versions.of_remote(session, paths.remote, settings, deadline)
+  local here = versions.of_local(paths.here, settings)
+  for list, found in pairs({ [paths.here] = here, [paths.remote] = remote }) do
+    for index, path in ipairs(list) do
+      local file, version = self.files[path], found[index]
+      local known = file.known
+      if not known or known.version ~= version or known.fresh or file.unverified then
+        visit(file, version)
+      end
+    end
+  end
+end
+
+---@param file ReadFile
+---@param version FileVersion? as just found
+---@param event Event? the watcher's, if it has one
+---@return ChangeAction? action nil if there is nothing to tell
+---@return Snapshot? state
+function Reads:judge(file, version, event)
+  local known, state = file.known, nil
+  if version ~= nil then
+    state = file.remote and { version = version } or snapshot.take(file.path)
+  end
+  if not state then
+    return not file.unverified and "unverified" or nil
+  elseif known and snapshot.same(known, state) then
+    self:remember(file, known.digest and snapshot.without_content(state) or state)
+    return nil
+  elseif not state.version then
+    return "deleted", state
+  end
+  local is_new = known and not known.version or not known and event and not event.existed
+  return is_new and "created" or "modified", state
+end
+
+return Reads

@@ -1,0 +1,89 @@
+local check = require("workspace.check")
+local json = require("base.json")
+local params = require("server.params")
+local workspace = require("workspace")
+
+local DONE = json.object({})
+
+---@type Service
+return {
+  methods = {
+    ["workspace/observe"] = {
+      params = {
+        session = "session",
+        path = "string",
+        version = "string?",
+        absent = "boolean?",
+        wrote = "boolean?",
+        remote = "boolean?",
+        provisional = "boolean?",
+      },
+      run = function(observation, session)
+        if not observation.remote then
+          params.check({ path = "path" }, observation)
+        elseif not observation.absent then
+          params.check({ version = "string" }, observation)
+        end
+        workspace.tracker(session):observe(observation)
+        return DONE
+      end,
+    },
+    ["workspace/check"] = {
+      params = {
+        session = "session",
+        full = "boolean?",
+        stopping = "boolean?",
+        extraStep = "boolean?",
+      },
+      run = function(options, session)
+        local result = check(workspace.tracker(session), session:project(), options)
+        workspace.report_coverage(session)
+        return result
+      end,
+    },
+    ["workspace/ack"] = {
+      params = { session = "session", receipt = "string?" },
+      run = function(given, session)
+        return { acknowledged = workspace.tracker(session):acknowledge(given.receipt) }
+      end,
+    },
+    ["workspace/turn"] = {
+      params = { session = "session", running = "boolean" },
+      run = function(given, session)
+        local tracker = workspace.tracker(session)
+        tracker:set_turn(given.running)
+        return given.running and DONE or { saved = workspace.save(session, tracker) }
+      end,
+    },
+    ["workspace/shell"] = {
+      params = { session = "session", running = "boolean" },
+      run = function(given, session)
+        workspace.tracker(session):set_shell(given.running, session:project().settings)
+        return DONE
+      end,
+    },
+    ["workspace/compacted"] = {
+      params = { session = "session" },
+      run = function(_, session)
+        workspace.tracker(session).reminder = { kind = "compacted" }
+        return DONE
+      end,
+    },
+    ["workspace/unwatch"] = {
+      params = { session = "session" },
+      run = function(_, session)
+        workspace.unwatch(session)
+        return DONE
+      end,
+    },
+  },
+  ---@async
+  on_open = function(session)
+    if session.watch then
+      workspace.watch(session, session.running).watched:wait()
+      workspace.report_coverage(session)
+    end
+  end,
+  on_close = workspace.unwatch,
+  on_input_end = workspace.stop_waiting,
+}

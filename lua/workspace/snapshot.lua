@@ -1,0 +1,64 @@
+-- A file as it was at one moment.
+local clock = require("base.clock")
+local digest = require("core.digest")
+local fs = require("base.fs")
+local stat = require("core.stat")
+
+---@class Snapshot
+---@field version FileVersion
+---@field content? string of a regular file within the limit
+---@field digest? string stands in for content that was let go
+---@field fresh? boolean taken so soon after a write that another could leave the same version
+
+local snapshot = {}
+
+local MAX_BYTES = 1024 * 1024
+local CLOCK_TICK_MS = 20 -- above the coarsest tick that Linux stamps files with
+
+---@param version string
+---@return boolean
+local function is_fresh(version)
+  local changed_ms = (tonumber(version:match("%d+$")) or 0) // 1000000
+  return math.abs(clock.now() - changed_ms) < CLOCK_TICK_MS
+end
+
+---@param path string a local file
+---@return Snapshot? snapshot nil if the file cannot be examined
+function snapshot.take(path)
+  local content, version, code = stat.read(path, MAX_BYTES)
+  if content then
+    return { version = version, content = content, fresh = is_fresh(version) }
+  elseif code == "EFBIG" or code == "EINVAL" or fs.is_absence(code) then
+    local only_version = stat.version(path)
+    return only_version ~= nil and { version = only_version } or nil
+  end
+  return nil
+end
+
+---@param state Snapshot
+---@return string?
+local function digest_of(state)
+  return state.content and digest.sha256(state.content) or state.digest
+end
+
+---Enough to tell a change by, but not to show one.
+---@param state Snapshot
+---@return Snapshot
+function snapshot.without_content(state)
+  return { version = state.version, digest = digest_of(state), fresh = state.fresh }
+end
+
+---By content where both sides have it, and otherwise by version.
+---@param a Snapshot
+---@param b Snapshot
+---@return boolean
+function snapshot.same(a, b)
+  if a.content and b.content then
+    return a.content == b.content
+  elseif (a.content or a.digest) and (b.content or b.digest) then
+    return digest_of(a) == digest_of(b)
+  end
+  return a.version == b.version
+end
+
+return snapshot

@@ -1,0 +1,152 @@
+-- Finds what a session has not been told, in the order that a notice would give it.
+local Tracker = require("workspace.tracker")
+local async = require("base.async")
+local clock = require("base.clock")
+local stat = require("core.stat")
+local tables = require("base.tables")
+
+-- A remote provider has this long beyond `maxWaitMs`, which waiting for quiet may have used up.
+local REMOTE_GRACE_MS = 500
+
+---@param tracker Tracker
+---@param name string
+---@param event Event
+---@return boolean
+local function is_worth_waiting_for(tracker, name, event)
+  if event.shell or tracker.muted[name] then
+    return false
+  end
+  local file = tracker.reads.files[tracker.tree.prefix .. name]
+  if file then
+    return not file.known or file.known.version ~= stat.version(file.path)
+  end
+  return tracker.pending:action(name, event) ~= nil
+end
+
+---@async
+---@param tracker Tracker
+---@param quiet_ms integer
+---@param deadline number
+local function await_quiet(tracker, quiet_ms, deadline)
+  while true do
+    tracker:catch_up(deadline)
+    local now = clock.monotonic()
+    local latest = now - quiet_ms
+    for name, event in pairs(tracker.pending.events) do
+      if event.at > latest and is_worth_waiting_for(tracker, name, event) then
+        latest = event.at
+      end
+    end
+    if latest <= now - quiet_ms or now >= deadline or tracker.closed then
+      return
+    end
+    async.sleep(math.min(latest + quiet_ms, deadline) - now)
+  end
+end
+
+---@async
+---@param tracker Tracker
+---@param settings Settings
+---@param deadline number
+---@return table<string, Change> by name
+local function read_changes(tracker, settings, deadline)
+  local reads, changes = tracker.reads, {}
+  reads:adopt_unconfirmed(tracker.pending.events)
+  reads:each_suspect(tracker.id, settings, deadline + REMOTE_GRACE_MS, function(file, version)
+    if tracker.muted[file.name] then
+      return
+    end
+    local event = tracker.pending.events[file.name]
+    local action, state = reads:judge(file, version, event)
+    changes[file.name] = action
+      and {
+        name = file.name,
+        action = action,
+        shell = state ~= nil and file.after_shell == state.version,
+        event = event,
+        file = file,
+        before = file.known,
+        state = state,
+      }
+  end)
+  return changes
+end
+
+---Read files, then the others, then what the session's own commands did; each by path.
+---@param tracker Tracker
+---@param by_name table<string, Change> the read files' changes; the others are added
+---@return Change[]
+local function all_changes(tracker, by_name)
+  local pending, files, prefix = tracker.pending, tracker.reads.files, tracker.tree.prefix
+  local read, outside, shell = tables.sorted_keys(by_name), {}, {}
+  for name, event in pairs(pending.events) do
+    if not (by_name[name] or tracker.muted[name]) then
+      local is_read = files[prefix .. name] ~= nil
+      local action = not is_read and pending:action(name, event)
+      if action then
+        by_name[name] = { name = name, action = action, shell = event.shell, event = event }
+        table.insert(event.shell and shell or outside, name)
+      elseif is_read or not tracker.receipts[1] then
+        -- A file that came and went matters while a notice that names it may yet be acknowledged.
+        pending.events[name] = nil
+      end
+    end
+  end
+  pending:compact()
+  table.sort(outside)
+  table.sort(shell)
+  return tables.map(tables.extend(tables.extend(read, outside), shell), function(name)
+    return by_name[name]
+  end)
+end
+
+---@param tracker Tracker
+---@return { from: GitHead, to: GitHead, shell: boolean }?
+local function head_move(tracker)
+  local head = tracker.tree:head()
+  tracker.head = tracker.head or head
+  if not head or Tracker.same_head(head, tracker.head) then
+    tracker.head_after_shell = nil
+    return nil
+  end
+  local shell = Tracker.same_head(head, tracker.head_after_shell)
+  return { from = tracker.head, to = head, shell = shell }
+end
+
+---@param tracker Tracker
+---@return CoverageGap? gap unless the session has been told of it
+local function new_gap(tracker)
+  local coverage = tracker.tree:coverage()
+  local gap = (coverage.state == "failed" or coverage.state == "too_large") and coverage.state
+    or coverage.unreadable > 0 and "unreadable"
+    or nil
+  if not gap then
+    tracker.gap = nil
+  end
+  return gap ~= tracker.gap and gap or nil --[[@as CoverageGap?]]
+end
+
+---@async
+---@param tracker Tracker
+---@param settings Settings
+---@return News? news nil if there is none
+return function(tracker, settings)
+  local deadline = clock.monotonic() + settings.maxWaitMs
+  tracker.tree:configure(settings)
+  if tracker.gap == "failed" then
+    tracker.tree:retry()
+  end
+  tracker:await_shell()
+  await_quiet(tracker, settings.debounceMs, deadline)
+  local changes = read_changes(tracker, settings, deadline)
+  if tracker.closed then
+    return nil
+  end
+  local news = {
+    changes = all_changes(tracker, changes),
+    head = head_move(tracker),
+    gap = new_gap(tracker),
+    reminder = tracker.reminder,
+  }
+  return (news.changes[1] or news.head or news.gap or news.reminder) and news or nil
+end

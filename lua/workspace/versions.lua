@@ -1,0 +1,65 @@
+-- The present versions of many files: local ones from the core, remote ones from the host.
+local async = require("base.async")
+local clock = require("base.clock")
+local host = require("server.host")
+local log = require("base.log")
+local stat = require("core.stat")
+
+local versions = {}
+
+local LOOP_BUDGET_MS = 5
+
+---Whether the last batch took too long to be done on the loop.
+local slow = false
+
+---A trip to the thread pool costs more than a few hundred stats on a local disk, so the pool is
+---kept for file systems that are known or seen to be slow.
+---@async
+---@param paths string[]
+---@param settings Settings
+---@return (FileVersion?)[] found nil where a file could not be examined
+function versions.of_local(paths, settings)
+  if not paths[1] then
+    return {}
+  end
+  local began = clock.monotonic()
+  local found, errors
+  if slow or settings.usePolling then
+    found, errors = async.await(function(resume)
+      stat.versions_async(paths, settings.statConcurrency, resume)
+    end)
+  else
+    found, errors = stat.versions(paths)
+  end
+  slow = clock.monotonic() - began > LOOP_BUDGET_MS
+  for index in pairs(errors) do
+    found[index] = nil
+  end
+  return found
+end
+
+---@async
+---@param session string
+---@param paths string[]
+---@param settings Settings
+---@param deadline number monotonic
+---@return (FileVersion?)[] found nil where a file could not be examined
+function versions.of_remote(session, paths, settings, deadline)
+  if not paths[1] then
+    return {}
+  end
+  local params = { session = session, paths = paths, concurrency = settings.statConcurrency }
+  local answer, problem = host.request("host/stat", params, deadline - clock.monotonic())
+  if not answer then
+    log.rarely("host/stat", 60000, "cannot check remote files: %s", problem)
+  end
+  local given, found = answer and answer.versions, {}
+  for index, version in ipairs(type(given) == "table" and given or {}) do
+    if type(version) == "string" or version == false then
+      found[index] = version
+    end
+  end
+  return found
+end
+
+return versions
