@@ -17,3 +17,12 @@ export async function openCard(page) {
   await card.locator('summary').press('Enter')
   return card
 }
+
+/** The entry of the open session in the side bar. */
+export const openSessionEntry = page => page.getByRole('treeitem', { selected: true })
+
+/** Types a line into the composer and sends it. */
+export async function submit(page, line) {
+  await page.locator('textarea').pressSequentially(line)
+  await page.keyboard.press('Enter')
+}
