@@ -294,6 +294,7 @@ test('progress is shown on a terminal only', async t => {
   assert.doesNotMatch(piped.stdout + piped.stderr, /1\/2/)
   const shown = await box.exec('script', ['-qec', `'${binary}' import .`, '/dev/null'])
   assert.match(succeeded(shown).stdout, /1\/2[^]*2 created/)
+  assert.ok(shown.stdout.includes('\x1b[?7l['), 'a long line must not wrap')
 })
 
 test('no input is bad usage, and no log found is a failure', async t => {

@@ -2,13 +2,10 @@ local async = require("base.async")
 local failure = require("base.failure")
 local fs = require("base.fs")
 local import = require("archive.import")
+local terminal = require("cli.terminal")
 local text = require("base.text")
-local uv = require("luv")
 
-local STDERR = 2
-local CLEAR_LINE = "\r\27[K"
 local BAR_WIDTH = 20
-local NAME_CHARS = 40
 
 ---@param path string
 ---@param done integer
@@ -16,10 +13,7 @@ local NAME_CHARS = 40
 local function show_progress(path, done, total)
   local filled = BAR_WIDTH * done // total
   local bar = ("#"):rep(filled) .. ("-"):rep(BAR_WIDTH - filled)
-  local name = text.ellipsize(text.escape(fs.name(path)), NAME_CHARS)
-  io.stderr:write(
-    ("%s[%s] %d/%d %s"):format(CLEAR_LINE, bar, done + 1, total, text.printable(name))
-  )
+  terminal.show_progress(("[%s] %d/%d %s"):format(bar, done + 1, total, text.escape(fs.name(path))))
 end
 
 ---@param call Call
@@ -37,9 +31,11 @@ local function run(call)
     salvage = flags.salvage == true,
     from_dsh = flags["from-dsh"] == true,
   }
-  local on_next = not flags.quiet and uv.guess_handle(STDERR) == "tty" and show_progress or nil
+  local on_next = not flags.quiet and show_progress or nil
   local report = async.block_on(import.run, call.project, call.words, options, on_next)
-  io.stderr:write(on_next and CLEAR_LINE or "")
+  if on_next then
+    terminal.show_progress("")
+  end
 
   for _, complaint in ipairs(import.complaints(report)) do
     io.stderr:write("watchkeep: ", text.printable(complaint), "\n")

@@ -1,7 +1,7 @@
 local failure = require("base.failure")
 local present = require("search.present")
 local search = require("search")
-local uv = require("luv")
+local terminal = require("cli.terminal")
 
 local DEFAULT_LIMIT = 10
 local MAX_LIMIT = 200
@@ -16,22 +16,11 @@ local function limit_of(given)
   return limit
 end
 
----@param fd integer
----@return boolean
-local function is_terminal(fd)
-  return uv.guess_handle(fd) == "tty" and os.getenv("TERM") ~= "dumb"
-end
-
----@return fun(bytes_left: integer?)
-local function progress_line()
-  local shown = false
-  return function(bytes_left)
-    if is_terminal(2) and (shown or bytes_left) then
-      shown = bytes_left ~= nil
-      local status = shown and ("Indexing: %d MB to go"):format(math.ceil(bytes_left / 1e6))
-      io.stderr:write("\r\27[K", status or "")
-    end
-  end
+---@param bytes_left integer?
+local function show_progress(bytes_left)
+  terminal.show_progress(
+    bytes_left and ("Indexing: %d MB to go"):format(math.ceil(bytes_left / 1e6)) or ""
+  )
 end
 
 ---@type Command
@@ -49,8 +38,8 @@ return {
   json = { hits = {} },
   run = function(call)
     local request, limit = table.concat(call.words, " "), limit_of(call.options.limit)
-    local found = search.completely(call.project, request, limit, progress_line())
-    local styled = is_terminal(1) and (os.getenv("NO_COLOR") or "") == ""
+    local found = search.completely(call.project, request, limit, show_progress)
+    local styled = terminal.wants_colour()
     return { data = present.data(found), text = present.text(found, styled), styled = styled }
   end,
 }
