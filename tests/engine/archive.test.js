@@ -215,6 +215,38 @@ test('a failed write is logged, leaves nothing half-written, and the next one re
   session.assertComplete()
 })
 
+test('a full disk leaves whole lines, and the archive catches up once there is room', async t => {
+  const box = createSandbox(t)
+  const session = await openSession(box, { events: numbered(many(2)) })
+  await session.write()
+  const before = box.snapshot(LOGS)
+  const limitFiles = async size =>
+    succeeded(await box.exec('prlimit', [`--pid=${session.engine.pid}`, `--fsize=${size}:`]))
+
+  await limitFiles(20_000)
+  session.add(said('x'.repeat(30_000)))
+  for (const attempt of ['append', 'rebuild']) {
+    assert.match((await session.write()).problem, /too large/i, attempt)
+    assert.deepEqual(box.snapshot(LOGS), before, attempt)
+  }
+  await limitFiles('unlimited')
+  await session.write()
+  session.assertComplete()
+  assert.deepEqual(keptAside(box), [])
+})
+
+test('a line that a kill cut short needs no repair', async t => {
+  const box = createSandbox(t)
+  const first = await openSession(box, { events: numbered(many(4)) })
+  await first.write()
+  await first.engine.kill()
+  fs.truncateSync(box.path(JSONL), fs.statSync(box.path(JSONL)).size - 20)
+  const second = await openSession(box, { events: first.events })
+  await second.write()
+  second.assertComplete()
+  assert.deepEqual(keptAside(box), [])
+})
+
 test('an index line that could not be written goes in with the next session', async t => {
   const box = createSandbox(t, { files: { [`${INDEX}/in-the-way`]: '' } })
   const session = await openSession(box, { events: numbered(many(1)) })
