@@ -78,8 +78,8 @@ test('the switch to a new session', async t => {
   const page = await openClient(t, web)
   const entry = name => page.getByRole('treeitem', { name })
   const opened = () => openSessionEntry(page).textContent()
-  // The page opens on the newest session, with only that one's workspace unfolded.
-  await openSessionEntry(page).filter({ hasText: 'Elsewhere' }).waitFor()
+  // The page starts with only the newest workspace unfolded.
+  await entry('Elsewhere').click()
   await entry('project').click()
   await entry('Working').click()
 
