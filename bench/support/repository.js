@@ -2,6 +2,10 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { createSandbox } from '../../tests/support/index.js'
+import { size } from './measure.js'
+
+/** BENCH_FILES=1000000 asks for another size. */
+export const FILES = Number(process.env.BENCH_FILES ?? size(100_000, 5_000))
 
 const IGNORE_RULES = ['node_modules/', 'dist/', 'coverage/', '.env', '*.log', '*.o', '*.py[cod]']
 
@@ -14,11 +18,10 @@ export function fileAt(index) {
 
 /**
  * Like a real project it has something ignored, so a watcher must also read the index.
- * @param {import('../../tests/support/scope.js').Scope} scope
+ * @param {import('../../tests/support/sandbox.js').Sandbox} sandbox
  * @param {number} files
  */
-export function createRepository(scope, files) {
-  const sandbox = createSandbox(scope)
+function populate(sandbox, files) {
   for (let index = 0; index < files; index++) {
     const file = sandbox.path(fileAt(index))
     if (index % 10 === 0) fs.mkdirSync(path.dirname(file), { recursive: true })
@@ -27,5 +30,22 @@ export function createRepository(scope, files) {
   sandbox.write({ '.gitignore': `${IGNORE_RULES.join('\n')}\n`, 'dist/bundle.js': '' })
   sandbox.git('init', '--quiet')
   sandbox.commit('Start the project')
+}
+
+/**
+ * BENCH_KEEP=FOLDER keeps the repository there, for the next run to use again.
+ * @param {import('../../tests/support/scope.js').Scope} scope
+ */
+export function createRepository(scope, files = FILES) {
+  const { BENCH_KEEP } = process.env
+  const kept = BENCH_KEEP ? path.resolve(BENCH_KEEP, `watchkeep-bench-${files}`) : undefined
+  const sandbox = createSandbox(scope, { kept })
+  if (sandbox.exists('.git/refs/heads/main')) {
+    fs.rmSync(sandbox.path('.agents'), { recursive: true, force: true })
+    sandbox.git('reset', '--hard', '--quiet')
+    sandbox.git('clean', '-d', '--force', '--quiet')
+  } else {
+    populate(sandbox, files)
+  }
   return sandbox
 }
