@@ -87,6 +87,7 @@ run_node() {
 }
 
 run_engine() {
+  need_packages tmux
   need_node
   run_node "$@"
 }
