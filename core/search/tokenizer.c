@@ -105,8 +105,9 @@ static int emit_words(struct pass *pass, int end) {
 static int emit_character(struct pass *pass, int start, int end) {
     int result = emit_words(pass, start);
     int previous = pass->character_end;
-    bool wrapped = start == previous + 1 && pass->text[start - 1] == '\n';
-    if (result == SQLITE_OK && previous >= 0 && previous != start && !wrapped) {
+    bool apart = previous >= 0 && previous != start;
+    bool wrapped = apart && start == previous + 1 && pass->text[previous] == '\n';
+    if (result == SQLITE_OK && apart && !wrapped) {
         result = pass->emit(pass->context, 0, GAP, sizeof GAP - 1, previous, start);
     }
     pass->run_start = pass->character_end = end;

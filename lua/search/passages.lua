@@ -36,6 +36,22 @@ local function describe_call(call)
   return text.valid(table.concat(parts, "\n"))
 end
 
+---In Code Mode they come inside the output of another tool.
+---@param output string
+---@return string
+local function without_results(output)
+  local opening, closing = "<" .. passages.RESULTS_TAG .. ">", "</" .. passages.RESULTS_TAG .. ">"
+  local kept, from = {}, 1
+  while true do
+    local first = output:find(opening, from, true)
+    local last = first and select(2, output:find(closing, first, true))
+    if not last then
+      return table.concat(kept) .. output:sub(from)
+    end
+    kept[#kept + 1], from = output:sub(from, first - 1), last + 1
+  end
+end
+
 ---@param line string of a session's log
 ---@param number integer
 ---@return Passage[]
@@ -43,13 +59,12 @@ function passages.of_event(line, number)
   local message = conversation.message(json.decode(line))
   if not message or message.role == "handoff" then
     return {}
-  elseif text.starts_with(message.text, "<" .. passages.RESULTS_TAG .. ">") then
-    return {}
   end
+  local said = message.role == "tool" and without_results(message.text) or message.text
   local place, found = { line = number, seq = message.seq, time = message.time }, {}
-  if not text.is_blank(message.text) then
+  if not text.is_blank(said) then
     local tier = message.role == "tool" and "tools" or "talk"
-    found[1] = tables.merge(place, { tier = tier, role = message.role, text = message.text })
+    found[1] = tables.merge(place, { tier = tier, role = message.role, text = said })
   end
   for _, call in ipairs(message.calls) do
     if call.name ~= passages.TOOL then

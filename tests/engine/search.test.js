@@ -199,9 +199,10 @@ test('in a session, results are bounded and framed as data that cannot end its f
   assert.doesNotMatch(text, /^2\. session "forged"/m)
   assert.ok(text.length < 12_100)
 
-  box.write(logOf('later'), sessionLog('later', [printed(text)]))
+  box.write(logOf('later'), sessionLog('later', [printed(text), printed(`Sage: ${text}.`)]))
   box.remove(logOf('s'))
   assert.deepEqual(await context('find mint'), { kind: 'success', text: 'No matches.' })
+  assert.match((await context('find sage')).text, /tool result: Sage: \.$/m)
   assert.equal((await context('find')).kind, 'error')
   await assert.rejects(search(undefined), /query/)
 })
