@@ -16,6 +16,20 @@ local function quote(value)
   return '"' .. escaped .. '"'
 end
 
+---Text of several lines, such as a notice, is shown as it reads.
+---@param value string
+---@return string?
+local function long_string(value)
+  if not value:find("\n.") or value:find("[\0-\8\11-\31\127]") or not utf8.len(value) then
+    return nil
+  end
+  local level = ""
+  while (value .. "]"):find("]" .. level .. "]", 1, true) do
+    level = level .. "="
+  end
+  return ("[%s[\n%s]%s]"):format(level, value, level)
+end
+
 ---@param a any
 ---@param b any
 ---@return boolean
@@ -32,7 +46,7 @@ end
 ---@return string
 local function render(value, indent, open)
   if type(value) == "string" then
-    return quote(value)
+    return long_string(value) or quote(value)
   elseif type(value) == "function" then
     return "<function>"
   elseif type(value) ~= "table" then
@@ -55,7 +69,8 @@ local function render(value, indent, open)
     local plain = type(key) == "string"
       and key:find("^[%a_][%w_]*$")
       and not KEYWORDS:find(" " .. key .. " ", 1, true)
-    local label = plain and key or "[" .. render(key, inner, open) .. "]"
+    local label = plain and key
+      or "[" .. (type(key) == "string" and quote(key) or render(key, inner, open)) .. "]"
     items[#items + 1] = label .. " = " .. render(rawget(value, key), inner, open)
   end
   open[value] = nil

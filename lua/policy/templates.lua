@@ -11,12 +11,17 @@ local templates = {}
 
 templates.EDITOR_SETTINGS = '{ "runtime.version": "Lua 5.4" }\n'
 
+local COMMON = tables.set({ "settings", "now", "reason" })
+
+local OUTLINE = [[
+%s
+
+It is given `facts.settings`, `facts.now` and:
+%s
+It answers with a `reason` and:
+%s]]
+
 local DECISION = [[
-%s
---
--- It is given `facts.settings`, `facts.now` and:
-%s
--- It answers with a `reason` and:
 %s
 
 ---@param facts %s
@@ -65,14 +70,32 @@ end)
 ---@param name string
 ---@param class string
 ---@return string
-local function field_comments(name, class)
-  local lines = tables.map(assert(contract.find_type(name, class)).fields, function(field)
-    local optional = field.optional and "?" or ""
-    return text.trim(
-      ("--   %s%s (%s) %s"):format(field.name, optional, field.type.written, field.description)
-    )
-  end)
+local function describe_fields(name, class)
+  local lines = tables.map(
+    contract.fields(name, assert(contract.find_type(name, class))),
+    function(field)
+      if COMMON[field.name] then
+        return nil
+      end
+      local optional = field.optional and "?" or ""
+      local form = "%s%s (%s) %s"
+      return "  "
+        .. text.trim(form:format(field.name, optional, field.type.written, field.description))
+    end
+  )
   return table.concat(lines, "\n")
+end
+
+---A decision, its facts and its answer, in plain text.
+---@param name string
+---@return string
+function templates.outline(name)
+  local own = contract.of(name)
+  return OUTLINE:format(
+    contract.description(name),
+    describe_fields(name, own.facts),
+    describe_fields(name, own.answer)
+  )
 end
 
 ---@param layer Layer
@@ -100,15 +123,8 @@ function templates.script(name, layer)
     return REDACT
   end
   local given, answer = contract.of(name).facts, contract.of(name).answer
-  return DECISION:format(
-    contract.source(name):match("^(.-)\n\n"),
-    field_comments(name, given),
-    field_comments(name, answer),
-    given,
-    given,
-    answer,
-    answer
-  )
+  local comment = ("-- " .. templates.outline(name):gsub("\n", "\n-- ")):gsub(" \n", "\n")
+  return DECISION:format(comment, given, given, answer, answer)
 end
 
 ---A test that pins the shipped answer to the first sample, to be changed along with the script.

@@ -24,14 +24,21 @@ local WITHHELD = tables.set({
 ---@type string[] what scripts have printed during this request
 run.printed = {}
 
+---What `print` makes of its arguments: tables are written out.
+---@param ... any
+---@return string
+function run.printout(...)
+  local parts = table.pack(...)
+  for index = 1, parts.n do
+    parts[index] = type(parts[index]) == "string" and parts[index] or inspect(parts[index])
+  end
+  return table.concat(parts, "\t")
+end
+
 ---@param ... any
 local function print_values(...)
   if #run.printed < MAX_PRINTED_LINES then
-    local parts = table.pack(...)
-    for index = 1, parts.n do
-      parts[index] = type(parts[index]) == "string" and parts[index] or inspect(parts[index])
-    end
-    table.insert(run.printed, text.ellipsize(table.concat(parts, "\t"), MAX_PRINTED_CHARS))
+    table.insert(run.printed, text.ellipsize(run.printout(...), MAX_PRINTED_CHARS))
   end
 end
 
