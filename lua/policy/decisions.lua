@@ -117,7 +117,8 @@ local function write(project, entry, settings, content)
   elseif stat.size > MAX_FILE_BYTES then
     uv.fs_rename(path, previous)
   end
-  assert(fs.append(path, json.encode(entry) .. "\n", OPTIONS))
+  -- The newline goes first, so that an entry torn by a crash does not spoil the next.
+  assert(fs.append(path, "\n" .. json.encode(entry), OPTIONS))
 end
 
 ---@type table[] the arguments of writes that are still to be made
@@ -159,6 +160,14 @@ function decisions.record(project, name, facts, ruling)
   end
 end
 
+---@param entry any
+---@return boolean
+local function is_whole(entry)
+  return type(entry) == "table"
+    and (entry.time and entry.tick and entry.layer and entry.file) ~= nil
+    and (entry.withheld or entry.facts and entry.answer and entry.reason) ~= nil
+end
+
 ---@param project Project
 ---@param names string[]
 ---@param limit? integer only the newest so many
@@ -167,11 +176,11 @@ function decisions.read(project, names, limit)
   local entries = {}
   for _, name in ipairs(names) do
     local path, previous = paths_of(project, name)
-    local lines = text.lines((fs.read(previous) or "") .. "\n" .. (fs.read(path) or ""))
+    local lines = text.lines((fs.read(previous) or "") .. (fs.read(path) or ""))
     local kept = 0
     for index = #lines, 1, -1 do
       local entry = kept ~= limit and json.decode(lines[index])
-      if type(entry) == "table" and entry.name == name and entry.time and entry.tick then
+      if is_whole(entry) and entry.name == name then
         entries[#entries + 1], kept = entry, kept + 1
       end
     end

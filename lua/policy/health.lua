@@ -15,10 +15,24 @@ local function awaiting(overrides)
 end
 
 ---@param project Project
+---@return Override[]
+---@return string? blocked why redaction fails closed, here or in a serving engine
+local function examine(project)
+  local blocked = redact.blocked(project)
+  local overrides = survey.overrides(project)
+  for _, override in ipairs(overrides) do
+    blocked = blocked
+      or override.name == "redact" and override.suspended and override.problem
+      or nil
+  end
+  return overrides, blocked
+end
+
+---@param project Project
 ---@return table data, string[] lines
 local function status(project)
-  local blocked = redact.blocked(project)
-  local overrides, strays, lines = survey.overrides(project), survey.strays(project), {}
+  local overrides, blocked = examine(project)
+  local strays, lines = survey.strays(project), {}
   for _, override in ipairs(overrides) do
     tables.extend(lines, survey.describe(project, override))
   end
@@ -35,8 +49,7 @@ end
 ---@param project Project
 ---@return Finding[]
 local function doctor(project)
-  local blocked = redact.blocked(project)
-  local overrides = survey.overrides(project)
+  local overrides, blocked = examine(project)
   local findings = tables.map(overrides, function(override)
     return override.problem
       and {

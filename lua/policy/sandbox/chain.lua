@@ -105,9 +105,8 @@ local function ask_script(question, index, facts)
   ---@cast decision function
   local called, result =
     run.protected(script.file, "call", decision, arguments_for(question, index, facts))
-  if not called then
-    table.insert(verdict.faults, result)
-  elseif result ~= nil then
+  local fault = not called and result or nil
+  if called and result ~= nil then
     local answer, problem = run.plain(result, question.max_bytes)
     problem = problem and "the answer is unusable: " .. problem
       or shape.check_answer(question.name, answer)
@@ -115,14 +114,17 @@ local function ask_script(question, index, facts)
       mend_text(answer)
       return answer
     end
+    fault = run.fault(script.file, "call", problem)
+  end
+  if fault and not fault.line then -- a bad answer, or an error in a tail call
     local printed = run.printed
     run.printed, question.verdict = {}, { faults = {}, sound = {} }
-    local line = line_of_return(script.file, function()
+    fault.line = line_of_return(script.file, function()
       decision(arguments_for(question, index, facts))
     end)
     run.printed, question.verdict = printed, verdict
-    table.insert(verdict.faults, run.fault(script.file, "call", problem, line))
   end
+  verdict.faults[#verdict.faults + 1] = fault
   return nil
 end
 

@@ -13,8 +13,8 @@ local BRIEF_CHARS = 100
 ---@param full boolean
 ---@return string
 local function show(value, full)
-  return full and inspect(value, "  ")
-    or text.ellipsize(inspect(value):gsub(",?\n *}", " }"):gsub("\n *", " "), BRIEF_CHARS)
+  local shown = inspect(value, "  ")
+  return full and shown or text.ellipsize(text.collapse((shown:gsub(",\n *}", " }"))), BRIEF_CHARS)
 end
 
 ---@param project Project

@@ -1,0 +1,161 @@
+// The commands that a person writes a policy with.
+import assert from 'node:assert/strict'
+import fs from 'node:fs'
+import path from 'node:path'
+import { test } from 'node:test'
+import { binary, createSandbox, repository, succeeded } from '../support/index.js'
+import { declining, DUE, projectScript, userScript } from '../support/policies.js'
+
+const namesIn = async sandbox =>
+  (await sandbox.json(['policy', 'list'])).policies.map(({ name }) => name)
+
+test('docs/policy-reference.md is what the contracts say', async t => {
+  const { stdout } = succeeded(await createSandbox(t).run(['policy', 'reference']))
+  assert.ok(
+    fs.readFileSync(path.join(repository, 'docs/policy-reference.md'), 'utf8') === stdout,
+    'run: build/watchkeep policy reference > docs/policy-reference.md',
+  )
+})
+
+test('every shipped script is listed, and answers its samples in the right shape', async t => {
+  const sandbox = createSandbox(t)
+  const shipped = fs
+    .readdirSync(path.join(repository, 'policies'), { recursive: true })
+    .filter(file => file.endsWith('.lua') && !file.startsWith('tests/'))
+    .map(file => file.slice(0, -4))
+  assert.deepEqual(await namesIn(sandbox), shipped.sort())
+  const { scripts } = await sandbox.json(['policy', 'check'])
+  assert.deepEqual(
+    scripts.map(({ name, problems }) => [name, problems]),
+    shipped.map(name => [name, []]),
+  )
+})
+
+test('new starts any script with a passing test, and types for all', async t => {
+  const sandbox = createSandbox(t)
+  const names = await namesIn(sandbox)
+  for (const name of names) {
+    succeeded(await sandbox.run(['policy', 'new', name]))
+    const copy = name === 'settings' ? [] : ['--copy']
+    succeeded(await sandbox.run(['policy', 'new', name, '--user', ...copy]))
+  }
+  assert.equal(succeeded(await sandbox.run(['policy', 'check'])).stderr, '')
+  assert.partialDeepStrictEqual(await sandbox.json(['policy', 'test']), {
+    passed: 2 * names.length,
+    failed: 0,
+  })
+  const types = sandbox.read('.agents/policies/watchkeep.d.lua')
+  for (const name of names) {
+    for (const [, type] of sandbox.read(projectScript(name)).matchAll(/@param facts (\w+)/g)) {
+      assert.match(types, new RegExp(`^---@class ${type}\\b`, 'm'))
+    }
+  }
+  assert.match(sandbox.read(userScript(sandbox, 'settings')), /-- provider = /)
+  assert.doesNotMatch(sandbox.read(projectScript('settings')), /-- provider = /)
+})
+
+test('new overwrites nothing of yours, and names a slip', async t => {
+  const files = {
+    [projectScript('handoff')]: '-- mine',
+    [projectScript('language_test')]: '-- mine',
+  }
+  const sandbox = createSandbox(t, { files })
+  assert.equal((await sandbox.run(['policy', 'new', 'handoff'])).code, 1)
+  succeeded(await sandbox.run(['policy', 'new', 'language.lua']))
+  assert.partialDeepStrictEqual(sandbox.snapshot(), files)
+  const slip = await sandbox.run(['policy', 'new', 'pending-question'])
+  assert.equal(slip.code, 2)
+  assert.match(slip.stderr, /did you mean pending_question\?/)
+  assert.equal((await sandbox.run(['policy', 'new', '../escape'])).code, 2)
+})
+
+test('check finds each fault of the working copy, with its place', async t => {
+  const sandbox = createSandbox(t, {
+    files: {
+      [projectScript('consolidate')]: declining('hides the one below'),
+      [projectScript('handoff')]: 'return function(facts)\n  return facts.older_tokens.x\nend',
+      [projectScript('settings')]: 'return { maxNoticePaths = 0, model = "m" }',
+      [projectScript('redact')]: 'return { "(.-)%?$" }',
+      [projectScript('Language')]: '',
+    },
+  })
+  sandbox.write(userScript(sandbox, 'consolidate'), 'return function()\n  return {}\nend')
+  const { code, stdout } = await sandbox.run(['policy', 'check'])
+  assert.equal(code, 1)
+  for (const expected of [
+    /^ok - \.agents\/policies\/consolidate\.lua$/m,
+    /^not ok - ~\/.*consolidate\.lua:2: answer\.run is missing/m,
+    /^not ok - .*handoff\.lua:2: attempt to index/m,
+    /^not ok - .*settings\.lua: maxNoticePaths must be/m,
+    /^not ok - .*settings\.lua: model cannot be set by a project/m,
+    /^not ok - .*redact\.lua: a pattern ran for more than/m,
+    /^not ok - .*Language\.lua: .*did you mean language\.lua\?/m,
+    /, 5 failed\n$/,
+  ]) {
+    assert.match(stdout, expected)
+  }
+  assert.equal((await sandbox.json(['policy', 'check', 'language'])).ok, true)
+})
+
+test('test reports each failure, and one that hangs takes no other with it', async t => {
+  const sandbox = createSandbox(t, {
+    files: {
+      [projectScript('consolidate')]: declining('ours'),
+      [projectScript('tests/consolidate_test')]: `test("hangs", function() while true do end end)
+        test("differs", function()
+          print("asked", 1)
+          equal(decide("consolidate", sample("consolidate")), { run = true, reason = "ours" })
+        end)
+        test("passes", function() contains(decide("consolidate", {}).reason, "ours") end)
+        test("has no files", function() io.open("touched", "w") end)`,
+      [projectScript('empty_test')]: '',
+    },
+  })
+  const { code, stdout } = await sandbox.run(['policy', 'test'])
+  assert.equal(code, 1)
+  assert.match(stdout, /not ok - .*hangs\n#.*_test\.lua:1: ran for/)
+  assert.match(
+    stdout,
+    /:4: not equal at \.run\n#\s+expected: true\n#\s+actual: false\n#\s+asked\t1/,
+  )
+  assert.match(stdout, /empty_test\.lua.*\n#.*has no test/)
+  assert.match(stdout, /\n1 passed, 4 failed\n$/)
+  const only = await sandbox.json(['policy', 'test', '.agents/policies/tests', '--name', 'PASS'])
+  assert.deepEqual([only.passed, only.failed], [1, 0])
+  assert.equal((await createSandbox(t).run(['policy', 'test'])).code, 1)
+})
+
+test('eval refuses bad facts, and answers past a failed script', async t => {
+  const sandbox = createSandbox(t)
+  const evaluate = input => sandbox.run(['policy', 'eval', 'consolidate', '--json'], { input })
+  for (const [input, why] of [
+    ['', /--sample/],
+    ['{turns: 1}', /not JSON/],
+    ['[1]', /JSON object/],
+    ['{"turns": "6", "elapsed_ms": 0}', /facts\.turns must be integer/],
+    ['{"turns": 6, "elapsedMs": 0}', /did you mean elapsed_ms/],
+    ['{"turns": 6, "elapsed_ms": 0, "settings": {"consolidateTurns": 0}}', /consolidateTurns must/],
+  ]) {
+    const { code, stdout } = await evaluate(input)
+    assert.equal(code, 2)
+    assert.match(JSON.parse(stdout).error, why)
+  }
+  sandbox.write(userScript(sandbox, 'consolidate'), '\nerror("no")')
+  const { stdout, stderr } = succeeded(await evaluate(`\uFEFF${JSON.stringify(DUE)}\r\n`))
+  assert.partialDeepStrictEqual(JSON.parse(stdout), { layer: 'builtin', decision: { run: true } })
+  assert.match(stderr, /consolidate\.lua:2: no\n$/)
+})
+
+test('an installed copy of a shipped script can be edited, with the embedded one below', async t => {
+  const sandbox = createSandbox(t)
+  const [installed, script] = ['../bin/watchkeep', '../share/watchkeep/policies/consolidate.lua']
+  sandbox.write(installed, fs.readFileSync(binary))
+  fs.chmodSync(sandbox.path(installed), 0o755)
+  const reasonAfter = async source => {
+    sandbox.write(script, source)
+    const args = ['policy', 'eval', 'consolidate', '--sample', '--json']
+    return JSON.parse((await sandbox.exec(sandbox.path(installed), args)).stdout).decision.reason
+  }
+  assert.equal(await reasonAfter(declining('edited')), 'edited')
+  assert.equal(await reasonAfter('return ('), '6 messages since the last pass')
+})
