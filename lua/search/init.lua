@@ -18,7 +18,7 @@ local SEPARATORS = { "\0", "\u{A0}", "\u{3000}", "，", "、", "。", "；", "�
 
 ---@param project Project
 ---@param request string
----@return string[] words
+---@return string[] words each once, since a repeated one is matched and scored again
 local function admit(project, request)
   if text.length(request) > MAX_QUERY_CHARS then
     failure.usage("A query may have at most %d characters; keep its rarest words.", MAX_QUERY_CHARS)
@@ -29,13 +29,15 @@ local function admit(project, request)
   if blocked then
     failure.raise("Search is off until secrets can be redacted: %s", blocked)
   end
-  local words = {}
+  local words, seen = {}, {}
   request = text.valid(request)
   for _, separator in ipairs(SEPARATORS) do
     request = request:gsub(separator, " ")
   end
   for word in request:gmatch("%S+") do
-    words[#words + 1] = word
+    if not seen[word:lower()] then
+      words[#words + 1], seen[word:lower()] = word, true
+    end
   end
   return #words > 0 and words or { "" }
 end
