@@ -12,7 +12,7 @@ local function status(project)
   failure.check(store.check(project, project.skills_dir))
   local data = {
     enabled = project.settings.autoLearn,
-    skills = #library.skills(project),
+    skills = library.count_skills(project),
     candidates = tables.map(library.candidates(project), function(candidate)
       return candidate.name
     end),

@@ -58,12 +58,29 @@ end
 
 ---In both forms that DSH finds: <name>/SKILL.md and <name>.md.
 ---@param project Project
----@return StoredSkill[]
-function library.skills(project)
+---@return { name: string, path: string }[] places where a skill may be
+local function places(project)
   return tables.map(entries_of(project, project.skills_dir), function(entry)
     local stem = entry:match("^(.+)%.md$")
     local path = stem and project.skills_dir .. "/" .. entry or library.skill_path(project, entry)
-    return read(project, stem or entry, path, false)
+    return { name = stem or entry, path = path }
+  end)
+end
+
+---@param project Project
+---@return StoredSkill[]
+function library.skills(project)
+  return tables.map(places(project), function(place)
+    return read(project, place.name, place.path, false)
+  end)
+end
+
+---Reads no file.
+---@param project Project
+---@return integer
+function library.count_skills(project)
+  return #tables.map(places(project), function(place)
+    return fs.kind(place.path)
   end)
 end
 

@@ -6,6 +6,7 @@ local errors = require("project.errors")
 local failure = require("base.failure")
 local format = require("skills.format")
 local job = require("base.job")
+local live = require("archive.live")
 local migration = require("migration")
 local model = require("model")
 local policy = require("policy")
@@ -156,7 +157,9 @@ end
 ---@return SkillOutcome
 local function run_in_turn(session, attempts, by_request)
   local project = session:project()
+  -- These may still be writing what the pass learns from.
   migration.ensure(project)
+  live.settled(session)
   attempts.answered = false
   local ok, result = failure.try(function()
     local reason = objection(project, attempts, by_request)

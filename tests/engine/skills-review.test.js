@@ -2,7 +2,8 @@ import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
-import { copyCompat, createSandbox, until } from '../support/index.js'
+import { copyCompat, createSandbox, repository, succeeded, until } from '../support/index.js'
+import { projectScript, userScript } from '../support/policies.js'
 import { ERRORS } from '../support/session-logs.js'
 import * as skills from '../support/skills.js'
 
@@ -16,10 +17,7 @@ const WAITING = `${HEAD}candidate: true\n---\n\n<!-- evidence: monday -->\n\n${R
 const stored = box =>
   Object.keys(box.snapshot()).filter(name => /\/skills\/|\/skill-candidates\//.test(name))
 const override = (box, name, answer) =>
-  box.write(
-    path.join(box.configDir, `policies/${name}.lua`),
-    `return function() return { ${answer}, reason = "ours" } end`,
-  )
+  box.write(userScript(box, name), `return function() return { ${answer}, reason = "ours" } end`)
 
 test('a workflow seen in two sessions becomes a skill', async t => {
   const { box, learn } = await startLearner(t)
@@ -154,6 +152,16 @@ test('no script can overwrite a skill, or publish one that steers the model', as
 
   const unproven = await learn({ skill: { ...RESTORE, evidence: [] } })
   assert.match(unproven.text, /^Skill created: restore-database \(ours\)/, 'the script is in force')
+})
+
+test('the manual’s override has a person review every skill', async t => {
+  const manual = fs.readFileSync(path.join(repository, 'docs/skills.md'), 'utf8')
+  const script = { [projectScript('skill_review')]: /```lua\n([^]*?)```/.exec(manual)[1] }
+  const { box, learn, command } = await startLearner(t, { files: { ...LEARNABLE, ...script } })
+  succeeded(await box.run(['policy', 'trust', '--yes']))
+  assert.match((await learn(proposing())).text, /^Candidate saved.*we review every skill/)
+  await command('approve release-app')
+  assert.equal(box.read(SKILL), PUBLISHED)
 })
 
 test('a skill written during the call, by a person or another process, wins', async t => {

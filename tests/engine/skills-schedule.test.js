@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
-import path from 'node:path'
 import { test } from 'node:test'
 import { copyCompat, createSandbox, until } from '../support/index.js'
-import { ERRORS, LOGS, said } from '../support/session-logs.js'
+import { userScript } from '../support/policies.js'
+import { ERRORS, LOGS, numbered, said } from '../support/session-logs.js'
 import { LEARNABLE, MEMORY, NO_SKILL, proposing, saying, startLearner } from '../support/skills.js'
 
 const MARKS = '.agents/memory/autolearn-state.json'
@@ -73,6 +73,19 @@ test('memory written during the call is left for the next pass', async t => {
   await idle()
   assert.equal((await idle([said('Go on.')])).outcome, 'nothing')
   assert.equal((await idle([said('Go on.')])).outcome, 'skipped')
+})
+
+test('a pass sees the archive that is being written at the same idle', async t => {
+  const { engine, idle, calls } = await startLearner(t, { files: { [MEMORY]: LEARNABLE[MEMORY] } })
+  const events = numbered([said('Ship 1.3.')]).map(event => JSON.stringify(event))
+  engine.handlers['host/events'] = ({ from }) => ({
+    header: { createdAt: 0 },
+    events: events.slice(from),
+    total: 1,
+  })
+  engine.notify('archive/write', { session: 'now', full: true })
+  await idle()
+  assert.match(calls()[0].prompt, /- now — 1970-01-01 — Ship 1\.3\./)
 })
 
 test('a failed call leaves the state alone, is logged and backs off', async t => {
@@ -149,7 +162,7 @@ test('automatic passes stop at the daily cap, across restarts', async t => {
 
 test('automatic passes wait while the team’s secret patterns are broken', async t => {
   const { box, idle, calls } = await startLearner(t)
-  const patterns = path.join(box.configDir, 'policies/redact.lua')
+  const patterns = userScript(box, 'redact')
   box.write(patterns, 'return {')
   assert.match((await idle()).reason, /redact\.lua/)
   assert.equal(calls().length, 0)
