@@ -111,6 +111,12 @@ local function continues(entry, line, number)
   return number == entry.last + 1 and not document.marker_of(line)
 end
 
+---@param said string an entry's text
+---@return string
+function document.id_of(said)
+  return digest.sha256(text.collapse(said)):sub(1, ID_DIGITS)
+end
+
 ---@param outline Outline
 local function name_entries(outline)
   local uses = {}
@@ -121,7 +127,7 @@ local function name_entries(outline)
         source:sub(#entry.marker + 1):gsub("\n" .. (" ?"):rep(math.min(#entry.marker, 8)), "\n")
     end
     entry.text = text.trim(source)
-    local id = digest.sha256(text.collapse(source)):sub(1, ID_DIGITS)
+    local id = document.id_of(source)
     uses[id] = (uses[id] or 0) + 1
     entry.id = uses[id] == 1 and id or ("%s-%d"):format(id, uses[id])
   end

@@ -1,13 +1,15 @@
 -- Reads a project's memory and working context. Reading never writes.
 local context = require("memory.context")
 local document = require("memory.document")
+local failure = require("base.failure")
 local fs = require("base.fs")
 local journals = require("memory.journal")
 local merge = require("memory.merge")
+local omp = require("migration.omp")
 local raw_reply = require("memory.raw_reply")
 local store = require("project.store")
+local tables = require("base.tables")
 local text = require("base.text")
-local uv = require("luv")
 
 ---@alias MemoryState "none"|"healthy"|"damaged"|"raw"|"conflict"|"unreadable"
 
@@ -27,8 +29,6 @@ local memory = {
   MAX_BYTES = 16 * 1024 * 1024,
 }
 
-local OMP_NAMES = { "MEMORY.md", "memory_summary.md", "learned.md" }
-
 ---@param project Project
 ---@return string
 function memory.path(project)
@@ -39,14 +39,7 @@ end
 ---@return string[] paths where memory may be while there is no journal, in order
 local function sources(project)
   local paths = { memory.path(project), project.root:gsub("/$", "") .. "/.pi/MEMORY.md" }
-  local omp = ("%s/.omp/agent/memories/--%s--/"):format(
-    uv.os_homedir(),
-    project.root:gsub("/", "-")
-  )
-  for _, name in ipairs(OMP_NAMES) do
-    paths[#paths + 1] = omp .. name
-  end
-  return paths
+  return tables.extend(paths, omp.memory_paths(project))
 end
 
 ---@param project Project
@@ -153,6 +146,13 @@ end
 ---@return Memory
 function memory.read(project)
   return memory.resolve(project, journals.read(project))
+end
+
+---@param found Memory
+function memory.must_be_readable(found)
+  if found.state == "unreadable" then
+    failure.raise("Memory is unreadable: %s. %s", found.problem, found.remedy)
+  end
 end
 
 return memory

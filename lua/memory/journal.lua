@@ -51,6 +51,9 @@ local function parse(content)
     local op = type(record) == "table" and type(record.text) == "string" and record.op
     if op == "replace" or op == "append" then
       record.text = text.trim(record.text)
+      for _, label in ipairs({ "ts", "by", "session" }) do
+        record[label] = type(record[label]) == "string" and record[label] or nil
+      end
       records[#records + 1] = record.text ~= "" and record or nil
     else
       damaged = damaged + 1

@@ -115,9 +115,8 @@ local function commit(project, author, change)
   local _ <close> = failure.check(lock.acquire(memory.path(project)))
   local journal = journals.read(project)
   local found = memory.resolve(project, journal)
-  if found.state == "unreadable" then
-    failure.raise("Memory is unreadable: %s. %s", found.problem, found.remedy)
-  elseif found.damaged > 0 then
+  memory.must_be_readable(found)
+  if found.damaged > 0 then
     local skipped = text.count(found.damaged, "damaged line")
     errors.record(project, "memory", ("skipped %s of %s"):format(skipped, journal.path))
   end
@@ -165,6 +164,14 @@ function writer.replace(project, author, rendering)
   return commit(project, author, function()
     return { text = rendering, done = operations.of(), skipped = 0 }
   end)
+end
+
+---Records what was changed from outside, if there is a memory at all.
+---@param project Project
+function writer.adopt(project)
+  if memory.read(project).state ~= "none" then
+    writer.apply(project, { by = "pass" }, operations.of())
+  end
 end
 
 return writer

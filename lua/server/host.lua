@@ -16,6 +16,11 @@ function host.connect(sender)
   send = sender
 end
 
+---@return boolean
+function host.is_connected()
+  return send ~= nil
+end
+
 ---Fails every request still waiting, and all later ones.
 function host.disconnect()
   send = nil
