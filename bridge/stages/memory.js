@@ -1,4 +1,75 @@
+// Tells the engine when a session opens, works, rests and ends, and hands over its conversation.
+/** @import { Session } from '../dsh.js' */
+/** @import { Stage } from '../stage.js' */
+import { briefAgents } from '../briefing.js'
+import { conversationPage } from '../conversation.js'
+import { afterIdle } from '../idle.js'
 import { defineStage } from '../stage.js'
 
+const BEFORE_SKILLS = 1
+const EXIT_MS = 3000 // the host allows its disposers five seconds
+
+/** @param {Session} session */
+const isTopLevel = session => session.header.origin !== 'subagent'
+
+/** @param {Stage} stage */
+function setUp(stage) {
+  /** @type {Map<Session, string>} The status of each top-level session that has run. */
+  const statuses = new Map()
+
+  /**
+   * @param {Session} session
+   * @param {'open' | 'idle' | 'end'} trigger
+   */
+  const consolidate = (session, trigger) =>
+    stage.request('memory/consolidate', { trigger }, session).catch(stage.warn)
+
+  briefAgents(stage)
+  stage.handle('memory/conversation', ({ session: id, from }) => {
+    const session = stage.sessionById(id)
+    if (!session) throw new Error(`session ${id} is not open`)
+    // What a fork was seeded with belongs to the session that it came from.
+    return conversationPage(session, Math.max(from, session.header.seedLength ?? 0))
+  })
+  stage.on('agent/session-start', ({ agent: { session } }) => {
+    // Put off, so that the engine is first told how the session began.
+    if (isTopLevel(session)) queueMicrotask(() => void consolidate(session, 'open'))
+  })
+  stage.on('agent/status', ({ agent: { session }, status }) => {
+    if (!isTopLevel(session)) return
+    statuses.set(session, status)
+    if (status !== 'idle') stage.notify('memory/busy', {}, session)
+  })
+  afterIdle(stage, BEFORE_SKILLS, ({ session }, exiting) =>
+    consolidate(session, exiting ? 'end' : 'idle'),
+  )
+  stage.command({
+    name: 'memory',
+    description: "Show or change the project's memory",
+    hint: '[show | update | log | restore <n> | add <text> | forget <id> | review | accept | reject]',
+  })
+  stage.command({
+    name: 'context-update',
+    description: 'Update the memory and the working context from this conversation now',
+    hint: '(no arguments)',
+  })
+
+  return {
+    engineRestarted() {
+      for (const [session, status] of statuses) {
+        if (status === 'idle') void consolidate(session, 'idle')
+      }
+    },
+    /** @param {Session} session */
+    sessionEnding: session => statuses.delete(session) && consolidate(session, 'end'),
+    stop() {
+      const collected = [...statuses.keys()].map(session =>
+        stage.request('memory/collect', {}, session),
+      )
+      return stage.wait(Promise.all(collected), { timeoutMs: EXIT_MS })
+    },
+  }
+}
+
 export const name = 'project-memory'
-export const apply = defineStage(name, () => {})
+export const apply = defineStage(name, setUp)

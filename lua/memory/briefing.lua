@@ -1,0 +1,101 @@
+-- What an agent is given: memory and context once, then only what changes in the memory. The host
+-- keeps what each session knows, so a new engine goes on where the old one stopped. It blocks.
+local context = require("memory.context")
+local document = require("memory.document")
+local framing = require("model.framing")
+local memory = require("memory")
+local policy = require("policy")
+local redact = require("redact")
+local tables = require("base.tables")
+local text = require("base.text")
+
+local briefing = {}
+
+local TAGS = tables.set({ "project-memory", "project-context" })
+local MAX_WORDING_CHARS = 2000
+
+---@param project Project
+---@return string? rendering redacted; nil if it is unreadable
+local function current(project)
+  local found = memory.read(project)
+  return found.state ~= "unreadable" and redact.text(project, found.text) or nil
+end
+
+---@param tag string
+---@param heading string
+---@param preface string
+---@param source string with its title, which the heading replaces
+---@param title string
+---@return string
+local function section(tag, heading, preface, source, title)
+  local body =
+    text.trim(text.starts_with(source, title .. "\n") and source:sub(#title + 1) or source)
+  if body == "" then
+    return ""
+  end
+  return ("%s\n\n%s\n\n<%s>\n%s\n</%s>"):format(
+    heading,
+    text.head(preface, MAX_WORDING_CHARS),
+    tag,
+    framing.escape_tags(body, TAGS),
+    tag
+  )
+end
+
+---@param project Project
+---@return { sections: table<string, string>, known: string }
+function briefing.whole(project)
+  local known, working = current(project) or "", redact.text(project, context.read(project).text)
+  local shown = document.clip(known, project.settings.maxMemoryChars)
+  local prefaces = policy.decide(project, "prompts/briefing", {})
+  return {
+    known = known,
+    sections = {
+      memory = section(
+        "project-memory",
+        "## Project Memory",
+        prefaces.memory,
+        shown,
+        document.TITLE
+      ),
+      context = section(
+        "project-context",
+        "## Project Context",
+        prefaces.context,
+        working,
+        context.TITLE
+      ),
+    },
+  }
+end
+
+---@param entries Entry[]
+---@return { section: string, text: string }[]
+local function quoted(entries)
+  return tables.map(entries, function(entry)
+    return { section = text.escape(entry.section), text = text.escape(entry.text) }
+  end)
+end
+
+---@param project Project
+---@param known string the memory as the session has been told it
+---@return { known: string, notice: string?, summary: string? }
+function briefing.changes(project, known)
+  local now = current(project) or known
+  local added, removed = document.difference(known, now)
+  if #added + #removed == 0 then
+    return { known = now }
+  end
+  local answer = policy.decide(
+    project,
+    "prompts/memory_update",
+    { added = quoted(added), removed = quoted(removed) }
+  )
+  return {
+    known = now,
+    notice = document.clip(answer.text, project.settings.maxMemoryChars),
+    summary = ("Project memory: %d added, %d removed"):format(#added, #removed),
+  }
+end
+
+return briefing

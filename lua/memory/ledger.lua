@@ -1,0 +1,121 @@
+-- What every process must know of a project's memory passes: which one is running, how the last
+-- ones went, and the replies that wait for review. It lives in the state folder, and blocks.
+local clock = require("base.clock")
+local failure = require("base.failure")
+local fs = require("base.fs")
+local lock = require("core.lock")
+local state = require("project.state")
+local tables = require("base.tables")
+local uv = require("luv")
+
+---@alias PassOutcome "updated"|"clipped"|"held"|"unchanged"|"deduplicated"|"failed"|"skipped"
+
+---@class PassRecord
+---@field at integer when it ended
+---@field trigger Trigger
+---@field outcome PassOutcome
+---@field detail string
+---@field sessions string[] whose conversation it took in
+
+---@class Ledger
+---@field round integer passes that have begun
+---@field began_at integer the last of them
+---@field failures integer in a row, with no new conversation between
+---@field running? { pid: integer, expires: integer }
+---@field context_at number the time of the newest message that CONTEXT.md reflects
+---@field passes PassRecord[] newest first
+---@field held HeldReply[] oldest first
+---@field last_held integer the number given to the newest held reply
+
+local ledger = {}
+
+local PASSES_KEPT = 5
+-- Longer than a call and its retry. It matters only if the pid of a dead process is in use again.
+local CLAIM_MS = 6 * 60 * 1000
+
+local pid = math.tointeger(uv.os_getpid())
+
+---@param project Project
+---@return string
+function ledger.folder(project)
+  return project.state_dir .. "/memory"
+end
+
+---@param project Project
+---@return string
+local function path_of(project)
+  return ledger.folder(project) .. "/passes.json"
+end
+
+---@param project Project
+---@return Ledger
+function ledger.read(project)
+  local empty =
+    { round = 0, began_at = 0, failures = 0, context_at = 0, passes = {}, held = {}, last_held = 0 }
+  return tables.merge(empty, state.read(path_of(project)) or {})
+end
+
+---Guards the ledger and the backlog.
+---@param project Project
+---@return HeldLock
+function ledger.lock(project)
+  failure.check(fs.make_folder(ledger.folder(project), { private = true }))
+  return (failure.check(lock.acquire(path_of(project))))
+end
+
+---@param project Project
+---@param change fun(book: Ledger): any
+---@return any result of `change`
+function ledger.update(project, change)
+  local _ <close> = ledger.lock(project)
+  local book = ledger.read(project)
+  local result = change(book)
+  failure.check(state.write(path_of(project), book))
+  return result
+end
+
+---@param book Ledger
+---@return boolean
+function ledger.is_running(book)
+  local running = book.running
+  return running ~= nil and running.expires > clock.now() and uv.kill(running.pid, 0) == 0
+end
+
+---@param book Ledger
+---@return boolean
+function ledger.is_running_elsewhere(book)
+  return ledger.is_running(book) and book.running.pid ~= pid
+end
+
+---A pass counts as failed until it ends well, so one that crashes is not tried for ever.
+---@param project Project
+---@param round integer as the caller saw it when it decided on a pass
+---@param failures integer
+---@return boolean claimed false if another process got there first
+function ledger.begin_pass(project, round, failures)
+  return ledger.update(project, function(book)
+    if book.round ~= round or ledger.is_running_elsewhere(book) then
+      return false
+    end
+    book.round, book.began_at, book.failures = round + 1, clock.now(), failures + 1
+    ledger.extend_claim(book)
+    return true
+  end)
+end
+
+---@param book Ledger
+function ledger.extend_claim(book)
+  book.running = { pid = pid, expires = clock.now() + CLAIM_MS }
+end
+
+---@param project Project
+---@param record PassRecord
+function ledger.end_pass(project, record)
+  ledger.update(project, function(book)
+    book.running = ledger.is_running_elsewhere(book) and book.running or nil
+    book.failures = record.outcome == "failed" and book.failures or 0
+    book.passes = table.move(book.passes, 1, PASSES_KEPT - 1, 2, { record })
+  end)
+end
+
+return ledger

@@ -1,0 +1,96 @@
+local async = require("base.async")
+local commands = require("memory.slash")
+local errors = require("project.errors")
+local failure = require("base.failure")
+local job = require("base.job")
+local journal = require("memory.journal")
+local memory = require("memory")
+local migration = require("migration")
+local pass = require("memory.pass")
+local schedule = require("memory.schedule")
+local stamp_of = require("archive.stamp")
+local tables = require("base.tables")
+local uv = require("luv")
+
+local TRIGGERS = tables.set({ "idle", "open", "end" })
+-- A migration that waits for a lock must not hold up the first request.
+local MIGRATION_WAIT_MS = 1000
+
+---Taken before the memory is read, so that a write in between shows at the next step.
+---@param project Project
+---@return string
+local function version_of(project)
+  local rendering = uv.fs_realpath(memory.path(project))
+  return ("%s %s"):format(stamp_of(journal.path(project)), rendering and stamp_of(rendering))
+end
+
+---@param name "whole"|"changes"
+---@param project Project
+---@return table
+local function brief(name, project, ...)
+  local version = { version = version_of(project) }
+  return tables.merge(version, job.run("memory.briefing", name, project, ...))
+end
+
+---@type Service
+return {
+  methods = {
+    ["memory/briefing"] = {
+      params = { session = "session" },
+      ---@async
+      run = function(_, session)
+        local project = session:project()
+        async.start(migration.ensure, project):wait(MIGRATION_WAIT_MS)
+        return brief("whole", project)
+      end,
+    },
+    ["memory/version"] = {
+      params = { session = "session" },
+      run = function(_, session)
+        return { version = version_of(session:project()) }
+      end,
+    },
+    ["memory/changes"] = {
+      params = { session = "session", known = "string" },
+      run = function(params, session)
+        return brief("changes", session:project(), params.known)
+      end,
+    },
+    ["memory/consolidate"] = {
+      params = { session = "session", trigger = "string" },
+      ---@async
+      run = function(params, session)
+        if not TRIGGERS[params.trigger] then
+          failure.usage("trigger must be open, idle or end")
+        end
+        local result = schedule.consolidate(session, params.trigger)
+        return { outcome = result.outcome, detail = result.detail }
+      end,
+    },
+    ["memory/busy"] = {
+      params = { session = "session" },
+      run = function(_, session)
+        schedule.wake(session)
+      end,
+    },
+    ["memory/collect"] = {
+      params = { session = "session" },
+      ---@async
+      run = function(_, session)
+        local project = session:project()
+        if project.settings.autoConsolidate and not session.subagent then
+          local ok, problem = failure.try(schedule.collect, session)
+          if not ok then
+            errors.record(project, "memory", problem)
+          end
+        end
+      end,
+    },
+  },
+  commands = commands,
+  on_close = schedule.wake,
+  ---@async
+  on_stop = function()
+    pass.settled()
+  end,
+}

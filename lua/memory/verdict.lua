@@ -1,0 +1,182 @@
+-- What becomes of a model's reply: it is applied, or held until a person accepts or rejects it.
+-- The conversation behind it leaves the backlog only once the result is stored. It blocks.
+local backlog = require("memory.backlog")
+local clock = require("base.clock")
+local context = require("memory.context")
+local document = require("memory.document")
+local errors = require("project.errors")
+local failure = require("base.failure")
+local injection = require("injection")
+local ledger = require("memory.ledger")
+local memory = require("memory")
+local operations = require("memory.operations")
+local policy = require("policy")
+local redact = require("redact")
+local replies = require("memory.reply")
+local tables = require("base.tables")
+local text = require("base.text")
+local writer = require("memory.writer")
+
+---@class HeldReply: Excerpt, Reply
+---@field number integer
+---@field at integer
+---@field reason string
+
+---@class Verdict
+---@field held? string why
+---@field written? Written
+---@field context? boolean CONTEXT.md has the reply's working state
+
+local verdict = {}
+
+---@param read Reply
+---@return string all that it would put before an agent
+local function new_text(read)
+  local parts = {}
+  for _, kind in ipairs({ "add", "revise" }) do
+    for _, operation in ipairs(read.operations[kind]) do
+      parts[#parts + 1] = operation.section
+      parts[#parts + 1] = operation.text
+    end
+  end
+  if read.context then
+    tables.extend(parts, { read.context.title, read.context.summary })
+    tables.extend(tables.extend(parts, read.context.key_points), read.context.open_tasks)
+  end
+  return table.concat(parts, "\n\n")
+end
+
+---@param project Project
+---@param read Reply
+---@return string? reason to hold it
+local function objection(project, read)
+  local found = memory.read(project)
+  memory.must_be_readable(found)
+  local done = operations.apply(found.text, read.operations).done
+  local answer = policy.decide(project, "memory_review", {
+    entries = #document.entries(found.text),
+    add = done.add,
+    revise = done.revise,
+    retire = done.retire,
+    injection = injection.find(project, new_text(read)),
+  })
+  return answer.action == "hold" and text.collapse(redact.text(project, answer.reason)) or nil
+end
+
+---@param project Project
+---@param book Ledger
+---@param excerpt Excerpt
+---@param state WorkingState?
+---@return boolean written
+local function write_context(project, book, excerpt, state)
+  if not excerpt.is_latest or excerpt.newest < book.context_at then
+    return false
+  elseif state then
+    book.context_at = math.min(excerpt.newest, clock.now())
+    return context.write(project, state)
+  elseif context.read(project).state == "none" then
+    local summary = redact.text(project, excerpt.opening or "")
+    context.write(
+      project,
+      { title = "Session recorded", summary = summary, key_points = {}, open_tasks = {} }
+    )
+  end
+  return false
+end
+
+---A reply to the same conversation, asked for again, takes the place of the earlier one.
+---@param book Ledger
+---@param reply HeldReply
+local function hold(book, reply)
+  book.held = tables.map(book.held, function(earlier)
+    local is_same = earlier.session == reply.session and earlier.seqs[1] == reply.seqs[1]
+    return not is_same and earlier or nil
+  end)
+  book.last_held = book.last_held + 1
+  reply.number = book.last_held
+  table.insert(book.held, reply)
+end
+
+---@param project Project
+---@param excerpt Excerpt
+---@param said string the model's reply
+---@param by_request boolean the built-in redaction alone will do
+---@return Verdict
+function verdict.reach(project, excerpt, said, by_request)
+  local read = replies.read(said, function(value)
+    local redacted, blocked = redact.text(project, value)
+    failure.check(by_request or not blocked, blocked)
+    return redacted
+  end)
+  read.context = excerpt.is_latest and read.context or nil
+  local reason = objection(project, read)
+  if reason then
+    ledger.update(project, function(book)
+      ledger.extend_claim(book)
+      hold(book, tables.merge(excerpt, read, { at = clock.now(), reason = reason }))
+    end)
+    return { held = reason }
+  end
+  if read.bad_context and excerpt.is_latest then
+    errors.record(project, "memory", "the reply's context was left out: " .. read.bad_context)
+  end
+  local written = writer.apply(project, { by = "pass", session = excerpt.session }, read.operations)
+  return ledger.update(project, function(book)
+    ledger.extend_claim(book)
+    local has_context = write_context(project, book, excerpt, read.context)
+    backlog.remove(project, excerpt.session, excerpt.seqs)
+    return { written = written, context = has_context }
+  end)
+end
+
+---@param book Ledger
+---@param number integer? may be left out while only one reply is held
+---@return HeldReply
+local function take(book, number)
+  if not book.held[1] then
+    failure.raise("No reply is held for review.")
+  elseif not number and book.held[2] then
+    failure.raise("%d replies are held; give the number that review shows.", #book.held)
+  end
+  for index, reply in ipairs(book.held) do
+    if reply.number == (number or reply.number) then
+      return table.remove(book.held, index)
+    end
+  end
+  return failure.raise("No held reply has the number %d; review shows those that wait.", number)
+end
+
+---Its operations apply to the memory as it is now.
+---@param project Project
+---@param number integer?
+---@return Verdict
+function verdict.accept(project, number)
+  return ledger.update(project, function(book)
+    local reply = take(book, number)
+    local written =
+      writer.apply(project, { by = "review", session = reply.session }, reply.operations)
+    local has_context = write_context(project, book, reply, reply.context)
+    backlog.remove(project, reply.session, reply.seqs)
+    return { written = written, context = has_context }
+  end)
+end
+
+---The conversation gets one more try, since it may hold something worth keeping as well.
+---@param project Project
+---@param number integer?
+---@return boolean will_retry
+function verdict.reject(project, number)
+  return ledger.update(project, function(book)
+    local reply, will_retry = take(book, number), false
+    backlog.amend(project, reply.session, reply.seqs, function(message)
+      if message.rejected then
+        return nil
+      end
+      message.rejected, will_retry = reply.reason, true
+      return message
+    end)
+    return will_retry
+  end)
+end
+
+return verdict

@@ -1,0 +1,41 @@
+-- The prompt of a memory pass. Every text is redacted, and cannot open or close the tags
+-- <memory>, <working-context> and <conversation>.
+
+---@class PromptEntry
+---@field id string what a reply names it by
+---@field section string the heading above it, or ""
+---@field text string further lines are indented
+---@field missing? string[] paths that it cites and that are gone, escaped as inside a JSON string
+
+---@class MemoryPromptFacts: Facts
+---@field entries PromptEntry[] the memory, in order
+---@field unshown? integer entries left out because the memory is too long to show
+---@field memory_chars? integer the length of the whole memory
+---@field context string CONTEXT.md, or ""
+---@field conversation string of one session; "" if the pass is only to tidy the memory
+---@field date? string of the conversation, YYYY-MM-DD
+---@field wants_context? boolean it ends with the newest message, so the reply's context is stored
+---@field rejected? string why an earlier reply to it was held, if a person then rejected that
+
+---@class MemoryPromptAnswer: Answer
+---@field system string the system message
+---@field prompt string the user message
+
+return {
+  facts = "MemoryPromptFacts",
+  answer = "MemoryPromptAnswer",
+  samples = {
+    {
+      entries = {
+        { id = "3fa1c09e", section = "Commands", text = "Run `make check` before a commit." },
+        { id = "b27d4e10", section = "Layout", text = "See `old.md`.", missing = { "old.md" } },
+      },
+      memory_chars = 120,
+      context = "",
+      conversation = "## user\nAlways water in the morning.\n\n## assistant\nUnderstood.",
+      date = "2026-03-02",
+      wants_context = true,
+    },
+    { entries = {}, context = "", conversation = "## user\nHello." },
+  },
+}
