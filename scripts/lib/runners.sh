@@ -89,6 +89,7 @@ run_node() {
 run_engine() {
   need_packages tmux
   need_node
+  need_packages strace
   run_node "$@"
 }
 
