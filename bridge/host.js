@@ -30,6 +30,20 @@ export function missingForHandoff(ctx) {
 }
 
 /**
+ * The newest hosts build their forms from a plugin's exports, and register nothing at run time.
+ * @param {Context} ctx
+ */
+export const canRegisterSettings = ctx => typeof ctx.get('settings')?.register === 'function'
+
+/** @param {Context} ctx */
+export const missingForSettings = ctx =>
+  canRegisterSettings(ctx)
+    ? []
+    : [
+        "settings.register: the card and /handoff save nothing; use the profile's rows or settings.lua",
+      ]
+
+/**
  * Every event of a session; an event's index is its `seq`.
  * @param {Session} session
  * @returns {readonly SessionEvent[]}

@@ -1,5 +1,6 @@
 // The plugin's first row. It runs the engine and offers it to the stages as a service.
 /** @import { Context } from './dsh.js' */
+import { missingForSettings } from './host.js'
 import { Link } from './link.js'
 import { offerModelCalls } from './model.js'
 import { Stage } from './stage.js'
@@ -31,6 +32,7 @@ export function apply(ctx, config) {
       hint: '[trust]',
     })
     link.engine.start()
+    return { missing: () => missingForSettings(ctx) }
   })
   ctx.provide('watchkeep', link)
 }

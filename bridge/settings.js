@@ -2,6 +2,7 @@
 // They go to the engine as they are; it alone knows which are valid.
 /** @import { Context } from './dsh.js' */
 import { describeCard } from './card.js'
+import { canRegisterSettings } from './host.js'
 
 const SECTION = 'project-context'
 const ROWS_STRONGEST_FIRST = [
@@ -33,6 +34,7 @@ export class HostSettings {
   /** @param {Context} ctx */
   registerSection(ctx) {
     ctx.inject(['settings'], inner => {
+      if (!canRegisterSettings(inner)) return
       // A schema that refused one value would make the host drop the whole section.
       const schema = Object.assign((/** @type {unknown} */ values) => values ?? {}, {
         toJSON: () => ({ type: 'object', dict: {}, meta: { card: this.#card } }),

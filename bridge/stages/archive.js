@@ -1,7 +1,7 @@
 // Tells the engine when to archive a session, and hands over the events that it asks for.
 /** @import { Session, SessionEvent } from '../dsh.js' */
 /** @import { Stage } from '../stage.js' */
-import { eventsOf } from '../host.js'
+import { eventsOf, headerOf } from '../host.js'
 import { offerSearch } from '../search.js'
 import { defineStage } from '../stage.js'
 
@@ -50,9 +50,7 @@ function batchOf(session, all, from) {
     events.push(line)
     chars += line.length
   }
-  const { header } = session
-  const isSeeded = header.isSeeded ?? header.seedLength > 0
-  return { header: { ...header, isSeeded }, events, total: all.length }
+  return { header: headerOf(session), events, total: all.length }
 }
 
 /** @param {Stage} stage */
