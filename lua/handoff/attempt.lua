@@ -28,6 +28,7 @@ local text = require("base.text")
 ---@class Attempt: Trigger
 ---@field session Session
 ---@field project Project
+---@field on_begin fun()
 ---@field gauge Gauge
 ---@field room number the tokens that the first message may take
 ---@field draft Draft
@@ -168,6 +169,7 @@ end
 
 ---@type Step
 local function summarise(self)
+  self.on_begin()
   failure.check(store.check(self.project, attempt.document_path(self.project)))
   self.draft.summary = summary.write(self.draft, self.route)
   -- Unlike the same finding before the call, this one must not be paid for at every turn.
@@ -238,9 +240,11 @@ end
 ---@async
 ---@param session Session
 ---@param trigger Trigger
+---@param on_begin fun() called once nothing stands in the way
 ---@return HandoffOutcome
-function attempt.run(session, trigger)
-  local self = tables.merge(trigger, { session = session, project = session:project() }) --[[@as Attempt]]
+function attempt.run(session, trigger, on_begin)
+  local given = { session = session, project = session:project(), on_begin = on_begin }
+  local self = tables.merge(trigger, given) --[[@as Attempt]]
   local ok, result = failure.try(take_steps, self)
   if not ok then
     -- A host that is exiting does not answer, and nothing had been begun.

@@ -13,9 +13,10 @@ local tables = require("base.tables")
 ---@field outcome Future
 
 ---@class HandoffState
----@field busy boolean
+---@field phase "idle"|"judging"|"attempting" an attempt is judging until it has passed its gates
+---@field moved Future settles when the phase changes
 ---@field waiting? TurnEnd
----@field requested? boolean a person asked while a turn was running
+---@field requested? integer the start of a turn during which a person asked
 ---@field successor? string
 ---@field failed_at? number of the last automatic attempt that failed
 ---@field failure? string why the last attempt failed, until one succeeds
@@ -31,9 +32,29 @@ local states = setmetatable({}, { __mode = "k" })
 
 ---@param session Session
 ---@return HandoffState
-function machine.state(session)
-  states[session] = states[session] or { busy = false }
+local function state_of(session)
+  states[session] = states[session] or { phase = "idle", moved = async.future() }
   return states[session]
+end
+
+---@param state HandoffState
+---@param phase "idle"|"judging"|"attempting"
+local function enter(state, phase)
+  local moved = state.moved
+  state.phase, state.moved = phase, async.future()
+  moved:settle(true)
+end
+
+---Every turn's end is judged, mostly to no effect, and a person must not take that for a handoff.
+---@async
+---@param session Session
+---@return HandoffState
+function machine.judged(session)
+  local state = state_of(session)
+  while state.phase == "judging" do
+    state.moved:wait()
+  end
+  return state
 end
 
 ---A reason's numbers change from turn to turn while its cause stays.
@@ -48,7 +69,10 @@ end
 ---@param trigger Trigger
 ---@return HandoffOutcome
 local function try(session, trigger)
-  local state, result = machine.state(session), attempt.run(session, trigger)
+  local state = state_of(session)
+  local result = attempt.run(session, trigger, function()
+    enter(state, "attempting")
+  end)
   local outcome, reason = result.outcome, result.reason or ""
   if outcome == "done" then
     state.successor, state.failure, state.held = result.child, nil, nil
@@ -73,10 +97,10 @@ end
 ---@param session Session
 ---@return HandoffOutcome
 local function try_on_request(session)
-  local state, overtaken = machine.state(session), nil
+  local state, overtaken = state_of(session), nil
   while true do
     local turns = parent.turns(session)
-    state.requested = turns.running
+    state.requested = turns.running and turns.lastStart or nil
     if turns.running then
       return { outcome = "queued" }
     elseif overtaken and (session.closed or (state.waiting or {}).reason == "aborted") then
@@ -94,8 +118,8 @@ end
 ---@param turn TurnEnd
 ---@return HandoffOutcome
 local function evaluate(session, turn)
-  local state = machine.state(session)
-  if turn.reason == "aborted" then
+  local state = state_of(session)
+  if turn.reason == "aborted" and turn.seq >= (state.requested or 0) then
     state.requested = nil -- pressing Stop never starts another agent
   end
   if session.closed then
@@ -120,14 +144,14 @@ end
 ---@async
 ---@param session Session
 local function evaluate_waiting(session)
-  local state = machine.state(session)
-  state.busy = true
+  local state = state_of(session)
   while state.waiting do
     local turn = state.waiting --[[@as TurnEnd]]
     state.waiting = nil
+    enter(state, "judging")
     turn.outcome:settle(failure.try(evaluate, session, turn))
   end
-  state.busy = false
+  enter(state, "idle")
 end
 
 ---@async
@@ -136,12 +160,12 @@ end
 ---@param reason string
 ---@return HandoffOutcome
 function machine.turn_ended(session, seq, reason)
-  local state, outcome = machine.state(session), async.future()
+  local state, outcome = state_of(session), async.future()
   if state.waiting then
     state.waiting.outcome:settle(true, { outcome = "idle", reason = "a later turn has ended" })
   end
   state.waiting = { seq = seq, reason = reason, outcome = outcome }
-  if not state.busy then
+  if state.phase == "idle" then
     async.spawn(evaluate_waiting, session)
   end
   return outcome:get()
@@ -151,11 +175,11 @@ end
 ---@param session Session
 ---@return HandoffOutcome
 function machine.request(session)
-  local state = machine.state(session)
-  if state.busy then
+  local state = machine.judged(session)
+  if state.phase ~= "idle" then
     return { outcome = "refused", reason = "a handoff of this session is already under way" }
   end
-  state.busy = true
+  enter(state, "attempting")
   local outcome = async.start(try_on_request, session)
   outcome:wait()
   async.spawn(evaluate_waiting, session)

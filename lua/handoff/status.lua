@@ -62,7 +62,7 @@ end
 ---@return string
 local function describe_progress(state, gauge)
   local successor = state.successor or gauge.successor
-  if state.busy then
+  if state.phase == "attempting" then
     return "a handoff is under way"
   elseif state.requested then
     return "hands off when this turn ends"
@@ -79,8 +79,8 @@ end
 ---@return string
 function status.describe(session)
   local project, gauge = session:project(), parent.measure(session)
-  local settings, state = project.settings, machine.state(session)
   local language = describe_language(project, session)
+  local settings, state = project.settings, machine.judged(session)
   local lines = {
     "Automatic handoff: " .. (settings.handoffEnabled and "on" or "off"),
     "Context: " .. describe_use(gauge),

@@ -1,4 +1,5 @@
 -- The tags around carried text, in the summary's prompt and in the first message.
+local framing = require("model.framing")
 local tables = require("base.tables")
 
 local tags = {}
@@ -14,15 +15,10 @@ local NAMES = tables.set({
   "pending-question",
 })
 
----Disarms whatever could open or close one of our tags. Other markup stays as it is.
 ---@param carried string
 ---@return string
 function tags.escape(carried)
-  return (
-    carried:gsub("<([%s/]*)([%w_-]*)", function(lead, name)
-      return NAMES[name:lower()] and "&lt;" .. lead .. name or nil
-    end)
-  )
+  return framing.escape_tags(carried, NAMES)
 end
 
 ---@param name string
