@@ -96,12 +96,7 @@ function setUp(stage) {
   handleFor('handoff/turns', session => turnsOf(ctx, session))
   handleFor('handoff/conversation', (session, { from }) => conversationPage(session, from))
   handleFor('handoff/subagents', session => subagents.of(session))
-  handleFor('handoff/create', async session => {
-    const child = await create(ctx, session)
-    const loaded = ctx.get('sessions')?.get(child)
-    if (loaded) stage.notify('ping', {}, loaded) // opens it in the engine
-    return { child }
-  })
+  handleFor('handoff/create', async session => ({ child: await create(ctx, session) }))
   handleFor('handoff/permissions', async (session, { child }) => ({
     copied: await copyPermissions(ctx, session, child),
   }))

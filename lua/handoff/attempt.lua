@@ -14,6 +14,7 @@ local store = require("project.store")
 local summary = require("handoff.summary")
 local tables = require("base.tables")
 local text = require("base.text")
+local workspace = require("workspace")
 
 ---@class HandoffOutcome
 ---@field outcome "done"|"idle"|"held"|"refused"|"abandoned"|"failed"|"queued"
@@ -202,6 +203,7 @@ end
 
 ---@type Step
 local function deliver(self)
+  workspace.inherit(self.session, self.child.id)
   self.child:deliver(self.message)
   return nil
 end
