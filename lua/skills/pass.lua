@@ -1,6 +1,7 @@
 -- A skills pass: is one due, what does the model propose, and what becomes of that.
 local archives = require("archive.store")
 local async = require("base.async")
+local claim = require("skills.claim")
 local clock = require("base.clock")
 local errors = require("project.errors")
 local failure = require("base.failure")
@@ -41,11 +42,12 @@ end
 
 ---@async
 ---@param project Project
+---@param marks SkillMarks
 ---@param attempts SkillAttempts
 ---@param by_request boolean
 ---@return string? reason why no call is to be made
-local function objection(project, attempts, by_request)
-  local marks, settings = progress.marks(project), project.settings
+local function objection(project, marks, attempts, by_request)
+  local settings = project.settings
   local elapsed = clock.now() - math.max(marks.lastAttemptAt, attempts.latest)
   if by_request then
     local wait = elapsed >= 0 and settings.forceDedupeMs - elapsed or 0
@@ -162,10 +164,15 @@ local function run_in_turn(session, attempts, by_request)
   live.settled(session)
   attempts.answered = false
   local ok, result = failure.try(function()
-    local reason = objection(project, attempts, by_request)
+    local marks = progress.marks(project)
+    local reason = objection(project, marks, attempts, by_request)
+    if not (reason or job.run("skills.claim", "take", project, marks)) then
+      reason = "another process has started a pass"
+    end
     return reason and { outcome = "skipped", reason = reason }
       or attempt(project, session, attempts, by_request)
   end)
+  claim.release(project)
   if not ok then
     result = { outcome = "failed", reason = result.message }
     attempts.failures = attempts.answered and 0 or attempts.failures + 1

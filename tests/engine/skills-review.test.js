@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
-import { copyCompat, createSandbox, repository, succeeded, until } from '../support/index.js'
+import { copyCompat, createSandbox, repository, succeeded } from '../support/index.js'
 import { projectScript, userScript } from '../support/policies.js'
 import { ERRORS } from '../support/session-logs.js'
 import * as skills from '../support/skills.js'
@@ -164,19 +164,23 @@ test('the manual’s override has a person review every skill', async t => {
   assert.equal(box.read(SKILL), PUBLISHED)
 })
 
-test('a skill written during the call, by a person or another process, wins', async t => {
-  const box = createSandbox(t, { files: LEARNABLE })
-  const learners = await Promise.all([1, 2, 3, 4].map(() => startLearner(t, { box })))
-  const go = Promise.withResolvers()
-  const answers = learners.map((learner, n) =>
-    learner.learn(() => go.promise.then(() => saying(proposing({ name: `release-${n}` })))),
-  )
-  await until(() => learners.every(learner => learner.calls().length > 0))
-  box.write('.agents/skills/release-0/SKILL.md', 'Ours.')
-  go.resolve()
-  const outcomes = (await Promise.all(answers)).map(({ text }) => text.split(':')[0])
-  assert.deepEqual(outcomes.toSorted(), [...Array(3).fill('Proposal refused'), 'Skill created'])
-  assert.equal(box.read('.agents/skills/release-0/SKILL.md'), 'Ours.')
+test('a skill that a person writes during the call wins', async t => {
+  const { box, learn } = await startLearner(t)
+  const answer = await learn(() => {
+    box.write(SKILL, 'Ours.')
+    return saying(proposing())
+  })
+  assert.match(answer.text, /^Proposal refused/)
+  assert.equal(box.read(SKILL), 'Ours.')
+})
+
+test('of twin candidates approved at once, one becomes a skill', async t => {
+  const names = ['ship-1', 'ship-2', 'ship-3', 'ship-4']
+  const box = createSandbox(t)
+  for (const name of names) box.write(`${CANDIDATES}/${name}.md`, WAITING)
+  const runs = await Promise.all(names.map(name => box.run(['skills', 'approve', name])))
+  assert.deepEqual(runs.map(({ code }) => code).sort(), [0, 1, 1, 1])
+  assert.equal(fs.readdirSync(box.path('.agents/skills')).length, 1)
 })
 
 test('nothing is read or written through a link that leads out of the project', async t => {

@@ -130,6 +130,20 @@ test('one pass runs at a time, and the engine answers meanwhile', async t => {
   assert.equal(learner.calls().length, 1)
 })
 
+test('processes do not run passes side by side, and a killed one blocks no other', async t => {
+  const first = await startLearner(t)
+  first.replies.push(() => new Promise(() => {}))
+  const unanswered = assert.rejects(first.idle())
+  await until(() => first.calls().length > 0)
+  const second = await startLearner(t, { box: first.box })
+  assert.match((await second.idle()).reason, /another process/)
+  assert.match((await second.learn()).text, /^No call made: another process/)
+
+  await first.engine.kill()
+  await unanswered
+  assert.equal((await second.idle()).outcome, 'nothing')
+})
+
 test('/autolearn needs neither the switch nor an archive, but something to learn from', async t => {
   const off = await startLearner(t, { settings: { autoLearn: false } })
   assert.match((await off.idle()).reason, /autoLearn is off/)
