@@ -71,11 +71,12 @@ end
 local function try(session, trigger)
   local state = state_of(session)
   local result = attempt.run(session, trigger, function()
+    state.held = nil
     enter(state, "attempting")
   end)
   local outcome, reason = result.outcome, result.reason or ""
   if outcome == "done" then
-    state.successor, state.failure, state.held = result.child, nil, nil
+    state.successor, state.failure = result.child, nil
   elseif outcome == "failed" then
     state.failure = reason
     state.failed_at = trigger.automatic and clock.monotonic() or state.failed_at
