@@ -1,5 +1,6 @@
 // DSH's file service and file tools, in the engine's terms.
 /** @import { Observation } from './observations.js' */
+import { once } from 'node:events'
 
 const LOCAL_VERSION = /^\d+:\d+:\d+:-?\d+:-?\d+$/
 const WRITING_TOOLS = ['write', 'edit', 'str_replace_editor']
@@ -33,24 +34,27 @@ export function toObservation(provider, target, { kind, version }, call) {
 /**
  * Each file's version: false if it is absent, and null if the provider could not tell.
  * @param {any} provider
- * @param {{ paths: string[], concurrency: number }} request
- * @param {{ cwd?: string, signal: AbortSignal }} options
+ * @param {{ paths: string[], concurrency: number, timeoutMs: number }} request
+ * @param {string | undefined} cwd
  */
-export async function statAll(provider, { paths, concurrency }, options) {
+export async function statAll(provider, { paths, concurrency, timeoutMs }, cwd) {
+  const signal = AbortSignal.timeout(timeoutMs)
   /** @type {(string | false | null)[]} */
   const versions = paths.map(() => null)
   const queue = paths.entries()
   async function work() {
     for (const [index, path] of queue) {
-      if (options.signal.aborted) return
+      if (signal.aborted) return
       try {
-        const info = await provider.stat(await provider.resolve(path, options), options.signal)
+        const info = await provider.stat(await provider.resolve(path, { cwd, signal }), signal)
         versions[index] = info?.version ?? false
       } catch {
         // Stays null, which the model is told.
       }
     }
   }
-  await Promise.all(Array.from({ length: Math.min(concurrency, paths.length) }, work))
+  const workers = Array.from({ length: Math.min(concurrency, paths.length) }, work)
+  // A provider may ignore the signal, and one slow file must not cost the answers for the rest.
+  await Promise.race([Promise.all(workers), once(signal, 'abort')])
   return { versions }
 }

@@ -15,7 +15,8 @@ const SHELL_TOOLS = ['bash', 'pwsh']
  * @property {Observations} observations
  * @property {Map<string, string>} receipts by the id of the message that carries the notice
  * @property {boolean} inTurn
- * @property {object} [provider] the file service that its tools use
+ * @property {Agent} [agent]
+ * @property {any} [late] a check's result that came after its step had stopped waiting
  */
 
 /** @param {any} result of a check */
@@ -54,23 +55,37 @@ function setUp(stage) {
 
   /**
    * Gives undefined if the engine does not answer in time.
-   * @param {string} method
-   * @param {object} params
-   * @param {Session} session
+   * @param {() => Promise<any>} request
    * @param {AbortSignal} signal
    */
-  async function ask(method, params, session, signal) {
+  async function inTime(request, signal) {
     if (!stage.answering || stage.signal.aborted) return undefined
-    const limits = { signal, timeoutMs: stage.patienceMs }
-    const answer = await stage.wait(stage.request(method, params, session), limits)
-    return stage.signal.aborted || signal.aborted ? undefined : answer
+    return stage.wait(request(), { signal, timeoutMs: stage.patienceMs })
+  }
+
+  /**
+   * A check that is too large to be answered in time would be so at every step, until it is
+   * acknowledged. So its result is kept for the next step that gets none of its own.
+   * @param {Session} session
+   * @param {boolean} extraStep
+   * @param {AbortSignal} signal
+   */
+  async function checkForStep(session, extraStep, signal) {
+    const state = stateOf(session)
+    const request = async () => {
+      state.late = await stage.request('workspace/check', { extraStep }, session)
+    }
+    await inTime(request, signal)
+    const result = state.late
+    state.late = undefined
+    return stage.signal.aborted ? undefined : result
   }
 
   /** @param {Session} session */
   async function endTurn(session) {
     const state = stateOf(session)
-    if (!state.inTurn) return
     state.inTurn = false
+    state.late = undefined
     state.receipts.clear()
     state.observations.turnEnded()
     if (!stage.answering) return stage.notify('workspace/turn', { running: false }, session)
@@ -110,10 +125,12 @@ function setUp(stage) {
    * @param {{ agent: Agent, step: number, signal: AbortSignal }} position
    * @param {any[]} messages
    */
-  async function withNotice({ agent: { session }, step, signal }, messages) {
+  async function withNotice({ agent, step, signal }, messages) {
+    const { session } = agent
+    stateOf(session).agent = agent
     const queued = messages.find(isNotice)
     const extraStep = queued !== undefined && step > 1
-    const result = await ask('workspace/check', { extraStep }, session, signal)
+    const result = await checkForStep(session, extraStep, signal)
     if (!result) return messages
     const others = messages.filter(message => !isNotice(message))
     if (!result.notice) return others
@@ -135,8 +152,9 @@ function setUp(stage) {
   })
 
   stage.on('agent/turn-stopping', async ({ agent, signal }) => {
-    const result = await ask('workspace/check', { stopping: true }, agent.session, signal)
-    if (!result?.notice) return
+    const request = () => stage.request('workspace/check', { stopping: true }, agent.session)
+    const result = await inTime(request, signal)
+    if (!result?.notice || signal.aborted || stage.signal.aborted) return
     const message = toMessage(result)
     stateOf(agent.session).receipts.set(message.id, result.receipt)
     agent.steer(message)
@@ -146,7 +164,8 @@ function setUp(stage) {
     const session = call.agent?.session
     const inForeground = SHELL_TOOLS.includes(call.name) && !call.arguments?.run_in_background
     if (!session || !inForeground) return next()
-    await stage.guard(ask)('workspace/shell', { running: true }, session, call.signal)
+    const announce = () => stage.request('workspace/shell', { running: true }, session)
+    await stage.guard(inTime)(announce, call.signal)
     try {
       return await next()
     } finally {
@@ -160,10 +179,8 @@ function setUp(stage) {
   stage.on('fs/observed', (target, seen, call) => {
     if (!call?.agent) return
     const { session, ctx } = call.agent
-    const state = stateOf(session)
-    const provider = (state.provider = ctx.get('fs'))
-    const observation = toObservation(provider, target, seen, call)
-    state.observations.add(call.rootCallId ?? call.callId, observation)
+    const observation = toObservation(ctx.get('fs'), target, seen, call)
+    stateOf(session).observations.add(call.rootCallId ?? call.callId, observation)
     stage.notify('workspace/observe', { ...observation, provisional: true }, session)
   })
   stage.on('tools/result', (call, result) => {
@@ -174,7 +191,11 @@ function setUp(stage) {
     onLogged[event.type]?.(session, event.data),
   )
   // A turn that is cancelled during a model request has no turn/end.
-  stage.on('agent/status', ({ agent, status }) => status === 'idle' && endTurn(agent.session))
+  stage.on(
+    'agent/status',
+    ({ agent, status }) =>
+      status === 'idle' && sessions.get(agent.session)?.inTurn && endTurn(agent.session),
+  )
   // Any message opens the session, which starts the crawl while the person is still typing.
   stage.on('agent/session-start', ({ agent }) => {
     stateOf(agent.session)
@@ -183,18 +204,18 @@ function setUp(stage) {
 
   stage.handle('host/stat', request => {
     const session = stage.sessionById(request.session)
-    if (!session) throw new Error(`session ${request.session} is not open`)
-    const provider = sessions.get(session)?.provider ?? stage.ctx.get('fs')
-    const signal = AbortSignal.any([stage.signal, AbortSignal.timeout(stage.patienceMs)])
-    return statAll(provider, request, { cwd: session.header.cwd, signal })
+    const agent = session && sessions.get(session)?.agent
+    if (!agent) throw new Error(`session ${request.session} has no agent`)
+    return statAll(agent.ctx.get('fs'), request, agent.session.header.cwd)
   })
 
   return {
     // The new engine has what was saved at the last turn's end, and is told the rest again.
     engineRestarted() {
-      for (const [session, { observations, inTurn }] of sessions) {
-        if (inTurn) stage.notify('workspace/turn', { running: true }, session)
-        for (const observation of observations.unsaved.values()) {
+      for (const [session, state] of sessions) {
+        state.late = undefined
+        if (state.inTurn) stage.notify('workspace/turn', { running: true }, session)
+        for (const observation of state.observations.unsaved.values()) {
           stage.notify('workspace/observe', observation, session)
         }
       }

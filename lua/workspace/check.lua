@@ -1,4 +1,5 @@
 -- A check: survey the workspace, ask what is worth telling, and have it worded.
+local clock = require("base.clock")
 local digest = require("core.digest")
 local json = require("base.json")
 local notice = require("workspace.notice")
@@ -76,6 +77,9 @@ local function apply(news, answer, room)
   local kept, dropped = {}, { changes = {} }
   for index, change in ipairs(news.changes) do
     change.verdict = index > MAX_JUDGED and "count" or verdicts[notice.escaped(change.name)]
+    if change.file and change.verdict == "count" then
+      change.verdict = "list"
+    end
     if notice.is_listed(change) and room > 0 then
       room = room - 1
     elseif change.verdict then
@@ -124,7 +128,8 @@ end
 return function(tracker, project, options)
   local settings, stopping = project.settings, options.stopping == true
   local may_step = settings.verifyAtTurnStop and tracker.extra_steps < settings.maxExtraSteps
-  local news = (may_step or not stopping) and survey(tracker, settings)
+  local deadline = clock.monotonic() + settings.maxWaitMs
+  local news = (may_step or not stopping) and survey(tracker, settings, deadline)
   if not news then
     return NOTHING
   end
@@ -136,8 +141,8 @@ return function(tracker, project, options)
     return NOTHING
   end
 
-  local worded, summary =
-    notice.write(tracker, project, news, stopping or options.extraStep == true)
+  local extra_step = stopping or options.extraStep == true
+  local worded, summary = notice.write(tracker, project, news, extra_step, deadline)
   local result = { changes = named(news, options.full), notice = worded, summary = summary }
   news.changes = tables.map(news.changes, function(change)
     return change.verdict ~= "later" and change or nil

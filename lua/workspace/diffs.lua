@@ -1,5 +1,7 @@
 -- Redacted diffs that are safe to put in a notice.
+local clock = require("base.clock")
 local git = require("core.git")
+local job = require("base.job")
 local redact = require("redact")
 local text = require("base.text")
 
@@ -9,6 +11,10 @@ local text = require("base.text")
 ---@field diff? string
 
 local diffs = {}
+
+local ON_LOOP_BYTES = 128 * 1024
+-- Past the check's deadline: no further file is compared, and then the notice goes without diffs.
+local LAST_START_MS, LAST_END_MS = 300, 600
 
 ---@param hunks string
 ---@param settings Settings
@@ -33,23 +39,50 @@ local function redacted_diff(project, old, new)
 end
 
 ---@param project Project
----@param texts table<integer, { old: string, new: string }>
----@return table<integer, Difference> none for a binary file, or one whose lines are the same
-function diffs.of(project, texts)
+---@param texts { index: integer, old: string, new: string }[]
+---@param room integer chars for all the diffs together
+---@param deadline number monotonic
+---@return table<integer, Difference> by index
+function diffs.compare(project, texts, room, deadline)
   local blocked, found = redact.blocked(project), {}
-  for key, pair in pairs(texts) do
+  for _, pair in ipairs(texts) do
     local old, new = text.clean(pair.old), text.clean(pair.new)
     local diff = git.diff(old, new)
     if diff and not diff.binary and diff.text ~= "" then
-      local shown = not blocked and fits(diff.text, project.settings)
-      found[key] = {
-        added = diff.added,
-        removed = diff.removed,
-        diff = shown and redacted_diff(project, old, new) or nil,
-      }
+      local wanted = not blocked
+        and text.length(diff.text) <= room
+        and fits(diff.text, project.settings)
+      local shown = wanted and redacted_diff(project, old, new) or nil
+      found[pair.index] = { added = diff.added, removed = diff.removed, diff = shown }
+      room = room - text.length(shown or "")
+    end
+    if clock.monotonic() > deadline + LAST_START_MS then
+      break
     end
   end
   return found
+end
+
+---There is none for a binary file, nor for one whose lines are the same.
+---@async
+---@param project Project
+---@param changes Change[]
+---@param room integer chars for all the diffs together
+---@param deadline number monotonic
+---@return table<integer, Difference> by index in `changes`
+function diffs.of(project, changes, room, deadline)
+  local texts, bytes = {}, 0
+  for index, change in ipairs(changes) do
+    local old, new = change.before and change.before.content, change.state and change.state.content
+    if old and new then
+      texts[#texts + 1], bytes = { index = index, old = old, new = new }, bytes + #old + #new
+    end
+  end
+  if bytes <= ON_LOOP_BYTES then
+    return texts[1] and diffs.compare(project, texts, room, deadline) or {}
+  end
+  local compared = job.start("workspace.diffs", "compare", project, texts, room, deadline)
+  return compared:wait(deadline + LAST_END_MS - clock.monotonic()) and compared:get() or {}
 end
 
 return diffs

@@ -25,8 +25,9 @@ local one_write_at_a_time = async.queue()
 ---@type table<Tracker, string> the coverage that `status` was last given
 local published_as = setmetatable({}, { __mode = "k" })
 
+---Leaves the coverage where `status` and `doctor` find it.
 ---@param root string a project's
-local function publish(root)
+function workspace.publish_coverage(root)
   local by_root = {}
   for session, tracker in pairs(trackers) do
     if session.root == root then
@@ -48,21 +49,21 @@ function workspace.report_coverage(session)
     local kind = ("%s %s %s %s"):format(now.state, now.scan_reason, now.error, now.recoveries)
     if published_as[tracker] ~= kind then
       published_as[tracker] = kind
-      publish(session.root)
+      workspace.publish_coverage(session.root)
     end
   end
 end
 
 ---@param tracker Tracker
 ---@param path string
----@return boolean found
+---@return Reminder
 local function restore(tracker, path)
   local past = unwritten[path] or saved.read(path)
   for _, file in ipairs(past and past.files or {}) do
     tracker.reads:add(file)
   end
   tracker.head = past and past.head or tracker.head
-  return past ~= nil
+  return past and (past.reminder or "resumed") or "unsaved"
 end
 
 ---@param session Session
@@ -73,8 +74,8 @@ function workspace.watch(session, running)
   local tracker = Tracker.open(session.id, session.cwd, project)
   trackers[session] = tracker
   if running or session.resume then
-    local found = restore(tracker, saved.path(project, session.id))
-    tracker.reminder = { kind = running and "activated" or found and "resumed" or "unsaved" }
+    local kind = restore(tracker, saved.path(project, session.id))
+    tracker.reminder = { kind = running and "activated" or kind }
   end
   workspace.report_coverage(session)
   return tracker
@@ -92,7 +93,9 @@ end
 ---@param tracker Tracker
 ---@return boolean saved
 function workspace.save(session, tracker)
-  local edition = tracker.reads.edition .. json.encode(tracker.head)
+  local reminder = tracker.reminder and tracker.reminder.kind
+  local record = { head = tracker.head, reminder = reminder }
+  local edition = tracker.reads.edition .. json.encode(record)
   if saved_as[tracker] == edition then
     return true
   end
@@ -103,8 +106,8 @@ function workspace.save(session, tracker)
   table.sort(files, function(a, b)
     return a.order < b.order
   end)
-  local path, record =
-    saved.path(session:project(), session.id), { files = files, head = tracker.head }
+  local path = saved.path(session:project(), session.id)
+  record.files = files
   unwritten[path] = record
   local ok, problem =
     failure.try(one_write_at_a_time, job.run, "workspace.saved", "write", path, record)
@@ -125,7 +128,7 @@ function workspace.unwatch(session)
   if tracker then
     trackers[session] = nil
     tracker:close()
-    publish(session.root)
+    workspace.publish_coverage(session.root)
     workspace.save(session, tracker)
   end
 end

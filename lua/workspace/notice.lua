@@ -1,6 +1,5 @@
 -- Has the notice worded, and keeps it within its size.
 local diffs = require("workspace.diffs")
-local job = require("base.job")
 local policy = require("policy")
 local stat = require("core.stat")
 local tables = require("base.tables")
@@ -14,7 +13,6 @@ local MAX_NAME_CHARS = 1000
 local MAX_SUMMARY_CHARS = 120
 local ATTEMPTS = 5
 local LINE_OVERHEAD = 12 -- about what a script puts around a path
-local DIFF_ON_LOOP_BYTES = 128 * 1024
 
 ---As scripts see a name: escaped as inside a JSON string.
 ---@param name string
@@ -63,9 +61,9 @@ end
 ---@param tracker Tracker
 ---@param project Project
 ---@param listed Change[]
+---@param deadline number
 ---@return NoticeChange[]
-local function describe(tracker, project, listed)
-  local texts, bytes = {}, 0
+local function describe(tracker, project, listed, deadline)
   local entries = tables.map(listed, function(change)
     return {
       path = notice.escaped(change.name),
@@ -76,15 +74,7 @@ local function describe(tracker, project, listed)
       author = author_of(tracker, change),
     }
   end)
-  for index, change in ipairs(listed) do
-    local old, new = change.before and change.before.content, change.state and change.state.content
-    if old and new then
-      texts[index], bytes = { old = old, new = new }, bytes + #old + #new
-    end
-  end
-  local found = bytes > DIFF_ON_LOOP_BYTES and job.run("workspace.diffs", "of", project, texts)
-    or next(texts) and diffs.of(project, texts)
-  for index, difference in pairs(found or {}) do
+  for index, difference in pairs(diffs.of(project, listed, MAX_CHARS, deadline)) do
     entries[index] = tables.merge(entries[index], difference)
   end
   return entries
@@ -135,14 +125,15 @@ end
 ---@param project Project
 ---@param news News
 ---@param extra_step boolean
+---@param deadline number monotonic: the check's
 ---@return string text
 ---@return string summary
-function notice.write(tracker, project, news, extra_step)
+function notice.write(tracker, project, news, extra_step, deadline)
   local listed = tables.map(news.changes, function(change)
     return notice.is_listed(change) and change or nil
   end)
   local facts = {
-    changes = describe(tracker, project, listed),
+    changes = describe(tracker, project, listed, deadline),
     head = notice.head_facts(news.head),
     gap = news.gap,
     reminder = news.reminder and news.reminder.kind,

@@ -13,7 +13,6 @@ local versions = require("workspace.versions")
 ---@field known? Snapshot absent after a write whose result the session never got
 ---@field order integer higher for those read later
 ---@field unverified? boolean the session was told that it cannot be examined
----@field after_shell? FileVersion the version that the session's own shell commands alone led to
 
 ---@class Observation
 ---@field path string
@@ -79,7 +78,7 @@ end
 ---@param file ReadFile
 ---@param state Snapshot?
 function Reads:remember(file, state)
-  file.known, file.unverified, file.after_shell = state, nil, nil
+  file.known, file.unverified = state, nil
   self.edition = self.edition + 1
   self.new_bytes = self.new_bytes + #(state and state.content or "")
   if self.new_bytes > KEPT_BYTES // 4 then
@@ -163,6 +162,7 @@ function Reads:adopt_unconfirmed(events)
   end
 end
 
+---@private
 ---@return { here: string[], remote: string[] }
 function Reads:paths()
   if not self.lists then
@@ -174,15 +174,25 @@ function Reads:paths()
   return self.lists
 end
 
+---With those whose observation is still provisional.
+---@return string[] paths
+function Reads:all_local()
+  local paths = tables.extend({}, self:paths().here)
+  for _, entry in pairs(self.provisional) do
+    paths[#paths + 1] = not entry.file.remote and entry.file.path or nil
+  end
+  return paths
+end
+
 ---Calls `visit` for each file that may differ from what the session knows.
 ---@async
 ---@param session string
 ---@param settings Settings
----@param deadline number? monotonic; without one, remote files are left out
+---@param deadline number monotonic, for remote files
 ---@param visit fun(file: ReadFile, version: FileVersion?)
 function Reads:each_suspect(session, settings, deadline, visit)
   local paths = self:paths()
-  local remote = deadline and versions.of_remote(session, paths.remote, settings, deadline)
+  local remote = versions.of_remote(session, paths.remote, settings, deadline)
   local here = versions.of_local(paths.here, settings)
   for list, found in pairs({ [paths.here] = here, [paths.remote] = remote }) do
     for index, path in ipairs(list) do

@@ -5,10 +5,12 @@ local failure = require("base.failure")
 local fs = require("base.fs")
 local json = require("base.json")
 local state = require("project.state")
+local tables = require("base.tables")
 
 ---@class SavedSession
 ---@field files { path: string, remote: boolean?, known: Snapshot? }[] the one read last comes last
 ---@field head? GitHead
+---@field reminder? Reminder one that was due and not yet given
 
 local saved = {}
 
@@ -39,7 +41,7 @@ function saved.write(path, session)
     }
     parts[#parts + 1] = known.content
   end
-  parts[1] = json.encode({ format = FORMAT, head = session.head, files = files }) .. "\n"
+  parts[1] = json.encode(tables.merge(session, { format = FORMAT, files = files })) .. "\n"
   failure.check(fs.make_folder(fs.parent(path), OPTIONS))
   failure.check(fs.replace(path, table.concat(parts), OPTIONS))
   state.prune(fs.parent(path), KEPT_SESSIONS)
@@ -60,7 +62,7 @@ local function parse(bytes)
     at = at + (file.bytes or 0)
   end
   assert(at == #bytes + 1)
-  return { files = files, head = header.head }
+  return { files = files, head = header.head, reminder = header.reminder }
 end
 
 ---@param path string

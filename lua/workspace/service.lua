@@ -1,8 +1,10 @@
 local check = require("workspace.check")
+local failure = require("base.failure")
 local json = require("base.json")
 local params = require("server.params")
 local workspace = require("workspace")
 
+local MAX_PATH_BYTES = 4096
 local DONE = json.object({})
 
 ---@type Service
@@ -19,7 +21,9 @@ return {
         provisional = "boolean?",
       },
       run = function(observation, session)
-        if not observation.remote then
+        if #observation.path > MAX_PATH_BYTES then
+          failure.usage("path may have at most %d bytes", MAX_PATH_BYTES)
+        elseif not observation.remote then
           params.check({ path = "path" }, observation)
         elseif not observation.absent then
           params.check({ version = "string" }, observation)
@@ -52,13 +56,18 @@ return {
       run = function(given, session)
         local tracker = workspace.tracker(session)
         tracker:set_turn(given.running)
-        return given.running and DONE or { saved = workspace.save(session, tracker) }
+        if given.running then
+          return DONE
+        end
+        workspace.publish_coverage(session.root)
+        return { saved = workspace.save(session, tracker) }
       end,
     },
     ["workspace/shell"] = {
       params = { session = "session", running = "boolean" },
       run = function(given, session)
-        workspace.tracker(session):set_shell(given.running, session:project().settings)
+        local tracker = workspace.tracker(session)
+        tracker.shell:mark(tracker, given.running, session:project().settings)
         return DONE
       end,
     },

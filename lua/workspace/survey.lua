@@ -1,12 +1,11 @@
 -- Finds what a session has not been told, in the order that a notice would give it.
-local Tracker = require("workspace.tracker")
 local async = require("base.async")
 local clock = require("base.clock")
 local stat = require("core.stat")
 local tables = require("base.tables")
 
 -- A remote provider has this long beyond `maxWaitMs`, which waiting for quiet may have used up.
-local REMOTE_GRACE_MS = 500
+local REMOTE_GRACE_MS = 400
 
 ---@param tracker Tracker
 ---@param name string
@@ -62,7 +61,7 @@ local function read_changes(tracker, settings, deadline)
       and {
         name = file.name,
         action = action,
-        shell = state ~= nil and file.after_shell == state.version,
+        shell = tracker.shell:changed(file, state),
         event = event,
         file = file,
         before = file.known,
@@ -105,12 +104,16 @@ end
 local function head_move(tracker)
   local head = tracker.tree:head()
   tracker.head = tracker.head or head
-  if not head or Tracker.same_head(head, tracker.head) then
-    tracker.head_after_shell = nil
+  local known = tracker.head
+  if
+    not (head and known)
+    or head.commit == known.commit
+      and head.branch == known.branch
+      and head.operation == known.operation
+  then
     return nil
   end
-  local shell = Tracker.same_head(head, tracker.head_after_shell)
-  return { from = tracker.head, to = head, shell = shell }
+  return { from = known, to = head, shell = tracker.shell:moved(known, head) }
 end
 
 ---@param tracker Tracker
@@ -129,14 +132,14 @@ end
 ---@async
 ---@param tracker Tracker
 ---@param settings Settings
+---@param deadline number monotonic; it waits no longer for quiet or for a scan
 ---@return News? news nil if there is none
-return function(tracker, settings)
-  local deadline = clock.monotonic() + settings.maxWaitMs
+return function(tracker, settings, deadline)
   tracker.tree:configure(settings)
   if tracker.gap == "failed" then
     tracker.tree:retry()
   end
-  tracker:await_shell()
+  tracker.shell:await_end()
   await_quiet(tracker, settings.debounceMs, deadline)
   local changes = read_changes(tracker, settings, deadline)
   if tracker.closed then

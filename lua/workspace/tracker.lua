@@ -1,8 +1,8 @@
 -- What one session knows of its workspace, and what it has yet to be told.
 local Pending = require("workspace.pending")
 local Reads = require("workspace.reads")
+local Shell = require("workspace.shell")
 local async = require("base.async")
-local clock = require("base.clock")
 local digest = require("core.digest")
 local tables = require("base.tables")
 local trees = require("workspace.tree")
@@ -31,9 +31,9 @@ local uv = require("luv")
 ---@field tree Tree
 ---@field pending Pending
 ---@field reads Reads
+---@field shell Shell
 ---@field watched Future settles once the tree is watched
 ---@field head? GitHead
----@field head_after_shell? GitHead where the session's own shell commands alone took it
 ---@field gap? CoverageGap the one that it has been told of
 ---@field reminder? { kind: Reminder }
 ---@field listings? table<string, integer> in this turn, by name; absent outside a turn
@@ -41,24 +41,10 @@ local uv = require("luv")
 ---@field extra_steps integer in this turn
 ---@field receipts { id: string, news: News }[] oldest first
 ---@field closed? boolean
----@field private shells integer how many commands are running
----@field private before_shell? { head: boolean, stale: table<ReadFile, true> }
----@field private in_order async fun(action: function, ...): ...
 local Tracker = {}
 Tracker.__index = Tracker
 
 local MAX_RECEIPTS = 8
-
----@param a GitHead?
----@param b GitHead?
----@return boolean
-function Tracker.same_head(a, b)
-  return a ~= nil
-    and b ~= nil
-    and a.commit == b.commit
-    and a.branch == b.branch
-    and a.operation == b.operation
-end
 
 ---@param id string
 ---@param cwd string
@@ -72,13 +58,12 @@ function Tracker.open(id, cwd, project)
     tree = tree,
     pending = pending,
     reads = Reads.new(tree.root),
+    shell = Shell.new(),
     watched = async.spawn(tree.join, tree, pending, project.settings),
     head = tree:head(),
     muted = {},
     extra_steps = 0,
     receipts = {},
-    shells = 0,
-    in_order = async.queue(),
   }, Tracker)
 end
 
@@ -105,6 +90,7 @@ function Tracker:observe(observation)
     return
   end
   self.muted[file.name] = nil
+  self.shell:observed(file)
   if self.listings then
     self.listings[file.name] = nil
   end
@@ -116,66 +102,6 @@ end
 ---@param running boolean
 function Tracker:set_turn(running)
   self.listings, self.muted, self.extra_steps = running and {} or nil, {}, 0
-  if running then
-    self.shells, self.pending.in_shell = 0, false
-  end
-end
-
----Notes what had already changed, so that it is not put down to the command.
----@async
----@private
----@param settings Settings
-function Tracker:before_command(settings)
-  local head, stale = self.tree:head(), {}
-  self.reads:each_suspect(self.id, settings, nil, function(file, version)
-    local accounted_for = file.known and file.known.version == version
-      or version ~= nil and file.after_shell == version
-    stale[file] = not accounted_for or nil
-  end)
-  self.before_shell = {
-    head = Tracker.same_head(head, self.head) or Tracker.same_head(head, self.head_after_shell),
-    stale = stale,
-  }
-end
-
----@async
----@private
----@param settings Settings
-function Tracker:after_command(settings)
-  local before = assert(self.before_shell)
-  self.head_after_shell = before.head and self.tree:head() or nil
-  self.reads:each_suspect(self.id, settings, nil, function(file, version)
-    if not before.stale[file] then
-      file.after_shell = version
-    end
-  end)
-end
-
----Marks the start or the end of one of the session's own foreground commands. They may overlap.
----@async
----@param running boolean
----@param settings Settings
-function Tracker:set_shell(running, settings)
-  self.in_order(function()
-    local shells = math.max(0, self.shells + (running and 1 or -1))
-    if (shells > 0) ~= (self.shells > 0) then
-      self:catch_up(clock.monotonic() + (self.watched:is_settled() and settings.maxWaitMs or 0))
-      if self.closed then
-        return
-      end
-      self.pending.in_shell = running;
-      (running and self.before_command or self.after_command)(self, settings)
-    end
-    self.shells = shells
-  end)
-end
-
----Waits until the end of a command that was just announced has been dealt with.
----@async
-function Tracker:await_shell()
-  if self.shells > 0 then
-    self.in_order(function() end)
-  end
 end
 
 ---Makes `news` known to the session.
@@ -188,6 +114,7 @@ function Tracker:settle(news)
     end
     if file and change.state then
       self.reads:remember(file, change.state)
+      self.shell:forget(file.path)
     elseif file then
       file.unverified = true
     end
@@ -202,7 +129,10 @@ function Tracker:settle(news)
     end
   end
   self.pending:compact()
-  self.head = news.head and news.head.to or self.head
+  if news.head then
+    self.head = news.head.to
+    self.shell:forget()
+  end
   self.gap = news.gap or self.gap
   if news.reminder == self.reminder then
     self.reminder = nil
@@ -249,8 +179,7 @@ function Tracker:inherit(parent)
     for name, event in pairs(parent.pending.events) do
       pending.events[name] = tables.merge(event, { shell = false })
     end
-    local moved_by_itself = Tracker.same_head(parent.head_after_shell, self.head)
-    self.head = moved_by_itself and self.head or parent.head
+    self.head = parent.shell:moved(parent.head, self.head) and self.head or parent.head
   end
 end
 

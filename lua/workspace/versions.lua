@@ -8,6 +8,7 @@ local stat = require("core.stat")
 local versions = {}
 
 local LOOP_BUDGET_MS = 5
+local REPLY_MS = 100 -- for the host to send what it has once its time is up
 
 ---Whether the last batch took too long to be done on the loop.
 local slow = false
@@ -48,8 +49,13 @@ function versions.of_remote(session, paths, settings, deadline)
   if not paths[1] then
     return {}
   end
-  local params = { session = session, paths = paths, concurrency = settings.statConcurrency }
-  local answer, problem = host.request("host/stat", params, deadline - clock.monotonic())
+  local timeout_ms = math.max(0, math.ceil(deadline - clock.monotonic()))
+  local answer, problem = host.request("host/stat", {
+    session = session,
+    paths = paths,
+    concurrency = settings.statConcurrency,
+    timeoutMs = timeout_ms,
+  }, timeout_ms + REPLY_MS)
   if not answer then
     log.rarely("host/stat", 60000, "cannot check remote files: %s", problem)
   end

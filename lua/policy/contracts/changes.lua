@@ -19,7 +19,7 @@
 
 ---@class ChangesAnswer: Answer
 ---@field list? string[] paths that get a line; past `maxNoticePaths` they are counted
----@field count? string[] paths counted by folder; a read file waits for the next notice instead
+---@field count? string[] paths counted by folder; a read file is listed instead, now or in the next notice
 ---@field mute? string[] paths named as still changing, and then not until read or the turn ends
 ---@field head? boolean false drops the move of HEAD
 ---@field extra_step? boolean when stopping: tell the agent now, and ask for its answer again
