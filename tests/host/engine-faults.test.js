@@ -1,0 +1,113 @@
+// The agent goes on when the engine dies, hangs or is missing.
+import assert from 'node:assert/strict'
+import fs from 'node:fs'
+import { test } from 'node:test'
+import { createHost, startHost, succeeded, until } from '../support/index.js'
+import { listedIn, noticesIn, QUIET, reads, rowPatch, textOf } from '../support/notices.js'
+
+const files = { 'a.txt': 'one\n', 'b.txt': 'one\n' }
+
+/** R, S, T and so on; undefined once the process has ended. */
+function stateOf(pid) {
+  try {
+    return /\) ([^Z]) /.exec(fs.readFileSync(`/proc/${pid}/stat`, 'utf8'))?.[1]
+  } catch {
+    return undefined
+  }
+}
+
+const enginePid = async sandbox => (await sandbox.json(['status'])).server.serving[0]?.pid
+
+test('in the web host', async t => {
+  const patch = rowPatch({ maxWaitMs: 2000 })
+  const { sandbox, model, web } = await startHost(t, { files, patch, settings: QUIET })
+  const id = await web.createSession()
+  async function turn(...replies) {
+    model.script(...replies)
+    const { events, reason } = await web.prompt(id, 'Go on.')
+    assert.equal(reason.kind, 'completed')
+    return noticesIn(events)
+  }
+  const successorOf = pid =>
+    until(async () => ![pid, undefined].includes(await enginePid(sandbox)), 'a new engine')
+  await turn({ tools: [reads('a.txt')] }, 'Read.')
+
+  await t.test(
+    'an engine killed in mid-turn is replaced, and no read file is forgotten',
+    async () => {
+      const pid = await enginePid(sandbox)
+      const isSaved = name => /read-files\/\w+$/.test(name)
+      await until(() => fs.readdirSync(sandbox.stateDir, { recursive: true }).some(isSaved))
+      async function killAndEdit() {
+        process.kill(pid, 'SIGKILL')
+        await successorOf(pid)
+        sandbox.write({ 'a.txt': 'two\n', 'b.txt': 'two\n' })
+        return { tools: [reads('missing.txt')] }
+      }
+      const notices = await turn({ tools: [reads('b.txt')] }, killAndEdit, 'Done.')
+      assert.deepEqual(
+        notices.map(notice => notice.source.category),
+        ['resume'],
+      )
+      assert.match(
+        textOf(notices[0]),
+        /you have read.*\n- modified: "a\.txt"\n( .*\n)+- modified: "b\.txt"/,
+      )
+      assert.match((await web.command(id, '/context')).text, /Restarted 1 time.*SIGKILL/)
+    },
+  )
+
+  await t.test('a stopped engine is waited for once, and catches up when it goes on', async () => {
+    const pid = await enginePid(sandbox)
+    process.kill(pid, 'SIGSTOP')
+    sandbox.write('a.txt', 'three\n')
+    // A wait at each of these steps would outlast the engine, which is killed after ten seconds.
+    const steps = Array.from({ length: 6 }, () => ({ tools: [reads('b.txt')] }))
+    assert.deepEqual(await turn(...steps, 'Done.'), [])
+    assert.equal(stateOf(pid), 'T')
+    process.kill(pid, 'SIGCONT')
+    await until(async () => (await web.command(id, '/context')).kind === 'success')
+    assert.deepEqual((await turn('Noted.')).map(textOf).map(listedIn), [['- modified: "a.txt"']])
+  })
+
+  await t.test('an engine that stays stopped is killed and replaced', async () => {
+    const pid = await enginePid(sandbox)
+    process.kill(pid, 'SIGSTOP')
+    sandbox.write('b.txt', 'four\n')
+    assert.deepEqual(await turn('Done.'), [])
+    await successorOf(pid)
+    assert.equal(stateOf(pid), undefined)
+    assert.ok(listedIn(textOf((await turn('Noted.'))[0])).includes('- modified: "b.txt"'))
+    assert.match((await web.command(id, '/context')).text, /stopped answering/)
+  })
+
+  await t.test('a stopped engine does not outlive a host that is killed', async () => {
+    const pid = await enginePid(sandbox)
+    process.kill(pid, 'SIGSTOP')
+    await web.stop('SIGKILL')
+    await until(() => stateOf(pid) === undefined, 'the engine to end')
+  })
+})
+
+test('a headless run ends well though its engine is stopped', async t => {
+  const options = { files, settings: QUIET, profiles: ['headless'] }
+  const { sandbox, model, home } = await createHost(t, options)
+  let pid
+  async function stopEngine() {
+    pid = await until(() => enginePid(sandbox))
+    process.kill(pid, 'SIGSTOP')
+    return { tools: [reads('a.txt')] }
+  }
+  model.script(stopEngine, 'Done.')
+  assert.match(succeeded(await home.headless('Read it.')).stdout, /Done\./)
+  assert.equal(stateOf(pid), undefined)
+})
+
+test('with no binary the agent works, and the user is told once how to build it', async t => {
+  const env = { WATCHKEEP_BIN: '/nowhere/watchkeep' }
+  const { model, home } = await createHost(t, { files, env, profiles: ['headless'] })
+  model.script({ tools: [reads('a.txt')] }, 'Done.')
+  const { stdout, stderr } = succeeded(await home.headless('Read it.'))
+  assert.match(stdout, /Done\./)
+  assert.equal(stderr.match(/scripts\/build/g).length, 1)
+})
