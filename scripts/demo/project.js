@@ -1,0 +1,22 @@
+// The small shop in which the demo plays.
+
+/** @param {string} rate */
+export const pricing = rate => `export const TAX_RATE = ${rate}
+export const total = cents => Math.round(cents * (1 + TAX_RATE))
+`
+
+export const POLICY_FILE = '.agents/policies/notice.lua'
+
+export const PROJECT = {
+  'src/pricing.js': pricing('0.19'),
+  'migrations/001_orders.sql': 'CREATE TABLE orders (id INTEGER PRIMARY KEY, cents INTEGER);\n',
+  [POLICY_FILE]: `return function(facts, next)
+  for _, change in ipairs(facts.changes) do
+    if change.path:find("^migrations/") then
+      local advice = "The schema changed: run \`make migrate\` before any test."
+      return { text = next(facts).text .. "\\n" .. advice, reason = "a migration" }
+    end
+  end
+end
+`,
+}
