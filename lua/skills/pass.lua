@@ -8,6 +8,7 @@ local failure = require("base.failure")
 local format = require("skills.format")
 local job = require("base.job")
 local live = require("archive.live")
+local memory_pass = require("memory.pass")
 local migration = require("migration")
 local model = require("model")
 local policy = require("policy")
@@ -50,10 +51,8 @@ local function objection(project, marks, attempts, by_request)
   local settings = project.settings
   local elapsed = clock.now() - math.max(marks.lastAttemptAt, attempts.latest)
   if by_request then
-    local wait = elapsed >= 0 and settings.forceDedupeMs - elapsed or 0
-    return wait > 0
-        and ("a pass has only just run; try again in %d s"):format(math.ceil(wait / 1000))
-      or nil
+    local seconds = elapsed >= 0 and math.ceil((settings.forceDedupeMs - elapsed) / 1000) or 0
+    return seconds > 0 and ("a pass has only just run; try again in %d s"):format(seconds) or nil
   elseif not settings.autoLearn then
     return "autoLearn is off"
   end
@@ -162,6 +161,7 @@ local function run_in_turn(session, attempts, by_request)
   -- These may still be writing what the pass learns from.
   migration.ensure(project)
   live.settled(session)
+  memory_pass.settled(project.root)
   attempts.answered = false
   local ok, result = failure.try(function()
     local marks = progress.marks(project)

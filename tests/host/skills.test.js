@@ -1,0 +1,111 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { createHost, startHost, succeeded, until } from '../support/index.js'
+import { ERRORS } from '../support/session-logs.js'
+import { MEMORY, NO_SKILL, proposing, RELEASE, RESTORE } from '../support/skills.js'
+
+const SKILL = '.agents/skills/release-app/SKILL.md'
+const LONGER_THAN_DISPOSAL_MS = 6000
+
+const isSkillsCall = request => request.kind === 'aux' && request.text.includes('<existing-skills>')
+const idsIn = (request, pattern) => [...request.text.matchAll(pattern)].map(([, id]) => id)
+
+/** A model that reads two sessions once the index has them, and then proposes what it read. */
+function distil(request) {
+  const [listed, read] = [/^- (session-\S+) — /gm, /<archived-session id="(.*)">/g].map(pattern =>
+    idsIn(request, pattern),
+  )
+  if (read.length > 0) return JSON.stringify(proposing({ evidence: read }))
+  return JSON.stringify(listed.length === 2 ? { skill: null, need_sessions: listed } : NO_SKILL)
+}
+
+test('a workflow of two headless runs is a skill in the third', async t => {
+  let remembered = 0
+  const { sandbox, model, home } = await createHost(t, {
+    git: true,
+    profiles: ['headless'],
+    settings: { 'project-context': { autolearnTurns: 1, forceDedupeMs: 0 } },
+    async route(request) {
+      if (request.kind !== 'aux') return undefined
+      if (!isSkillsCall(request)) {
+        return JSON.stringify({
+          add: [{ section: 'Releases', text: `Shipped 1.${++remembered}.` }],
+        })
+      }
+      if (request.text.includes('<archived-session')) await sleep(LONGER_THAN_DISPOSAL_MS)
+      return distil(request)
+    },
+  })
+  for (const version of ['1.1', '1.2']) {
+    model.script(`Ran make dist and uploaded ${version}.`)
+    succeeded(await home.headless(`Ship ${version}.`))
+  }
+  assert.ok(sandbox.read(SKILL).endsWith(`\n${RELEASE.body}\n`))
+  const { text } = model.requests.findLast(isSkillsCall)
+  assert.match(text, /Shipped 1\.2/, 'the pass sees what memory learned at the same exit')
+  assert.match(text, /## user\nShip 1\.1\.\n\n## assistant\nRan make dist and uploaded 1\.1\./)
+  assert.match(text, /## user\nShip 1\.2\.\n\n## assistant\nRan make dist and uploaded 1\.2\./)
+
+  const earlier = model.of('agent').length
+  model.script({ tools: [['skill', { name: 'release-app' }]] }, 'Shipped.')
+  succeeded(await home.headless('Ship 1.3.'))
+  const [listing, loading] = model.of('agent').slice(earlier)
+  assert.ok(listing.text.includes(RELEASE.description) && !listing.text.includes(RELEASE.body))
+  assert.ok(loading.text.includes(RELEASE.body))
+  assert.ok(!sandbox.exists(ERRORS))
+})
+
+test('the web host', async t => {
+  const { sandbox, model, web } = await startHost(t, {
+    git: true,
+    settings: { 'project-context': { autoConsolidate: false, forceDedupeMs: 0 } },
+  })
+  const [first, second] = [await web.createSession(), await web.createSession()]
+  const listed = async () => (await web.rpc('skill.list', { sessionId: second })).skills
+  const isListed = async ({ name, description }) =>
+    (await listed()).some(skill => skill.name === name && skill.description === description)
+
+  await t.test('counts what people say in top-level sessions', async () => {
+    const task = { description: 'Build', prompt: 'Build it.', run_in_background: false }
+    model.script({ tools: [['subagent', task]] }, 'Built.', 'Shipped.')
+    await web.prompt(first, 'Ship 1.1.')
+    assert.match((await web.command(first, '/autolearn')).text, /^No call made/)
+    await until(async () => (await sandbox.json(['status'])).skills.turns === 1)
+  })
+
+  await t.test('learns after a turn, without holding up the next', async () => {
+    const held = Promise.withResolvers()
+    model.scriptFor('aux', () => held.promise)
+    sandbox.write(MEMORY, '# Project Memory\n\n- Releases are built with `make dist`.\n')
+    await web.prompt(second, 'Ship 1.2.')
+    await until(() => model.of('aux').length > 0)
+    assert.equal((await web.prompt(second, 'Still there?')).reason.kind, 'completed')
+    held.resolve(JSON.stringify(proposing({ evidence: [first, second] })))
+    await until(() => isListed(RELEASE), 'DSH to list the skill')
+    assert.equal(model.of('aux')[0].body.max_tokens, 21024)
+    assert.match((await web.command(second, '/context')).text, /Skill created: release-app/)
+  })
+
+  await t.test('lists a candidate only once it is approved', async () => {
+    const command = (await web.commands(second)).find(({ name }) => name === 'autolearn')
+    assert.match(command.input.hint, /approve/)
+    // Unquoted, YAML would make a number of this name and a mapping of this description.
+    const skill = {
+      ...RESTORE,
+      name: '2024',
+      description: '恢复: "dump" #1 \\ {{x}}',
+      evidence: [first],
+    }
+    model.scriptFor('aux', JSON.stringify({ skill }))
+    assert.match((await web.command(second, '/autolearn')).text, /^Candidate saved/)
+    assert.match((await web.command(second, '/autolearn list')).text, /- 2024: 恢复/)
+    assert.equal(await isListed(skill), false)
+    assert.equal((await web.command(second, '/autolearn approve 2024')).kind, 'success')
+    await until(() => isListed(skill), 'DSH to list the approved skill')
+    assert.equal((await web.prompt(second, 'Go on.')).reason.kind, 'completed')
+    assert.match(model.of('agent').at(-1).text, /2024.*恢复/)
+    assert.equal(model.of('aux').length, 2)
+    assert.ok(!sandbox.exists(ERRORS))
+  })
+})
