@@ -2,9 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -29,11 +28,36 @@ int64_t version_nanoseconds(uv_timespec_t time) {
     return (int64_t)((uint64_t)time.tv_sec * 1000000000U + (uint64_t)time.tv_nsec);
 }
 
+// Writes the digits so that they end at `end`, and returns where they start.
+static char *put_before(char *end, uint64_t number) {
+    do {
+        *--end = (char)('0' + number % 10);
+    } while (number /= 10);
+    return end;
+}
+
+static char *put_time_before(char *end, uv_timespec_t time) {
+    int64_t nanoseconds = version_nanoseconds(time);
+    end = put_before(end, nanoseconds < 0 ? -(uint64_t)nanoseconds : (uint64_t)nanoseconds);
+    if (nanoseconds < 0) {
+        *--end = '-';
+    }
+    return end;
+}
+
+// A check does this for every file that was read, and snprintf would take a fifth of its time.
 size_t version_token(const uv_stat_t *info, char token[VERSION_TOKEN_SIZE]) {
-    return (size_t)snprintf(token, VERSION_TOKEN_SIZE,
-                            "%" PRIu64 ":%" PRIu64 ":%" PRIu64 ":%" PRId64 ":%" PRId64,
-                            info->st_dev, info->st_ino, info->st_size,
-                            version_nanoseconds(info->st_mtim), version_nanoseconds(info->st_ctim));
+    const uint64_t numbers[] = {info->st_size, info->st_ino, info->st_dev};
+    char *end = token + VERSION_TOKEN_SIZE;
+    char *start = put_time_before(end, info->st_ctim);
+    *--start = ':';
+    start = put_time_before(start, info->st_mtim);
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        *--start = ':';
+        start = put_before(start, numbers[i]);
+    }
+    memmove(token, start, (size_t)(end - start));
+    return (size_t)(end - start);
 }
 
 uint64_t version_digest(const uv_stat_t *info) {

@@ -26,7 +26,7 @@ static inline int version_is_absence(int error) {
 
 int64_t version_nanoseconds(uv_timespec_t time);
 
-// Writes `dev:ino:size:mtimeNs:ctimeNs` and returns its length.
+// Writes `dev:ino:size:mtimeNs:ctimeNs`, with no NUL after it, and returns its length.
 size_t version_token(const uv_stat_t *info, char token[VERSION_TOKEN_SIZE]);
 
 // The same five fields in eight bytes, for keeping millions of them.

@@ -19,6 +19,12 @@ describe("core.stat", function()
     assert.equal(expected, stat.version(folder.path .. "/link"))
   end)
 
+  it("writes a time before 1970 with its sign, and zero as one digit", function()
+    folder.sh("touch -d @-5 early && touch -d @0 zero")
+    assert.matches("^%d+:%d+:0:%-5000000000:%d+$", stat.version(folder.path .. "/early"))
+    assert.matches("^%d+:%d+:0:0:%d+$", stat.version(folder.path .. "/zero"))
+  end)
+
   it("tells a missing file from one that cannot be examined", function()
     assert.is_false(stat.version(folder.path .. "/missing"))
     assert.is_false(stat.version(file .. "/below"))
