@@ -33,10 +33,14 @@ function folders.cache()
   return xdg("XDG_CACHE_HOME", ".cache") .. "/" .. FORMAT
 end
 
+---@type table<string, string> by root, as every check asks for it
+local subfolders = {}
+
 ---@param root string
 ---@return string
 local function subfolder(root)
-  return "/projects/" .. digest.sha256(root):sub(1, 24)
+  subfolders[root] = subfolders[root] or "/projects/" .. digest.sha256(root):sub(1, 24)
+  return subfolders[root]
 end
 
 ---@param root string

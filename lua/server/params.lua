@@ -41,6 +41,18 @@ local TYPES = {
   },
 }
 
+---@type table<table, { name: string, type: table, optional: boolean }[]> by declaration
+local parsed = setmetatable({}, { __mode = "k" })
+
+---@param declared table<string, string>
+local function parse(declared)
+  parsed[declared] = tables.map(tables.sorted_keys(declared), function(name)
+    local kind, optional = declared[name]:match("^(%a+)(%??)$")
+    return { name = name, type = TYPES[kind], optional = optional == "?" }
+  end)
+  return parsed[declared]
+end
+
 ---Throws a usage failure that names the wrong parameter.
 ---@param declared table<string, string> a key of TYPES each, with "?" after it if optional
 ---@param given any
@@ -48,10 +60,10 @@ function params.check(declared, given)
   if not TYPES.object.test(given) then
     failure.usage("params must be an object")
   end
-  for _, name in ipairs(tables.sorted_keys(declared)) do
-    local kind, optional = declared[name]:match("^(%a+)(%??)$")
-    if not (TYPES[kind].test(given[name]) or (given[name] == nil and optional == "?")) then
-      failure.usage("%s must be %s", name, TYPES[kind].expected)
+  for _, param in ipairs(parsed[declared] or parse(declared)) do
+    local value = given[param.name]
+    if not (value == nil and param.optional or param.type.test(value)) then
+      failure.usage("%s must be %s", param.name, param.type.expected)
     end
   end
 end
