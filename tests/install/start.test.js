@@ -1,0 +1,77 @@
+import assert from 'node:assert/strict'
+import fs from 'node:fs'
+import path from 'node:path'
+import { test } from 'node:test'
+import {
+  binary,
+  createHost,
+  createSandbox,
+  repository,
+  succeeded,
+  until,
+} from '../support/index.js'
+import { launch } from '../support/process.js'
+import { connectWeb } from '../support/web.js'
+import { BUILD_TIMEOUT_MS, editBehindItsBack } from './support.js'
+
+const START = path.join(repository, 'scripts/start')
+// With a sandbox's HOME the script would otherwise install all its tools again.
+const TOOLS = path.join(
+  fs.readlinkSync(path.join(repository, 'node_modules/@deepseek-ai/dsh')),
+  '../../../..',
+)
+
+const demo = (t, env) =>
+  createSandbox(t).exec(START, ['--demo'], {
+    env: { WATCHKEEP_TOOLS: TOOLS, WATCHKEEP_BIN: binary, ...env },
+    timeoutMs: BUILD_TIMEOUT_MS,
+  })
+
+test('the demo prints what the agent was told in each scene', async t => {
+  const { stdout } = succeeded(await demo(t))
+  const told = stdout.match(/^ {2}│.*$/gm).join('\n')
+  for (const expected of [
+    /- modified: "src\/pricing\.js"[^]*\+export const TAX_RATE = 0\.21/,
+    /The schema changed/,
+    /## Project Memory[^]*Never edit a merged migration/,
+    /Find the highest number in migrations/,
+    /What tax do we charge/,
+    /Handoff from session[^]*Add refunds/,
+  ]) {
+    assert.match(told, expected)
+  }
+})
+
+test('the demo fails loudly when a scene does not happen', async t => {
+  const { code, stderr } = await demo(t, { WATCHKEEP_BIN: '/bin/false' })
+  assert.equal(code, 1)
+  assert.match(stderr, /The demo failed: scene 1 did not happen/)
+})
+
+test('start serves DSH web on a project, with the plugin and a home of its own', async t => {
+  const host = await createHost(t, { profiles: [] })
+  const { sandbox, home } = host
+  const env = {
+    ...sandbox.env,
+    WATCHKEEP_TOOLS: TOOLS,
+    WATCHKEEP_DSH_HOME: home.dir,
+    DSH_HOME: path.join(sandbox.root, 'untouched'),
+  }
+  const args = [sandbox.project, '--', '--no-open', '--port', '0']
+  const start = launch(sandbox, START, args, { cwd: sandbox.root, env })
+  const web = await connectWeb(start, sandbox.project)
+  await until(() => start.stdout.includes('Watchkeep is ready'))
+  const [{ sessionId, cwd }] = await web.sessions()
+  assert.equal(cwd, sandbox.project)
+
+  const { text } = await editBehindItsBack(host, web, sessionId)
+  assert.match(text, /- modified: "notes\.txt"/)
+  assert.equal((await start.stop()).code, 0)
+  assert.ok(!sandbox.exists(env.DSH_HOME))
+})
+
+test('start refuses a project that is not there', async t => {
+  const { code, stderr } = await createSandbox(t).exec(START, ['nowhere'])
+  assert.equal(code, 2)
+  assert.match(stderr, /nowhere is not a folder/)
+})
