@@ -134,9 +134,13 @@ function contract.types(name)
   return types
 end
 
+---@type string[]?
+local files
+
 ---@return string[] names of the decisions, and of the files that only declare types
 function contract.files()
-  return modules.find("^" .. FOLDER .. "(.+)%.lua$")
+  files = files or modules.find("^" .. FOLDER .. "(.+)%.lua$")
+  return files
 end
 
 ---The comment that opens a script's contract or, if it returns a table, the shipped script.

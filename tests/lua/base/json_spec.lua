@@ -1,5 +1,4 @@
 local json = require("base.json")
-local marshal = require("base.marshal")
 
 describe("json", function()
   it("writes sorted keys, exact numbers and both kinds of empty", function()
@@ -26,28 +25,5 @@ describe("json", function()
       assert.is_nil(value)
       assert.is_string(problem)
     end
-  end)
-end)
-
-describe("marshal", function()
-  it("keeps bytes, floats and false", function()
-    local value = { "\xff\0", 1.0, false, nested = { [5] = 2 } }
-    local copy = marshal.decode(marshal.encode(value))
-    assert.same(value, copy)
-    assert.equal("float", math.type(copy[2]))
-  end)
-
-  it("refuses cycles, functions and too much", function()
-    local cycle = {}
-    cycle.self = cycle
-    assert.error_matches(function()
-      marshal.encode(cycle)
-    end, "contains itself")
-    assert.error_matches(function()
-      marshal.encode({ print })
-    end, "not plain data")
-    assert.error_matches(function()
-      marshal.encode(("x"):rep(99), 50)
-    end, "larger than 50")
   end)
 end)

@@ -1,0 +1,15 @@
+---@meta core.marshal
+
+local marshal = {}
+
+---Throws on functions, cycles and more than `max_bytes`.
+---@param value any
+---@param max_bytes? integer
+---@return string
+function marshal.encode(value, max_bytes) end
+
+---@param bytes string
+---@return any
+function marshal.decode(bytes) end
+
+return marshal
