@@ -159,3 +159,29 @@ test('an installed copy of a shipped script can be edited, with the embedded one
   assert.equal(await reasonAfter(declining('edited')), 'edited')
   assert.equal(await reasonAfter('return ('), '6 messages since the last pass')
 })
+
+test('the tutorial in docs/policies.md prints what it shows', async t => {
+  const sandbox = createSandbox(t)
+  const page = fs.readFileSync(path.join(repository, 'docs/policies.md'), 'utf8')
+  const env = { PATH: `${path.dirname(binary)}:${process.env.PATH}` }
+  const undated = text => text.replace(/^\S+ \S+Z /gm, '')
+  const steps = [...page.matchAll(/(?:Save this as `(.+)`:\n\n)?```(\w+)\n([^]*?)```/g)]
+  for (const [, file, language, block] of steps) {
+    if (language === 'lua') {
+      sandbox.write(file.replace('~', sandbox.home), block)
+      continue
+    }
+    const prompted = /^(?:\$|wk>) (.*\n)/gm
+    const input = [...block.matchAll(prompted)].map(match => match[1]).join('')
+    const { stdout } = await sandbox.exec(
+      'sh',
+      ['-c', language === 'text' ? 'watchkeep repl' : input],
+      {
+        input,
+        env,
+      },
+    )
+    assert.equal(undated(stdout), undated(block.replace(prompted, '')))
+  }
+  assert.ok(steps.length >= 9)
+})
