@@ -35,6 +35,16 @@ test("a later session's agent finds a two-character Chinese word", async t => {
     const toolLists = model.of('agent').filter(request => request.sessionId === webId)
     assert.equal(new Set(toolLists.map(({ body }) => JSON.stringify(body.tools))).size, 1)
 
+    const { text: state } = await web.command(webId, '/context')
+    for (const shown of [
+      /CONTEXT\.md/,
+      /session-logs\/INDEX\.md/,
+      /Serving/,
+      /Watching/,
+      /tokens today/,
+    ]) {
+      assert.match(state, shown)
+    }
     const found = await web.command(webId, '/context find 迁移')
     assert.equal(found.kind, 'success')
     assert.match(found.text, new RegExp(`^${headlessId} .*\n  user: 部署前`))
@@ -45,6 +55,14 @@ test("a later session's agent finds a two-character Chinese word", async t => {
     model.script(searchFor('回滚'), '找到了。')
     succeeded(await home.headless('失败了怎么办？'))
     assert.match(lastResult(), new RegExp(`session "${webId}".*\n.*先回滚再重试`))
+  })
+
+  await t.test('in Code Mode', async () => {
+    const code = `return await tools.project_search({ query: '回滚' })`
+    model.script({ tools: [['run_code', { code, description: 'Search' }]] }, '找到了。')
+    sandbox.env.DSH_TOOLS_MODE = 'code'
+    succeeded(await home.headless('再找一次。'))
+    assert.match(lastResult(), /先回滚再重试/)
     assert.equal(sandbox.exists(ERRORS), false)
   })
 })
