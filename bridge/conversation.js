@@ -6,23 +6,6 @@ const TYPES = new Set(['user/message', 'assistant/message', 'tool/result'])
 const PAGE_CHARS = 512 * 1024 // small enough that neither side's loop is held up
 
 /**
- * @param {Session} session
- * @param {number} [fromSeq]
- */
-export function conversationEvents(session, fromSeq = 0) {
-  return eventsOf(session)
-    .slice(fromSeq)
-    .filter(event => TYPES.has(event.type))
-    .map(({ type, seq, time, surfaceOp, data }) => ({
-      type,
-      seq,
-      time,
-      surfaceOp,
-      data: type === 'user/message' ? data : { message: data.message },
-    }))
-}
-
-/**
  * Some of those events, each as JSON, and where the next page starts if there is one.
  * @param {Session} session
  * @param {number} fromSeq
@@ -30,9 +13,11 @@ export function conversationEvents(session, fromSeq = 0) {
 export function conversationPage(session, fromSeq) {
   const events = []
   let chars = 0
-  for (const event of conversationEvents(session, fromSeq)) {
-    if (chars >= PAGE_CHARS) return { events, next: event.seq }
-    const line = JSON.stringify(event)
+  for (const { type, seq, time, surfaceOp, data } of eventsOf(session).slice(fromSeq)) {
+    if (!TYPES.has(type)) continue
+    if (chars >= PAGE_CHARS) return { events, next: seq }
+    const needed = type === 'user/message' ? data : { message: data.message }
+    const line = JSON.stringify({ type, seq, time, surfaceOp, data: needed })
     events.push(line)
     chars += line.length
   }

@@ -20,6 +20,7 @@ render.CUT = "[...truncated...]"
 
 local OMISSION = "\n\n[...middle of conversation omitted...]\n\n"
 local SHARE_BEFORE_OMISSION = 0.35
+local MOST_CHARS_A_TOKEN = 3 -- by `text.tokens`, rounded up
 
 ---Puts a backslash before each line that could pass for one of these headings.
 ---@param said string
@@ -106,6 +107,7 @@ end
 ---@param max_tokens integer
 ---@return string
 local function longest_within(cut, whole, max_tokens)
+  whole = cut(whole, MOST_CHARS_A_TOKEN * max_tokens)
   local fits, too_long = 0, text.length(whole) + 1
   while too_long - fits > 1 do
     local chars = (fits + too_long) // 2

@@ -21,12 +21,12 @@ local workspace = require("workspace")
 ---@field reason? string
 ---@field child? string
 
----@class Trigger
+---@class HandoffTrigger
 ---@field automatic boolean
 ---@field seq integer a turn that starts after this event ends the attempt
 ---@field failed_ms_ago? integer
 
----@class Attempt: Trigger
+---@class HandoffAttempt: HandoffTrigger
 ---@field session Session
 ---@field project Project
 ---@field on_begin fun()
@@ -38,9 +38,14 @@ local workspace = require("workspace")
 ---@field message { text: string, source: table }
 
 ---Gives an outcome to end the attempt.
----@alias Step async fun(self: Attempt): HandoffOutcome?
+---@alias HandoffStep async fun(self: HandoffAttempt): HandoffOutcome?
 
 local attempt = {}
+
+local TOO_LARGE = "a new session would start too near its own threshold: its first message needs "
+  .. "%d tokens, and has room for %d; raise the threshold or lower handoffUserChars"
+local ALL_KEPT = "there is nothing to summarise: the whole conversation fits in the part that is "
+  .. "kept. To summarise it all, use /handoff keep 0"
 
 ---@param project Project
 ---@return string
@@ -55,19 +60,14 @@ local function stop(outcome, reason)
   return { outcome = outcome, reason = reason }
 end
 
----@type Step
+---@type HandoffStep
 local function measure(self)
   local gauge = parent.measure(self.session)
-  local facts = parent.facts(gauge)
-  local answer = facts
-      and policy.decide(
-        self.project,
-        "handoff",
-        tables.merge(facts, {
-          failed_ms_ago = self.failed_ms_ago,
-        })
-      )
-    or {}
+  local facts, answer = parent.facts(gauge), {}
+  if facts then
+    facts.failed_ms_ago = self.failed_ms_ago
+    answer = policy.decide(self.project, "handoff", facts)
+  end
   self.gauge = gauge
   self.room = answer.message_tokens
     or (answer.threshold and answer.threshold - gauge.baseline)
@@ -86,7 +86,7 @@ local function measure(self)
   return nil
 end
 
----@type Step
+---@type HandoffStep
 local function find_route(self)
   local route = model.route(self.project, self.session, true)
   if not route then
@@ -96,7 +96,7 @@ local function find_route(self)
   return nil
 end
 
----@type Step
+---@type HandoffStep
 local function check(self)
   if self.session.closed then
     return stop("abandoned", "the session has ended")
@@ -108,7 +108,7 @@ local function check(self)
   return nil
 end
 
----@type Step
+---@type HandoffStep
 local function read_conversation(self)
   local project = self.project
   local blocked = self.automatic and redact.blocked(project)
@@ -129,7 +129,7 @@ local function read_conversation(self)
 end
 
 ---A person who asks gets a handoff even where no tail is short enough.
----@param self Attempt
+---@param self HandoffAttempt
 ---@return string? problem
 local function fit(self)
   local draft = self.draft
@@ -141,21 +141,14 @@ local function fit(self)
     draft.first_kept = first_kept
     return nil
   end
-  return ("a new session would start too near its own threshold: its first message needs %d tokens, and has room for %d; raise the threshold or lower handoffUserChars"):format(
-    tokens,
-    self.room
-  )
+  return TOO_LARGE:format(tokens, self.room)
 end
 
----@type Step
+---@type HandoffStep
 local function judge(self)
   local too_large, older = fit(self), self.draft:older()
   if not self.automatic then
-    local remedy = #self.draft.material.blocks > 0
-        and "the whole conversation fits in the part that is kept. To summarise it all, "
-      or "the conversation is empty. Once it is not, "
-    local reason = "there is nothing to summarise: " .. remedy .. "use /handoff keep 0"
-    return older == "" and stop("refused", reason) or nil
+    return older == "" and stop("refused", ALL_KEPT) or nil
   end
   local facts = tables.merge(assert(parent.facts(self.gauge)), parent.subagents(self.session), {
     older_tokens = text.tokens(older),
@@ -164,11 +157,11 @@ local function judge(self)
   local answer = policy.decide(self.project, "handoff", facts)
   local objection = answer.action ~= "go" and answer.reason
     or too_large
-    or (older == "" and "there is nothing to summarise")
+    or (older == "" and ALL_KEPT)
   return objection and stop("held", objection) or nil
 end
 
----@type Step
+---@type HandoffStep
 local function summarise(self)
   self.on_begin()
   failure.check(store.check(self.project, attempt.document_path(self.project)))
@@ -179,7 +172,7 @@ local function summarise(self)
 end
 
 ---The first message points to the archive, so that is brought up to date.
----@type Step
+---@type HandoffStep
 local function write_archive(self)
   self.draft.archived = false
   if self.project.settings.archiveEnabled then
@@ -188,7 +181,7 @@ local function write_archive(self)
   return nil
 end
 
----@type Step
+---@type HandoffStep
 local function prepare_child(self)
   local child, wait_for = children.create(self.session), self.draft.wait_for
   self.child = child
@@ -201,14 +194,14 @@ local function prepare_child(self)
   return nil
 end
 
----@type Step
+---@type HandoffStep
 local function deliver(self)
   workspace.inherit(self.session, self.child.id)
   self.child:deliver(self.message)
   return nil
 end
 
----@type Step
+---@type HandoffStep
 local function write_document(self)
   local path = attempt.document_path(self.project)
   failure.check(job.run("project.store", "replace", self.project, path, self.draft:document()))
@@ -226,7 +219,7 @@ local STEPS = {
 }
 
 ---@async
----@param self Attempt
+---@param self HandoffAttempt
 ---@return HandoffOutcome
 local function take_steps(self)
   for _, step in ipairs(STEPS) do
@@ -241,21 +234,21 @@ end
 ---Never throws, and never touches the parent session.
 ---@async
 ---@param session Session
----@param trigger Trigger
+---@param trigger HandoffTrigger
 ---@param on_begin fun() called once nothing stands in the way
 ---@return HandoffOutcome
 function attempt.run(session, trigger, on_begin)
   local given = { session = session, project = session:project(), on_begin = on_begin }
-  local self = tables.merge(trigger, given) --[[@as Attempt]]
+  local self = tables.merge(trigger, given) --[[@as HandoffAttempt]]
   local ok, result = failure.try(take_steps, self)
   if not ok then
-    -- A host that is exiting does not answer, and nothing had been begun.
+    -- A host that is exiting answers nothing, not even the first question after a turn.
     local harmless = session.closed or (self.automatic and not self.gauge)
     result = stop(harmless and "abandoned" or "failed", (redact.text(self.project, result.message)))
   end
   if self.child then
     result.child = self.child.id
-    self.child:finish(result.outcome)
+    self.child:finish(result.outcome --[[@as "done"|"abandoned"|"failed"]])
   end
   if result.outcome == "failed" then
     errors.record(self.project, "handoff", ("%s: %s"):format(session.id, result.reason))

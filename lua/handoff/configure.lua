@@ -64,7 +64,10 @@ local function parse(input)
   local declaration = values.declarations()[name] or failure.usage("%s", USAGE)
   local amount = declaration.type == "count" and values.parse_amount(written)
   local assignments = values.check(name, amount or written)
-  return assignments or failure.usage("/handoff %s takes %s.", form, values.expected(declaration))
+  if not assignments then
+    failure.usage("/handoff %s takes %s.", form, values.expected(declaration))
+  end
+  return assignments --[[@as table]]
 end
 
 ---@param session Session

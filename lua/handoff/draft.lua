@@ -31,7 +31,6 @@ local drafts = {}
 local SOURCE_VERSION = 1
 local OMITTED_HANDOFF = "[handoff prompt omitted]"
 local MAX_SOURCE_SUMMARY_CHARS = 120
-local MAX_SAMPLED_CHARS = 4000
 
 ---@param value string
 ---@return string
@@ -59,20 +58,6 @@ function drafts.wording(project, session, more)
   return (policy.decide(project, "prompts/handoff", tables.merge(facts, more)))
 end
 
----@param project Project
----@param material Material
----@return string
-function drafts.language(project, material)
-  if project.settings.handoffLanguage ~= "auto" then
-    return project.settings.handoffLanguage
-  end
-  local messages = tables.map(material.typed, function(said)
-    return text.head(said, MAX_SAMPLED_CHARS)
-  end)
-  local facts = { messages = messages, previous = material.previous_language }
-  return policy.decide(project, "language", facts).language
-end
-
 ---@param blocks Block[]
 ---@param keep_tokens integer
 ---@return integer first_kept
@@ -91,8 +76,7 @@ end
 ---@param question string? one that the user has yet to answer
 ---@return Draft
 function drafts.new(project, session, material, question)
-  local wanted = drafts.language(project, material)
-  local language = drafts.wording(project, session, { language = wanted }).language
+  local language = drafts.wording(project, session, { language = material.language }).language
   return setmetatable({
     project = project,
     session = session,
@@ -138,8 +122,7 @@ end
 
 ---@return string
 function Draft:text()
-  local carried, left_out =
-    user_messages.choose(self.project, self.material.blocks, self.first_kept - 1)
+  local carried, left_out = user_messages.choose(self.material.user_messages, self.first_kept - 1)
   local words, recent = self:wording(left_out), self:recent()
   local sections = tables.extend({ words.question_heading }, words.other_headings)
   local roles_too = tables.extend(tables.extend({}, sections), render.HEADINGS)
@@ -190,7 +173,7 @@ end
 ---@param automatic boolean
 ---@return { text: string, source: table }
 function Draft:message(automatic)
-  local said, blocks = self:text(), self.material.blocks
+  local said, material = self:text(), self.material
   return {
     text = said,
     source = {
@@ -200,8 +183,8 @@ function Draft:message(automatic)
       version = SOURCE_VERSION,
       parent = self.session.id,
       language = self.language,
-      inARow = automatic and self.material.in_a_row + 1 or 0,
-      userMessages = user_messages.choose(self.project, blocks, #blocks),
+      inARow = automatic and material.in_a_row + 1 or 0,
+      userMessages = user_messages.choose(material.user_messages, #material.blocks),
     },
   }
 end

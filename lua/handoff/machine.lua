@@ -66,7 +66,7 @@ end
 
 ---@async
 ---@param session Session
----@param trigger Trigger
+---@param trigger HandoffTrigger
 ---@return HandoffOutcome
 local function try(session, trigger)
   local state = state_of(session)

@@ -1,27 +1,29 @@
 -- Turns a session's events into what a handoff is made from, all of it redacted. Runs as a job.
 local conversation = require("conversation")
 local json = require("base.json")
+local policy = require("policy")
 local render = require("conversation.render")
 local tables = require("base.tables")
 local text = require("base.text")
+local user_messages = require("handoff.user_messages")
 
 ---@class Block one message
 ---@field text string as the summary call sees it
 ---@field tokens integer
 ---@field is_handoff boolean
----@field said string[] the person's words in it, uncut: its own, or those that a handoff passed down
 
 ---@class Material
 ---@field blocks Block[]
----@field typed string[] what the person wrote in this session
+---@field user_messages RankedMessages
+---@field language string
 ---@field unanswered? string the assistant's last message, if nobody has spoken since
----@field previous_language? string
 ---@field in_a_row integer automatic handoffs that led here with no human message since
 ---@field read_files string
 ---@field modified_files string
 
 local material = {}
 
+local MAX_SAMPLED_CHARS = 4000
 local FILE_TOOLS = { read = "read", write = "modified", edit = "modified" }
 
 ---@param messages Message[]
@@ -48,10 +50,38 @@ end
 ---@param handoff Message
 ---@return string[]
 local function passed_down(handoff)
-  local listed = (handoff.source or {}).userMessages
+  local listed = handoff.source.userMessages
   return tables.map(json.is_list(listed) and listed or {}, function(said)
     return type(said) == "string" and said or nil
   end)
+end
+
+---@param project Project
+---@param typed string[] what the person wrote in this session
+---@param handoff Message? the one that began it
+---@return string
+local function choose_language(project, typed, handoff)
+  if project.settings.handoffLanguage ~= "auto" then
+    return project.settings.handoffLanguage
+  end
+  return policy.decide(project, "language", {
+    messages = tables.map(typed, function(said)
+      return text.head(said, MAX_SAMPLED_CHARS)
+    end),
+    previous = handoff and conversation.language_of(handoff),
+  }).language
+end
+
+---@param messages Message[]
+---@return string?
+local function unanswered(messages)
+  for position = #messages, 1, -1 do
+    local message = messages[position]
+    if message.role ~= "tool" and not text.is_blank(message.text) then
+      return message.role == "assistant" and text.trim(message.text) or nil
+    end
+  end
+  return nil
 end
 
 ---@param project Project
@@ -65,32 +95,36 @@ function material.read(project, lines, by_request)
     return render.redacted(project, said, by_request)
   end
   local messages = conversation.messages(tables.map(lines, json.decode))
-  local found, last_spoken = { blocks = {}, typed = {}, in_a_row = 0 }, nil
+  local blocks, said, typed, handoff, in_a_row = {}, {}, {}, nil, 0
   for position, message in ipairs(messages) do
-    local block = { is_handoff = message.role == "handoff", said = {} }
     -- An earlier handoff goes uncut: its recent messages have never been summarised.
-    block.text = render.block(project, message, by_request)
+    local rendered = render.block(project, message, by_request)
       or render.HANDOFF_HEADING .. "\n" .. clean(message.text)
-    block.tokens = text.tokens(block.text .. render.SEPARATOR)
-    if block.is_handoff then
-      block.said = tables.map(passed_down(message), clean)
-      found.previous_language = conversation.language_of(message)
-      found.in_a_row = math.tointeger((message.source or {}).inARow) or 0
+    blocks[position] = {
+      text = rendered,
+      tokens = text.tokens(rendered .. render.SEPARATOR),
+      is_handoff = message.role == "handoff",
+    }
+    if message.role == "handoff" then
+      handoff, in_a_row = message, math.tointeger(message.source.inARow) or 0
+      for _, earlier in ipairs(passed_down(message)) do
+        said[#said + 1] = { text = clean(earlier), block = position }
+      end
     elseif message.role == "user" then
-      block.said = { clean(message.text) }
-      found.typed[#found.typed + 1], found.in_a_row = block.said[1], 0
+      typed[#typed + 1], in_a_row = clean(message.text), 0
+      said[#said + 1] = { text = typed[#typed], block = position }
     end
-    if message.role ~= "tool" and not text.is_blank(message.text) then
-      last_spoken = message
-    end
-    found.blocks[position] = block
   end
-  if last_spoken and last_spoken.role == "assistant" then
-    found.unanswered = clean(text.trim(last_spoken.text))
-  end
-  local read_only, modified = index_files(messages)
-  found.read_files, found.modified_files = clean(read_only), clean(modified)
-  return found
+  local last_words, read_only, modified = unanswered(messages), index_files(messages)
+  return {
+    blocks = blocks,
+    user_messages = user_messages.rank(project, said),
+    language = choose_language(project, typed, handoff),
+    unanswered = last_words and clean(last_words),
+    in_a_row = in_a_row,
+    read_files = clean(read_only),
+    modified_files = clean(modified),
+  }
 end
 
 return material

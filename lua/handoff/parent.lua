@@ -87,11 +87,11 @@ end
 ---@return Material
 function parent.material(project, session, by_request)
   local lines, from = {}, 0
-  while from do
-    local page = ask("handoff/conversation", { session = session.id, from = from })
+  repeat
+    local page, asked = ask("handoff/conversation", { session = session.id, from = from }), from
     tables.extend(lines, page.events or {})
-    from = page.next and page.next > from and page.next or nil
-  end
+    from = math.tointeger(page.next) or asked
+  until from <= asked
   return job.run("handoff.material", "read", project, lines, by_request)
 end
 

@@ -49,9 +49,7 @@ end
 ---@return string
 local function describe_language(project, session)
   local chosen = project.settings.handoffLanguage
-  local language = chosen == "auto"
-      and drafts.language(project, parent.material(project, session, true))
-    or chosen
+  local language = chosen == "auto" and parent.material(project, session, true).language or chosen
   local worded = drafts.wording(project, session, { language = language }).language
   return (chosen == "auto" and ("auto (now %s)"):format(language) or chosen)
     .. (worded ~= language and ", worded in " .. worded or "")

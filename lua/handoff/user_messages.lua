@@ -4,54 +4,66 @@ local render = require("conversation.render")
 local tables = require("base.tables")
 local text = require("base.text")
 
+---@class UserMessage
+---@field text string uncut
+---@field block integer the position of its block, or of the handoff that passed it down
+
+---@class RankedMessages
+---@field all UserMessage[] oldest first
+---@field order integer[] the positions in `all` of those that may be carried, most wanted first
+---@field max_chars integer
+
 local user_messages = {}
 
 local CUT = "\n" .. render.CUT
 
----@param blocks Block[]
----@param last integer the position of the last block to look in
----@param budget integer
----@return string[] candidates those that could be carried, oldest first
----@return integer total
-local function gather(blocks, last, budget)
-  local all = {}
-  for position = 1, last do
-    tables.extend(all, blocks[position].said)
-  end
+---@param project Project
+---@param all UserMessage[]
+---@return RankedMessages
+function user_messages.rank(project, all)
+  local max_chars = project.settings.handoffUserChars
   -- The first message sets the task, so its start is worth more than nothing.
-  if all[1] and text.length(all[1]) > budget and budget // 2 > #CUT then
-    all[1] = text.head(all[1], budget // 2 - #CUT) .. CUT
+  if all[1] and text.length(all[1].text) > max_chars and max_chars // 2 > #CUT then
+    all[1].text = text.head(all[1].text, max_chars // 2 - #CUT) .. CUT
   end
-  return tables.map(all, function(said)
-    return text.length(said) <= budget and said or nil
-  end),
-    #all
+  local positions, texts = {}, {}
+  for position, message in ipairs(all) do
+    if text.length(message.text) <= max_chars then
+      positions[#positions + 1], texts[#texts + 1] = position, message.text
+    end
+  end
+  local order = positions
+  if text.length(table.concat(texts)) > max_chars then
+    local answer = policy.decide(project, "user_messages", { messages = texts })
+    order = tables.map(answer.order, function(choice)
+      return positions[choice]
+    end)
+  end
+  return { all = all, order = order, max_chars = max_chars }
 end
 
----@param project Project
----@param blocks Block[]
+---@param ranked RankedMessages
 ---@param last integer the position of the last block to take messages from
 ---@return string[] carried oldest first
 ---@return integer left_out
-function user_messages.choose(project, blocks, last)
-  local room = project.settings.handoffUserChars
-  local candidates, total = gather(blocks, last, room)
-  if text.length(table.concat(candidates)) <= room then
-    return candidates, total - #candidates
-  end
-  local taken = {}
-  for _, position in
-    ipairs(policy.decide(project, "user_messages", { messages = candidates }).order)
-  do
-    local said = not taken[position] and candidates[position]
-    if said and text.length(said) <= room then
-      taken[position], room = true, room - text.length(said)
+function user_messages.choose(ranked, last)
+  local taken, room = {}, ranked.max_chars
+  for _, position in ipairs(ranked.order) do
+    local message = ranked.all[position]
+    local chars = text.length(message.text)
+    if message.block <= last and chars <= room and not taken[position] then
+      taken[position], room = true, room - chars
     end
   end
-  local carried = tables.map(tables.sorted_keys(taken), function(position)
-    return candidates[position]
-  end)
-  return carried, total - #carried
+  local carried, left_out = {}, 0
+  for position, message in ipairs(ranked.all) do
+    if taken[position] then
+      carried[#carried + 1] = message.text
+    elseif message.block <= last then
+      left_out = left_out + 1
+    end
+  end
+  return carried, left_out
 end
 
 return user_messages
