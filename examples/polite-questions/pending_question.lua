@@ -11,7 +11,7 @@ return function(facts, next)
   for _, courtesy in ipairs(COURTESIES) do
     if wk.contains(last, courtesy) then
       -- A real question may stand above it.
-      return next({ text = table.concat(lines, "\n") })
+      return next(wk.merge(facts, { text = table.concat(lines, "\n") }))
     end
   end
   return nil

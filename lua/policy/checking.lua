@@ -48,7 +48,8 @@ end
 ---@param found Fault[]
 ---@return CheckedScript
 local function verdict(project, name, script, found)
-  local checked, seen = scripts.origin(name, script), {} --[[@as CheckedScript]]
+  local checked = scripts.origin(name, script) --[[@as CheckedScript]]
+  local seen = {}
   checked.problems = tables.map(found, function(fault)
     local problem = working.describe(project, fault)
     local is_news = fault.file == checked.file and not seen[problem]

@@ -98,7 +98,8 @@ end
 ---@param settings Settings
 ---@param content string the facts, the answer and the faults, encoded
 local function write(project, entry, settings, content)
-  local told, withheld = nil, "too large to keep"
+  ---@type table, string?
+  local told, withheld = {}, "too large to keep"
   if #content <= MAX_ENTRY_BYTES then
     told = marshal.decode(content)
     told.facts.settings = beyond_defaults(settings)

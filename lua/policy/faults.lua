@@ -3,6 +3,7 @@
 local clock = require("base.clock")
 local digest = require("core.digest")
 local folders = require("project.folders")
+local fs = require("base.fs")
 local log = require("base.log")
 local marshal = require("base.marshal")
 local shared = require("core.shared")
@@ -40,7 +41,7 @@ end
 ---@param script Script
 ---@return string
 local function version_of(script)
-  return script.source or "\0" .. script.problem
+  return script.source or ("\0" .. script.problem)
 end
 
 ---An edit starts a new history, in which only the last good version is carried over.
@@ -67,6 +68,14 @@ function faults.remember(script, history)
   shared.set("policy " .. script.file, marshal.encode(history))
 end
 
+---For a script that is gone, so that a broken one put in its place does not bring it back.
+---@param file string
+function faults.forget(file)
+  if shared.get("policy " .. file) then
+    shared.set("policy " .. file, marshal.encode({}))
+  end
+end
+
 ---@return string
 local function notes_folder()
   return folders.state() .. "/policy-faults"
@@ -76,6 +85,22 @@ end
 ---@return string
 local function note_path(script)
   return ("%s/%s.json"):format(notes_folder(), digest.sha256(script.file):sub(1, 24))
+end
+
+---Notes that the script has loaded and answered in time.
+---@param script Script
+---@param before ScriptHistory as it was when the script was asked
+function faults.record_sound(script, before)
+  if before.last_good == script.source and before.stalls == 0 then
+    return
+  end
+  local history = faults.history(script)
+  if history.stalls > 0 and history.overruns == 0 then -- the machine was at fault
+    history.reported.overrun = nil
+    fs.remove(note_path(script))
+  end
+  history.last_good, history.stalls = script.source, 0
+  faults.remember(script, history)
 end
 
 ---Tells the host's log, once for each place in each version, and leaves a note for `status`.

@@ -26,10 +26,7 @@ local function rule(project, name, stack, facts)
   end)
   local ruling = worker.decide(name, stack, facts)
   for _, script in ipairs(ruling.sound) do
-    if script.last_good ~= script.source or histories[script].stalls > 0 then
-      local sound = { last_good = script.source, stalls = 0 }
-      faults.remember(script, tables.merge(faults.history(script), sound))
-    end
+    faults.record_sound(script, histories[script])
   end
   for _, fault in ipairs(ruling.faults) do
     fault.message = project and require("redact").text(project, fault.message)

@@ -3,6 +3,7 @@
 local builtin = require("policy.builtin")
 local contract = require("policy.contract")
 local embedded = require("core.embedded")
+local faults = require("policy.faults")
 local folders = require("project.folders")
 local fs = require("base.fs")
 local store = require("project.store")
@@ -96,7 +97,12 @@ end
 ---@param name string
 ---@return Script?
 function scripts.user(name)
-  return scripts.read(scripts.user_folder(), name, "user")
+  local folder = scripts.user_folder()
+  local script = scripts.read(folder, name, "user")
+  if not script then
+    faults.forget(folder .. "/" .. name .. ".lua")
+  end
+  return script
 end
 
 ---The project's script as it was last approved.
@@ -105,8 +111,11 @@ end
 ---@return Script?
 function scripts.approved(root, name)
   local script = scripts.read(scripts.approved_folder(root), name, "project")
+  local file = ("%s/.agents/policies/%s.lua"):format(root == "/" and "" or root, name)
   if script then
-    script.file = ("%s/.agents/policies/%s.lua"):format(root == "/" and "" or root, name)
+    script.file = file
+  else
+    faults.forget(file)
   end
   return script
 end

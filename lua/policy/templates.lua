@@ -160,7 +160,8 @@ function templates.types()
   }
   for _, name in ipairs(contract.files()) do
     local annotations = tables.map(text.lines(contract.source(name)), function(line)
-      return (line == "" or line:find("^%-%-%-")) and line or nil
+      local tag = line:match("^%-%-%-@(%l+)")
+      return tag == "field" and line or (tag == "class" or tag == "alias") and "\n" .. line or nil
     end)
     parts[#parts + 1] = text.trim(table.concat(annotations, "\n"))
   end

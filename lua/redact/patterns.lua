@@ -53,8 +53,8 @@ local function find_each(source, pattern, offset, found)
     if first and last >= first then
       found[#found + 1] = SPAN:pack(offset + first, offset + last)
     end
-    from = first and math.max(first, last) + 1
-  until not from or from > #source or pattern:find("^^")
+    from = (first and math.max(first, last) or #source) + 1
+  until from > #source or pattern:find("^^")
 end
 
 ---Where any of the patterns match. `^` and `$` stand for the ends of a line.

@@ -50,7 +50,7 @@ local function candidates_for(typed, environment)
   if path == "" then
     return partial, fact_keys(before) or tables.extend(keys_of(environment), globals.names)
   end
-  local holder = environment
+  local holder = environment ---@type any
   for key in path:gmatch("[^.]+") do
     holder = type(holder) == "table" and holder[key] or nil
   end

@@ -119,12 +119,10 @@ function past.archived(project, name, id)
     )
   end
   local listed = latest_first(project)
-  local archive = failure.check(listed[1], "this project has no archived session")
-  if id then
-    local problem = ("no archived session has the id %s; see sessions()"):format(id)
-    archive = failure.check(archives.find(project, tostring(id)), problem)
-  end
-  local session = read(archive)
+  failure.check(listed[1], "this project has no archived session")
+  local archive = not id and listed[1] or archives.find(project, tostring(id))
+  local problem = ("no archived session has the id %s; see sessions()"):format(id)
+  local session = read(failure.check(archive, problem))
   session.archives = #listed
   return (decisions.redacted(project, FACTS[name](session)))
 end

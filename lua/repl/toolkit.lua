@@ -87,7 +87,8 @@ local function decide(project, kit, name, given, settings)
   for _, line in ipairs(ruling.printed) do
     toolkit.say(line)
   end
-  local answer = ruling.answer or failure.raise("%s", facts.explain(name, given, ruling.problem))
+  local problem = ruling.problem and facts.explain(name, given, ruling.problem)
+  local answer = failure.check(ruling.answer, problem)
   report(project, kit, ruling.faults)
   local origin = scripts.origin(name, ruling.script)
   kit.origins[answer] = ("%s: %s"):format(origin.layer, scripts.shown(project, origin.file))

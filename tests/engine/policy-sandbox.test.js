@@ -6,6 +6,8 @@ import { createSandbox, until } from '../support/index.js'
 import { declining, startAsking, userScript } from '../support/policies.js'
 
 const deciding = body => `return function(facts, next)\n  ${body}\nend\n`
+const workersOf = ({ pid }) =>
+  fs.readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').match(/\d+/g) ?? []
 const OVERRAN = 'ran for more than 250 ms and was stopped'
 const TOO_BIG = 'used more than 64 MiB and was stopped'
 const WITHHELD = 'a policy has no files, processes, modules or clock'
@@ -124,6 +126,20 @@ test('a syntax error saved mid-session leaves the last good version running', as
   assert.equal((await sandbox.run(['doctor'])).code, 0)
   sandbox.remove(file)
   assert.equal((await ask()).layer, 'builtin')
+  assert.equal(await reasonAfter('return function('), '6 messages since the last pass')
+})
+
+test('a worker that is held up is passed over, and the script is not blamed for long', async t => {
+  const sandbox = createSandbox(t)
+  sandbox.write(userScript(sandbox, 'consolidate'), declining('mine'))
+  const { engine, ask } = await startAsking(sandbox)
+  await ask()
+  process.kill(Number(workersOf(engine)[0]), 'SIGSTOP')
+  const { layer, faults } = await ask()
+  assert.equal(layer, 'builtin')
+  assert.match(faults[0], /did not answer in time/)
+  assert.equal((await ask()).layer, 'user')
+  assert.equal((await sandbox.run(['doctor'])).code, 0)
 })
 
 test('a script that keeps overrunning is suspended until it is edited', async t => {
@@ -160,8 +176,7 @@ test('nothing is left from one call to the next, or from one script to another',
 test('the worker starts only for an override, is replaced if killed, and ends with the engine', async t => {
   const sandbox = createSandbox(t)
   const { engine, ask } = await startAsking(sandbox)
-  const workers = () =>
-    fs.readFileSync(`/proc/${engine.pid}/task/${engine.pid}/children`, 'utf8').match(/\d+/g) ?? []
+  const workers = () => workersOf(engine)
   await ask()
   assert.deepEqual(workers(), [])
   sandbox.write(userScript(sandbox, 'consolidate'), declining('mine'))

@@ -74,10 +74,10 @@ end
 ---@param script Script?
 ---@return table
 local function value_of(script)
-  local value, fault = {}, nil
-  if script then
-    value, fault = data.load(script)
+  if not script then
+    return {}
   end
+  local value, fault = data.load(script)
   return value or error(faults.describe(fault --[[@as Fault]]), 0)
 end
 
