@@ -7,6 +7,12 @@ tools=${WATCHKEEP_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/watchkeep-tools}
 
 readonly NODE_MAJOR=24
 readonly PNPM_VERSION=11.29.1
+readonly COMPILER_PACKAGES=(gcc libc6-dev make cmake pkg-config git liblua5.4-dev lua-cjson-dev
+  lua-luv-dev libuv1-dev libgit2-dev libsqlite3-dev libedit-dev libzip-dev libzstd-dev libisal-dev
+  nettle-dev)
+# DSH confines its agents' shell commands with bubblewrap.
+readonly DSH_PACKAGES=(git bubblewrap)
+readonly NPM_PACKAGES=(npm ca-certificates)
 
 say() { printf '%s\n' "$*" >&2; }
 
@@ -34,7 +40,8 @@ need_packages() {
   local installed package missing=() as_root=()
   installed=$(dpkg-query -W -f='<${db:Status-Status} ${Package}>' "$@" 2>/dev/null) || true
   for package; do
-    [[ $installed == *"<installed $package>"* ]] || missing+=("$package")
+    [[ $installed == *"<installed $package>"* || " ${missing[*]} " == *" $package "* ]] ||
+      missing+=("$package")
   done
   ((${#missing[@]})) || return 0
 
@@ -46,7 +53,7 @@ need_packages() {
   say "Installing with apt: ${missing[*]}"
   local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=600)
   "${apt[@]}" update >&2 || say "Some package lists could not be updated; trying with the rest."
-  "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >&2 ||
+  "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >/dev/null ||
     die "could not install ${missing[*]}"
 }
 
@@ -81,15 +88,18 @@ node_is_usable() {
     ((BASH_REMATCH[1] >= 24 || (BASH_REMATCH[1] == 22 && BASH_REMATCH[2] >= 19)))
 }
 
+# Node from conda-forge brings its own.
+lacks_npm() { ! have npm && { node_is_usable || ! have micromamba; }; }
+
 need_node() {
+  if lacks_npm; then need_packages "${NPM_PACKAGES[@]}"; fi
   if node_is_usable; then
-    have npm || need_packages npm
+    return
   elif have micromamba; then
     install_once "node-$NODE_MAJOR" "Node $NODE_MAJOR from conda-forge" \
       from_conda_forge "nodejs=$NODE_MAJOR"
     PATH=$tools/node-$NODE_MAJOR/env/bin:$PATH
   else
-    have npm || need_packages npm ca-certificates
     install_once "npm-node-$NODE_MAJOR" "Node $NODE_MAJOR from npm" from_npm "node@$NODE_MAJOR"
     PATH=$tools/npm-node-$NODE_MAJOR/node_modules/.bin:$PATH
   fi
@@ -124,15 +134,18 @@ need_pinned() {
   PATH=$modules/.bin:$PATH
 }
 
-need_compiler() {
-  need_packages gcc libc6-dev make cmake pkg-config git liblua5.4-dev lua-cjson-dev lua-luv-dev \
-    libuv1-dev libgit2-dev libsqlite3-dev libedit-dev libzip-dev libzstd-dev libisal-dev nettle-dev
-}
+need_compiler() { need_packages "${COMPILER_PACKAGES[@]}"; }
 
 need_dsh() {
-  # DSH confines its agents' shell commands with bubblewrap.
-  need_packages git bubblewrap
+  need_packages "${DSH_PACKAGES[@]}"
   need_pinned dsh "DeepSeek Harness"
+}
+
+# All in one go, so that someone without sudo has to ask an administrator only once.
+need_packages_to_start() {
+  local packages=("${COMPILER_PACKAGES[@]}" "${DSH_PACKAGES[@]}")
+  if lacks_npm; then packages+=("${NPM_PACKAGES[@]}"); fi
+  need_packages "${packages[@]}"
 }
 
 need_dev_tools() { need_pinned dev "the JavaScript development tools"; }
