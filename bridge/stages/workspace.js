@@ -85,7 +85,6 @@ function setUp(stage) {
   async function endTurn(session) {
     const state = stateOf(session)
     state.inTurn = false
-    state.late = undefined
     state.receipts.clear()
     state.observations.turnEnded()
     if (!stage.answering) return stage.notify('workspace/turn', { running: false }, session)

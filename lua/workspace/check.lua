@@ -101,10 +101,12 @@ local function identify(news)
   local parts, revision = { json.encode({ head = news.head, gap = news.gap }) }, nil
   for _, change in ipairs(news.changes) do
     local event, state = change.event, change.state
-    local version = state and state.version or event and event.revision or ""
-    parts[#parts + 1] = change.name .. "\0" .. change.action .. "\0" .. version
+    if change.verdict ~= "count" then -- the newest revision stands for those
+      parts[#parts + 1] = json.encode({ change.name, change.action, state and state.version })
+    end
     revision = event and math.max(revision or 0, event.revision) or revision
   end
+  parts[#parts + 1] = ("%d %s"):format(#news.changes, revision)
   return digest.sha256(table.concat(parts, "\0")), revision
 end
 
@@ -129,7 +131,8 @@ return function(tracker, project, options)
   local settings, stopping = project.settings, options.stopping == true
   local may_step = settings.verifyAtTurnStop and tracker.extra_steps < settings.maxExtraSteps
   local deadline = clock.monotonic() + settings.maxWaitMs
-  local news = (may_step or not stopping) and survey(tracker, settings, deadline)
+  local ordered = options.full and math.maxinteger // 2 or MAX_JUDGED
+  local news = (may_step or not stopping) and survey(tracker, settings, deadline, ordered)
   if not news then
     return NOTHING
   end

@@ -22,9 +22,6 @@ local saved_as = setmetatable({}, { __mode = "k" })
 local unwritten = {}
 local one_write_at_a_time = async.queue()
 
----@type table<Tracker, string> the coverage that `status` was last given
-local published_as = setmetatable({}, { __mode = "k" })
-
 ---Leaves the coverage where `status` and `doctor` find it.
 ---@param root string a project's
 function workspace.publish_coverage(root)
@@ -38,20 +35,6 @@ function workspace.publish_coverage(root)
     return tables.merge(by_root[tree_root]:coverage(), { root = tree_root })
   end)
   presence.publish(root, "workspace", watched)
-end
-
----Tells `status` if the coverage is of another kind than before.
----@param session Session
-function workspace.report_coverage(session)
-  local tracker = trackers[session]
-  if tracker then
-    local now = tracker.tree:coverage()
-    local kind = ("%s %s %s %s"):format(now.state, now.scan_reason, now.error, now.recoveries)
-    if published_as[tracker] ~= kind then
-      published_as[tracker] = kind
-      workspace.publish_coverage(session.root)
-    end
-  end
 end
 
 ---@param tracker Tracker
@@ -77,7 +60,7 @@ function workspace.watch(session, running)
     local kind = restore(tracker, saved.path(project, session.id))
     tracker.reminder = { kind = running and "activated" or kind }
   end
-  workspace.report_coverage(session)
+  workspace.publish_coverage(session.root)
   return tracker
 end
 

@@ -32,7 +32,7 @@ end
 ---@param prefix string?
 ---@return boolean
 local function is_under(path, prefix)
-  return prefix ~= nil and text.starts_with(path, prefix)
+  return prefix ~= nil and path:find(prefix, 1, true) == 1
 end
 
 ---@param project Project

@@ -24,6 +24,7 @@ local versions = require("workspace.versions")
 
 ---@class Reads
 ---@field files table<string, ReadFile> by path
+---@field named table<string, ReadFile> the same, by name
 ---@field edition integer rises whenever there is something new to save
 ---@field private root string
 ---@field private provisional table<string, { file: ReadFile, wrote: boolean? }>
@@ -39,7 +40,7 @@ local KEPT_BYTES = 8 * 1024 * 1024
 ---@return Reads
 function Reads.new(root)
   return setmetatable(
-    { root = root, files = {}, provisional = {}, edition = 0, new_bytes = 0 },
+    { root = root, files = {}, named = {}, provisional = {}, edition = 0, new_bytes = 0 },
     Reads
   )
 end
@@ -93,13 +94,10 @@ function Reads:add(source)
   if not earlier or earlier.remote ~= source.remote then
     self.lists = nil
   end
-  self.files[path] = {
-    path = path,
-    name = relative ~= "" and relative or path,
-    remote = source.remote,
-    order = self.edition,
-  }
-  self:remember(self.files[path], source.known)
+  local name = relative ~= "" and relative or path
+  local file = { path = path, name = name, remote = source.remote, order = self.edition }
+  self.files[path], self.named[name] = file, file
+  self:remember(file, source.known)
 end
 
 ---The content counts as seen only if the file still has the version that was observed.
@@ -214,6 +212,9 @@ function Reads:judge(file, version, event)
   local known, state = file.known, nil
   if version ~= nil then
     state = file.remote and { version = version } or snapshot.take(file.path)
+  end
+  if state and state.content and uv.fs_realpath(file.path) ~= file.path then
+    state = snapshot.without_content(state) -- now a link, to what the session never asked for
   end
   if not state then
     return not file.unverified and "unverified" or nil

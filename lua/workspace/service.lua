@@ -40,8 +40,12 @@ return {
         extraStep = "boolean?",
       },
       run = function(options, session)
-        local result = check(workspace.tracker(session), session:project(), options)
-        workspace.report_coverage(session)
+        local tracker = workspace.tracker(session)
+        local before = tracker.coverage
+        local result = check(tracker, session:project(), options)
+        if tracker.coverage ~= before then
+          workspace.publish_coverage(session.root)
+        end
         return result
       end,
     },
@@ -90,7 +94,7 @@ return {
   on_open = function(session)
     if session.watch then
       workspace.watch(session, session.running).watched:wait()
-      workspace.report_coverage(session)
+      workspace.publish_coverage(session.root)
     end
   end,
   on_close = workspace.unwatch,

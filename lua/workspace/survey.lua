@@ -6,6 +6,7 @@ local tables = require("base.tables")
 
 -- A remote provider has this long beyond `maxWaitMs`, which waiting for quiet may have used up.
 local REMOTE_GRACE_MS = 400
+local KIND_OF_COVERAGE = { "state", "scan_reason", "error", "recoveries" }
 
 ---@param tracker Tracker
 ---@param name string
@@ -15,7 +16,7 @@ local function is_worth_waiting_for(tracker, name, event)
   if event.shell or tracker.muted[name] then
     return false
   end
-  local file = tracker.reads.files[tracker.tree.prefix .. name]
+  local file = tracker.reads.named[name]
   if file then
     return not file.known or file.known.version ~= stat.version(file.path)
   end
@@ -71,16 +72,40 @@ local function read_changes(tracker, settings, deadline)
   return changes
 end
 
+---Puts the `count` lowest names first and in order. Sorting the rest would be most of the cost of
+---a large change, and they are only counted.
+---@param names string[]
+---@param count integer
+---@return string[]
+local function lowest_first(names, count)
+  local low, rest, bar = {}, {}, nil
+  for _, name in ipairs(names) do
+    if bar and name > bar then
+      rest[#rest + 1] = name
+    else
+      low[#low + 1] = name
+      if #low == 2 * count then
+        table.sort(low)
+        table.move(low, count + 1, #low, #rest + 1, rest)
+        low, bar = table.move(low, 1, count, 1, {}), low[count]
+      end
+    end
+  end
+  table.sort(low)
+  return tables.extend(low, rest)
+end
+
 ---Read files, then the others, then what the session's own commands did; each by path.
 ---@param tracker Tracker
 ---@param by_name table<string, Change> the read files' changes; the others are added
+---@param ordered integer
 ---@return Change[]
-local function all_changes(tracker, by_name)
-  local pending, files, prefix = tracker.pending, tracker.reads.files, tracker.tree.prefix
+local function all_changes(tracker, by_name, ordered)
+  local pending, files = tracker.pending, tracker.reads.named
   local read, outside, shell = tables.sorted_keys(by_name), {}, {}
   for name, event in pairs(pending.events) do
     if not (by_name[name] or tracker.muted[name]) then
-      local is_read = files[prefix .. name] ~= nil
+      local is_read = files[name] ~= nil
       local action = not is_read and pending:action(name, event)
       if action then
         by_name[name] = { name = name, action = action, shell = event.shell, event = event }
@@ -92,9 +117,8 @@ local function all_changes(tracker, by_name)
     end
   end
   pending:compact()
-  table.sort(outside)
-  table.sort(shell)
-  return tables.map(tables.extend(tables.extend(read, outside), shell), function(name)
+  tables.extend(read, lowest_first(outside, ordered))
+  return tables.map(tables.extend(read, lowest_first(shell, ordered)), function(name)
     return by_name[name]
   end)
 end
@@ -119,7 +143,10 @@ end
 ---@param tracker Tracker
 ---@return CoverageGap? gap unless the session has been told of it
 local function new_gap(tracker)
-  local coverage = tracker.tree:coverage()
+  local coverage, last = tracker.tree:coverage(), tracker.coverage or {}
+  for _, key in ipairs(KIND_OF_COVERAGE) do
+    tracker.coverage = coverage[key] ~= last[key] and coverage or tracker.coverage
+  end
   local gap = (coverage.state == "failed" or coverage.state == "too_large") and coverage.state
     or coverage.unreadable > 0 and "unreadable"
     or nil
@@ -133,8 +160,9 @@ end
 ---@param tracker Tracker
 ---@param settings Settings
 ---@param deadline number monotonic; it waits no longer for quiet or for a scan
+---@param ordered integer how many of the changes must be in order
 ---@return News? news nil if there is none
-return function(tracker, settings, deadline)
+return function(tracker, settings, deadline, ordered)
   tracker.tree:configure(settings)
   if tracker.gap == "failed" then
     tracker.tree:retry()
@@ -146,7 +174,7 @@ return function(tracker, settings, deadline)
     return nil
   end
   local news = {
-    changes = all_changes(tracker, changes),
+    changes = all_changes(tracker, changes, ordered),
     head = head_move(tracker),
     gap = new_gap(tracker),
     reminder = tracker.reminder,

@@ -34,6 +34,7 @@ local uv = require("luv")
 ---@field shell Shell
 ---@field watched Future settles once the tree is watched
 ---@field head? GitHead
+---@field coverage? Coverage replaced only when a check finds it to be of another kind
 ---@field gap? CoverageGap the one that it has been told of
 ---@field reminder? { kind: Reminder }
 ---@field listings? table<string, integer> in this turn, by name; absent outside a turn
@@ -118,8 +119,7 @@ function Tracker:settle(news)
     elseif file then
       file.unverified = true
     end
-    local was_read_since = self.reads.files[file and file.path or self.tree.prefix .. change.name]
-      ~= file
+    local was_read_since = self.reads.named[change.name] ~= file
     if self.listings and not was_read_since then
       if change.verdict == "list" then
         self.listings[change.name] = (self.listings[change.name] or 0) + 1

@@ -81,9 +81,10 @@ test('5,000 changes are one notice: the read file, other paths, then counts', as
   const { box, a } = await startAgent(t, { files: { 'z.txt': 'one\n' } })
   await a.read('z.txt')
   box.write({ 'z.txt': 'two\n', ...many(4999, index => `src/${index % 2}/${index}.js`) })
-  assert.equal((await a.call('check', { full: true })).changes.length, 5000)
+  const all = (await a.call('check', { full: true })).changes
+  assert.equal(all.length, 5000)
   const { changes, listed, notice } = await a.step()
-  assert.equal(changes.length, 50)
+  assert.deepEqual(changes, all.slice(0, 50))
   assert.deepEqual(listed.slice(0, 2), ['- modified: "z.txt"', '- created: "src/0/0.js"'])
   assert.match(notice, /not listed: 4950 \(2499 in "src\/1\/", 2451 in "src\/0\/"\)/)
   assert.equal((await a.step()).notice, null)

@@ -125,6 +125,16 @@ test('a file read through a link is one file, under its real name', async t => {
   assert.deepEqual((await a.step()).listed, ['- modified: "real/a.txt"'])
 })
 
+test('a link in place of a read file does not show what it leads to', async t => {
+  const { box, a } = await startAgent(t, { files: { 'a.txt': 'one\n', '../diary': 'private\n' } })
+  await a.read('a.txt')
+  box.remove('a.txt')
+  fs.symlinkSync('../diary', box.path('a.txt'))
+  const { listed, notice } = await a.step()
+  assert.deepEqual(listed, ['- modified: "a.txt"'])
+  assert.doesNotMatch(notice, /private/)
+})
+
 test('a FIFO in place of a read file is reported without being opened', async t => {
   const { box, a } = await startAgent(t, { files: { 'a.txt': 'one\n' } })
   await a.read('a.txt')

@@ -1,8 +1,9 @@
 // The agent goes on when the engine dies, hangs or is missing.
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
+import path from 'node:path'
 import { test } from 'node:test'
-import { createHost, startHost, succeeded, until } from '../support/index.js'
+import { binary, createHost, repository, startHost, succeeded, until } from '../support/index.js'
 import { listedIn, noticesIn, QUIET, reads, rowPatch, textOf } from '../support/notices.js'
 
 const files = { 'a.txt': 'one\n', 'b.txt': 'one\n' }
@@ -101,6 +102,26 @@ test('a headless run ends well though its engine is stopped', async t => {
   model.script(stopEngine, 'Done.')
   assert.match(succeeded(await home.headless('Read it.')).stdout, /Done\./)
   assert.equal(stateOf(pid), undefined)
+})
+
+test('a check that is always answered too late still reaches the model', async t => {
+  const env = { WATCHKEEP_BIN: path.join(repository, 'tests/fixtures/slow-checks.js') }
+  const options = { files, settings: QUIET, profiles: ['headless'] }
+  const { sandbox, model, home } = await createHost(t, {
+    ...options,
+    env: { ...env, ENGINE: binary },
+  })
+  const isTold = ({ text }) => text.includes('- created: "new.txt"')
+  model.route = async request => {
+    if (request.kind !== 'agent') return undefined
+    if (model.of('agent').length === 1) {
+      await until(async () => /Watching/.test((await sandbox.run(['status'])).stdout))
+      sandbox.write('new.txt')
+    }
+    return isTold(request) || model.of('agent').length > 10 ? 'Done.' : { tools: [reads('a.txt')] }
+  }
+  succeeded(await home.headless('Read it.'))
+  assert.ok(model.of('agent').findIndex(isTold) >= 2)
 })
 
 test('with no binary the agent works, and the user is told once how to build it', async t => {

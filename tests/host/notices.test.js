@@ -16,13 +16,18 @@ import { listedIn, noticesIn, QUIET, reads, rowPatch, textOf } from '../support/
 const patch = rowPatch({ maxWaitMs: 60_000 })
 const env = { DSH_PERMISSION_MODE: 'danger-full-access' }
 
+const plugin = (id, config) => {
+  const name = path.join(repository, `tests/fixtures/plugins/${id}.js`)
+  return `- insert: [${JSON.stringify({ id, name, config })}]\n`
+}
 const edits = (file, from, to) => ['edit', { file_path: file, old_string: from, new_string: to }]
 const runs = command => ['bash', { command, description: 'Run it' }]
 const tools = (...calls) => ({ tools: calls })
 
 test('in the web host', async t => {
   const files = { 'a.txt': 'one\n', 'b.txt': 'one\n' }
-  const host = await startHost(t, { git: true, files, patch, env, settings: QUIET })
+  const options = { git: true, files, env, settings: QUIET }
+  const host = await startHost(t, { ...options, patch: patch + plugin('gatekeeper') })
   const { sandbox, model, home } = host
   let { web } = host
   const id = await web.createSession()
@@ -54,11 +59,29 @@ test('in the web host', async t => {
     assert.deepEqual((await turn(id, 'Nothing new.')).notices, [])
   })
 
+  await t.test('a step that is rejected consumes nothing', async () => {
+    sandbox.write('a.txt', 'two!\n')
+    const { reason, events } = await web.prompt(id, 'Reject this.')
+    assert.deepEqual([reason.kind, noticesIn(events)], ['blocked', []])
+    assert.deepEqual((await turn(id, 'Noted.')).listed, [['- modified: "a.txt"']])
+  })
+
+  await t.test('a write whose result is blocked is reported', async () => {
+    const writes = ['write', { file_path: 'blocked.txt', content: '' }]
+    assert.deepEqual((await turn(id, tools(writes), 'Done.')).listed, [
+      ['- created: "blocked.txt"'],
+    ])
+  })
+
   await t.test("one session's edit is told only to the other", async () => {
     const other = await web.createSession()
     await turn(other, tools(reads('a.txt')), 'Read.')
     const writes = ['write', { file_path: 'new.txt', content: 'new\n' }]
-    const own = await turn(id, tools(reads('a.txt')), tools(edits('a.txt', 'two', 'three'), writes))
+    const own = await turn(
+      id,
+      tools(reads('a.txt')),
+      tools(edits('a.txt', 'two!', 'three'), writes),
+    )
     assert.deepEqual(own.notices, [])
     const { notices, listed } = await turn(other, 'Noted.')
     assert.deepEqual(listed, [['- modified: "a.txt"', '- created: "new.txt"']])
@@ -156,12 +179,8 @@ test("a remote provider's files are checked through the host", async t => {
   const names = ['changed', 'gone', 'same', 'slow', 'unreachable']
   const files = Object.fromEntries(names.map(name => [`../far/${name}`, 'one']))
   const sandbox = createSandbox(t, { files })
-  const farFiles = {
-    id: 'far-files',
-    name: path.join(repository, 'tests/fixtures/plugins/far-files.js'),
-    config: { storage: sandbox.path('../far') },
-  }
-  const rows = `- { id: fs-sandbox, disabled: true }\n- insert: [${JSON.stringify(farFiles)}]\n`
+  const farFiles = plugin('far-files', { storage: sandbox.path('../far') })
+  const rows = `- { id: fs-sandbox, disabled: true }\n${farFiles}`
   const options = { sandbox, env, settings: QUIET, profiles: ['headless'] }
   const { model, home } = await createHost(t, {
     ...options,
