@@ -11,20 +11,21 @@ const SECTIONS = [
 ]
 
 /**
- * @typedef {object} Knowledge
- * @property {string} known the memory as the session has been told it
- * @property {string} version of the files that it was read from
- *
+ * What a session has been told.
  * @typedef {object} Briefing
- * @property {Record<string, string>} sections
- * @property {Knowledge} told
- * @property {{ id: string, told: Knowledge }} [offered] counts once its message is in the log
+ * @property {Record<string, string>} sections the frozen text
+ * @property {string} known the memory, later changes included
+ * @property {string} version of the files that it was read from
  */
 
 /** @param {Stage} stage */
 export function briefAgents(stage) {
   /** @type {WeakMap<Session, Briefing>} */
   const briefings = new WeakMap()
+  /** @type {WeakMap<Session, { id: string, briefing: Briefing }>} True once that message is logged. */
+  const offers = new WeakMap()
+  /** @type {WeakSet<Session>} Those compacted since their request was put together. */
+  const compacted = new WeakSet()
 
   /**
    * @param {string} method
@@ -48,17 +49,15 @@ export function briefAgents(stage) {
     // A preset that turns runtime context off leaves our sections out too.
     if (!agent || !contexts.some(({ name }) => name === SECTIONS[0].name)) return
     const { session } = agent
-    if (!briefings.has(session)) {
-      const answer = await ask('memory/briefing', {}, session, signal)
-      if (!answer) return
-      const { sections, known, version } = answer
-      briefings.set(session, { sections, told: { known, version } })
-    }
+    compacted.delete(session)
+    const briefing = briefings.get(session) ?? (await ask('memory/briefing', {}, session, signal))
+    if (!briefing) return
+    briefings.set(session, briefing)
     const variables = { ...assembly.variables }
     const filled = contexts.map(context => {
       const key = SECTIONS.find(({ name }) => name === context.name)?.key
       if (!key) return context
-      variables[`watchkeep_${key}`] = briefings.get(session)?.sections[key] ?? ''
+      variables[`watchkeep_${key}`] = briefing.sections[key] ?? ''
       return { ...context, text: `{{watchkeep_${key}}}` }
     })
     return { ...assembly, variables, contexts: filled }
@@ -66,23 +65,47 @@ export function briefAgents(stage) {
 
   /**
    * @param {Session} session
+   * @param {Briefing} briefing what it will have been told
+   * @param {string | undefined} text
+   * @param {string} summary
+   */
+  function offer(session, briefing, text, summary) {
+    if (!text) return void briefings.set(session, briefing)
+    const id = randomUUID()
+    offers.set(session, { id, briefing })
+    const source = { kind: 'plugin', plugin: 'dsh-watchkeep', form: 'notice', summary }
+    return { id, role: 'user', content: [{ type: 'text', text }], source }
+  }
+
+  /**
+   * The host compacts after it has put a request together, and so sends that one with no runtime
+   * context. A message then carries the text instead, until the next compaction.
+   * @param {Session} session
+   * @param {any[]} messages
    * @param {AbortSignal} signal
    */
-  async function update(session, signal) {
+  async function renew(session, messages, signal) {
+    if (messages.some(({ source }) => source?.form === 'snapshot')) return
+    const briefing = await ask('memory/briefing', {}, session, signal)
+    if (!briefing) return
+    const texts = SECTIONS.map(({ key }) => briefing.sections[key]).filter(Boolean)
+    return offer(session, { ...briefing, sections: {} }, texts.join('\n\n'), 'Project memory')
+  }
+
+  /**
+   * @param {Session} session
+   * @param {any[]} messages
+   * @param {AbortSignal} signal
+   */
+  async function update(session, messages, signal) {
+    if (compacted.has(session)) return renew(session, messages, signal)
     const briefing = briefings.get(session)
     const now = briefing && (await ask('memory/version', {}, session, signal))
-    if (!briefing || !now || now.version === briefing.told.version) return
-    const answer = await ask('memory/changes', { known: briefing.told.known }, session, signal)
-    if (!answer || stage.signal.aborted) return
+    if (!briefing || !now || now.version === briefing.version) return
+    const answer = await ask('memory/changes', { known: briefing.known }, session, signal)
+    if (!answer) return
     const { notice, summary, known, version } = answer
-    if (!notice) return void (briefing.told = { known, version })
-    briefing.offered = { id: randomUUID(), told: { known, version } }
-    return {
-      id: briefing.offered.id,
-      role: 'user',
-      content: [{ type: 'text', text: notice }],
-      source: { kind: 'plugin', plugin: 'dsh-watchkeep', form: 'notice', summary },
-    }
+    return offer(session, { ...briefing, known, version }, notice, summary)
   }
 
   stage.ctx.inject(
@@ -101,15 +124,15 @@ export function briefAgents(stage) {
     const decision = await next()
     // A turn that opens with no message ends there, and news of the memory must not revive it.
     if (decision.kind !== 'enter' || (step === 1 && decision.messages.length === 0)) return decision
-    const message = await stage.guard(update)(agent.session, signal)
-    return message ? { ...decision, messages: [...decision.messages, message] } : decision
+    const message = await stage.guard(update)(agent.session, decision.messages, signal)
+    return message && !stage.signal.aborted
+      ? { ...decision, messages: [...decision.messages, message] }
+      : decision
   })
   stage.on('session/event', (session, { type, data, surfaceOp }) => {
-    const briefing = briefings.get(session)
-    if (!briefing || type !== 'user/message') return
-    if (surfaceOp?.op === 'replace')
-      briefings.delete(session) // a compaction
-    else if (briefing.offered && data.id === briefing.offered.id)
-      briefing.told = briefing.offered.told
+    if (type !== 'user/message') return
+    const offered = offers.get(session)
+    if (offered && offered.id === data.id) briefings.set(session, offered.briefing)
+    if (surfaceOp?.op === 'replace' && briefings.delete(session)) compacted.add(session)
   })
 }

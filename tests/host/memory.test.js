@@ -71,7 +71,10 @@ test('a fact from one headless run is in the first request of the next', async t
 test('what an agent is given', async t => {
   const sandbox = createSandbox(t)
   copyCompat(sandbox, 'v0.1.0')
-  const settings = settingsWith({ autoConsolidate: false })
+  const settings = {
+    ...settingsWith({ autoConsolidate: false, handoffEnabled: false }),
+    'llm-deepseek': { models: [{ id: 'deepseek-v4-flash', contextWindow: 50_000 }] },
+  }
   const { model, home, web: firstBoot } = await startHost(t, { sandbox, settings })
   let web = firstBoot
   const id = await web.createSession()
@@ -129,6 +132,16 @@ test('what an agent is given', async t => {
     await web.prompt(id, 'After the compaction.')
     assert.match(latest().text, /<project-memory>[^]*From the pass\.\n<\/project-memory>/)
     assert.equal(timesIn(latest(), '## Project Memory'), 1)
+  })
+
+  await t.test('the request that sets off a compaction has the memory too, once', async () => {
+    const full = await web.createSession()
+    model.script('x '.repeat(20_000), { text: 'y '.repeat(20_000), promptTokens: 45_000 })
+    const compactions = model.of('compaction').length
+    for (const said of numbered(4)) await web.prompt(full, said)
+    assert.ok(model.of('compaction').length > compactions)
+    const copies = requestsOf(model, full).map(request => timesIn(request, '## Project Memory'))
+    assert.deepEqual(copies, [1, 1, 1, 1])
   })
 
   await t.test('a preset without runtime context gets no memory and no updates', async () => {
