@@ -22,7 +22,7 @@ local text = require("base.text")
 ---@class Backlog
 ---@field session string
 ---@field next integer the first event that has not been looked at
----@field opening? string the person's first message
+---@field opening? string the person's first message since it was last empty
 ---@field failures integer calls that have failed on it in a row
 ---@field messages PendingMessage[]
 
@@ -74,6 +74,7 @@ local function save(project, entry)
   if entry.messages[1] then
     failure.check(state.write(pending, entry))
   else
+    entry.opening = nil -- no conversation outlasts its pass here
     failure.check(state.write(path_of(project, "finished", entry.session), entry))
     failure.check(fs.remove(pending))
     state.prune(folder_of(project, "finished"), FINISHED_SESSIONS_KEPT)

@@ -82,25 +82,28 @@ local function take_excerpt(project, scope, entries, book)
   return excerpt, table.concat(blocks, render.SEPARATOR), rejected
 end
 
----@param entries Entry[]
+---The document is redacted whole, since a secret can span entries. One that does leaves entries
+---with ids of their own, and operations on those are skipped.
+---@param stored Entry[]
+---@param redacted Entry[]
 ---@param stale StaleEntry[]
----@param as_data fun(said: string): string
 ---@return PromptEntry[]
-local function show_entries(entries, stale, as_data)
+local function show_entries(stored, redacted, stale)
   local shown, chars, missing = {}, 0, {}
   for _, found in ipairs(stale) do
-    missing[found.id] = tables.extend(missing[found.id] or {}, { as_data(text.escape(found.path)) })
+    missing[found.id] = tables.extend(missing[found.id] or {}, { found.path })
   end
-  for _, entry in ipairs(entries) do
+  for index, entry in ipairs(redacted) do
     chars = chars + text.length(entry.text)
     if chars > MAX_MEMORY_CHARS then
       break
     end
-    shown[#shown + 1] = {
-      id = entry.id,
-      section = as_data(entry.section),
-      text = as_data(entry.text):gsub("\n", "\n  "),
-      missing = missing[entry.id],
+    local paths = missing[entry.id]
+    shown[index] = {
+      id = (#stored == #redacted and stored[index] or entry).id,
+      section = entry.section,
+      text = entry.text:gsub("\n", "\n  "),
+      missing = paths and tables.map(paths, text.escape),
     }
   end
   return shown
@@ -130,15 +133,17 @@ function question.next(project, scope, may_tidy)
   ---@param source string
   ---@return string
   local function as_data(source)
-    local redacted, blocked = redact.text(project, source)
+    local clean, blocked = redact.text(project, source)
     failure.check(scope.by_request or not blocked, blocked)
-    return framing.escape_tags(redacted, TAGS)
+    return framing.escape_tags(clean, TAGS)
   end
   local context = as_data(memory.read_context(project).text)
-  local shown = show_entries(remembered, stale, as_data)
+  local safe = as_data(found.text)
+  local redacted = safe == found.text and remembered or document.entries(safe)
+  local shown = show_entries(remembered, redacted, stale)
   local answer = policy.decide(project, "prompts/memory", {
     entries = shown,
-    unshown = #remembered - #shown,
+    unshown = #redacted - #shown,
     memory_chars = chars,
     context = context,
     conversation = framing.escape_tags(said, TAGS),

@@ -263,6 +263,22 @@ test('secrets reach neither the model nor anything that is stored', async t => {
   }
 })
 
+test('a secret that was written into the memory by hand is not shown to the model', async t => {
+  const pem = 'PRIVATE KEY-----'
+  const key = `sk-${'Qq7'.repeat(10)}`
+  const { sandbox, host, session } = await start(t, { [MEMORY]: documentOf([`Use ${key}`]) })
+  host.script(({ prompt }) => ({
+    revise: [{ id: idIn(prompt, 'Use [redacted-key]'), text: 'Use `$KEY`.' }],
+  }))
+  await session.update()
+  assert.deepEqual(await factsOf(sandbox), ['Use `$KEY`.'])
+
+  editByHand(sandbox, `-----BEGIN RSA ${pem}\nProc-Type: 4\n\nTWFkZVVw\n-----END RSA ${pem}\n`)
+  session.say('Again.')
+  await session.update()
+  assert.doesNotMatch(host.calls()[1].prompt, /TWFkZVVw|not shown/)
+})
+
 test('/memory answers as the terminal does, and refuses what it does not know', async t => {
   const { session } = await start(t)
   const run = input => session.command('memory', input)

@@ -171,7 +171,7 @@ test('automatic passes wait while the team’s redaction is broken', async t => 
   assert.doesNotMatch(host.calls()[0].prompt, /TEAM-4/)
 })
 
-test('fifty sessions leave no descriptor, thread or timer behind', async t => {
+test('fifty sessions leave no descriptor or thread behind', async t => {
   const { host } = await start(t)
   const count = kind => fs.readdirSync(`/proc/${host.engine.pid}/${kind}`).length
   const live = async id => {
