@@ -40,8 +40,11 @@ local AUTHORS = {
 ---@param what string
 ---@return integer
 local function number_in(input, what)
-  return input:find("^%d+$") and math.tointeger(tonumber(input))
-    or failure.usage("%s is not the number of %s", text.quote(input), what)
+  local number = input:find("^%d+$") and math.tointeger(tonumber(input))
+  if not number then
+    failure.usage("%s is not the number of %s", text.quote(input), what)
+  end
+  return number --[[@as integer]]
 end
 
 ---@param input string

@@ -203,6 +203,7 @@ end
 ---@return Backlog[] sessions each with its wanted messages, and at least one
 function backlog.list(project, wanted)
   local folder = folder_of(project, "pending")
+  ---@type Backlog[]
   local entries = tables.map(fs.list(folder), function(name)
     local entry = name:find("%.json$") and state.read(folder .. "/" .. name)
     if not entry then

@@ -32,6 +32,7 @@ function copies.list(project, kind)
     .. STAMP
     .. kind.suffix:gsub("%p", "%%%0")
     .. "$"
+  ---@type { path: string, modified: number }[]
   local found = tables.map(fs.list(project.memory_dir), function(name)
     local path = project.memory_dir .. "/" .. name
     return name:find(shape) and { path = path, modified = fs.modified_at(path) or 0 }

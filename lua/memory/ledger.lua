@@ -12,7 +12,7 @@ local uv = require("luv")
 
 ---@class PassRecord
 ---@field at integer when it ended
----@field trigger Trigger
+---@field trigger PassTrigger
 ---@field outcome PassOutcome
 ---@field detail string
 ---@field sessions string[] whose conversation it took in
@@ -33,7 +33,7 @@ local PASSES_KEPT = 5
 -- Longer than a call and its retry. It matters only if the pid of a dead process is in use again.
 local CLAIM_MS = 6 * 60 * 1000
 
-local pid = math.tointeger(uv.os_getpid())
+local pid = math.tointeger(uv.os_getpid()) --[[@as integer]]
 
 ---@param project Project
 ---@return string

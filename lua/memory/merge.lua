@@ -24,7 +24,7 @@ local function committed_versions(project, path, rendering)
   local versions = relative
     and at_head
     and document.normalise(at_head) == rendering
-    and tables.map(repository:file_versions(relative, REFLOG_ENTRIES), document.normalise)
+    and tables.map(repository:file_versions(relative, REFLOG_ENTRIES) or {}, document.normalise)
   repository:close()
   return versions or nil
 end

@@ -28,7 +28,7 @@ local text = require("base.text")
 ---@field held integer replies
 ---@field running boolean
 ---@field waiting? string why no automatic pass starts
----@field passes { time: string, trigger: Trigger, outcome: PassOutcome, detail: string }[]
+---@field passes { time: string, trigger: PassTrigger, outcome: PassOutcome, detail: string }[]
 
 local overview = {}
 

@@ -12,10 +12,10 @@ local spend = require("model.spend")
 local tables = require("base.tables")
 local text = require("base.text")
 
----@alias Trigger "idle"|"open"|"end"|"request"
+---@alias PassTrigger "idle"|"open"|"end"|"request"
 
 ---What the calls of a pass add up to.
----@class Tally
+---@class PassTally
 ---@field calls integer
 ---@field done Operations
 ---@field skipped integer
@@ -55,9 +55,9 @@ end
 ---@async
 ---@param project Project
 ---@param session Session
----@param asked Question
+---@param asked PassQuestion
 ---@param by_request boolean
----@return Verdict
+---@return PassVerdict
 local function call(project, session, asked, by_request)
   local route = failure.check(
     model.route(project, session),
@@ -75,8 +75,8 @@ local function call(project, session, asked, by_request)
   return job.run("memory.verdict", "reach", project, asked.excerpt, said, by_request)
 end
 
----@param tally Tally
----@param reached Verdict
+---@param tally PassTally
+---@param reached PassVerdict
 local function add_up(tally, reached)
   local written = reached.written
   tally.held, tally.context = reached.held or tally.held, reached.context or tally.context
@@ -92,7 +92,7 @@ end
 ---@param project Project
 ---@param session Session
 ---@param scope PassScope
----@param tally Tally
+---@param tally PassTally
 local function work_through(project, session, scope, tally)
   migration.ensure(project)
   while tally.calls < MAX_CALLS and (scope.by_request or not spend.exhausted(project)) do
@@ -116,7 +116,7 @@ local function work_through(project, session, scope, tally)
   end
 end
 
----@param tally Tally
+---@param tally PassTally
 ---@return string[] notes on what was stored
 local function stored(tally)
   local notes = {}
@@ -129,7 +129,7 @@ end
 ---@param project Project
 ---@param session Session
 ---@param scope PassScope
----@param tally Tally
+---@param tally PassTally
 ---@return PassOutcome
 ---@return string[] notes
 local function carry_out(project, session, scope, tally)
@@ -157,7 +157,7 @@ end
 ---@async
 ---@param project Project
 ---@param session Session
----@param trigger Trigger
+---@param trigger PassTrigger
 ---@return PassRecord
 function pass.run(project, session, trigger)
   local scope = { session = session.id, by_request = trigger == "request", passed_over = {} }

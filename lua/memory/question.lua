@@ -22,7 +22,7 @@ local text = require("base.text")
 ---@field is_latest boolean it ends with the newest message, so its reply sets the context
 ---@field opening? string the session's first message from the person
 
----@class Question
+---@class PassQuestion
 ---@field system string
 ---@field prompt string
 ---@field need integer output tokens
@@ -112,7 +112,7 @@ end
 ---@param project Project
 ---@param scope PassScope
 ---@param may_tidy boolean with no conversation, still ask if the memory is too long or out of date
----@return Question? question nil if there is nothing to ask
+---@return PassQuestion? question nil if there is nothing to ask
 function question.next(project, scope, may_tidy)
   local book, found = ledger.read(project), memory.read(project)
   local entries = waiting(project, scope, book)

@@ -70,6 +70,7 @@ local function read_context(given, clean)
     return nil, "it has no summary"
   end
   local title = type(given.title) == "string" and given.title or ""
+  ---@type table
   local state = { title = clean(title), summary = clean(given.summary) }
   for _, key in ipairs({ "key_points", "open_tasks" }) do
     local items = given[key] or {}

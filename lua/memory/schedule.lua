@@ -71,7 +71,7 @@ end
 
 ---@param project Project
 ---@param session Session
----@param trigger Trigger
+---@param trigger PassTrigger
 ---@param summary BacklogSummary
 ---@return PassResult? result why there is no pass now; nil if one is due
 local function hold_back(project, session, trigger, summary)
@@ -101,7 +101,7 @@ end
 ---Another process's pass is waited out, and the question is then put afresh.
 ---@async
 ---@param session Session
----@param trigger Trigger
+---@param trigger PassTrigger
 ---@return PassResult
 local function run_if_due(session, trigger)
   while host.is_connected() and not session.closed do
@@ -137,7 +137,7 @@ end
 
 ---@async
 ---@param session Session
----@param trigger Trigger
+---@param trigger PassTrigger
 ---@param collected Future?
 ---@return PassResult
 local function consider(session, trigger, collected)
@@ -166,7 +166,7 @@ end
 ---Returns once the pass, if one is due, has ended. It never throws.
 ---@async
 ---@param session Session
----@param trigger Trigger
+---@param trigger PassTrigger
 ---@return PassResult
 function schedule.consolidate(session, trigger)
   if session.subagent then

@@ -22,7 +22,7 @@ local writer = require("memory.writer")
 ---@field at integer
 ---@field reason string
 
----@class Verdict
+---@class PassVerdict
 ---@field held? string why
 ---@field written? Written
 ---@field context? boolean CONTEXT.md has the reply's working state
@@ -101,7 +101,7 @@ end
 ---@param excerpt Excerpt
 ---@param said string the model's reply
 ---@param by_request boolean the built-in redaction alone will do
----@return Verdict
+---@return PassVerdict
 function verdict.reach(project, excerpt, said, by_request)
   local read = replies.read(said, function(value)
     local redacted, blocked = redact.text(project, value)
@@ -138,18 +138,20 @@ local function take(book, number)
   elseif not number and book.held[2] then
     failure.raise("%d replies are held; give the number that review shows.", #book.held)
   end
+  local place
   for index, reply in ipairs(book.held) do
-    if reply.number == (number or reply.number) then
-      return table.remove(book.held, index)
-    end
+    place = reply.number == (number or reply.number) and index or place
   end
-  return failure.raise("No held reply has the number %d; review shows those that wait.", number)
+  if not place then
+    failure.raise("No held reply has the number %d; review shows those that wait.", number)
+  end
+  return table.remove(book.held, place)
 end
 
 ---Its operations apply to the memory as it is now.
 ---@param project Project
 ---@param number integer?
----@return Verdict
+---@return PassVerdict
 function verdict.accept(project, number)
   return ledger.update(project, function(book)
     local reply = take(book, number)
