@@ -77,7 +77,7 @@ static int editor_open(lua_State *L) {
     el_set(editor, EL_SIGNAL, 1);
     el_set(editor, EL_PROMPT, prompt);
     el_set(editor, EL_HIST, history, past);
-    el_set(editor, EL_ADDFN, "complete", "Complete a name", complete);
+    el_wset(editor, EL_ADDFN, L"complete", L"Complete a name", complete); // el_set would leak these
     el_set(editor, EL_BIND, "^I", "complete", NULL);
     el_set(editor, EL_BIND, "^R", "em-inc-search-prev", NULL);
     el_set(editor, EL_BIND, "^W", "ed-delete-prev-word", NULL);

@@ -54,7 +54,7 @@ function shape.describe(value)
   elseif type(value) == "table" or type(value) == "function" then
     return "a " .. type(value)
   end
-  return tostring(value)
+  return type(value) == "userdata" and "null" or tostring(value)
 end
 
 ---@type fun(rules: ShapeRules, node: TypeNode, value: any, path: string): string?

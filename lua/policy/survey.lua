@@ -125,6 +125,7 @@ end
 function survey.describe(project, override)
   local state = AWAITING[override.awaiting]
     or override.suspended and "suspended until it is edited"
+    or override.problem and "has failed"
     or "in force"
   local lines =
     { ("%s (%s): %s"):format(scripts.shown(project, override.file), override.layer, state) }

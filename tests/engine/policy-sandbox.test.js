@@ -77,6 +77,11 @@ const BAD_SCRIPTS = [
     deciding('return { run = "yes", reason = "" }'),
     ':2: answer.run must be boolean, not "yes"',
   ],
+  [
+    'an answer that JSON cannot hold is refused',
+    deciding('return { run = true, reason = "", more = { [true] = 1, 2 } }'),
+    /:2: .*neither a list nor keyed by names/,
+  ],
   ['an answer needs a reason', deciding('return { run = true }'), /:2: answer.reason is missing/],
   [
     'a misspelt field is named',

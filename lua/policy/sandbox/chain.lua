@@ -36,14 +36,19 @@ end
 
 ---Lua's string functions cut by bytes, and half a character would spoil a model request.
 ---@param value table
+---@return string? problem why JSON, which the log and the host take, could not hold it
 local function mend_text(value)
+  local is_list, problem = shape.is_list(value), nil
   for key, member in next, value do
-    if type(member) == "string" then
+    if not is_list and type(key) ~= "string" then
+      return "a table in the answer is neither a list nor keyed by names"
+    elseif type(member) == "string" then
       value[key] = text.valid(member)
     elseif type(member) == "table" then
-      mend_text(member)
+      problem = problem or mend_text(member)
     end
   end
+  return problem
 end
 
 ---Scripts are pure, so the call can be repeated to see where it returned.
@@ -110,8 +115,8 @@ local function ask_script(question, index, facts)
     local answer, problem = run.plain(result, question.max_bytes)
     problem = problem and "the answer is unusable: " .. problem
       or shape.check_answer(question.name, answer)
+      or mend_text(answer)
     if not problem then
-      mend_text(answer)
       return answer
     end
     fault = run.fault(script.file, "call", problem)
