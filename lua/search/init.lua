@@ -10,11 +10,28 @@ local text = require("base.text")
 local search = {}
 
 local MAX_QUERY_CHARS = 1000
+local MAX_REPEATS = 20
 local BATCH_MS = 500
 local STALLED_AFTER_MS = 30000
 -- What is left of two seconds is for the query.
 local CATCH_UP_IN_SESSION_MS = 1800
 local SEPARATORS = { "\0", "\u{A0}", "\u{3000}", "，", "、", "。", "；", "？", "！" }
+local TERM_PATTERNS = { "%w+", "[\xE3-\xF4][\x80-\xBF]+" } -- the second is a CJK character or emoji
+
+---The index reads all occurrences of a term once for each time that the query has it.
+---@param words string[]
+local function refuse_repetition(words)
+  local request, counts = table.concat(words, " "):lower(), {}
+  for _, pattern in ipairs(TERM_PATTERNS) do
+    for term in request:gmatch(pattern) do
+      counts[term] = (counts[term] or 0) + 1
+      if counts[term] > MAX_REPEATS then
+        local message = "A query may repeat %s at most %d times; keep its rarest words."
+        failure.usage(message, text.quote(term), MAX_REPEATS)
+      end
+    end
+  end
+end
 
 ---@param project Project
 ---@param request string
@@ -39,6 +56,7 @@ local function admit(project, request)
       words[#words + 1], seen[word:lower()] = word, true
     end
   end
+  refuse_repetition(words)
   return #words > 0 and words or { "" }
 end
 

@@ -182,7 +182,9 @@ test('no hits is success, and a missing or huge query is bad usage', async t => 
   const box = createArchived(t, {})
   assert.equal(succeeded(await box.run(['search', 'mint'])).stdout, 'No matches.\n')
   assert.equal(box.exists('.agents'), false)
-  for (const args of [[], [' '], ['x'.repeat(1001)], ['mint', '--limit', '0']]) {
+  const past = [['x'.repeat(1001)], ['mint.'.repeat(21)], ['的'.repeat(21)], ['mint', '--limit=0']]
+  assert.deepEqual(await box.hits(`${'mint '.repeat(99)}${'的'.repeat(20)}`), [])
+  for (const args of [[], [' '], ...past]) {
     const { code, stdout } = await box.run(['search', '--json', ...args])
     assert.deepEqual([code, JSON.parse(stdout).hits], [2, []])
   }
