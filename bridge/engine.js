@@ -33,6 +33,7 @@ export class Engine {
   #restartMs = FIRST_RESTART_MS
   #startedAt = 0
   #messagesHeard = 0
+  #silentMs = 0
   /** @type {Set<() => void>} */
   #waiters = new Set()
   /** @type {NodeJS.Timeout | undefined} */
@@ -134,14 +135,12 @@ export class Engine {
   }
 
   // Silence is counted in ticks, not by the clock, so that a host whose own loop was blocked does
-  // not blame the engine for answers that it has not read yet.
+  // not blame the engine for answers that it has not read yet. The count carries over from one
+  // wait to the next, or waits that each time out just short of it would all be paid.
   #watchForSilence() {
-    let heard = this.#messagesHeard
-    let silentMs = 0
     this.#watchdog = setInterval(() => {
-      silentMs = heard === this.#messagesHeard ? silentMs + PING_EVERY_MS : 0
-      heard = this.#messagesHeard
-      if (silentMs >= this.patienceMs) this.#markStuck()
+      this.#silentMs += PING_EVERY_MS
+      if (this.#silentMs >= this.patienceMs) this.#markStuck()
       else this.connection?.request('ping', {}).catch(() => {})
     }, PING_EVERY_MS)
   }
@@ -154,6 +153,7 @@ export class Engine {
   }
 
   #forgiveSilence() {
+    this.#silentMs = 0
     clearTimeout(this.#killTimer)
     this.#killTimer = undefined
   }
