@@ -3,7 +3,8 @@ local presence = require("server.presence")
 local tables = require("base.tables")
 local text = require("base.text")
 
----@alias WatchedRoot Coverage|{ root: string }
+---@class WatchedRoot: Coverage
+---@field root string
 
 local SCAN_REMEDIES = {
   max_watches = "Add large folders to ignoredDirectories or .gitignore, or raise maxWatches.",

@@ -25,7 +25,8 @@ end
 ---@param settings Settings
 ---@return table<string, FileVersion>
 local function present_states(tracker, settings)
-  local states, paths = { [HEAD] = json.encode(tracker.tree:head()) }, tracker.reads:all_local()
+  local states = { [HEAD] = json.encode(tracker.tree:head()) } ---@type table<string, FileVersion>
+  local paths = tracker.reads:all_local()
   for index, version in pairs(versions.of_local(paths, settings)) do
     states[paths[index]] = version
   end

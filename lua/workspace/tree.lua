@@ -64,7 +64,9 @@ end
 function Tree:open_watcher()
   local options = options_from(self.settings)
   options.on_change = function()
-    return self.on_change and self.on_change()
+    if self.on_change then
+      self.on_change()
+    end
   end
   local watcher, message = watch.open(self.root, options)
   self.failure = message
@@ -215,7 +217,8 @@ end
 ---@return Coverage
 function Tree:coverage()
   local status = self.watcher and self.watcher:status()
-  return status or { state = "failed", error = self.failure } --[[@as Coverage]]
+    or { state = "failed", error = self.failure }
+  return status --[[@as Coverage]]
 end
 
 ---@private
