@@ -70,19 +70,18 @@ local function read_context(given, clean)
     return nil, "it has no summary"
   end
   local title = type(given.title) == "string" and given.title or ""
-  ---@type table
-  local state = { title = clean(title), summary = clean(given.summary) }
+  local lists = {}
   for _, key in ipairs({ "key_points", "open_tasks" }) do
     local items = given[key] or {}
-    state[key] = json.is_list(items)
+    lists[key] = json.is_list(items)
       and tables.map(items, function(item)
         return type(item) == "string" and clean(item) or nil
       end)
-    if not state[key] or #state[key] < #items then
+    if not lists[key] or #lists[key] < #items then
       return nil, ('its "%s" is not a list of strings'):format(key)
     end
   end
-  return state
+  return tables.merge(lists, { title = clean(title), summary = clean(given.summary) })
 end
 
 ---Throws a failure that names the cause if the reply cannot be used.
