@@ -18,7 +18,7 @@ import {
   CHOKIDAR,
   FLOOR,
   NAMES,
-  SESSION,
+  startWatcher,
   WATCHKEEP,
   WATCHMAN,
   withWatcher,
@@ -26,16 +26,19 @@ import {
 
 /** @typedef {import('./watch/watchers.js').Sandbox} Sandbox */
 
-const RUNS = size(5, 1)
-const CHECKS = 1000
+// Past this size chokidar, with a watch and 9 KB for every file, cannot join at all, and the kernel
+// has too few watches for two watchers at once.
+const LARGE = FILES > 100_000
+const RUNS = size(LARGE ? 3 : 5, 1)
+const CHECK_ROUNDS = size(50, 5)
+const CHECKS_A_ROUND = 100
 const READ_FILES = 200
 const SMALL_TREE = 1000
 const MORE_SESSIONS = 20
 const IDLE_MS = size(5000, 1000)
 const BURST = Math.min(50_000, FILES / 2)
 
-// chokidar holds a kernel watch and 9 KB for every file, so it cannot join on a larger tree.
-const names = NAMES.filter(name => name !== CHOKIDAR || FILES <= 100_000)
+const names = NAMES.filter(name => name !== CHOKIDAR || !LARGE)
 
 /**
  * Takes turns, so that a slow spell of the machine falls on all alike.
@@ -45,7 +48,8 @@ async function measureStarts(repository) {
   /** @type {{ name: string, readyMs: number, cpuMs: number, residentMb: number }[]} */
   const starts = []
   for (let run = 0; run < RUNS; run++) {
-    for (const name of names) {
+    // chokidar takes longer than all the other runs together, and is far from any target.
+    for (const name of names.filter(name => name !== CHOKIDAR || run === 0)) {
       await withWatcher(name, repository, async ({ pid, readyMs }) =>
         starts.push({ name, readyMs, ...usageOf(pid) }),
       )
@@ -61,37 +65,33 @@ async function measureStarts(repository) {
 }
 
 /**
- * @param {string} name
- * @param {Sandbox} repository
- * @param {number} [readFiles]
- */
-const timeCheck = (name, repository, readFiles = 0) =>
-  withWatcher(name, repository, async ({ check, engine }) => {
-    if (!check) throw new Error(`${name} has no synchronised check`)
-    for (let index = 0; index < readFiles; index++) {
-      const path = repository.path(fileAt(index * Math.floor(FILES / readFiles)))
-      await engine?.call('workspace/observe', { session: SESSION, path })
-    }
-    return medianTime(CHECKS, check)
-  })
-
-/**
+ * All run at once and take short turns, for the same reason.
  * @param {Sandbox} repository
  * @param {Sandbox} small
  */
-async function measureChecks(repository, small) {
-  const rounds = await repeat(RUNS, async () => [
-    await timeCheck(FLOOR, repository),
-    await timeCheck(WATCHKEEP, repository),
-    await timeCheck(WATCHKEEP, small),
-    await timeCheck(WATCHKEEP, repository, READ_FILES),
-    await timeCheck(WATCHMAN, repository),
-  ])
-  const [floor, plain, smallTree, withReads, watchman] = rounds[0].map((_, column) =>
-    median(rounds.map(round => round[column])),
-  )
-  return { floor, plain, smallTree, withReads, watchman }
-}
+const measureChecks = (repository, small) =>
+  withScope(async scope => {
+    const own = await startWatcher(scope, WATCHKEEP, repository)
+    await own.engine?.call('session/open', { session: 'reader', cwd: repository.project })
+    for (let index = 0; index < READ_FILES; index++) {
+      const path = repository.path(fileAt(index * Math.floor(FILES / READ_FILES)))
+      await own.engine?.call('workspace/observe', { session: 'reader', path })
+    }
+    const checks = [
+      (await startWatcher(scope, FLOOR, small)).check,
+      own.check,
+      (await startWatcher(scope, WATCHKEEP, small)).check,
+      () => own.check?.('reader'),
+      (await startWatcher(scope, WATCHMAN, LARGE ? small : repository)).check,
+    ]
+    const rounds = await repeat(CHECK_ROUNDS, () =>
+      repeat(checks.length, column => medianTime(CHECKS_A_ROUND, () => checks[column]?.())),
+    )
+    const [floor, plain, smallTree, withReads, watchman] = checks.map((_, column) =>
+      median(rounds.map(round => round[column])),
+    )
+    return { floor, plain, smallTree, withReads, watchman }
+  })
 
 /**
  * How often the process was put on a CPU, in any of its threads.
@@ -156,7 +156,10 @@ await withScope(async scope => {
     { Watcher: WATCHKEEP, 'Median, ms': checks.plain },
     { Watcher: `${WATCHKEEP}, ${SMALL_TREE} files`, 'Median, ms': checks.smallTree },
     { Watcher: `${WATCHKEEP}, ${READ_FILES} files read`, 'Median, ms': checks.withReads },
-    { Watcher: WATCHMAN, 'Median, ms': checks.watchman },
+    {
+      Watcher: LARGE ? `${WATCHMAN}, ${SMALL_TREE} files` : WATCHMAN,
+      'Median, ms': checks.watchman,
+    },
   ])
 
   const rest = await measureRest(repository)

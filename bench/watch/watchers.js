@@ -13,7 +13,8 @@ import { binary, startEngine, time, until, usageOf, withScope } from '../support
  * @typedef {object} Watcher
  * @property {number} pid
  * @property {number} readyMs
- * @property {() => Promise<unknown>} [check] asks what changed, if it has a synchronised call
+ * @property {(session?: string) => Promise<unknown>} [check] asks what changed, if it has a
+ *   synchronised call
  * @property {() => Promise<number>} [reported] how many files it has reported since last asked
  * @property {import('../../tests/support/engine.js').Engine} [engine]
  *
@@ -25,7 +26,6 @@ export const FLOOR = 'C floor'
 export const WATCHKEEP = 'Watchkeep'
 export const WATCHMAN = 'Watchman'
 export const CHOKIDAR = 'chokidar 4'
-export const SESSION = 'bench'
 
 const KERNEL_WATCHES = Number(fs.readFileSync('/proc/sys/fs/inotify/max_user_watches', 'utf8'))
 
@@ -117,12 +117,16 @@ async function startWatchkeep(sandbox) {
   const engine = await startEngine(sandbox, {
     settings: { maxWaitMs: 60_000, maxWatches: KERNEL_WATCHES },
   })
-  const session = SESSION
+  const session = 'bench'
   const readyMs = await time(() => engine.call('session/open', { session, cwd: sandbox.project }))
   // The tests' client arms a timer for each call, which the other watchers' clients do not.
   const { stdin, stdout } = engine.process.child
-  const request = { jsonrpc: '2.0', id: 0, method: 'workspace/check', params: { session } }
-  const check = () => (stdin.write(`${JSON.stringify(request)}\n`), once(stdout, 'data'))
+  async function check(asking = session) {
+    const params = { session: asking }
+    stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: 0, method: 'workspace/check', params })}\n`)
+    const [reply] = await once(stdout, 'data')
+    if (!reply.includes('"notice":null')) throw new Error(`a check found something: ${reply}`)
+  }
   async function reported() {
     const { changes, receipt } = await engine.call('workspace/check', { session, full: true })
     await engine.call('workspace/ack', { session, receipt })
@@ -145,15 +149,23 @@ const starters = {
 export const NAMES = Object.keys(starters)
 
 /**
- * Runs `work` with the named watcher ready on the sandbox's project, and then stops the watcher.
+ * Resolves once the named watcher is ready on the sandbox's project. It stops with the scope.
+ * @param {import('../../tests/support/scope.js').Scope} scope
+ * @param {string} name
+ * @param {Sandbox} sandbox
+ */
+export function startWatcher(scope, name, sandbox) {
+  /** @type {Sandbox['launch']} */
+  const launchEngine = args => launch(scope, binary, args, { env: sandbox.env })
+  return starters[name]({ ...sandbox, after: scope.after, launch: launchEngine })
+}
+
+/**
+ * Runs `work` with the named watcher, and then stops the watcher.
  * @template T
  * @param {string} name
  * @param {Sandbox} sandbox
  * @param {(watcher: Watcher) => Promise<T>} work
  */
 export const withWatcher = (name, sandbox, work) =>
-  withScope(async scope => {
-    /** @type {Sandbox['launch']} */
-    const launchEngine = args => launch(scope, binary, args, { env: sandbox.env })
-    return work(await starters[name]({ ...sandbox, after: scope.after, launch: launchEngine }))
-  })
+  withScope(async scope => work(await startWatcher(scope, name, sandbox)))
