@@ -7,24 +7,11 @@ local uv = require("luv")
 
 local draft = {}
 
-local NAME_PATTERN = "^session%.%l+%.(%d+)%.[%x-]+%.tmp$"
-
----Removes what killed processes left.
----@param folder string
-local function sweep(folder)
-  for _, name in ipairs(fs.list(folder)) do
-    local pid = math.tointeger(tonumber(name:match(NAME_PATTERN)))
-    if pid and select(3, uv.kill(pid, 0)) == "ESRCH" then
-      uv.fs_unlink(folder .. "/" .. name)
-    end
-  end
-end
-
 ---@param target string
 ---@param start string its first bytes
 ---@return string path
 function draft.create(target, start)
-  sweep(fs.parent(target))
+  fs.remove_abandoned(target)
   local path = ("%s.%d.%s.tmp"):format(target, uv.os_getpid(), digest.uuid())
   local ok, message = fs.append(path, start, { private = true, unsynced = true })
   if not ok then

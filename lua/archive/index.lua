@@ -151,6 +151,7 @@ function index.update(project, additions)
   local legacy_stamp = stamp_of(legacy)
   content, holds_legacy = merge(project, additions)
   if content then
+    fs.remove_abandoned(index.path(project))
     failure.check(project_store.replace(project, index.path(project), content, { private = true }))
   end
   if holds_legacy and legacy_stamp == stamp_of(legacy) then

@@ -129,4 +129,20 @@ function fs.remove(path)
   return (stat.type == "directory" and uv.fs_rmdir or uv.fs_unlink)(path)
 end
 
+---Removes the temporary files that killed processes left while replacing `target`.
+---@param target string
+---@return boolean found
+function fs.remove_abandoned(target)
+  local folder, prefix, found = fs.parent(target), fs.name(target) .. ".", false
+  for _, name in ipairs(fs.list(folder)) do
+    local digits = name:sub(1, #prefix) == prefix
+      and name:match("^(%d+)%.[%x-]+%.tmp$", #prefix + 1)
+    local pid = digits and math.tointeger(tonumber(digits))
+    if pid and select(3, uv.kill(pid, 0)) == "ESRCH" then
+      found = uv.fs_unlink(folder .. "/" .. name) or found
+    end
+  end
+  return found
+end
+
 return fs

@@ -10,7 +10,6 @@ local jsonl = require("core.jsonl")
 local library = require("skills.library")
 local memory = require("memory")
 local progress = require("skills.progress")
-local redact = require("redact")
 local render = require("conversation.render")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -30,17 +29,6 @@ local TAGS = tables.set({
   "rejected-skills",
   "archived-session",
 })
-
----Throws while the team's own patterns cannot be applied, unless a person asked for the pass.
----@param project Project
----@param source string
----@param by_request boolean
----@return string
-function material.redacted(project, source, by_request)
-  local redacted, blocked = redact.text(project, source)
-  failure.check(by_request or not blocked, blocked)
-  return redacted
-end
 
 ---@param skills ListedSkill[]
 ---@param prepare fun(source: string): string
@@ -71,7 +59,7 @@ function material.gather(project, by_request)
   end
   ---@param source string
   local function prepare(source)
-    return framing.escape_tags(material.redacted(project, source, by_request), TAGS)
+    return framing.escape_tags(render.redacted(project, source, by_request), TAGS)
   end
   local entries = index.read(project)
   local newest = table.move(entries, math.max(1, #entries - INDEX_ENTRIES + 1), #entries, 1, {})

@@ -11,6 +11,7 @@ local lock = require("core.lock")
 local material = require("skills.material")
 local policy = require("policy")
 local progress = require("skills.progress")
+local render = require("conversation.render")
 local store = require("project.store")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -18,12 +19,25 @@ local uv = require("luv")
 
 local writer = {}
 
+---Git would offer to commit what a killed write left beside the skills.
+---@param project Project
+local function remove_abandoned(project)
+  for _, name in ipairs(fs.list(project.skills_dir)) do
+    local path = library.skill_path(project, name)
+    if not fs.kind(path) and store.check(project, path) and fs.remove_abandoned(path) then
+      uv.fs_rmdir(fs.parent(path)) -- refused unless it is empty
+    end
+  end
+end
+
 ---Held from the look at what exists to the write, so that two processes cannot both find room.
 ---@param project Project
 ---@return HeldLock
 local function take_lock(project)
   failure.check(store.prepare(project, project.memory_dir))
-  return (failure.check(lock.acquire(project.memory_dir .. "/skills")))
+  local held = failure.check(lock.acquire(project.memory_dir .. "/skills"))
+  remove_abandoned(project)
+  return held
 end
 
 ---The skill as it would be written: redacted, tidied, and citing only sessions that exist.
@@ -34,7 +48,7 @@ end
 local function prepare(project, draft, by_request)
   ---@param source string
   local function cleaned(source)
-    return material.redacted(project, text.clean(source), by_request)
+    return render.redacted(project, text.clean(source), by_request)
   end
   return {
     name = text.trim(cleaned(draft.name)),
@@ -179,7 +193,7 @@ end
 function writer.reject(project, name)
   local candidate = find_candidate(project, name)
   remove(project, candidate)
-  local description = material.redacted(project, candidate.description, true)
+  local description = render.redacted(project, candidate.description, true)
   progress.add_rejected(
     project,
     { name = name, description = text.ellipsize(description, format.LIMITS.description) }

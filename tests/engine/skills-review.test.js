@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
-import { copyCompat, createSandbox, repository, succeeded } from '../support/index.js'
+import { binary, copyCompat, createSandbox, repository, succeeded } from '../support/index.js'
 import { projectScript, userScript } from '../support/policies.js'
 import { ERRORS } from '../support/session-logs.js'
 import * as skills from '../support/skills.js'
@@ -217,6 +217,18 @@ test('a candidate of dsh-project-context is listed and approved', async t => {
   )
   assert.ok(!box.exists(file))
   assert.match((await box.run(['skills'])).stdout, /^2 skills in [^]*No candidates/)
+})
+
+test('an approval that is killed at any sync can be repeated, and leaves no litter', async t => {
+  for (let nth = 1, killed = true; killed; nth++) {
+    const box = createSandbox(t, { files: { [CANDIDATE]: WAITING } })
+    const strace = ['-o', '../trace', '-e', `inject=fsync:signal=KILL:when=${nth}`, binary]
+    killed = (await box.exec('strace', [...strace, 'skills', 'approve', 'release-app'])).signal
+    assert.ok(killed || nth > 3)
+    fs.rmSync(box.path('.agents/memory/skills.lock'), { force: true }) // as 30 s would
+    if (box.exists(CANDIDATE)) succeeded(await box.run(['skills', 'approve', 'release-app']))
+    assert.deepEqual([stored(box), box.read(SKILL)], [[SKILL], PUBLISHED], `sync ${nth}`)
+  }
 })
 
 test('approval takes a candidate as a person edited it, and checks it again', async t => {
