@@ -6,7 +6,8 @@
 
 enum {
     MAX_TYPES = 16,
-    TYPE_SIZE = 64
+    TYPE_SIZE = 64,
+    PROGRESS_STEP = 1024 * 1024
 };
 
 static const char READER[] = "JsonlReader";
@@ -155,6 +156,15 @@ static void report_damage(lua_State *L, int table, int64_t line, const char *pro
     lua_call(L, 1, 0);
 }
 
+static void report_progress(lua_State *L, int table, int64_t offset) {
+    if (lua_getfield(L, table, "on_progress") == LUA_TNIL) {
+        lua_pop(L, 1);
+        return;
+    }
+    lua_pushinteger(L, offset);
+    lua_call(L, 1, 0);
+}
+
 static int reader_transcribe(lua_State *L) {
     Reader *reader = check_reader(L);
     luaL_checktype(L, 2, LUA_TTABLE);
@@ -177,6 +187,9 @@ static int reader_transcribe(lua_State *L) {
             lua_pushvalue(L, -3);
             lua_insert(L, -3);
             lua_call(L, 2, 0);
+        }
+        if (line.offset / PROGRESS_STEP != reader->lines.offset / PROGRESS_STEP) {
+            report_progress(L, 2, reader->lines.offset);
         }
     }
     if (reader->lines.source.error) {

@@ -17,6 +17,7 @@ local uv = require("luv")
 ---@field copy? string an existing file to add the lines to
 ---@field markdown? string an existing file to add the blocks to
 ---@field after? TranscriptProgress
+---@field on_progress? fun(bytes: integer)
 ---@field on_damage fun(damage: JsonlDamage)
 
 local transcript = {}
@@ -74,6 +75,7 @@ function transcript.write(source, order)
     copy = copy and copy.fd,
     markdown = markdown and markdown.fd,
     events = after.events,
+    on_progress = order.on_progress,
     on_damage = order.on_damage,
     on_line = function(line, kind)
       title.notice(clues, line, kind)

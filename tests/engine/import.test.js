@@ -297,6 +297,15 @@ test('progress is shown on a terminal only', async t => {
   assert.ok(shown.stdout.includes('\x1b[?7l['), 'a long line must not wrap')
 })
 
+test('progress moves within one log', async t => {
+  const log = sessionLog('big', Array(5).fill(said('x'.repeat(500_000))))
+  const box = createSandbox(t, { files: { 'big.jsonl': log } })
+  // The thread that reads the log is held up at its sync, as on a slow disk.
+  const slowly = 'strace -f -o ../trace -e trace=fsync -e inject=fsync:delay_enter=300ms'
+  const shown = await box.exec('script', ['-qc', `${slowly} '${binary}' import .`, '/dev/null'])
+  assert.match(shown.stdout, /1\/1 big\.jsonl: 0 MB[^]*1\/1 big\.jsonl: 2 MB[^]*1 created/)
+})
+
 test('no input is bad usage, and no log found is a failure', async t => {
   const box = createSandbox(t)
   assert.equal((await box.run(['import'])).code, 2)
@@ -304,4 +313,5 @@ test('no input is bad usage, and no log found is a failure', async t => {
   assert.equal(code, 1)
   assert.partialDeepStrictEqual(JSON.parse(stdout), { created: 0, skipped: 0, failed: 0 })
   assert.match(stderr, /gone\.zip.*no such file[^]*no session logs/i)
+  assert.match((await box.run(['import', '--from-dsh'])).stderr, /none in .*\.dsh\/sessions ran/)
 })

@@ -3,9 +3,12 @@
 local async = require("base.async")
 local clock = require("base.clock")
 local failure = require("base.failure")
+local finder = require("archive.import.inputs")
 local fs = require("base.fs")
 local index = require("archive.index")
 local job = require("base.job")
+local staging = require("archive.import.staging")
+local tables = require("base.tables")
 local text = require("base.text")
 local title = require("archive.title")
 
@@ -15,6 +18,7 @@ local title = require("archive.title")
 ---@field dry_run? boolean
 ---@field salvage? boolean
 ---@field from_dsh? boolean
+---@field watched? boolean someone follows its progress
 
 ---@class ImportResult
 ---@field path string
@@ -36,6 +40,7 @@ local import = {}
 
 -- Each holds one line at a time, so this is also the multiple of the longest line in memory.
 local WORKERS = 3
+local PROGRESS_EVERY_MS = 100
 
 ---@async
 ---@param project Project
@@ -117,16 +122,19 @@ end
 ---@param project Project
 ---@param paths string[] files and folders
 ---@param options ImportOptions
----@param on_next? fun(path: string, done: integer, total: integer)
+---@param on_progress? fun(path: string, done: integer, total: integer, bytes_read: integer)
 ---@return ImportReport
-function import.run(project, paths, options, on_next)
+function import.run(project, paths, options, on_progress)
+  options = tables.merge(options, { watched = on_progress ~= nil })
   local inputs, missing =
     job.run("archive.import.inputs", "gather", project, paths, options.from_dsh)
   local report = { created = 0, skipped = 0, failed = 0, results = {}, missing = missing }
   local outcomes = start_staging(project, inputs, options)
   for position, input in ipairs(inputs) do
-    if on_next then
-      on_next(input.path, position - 1, #inputs)
+    if on_progress then
+      repeat
+        on_progress(input.path, position - 1, #inputs, staging.bytes_read(input))
+      until outcomes[position]:wait(PROGRESS_EVERY_MS)
     end
     local session = input.archive and input.archive.id
     local result = { path = input.path, session = session, status = "failed", warnings = {} }
@@ -161,8 +169,9 @@ end
 
 ---One line for each thing that went wrong.
 ---@param report ImportReport
+---@param from_dsh? boolean
 ---@return string[]
-function import.complaints(report)
+function import.complaints(report, from_dsh)
   local lines = {}
   for _, path in ipairs(report.missing) do
     lines[#lines + 1] = path .. ": no such file or folder"
@@ -174,9 +183,11 @@ function import.complaints(report)
     lines[#lines + 1] = result.status == "failed" and ("%s: %s"):format(result.path, result.message)
       or nil
   end
-  lines[#lines + 1] = #report.results == 0
-      and "no session logs found; give .zip, .jsonl or .jsonl.zstd files, or their folder"
-    or nil
+  if #report.results == 0 then
+    local hint = from_dsh and "none in " .. finder.dsh_sessions_folder() .. " ran in this project"
+      or "give .zip, .jsonl or .jsonl.zstd files, or their folder"
+    lines[#lines + 1] = "no session logs found; " .. hint
+  end
   return lines
 end
 

@@ -50,6 +50,7 @@ end
 ---@param path string
 ---@return string
 local function first_bytes(path)
+  failure.check(not fs.kind(path) or uv.fs_access(path, "R"), "you have no permission to read it")
   failure.check(fs.kind(path) == "file", "not a regular file")
   local file <close> = failure.check(io.open(path, "rb"))
   return file:read(4) or ""
@@ -131,7 +132,8 @@ function inputs.gather(project, paths, from_dsh)
   for _, path in ipairs(paths) do
     local kind = fs.kind(path)
     missing[#missing + 1] = not kind and path or nil
-    for _, file in ipairs(kind == "directory" and logs_in_folder(path) or { kind and path }) do
+    local can_list = kind == "directory" and uv.fs_access(path, "R")
+    for _, file in ipairs(can_list and logs_in_folder(path) or { kind and path }) do
       add(examine(project, file))
     end
   end

@@ -4,6 +4,7 @@ local failure = require("base.failure")
 local fs = require("base.fs")
 local index = require("archive.index")
 local rescue = require("archive.rescue")
+local shared = require("core.shared")
 local store = require("archive.store")
 local text = require("base.text")
 local transcript = require("archive.transcript")
@@ -63,6 +64,19 @@ local function or_discard(staged, action)
   return result
 end
 
+---@param input ImportInput
+---@return string
+local function progress_key(input)
+  return "import " .. input.path
+end
+
+---How far a job has got with `stage`, if its options say `watched`.
+---@param input ImportInput
+---@return integer
+function staging.bytes_read(input)
+  return math.tointeger(tonumber(shared.get(progress_key(input)) or "")) or 0
+end
+
 ---Validates the whole log while drafting its files. No archive changes yet.
 ---@param project Project
 ---@param input ImportInput
@@ -79,11 +93,14 @@ function staging.stage(project, input, options)
           and draft.create(archive.markdown, transcript.head(input.header))
         or nil
     end
-    local on_damage = damage_handler(staged, options.salvage)
-    return transcript.write(
-      input,
-      { copy = staged.jsonl, markdown = staged.markdown, on_damage = on_damage }
-    )
+    return transcript.write(input, {
+      copy = staged.jsonl,
+      markdown = staged.markdown,
+      on_damage = damage_handler(staged, options.salvage),
+      on_progress = options.watched and function(bytes)
+        shared.set(progress_key(input), tostring(bytes))
+      end or nil,
+    })
   end)
   staged.events, staged.clues = progress.events, progress.clues
   return staged

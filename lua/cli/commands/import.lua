@@ -10,10 +10,12 @@ local BAR_WIDTH = 20
 ---@param path string
 ---@param done integer
 ---@param total integer
-local function show_progress(path, done, total)
+---@param bytes_read integer
+local function show_progress(path, done, total, bytes_read)
   local filled = BAR_WIDTH * done // total
   local bar = ("#"):rep(filled) .. ("-"):rep(BAR_WIDTH - filled)
-  terminal.show_progress(("[%s] %d/%d %s"):format(bar, done + 1, total, text.escape(fs.name(path))))
+  local name, read = text.escape(fs.name(path)), bytes_read // 1000000
+  terminal.show_progress(("[%s] %d/%d %s: %d MB"):format(bar, done + 1, total, name, read))
 end
 
 ---@param call Call
@@ -31,13 +33,13 @@ local function run(call)
     salvage = flags.salvage == true,
     from_dsh = flags["from-dsh"] == true,
   }
-  local on_next = not flags.quiet and show_progress or nil
-  local report = async.block_on(import.run, call.project, call.words, options, on_next)
-  if on_next then
+  local on_progress = not flags.quiet and show_progress or nil
+  local report = async.block_on(import.run, call.project, call.words, options, on_progress)
+  if on_progress then
     terminal.show_progress("")
   end
 
-  for _, complaint in ipairs(import.complaints(report)) do
+  for _, complaint in ipairs(import.complaints(report, options.from_dsh)) do
     io.stderr:write("watchkeep: ", text.printable(complaint), "\n")
   end
   local lines = flags.quiet and {} or import.outcomes(report)

@@ -43,6 +43,7 @@ function JsonlReader:position() end
 ---@field markdown? integer a descriptor; a numbered block for each event is added to its file
 ---@field events? integer how many blocks precede; when absent, the first line is a header with none
 ---@field on_line? fun(line: string, kind: string) gets the valid lines of the reader's `types`
+---@field on_progress? fun(bytes: integer) how much has been read, about once a megabyte
 ---@field on_damage fun(damage: JsonlDamage) the line is left out; throw to stop
 
 ---Validates every remaining line and writes it out, in one pass. Throws on a read or write error.
