@@ -5,8 +5,26 @@ local project_store = require("project.store")
 local store = require("archive.store")
 local tables = require("base.tables")
 local text = require("base.text")
+local uv = require("luv")
 
 local GROUP_AND_OTHERS = tonumber("077", 8)
+
+---A failure to write there may not reach errors.log either, so it has to be looked for.
+---@param folder string
+---@return string? obstacle the folder, or the nearest above it that exists, if it is closed to us
+local function closed_folder(folder)
+  while not uv.fs_lstat(folder) do
+    folder = fs.parent(folder)
+  end
+  return not uv.fs_access(folder, "RWX") and folder or nil
+end
+
+---@param project Project
+---@return string?
+local function write_problem(project)
+  local closed = closed_folder(project.memory_dir) or closed_folder(project.logs_dir)
+  return closed and ("No session can be archived: you cannot write in %s."):format(closed)
+end
 
 ---@param project Project
 ---@return table data, string[] lines
@@ -28,6 +46,7 @@ local function status(project)
     "Index: " .. data.index,
   }
   lines[3] = not data.enabled and "Automatic archiving is off (archiveEnabled)" or nil
+  lines[#lines + 1] = write_problem(project)
   return data, lines
 end
 
@@ -69,6 +88,22 @@ local function doctor(project)
     end
   end
 
+  local problem = write_problem(project)
+  findings[1] = problem
+    and {
+      problem = problem,
+      remedy = "Make it yours and writable (chown, chmod), or set archiveEnabled to false.",
+      advice = not project.settings.archiveEnabled or nil,
+    }
+  local closed = tables.map(fs.list(project.logs_dir), function(name)
+    local folder = project.logs_dir .. "/" .. name
+    return fs.kind(folder) == "directory" and not uv.fs_access(folder, "RX") and folder or nil
+  end)
+  add(closed, {
+    problem = "Search and skills leave out archives that you cannot read: %s.",
+    remedy = "If they are yours, as after a run with sudo, take them back with chown.",
+    advice = true,
+  })
   local ignore = store.ignore_path(project)
   add({ #archives > 0 and not fs.kind(ignore) and ignore or nil }, {
     problem = "%s is missing, so git could pick up raw session logs.",

@@ -1,0 +1,89 @@
+// A project that the user may read but not write, as on a shared checkout or after a run with sudo.
+import assert from 'node:assert/strict'
+import { execFileSync } from 'node:child_process'
+import fs from 'node:fs'
+import { test } from 'node:test'
+import { binary, copyCompat, createSandbox, startEngine } from '../support/index.js'
+import { launch } from '../support/process.js'
+import { LOGS, MARCH_2, numbered, readArchive, said, sessionLog } from '../support/session-logs.js'
+import { LEARNABLE, proposing, startLearner } from '../support/skills.js'
+
+// Root obeys file modes only once it has given up the capabilities that override them.
+const [PROGRAM, ...PREFIX] =
+  process.getuid() === 0
+    ? ['setpriv', '--inh-caps=-all', '--bounding-set=-dac_override,-dac_read_search', binary]
+    : [binary]
+
+function createUnprivileged(scope, files) {
+  const box = createSandbox(scope, { files })
+  const chmod = mode => execFileSync('chmod', ['-R', mode, box.project])
+  box.after(() => chmod('u+rwX'))
+  const where = { cwd: box.project, env: box.env }
+  return {
+    ...box,
+    chmod,
+    run: args => box.exec(PROGRAM, [...PREFIX, ...args]),
+    launch: args => launch(box, PROGRAM, [...PREFIX, ...args], where),
+  }
+}
+
+test('commands that read work, and those that write say why they cannot', async t => {
+  const box = createUnprivileged(t, { 'new.jsonl': sessionLog('new') })
+  copyCompat(box, 'v0.1.0')
+  box.chmod('a-w')
+  const before = box.snapshot()
+  assert.match((await box.run(['search', 'plant'])).stdout, /session\.jsonl:\d+/)
+  assert.match((await box.run(['status'])).stdout, /2 sessions[^]*cannot write in .*memory\./)
+  for (const command of ['import .', 'skills approve print-labels', 'skills reject print-labels']) {
+    const { code, stderr } = await box.run(command.split(' '))
+    assert.equal(code, 1, command)
+    assert.match(stderr, /permission denied/)
+  }
+  const doctor = await box.run(['doctor'])
+  assert.equal(doctor.code, 1)
+  assert.match(doctor.stdout, /^Problem: No session can be archived/)
+  assert.deepEqual(box.snapshot(), before)
+})
+
+test('a session goes on, and is migrated and archived once the project can be written', async t => {
+  const box = createUnprivileged(t, { '.pi/MEMORY.md': '# Project Memory\n\n- Mint spreads.\n' })
+  box.chmod('a-w')
+  const before = box.snapshot()
+  const events = numbered([said('Water the mint.')])
+  const lines = events.map(event => JSON.stringify(event))
+  const batch = from => ({ header: { createdAt: MARCH_2 }, events: lines.slice(from), total: 1 })
+  const engine = await startEngine(box, { handlers: { 'host/events': ({ from }) => batch(from) } })
+  const open = session => engine.call('session/open', { session, cwd: box.project, watch: false })
+  const write = () => engine.call('archive/write', { session: 's', full: true })
+  await open('s')
+  assert.match((await write()).problem, /permission denied/)
+  const { hits } = await engine.call('search/query', { session: 's', query: 'mint' })
+  assert.equal(hits[0].snippet, 'Mint spreads.')
+  assert.deepEqual(box.snapshot(), before)
+
+  box.chmod('u+w')
+  await open('later')
+  await write()
+  assert.deepEqual(readArchive(box, 's').events, events)
+  assert.equal(box.read('.agents/memory/MEMORY.md'), before['.pi/MEMORY.md'])
+})
+
+test('a skills pass that cannot write fails by name, and is not paid for twice', async t => {
+  const box = createUnprivileged(t, LEARNABLE)
+  box.chmod('a-w')
+  const { idle, replies, calls } = await startLearner(t, { box, settings: { autolearnTurns: 1 } })
+  replies.push(proposing())
+  const { outcome, reason } = await idle()
+  assert.equal(outcome, 'failed')
+  assert.match(reason, /permission denied/)
+  await idle([said('Again.')])
+  assert.equal(calls().length, 1)
+})
+
+test('what cannot be read is named, not taken for empty', async t => {
+  const log = sessionLog('theirs')
+  const box = createUnprivileged(t, { [`${LOGS}/theirs/session.jsonl`]: log, 'old/a.jsonl': log })
+  for (const folder of [`${LOGS}/theirs`, 'old']) fs.chmodSync(box.path(folder), 0)
+  assert.match((await box.run(['import', 'old'])).stderr, /old: you have no permission to read/)
+  assert.match((await box.run(['doctor'])).stdout, /cannot read: .*session-logs\/theirs\./)
+})
