@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { createHost, startHost, succeeded, until } from '../support/index.js'
+import { createHost, repository, startHost, succeeded, until } from '../support/index.js'
 import { ERRORS } from '../support/session-logs.js'
-import { MEMORY, NO_SKILL, proposing, RELEASE, RESTORE } from '../support/skills.js'
+import { CANDIDATES, MEMORY, NO_SKILL, proposing, RELEASE, RESTORE } from '../support/skills.js'
 
 const SKILL = '.agents/skills/release-app/SKILL.md'
 const LONGER_THAN_DISPOSAL_MS = 6000
@@ -53,6 +53,25 @@ test('a workflow of two headless runs is a skill in the third', async t => {
   const [listing, loading] = model.of('agent').slice(earlier)
   assert.ok(listing.text.includes(RELEASE.description) && !listing.text.includes(RELEASE.body))
   assert.ok(loading.text.includes(RELEASE.body))
+  assert.ok(!sandbox.exists(ERRORS))
+})
+
+test('disposal of an agent starts a pass, after its memory pass and its archive', async t => {
+  const { sandbox, model, web } = await startHost(t, {
+    patch: `- insert: [{ id: errand, name: '${repository}/tests/support/errand-plugin.js' }]\n`,
+    route(request) {
+      if (request.kind !== 'aux') return undefined
+      const evidence = idsIn(request, /^- (session-\S+) — /gm)
+      const learned = { add: [{ section: 'Releases', text: 'Upload last.' }] }
+      return JSON.stringify(isSkillsCall(request) ? proposing({ evidence }) : learned)
+    },
+  })
+  model.script('Shipped.')
+  // One turn makes no memory pass due, so its idle has nothing to learn from.
+  const { text: id } = await web.command(await web.createSession(), '/errand Ship 1.1.')
+  await until(() => sandbox.exists(`${CANDIDATES}/release-app.md`), 'a candidate')
+  assert.ok(sandbox.read(`${CANDIDATES}/release-app.md`).includes(`evidence: ${id}`))
+  assert.match(model.requests.find(isSkillsCall).text, /Upload last/)
   assert.ok(!sandbox.exists(ERRORS))
 })
 
