@@ -36,9 +36,13 @@ local ROFF_ESCAPES = { ["\\"] = "\\e", ["-"] = "\\-", ["'"] = "\\(aq", ["`"] = "
 ---@param plain string
 ---@return string
 local function escape(plain)
-  local escaped = plain:gsub("[\\'`-]", ROFF_ESCAPES):gsub(utf8.charpattern, function(char)
-    return #char > 1 and ("\\[u%04X]"):format(utf8.codepoint(char)) or nil
-  end)
+  -- Outside a UTF-8 locale, man drops an ellipsis.
+  local escaped = plain
+    :gsub("…", "...")
+    :gsub("[\\'`-]", ROFF_ESCAPES)
+    :gsub(utf8.charpattern, function(char)
+      return #char > 1 and ("\\[u%04X]"):format(utf8.codepoint(char)) or nil
+    end)
   return (escaped:gsub("[^\n]+", "\\&%0"))
 end
 

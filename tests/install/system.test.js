@@ -10,11 +10,10 @@ const BUILD = path.join(repository, 'build')
 /** Checks the manual, the completions and the plugin under an installation prefix. */
 async function assertInstalled(host, prefix) {
   const { sandbox } = host
-  const manual = succeeded(
-    await sandbox.exec('man', ['--warnings', '-M', `${prefix}/share/man`, 'watchkeep']),
-  )
+  const args = ['--warnings', '-M', `${prefix}/share/man`, 'watchkeep']
+  const manual = succeeded(await sandbox.exec('man', args, { env: { LANG: 'C' } }))
   assert.equal(manual.stderr, '')
-  assert.match(manual.stdout, /watchkeep import \[--json\][^]*--dry-run/)
+  assert.match(manual.stdout, /watchkeep import \[--json\] \[PATH\.\.\.\][^]*--dry-run/)
   for (const completion of [
     'bash-completion/completions/watchkeep',
     'fish/vendor_completions.d/watchkeep.fish',
