@@ -87,9 +87,8 @@ run_node() {
 }
 
 run_engine() {
-  need_packages tmux
+  need_packages strace tmux
   need_node
-  need_packages strace
   run_node "$@"
 }
 
