@@ -134,6 +134,19 @@ test('a failed replacement leaves the archive as it was', async t => {
   assert.deepEqual(box.snapshot(LOGS), before)
 })
 
+test('a log that cannot be put in place fails alone, and all fail without the index', async t => {
+  const ids = Array.from({ length: 30 }, (_, n) => `s${n}`)
+  const files = Object.fromEntries(ids.map(id => [`${id}.jsonl`, sessionLog(id)]))
+  const box = createSandbox(t, { files: { ...files, [`${LOGS}/s17/session.md/note`]: 'mine' } })
+  assert.partialDeepStrictEqual(await box.json(['import', '.']), { created: 29, failed: 1 })
+  assert.deepEqual(Object.keys(box.snapshot(`${LOGS}/s17`)), ['session.md/note'])
+  assert.equal(box.read(`${LOGS}/INDEX.md`).match(/^- /gm).length, 29)
+
+  const unlisted = createSandbox(t, { files: { ...files, [`${LOGS}/INDEX.md/note`]: 'mine' } })
+  assert.partialDeepStrictEqual(await unlisted.json(['import', '.']), { created: 0, failed: 30 })
+  assert.doesNotMatch(Object.keys(unlisted.snapshot(LOGS)).join(), /jsonl|\.tmp/)
+})
+
 test('an import killed before its last step is redone and leaves no litter', async t => {
   const lock = '.agents/memory/session-index.lock'
   const box = createSandbox(t, { files: { 'one.jsonl': sessionLog('one'), [lock]: '1-held\n' } })

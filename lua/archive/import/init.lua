@@ -99,23 +99,42 @@ end
 ---@param input ImportInput
 ---@param options ImportOptions
 ---@param outcome Future
----@param result ImportResult filled in
-local function finish(project, input, options, outcome, result)
-  local staged, why_not = outcome:get()
-  if not staged then
-    result.status, result.message = "skipped", why_not
-    return
-  end
-  local warnings = result.warnings
-  warnings[#warnings + 1] = staged.warning
-  if not options.dry_run then
-    local name, withheld = title.of(project, staged.clues)
-    warnings[#warnings + 1] = withheld and "listed without its title: " .. withheld
-    local entry = index.entry(staged.archive.id, clock.date(input.header.started), name)
-    warnings[#warnings + 1] =
-      job.run("archive.import.staging", "publish", project, staged, entry, options)
+---@return ImportResult result as it will be if publishing succeeds
+---@return StagedLog? staged what there is to publish
+local function conclude(project, input, options, outcome)
+  local result = { path = input.path, session = input.archive and input.archive.id, warnings = {} }
+  local ok, staged, why_not = failure.try(outcome.get, outcome)
+  if not (ok and staged) then
+    result.status, result.message = ok and "skipped" or "failed", why_not or staged.message
+    return result
   end
   result.status, result.events, result.dropped = "created", staged.events, staged.dropped
+  result.warnings[1] = staged.warning
+  if options.dry_run then
+    return result
+  end
+  local name, withheld = title.of(project, staged.clues)
+  result.warnings[#result.warnings + 1] = withheld and "listed without its title: " .. withheld
+  staged.entry = index.entry(staged.archive.id, clock.date(input.header.started), name)
+  staged.clues = {}
+  return result, staged
+end
+
+---@async
+---@param project Project
+---@param logs StagedLog[]
+---@param results ImportResult[] theirs, which are amended
+---@param options ImportOptions
+local function publish(project, logs, results, options)
+  local outcomes = job.run("archive.import.staging", "publish", project, logs, options)
+  for position, result in ipairs(results) do
+    local outcome = outcomes[position]
+    result.warnings[#result.warnings + 1] = outcome.rescued
+    if outcome.problem then
+      result.status, result.message = "failed", outcome.problem
+      result.events, result.dropped = nil, nil
+    end
+  end
 end
 
 ---@async
@@ -130,20 +149,27 @@ function import.run(project, paths, options, on_progress)
     job.run("archive.import.inputs", "gather", project, paths, options.from_dsh)
   local report = { created = 0, skipped = 0, failed = 0, results = {}, missing = missing }
   local outcomes = start_staging(project, inputs, options)
+  local logs, results = {}, {}
   for position, input in ipairs(inputs) do
     if on_progress then
       repeat
         on_progress(input.path, position - 1, #inputs, staging.bytes_read(input))
       until outcomes[position]:wait(PROGRESS_EVERY_MS)
     end
-    local session = input.archive and input.archive.id
-    local result = { path = input.path, session = session, status = "failed", warnings = {} }
-    local ok, problem = failure.try(finish, project, input, options, outcomes[position], result)
-    if not ok then
-      result.message = problem.message
-    end
-    report[result.status] = report[result.status] + 1
+    local result, staged = conclude(project, input, options, outcomes[position])
     report.results[position] = result
+    if staged then
+      logs[#logs + 1], results[#results + 1] = staged, result
+    end
+    -- Writing the index costs more than drafting a short log, so all that are ready go together.
+    local following = outcomes[position + 1]
+    if #logs > 0 and not (following and following:is_settled()) then
+      publish(project, logs, results, options)
+      logs, results = {}, {}
+    end
+  end
+  for _, result in ipairs(report.results) do
+    report[result.status] = report[result.status] + 1
   end
   return report
 end

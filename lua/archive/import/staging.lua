@@ -1,4 +1,4 @@
--- The two jobs of importing one log: drafting its files, and publishing them.
+-- The two jobs of an import: drafting a log's files, and publishing those that are drafted.
 local draft = require("archive.draft")
 local failure = require("base.failure")
 local fs = require("base.fs")
@@ -18,6 +18,7 @@ local uv = require("luv")
 ---@field clues TitleClues
 ---@field dropped integer lines left out
 ---@field warning? string
+---@field entry? IndexEntry its line in the index, once it has a title
 
 local staging = {}
 
@@ -49,21 +50,6 @@ local function discard(staged)
   uv.fs_rmdir(staged.archive.folder)
 end
 
----Like calling `action`, but the drafts do not outlive its failure.
----@param staged StagedLog
----@param action fun(): any
----@return any
-local function or_discard(staged, action)
-  local ok, result = failure.try(action)
-  if not ok then
-    if staged.jsonl then
-      discard(staged)
-    end
-    error(result, 0)
-  end
-  return result
-end
-
 ---@param input ImportInput
 ---@return string
 local function progress_key(input)
@@ -85,7 +71,7 @@ end
 function staging.stage(project, input, options)
   local archive = assert(input.archive)
   local staged = { archive = archive, dropped = 0, events = 0, clues = {} }
-  local progress = or_discard(staged, function()
+  local ok, progress = failure.try(function()
     if not options.dry_run then
       store.prepare(project, archive)
       staged.jsonl = draft.create(archive.jsonl, "")
@@ -102,31 +88,63 @@ function staging.stage(project, input, options)
       end or nil,
     })
   end)
+  if not ok then
+    if staged.jsonl then
+      discard(staged)
+    end
+    error(progress, 0)
+  end
   staged.events, staged.clues = progress.events, progress.clues
   return staged
 end
 
----The JSONL comes last, because it is what makes a session count as archived.
----@param project Project
 ---@param staged StagedLog
----@param entry IndexEntry
+local function publish_page(staged)
+  local page = staged.archive.markdown
+  if staged.markdown then
+    draft.publish(staged.markdown, page)
+  elseif fs.kind(page) == "file" then
+    failure.check(uv.fs_unlink(page))
+  end
+end
+
+---@param staged StagedLog
+---@param replace boolean?
+---@return string? rescued
+local function publish_log(staged, replace)
+  local path = staged.archive.jsonl
+  -- Without a page an archive looks unfinished, but a live session may be further on than this log.
+  local rescued = not replace and rescue.keep_if_unique(path, staged.jsonl) or nil
+  draft.publish(staged.jsonl, path)
+  return rescued
+end
+
+---The logs share one write of the index. Each JSONL comes last, because it is what makes a session
+---count as archived.
+---@param project Project
+---@param logs StagedLog[]
 ---@param options ImportOptions
----@return string? rescued a report, if an earlier JSONL was kept aside
-function staging.publish(project, staged, entry, options)
-  local archive = staged.archive
-  return or_discard(staged, function()
-    if staged.markdown then
-      draft.publish(staged.markdown, archive.markdown)
-    elseif fs.kind(archive.markdown) == "file" then
-      failure.check(uv.fs_unlink(archive.markdown))
+---@return { problem: string?, rescued: string? }[] one for each log; `rescued` reports a JSONL kept aside
+function staging.publish(project, logs, options)
+  local outcomes, entries = {}, {}
+  for position, staged in ipairs(logs) do
+    local ok, problem = failure.try(publish_page, staged)
+    outcomes[position] = { problem = not ok and problem.message or nil }
+    entries[#entries + 1] = ok and staged.entry or nil
+  end
+  local listed, unlisted = failure.try(index.update, project, entries)
+  for position, staged in ipairs(logs) do
+    local outcome = outcomes[position]
+    outcome.problem = outcome.problem or not listed and unlisted.message or nil
+    if not outcome.problem then
+      local ok, result = failure.try(publish_log, staged, options.replace)
+      outcome.rescued, outcome.problem = ok and result or nil, not ok and result.message or nil
     end
-    index.update(project, { entry })
-    -- Without a page an archive looks unfinished, but a live session may be further on than this log.
-    local rescued = not options.replace and rescue.keep_if_unique(archive.jsonl, staged.jsonl)
-      or nil
-    draft.publish(staged.jsonl, archive.jsonl)
-    return rescued
-  end)
+    if outcome.problem then
+      discard(staged)
+    end
+  end
+  return outcomes
 end
 
 return staging
