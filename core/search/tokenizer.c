@@ -55,10 +55,14 @@ static bool is_lower(char letter) {
     return letter >= 'a' && letter <= 'z';
 }
 
-// As at the U of getUser and the S of HTTPServer.
-static bool starts_part(const char *text, int at, int end) {
+// As at the U of getUser, the S of HTTPServer and the 1 of v1.2.
+static bool starts_part(const struct pass *pass, int at) {
+    const char *text = pass->text;
+    if (text[at] >= '0' && text[at] <= '9') {
+        return at == pass->word_start + 1 && (text[at - 1] == 'v' || text[at - 1] == 'V');
+    }
     return is_upper(text[at]) &&
-           (!is_upper(text[at - 1]) || (at + 2 < end && is_lower(text[at + 1])));
+           (!is_upper(text[at - 1]) || (at + 2 < pass->word_end && is_lower(text[at + 1])));
 }
 
 static int on_part(void *data, int flags, const char *token, int size, int start, int end) {
@@ -73,7 +77,7 @@ static int emit_parts(struct pass *pass) {
     int end = pass->word_end;
     int result = SQLITE_OK;
     for (int at = from + 1; at <= end && result == SQLITE_OK; at++) {
-        if (at == end ? from > pass->word_start : starts_part(pass->text, at, end)) {
+        if (at == end ? from > pass->word_start : starts_part(pass, at)) {
             result = pass->self->stemmer.xTokenize(pass->self->parts, pass, pass->purpose,
                                                    pass->text + from, at - from, on_part);
             from = at;

@@ -40,6 +40,12 @@ test('English matches in any case and inflection, and identifiers by their parts
     ['getUser', 'retry_max', 'migrating rollback', '🌵'],
   ))
 
+test('a version is found with or without its v', async t => {
+  const box = createArchived(t, { s: [said('Ship v1.2.3'), said('Ship 1.2.30 and env1.2.3')] })
+  for (const query of ['1.2.3', 'v1.2'])
+    assert.deepEqual(await box.snippets(query), ['Ship v1.2.3'])
+})
+
 test('query text is never syntax', t =>
   assertMatches(
     t,
