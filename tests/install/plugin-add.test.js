@@ -9,7 +9,7 @@ const INSTALLED = 'profiles/web/node_modules/dsh-watchkeep'
 
 test('a built checkout can be added', async t => {
   const host = await createBareHost(t)
-  await host.home.install('web', repository)
+  await host.home.install('web', path.relative(host.sandbox.project, repository))
   const { stdout } = succeeded(await host.home.run(['--profile', 'web', '--dump-config']))
   assert.match(stdout, /id: workspace-change-awareness\s+name: dsh-watchkeep\/workspace/)
   await assertPluginWorks(host)
@@ -23,7 +23,7 @@ test('the tarball from npm pack carries the engine and runs no script', async t 
   assert.ok(!fs.existsSync(path.join(source, 'bin')), 'no stale engine is left in the checkout')
   sandbox.remove(source)
 
-  await home.install('web', path.join(sandbox.root, packed.stdout.trim().split('\n').at(-1)))
+  await home.install('web', `../${packed.stdout.trim().split('\n').at(-1)}`)
   const installed = path.join(home.dir, INSTALLED)
   const manifest = JSON.parse(sandbox.read(path.join(installed, 'package.json')))
   assert.deepEqual(Object.keys(manifest.scripts), ['prepack', 'postpack'])
