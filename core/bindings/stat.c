@@ -1,7 +1,11 @@
+#include <fcntl.h>
 #include <lauxlib.h>
 #include <lua.h>
 #include <luv/luv.h>
+#include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "runtime/results.h"
 #include "runtime/runtime.h"
@@ -30,14 +34,19 @@ static void push_version(lua_State *L, int error, const uv_stat_t *info) {
     }
 }
 
-// The tables of versions and of errors are on top of the stack.
-static void store_result(lua_State *L, size_t index, const struct stat_item *item) {
-    push_version(L, item->error, &item->info);
-    lua_rawseti(L, -3, (lua_Integer)index + 1);
-    if (item->error && !version_is_absence(item->error)) {
-        lua_pushstring(L, uv_strerror(item->error));
-        lua_rawseti(L, -2, (lua_Integer)index + 1);
+// Pushes the table of versions and that of errors.
+static int push_results(lua_State *L, const struct stat_item *items, size_t count) {
+    lua_createtable(L, (int)count, 0);
+    lua_newtable(L);
+    for (size_t i = 0; i < count; i++) {
+        push_version(L, items[i].error, &items[i].info);
+        lua_rawseti(L, -3, (lua_Integer)i + 1);
+        if (items[i].error && !version_is_absence(items[i].error)) {
+            lua_pushstring(L, uv_strerror(items[i].error));
+            lua_rawseti(L, -2, (lua_Integer)i + 1);
+        }
     }
+    return 2;
 }
 
 // Pushes the path and returns it.
@@ -58,29 +67,53 @@ static int stat_version(lua_State *L) {
     return 1;
 }
 
+// Whether a folder and its slash end there, and a name follows.
+static bool splits_at(const char *path, size_t length) {
+    return path[length - 1] == '/' && path[length] != '/' && path[length] != '\0';
+}
+
+// Pushes the deepest folder that holds all the paths, with its slash, or an empty string.
+static const char *push_shared_folder(lua_State *L, size_t count) {
+    const char *first = NULL;
+    size_t length = 0;
+    for (size_t i = 0; i < count; i++) {
+        const char *path = check_listed_path(L, i);
+        lua_pop(L, 1);
+        if (!first) {
+            first = path;
+            length = strlen(path);
+        }
+        while (length && !(splits_at(first, length) && strncmp(path, first, length) == 0 &&
+                           splits_at(path, length))) {
+            length--;
+        }
+    }
+    return lua_pushlstring(L, first, length);
+}
+
 static int stat_versions(lua_State *L) {
     luaL_checktype(L, 1, LUA_TTABLE);
     size_t count = lua_rawlen(L, 1);
-    lua_createtable(L, (int)count, 0);
-    lua_newtable(L);
+    struct stat_item *items = lua_newuserdatauv(L, count * sizeof *items, 0);
+    // Walking the path is most of a stat, so the part that all share is walked only once.
+    const char *shared = push_shared_folder(L, count);
+    int folder = open(shared, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    size_t skipped = folder < 0 ? 0 : strlen(shared);
     for (size_t i = 0; i < count; i++) {
-        struct stat_item item;
-        item.error = version_stat(check_listed_path(L, i), &item.info);
+        const char *path = check_listed_path(L, i) + skipped;
+        items[i].error = version_stat_in(folder < 0 ? AT_FDCWD : folder, path, &items[i].info);
         lua_pop(L, 1);
-        store_result(L, i, &item);
     }
-    return 2;
+    if (folder >= 0) {
+        close(folder);
+    }
+    return push_results(L, items, count);
 }
 
 static int deliver(lua_State *L) {
     struct request *request = lua_touserdata(L, 1);
     lua_getiuservalue(L, 1, CALLBACK);
-    lua_createtable(L, (int)request->batch.count, 0);
-    lua_newtable(L);
-    for (size_t i = 0; i < request->batch.count; i++) {
-        store_result(L, i, &request->items[i]);
-    }
-    lua_call(L, 2, 0);
+    lua_call(L, push_results(L, request->items, request->batch.count), 0);
     return 0;
 }
 

@@ -19,6 +19,9 @@ enum {
 int version_stat(const char *path, uv_stat_t *info);
 int version_lstat(const char *path, uv_stat_t *info);
 
+// As version_stat, from an open directory or AT_FDCWD. Fills in only the five fields of a version.
+int version_stat_in(int directory, const char *path, uv_stat_t *info);
+
 // Whether an error from them means that there is no such file.
 static inline int version_is_absence(int error) {
     return error == UV_ENOENT || error == UV_ENOTDIR;

@@ -51,6 +51,18 @@ describe("core.stat", function()
     end)
   end
 
+  it("gives in a batch what it gives one by one, whatever the paths share", function()
+    folder.sh("mkdir -p a/b ab && touch a/b/f ab/f")
+    local names = { "/a/b/f", "/ab/f", "/a/", "/a//b/f", "/a/b", "/gone/f", "/file/f", "/link" }
+    for _, first in ipairs(names) do
+      for _, second in ipairs(names) do
+        local a, b = folder.path .. first, folder.path .. second
+        assert.same({ stat.version(a), stat.version(b) }, (stat.versions({ a, b })))
+      end
+    end
+    assert.same({ stat.version(file), stat.version(".") }, (stat.versions({ file, "." })))
+  end)
+
   it("reads a file with its version, up to the limit", function()
     assert.same({ "a\0b", stat.version(file) }, { stat.read(file, 3) })
     assert.equal("EFBIG", select(3, stat.read(file, 2)))
