@@ -13,6 +13,14 @@ enum {
     EXTENDED_FLAG = 0x40,               // In the first byte of the flags: two more bytes follow.
 };
 
+// Keys are only listed while the index is read. Putting them into the table all at once lets the
+// cache misses overlap, and the table never has to grow.
+struct key_list {
+    uint64_t *keys;
+    size_t count, capacity;
+    bool damaged;
+};
+
 struct reader {
     FILE *file;
     uint32_t version;
@@ -30,28 +38,30 @@ static uint64_t *slot(const struct tracked *tracked, uint64_t key) {
     return &tracked->keys[index];
 }
 
-static void add_key(struct tracked *tracked, uint64_t key) {
-    if (tracked->count >= tracked->capacity / 2) {
-        struct tracked old = *tracked;
-        tracked->capacity = old.capacity ? old.capacity * 2 : 1024;
-        tracked->keys = alloc_zeroed(tracked->capacity * sizeof key);
-        for (size_t i = 0; i < old.capacity; i++) {
-            if (old.keys[i]) {
-                *slot(tracked, old.keys[i]) = old.keys[i];
-            }
-        }
-        free(old.keys);
+static void add_key(struct key_list *list, uint64_t key) {
+    list->keys = alloc_grow(list->keys, &list->capacity, list->count + 1, sizeof key);
+    list->keys[list->count++] = key;
+}
+
+static struct tracked to_table(struct key_list list) {
+    struct tracked table = {.count = list.count, .capacity = 1, .damaged = list.damaged};
+    while (table.capacity < 2 * list.count) {
+        table.capacity *= 2;
     }
-    *slot(tracked, key) = key;
-    tracked->count++;
+    table.keys = alloc_zeroed(table.capacity * sizeof *table.keys);
+    for (size_t i = 0; i < list.count; i++) {
+        *slot(&table, list.keys[i]) = list.keys[i];
+    }
+    free(list.keys);
+    return table;
 }
 
 // Directories that end within the first `known` bytes came with the path before.
-static void add_path(struct tracked *tracked, const char *path, size_t known) {
+static void add_path(struct key_list *list, const char *path, size_t known) {
     size_t end = known;
     do {
         end += strcspn(path + end, "/");
-        add_key(tracked, table_key(0, path, end));
+        add_key(list, table_key(0, path, end));
     } while (path[end++]);
 }
 
@@ -74,7 +84,7 @@ static size_t read_dropped_count(struct reader *reader) {
     return count;
 }
 
-static bool read_entry(struct reader *reader, struct tracked *tracked) {
+static bool read_entry(struct reader *reader, struct key_list *list) {
     unsigned char head[ENTRY_HEAD_SIZE];
     if (!read_bytes(reader, head, sizeof head)) {
         return false;
@@ -96,12 +106,12 @@ static bool read_entry(struct reader *reader, struct tracked *tracked) {
     }
     memcpy(reader->path + kept, reader->suffix, (size_t)size);
     reader->length = kept + (size_t)size - 1;
-    add_path(tracked, reader->path, known);
+    add_path(list, reader->path, known);
     size_t padding = (8 - (ENTRY_HEAD_SIZE + extra + (size_t)size) % 8) % 8;
     return reader->version == 4 || read_bytes(reader, head, padding);
 }
 
-static bool read_entries(struct reader *reader, struct tracked *tracked) {
+static bool read_entries(struct reader *reader, struct key_list *list) {
     unsigned char header[12];
     if (!read_bytes(reader, header, sizeof header) || memcmp(header, "DIRC", 4) != 0) {
         return false;
@@ -109,7 +119,7 @@ static bool read_entries(struct reader *reader, struct tracked *tracked) {
     reader->version = big_endian(header + 4);
     bool intact = reader->version >= 2 && reader->version <= 4;
     for (uint32_t left = big_endian(header + 8); intact && left > 0; left--) {
-        intact = read_entry(reader, tracked);
+        intact = read_entry(reader, list);
     }
     return intact;
 }
@@ -134,27 +144,29 @@ static bool find_shared_file(struct reader *reader, const char *index_file, char
 }
 
 // Returns whether there is a shared file to read too, if asked for one.
-static bool add_index(struct tracked *tracked, const char *index_file, char *shared) {
+static bool add_index(struct key_list *list, const char *index_file, char *shared) {
     struct reader reader = {.file = fopen(index_file, "rbe")};
     if (!reader.file) {
-        tracked->damaged = errno != ENOENT;
+        list->damaged = errno != ENOENT;
         return false;
     }
-    tracked->damaged = !read_entries(&reader, tracked);
-    bool split = shared && !tracked->damaged && find_shared_file(&reader, index_file, shared);
+    flockfile(reader.file); // Once, so that each small read need not take the lock.
+    list->damaged = !read_entries(&reader, list);
+    funlockfile(reader.file);
+    bool split = shared && !list->damaged && find_shared_file(&reader, index_file, shared);
     free(reader.suffix);
     fclose(reader.file);
     return split;
 }
 
 struct tracked tracked_load(const char *index_file) {
-    struct tracked tracked = {0};
+    struct key_list list = {0};
     char shared[PATH_MAX];
     // A path removed since the split still counts as tracked, which errs towards watching it.
-    if (add_index(&tracked, index_file, shared)) {
-        add_index(&tracked, shared, NULL);
+    if (add_index(&list, index_file, shared)) {
+        add_index(&list, shared, NULL);
     }
-    return tracked;
+    return to_table(list);
 }
 
 bool tracked_has(const struct tracked *tracked, const char *path) {

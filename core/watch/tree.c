@@ -59,6 +59,10 @@ struct node *tree_find(const struct tree *tree, const struct node *parent, const
     return node;
 }
 
+void tree_expect(const struct tree *tree, const struct node *parent, const char *name) {
+    __builtin_prefetch(*bucket(tree, parent, name));
+}
+
 struct node *tree_find_or_add(struct tree *tree, struct node *parent, const char *name) {
     struct node *node = tree_find(tree, parent, name);
     if (node) {

@@ -41,6 +41,9 @@ void tree_free(struct tree *tree);
 struct node *tree_find(const struct tree *tree, const struct node *parent, const char *name);
 struct node *tree_find_or_add(struct tree *tree, struct node *parent, const char *name);
 
+// A hint that the name is about to be looked up. Given many in a row, the cache misses overlap.
+void tree_expect(const struct tree *tree, const struct node *parent, const char *name);
+
 // Frees the node if it is gone and nothing refers to it, and then its parents likewise.
 void tree_release(struct tree *tree, struct node *node);
 

@@ -202,6 +202,9 @@ void view_merge(struct view *view, struct directory *directory, const struct lis
     if (listing->error) {
         return; // Not knowing is not the same as everything having been deleted.
     }
+    for (size_t i = 0; i < listing->count; i++) {
+        tree_expect(&view->tree, directory->node, listing->entries[i].name);
+    }
     merge_git_entries(view, directory, listing);
 
     char path[TREE_PATH_SIZE];
