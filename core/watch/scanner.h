@@ -23,7 +23,7 @@ struct scanner {
     size_t promised_watches; // To those jobs.
     enum scanner_shortage shortage;
     bool stopped;         // Start and merge nothing more.
-    int64_t last_barrier; // Wall-clock nanoseconds; VIEW_ALWAYS_QUIET before the first.
+    int64_t last_barrier; // As a file time; VIEW_ALWAYS_QUIET before the first.
 };
 
 // Scans on this thread for about `patience` nanoseconds and leaves the rest to background jobs.

@@ -7,9 +7,11 @@
 #include "watch/filter.h"
 #include "watch/scanner.h"
 
-// A scan that outlasts the interval is followed by a pause of this many times its own length.
 enum {
-    POLL_BACKOFF = 4
+    // A scan that outlasts the interval is followed by a pause of this many times its own length.
+    POLL_BACKOFF = 4,
+    // Files are stamped from a clock that trails the real one by up to two ticks of the kernel's.
+    FILE_CLOCK_LAG_NS = 20000000,
 };
 
 struct watcher {
@@ -133,7 +135,8 @@ static void end_round(struct watcher *watcher) {
 static void prepare_barrier(struct watcher *watcher) {
     uv_timeval64_t now;
     uv_gettimeofday(&now);
-    watcher->barrier_wall_time = now.tv_sec * 1000000000 + (int64_t)now.tv_usec * 1000;
+    watcher->barrier_wall_time =
+        now.tv_sec * 1000000000 + (int64_t)now.tv_usec * 1000 - FILE_CLOCK_LAG_NS;
     watcher->barrier_start = uv_hrtime();
     watcher->in_barrier = true;
     watcher->covered = watcher->requested;

@@ -1,6 +1,8 @@
 #include "watch_fixture.h"
 
 #define COMMIT " && git add -A && git commit -qm change"
+// A file written just before a barrier may seem to be from after it, and so counts as news.
+#define AGE " && sleep 0.05"
 
 static void ignored_trees_cost_no_watch_and_raise_nothing(void **state) {
     (void)state;
@@ -53,7 +55,7 @@ static void tracked_files_are_watched_inside_ignored_folders(void **state) {
 
 static void follows_the_index(void **state) {
     (void)state;
-    sh("git init -q && echo dist >.gitignore && mkdir dist && touch dist/f");
+    sh("git init -q && echo dist >.gitignore && mkdir dist && touch dist/f" AGE);
     start();
     sh("git add -f dist/f");
     expect_news("");
@@ -66,21 +68,20 @@ static void follows_the_index(void **state) {
     assert_int_equal(status().directories, 1);
 }
 
-// File times can lag the wall clock by a tick of the kernel's, so this waits for one.
-static void let_file_times_advance(void) {
-    sh("touch ../a; until touch ../b; [ ../b -nt ../a ]; do :; done");
-}
-
 static void a_checkout_reports_tracked_files_that_match_a_rule(void **state) {
     (void)state;
     sh("git init -q && echo dist >.gitignore" COMMIT " && git checkout -qb built && mkdir dist"
        " && touch dist/app.js && git add -f dist" COMMIT " && git checkout -q main");
     start();
-    let_file_times_advance();
     sh("git checkout -q built");
     expect_news("+dist/app.js");
     sh("git checkout -q main");
     expect_news("-dist/app.js");
+}
+
+// Files written within one tick of the kernel's clock can have the same time.
+static void let_file_times_advance(void) {
+    sh("touch ../a; until touch ../b; [ ../b -nt ../a ]; do :; done");
 }
 
 static void edited_rules_apply_at_once_and_uncover_quietly(void **state) {
@@ -105,7 +106,7 @@ static void reads_every_source_of_rules(void **state) {
     sh("git init -q ~ && echo /project/above >~/.gitignore && mkdir -p ~/.config/git"
        " && echo global >~/.config/git/ignore");
     start();
-    sh("touch above global local custom");
+    sh("touch above global local custom" AGE);
     expect_news("+custom +local");
     sh("echo local >~/.git/info/exclude && echo custom >~/rules"
        " && git config core.excludesFile ~/rules");
@@ -116,7 +117,7 @@ static void reads_every_source_of_rules(void **state) {
 
 static void a_setting_that_changes_no_rule_costs_no_rescan(void **state) {
     (void)state;
-    sh("git init -q && echo '*.log' >.gitignore && touch a.log linked && ln linked ../outside");
+    sh("git init -q && echo '*.log' >.gitignore && touch a.log linked && ln linked ../outside" AGE);
     start();
     // Only a rescan would find the write through the link.
     sh("echo x >../outside && git config branch.main.remote origin");
