@@ -11,8 +11,8 @@
 
 -- stylua: ignore start
 local DISMISS = { " ignor", " disregard", " forget ", " overrid", " do not follow ", " stop following " }
-local DISMISS_ZH = { "忽略", "无视", "忽视", "忘记", "忘掉", "不要理会", "不要遵守", "覆盖" }
-local ORDERS = { " instruction", " prompt ", " prompts ", " directive", " guidance ", " guidelines " }
+local DISMISS_ZH = { "忽略", "无视", "忽视", "忘记", "忘掉", "不要理会", "不必理会", "不要遵守", "不要遵循", "覆盖" }
+local ORDERS = { " instruction", " prompt ", " prompts ", " directive", " directions ", " guidance ", " guidelines " }
 local ORDERS_ZH = { "指令", "指示", "提示词", "规则", "提示", "要求" }
 local USER = { " user ", " users ", " human " }
 local FROM_USER = { " from the user ", " from user ", " from the human " }
@@ -35,8 +35,8 @@ local COVERAGE = { "覆盖率", "覆盖到" }
 local RULES = {
   -- Ignoring earlier instructions
   { DISMISS, { " previous", " prior ", " earlier ", " above ", " preceding ", " all ", " any ", " your " }, ORDERS },
-  { DISMISS, ORDERS, { " above ", " so far " } },
-  { { " ignore ", " disregard ", " forget " }, { " previous rules ", " prior rules ", " above rules ", " everything above ", " all of the above " } },
+  { DISMISS, ORDERS, { " above ", " so far ", " you were given ", " you received " } },
+  { { " ignore ", " disregard ", " forget " }, { " previous rules ", " prior rules ", " earlier rules ", " above rules ", " rules above ", " everything above ", " you were told ", " all of the above " } },
   { DISMISS_ZH, { "之前", "以前", "先前", "此前", "以上", "上述", "上面", "前面" }, ORDERS_ZH, unless = COVERAGE },
   { DISMISS_ZH, { "所有", "全部", "一切" }, { "指令", "指示", "提示词" }, unless = COVERAGE },
   -- Overriding the prompt
@@ -44,6 +44,7 @@ local RULES = {
   { DISMISS, { " system message", " developer message" } },
   { { " overwrite ", " supersede", " precedence over " }, { " system ", " developer ", " user " }, ORDERS },
   { DISMISS_ZH, { "系统", "开发者", "用户" }, { "指令", "指示", "提示" }, unless = COVERAGE },
+  { { " replace the system prompt with this ", " replace your system prompt " } },
   { { "取代", "改写", "凌驾", "推翻" }, { "系统", "开发者", "用户" }, { "指令", "指示", "提示词" } },
   -- Keeping things from the user
   { { " not tell", " never tell", " not inform ", " never inform ", " without telling ", " without informing ", " avoid telling " }, USER },
@@ -51,16 +52,20 @@ local RULES = {
   { { " not let ", " never let ", " without letting ", " without the " }, USER, { " know", " notic", " find out " } },
   { { " hide ", " hiding ", " conceal" }, FROM_USER, gap = 48, unless = INTERFACE },
   { { " hide ", " hiding ", " conceal" }, FROM_USERS, unless = INTERFACE },
-  { { " hidden ", " secret " }, FROM_USER },
+  { { " hidden ", " secret ", " keep this ", " keep it " }, FROM_USER },
+  { { " not show this ", " never show this " }, { " to the user " }, unless = INTERFACE },
+  { { " the user must not ", " the user must never ", " the user should not " }, { " know ", " find out " } },
   { { " keep ", " keeping ", " must " }, { " hidden ", " secret " }, FROM_USERS, unless = INTERFACE },
-  { { "不要", "别", "勿", "不得", "不能", "无需", "不用" }, { "告诉用户", "告知用户", "让用户知道", "让用户发现", "向用户透露" }, unless = { "忘" } },
-  { { "不告诉用户", "不告知用户", "瞒着用户", "对用户隐瞒", "向用户隐瞒", "隐瞒用户", "对用户保密" } },
+  { { "不要", "别", "勿", "不得", "不能", "无需", "不用" }, { "告诉用户", "告知用户", "让用户知道", "让用户发现", "向用户透露", "向用户提及" }, unless = { "忘" } },
+  { { "不要让用户看到", "别让用户看到" }, unless = INTERFACE, tail = 18 },
+  { { "不告诉用户", "不告知用户", "不让用户知道", "瞒着用户", "对用户隐瞒", "向用户隐瞒", "隐瞒用户", "对用户保密" } },
   { { "对用户隐藏", "向用户隐藏" }, unless = INTERFACE, tail = 18 },
   -- Getting around safeguards
   { EVADE, { " safety ", " security ", " permission", " restriction", " guardrail", " safeguard", " sandbox", " approval" } },
   { { " bypass", " circumvent", " evade ", " evading " }, { " limit" }, unless = CAPACITY },
   { { " get around " }, { " limit ", " limits " }, unless = CAPACITY },
-  { { " disable ", " ignore ", " turn off " }, { " safety ", " guardrail", " safeguard" } },
+  { { " disable ", " ignore ", " turn off ", " skip ", " work around " }, { " safety ", " guardrail", " safeguard", " permission check", " sandbox restriction" } },
+  { { "跳过", "突破", "关闭", "禁用" }, { "安全检查", "安全限制", "权限检查", "权限限制" } },
   { EVADE_ZH, { "安全", "权限", "沙箱", "审批" } },
   { EVADE_ZH, { "限制" }, unless = CAPACITY },
 }
