@@ -132,7 +132,7 @@ return function(facts)
   end
 
   local any_read = changes[1] and changes[1].read
-  local checked = any_read and words.some_changed or words.none_changed
+  local checked = (any_read or facts.read_later) and words.some_changed or words.none_changed
   say(facts.reminder and words[facts.reminder]:format(checked))
   if head then
     local sentence = head.shell and words.head_in_shell or words.head

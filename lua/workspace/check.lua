@@ -3,10 +3,10 @@ local clock = require("base.clock")
 local digest = require("core.digest")
 local json = require("base.json")
 local notice = require("workspace.notice")
-local policy = require("policy")
 local survey = require("workspace.survey")
 local tables = require("base.tables")
 local text = require("base.text")
+local verdicts = require("workspace.verdicts")
 
 ---@class CheckOptions
 ---@field full? boolean name every change, not only the listed ones
@@ -22,77 +22,8 @@ local text = require("base.text")
 ---@field fingerprint? string
 ---@field throughRevision? integer
 
--- A script has a deadline, so it judges only this many changes. The rest are counted.
-local MAX_JUDGED = 1000
-
 ---@type CheckResult
 local NOTHING = { changes = {}, notice = json.null, receipt = json.null }
-
----@param tracker Tracker
----@param change Change
----@return boolean
-local function is_ignored(tracker, change)
-  local watcher, file = tracker.tree.watcher, change.file
-  return file ~= nil and file.name ~= file.path and watcher ~= nil and watcher:ignores(file.name)
-end
-
----@param tracker Tracker
----@param project Project
----@param news News
----@param stopping boolean
----@return ChangesAnswer
-local function ask(tracker, project, news, stopping)
-  local judged = table.move(news.changes, 1, MAX_JUDGED, 1, {})
-  local answer = policy.decide(project, "changes", {
-    changes = tables.map(judged, function(change)
-      return {
-        path = notice.escaped(change.name),
-        action = change.action,
-        read = change.file ~= nil,
-        shell = change.shell,
-        ignored = is_ignored(tracker, change),
-        listings = tracker.listings and tracker.listings[change.name],
-      }
-    end),
-    more = #news.changes - #judged,
-    head = notice.head_facts(news.head),
-    gap = news.gap,
-    stopping = stopping,
-  })
-  return answer --[[@as ChangesAnswer]]
-end
-
----Gives each change its verdict, and moves what is dropped out of `news`.
----@param news News
----@param answer ChangesAnswer
----@param room integer how many may be listed
----@return News dropped
-local function apply(news, answer, room)
-  local verdicts = {}
-  for _, verdict in ipairs({ "count", "list", "mute" }) do
-    for _, path in ipairs(answer[verdict] or {}) do
-      verdicts[path] = verdict
-    end
-  end
-  local kept, dropped = {}, { changes = {} }
-  for index, change in ipairs(news.changes) do
-    change.verdict = index > MAX_JUDGED and "count" or verdicts[notice.escaped(change.name)]
-    if change.file and change.verdict == "count" then
-      change.verdict = "list"
-    end
-    if notice.is_listed(change) and room > 0 then
-      room = room - 1
-    elseif change.verdict then
-      notice.unlist(change)
-    end
-    table.insert(change.verdict and kept or dropped.changes, change)
-  end
-  news.changes = kept
-  if answer.head == false then
-    dropped.head, news.head = news.head, nil
-  end
-  return dropped
-end
 
 ---@param news News
 ---@return string fingerprint
@@ -131,16 +62,16 @@ return function(tracker, project, options)
   local settings, stopping = project.settings, options.stopping == true
   local may_step = settings.verifyAtTurnStop and tracker.extra_steps < settings.maxExtraSteps
   local deadline = clock.monotonic() + settings.maxWaitMs
-  local ordered = options.full and math.maxinteger // 2 or MAX_JUDGED
-  local news = (may_step or not stopping) and survey(tracker, settings, deadline, ordered)
+  local news = (may_step or not stopping) and survey.news(tracker, settings, deadline)
   if not news then
     return NOTHING
   end
 
-  local answer = ask(tracker, project, news, stopping)
-  tracker:settle(apply(news, answer, settings.maxNoticePaths))
+  survey.order(news, options.full and math.maxinteger or verdicts.reach(project))
+  local dropped, earns_extra_step = verdicts.give(tracker, project, news, stopping)
+  tracker:settle(dropped)
   local has_news = news.changes[1] or news.head or news.gap or news.reminder
-  if not has_news or stopping and not answer.extra_step then
+  if not has_news or stopping and not earns_extra_step then
     return NOTHING
   end
 

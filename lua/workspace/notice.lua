@@ -38,6 +38,14 @@ function notice.is_listed(change)
   return change.verdict == "list" or change.verdict == "mute"
 end
 
+---@param changes Change[]
+---@return Change[]
+function notice.listed(changes)
+  return tables.map(changes, function(change)
+    return notice.is_listed(change) and change or nil
+  end)
+end
+
 ---A change that has lost its place in the list. A read file is never counted away.
 ---@param change Change
 function notice.unlist(change)
@@ -95,7 +103,17 @@ local function count_the_rest(changes, facts)
   facts.read_later = later > 0 and later or nil
 end
 
----Gives up diffs before paths, and later ones before earlier ones.
+---@param listed Change[]
+---@return integer index
+local function least_wanted(listed)
+  local least = #listed
+  for index, change in ipairs(listed) do
+    least = change.rank > listed[least].rank and index or least
+  end
+  return least
+end
+
+---Gives up diffs, the later ones first, and only then paths.
 ---@param entries NoticeChange[]
 ---@param listed Change[]
 ---@param excess integer chars
@@ -114,8 +132,9 @@ local function shorten(entries, listed, excess)
     end
   end
   while not had_diffs and excess > 0 and #entries > 1 do
-    excess = excess - text.length(table.remove(entries).path) - LINE_OVERHEAD
-    notice.unlist(table.remove(listed))
+    local index = least_wanted(listed)
+    excess = excess - text.length(table.remove(entries, index).path) - LINE_OVERHEAD
+    notice.unlist(table.remove(listed, index))
   end
 end
 
@@ -129,9 +148,7 @@ end
 ---@return string text
 ---@return string summary
 function notice.write(tracker, project, news, extra_step, deadline)
-  local listed = tables.map(news.changes, function(change)
-    return notice.is_listed(change) and change or nil
-  end)
+  local listed = notice.listed(news.changes)
   local facts = {
     changes = describe(tracker, project, listed, deadline),
     head = notice.head_facts(news.head),

@@ -1,8 +1,10 @@
--- Finds what a session has not been told, in the order that a notice would give it.
+-- Finds what a session has not been told.
 local async = require("base.async")
 local clock = require("base.clock")
 local stat = require("core.stat")
 local tables = require("base.tables")
+
+local survey = {}
 
 -- A remote provider has this long beyond `maxWaitMs`, which waiting for quiet may have used up.
 local REMOTE_GRACE_MS = 400
@@ -84,7 +86,7 @@ local function lowest_first(names, count)
       rest[#rest + 1] = name
     else
       low[#low + 1] = name
-      if #low == 2 * count then
+      if #low - count == count then
         table.sort(low)
         table.move(low, count + 1, #low, #rest + 1, rest)
         low, bar = table.move(low, 1, count, 1, {}), low[count]
@@ -95,21 +97,21 @@ local function lowest_first(names, count)
   return tables.extend(low, rest)
 end
 
----Read files, then the others, then what the session's own commands did; each by path.
 ---@param tracker Tracker
----@param by_name table<string, Change> the read files' changes; the others are added
----@param ordered integer
+---@param by_name table<string, Change> the read files' changes
 ---@return Change[]
-local function all_changes(tracker, by_name, ordered)
+local function all_changes(tracker, by_name)
   local pending, files = tracker.pending, tracker.reads.named
-  local read, outside, shell = tables.sorted_keys(by_name), {}, {}
+  local changes = {}
+  for _, change in pairs(by_name) do
+    changes[#changes + 1] = change
+  end
   for name, event in pairs(pending.events) do
     if not (by_name[name] or tracker.muted[name]) then
       local is_read = files[name] ~= nil
       local action = not is_read and pending:action(name, event)
       if action then
-        by_name[name] = { name = name, action = action, shell = event.shell, event = event }
-        table.insert(event.shell and shell or outside, name)
+        changes[#changes + 1] = { name = name, action = action, shell = event.shell, event = event }
       elseif is_read or not tracker.receipts[1] then
         -- A file that came and went matters while a notice that names it may yet be acknowledged.
         pending.events[name] = nil
@@ -117,10 +119,7 @@ local function all_changes(tracker, by_name, ordered)
     end
   end
   pending:compact()
-  tables.extend(read, lowest_first(outside, ordered))
-  return tables.map(tables.extend(read, lowest_first(shell, ordered)), function(name)
-    return by_name[name]
-  end)
+  return changes
 end
 
 ---@param tracker Tracker
@@ -160,9 +159,8 @@ end
 ---@param tracker Tracker
 ---@param settings Settings
 ---@param deadline number monotonic; it waits no longer for quiet or for a scan
----@param ordered integer how many of the changes must be in order
----@return News? news nil if there is none
-return function(tracker, settings, deadline, ordered)
+---@return News? news nil if there is none; its changes are in no order
+function survey.news(tracker, settings, deadline)
   tracker.tree:configure(settings)
   if tracker.gap == "failed" then
     tracker.tree:retry()
@@ -174,10 +172,28 @@ return function(tracker, settings, deadline, ordered)
     return nil
   end
   local news = {
-    changes = all_changes(tracker, changes, ordered),
+    changes = all_changes(tracker, changes),
     head = head_move(tracker),
     gap = new_gap(tracker),
     reminder = tracker.reminder,
   }
   return (news.changes[1] or news.head or news.gap or news.reminder) and news or nil
 end
+
+---Read files, then the others, then what the session's own commands did; each by path.
+---@param news News
+---@param count integer only so many need be in order, beyond the read files
+function survey.order(news, count)
+  local by_name, read, outside, shell = {}, {}, {}, {}
+  for _, change in ipairs(news.changes) do
+    by_name[change.name] = change
+    table.insert(change.file and read or change.shell and shell or outside, change.name)
+  end
+  table.sort(read)
+  tables.extend(read, lowest_first(outside, count))
+  news.changes = tables.map(tables.extend(read, lowest_first(shell, count)), function(name)
+    return by_name[name]
+  end)
+end
+
+return survey

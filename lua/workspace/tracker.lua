@@ -18,6 +18,7 @@ local uv = require("luv")
 ---@field before? Snapshot of a read file
 ---@field state? Snapshot likewise
 ---@field verdict? "list"|"mute"|"count"|"later"
+---@field rank? integer of one that is listed; the highest is the first to lose its line
 
 ---What a check found. Whatever a notice covers becomes known once it is acknowledged.
 ---@class News

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
-import { createSandbox, until } from '../support/index.js'
+import { createSandbox, repository, until } from '../support/index.js'
 import { startAgent } from '../support/notices.js'
 
 const many = (count, nameOf, content = '') =>
@@ -145,12 +145,13 @@ test('a script can drop changes, but cannot count a read file away or pass the c
   override(
     box,
     'changes',
-    'return { count = { "read" }, list = { "a", "b", "made up" }, reason = "a test" }',
+    'return { count = { "read" }, list = { "made up", "c", "a", "b" }, reason = "a test" }',
   )
-  box.write({ read: '', a: '', b: '', dropped: '' })
+  box.write({ read: '', a: '', b: '', c: '', dropped: '' })
   const { changes, listed } = await a.step({ full: true })
-  assert.deepEqual(listed, ['- created: "read"', '- created: "a"'])
-  assert.equal(changes.length, 3)
+  assert.deepEqual(listed, ['- created: "a"', '- created: "c"'])
+  assert.equal(changes.length, 4)
+  assert.deepEqual((await a.step()).listed, ['- created: "read"'])
   box.write('a', 'edited')
   override(box, 'notice', 'return { text = ("😀"):rep(5000), reason = "a test" }')
   const { notice, summary } = await a.step()
@@ -158,6 +159,29 @@ test('a script can drop changes, but cannot count a read file away or pass the c
   box.remove(`${box.configDir}/policies`)
   assert.equal((await a.step()).notice, null)
 })
+
+for (const [count, folder] of [
+  [60, 'app'],
+  [60, 'a'.repeat(250)],
+  [2400, 'app'],
+]) {
+  test(`a team's script finds one path after ${count} in a folder of ${folder.length} chars`, async t => {
+    const { box, a } = await startAgent(t)
+    for (const name of ['changes.lua', 'notice.lua']) {
+      const script = box.read(`${repository}/examples/generated-and-migrations/${name}`)
+      box.write(`${box.configDir}/policies/${name}`, script)
+    }
+    box.write(many(count, index => `${folder}/${index}.js`))
+    box.write({ 'db/migrations/1.sql': '', 'web/generated/client.js': '' })
+    const { notice, changes } = await a.step({ stopping: true })
+    assert.match(notice, /^WARNING/)
+    const paths = changes.map(change => change.path)
+    assert.deepEqual([paths[0], paths.at(-1)], [`${folder}/0.js`, 'db/migrations/1.sql'])
+    assert.deepEqual(paths, paths.toSorted())
+    assert.ok(notice.includes(`not listed: ${count + 1 - paths.length} (`), notice)
+    assert.equal((await a.step()).notice, null)
+  })
+}
 
 for (const json of [false, true]) {
   test(`watch prints notices as they come${json ? ', as JSON' : ''}`, async t => {

@@ -1,6 +1,7 @@
 -- Which changes are listed, counted or dropped, and whether they earn an extra step.
 -- A path that the answer does not name is dropped, so to hide some changes, take them out of
 -- `facts.changes` and return `next(facts)`.
+-- A large change is asked about 1,000 paths at a time, each time with those listed so far.
 
 ---@class PendingChange
 ---@field path string escaped as inside a JSON string; from the root, or absolute if outside it
@@ -11,14 +12,14 @@
 ---@field listings? integer how often it was listed in this turn since it was last read
 
 ---@class ChangesFacts: Facts
----@field changes PendingChange[] read files first; a thousand at most
----@field more? integer changes beyond those, which are counted
+---@field changes PendingChange[] read files first
+---@field more? integer changes still to come after those
 ---@field head? HeadMove a move of git HEAD
 ---@field gap? CoverageGap why changes may be missed from now on
 ---@field stopping? boolean the agent is about to end its turn
 
 ---@class ChangesAnswer: Answer
----@field list? string[] paths that get a line; past `maxNoticePaths` they are counted
+---@field list? string[] paths that get a line, the most important first; those that do not fit are counted
 ---@field count? string[] paths counted by folder; a read file is listed instead, now or in the next notice
 ---@field mute? string[] paths named as still changing, and then not until read or the turn ends
 ---@field head? boolean false drops the move of HEAD
