@@ -11,6 +11,7 @@ local versions = require("workspace.versions")
 ---@field name string what a notice calls it
 ---@field remote? boolean
 ---@field known? Snapshot absent after a write whose result the session never got
+---@field existed? boolean at the last confirmed read or write, whatever has been told since
 ---@field order integer higher for those read later
 ---@field unverified? boolean the session was told that it cannot be examined
 
@@ -87,7 +88,7 @@ function Reads:remember(file, state)
   end
 end
 
----@param source { path: string, remote: boolean?, known: Snapshot? }
+---@param source { path: string, remote: boolean?, known: Snapshot?, existed: boolean? }
 function Reads:add(source)
   local path, earlier = source.path, self.files[source.path]
   local relative = fs.within(path, self.root)
@@ -96,7 +97,7 @@ function Reads:add(source)
   end
   local name = relative ~= "" and relative or path
   local file = { path = path, name = name, remote = source.remote, order = self.edition }
-  self.files[path], self.named[name] = file, file
+  self.files[path], self.named[name], file.existed = file, file, source.existed
   self:remember(file, source.known)
 end
 
@@ -134,7 +135,7 @@ function Reads:observe(observation)
     self.provisional[key] = { file = file, wrote = observation.wrote or earlier and earlier.wrote }
     return nil
   end
-  self.provisional[key] = nil
+  self.provisional[key], file.existed = nil, file.known and file.known.version ~= false
   self:add(file)
   return self.files[path]
 end
@@ -204,6 +205,18 @@ function Reads:each_suspect(session, settings, deadline, visit)
 end
 
 ---@param file ReadFile
+---@param event Event?
+---@return boolean
+local function was_absent(file, event)
+  if file.existed ~= nil then
+    return not file.existed
+  elseif file.known then
+    return not file.known.version
+  end
+  return event ~= nil and not event.existed
+end
+
+---@param file ReadFile
 ---@param version FileVersion? as just found
 ---@param event Event? the watcher's, if it has one
 ---@return ChangeAction? action nil if there is nothing to tell
@@ -224,8 +237,7 @@ function Reads:judge(file, version, event)
   elseif not state.version then
     return "deleted", state
   end
-  local is_new = known and not known.version or not known and event and not event.existed
-  return is_new and "created" or "modified", state
+  return was_absent(file, event) and "created" or "modified", state
 end
 
 return Reads

@@ -8,7 +8,7 @@ local state = require("project.state")
 local tables = require("base.tables")
 
 ---@class SavedSession
----@field files { path: string, remote: boolean?, known: Snapshot? }[] the one read last comes last
+---@field files { path: string, remote: boolean?, known: Snapshot?, existed: boolean? }[] oldest read first
 ---@field head? GitHead
 ---@field reminder? Reminder one that was due and not yet given
 
@@ -35,6 +35,7 @@ function saved.write(path, session)
     files[index] = {
       path = file.path,
       remote = file.remote,
+      existed = file.existed,
       version = known.version,
       digest = known.digest,
       bytes = known.content and #known.content,
@@ -57,8 +58,12 @@ local function parse(bytes)
     assert(type(file.path) == "string")
     local content = file.bytes and bytes:sub(at, at + file.bytes - 1)
     local known = { version = file.version, digest = file.digest, content = content }
-    files[index] =
-      { path = file.path, remote = file.remote, known = file.version ~= nil and known or nil }
+    files[index] = {
+      path = file.path,
+      remote = file.remote,
+      existed = file.existed,
+      known = file.version ~= nil and known or nil,
+    }
     at = at + (file.bytes or 0)
   end
   assert(at == #bytes + 1)

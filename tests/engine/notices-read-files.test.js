@@ -34,10 +34,23 @@ test('each diff is against what the session last saw or was told', async t => {
   assert.doesNotMatch(notice, /unread/)
   box.write('a.txt', 'one\n')
   assert.match((await a.step()).notice, /-two\n {4}\+one\n/)
-  box.remove('a.txt')
-  assert.deepEqual((await a.step()).listed, ['- deleted: "a.txt"'])
-  box.write('a.txt', 'back\n')
-  assert.deepEqual((await a.step()).listed, ['- created: "a.txt"'])
+  box.write('a.txt', 'two\n')
+  assert.match((await a.step()).notice, /-one\n {4}\+two\n/)
+})
+
+test('an action is named against the last read, whatever was told since', async t => {
+  const { box, engine, a, open } = await startAgent(t, { files: { old: 'one\n' } })
+  await a.read('new', 'old')
+  box.remove('old')
+  box.write('new', 'one\n')
+  assert.deepEqual((await a.step()).listed, ['- created: "new"', '- deleted: "old"'])
+  await engine.call('session/close', { session: 'a' })
+  await open('a', { resume: true })
+  box.write({ new: 'two\n', old: 'two\n' })
+  assert.deepEqual((await a.step()).listed, ['- created: "new"', '- modified: "old"'])
+  await a.read('new')
+  box.write('new', 'three\n')
+  assert.deepEqual((await a.step()).listed, ['- modified: "new"'])
 })
 
 test('a long diff becomes line counts, and a binary file has neither', async t => {

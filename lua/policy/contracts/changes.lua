@@ -5,7 +5,7 @@
 
 ---@class PendingChange
 ---@field path string escaped as inside a JSON string; from the root, or absolute if outside it
----@field action ChangeAction against what the session last saw or was told
+---@field action ChangeAction against the session's last read or write; with none, against what it was told
 ---@field read? boolean the session has read or written it
 ---@field shell? boolean it changed while the session's own shell command ran
 ---@field ignored? boolean a read file that git ignores
