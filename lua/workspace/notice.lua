@@ -1,5 +1,7 @@
--- Has the notice worded, and keeps it within its size.
+-- Has the notice worded, and keeps it within its size and its names escaped.
 local diffs = require("workspace.diffs")
+local json = require("base.json")
+local log = require("base.log")
 local policy = require("policy")
 local stat = require("core.stat")
 local tables = require("base.tables")
@@ -138,6 +140,38 @@ local function shorten(entries, listed, excess)
   end
 end
 
+---Whether a name is in `worded` with its escapes undone, or just those of its control characters.
+---@param worded string
+---@param facts NoticeFacts
+---@return boolean
+local function unescapes_a_name(worded, facts)
+  local entries = tables.extend({}, facts.changes)
+  for _, counted in pairs({ facts.counted, facts.counted_in_shell }) do
+    tables.extend(entries, counted.folders)
+  end
+  for _, entry in ipairs(entries) do
+    local raw = entry.path:find("\\", 1, true) and json.decode('"' .. entry.path .. '"')
+    if raw and raw:find("%c") and worded:gsub("\\", ""):find((raw:gsub("\\", "")), 1, true) then
+      return true
+    elseif raw and not entry.path:find(raw, 1, true) and worded:find(raw, 1, true) then
+      return true
+    end
+  end
+  return false
+end
+
+---@param project Project
+---@param facts NoticeFacts
+---@return NoticeAnswer
+local function word(project, facts)
+  local answer, origin = policy.decide(project, "notice", facts)
+  if origin.layer ~= "builtin" and unescapes_a_name(answer.text, facts) then
+    log.rarely("unescaped", 600000, "%s unescapes a name: using the shipped wording", origin.file)
+    return policy.shipped("notice")(tables.merge(facts, { settings = project.settings }))
+  end
+  return answer --[[@as NoticeAnswer]]
+end
+
 ---Changes that do not fit lose their verdict of "list".
 ---@async
 ---@param tracker Tracker
@@ -159,7 +193,7 @@ function notice.write(tracker, project, news, extra_step, deadline)
   local answer
   for attempt = 1, ATTEMPTS do
     count_the_rest(news.changes, facts)
-    answer = policy.decide(project, "notice", facts) --[[@as NoticeAnswer]]
+    answer = word(project, facts)
     local excess = text.length(answer.text) - MAX_CHARS
     if excess <= 0 or attempt == ATTEMPTS then
       break

@@ -160,6 +160,22 @@ test('a script can drop changes, but cannot count a read file away or pass the c
   assert.equal((await a.step()).notice, null)
 })
 
+test("a script's wording gives way if it undoes a name's escapes", async t => {
+  const { box, a } = await startAgent(t)
+  async function told(name, pattern, replacement) {
+    const text = `"Mine: " .. facts.changes[1].path:gsub([[${pattern}]], ${replacement})`
+    override(box, 'notice', `return { text = ${text}, reason = "a test" }`)
+    box.write(name)
+    return a.step()
+  }
+  const forged = 'a\n- deleted: "b"'
+  assert.equal((await told(forged, 'x', '"x"')).notice, String.raw`Mine: a\n- deleted: \"b\"`)
+  assert.deepEqual((await told(`${forged}2`, '\\n', '"\\n"')).listed, [
+    `- created: ${JSON.stringify(`${forged}2`)}`,
+  ])
+  assert.deepEqual((await told('a"b', '\\', '""')).listed, ['- created: "a\\"b"'])
+})
+
 for (const [count, folder] of [
   [60, 'app'],
   [60, 'a'.repeat(250)],

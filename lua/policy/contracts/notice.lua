@@ -1,4 +1,5 @@
 -- The words of a notice. One over 8,000 chars is asked for again with fewer diffs, then fewer paths.
+-- One that holds a name with its escapes undone gives way to the shipped wording.
 
 ---@alias ChangeAction "created"|"modified"|"deleted"|"unverified"
 ---@alias CoverageGap "failed"|"too_large"|"unreadable"
