@@ -1,4 +1,5 @@
 #include <lauxlib.h>
+#include <malloc.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -31,10 +32,17 @@ static int process_ignore_broken_pipes(lua_State *L) {
     return 0;
 }
 
+static int process_release_memory(lua_State *L) {
+    lua_gc(L, LUA_GCCOLLECT);
+    malloc_trim(0);
+    return 0;
+}
+
 int luaopen_core_process(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"end_with_parent", process_end_with_parent},
         {"ignore_broken_pipes", process_ignore_broken_pipes},
+        {"release_memory", process_release_memory},
         {NULL, NULL},
     };
     luaL_newlib(L, functions);

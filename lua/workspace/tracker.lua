@@ -4,6 +4,7 @@ local Reads = require("workspace.reads")
 local Shell = require("workspace.shell")
 local async = require("base.async")
 local digest = require("core.digest")
+local process = require("core.process")
 local tables = require("base.tables")
 local trees = require("workspace.tree")
 local uv = require("luv")
@@ -47,6 +48,8 @@ local Tracker = {}
 Tracker.__index = Tracker
 
 local MAX_RECEIPTS = 8
+-- Quiet checks make too little garbage to set off a collection of what so many changes leave.
+local BURST = 5000
 
 ---@param id string
 ---@param cwd string
@@ -130,6 +133,9 @@ function Tracker:settle(news)
     end
   end
   self.pending:compact()
+  if #news.changes >= BURST then
+    async.after(0, process.release_memory)
+  end
   if news.head then
     self.head = news.head.to
     self.shell:forget()
