@@ -5,6 +5,7 @@
 import path from 'node:path'
 import { Engine } from './engine.js'
 import { contained, messageOf } from './faults.js'
+import { headerOf } from './host.js'
 import { HostSettings } from './settings.js'
 
 const PROTOCOL = 1
@@ -72,12 +73,15 @@ export class Link {
     this.#opened.set(session.id, { session, connection })
     if (earlier?.connection !== connection) {
       const beginning = this.#beginnings.get(session)
+      const subagent = session.header.origin === 'subagent'
+      // A person's fork remembers files as they were at some earlier turn.
+      const forked = !subagent && headerOf(session).isSeeded
       connection.notify('session/open', {
         session: session.id,
         cwd: path.resolve(session.header.cwd ?? '.'),
-        resume: earlier !== undefined || beginning === 'resume',
+        resume: earlier !== undefined || beginning === 'resume' || forked,
         running: earlier === undefined && beginning === undefined,
-        subagent: session.header.origin === 'subagent',
+        subagent,
         watch: [...this.stages].some(stage => stage.row === 'workspace-change-awareness'),
       })
     }

@@ -120,6 +120,13 @@ test('in the web host', async t => {
     assert.match(textOf((await turn(id, 'Noted.')).notices[0]), /-Second\.\n +\+Third\./)
   })
 
+  await t.test('a fork is reminded once to re-read what its parent saw', async () => {
+    const { sessionId: fork } = await web.rpc('session.fork', { sessionId: id })
+    const { notices } = await turn(fork, 'Noted.')
+    assert.match(textOf(notices.at(-1)), /any file may have changed/)
+    assert.deepEqual((await turn(fork, 'Nothing.')).notices, [])
+  })
+
   await t.test('a compaction brings one reminder', async () => {
     model.scriptFor('compaction', 'The files were read.')
     assert.equal((await web.command(id, '/compact')).kind, 'success')
