@@ -13,6 +13,7 @@ local stat = require("core.stat")
 local snapshot = {}
 
 local MAX_BYTES = 1024 * 1024
+local ANY_FOLDER = "folder" -- as a digest: the files in one are reported under their own names
 local CLOCK_TICK_MS = 20 -- above the coarsest tick that Linux stamps files with
 
 ---@param version string
@@ -30,7 +31,8 @@ function snapshot.take(path)
     return { version = version, content = content, fresh = is_fresh(version) }
   elseif code == "EFBIG" or code == "EINVAL" or fs.is_absence(code) then
     local only_version = stat.version(path)
-    return only_version ~= nil and { version = only_version } or nil
+    local stand_in = code == "EINVAL" and fs.kind(path) == "directory" and ANY_FOLDER or nil
+    return only_version ~= nil and { version = only_version, digest = stand_in } or nil
   end
   return nil
 end

@@ -158,6 +158,13 @@ test('a FIFO in place of a read file is reported without being opened', async t 
   assert.equal((await a.step()).notice, null)
 })
 
+test('a folder that was read is no news when its files change', async t => {
+  const { box, a } = await startAgent(t, { files: { 'src/a.txt': '' } })
+  await a.read('src')
+  box.write('src/b.txt')
+  assert.deepEqual((await a.step()).listed, ['- created: "src/b.txt"'])
+})
+
 test('a file that cannot be examined is reported once, and properly when it can', async t => {
   const { box, a } = await startAgent(t, { files: { 'a.txt': 'one\n' } })
   await a.read('a.txt')
