@@ -11,7 +11,8 @@ local text = require("base.text")
 local notice = {}
 
 local MAX_CHARS = 8000
-local MAX_NAME_CHARS = 1000
+local MAX_NAME_CHARS = 4096 -- any path, unless it is full of escapes
+local LONGEST_ESCAPE = 6
 local MAX_SUMMARY_CHARS = 120
 local ATTEMPTS = 5
 local LINE_OVERHEAD = 12 -- about what a script puts around a path
@@ -20,7 +21,11 @@ local LINE_OVERHEAD = 12 -- about what a script puts around a path
 ---@param name string
 ---@return string
 function notice.escaped(name)
-  return text.escape(text.ellipsize(text.valid(name), MAX_NAME_CHARS))
+  local escaped = text.escape(text.valid(name))
+  if text.length(escaped) <= MAX_NAME_CHARS then
+    return escaped
+  end
+  return text.escape(text.ellipsize(text.valid(name), MAX_NAME_CHARS // LONGEST_ESCAPE))
 end
 
 ---@param move { from: GitHead, to: GitHead, shell: boolean }?
@@ -124,7 +129,6 @@ local function shorten(entries, listed, excess)
   for _, entry in ipairs(entries) do
     room = room + text.length(entry.diff or "")
   end
-  local had_diffs = room > -excess
   for _, entry in ipairs(entries) do
     local length = text.length(entry.diff or "")
     if length > room then
@@ -133,9 +137,9 @@ local function shorten(entries, listed, excess)
       room = room - length
     end
   end
-  while not had_diffs and excess > 0 and #entries > 1 do
+  while room < 0 and #entries > 1 do
     local index = least_wanted(listed)
-    excess = excess - text.length(table.remove(entries, index).path) - LINE_OVERHEAD
+    room = room + text.length(table.remove(entries, index).path) + LINE_OVERHEAD
     notice.unlist(table.remove(listed, index))
   end
 end

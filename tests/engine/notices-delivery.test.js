@@ -106,6 +106,17 @@ test('read files that do not fit come in the next notices, each within the cap',
   assert.deepEqual(told, Object.keys(files).sort())
 })
 
+test('long paths are given whole, as many as fit', async t => {
+  const nameOf = index => `${'folder/'.repeat(200)}${index}`
+  const { box, a } = await startAgent(t, { files: many(10, nameOf, 'one\n') })
+  await a.read(...Object.keys(many(10, nameOf)))
+  box.write(many(10, nameOf, 'two\n'))
+  assert.deepEqual(
+    (await a.step()).listed,
+    Object.keys(many(5, nameOf)).map(name => `- modified: "${name}"`),
+  )
+})
+
 test('when diffs do not all fit, the first files keep theirs and all are listed', async t => {
   const nameOf = index => `f${10 + index}`
   const { box, a } = await startAgent(t, { files: many(30, nameOf, 'one\n') })
