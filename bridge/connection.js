@@ -1,11 +1,12 @@
 // One run of `watchkeep serve`, and JSON-RPC in both directions over its pipes.
-import { spawn } from 'node:child_process'
+import { spawn, spawnSync } from 'node:child_process'
 import { createInterface } from 'node:readline'
-import { missingBinary } from './binary.js'
+import { findBinary, missingBinary } from './binary.js'
 import { messageOf } from './faults.js'
 
 const METHOD_NOT_FOUND = -32601
 const FAILED = -32000
+const ASK_ONCE_MS = 1000
 
 /**
  * @typedef {(params: any, gone: AbortSignal) => unknown} Handler
@@ -15,6 +16,27 @@ const FAILED = -32000
  * @property {(line: string) => void} onDiagnostic
  * @property {() => void} onHeard
  */
+
+/**
+ * For a host callback that cannot wait: blocks while an engine of its own answers one request.
+ * @param {string} method
+ * @param {object} params
+ * @returns {any} undefined if there is no answer
+ */
+export function askOnce(method, params) {
+  try {
+    const { stdout } = spawnSync(findBinary(), ['serve'], {
+      cwd: '/',
+      input: JSON.stringify({ jsonrpc: '2.0', id: 1, method, params }),
+      encoding: 'utf8',
+      timeout: ASK_ONCE_MS,
+      killSignal: 'SIGKILL',
+    })
+    return JSON.parse(stdout).result
+  } catch {
+    return undefined
+  }
+}
 
 export class Connection {
   /** @type {Map<number, { resolve(result: any): void, reject(error: Error): void }>} */

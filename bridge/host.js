@@ -35,13 +35,29 @@ export function missingForHandoff(ctx) {
  */
 export const canRegisterSettings = ctx => typeof ctx.get('settings')?.register === 'function'
 
-/** @param {Context} ctx */
-export const missingForSettings = ctx =>
-  canRegisterSettings(ctx)
-    ? []
-    : [
-        "settings.register: the card and /handoff save nothing; use the profile's rows or settings.lua",
-      ]
+/**
+ * @param {Context} ctx
+ * @param {string} [refusal] why the section could not be registered
+ */
+export function missingForSettings(ctx, refusal) {
+  if (refusal) return [`a usable settings section: ${refusal}`]
+  if (canRegisterSettings(ctx)) return []
+  return [
+    "settings.register: the card and /handoff save nothing; use the profile's rows or settings.lua",
+  ]
+}
+
+/**
+ * What settings.yaml holds for a section, if that is registered and the host can tell.
+ * @param {Context} ctx
+ * @param {string} section
+ * @returns {{ user?: Record<string, unknown> } | undefined}
+ */
+export const storedSettings = (ctx, section) =>
+  ctx
+    .get('settings')
+    ?.describe?.()
+    .find((/** @type {{ ns: string }} */ { ns }) => ns === section)
 
 /**
  * Every event of a session; an event's index is its `seq`.

@@ -16,7 +16,7 @@ export function apply(ctx, config) {
   ctx.effect(() => () => link.stop())
   new Stage(ctx, link, name).start(stage => {
     link.settings.setRow(name, config)
-    link.settings.registerSection(ctx)
+    link.settings.registerSection(ctx, problem => link.tellUser(problem))
     offerModelCalls(ctx, link)
     stage.handle('settings/save', ({ values }) => link.settings.save(values))
     stage.on('agent/session-start', ({ agent, source }) => link.began(agent.session, source))
@@ -32,7 +32,7 @@ export function apply(ctx, config) {
       hint: '[trust]',
     })
     link.engine.start()
-    return { missing: () => missingForSettings(ctx) }
+    return { missing: () => missingForSettings(ctx, link.settings.refusal) }
   })
   ctx.provide('watchkeep', link)
 }

@@ -20,7 +20,7 @@ export class Link {
     onStart: connection => this.#greet(connection),
     onDiagnostic: line => this.warn(line),
     onFailure: (reason, everAnswered) =>
-      everAnswered ? this.warn(`${reason}; restarting it`) : this.#tellUser(reason),
+      everAnswered ? this.warn(`${reason}; restarting it`) : this.tellUser(reason),
   })
 
   /** @type {WeakMap<Session, string>} How each session began, if that was after we were loaded. */
@@ -125,14 +125,14 @@ export class Link {
     if (!answer) return
     this.engine.patienceMs = answer.maxWaitMs + GRACE_MS
     if (answer.form) this.settings.describe(answer.form)
-    for (const problem of answer.problems) this.#tellUser(problem)
+    for (const problem of answer.problems) this.tellUser(problem)
   })
 
   /**
    * For what only the user can mend. The host's log is not shown in a terminal.
    * @param {string} message
    */
-  #tellUser(message) {
+  tellUser(message) {
     if (this.#told.has(message)) return
     this.#told.add(message)
     process.stderr.write(`watchkeep: ${message}\n`)

@@ -1,8 +1,11 @@
 // The settings that the host holds: each row's `config`, and a section of its settings.yaml.
 // They go to the engine as they are; it alone knows which are valid.
 /** @import { Context } from './dsh.js' */
+import { isDeepStrictEqual } from 'node:util'
 import { describeCard } from './card.js'
-import { canRegisterSettings } from './host.js'
+import { askOnce } from './connection.js'
+import { messageOf } from './faults.js'
+import { canRegisterSettings, storedSettings } from './host.js'
 
 const SECTION = 'project-context'
 const ROWS_STRONGEST_FIRST = [
@@ -17,7 +20,25 @@ const ROWS_STRONGEST_FIRST = [
 /** @param {unknown} value */
 const isMapping = value => typeof value === 'object' && value !== null && !Array.isArray(value)
 
+/**
+ * Throws if a write would store a value that the engine ignores. The host also validates a file
+ * that was edited by hand, and would drop all of it for one bad value; but those values are
+ * already stored, so they pass.
+ * @param {Record<string, unknown>} values
+ * @param {Record<string, unknown>} [stored]
+ */
+function refuseBadWrite(values, stored = {}) {
+  const changed = Object.entries(values).filter(
+    ([key, value]) => !isDeepStrictEqual(value, stored[key]),
+  )
+  if (changed.length === 0) return
+  const problems = askOnce('settings/check', { values: Object.fromEntries(changed) })?.problems
+  if (problems?.length) throw new Error(problems.join('; '))
+}
+
 export class HostSettings {
+  /** Why the host would not register the section. @type {string | undefined} */
+  refusal
   /** @type {Map<string, unknown>} */
   #rows = new Map()
   /** @type {any} */
@@ -31,15 +52,28 @@ export class HostSettings {
     this.#onChange = onChange
   }
 
-  /** @param {Context} ctx */
-  registerSection(ctx) {
+  /**
+   * @param {Context} ctx
+   * @param {(problem: string) => void} tellUser
+   */
+  registerSection(ctx, tellUser) {
     ctx.inject(['settings'], inner => {
       if (!canRegisterSettings(inner)) return
-      // A schema that refused one value would make the host drop the whole section.
       const schema = Object.assign((/** @type {unknown} */ values) => values ?? {}, {
         toJSON: () => ({ type: 'object', dict: {}, meta: { card: this.#card } }),
       })
-      this.#section = inner.get('settings').register(SECTION, schema)
+      /** @param {Record<string, unknown>} values */
+      const validate = values => {
+        const stored = storedSettings(inner, SECTION)
+        if (stored) refuseBadWrite(values, stored.user)
+      }
+      try {
+        this.#section = inner.get('settings').register(SECTION, schema, { validate })
+      } catch (error) {
+        // A section with nothing under it is enough.
+        this.refusal = `${messageOf(error)}. Mend or remove it in settings.yaml, and restart DSH`
+        return tellUser(this.refusal)
+      }
       this.#section.watch(this.#onChange)
       this.#onChange()
     })
@@ -79,7 +113,7 @@ export class HostSettings {
 
   /** @param {Record<string, unknown>} values */
   async save(values) {
-    if (!this.#section) throw new Error('this host has no settings service')
+    if (!this.#section) throw new Error(this.refusal ?? 'this host has no settings service')
     await this.#section.update(values)
     this.#onChange() // the host tells its watchers later than it answers
   }

@@ -2,7 +2,7 @@
 /** @import { Context, Session } from '../dsh.js' */
 import { randomUUID } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
-import { callSessionApi, permissionPresetOf } from '../host.js'
+import { callSessionApi, permissionPresetOf, storedSettings } from '../host.js'
 
 const DEFAULT_MODEL_SECTION = 'agent-default-model'
 
@@ -47,14 +47,13 @@ export async function copyPermissions(ctx, parent, childId) {
  */
 async function selectKeepingDefault(ctx, selection) {
   const [defaults, settings] = [ctx.get('agentDefaultModel'), ctx.get('settings')]
-  const section = () =>
-    settings?.describe?.().find((/** @type {any} */ { ns }) => ns === DEFAULT_MODEL_SECTION)
+  const section = () => storedSettings(ctx, DEFAULT_MODEL_SECTION)
   const [selected, stored] = [defaults?.currentSelection(), section()]
   try {
     await callSessionApi(ctx, 'selectModel', selection)
   } finally {
     // Saving the old selection would pin a default that the user had left to the profile.
-    if (stored && !isDeepStrictEqual(stored.user, section().user)) {
+    if (stored && !isDeepStrictEqual(stored.user, section()?.user)) {
       await settings.replace(DEFAULT_MODEL_SECTION, stored.user ?? {})
     } else if (!isDeepStrictEqual(selected, defaults?.currentSelection())) {
       await defaults.saveSelection(selected)

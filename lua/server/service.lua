@@ -54,6 +54,12 @@ return {
         return host_settings.update(params.sources)
       end,
     },
+    ["settings/check"] = {
+      params = { values = "object" },
+      run = function(params)
+        return { problems = host_settings.check(params.values) }
+      end,
+    },
     ["host/report"] = {
       params = { restarts = "integer?", lastFailure = "string?", missing = "list?" },
       run = presence.set_host_report,

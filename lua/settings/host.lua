@@ -6,6 +6,7 @@ local services = require("server.services")
 local sessions = require("server.sessions")
 local settings = require("settings")
 local tables = require("base.tables")
+local values = require("settings.values")
 
 local host_settings = {}
 
@@ -29,6 +30,16 @@ function host_settings.update(given)
     maxWaitMs = resolved.values.maxWaitMs,
     form = has_form and form(sources) or nil,
   }
+end
+
+---Each value by itself, since a form stores a pair such as `provider` and `model` one at a time.
+---@param given table<string, any>
+---@return string[] problems
+function host_settings.check(given)
+  return tables.map(tables.sorted_keys(given), function(key)
+    local _, problem = values.check(key, given[key])
+    return problem
+  end)
 end
 
 return host_settings

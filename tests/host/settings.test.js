@@ -29,7 +29,17 @@ test("the host's settings reach the engine in order of precedence, and live", as
   assert.match(web.process.stderr, /settings.yaml: autoLearn must be true or false, not "maybe"/)
   assert.match(web.process.stderr, /project-memory row: maxTokens must be/)
 
-  fs.writeFileSync(path.join(home.dir, 'settings.yaml'), 'project-context:\n  forceDedupeMs: 9\n')
+  const file = path.join(home.dir, 'settings.yaml')
+  const write = patch => web.rpc('settings.update', { ns: 'project-context', patch })
+  await assert.rejects(write({ consolidateTurns: 0, maxTokens: 300 }), {
+    code: 'settings-rejected',
+    message: /consolidateTurns must be a number of at least 1, not 0/,
+  })
+  assert.equal(fs.readFileSync(file, 'utf8'), settings)
+  await write({ maxTokens: 300 }) // the bad value that is already there does not stand in its way
+  await until(async () => (await inForce()).maxTokens === 300, 'the written value')
+
+  fs.writeFileSync(file, 'project-context:\n  forceDedupeMs: 9\n  handoffKeepTokens: -1\n')
   await until(async () => (await inForce()).forceDedupeMs === 9, 'the edited settings.yaml')
   assert.equal((await inForce()).consolidateTurns, 3)
 
@@ -37,4 +47,13 @@ test("the host's settings reach the engine in order of precedence, and live", as
   fs.writeFileSync(patch, fs.readFileSync(patch, 'utf8').replace(rows(5000), rows(6000)))
   await until(async () => (await inForce()).maxMemoryChars === 6000, 'the edited row')
   assert.equal((await web.prompt(id, 'Still there?')).reason.kind, 'completed')
+})
+
+test('a section that the host refuses is named, with what to do', async t => {
+  const { web } = await startHost(t, { settings: 'project-context:\n  # handoffLanguage: zh\n' })
+  const id = await web.createSession()
+  const remedy = /"project-context" must be an object of keys. Mend or remove it in settings.yaml/
+  assert.match((await web.command(id, '/handoff off')).text, remedy)
+  assert.match((await web.command(id, '/context')).text, remedy)
+  assert.match(web.process.stderr, remedy)
 })
