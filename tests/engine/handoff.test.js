@@ -15,6 +15,7 @@ import {
   work,
 } from '../support/handoff.js'
 import { until } from '../support/index.js'
+import { userScript } from '../support/policies.js'
 import { ERRORS } from '../support/session-logs.js'
 
 const PREPARED = ['create', 'permissions', 'model']
@@ -225,6 +226,24 @@ test('a failure is logged and backs off, but a request still goes through', asyn
   assert.match(await parent.status(), /^Last attempt: the model's reply was empty$/m)
   assert.deepEqual(effects(), [])
   assert.equal((await parent.command()).kind, 'success')
+})
+
+test('once the back-off has passed, the next turn hands off', async t => {
+  const { sandbox, open, once } = await startHandoffs(t)
+  sandbox.write(
+    userScript(sandbox, 'handoff'),
+    `return function(facts)
+      local waits = (facts.failed_ms_ago or 200) < 200
+      return { threshold = 90000, action = waits and "defer" or "go", reason = "a short back-off" }
+    end`,
+  )
+  const parent = await open()
+  once('model/complete', () => ({ text: '', finish: 'stop' }))
+  const began = performance.now()
+  assert.equal((await parent.endTurn()).outcome, 'failed')
+  await until(async () => (await parent.endTurn()).outcome === 'done', 'the back-off to pass')
+  assert.ok(performance.now() - began >= 200)
+  assert.doesNotMatch(await parent.status(), /Last attempt|Skipped/)
 })
 
 test('a failure after the session exists leaves it stopped and in sight', async t => {
