@@ -22,6 +22,10 @@ const PHRASES = {
   fromProfile: say('From the profile', '来自配置文件'),
   fromScript: say('From your settings.lua', '来自你的 settings.lua'),
   fromDefault: say('Default', '默认'),
+  inProject: say(
+    'In {root}, settings.lua makes this {value}.',
+    '在 {root} 中，settings.lua 将其设为 {value}。',
+  ),
   needsRange: say('Enter a number from {min} to {max}.', '请输入 {min} 到 {max} 之间的数字。'),
   needsLeast: say('Enter a number of at least {min}.', '请输入不小于 {min} 的数字。'),
   needsChoice: say('Choose one of the listed values.', '请从列出的值中选择。'),

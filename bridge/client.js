@@ -11,6 +11,7 @@
  * @property {unknown} inherited
  * @property {string} origin the phrase that says where `inherited` comes from
  * @property {string} [inheritedFrom]
+ * @property {{ root: string, value: unknown }[]} projects those that inherit another value
  * @property {number} [min]
  * @property {number} [max]
  * @property {string[]} [choices]
@@ -46,7 +47,7 @@
         &:has([open]) { background: var(--dsw-alias-bg-layer-2) }
         & :focus-visible { outline: 2px solid var(--dsw-alias-brand-primary); outline-offset: 1px }
         & :disabled { opacity: .4; cursor: default }
-        & input, & select { scroll-margin-bottom: 88px }
+        & fieldset * { scroll-margin-bottom: 88px }
         & summary { display: flex; align-items: center; gap: 12px; padding: 14px 16px; cursor: pointer;
           border-radius: 12px; list-style: none }
         & summary::after { content: ''; width: 6px; height: 6px; margin: 0 3px; rotate: 45deg;
@@ -74,6 +75,7 @@
         & .wk-badge { padding: 1px 8px; border-radius: 999px; font-size: 11px; white-space: nowrap;
           color: var(--dsw-alias-label-secondary); background: var(--dsw-alias-bg-module-platform) }
         & .wk-fromDefault { background: none; color: var(--dsw-alias-label-tertiary) }
+        & .wk-project { color: var(--dsw-alias-label-primary); overflow-wrap: anywhere }
         & .wk-note { padding: 12px 0 }
         & footer { position: sticky; bottom: -24px; padding: 12px 0; justify-content: flex-end;
           border-top: var(--line); background: var(--dsw-alias-bg-layer-2) }
@@ -90,7 +92,8 @@
      * @param {Values} edits
      */
     function stateOf(field, stored, edits) {
-      const key = keysOf(field).find(name => name in stored)
+      // A key with nothing after it in settings.yaml is null, and sets nothing.
+      const key = keysOf(field).find(name => (stored[name] ?? null) !== null)
       const own = field.name in edits ? edits[field.name] : key && stored[key]
       return { own: own !== undefined, value: own ?? field.inherited }
     }
@@ -178,7 +181,7 @@
       const control = isSwitch
         ? h('input', { ...shared, type: 'checkbox', checked: value === true })
         : options
-          ? h('select', { ...shared, value }, options)
+          ? h('select', { ...shared, value: String(value).toLowerCase() }, options)
           : h('input', { ...shared, type: 'text', value: String(value), spellCheck: false })
       /** @param {{ target: any }} event */
       const reset = ({ target }) => {
@@ -186,9 +189,12 @@
         target.form.elements[id].focus() // the button is about to go
       }
       const resetLabel = `${say('reset')}: ${say(field.label)}`
-      const note = problem
-        ? say(problem).replace('{min}', String(field.min)).replace('{max}', String(field.max))
-        : say(field.hint)
+      /** @type {(phrase: string, values: any) => string} */
+      const fill = (phrase, values) => say(phrase).replace(/\{(\w+)\}/g, (_, key) => values[key])
+      const note = problem ? fill(problem, field) : say(field.hint)
+      const exceptions = (own ? [] : field.projects).map(project =>
+        h('p', { key: project.root, className: 'wk-project' }, fill('inProject', project)),
+      )
       return h(
         'div',
         { className: 'wk-field' },
@@ -207,6 +213,7 @@
         ),
         !isSwitch && control,
         h('p', { id: `${id}-note`, role: problem && 'alert' }, note),
+        exceptions,
       )
     }
 
@@ -301,7 +308,7 @@
           'li',
           { className: 'wk-card' },
           h('style', {}, STYLE),
-          h('details', {}, summary, form),
+          h('details', { onToggle: () => described.load() }, summary, form),
         )
       }
       const slot = 'settings.plugin.item'

@@ -20,6 +20,11 @@ export function apply(ctx, config) {
     offerModelCalls(ctx, link)
     stage.handle('settings/save', ({ values }) => link.settings.save(values))
     stage.on('agent/session-start', ({ agent, source }) => link.began(agent.session, source))
+    // A project's settings.lua is known once it has a session, and may be edited or approved later.
+    stage.on('agent/session-start', () => void setImmediate(link.refreshCard))
+    stage.on('session/event', (_, { type }) => {
+      if (type === 'turn/end' || type === 'command/done') link.refreshCard()
+    })
     stage.on('session/disposed', session => void stage.guard(() => link.close(session))())
     stage.command({
       name: 'context',

@@ -121,11 +121,20 @@ export class Link {
 
   #sendSettings = contained(this.warn, async () => {
     const sources = this.settings.sources()
-    const answer = await this.engine.connection?.request('settings/update', { sources })
+    const updated = this.engine.connection?.request('settings/update', { sources })
+    this.refreshCard()
+    const answer = await updated
     if (!answer) return
     this.engine.patienceMs = answer.maxWaitMs + GRACE_MS
-    if (answer.form) this.settings.describe(answer.form)
     for (const problem of answer.problems) this.tellUser(problem)
+  })
+
+  /** The host reads the card's description without waiting, so it is fetched ahead. */
+  refreshCard = contained(this.warn, async () => {
+    const sources = this.settings.sources()
+    if (!sources.some(source => source.editable)) return
+    const answer = await this.engine.connection?.request('settings/form', { sources })
+    if (answer) this.settings.describe(answer.fields)
   })
 
   /**

@@ -54,6 +54,12 @@ return {
         return host_settings.update(params.sources)
       end,
     },
+    ["settings/form"] = {
+      params = { sources = "list" },
+      run = function(params)
+        return { fields = host_settings.form(params.sources) }
+      end,
+    },
     ["settings/check"] = {
       params = { values = "object" },
       run = function(params)

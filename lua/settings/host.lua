@@ -10,16 +10,19 @@ local values = require("settings.values")
 
 local host_settings = {}
 
----@param given table[] sources, strongest first
----@return { problems: string[], maxWaitMs: integer, form: table<string, FormField>? }
-function host_settings.update(given)
-  local has_form = false
-  local sources = tables.map(given, function(source)
+---@param given table[]
+---@return SettingsSource[]
+local function read_sources(given)
+  return tables.map(given, function(source)
     params.check({ name = "string", values = "object", editable = "boolean?" }, source)
-    has_form = has_form or source.editable == true
     return { name = source.name, values = source.values, editable = source.editable }
   end)
-  settings.set_host_sources(sources)
+end
+
+---@param given table[] sources, strongest first
+---@return { problems: string[], maxWaitMs: integer }
+function host_settings.update(given)
+  settings.set_host_sources(read_sources(given))
   for _, session in ipairs(sessions.list()) do
     settings.record_host_sources(session.root)
   end
@@ -28,8 +31,16 @@ function host_settings.update(given)
   return {
     problems = tables.map(resolved.problems, settings.describe_problem),
     maxWaitMs = resolved.values.maxWaitMs,
-    form = has_form and form(sources) or nil,
   }
+end
+
+---@param given table[] sources, strongest first
+---@return table<string, FormField>
+function host_settings.form(given)
+  local roots = tables.map(sessions.list(), function(session)
+    return session.root
+  end)
+  return form(read_sources(given), tables.sorted_keys(tables.set(roots)))
 end
 
 ---Each value by itself, since a form stores a pair such as `provider` and `model` one at a time.

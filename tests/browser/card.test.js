@@ -8,9 +8,18 @@ import { openCard, openClient } from './page.js'
 test('the settings card', async t => {
   const { sandbox, home, web } = await startHost(t, {
     patch: '- id: project-memory\n  config: { consolidateTurns: 9 }\n',
-    settings: 'project-context:\n  handoffLang: zh\n  maxMemoryChars: 12\n',
+    settings: `project-context:
+  handoffLang: zh
+  maxMemoryChars: 12
+  handoffPendingQuestion: Wait
+  provider:
+`,
+    files: {
+      '.agents/policies/settings.lua': 'return { consolidateTurns = 2, handoffKeepTokens = 900 }',
+    },
   })
-  await web.command(await web.createSession(), '/context')
+  const id = await web.createSession()
+  await web.command(id, '/context')
   const inForce = async () => (await sandbox.json(['status'])).settings.values
   const stored = () => fs.readFileSync(path.join(home.dir, 'settings.yaml'), 'utf8')
   const page = await openClient(t, web)
@@ -29,9 +38,35 @@ test('the settings card', async t => {
       ['Messages between updates', '9', 'From the profile'],
       ['Messages between attempts', '20', 'Default'],
       ['Language', 'zh', 'Set here'],
+      ['When the agent has asked a question', 'wait', 'Set here'],
+      ['Provider', '', 'Default'],
     ]) {
       assert.equal(await control(label).inputValue(), value)
       assert.equal(await row(label).locator('.wk-badge').textContent(), origin)
+    }
+  })
+
+  await t.test("shows what a project's settings.lua changes, once it is approved", async () => {
+    const notes = card.locator('.wk-project')
+    assert.equal(await notes.count(), 0)
+    await sandbox.run(['policy', 'trust', '--yes'])
+    await until(async () => {
+      await web.command(id, '/context')
+      await card.locator('summary').press('Enter')
+      return (await notes.count()) > 0 && notes.first().isVisible()
+    })
+    assert.deepEqual(await notes.allTextContents(), [
+      `In ${sandbox.project}, settings.lua makes this 900.`,
+    ])
+  })
+
+  await t.test('keeps whatever has the focus clear of its buttons', async () => {
+    const footer = card.locator('footer')
+    await card.locator('summary').focus()
+    for (let stops = await card.locator('fieldset :enabled').count(); stops > 0; stops--) {
+      await page.keyboard.press('Tab')
+      const { y, height } = await page.locator(':focus').boundingBox()
+      assert.ok(y + height <= (await footer.boundingBox()).y)
     }
   })
 
