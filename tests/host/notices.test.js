@@ -1,5 +1,6 @@
 // Notices in the real DSH: where they land in the log, and what counts as the agent's own doing.
 import assert from 'node:assert/strict'
+import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
 import {
@@ -150,13 +151,18 @@ test('in the web host', async t => {
 
   await t.test('the row can be turned off and on under a live session', async () => {
     const profilePatch = path.join(home.dir, 'profiles/web/cordis.patch.yml')
-    sandbox.write(profilePatch, '- id: workspace-change-awareness\n  disabled: true\n')
+    // Written in place, the host may read it while it is empty and miss the event that follows.
+    function replacePatch(rows) {
+      sandbox.write(`${profilePatch}.new`, rows)
+      fs.renameSync(`${profilePatch}.new`, profilePatch)
+    }
+    replacePatch('- id: workspace-change-awareness\n  disabled: true\n')
     const watched = async () => (await sandbox.json(['status'])).workspace.watched.length
     await until(async () => (await watched()) === 0)
     sandbox.write('a.txt', 'while off\n')
     assert.deepEqual((await turn(id, 'Nothing.')).notices, [])
 
-    sandbox.write(profilePatch, '[]\n')
+    replacePatch('[]\n')
     const { notices } = await until(async () => {
       const outcome = await turn(id, 'Noted.')
       return outcome.notices.length > 0 && outcome
