@@ -59,6 +59,8 @@ return function(argv)
   local code = EXIT[not ok and outcome.kind or outcome.failed and "failure" or "success"]
   if not ok then
     complain(invocation, outcome)
+    -- Parsing may have stopped short of it.
+    invocation.options.json = invocation.options.json or tables.set(argv)["--json"]
     outcome = { data = tables.merge(invocation.command.json or {}, { error = outcome.message }) }
   end
   if invocation.options.json and invocation.command.json and outcome.data then

@@ -38,6 +38,11 @@ test('a failure still prints JSON', async t => {
   })
 })
 
+test('so does bad usage, wherever --json stands', async t => {
+  const { code, stdout } = await createSandbox(t).run(['doctor', '--nope', '--json'])
+  assert.deepEqual([code, JSON.parse(stdout).error], [2, 'unknown option --nope'])
+})
+
 test("the project is git's top level, else the folder itself", async t => {
   const box = createSandbox(t, {
     git: true,
