@@ -16,7 +16,7 @@ export function apply(ctx, config) {
   ctx.effect(() => () => link.stop())
   new Stage(ctx, link, name).start(stage => {
     link.settings.setRow(name, config)
-    link.settings.registerSection(ctx, problem => link.tellUser(problem))
+    link.settings.registerSection(ctx)
     offerModelCalls(ctx, link)
     stage.handle('settings/save', ({ values }) => link.settings.save(values))
     stage.on('agent/session-start', ({ agent, source }) => link.began(agent.session, source))

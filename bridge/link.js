@@ -15,12 +15,15 @@ const MAX_DIAGNOSTIC_CHARS = 400
 export class Link {
   /** @type {Set<Stage>} */
   stages = new Set()
-  settings = new HostSettings(() => this.#sendSettings())
+  settings = new HostSettings(
+    () => this.#sendSettings(),
+    problem => this.#tellUser(problem),
+  )
   engine = new Engine({
     onStart: connection => this.#greet(connection),
     onDiagnostic: line => this.warn(line),
     onFailure: (reason, everAnswered) =>
-      everAnswered ? this.warn(`${reason}; restarting it`) : this.tellUser(reason),
+      everAnswered ? this.warn(`${reason}; restarting it`) : this.#tellUser(reason),
   })
 
   /** @type {WeakMap<Session, string>} How each session began, if that was after we were loaded. */
@@ -126,7 +129,7 @@ export class Link {
     const answer = await updated
     if (!answer) return
     this.engine.patienceMs = answer.maxWaitMs + GRACE_MS
-    for (const problem of answer.problems) this.tellUser(problem)
+    for (const problem of answer.problems) this.#tellUser(problem)
   })
 
   /** The host reads the card's description without waiting, so it is fetched ahead. */
@@ -141,7 +144,7 @@ export class Link {
    * For what only the user can mend. The host's log is not shown in a terminal.
    * @param {string} message
    */
-  tellUser(message) {
+  #tellUser(message) {
     if (this.#told.has(message)) return
     this.#told.add(message)
     process.stderr.write(`watchkeep: ${message}\n`)

@@ -46,17 +46,19 @@ export class HostSettings {
   /** Reaches the browser inside the section's schema. @type {object | undefined} */
   #card
   #onChange
-
-  /** @param {() => void} onChange */
-  constructor(onChange) {
-    this.#onChange = onChange
-  }
+  #tellUser
 
   /**
-   * @param {Context} ctx
+   * @param {() => void} onChange
    * @param {(problem: string) => void} tellUser
    */
-  registerSection(ctx, tellUser) {
+  constructor(onChange, tellUser) {
+    this.#onChange = onChange
+    this.#tellUser = tellUser
+  }
+
+  /** @param {Context} ctx */
+  registerSection(ctx) {
     ctx.inject(['settings'], inner => {
       if (!canRegisterSettings(inner)) return
       const schema = Object.assign((/** @type {unknown} */ values) => values ?? {}, {
@@ -70,9 +72,9 @@ export class HostSettings {
       try {
         this.#section = inner.get('settings').register(SECTION, schema, { validate })
       } catch (error) {
-        // A section with nothing under it is enough.
+        // The host throws for a section that has no keys under it.
         this.refusal = `${messageOf(error)}. Mend or remove it in settings.yaml, and restart DSH`
-        return tellUser(this.refusal)
+        return this.#tellUser(this.refusal)
       }
       this.#section.watch(this.#onChange)
       this.#onChange()
@@ -84,11 +86,14 @@ export class HostSettings {
    * @param {unknown} config
    */
   setRow(row, config) {
+    if (!isMapping(config ?? {})) {
+      this.#tellUser(`Ignored in the profile's ${row} row: config must hold "key: value" lines`)
+    }
     this.#rows.set(row, config)
     this.#onChange()
   }
 
-  /** Strongest first. */
+  /** @returns {{ name: string, values: unknown, editable?: boolean }[]} strongest first */
   sources() {
     return [
       {

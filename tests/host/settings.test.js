@@ -9,6 +9,8 @@ const rows = turns => `
   config: { consolidateTurns: 3, autolearnTurns: 4 }
 - id: project-memory
   config: { autolearnTurns: 5, maxMemoryChars: ${turns}, maxTokens: 1 }
+- id: project-autolearn
+  config: [autoLearn: false]
 `
 
 test("the host's settings reach the engine in order of precedence, and live", async t => {
@@ -28,6 +30,7 @@ test("the host's settings reach the engine in order of precedence, and live", as
   )
   assert.match(web.process.stderr, /settings.yaml: autoLearn must be true or false, not "maybe"/)
   assert.match(web.process.stderr, /project-memory row: maxTokens must be/)
+  assert.match(web.process.stderr, /project-autolearn row: config must hold "key: value" lines/)
 
   const file = path.join(home.dir, 'settings.yaml')
   const write = patch => web.rpc('settings.update', { ns: 'project-context', patch })
