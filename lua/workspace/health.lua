@@ -73,7 +73,7 @@ return {
   order = 10,
   status = function(project)
     local roots = watched_roots(project)
-    local lines = roots[1] and {} or { "Not watched: no session is open" }
+    local lines = roots[1] and {} or { "Not watched: no session is open with notices turned on" }
     for _, watched in ipairs(roots) do
       lines[#lines + 1] = describe(watched)
       for _, finding in ipairs(findings_of(watched)) do
