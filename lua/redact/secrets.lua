@@ -1,5 +1,7 @@
 -- The secret formats that are always redacted. Each rule starts from a plain search for its
 -- prefix, so ordinary text costs a few passes of memchr.
+local values = require("redact.values")
+
 local secrets = {}
 
 ---Returns the first and last byte to replace and their replacement, or nil for a false alarm.
@@ -87,12 +89,29 @@ local function match_jwt(source, first, after)
   return first, last, "[redacted-jwt]"
 end
 
----@type SecretMatcher
-local function match_bearer(source, first, after)
-  if starts_word(source, first) then
-    local start, stop = source:match("^[ \t]+()[%w._~+/=-]*()", after)
-    if start and stop - start >= 10 then
-      return start, stop - 1, "[redacted]"
+---As in "Bearer authentication", which names the scheme and gives no token.
+---@param word string
+---@return boolean
+local function names_scheme(word)
+  word = word:lower():gsub("%.$", "")
+  return word:find("^auth%l+ion$") ~= nil
+    or word:find("^credentials?$") ~= nil
+    or word == "token-based"
+end
+
+---@param any_value boolean
+---@return SecretMatcher
+local function bearer_matcher(any_value)
+  return function(source, first, after)
+    if starts_word(source, first) then
+      local start, stop = source:match("^[ \t]+()[%w._~+/=-]*()", after)
+      if
+        start
+        and stop - start >= 10
+        and (any_value or not names_scheme(source:sub(start, stop - 1)))
+      then
+        return start, stop - 1, "[redacted]"
+      end
     end
   end
 end
@@ -129,48 +148,41 @@ local NAMES = {
   "api_key", "api-key", "apikey", "token", "secret", "password", "passwd", "authorization",
   "secret_key", "access_key",
 }
-local SHORTEST_VALUE = 6
+-- A value that is passed over is scanned again for the names in it, unless it is this long.
+local RESCANNED_BYTES = 256
 
----@param source string
----@param first integer where the name's last word starts
----@param after integer
----@param value string
----@param stop integer the byte after the value
----@return boolean
-local function is_env_value(source, first, after, value, stop)
-  if not source:find("^=[^%s=]", after) or value:find("^[$%%{<]") or value:find("[(%[]") then
-    return false
-  elseif source:find("^%u%u", first) then
-    return true
+---@type SecretMatcher
+local function match_url_password(source, _, after)
+  local start, stop = source:match("^[%w._~%%+-]*:()[^%s/@\"'`]+()@", after)
+  if start and stop - start >= values.SHORTEST and not source:find("^[$<{%[]", start) then
+    return start, stop - 1, "[redacted]"
   end
-  -- In lower case it may as well be a keyword argument, such as `token=session.token)`.
-  return not value:find("^[%a_.]+$") and not source:find("^[,;)]", stop)
+end
+
+---The schemes of an Authorization header other than Bearer.
+---@type SecretMatcher
+local function match_credentials(source, _, after)
+  local scheme, start, value, stop =
+    source:match("^\\?[\"']?:[ \t]*(%a+)[ \t]+()([%w._~+/=-]+)()", after)
+  scheme = scheme and scheme:lower()
+  if (scheme == "basic" or scheme == "token") and #value >= 10 and value:find("[%d%u]", 2) then
+    return start, stop - 1, "[redacted]"
+  end
 end
 
 ---@param any_value boolean
 ---@return SecretMatcher
 local function assignment_matcher(any_value)
   return function(source, first, after)
-    local at = source:match("^\\?[\"']?[ \t]*[:=]=?[ \t]*()", after)
-    if not at or source:find("^[ \t]*==", after) then
+    local value = values.after(source, first, after)
+    if not value or #value.text < values.SHORTEST then
       return nil
     end
-    local quote, start = source:match("^\\?([\"'`]?)()", at)
-    local quoted = quote ~= ""
-    local value, stop =
-      source:match(quoted and "^([^\n" .. quote .. "]*)()" or "^([^%s\"'`,;&)]*)()", start)
-    if quoted and source:sub(at, at) == "\\" and value:sub(-1) == "\\" then
-      value, stop = value:sub(1, -2), stop - 1
+    local last = value.start + #value.text - 1
+    if not values.is_redacted(value) and (any_value or values.is_literal(value)) then
+      return value.start, last, "[redacted]"
     end
-    local already = value:find("^%[redacted")
-      or value:find("^[Bb]earer %[redacted")
-      or value == "Bearer"
-    if #value < SHORTEST_VALUE or already then
-      return nil
-    elseif any_value or quoted or is_env_value(source, first, after, value, stop) then
-      return start, stop - 1, "[redacted]"
-    end
-    return nil, #value > 256 and stop - 1 or nil
+    return nil, #value.text > RESCANNED_BYTES and last or nil
   end
 end
 
@@ -182,6 +194,7 @@ function secrets.redact(source, any_value)
   source = redact_private_keys(source)
   source = replace_each(source, source, "eyJ", match_jwt)
   source = redact_prefixed(source)
+  source = replace_each(source, source, "://", match_url_password)
   local lower = source:lower()
   ---@param needle string
   ---@param match SecretMatcher
@@ -191,7 +204,8 @@ function secrets.redact(source, any_value)
       source, lower = redacted, redacted:lower()
     end
   end
-  replace_any_case("bearer", match_bearer)
+  replace_any_case("bearer", bearer_matcher(any_value or false))
+  replace_any_case("authorization", match_credentials)
   local match_assignment = assignment_matcher(any_value or false)
   for _, name in ipairs(NAMES) do
     replace_any_case(name, match_assignment)
