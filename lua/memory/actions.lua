@@ -102,19 +102,19 @@ end
 function actions.log(project, call)
   local states, changes, lines = journal.history(project), {}, {}
   local oldest = math.max(1, #states - (call.limit or #states) + 1)
-  for number = #states, oldest, -1 do
-    local record = states[number]
+  for index = #states, oldest, -1 do
+    local record = states[index]
     local added, removed =
-      document.difference((states[number - 1] or { text = "" }).text, record.text)
+      document.difference((states[index - 1] or { text = "" }).text, record.text)
     changes[#changes + 1] = {
-      number = number,
+      number = record.number,
       time = record.ts,
       by = record.by,
       session = record.session,
       added = plain(added),
       removed = plain(removed),
     }
-    local head = { number, record.ts or "unknown time", AUTHORS[record.by] }
+    local head = { record.number, record.ts or "unknown time", AUTHORS[record.by] }
     head[#head + 1] = record.session and "in " .. record.session
     lines[#lines + 1] = text.escape(table.concat(head, "  "))
     for _, entry in ipairs(removed) do
@@ -131,7 +131,8 @@ end
 
 function actions.restore(project, call)
   local number = number_in(call.input, "a change; the log shows them")
-  local record = journal.history(project)[number]
+  local states = journal.history(project)
+  local record = states[1] and states[number - states[1].number + 1]
     or failure.raise("No change has the number %d; the log shows those that are kept.", number)
   local written = writer.replace(project, { by = "restore", session = call.session }, record.text)
   local said = written.changed and "Restored the memory to what it was after change %d."

@@ -17,6 +17,7 @@ local text = require("base.text")
 ---@field session? string
 ---@field operations? Operations
 ---@field paths? CitedPaths
+---@field number? integer of the change in the log; stored only in the record that a rotation leaves
 ---@field unrendered? boolean MEMORY.md was in conflict, and was left alone
 
 ---@class Journal
@@ -148,28 +149,14 @@ function journal.append(project, current, records, whole)
   return before .. added
 end
 
----@param project Project
----@param content string of the journal
----@param last JournalRecord
-function journal.rotate_if_due(project, content, last)
-  if #content > ROTATE_OVER_BYTES then
-    copies.keep(project, copies.JOURNAL, content)
-    local record = encode({ text = last.text, paths = last.paths, by = "rotation" })
-    failure.check(store.replace(project, journal.path(project), record, PRIVATE))
-  end
-end
-
----Every state that the journal and its rotated copies hold, oldest first.
----@param project Project
+---The states that some journals hold, oldest first. They are numbered from the newest record that
+---has a number, so a state keeps its own when older journals are removed.
+---@param contents string[] oldest first
 ---@return JournalRecord[] states each `text` is the whole rendering
-function journal.history(project)
-  local paths = { journal.path(project) }
-  for _, copy in ipairs(copies.list(project, copies.JOURNAL)) do
-    table.insert(paths, 1, copy.path)
-  end
-  local states, previous = {}, ""
-  for _, path in ipairs(paths) do
-    local content = store.read(project, path, MAX_BYTES) or ""
+---@return boolean has_number
+local function states_in(contents)
+  local states, previous, offset = {}, "", nil
+  for _, content in ipairs(contents) do
     -- A rotation that was cut short leaves a copy whose lines the journal still has.
     local records =
       parse(text.starts_with(content, previous) and content:sub(#previous + 1) or content)
@@ -178,10 +165,47 @@ function journal.history(project)
       local before = #states > 0 and states[#states].text or ""
       record.text =
         document.normalise((record.op == "append" and before .. "\n" or "") .. record.text)
-      states[#states + 1] = record.text ~= before and record or nil
+      states[#states + 1] = (record.text ~= before or not states[1] and record.number) and record
+        or nil
+      if math.type(record.number) == "integer" then
+        offset = math.max(0, record.number - #states)
+      end
     end
   end
-  return states
+  for index, state in ipairs(states) do
+    state.number = index + (offset or 0)
+  end
+  return states, offset ~= nil
+end
+
+---Every state that the journal and its rotated copies hold, oldest first, each with its number.
+---@param project Project
+---@return JournalRecord[] states each `text` is the whole rendering
+function journal.history(project)
+  local paths = { journal.path(project) }
+  for _, copy in ipairs(copies.list(project, copies.JOURNAL)) do
+    table.insert(paths, 1, copy.path)
+  end
+  return (
+    states_in(tables.map(paths, function(path)
+      return store.read(project, path, MAX_BYTES) or ""
+    end))
+  )
+end
+
+---@param project Project
+---@param content string of the journal
+---@param last JournalRecord
+function journal.rotate_if_due(project, content, last)
+  if #content <= ROTATE_OVER_BYTES then
+    return
+  end
+  local states, has_number = states_in({ content })
+  states = has_number and states or journal.history(project)
+  copies.keep(project, copies.JOURNAL, content)
+  local number = states[1] and states[#states].number
+  local record = encode({ text = last.text, paths = last.paths, by = "rotation", number = number })
+  failure.check(store.replace(project, journal.path(project), record, PRIVATE))
 end
 
 return journal

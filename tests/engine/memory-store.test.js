@@ -224,6 +224,24 @@ test('a large journal is rotated, and its history stays', async t => {
   assert.deepEqual(await factsOf(sandbox), ['one', 'two'])
 })
 
+test('a change keeps its number when old journals are removed', async t => {
+  const sandbox = createSandbox(t, { files: { [JOURNAL]: record('- now') } })
+  for (let n = 0; n < 6; n++) {
+    sandbox.write(stamped('memory-log-', n, '.jsonl'), record(`- ancient ${n}`))
+    setAge(sandbox, stamped('memory-log-', n, '.jsonl'), 7200 - n)
+  }
+  const numbers = async () =>
+    (await sandbox.json(['memory', 'log'])).changes.map(change => change.number)
+  assert.deepEqual(await numbers(), [7, 6, 5, 4, 3, 2, 1])
+  editByHand(sandbox, documentOf(['x'.repeat(300_000)]))
+  await memory(sandbox, 'add', 'first rotation')
+  await memory(sandbox, 'add', 'second rotation')
+  assert.deepEqual(await numbers(), [10, 9, 8, 7, 6, 5, 4])
+  assert.equal((await sandbox.run(['memory', 'restore', '3'])).code, 1)
+  await memory(sandbox, 'restore', '5')
+  assert.deepEqual(await factsOf(sandbox), ['ancient 4'])
+})
+
 test('add, forget, log and restore', async t => {
   const sandbox = createSandbox(t)
   const { id } = await sandbox.json(['memory', 'add', 'Water at dawn.\n## Not a heading'])
