@@ -210,7 +210,7 @@ function actions.review(project)
   local entries, lines = document.by_id(document.entries(memory.read(project).text)), {}
   local held = tables.map(ledger.read(project).held, function(reply)
     describe_held(lines, reply, entries)
-    return tables.merge(reply.operations, {
+    return tables.merge(operations.of(reply.operations), {
       number = reply.number,
       time = clock.iso(reply.at),
       session = reply.session,

@@ -6,6 +6,7 @@ local text = require("base.text")
 ---@field add { section: string?, text: string }[]
 ---@field revise { id: string, text: string }[]
 ---@field retire { id: string, reason: string? }[]
+---@field retire_needs? string[] ids; unless all are still there, nothing is retired
 
 ---@class Applied
 ---@field text string the new rendering
@@ -82,9 +83,13 @@ local function change_entries(rendering, wanted, done)
       table.insert(done.revise, { id = entry.id, text = said })
     end
   end
+  local may_retire = true
+  for _, id in ipairs(wanted.retire_needs or {}) do
+    may_retire = may_retire and entries[id] ~= nil
+  end
   for _, retirement in ipairs(wanted.retire) do
     local entry = entries[retirement.id]
-    if entry and replacements[entry] == nil then
+    if may_retire and entry and replacements[entry] == nil then
       replacements[entry] = false
       table.insert(done.retire, retirement)
     end

@@ -72,7 +72,7 @@ local function call(project, session, asked, by_request)
     retry_if_cut = true,
     deadline_ms = CALL_DEADLINE_MS,
   })
-  return job.run("memory.verdict", "reach", project, asked.excerpt, said, by_request)
+  return job.run("memory.verdict", "reach", project, asked.excerpt, asked.ids, said, by_request)
 end
 
 ---@param tally PassTally
@@ -146,7 +146,7 @@ local function carry_out(project, session, scope, tally)
     errors.record(project, "memory", "clipped: " .. table.concat(undone, "; "))
   end
   notes[#notes + 1] = tally.skipped > 0
-      and text.count(tally.skipped, "operation") .. " skipped (unknown id or duplicate)"
+      and text.count(tally.skipped, "operation") .. " skipped (a duplicate, an unknown id, or an entry changed meanwhile)"
     or nil
   notes[#notes + 1] = tally.warning
   return tally.held and "held" or outcome,

@@ -27,6 +27,7 @@ local text = require("base.text")
 ---@field prompt string
 ---@field need integer output tokens
 ---@field excerpt Excerpt
+---@field ids string[] of the entries shown
 
 ---@class PassScope
 ---@field session string the one that set the pass off
@@ -156,6 +157,9 @@ function question.next(project, scope, may_tidy)
     prompt = answer.prompt,
     need = text.tokens(context) + TOKENS_FOR_OPERATIONS,
     excerpt = excerpt,
+    ids = tables.map(shown, function(entry)
+      return entry.id
+    end),
   }
 end
 

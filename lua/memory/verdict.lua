@@ -97,18 +97,31 @@ local function hold(book, reply)
   table.insert(book.held, reply)
 end
 
+---Entries are merged by revising one and retiring the others. If someone changes that one first,
+---the revision is skipped, and the others are all that is left of their facts.
+---@param wanted Operations
+---@param shown_ids string[]
+local function tie_retirements_to_revisions(wanted, shown_ids)
+  local shown = tables.set(shown_ids)
+  wanted.retire_needs = tables.map(wanted.revise, function(revision)
+    return shown[revision.id] and revision.id
+  end)
+end
+
 ---@param project Project
 ---@param excerpt Excerpt
+---@param shown_ids string[] of the entries that the model saw
 ---@param said string the model's reply
 ---@param by_request boolean the built-in redaction alone will do
 ---@return PassVerdict
-function verdict.reach(project, excerpt, said, by_request)
+function verdict.reach(project, excerpt, shown_ids, said, by_request)
   local read = replies.read(said, function(value)
     local redacted, blocked = redact.text(project, value)
     failure.check(by_request or not blocked, blocked)
     return redacted
   end)
   read.context = excerpt.is_latest and read.context or nil
+  tie_retirements_to_revisions(read.operations, shown_ids)
   local reason = objection(project, read)
   if reason then
     ledger.update(project, function(book)

@@ -204,6 +204,27 @@ test('a hand edit and another process’s entry survive the call that they overl
   assert.equal(sandbox.read(MEMORY), documentOf(facts))
 })
 
+test('a merge retires nothing if its target was edited meanwhile', async t => {
+  const { sandbox, host, session } = await start(t, { [MEMORY]: documentOf(['sun', 'water']) })
+  host.script(({ prompt }) => {
+    editByHand(sandbox, documentOf(['full sun', 'water']))
+    return {
+      revise: [{ id: idIn(prompt, 'sun'), text: 'sun and water' }],
+      retire: [{ id: idIn(prompt, 'water') }],
+    }
+  })
+  assert.match((await session.update()).text, /2 operations skipped/)
+  assert.deepEqual(await factsOf(sandbox), ['full sun', 'water'])
+
+  session.say('An id that was never shown holds up nothing.')
+  host.script(({ prompt }) => ({
+    revise: [{ id: 'ffffffff', text: 'invented' }],
+    retire: [{ id: idIn(prompt, 'water') }],
+  }))
+  await session.update()
+  assert.deepEqual(await factsOf(sandbox), ['full sun'])
+})
+
 test('a long conversation takes four calls a pass, and only the last sets the context', async t => {
   const { sandbox, host, session } = await start(t)
   const said = numbered(66, n => `Message ${n} ${'x'.repeat(3900)}`)
