@@ -3,8 +3,10 @@
 /** @import { Agent, Session } from './dsh.js' */
 /** @import { Stage } from './stage.js' */
 import { randomUUID } from 'node:crypto'
+import { eventsOf } from './host.js'
 
 const WAIT_MS = 3000
+const SOURCE = { kind: 'plugin', plugin: 'dsh-watchkeep', form: 'notice' }
 const SECTIONS = [
   { key: 'memory', name: 'project-memory', order: 190 },
   { key: 'context', name: 'project-context', order: 210 },
@@ -17,6 +19,15 @@ const SECTIONS = [
  * @property {string} known the memory, later changes included
  * @property {string} version of the files that it was read from
  */
+
+/** @param {Session} session */
+const updatesIn = session =>
+  eventsOf(session).filter(
+    ({ type, data }) =>
+      type === 'user/message' &&
+      data.source?.plugin === SOURCE.plugin &&
+      data.source.form === SOURCE.form,
+  ).length
 
 /** @param {Stage} stage */
 export function briefAgents(stage) {
@@ -38,6 +49,10 @@ export function briefAgents(stage) {
       ? stage.wait(stage.request(method, params, session), { timeoutMs: WAIT_MS, signal })
       : undefined
 
+  /** @type {(session: Session, signal: AbortSignal) => Promise<any> | undefined} */
+  const askAfresh = (session, signal) =>
+    ask('memory/briefing', { updates: updatesIn(session) }, session, signal)
+
   /**
    * The host expands `{{…}}` in a section's text but not in a variable's value.
    * @param {any} assembly
@@ -50,7 +65,7 @@ export function briefAgents(stage) {
     if (!agent || !contexts.some(({ name }) => name === SECTIONS[0].name)) return
     const { session } = agent
     compacted.delete(session)
-    const briefing = briefings.get(session) ?? (await ask('memory/briefing', {}, session, signal))
+    const briefing = briefings.get(session) ?? (await askAfresh(session, signal))
     if (!briefing) return
     briefings.set(session, briefing)
     const variables = { ...assembly.variables }
@@ -73,7 +88,7 @@ export function briefAgents(stage) {
     if (!text) return void briefings.set(session, briefing)
     const id = randomUUID()
     offers.set(session, { id, briefing })
-    const source = { kind: 'plugin', plugin: 'dsh-watchkeep', form: 'notice', summary }
+    const source = { ...SOURCE, summary }
     return { id, role: 'user', content: [{ type: 'text', text }], source }
   }
 
@@ -86,7 +101,7 @@ export function briefAgents(stage) {
    */
   async function renew(session, messages, signal) {
     if (messages.some(({ source }) => source?.form === 'snapshot')) return
-    const briefing = await ask('memory/briefing', {}, session, signal)
+    const briefing = await askAfresh(session, signal)
     if (!briefing) return
     const texts = SECTIONS.map(({ key }) => briefing.sections[key]).filter(Boolean)
     return offer(session, { ...briefing, sections: {} }, texts.join('\n\n'), 'Project memory')

@@ -26,11 +26,12 @@ end
 ---@param preface string
 ---@param source string with its title, which the heading replaces
 ---@param title string
+---@param even_if_empty? boolean
 ---@return string
-local function section(tag, heading, preface, source, title)
+local function section(tag, heading, preface, source, title, even_if_empty)
   local body =
     text.trim(text.starts_with(source, title .. "\n") and source:sub(#title + 1) or source)
-  if body == "" then
+  if body == "" and not even_if_empty then
     return ""
   end
   return ("%s\n\n%s\n\n<%s>\n%s\n</%s>"):format(
@@ -43,11 +44,13 @@ local function section(tag, heading, preface, source, title)
 end
 
 ---@param project Project
+---@param updates integer messages about changes that the session has had, which this overrules
 ---@return { sections: table<string, string>, known: string }
-function briefing.whole(project)
-  local known, working = current(project) or "", redact.text(project, context.read(project).text)
+function briefing.whole(project, updates)
+  local readable = current(project)
+  local known, working = readable or "", redact.text(project, context.read(project).text)
   local shown = document.clip(known, project.settings.maxMemoryChars)
-  local prefaces = policy.decide(project, "prompts/briefing", {})
+  local prefaces = policy.decide(project, "prompts/briefing", { updates = updates })
   return {
     known = known,
     sections = {
@@ -56,7 +59,8 @@ function briefing.whole(project)
         "## Project Memory",
         prefaces.memory,
         shown,
-        document.TITLE
+        document.TITLE,
+        readable ~= nil and updates > 0
       ),
       context = section(
         "project-context",

@@ -36,12 +36,12 @@ end
 return {
   methods = {
     ["memory/briefing"] = {
-      params = { session = "session" },
+      params = { session = "session", updates = "integer?" },
       ---@async
-      run = function(_, session)
+      run = function(params, session)
         local project = session:project()
         async.start(migration.ensure, project):wait(MIGRATION_WAIT_MS)
-        return brief("whole", project)
+        return brief("whole", project, params.updates or 0)
       end,
     },
     ["memory/version"] = {

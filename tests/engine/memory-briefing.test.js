@@ -42,6 +42,12 @@ test('what is empty, unreadable or in conflict adds nothing', async t => {
   }
 })
 
+test('a briefing overrules earlier updates, even if the memory is empty again', async t => {
+  const { session } = await start(t)
+  const { sections } = await session.call('memory/briefing', { updates: 1 })
+  assert.match(sections.memory, /replaces all[^]*<project-memory>\s*<\/project-memory>$/)
+})
+
 test('a long memory is cut at a line end, and says by how much', async t => {
   const whole = documentOf(numbered(300, n => `种 🌱 number ${n}.`))
   const { sections } = await start(t, { [MEMORY]: whole }, { maxMemoryChars: 4000 })

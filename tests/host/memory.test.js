@@ -153,10 +153,19 @@ test('what an agent is given', async t => {
   })
 
   await t.test('a resumed session loads, and is given the memory as it is now', async () => {
+    const undone = await web.createSession()
+    await web.prompt(undone, 'One.')
+    const { id: entry } = await sandbox.json(['memory', 'add', 'Taken back while offline.'])
+    await web.prompt(undone, 'Two.')
     await web.stop()
+    await memory(sandbox, 'forget', entry)
     web = await home.web()
     await web.prompt(id, 'Resumed.')
     assert.match(latest().text, /Before the restart\.\n<\/project-memory>/)
+
+    await web.prompt(undone, 'Resumed.')
+    const [, afterUpdate] = requestsOf(model, undone).at(-1).text.split('Taken back')
+    assert.match(afterUpdate, /replaces all[^]*Before the restart\.\n<\/project-memory>/)
   })
 })
 

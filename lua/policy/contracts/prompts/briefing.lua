@@ -2,9 +2,10 @@
 -- between its heading and the document, and cuts it at 2,000 chars.
 
 ---@class BriefingFacts: Facts
+---@field updates? integer messages about changes to the memory that the session has had. Put the number in `memory`: a host does not send the same text twice, and would leave those messages standing
 
 ---@class BriefingAnswer: Answer
 ---@field memory string follows `## Project Memory`
 ---@field context string follows `## Project Context`
 
-return { facts = "BriefingFacts", answer = "BriefingAnswer", samples = { {} } }
+return { facts = "BriefingFacts", answer = "BriefingAnswer", samples = { {}, { updates = 2 } } }
