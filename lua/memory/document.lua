@@ -71,13 +71,26 @@ end
 ---@return string? name
 local function heading_of(line)
   local name = line:match("^##?#?#?#?#?[ \t](.*)")
-  return name and text.trim(name)
+  name = name and text.trim(name)
+  return name and text.trim((name:gsub("[ \t]#+$", "")))
 end
 
 ---@param line string
 ---@return boolean
 local function is_rule(line)
   return line:find("^[-*_][-*_][-*_]+%s*$") ~= nil
+end
+
+---A line of text with `===` or `---` under it is a heading too.
+---@param lines string[]
+---@param number integer
+---@return string? name
+local function underlined_at(lines, number)
+  local line, under = lines[number], lines[number + 1] or ""
+  local is_underlined = under:find("^==+%s*$") or under:find("^%-%-+%s*$")
+  local starts_block = text.is_blank(lines[number - 1] or "")
+  local is_text = line:find("^[^%s#`~]") and not (document.marker_of(line) or is_rule(line))
+  return is_underlined and starts_block and is_text and text.trim(line) or nil
 end
 
 ---Where each fenced block that starts in the first column ends. An unclosed fence is plain text.
@@ -142,9 +155,10 @@ function document.outline(rendering)
   local open ---@type Entry?
   while number <= #lines do
     local line, last = lines[number], fence_ends[number] or number
-    local heading = heading_of(line)
+    local underlined = underlined_at(lines, number)
+    local heading = underlined or heading_of(line)
     if heading then
-      section, open = heading, nil
+      section, open, last = heading, nil, underlined and number + 1 or number
       table.insert(outline.headings, { name = heading, line = number })
     elseif is_rule(line) then
       open = nil

@@ -55,6 +55,16 @@ test('a file as any editor saves it reads as the clean one', async t => {
   })
 })
 
+test('underlined and closed headings name sections too', async t => {
+  const written = (rule, command) =>
+    `# Project Memory\n\nRules\n-----\n\n- one\n${rule}\n## Commands ##\n\n- two\n${command}`
+  const sandbox = createSandbox(t, { files: { [MEMORY]: written('', '') } })
+  await memory(sandbox, 'add', '--section', 'Rules', 'rule')
+  await memory(sandbox, 'add', '--section', 'Commands', 'command')
+  assert.equal(sandbox.read(MEMORY), written('- rule\n', '- command\n'))
+  assert.deepEqual(await factsOf(sandbox), ['one', 'rule', 'two', 'command'])
+})
+
 test('the first write records what was there, and backs it up byte for byte', async t => {
   const saved = '\uFEFFNotes by hand.\r\n'
   const sandbox = createSandbox(t, { files: { [MEMORY]: saved } })
