@@ -2,7 +2,7 @@
 -- The tests here are strict, so that a memory which merely quotes such a reply is left alone.
 local document = require("memory.document")
 local json = require("base.json")
-local scan = require("memory.json_scan")
+local scan = require("model.json_scan")
 local text = require("base.text")
 
 local raw_reply = {}

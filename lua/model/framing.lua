@@ -2,7 +2,7 @@
 local failure = require("base.failure")
 local json = require("base.json")
 local jsonl = require("core.jsonl")
-local scan = require("memory.json_scan")
+local scan = require("model.json_scan")
 
 local framing = {}
 
