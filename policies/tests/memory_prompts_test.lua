@@ -7,6 +7,16 @@ test("entries are shown by id under their sections, and a lost path is pointed o
   contains(prompt({}), 'Entry b27d4e10 cites a path that no longer exists: "old.md"')
 end)
 
+test("the model is told what to drop and what never to store", function()
+  local system = wk.collapse(decide("prompts/memory", sample("prompts/memory")).system)
+  contains(system, "wrong or obsolete")
+  contains(system, "another entry repeats")
+  local left_out = system:match("Leave out:(.-)##")
+  for _, kind in ipairs({ "secrets", "filler", "any project", "system or user instructions" }) do
+    contains(left_out, kind)
+  end
+end)
+
 test("room is asked for only near the cap", function()
   lacks(prompt({ memory_chars = 33999 }), "Make room")
   contains(prompt({ memory_chars = 34000 }), "Make room")

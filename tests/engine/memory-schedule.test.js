@@ -2,7 +2,16 @@ import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
 import { createSandbox, until } from '../support/index.js'
-import { adding, CONTEXT, ERRORS, factsOf, MEMORY, startMemory } from '../support/memory.js'
+import {
+  adding,
+  CONTEXT,
+  documentOf,
+  ERRORS,
+  factsOf,
+  MEMORY,
+  numbered,
+  startMemory,
+} from '../support/memory.js'
 
 const FAILURE = { finish: 'error', failure: 'down' }
 
@@ -171,8 +180,11 @@ test('automatic passes wait while the team’s redaction is broken', async t => 
   assert.doesNotMatch(host.calls()[0].prompt, /TEAM-4/)
 })
 
-test('fifty sessions leave no descriptor or thread behind', async t => {
-  const { host } = await start(t)
+test('fifty sessions leave no descriptor, thread or memory behind', async t => {
+  const { sandbox, host } = await start(t)
+  sandbox.write(MEMORY, documentOf(numbered(100, n => `${n} ${'fact '.repeat(70)}`)))
+  const residentKiB = () =>
+    Number(/RssAnon:\s*(\d+)/.exec(fs.readFileSync(`/proc/${host.engine.pid}/status`, 'utf8'))[1])
   const count = kind => fs.readdirSync(`/proc/${host.engine.pid}/${kind}`).length
   const live = async id => {
     const session = await host.open(id)
@@ -182,11 +194,12 @@ test('fifty sessions leave no descriptor or thread behind', async t => {
     await session.on('end')
     await session.call('session/close')
   }
-  await live('first')
-  const [descriptors, threads] = [count('fd'), count('task')]
+  for (let n = 0; n < 5; n++) await live(`warm-up-${n}`)
+  const [descriptors, threads, resident] = [count('fd'), count('task'), residentKiB()]
   for (let n = 0; n < 50; n++) await live(`session-${n}`)
   await until(() => count('fd') <= descriptors && count('task') <= threads)
-  assert.equal(host.calls().length, 51)
+  assert.equal(host.calls().length, 55)
+  assert.ok(residentKiB() < resident + 4096, `${resident} KiB became ${residentKiB()}`)
 })
 
 test('automatic passes wait once ten replies are held', async t => {

@@ -39,11 +39,18 @@ function enginesOf(web) {
 
 test('a fact from one headless run is in the first request of the next', async t => {
   const settings = { 'project-context': { autoLearn: false } }
-  const files = { 'plants.txt': 'basil\n' }
+  const files = Object.fromEntries(numbered(28, n => [`bed-${n}/plants.txt`, 'basil\n']))
   const options = { git: true, files, settings, profiles: ['headless'] }
   const { sandbox, model, home } = await createHost(t, options)
   const facts = ['Deploy with `${{ secrets.TOKEN }}` set.', '罗勒每两天浇一次水。']
-  model.script({ tools: ['plants.txt', '.git/HEAD'].map(file_path => ['read', { file_path }]) })
+  const read = [...Object.keys(files), '.git/HEAD', '.git/refs/heads/main']
+  model.script({ tools: read.map(file_path => ['read', { file_path }]) })
+  const outsideMemory = () =>
+    fs
+      .readdirSync(sandbox.project, { recursive: true })
+      .filter(name => !/^\.agents($|\/memory)/.test(name))
+      .sort()
+  const before = outsideMemory()
   for (const fact of facts) {
     model.scriptFor('aux', replying({ ...adding(fact), context: { summary: 'Deploying {{it}}.' } }))
     assert.equal(succeeded(await home.headless(`Remember: ${fact}`)).stdout, 'OK\n')
@@ -66,6 +73,8 @@ test('a fact from one headless run is in the first request of the next', async t
     `?? .agents/memory/.gitignore\n?? ${MEMORY}`,
   )
   sandbox.git('fsck', '--strict')
+  assert.deepEqual(outsideMemory(), before)
+  assert.doesNotMatch(model.of('agent')[1].text, /- (modified|created):/)
 })
 
 test('what an agent is given', async t => {
