@@ -39,7 +39,7 @@ local subfolders = {}
 ---@param root string
 ---@return string
 local function subfolder(root)
-  subfolders[root] = subfolders[root] or "/projects/" .. digest.sha256(root):sub(1, 24)
+  subfolders[root] = subfolders[root] or ("/projects/" .. digest.sha256(root):sub(1, 24))
   return subfolders[root]
 end
 
