@@ -47,6 +47,7 @@ static void a_missing_index_tracks_nothing(void **state) {
     (void)state;
     struct tracked tracked = tracked_load(".git/index");
     assert_false(tracked.damaged || tracked_has(&tracked, "f"));
+    tracked_free(&tracked);
 }
 
 static void a_cut_index_is_called_damaged(void **state) {
