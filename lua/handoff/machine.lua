@@ -18,6 +18,7 @@ local tables = require("base.tables")
 ---@field waiting? TurnEnd
 ---@field requested? integer the start of a turn during which a person asked
 ---@field successor? string
+---@field undone? string the last new session that did not take over
 ---@field failed_at? number of the last automatic attempt that failed
 ---@field failure? string why the last attempt failed, until one succeeds
 ---@field held? { since: integer, reason: string } why a session over its threshold stays
@@ -75,6 +76,7 @@ local function try(session, trigger)
     enter(state, "attempting")
   end)
   local outcome, reason = result.outcome, result.reason or ""
+  state.undone = outcome ~= "done" and result.child or state.undone
   if outcome == "done" then
     state.successor, state.failure = result.child, nil
   elseif outcome == "failed" then

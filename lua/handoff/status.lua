@@ -59,7 +59,8 @@ end
 ---@param gauge Gauge
 ---@return string
 local function describe_progress(state, gauge)
-  local successor = state.successor or gauge.successor
+  -- The host may have been asked just before an attempt was undone.
+  local successor = state.successor or (gauge.successor ~= state.undone and gauge.successor)
   if state.phase == "attempting" then
     return "a handoff is under way"
   elseif state.requested then

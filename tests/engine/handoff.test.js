@@ -246,6 +246,23 @@ test('once the back-off has passed, the next turn hands off', async t => {
   assert.doesNotMatch(await parent.status(), /Last attempt|Skipped/)
 })
 
+test('the status does not name a session that was undone while the host answered', async t => {
+  const { open, once } = await startHandoffs(t)
+  const parent = await open()
+  const [asked, undone] = [Promise.withResolvers(), Promise.withResolvers()]
+  let status
+  once('handoff/deliver', async () => {
+    parent.startTurn()
+    once('handoff/measure', () => (asked.resolve(), undone.promise))
+    status = parent.status()
+    await asked.promise
+  })
+  const { outcome, child } = await parent.endTurn()
+  assert.equal(outcome, 'abandoned')
+  undone.resolve({ successor: child })
+  assert.match(await status, /has not handed off$/)
+})
+
 test('a failure after the session exists leaves it stopped and in sight', async t => {
   const { sandbox, open, once, effects } = await startHandoffs(t)
   const parent = await open()
