@@ -1,6 +1,5 @@
 // Each row of the profile can go, come back and be edited under a live session.
 import assert from 'node:assert/strict'
-import path from 'node:path'
 import { test } from 'node:test'
 import { startHandoffHost } from '../support/handoff-host.js'
 import { until } from '../support/index.js'
@@ -18,7 +17,7 @@ test('under a live session', async t => {
   const id = await longSession()
 
   async function patchRows(rows, gone) {
-    sandbox.write(path.join(home.dir, 'profiles/web/cordis.patch.yml'), JSON.stringify(rows))
+    home.replace('profiles/web/cordis.patch.yml', JSON.stringify(rows))
     await until(async () => {
       const offered = (await web.commands(id)).map(({ name }) => name)
       return ALL.every(name => offered.includes(name) !== gone.includes(name))

@@ -42,12 +42,12 @@ test("the host's settings reach the engine in order of precedence, and live", as
   await write({ maxTokens: 300 }) // the bad value that is already there does not stand in its way
   await until(async () => (await inForce()).maxTokens === 300, 'the written value')
 
-  fs.writeFileSync(file, 'project-context:\n  forceDedupeMs: 9\n  handoffKeepTokens: -1\n')
+  home.replace('settings.yaml', 'project-context:\n  forceDedupeMs: 9\n  handoffKeepTokens: -1\n')
   await until(async () => (await inForce()).forceDedupeMs === 9, 'the edited settings.yaml')
   assert.equal((await inForce()).consolidateTurns, 3)
 
   const patch = path.join(home.dir, 'cordis.patch.yml')
-  fs.writeFileSync(patch, fs.readFileSync(patch, 'utf8').replace(rows(5000), rows(6000)))
+  home.replace('cordis.patch.yml', fs.readFileSync(patch, 'utf8').replace(rows(5000), rows(6000)))
   await until(async () => (await inForce()).maxMemoryChars === 6000, 'the edited row')
   assert.equal((await web.prompt(id, 'Still there?')).reason.kind, 'completed')
 })

@@ -1,4 +1,5 @@
 // A DSH home inside a sandbox, whose only way out is the scripted model.
+import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
 import { dshScript } from './paths.js'
@@ -86,6 +87,17 @@ export function createHome(sandbox, model, { patch = '', settings } = {}) {
       const args = [dshScript(), 'web', '--no-open', '--host', '127.0.0.1', '--port', '0']
       const options = { cwd: sandbox.project, env: sandbox.env }
       return connectWeb(launch(sandbox, process.execPath, args, options), sandbox.project)
+    },
+    /**
+     * Edits a file under a live host. Written in place, the host may read it while it is empty and
+     * miss the event that follows.
+     * @param {string} name relative to the home
+     * @param {string} text
+     */
+    replace(name, text) {
+      const file = path.join(dir, name)
+      sandbox.write(`${file}.new`, text)
+      fs.renameSync(`${file}.new`, file)
     },
     logs: () => storedLogs(dir),
   }
