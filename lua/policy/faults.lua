@@ -1,4 +1,4 @@
--- What this process knows of each script that it runs for sessions: the last version that loaded,
+-- What this process knows of each script that it runs for sessions: the last version that worked,
 -- the faults already reported, and how often it has overrun. Jobs share that knowledge.
 local clock = require("base.clock")
 local digest = require("core.digest")

@@ -16,7 +16,7 @@ local tables = require("base.tables")
 ---@field problem? string why it did
 ---@field script? Script the one that answered, unless it was the embedded one
 ---@field faults Fault[]
----@field sound Script[] those that loaded as they are now
+---@field sound Script[] those that ran, as they are now, without a fault
 ---@field printed string[]
 
 local worker = { TIME_MS = 250, MEMORY_BYTES = 64 << 20 }

@@ -89,6 +89,27 @@ const BAD_SCRIPTS = [
     /:2: .*did you mean wait_ms\?/,
   ],
   ['bad facts for next are refused', deciding('return next({ turns = "6" })'), /:2: .*facts.turns/],
+  [
+    'a fact left out for next is named, at the line of the script',
+    deciding('return next({ elapsed_ms = 0 })'),
+    ':2: next was given bad facts: facts.turns is missing; it must be integer',
+  ],
+  [
+    'a script that calls next without taking it is told so',
+    'return function(facts)\n  return next(facts)\nend',
+    /:2: .*begin with function\(facts, next\)/,
+  ],
+  [
+    'a wrong answer after long work is not taken for an overrun',
+    deciding('for _ = 1, 2e6 do\n  facts.turns = 1\n  end return { run = 1, reason = "" }'),
+    ': answer.run must be boolean, not 1',
+  ],
+  ['full-width punctuation is named', deciding('return { 1，2 }'), /:2: .*outside ASCII/],
+  [
+    'a file in a legacy encoding is told how to be saved',
+    Buffer.from(declining('\xC4\xE3\xBA\xC3'), 'latin1'),
+    ':2: is not UTF-8; save it as UTF-8',
+  ],
   ['an error that is no string is told', deciding('error({ code = 7 })'), /:2: .*code = 7/],
   ['a syntax error is told', '\n\nreturn function(', /:3: /],
   ['a file that returns no function is told', 'return 5', /: must return function/],
@@ -123,6 +144,7 @@ test('a syntax error saved mid-session leaves the last good version running', as
   const reasonAfter = async source => (sandbox.write(file, source), (await ask()).decision.reason)
   assert.equal(await reasonAfter(declining('one')), 'one')
   assert.equal(await reasonAfter(declining('two')), 'two')
+  assert.equal(await reasonAfter(deciding('error("no")')), '6 messages since the last pass')
   assert.equal(await reasonAfter('return function(\n\n'), 'two')
   const { overrides } = (await sandbox.json(['status'])).policy
   assert.match(overrides[0].problem, /consolidate\.lua:3: /)

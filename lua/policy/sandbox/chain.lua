@@ -10,7 +10,7 @@ local text = require("base.text")
 ---@field problem? string why it did
 ---@field by? integer the index of the script that answered; none for the embedded one
 ---@field faults Fault[]
----@field sound table<integer, true> the scripts that loaded as they are now
+---@field sound table<integer, true> the scripts that ran, as they are now, without a fault
 
 ---@class Question
 ---@field name string
@@ -21,6 +21,8 @@ local text = require("base.text")
 local chain = {}
 
 local ANSWER_ALLOWANCE_BYTES = 1 << 20
+local MAX_TRACED_LINES = 20000 -- tracing is slow, and must not turn a bad answer into an overrun
+local NEXT_UNDECLARED = " (to ask the layer below, begin with function(facts, next))"
 
 ---@param script Script
 ---@return boolean ok
@@ -56,10 +58,14 @@ end
 ---@param call fun()
 ---@return integer? line
 local function line_of_return(file, call)
-  local line
+  local line, traced = nil, 0
   debug.sethook(function()
     local frame = debug.getinfo(2, "Sl")
-    line = frame.source == "@" .. file and frame.currentline or line
+    line, traced = frame.source == "@" .. file and frame.currentline or line, traced + 1
+    if traced > MAX_TRACED_LINES then
+      line = nil
+      debug.sethook()
+    end
   end, "l")
   pcall(call)
   debug.sethook()
@@ -88,7 +94,11 @@ local function arguments_for(question, index, facts)
         local original = marshal.decode(facts)
         copy.settings, copy.now = copy.settings or original.settings, copy.now or original.now
       end
-      return (ask(question, index + 1, marshal.encode(copy)))
+      local ok, answer = pcall(ask, question, index + 1, marshal.encode(copy))
+      if not ok then
+        error("next was given bad facts: " .. (shape.check_facts(question.name, copy) or answer), 2)
+      end
+      return answer
     end
 end
 
@@ -129,7 +139,13 @@ local function ask_script(question, index, facts)
     end)
     run.printed, question.verdict = printed, verdict
   end
-  verdict.faults[#verdict.faults + 1] = fault
+  if fault then
+    local takes_next = debug.getinfo(decision, "u").nparams > 1
+    if not takes_next and (script.source or ""):find("%f[%w_]next%(") then
+      fault.message = fault.message .. NEXT_UNDECLARED
+    end
+    verdict.faults[#verdict.faults + 1], verdict.sound[index] = fault, nil
+  end
   return nil
 end
 

@@ -61,7 +61,8 @@ local function split_place(file, thrown)
   local message = type(thrown) == "string" and text.head(thrown, 2 * MAX_MESSAGE_CHARS)
     or "raised " .. inspect(thrown)
   local place, line, rest = message:match("^([^\n]-):(%d+): (.*)$")
-  if place and text.ends_with(file, (place:gsub("^%.%.%.", ""))) then
+  local shortened = place and place:match("^%.%.%.(.*)")
+  if place == file or shortened and text.ends_with(file, shortened) then
     return rest, math.tointeger(tonumber(line))
   end
   return message
@@ -112,9 +113,16 @@ function run.compile(script)
   elseif source:find("^\xFF\xFE") or source:find("^\xFE\xFF") then
     return nil, run.fault(script.file, "load", "is saved as UTF-16; save it as UTF-8")
   end
-  local chunk, message = load((source:gsub("^\u{FEFF}", "")), "@" .. script.file, "t", {})
+  local _, invalid_at = utf8.len(source)
+  if invalid_at and not text.starts_with(source, "\27Lua") then
+    local line = 1 + select(2, source:sub(1, invalid_at):gsub("\n", ""))
+    return nil, run.fault(script.file, "load", "is not UTF-8; save it as UTF-8", line)
+  end
+  local chunk, thrown = load((source:gsub("^\u{FEFF}", "")), "@" .. script.file, "t", {})
   if not chunk then
-    return nil, run.fault(script.file, "load", split_place(script.file, message))
+    local message, line = split_place(script.file, thrown)
+    message = message:gsub("'<\\[12]%d%d>'$", "a character outside ASCII, such as ， or “")
+    return nil, run.fault(script.file, "load", message, line)
   end
   return chunk
 end
