@@ -29,6 +29,7 @@ local uv = require("luv")
 local decisions = {}
 
 local MAX_FILE_BYTES, MAX_ENTRY_BYTES = 512 * 1024, 256 * 1024
+local MAX_REASON_CHARS = 1000 -- of an entry that is too large to keep
 local OPTIONS = { private = true, unsynced = true }
 
 ---@param project Project
@@ -98,15 +99,14 @@ end
 ---@param settings Settings
 ---@param content string the facts, the answer and the faults, encoded
 local function write(project, entry, settings, content)
-  ---@type table, string?
-  local told, withheld = {}, "too large to keep"
-  if #content <= MAX_ENTRY_BYTES then
-    told = marshal.decode(content)
-    told.facts.settings = beyond_defaults(settings)
-    told, withheld = decisions.redacted(project, told)
-  end
+  local told, is_kept = marshal.decode(content), #content <= MAX_ENTRY_BYTES
+  told.facts.settings = beyond_defaults(settings)
+  local withheld
+  told, withheld = decisions.redacted(project, is_kept and told or { told.answer.reason })
   if withheld then
     entry.withheld = withheld
+  elseif not is_kept then
+    entry.withheld, entry.reason = "too large to keep", text.ellipsize(told[1], MAX_REASON_CHARS)
   else
     json.object(told.facts.settings)
     entry = tables.merge(entry, told, { reason = told.answer.reason })

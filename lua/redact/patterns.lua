@@ -31,6 +31,8 @@ function patterns.problem(pattern)
       return "has an unfinished " .. pair
     elseif pair:find("^\\[dwsb]") or pattern:find("^{%d+,?%d*}", at) then
       return "looks like a regular expression; Lua writes %d for \\d, and has no {n}"
+    elseif pair:find("^[%w_\x80-\xFF]%-") then -- valid, but it leaves the secret in place
+      return "has a bare -, which repeats the character before it; write %- for a dash"
     else
       open = open + (char == "(" and 1 or char == ")" and -1 or 0)
       at = at + (pair == "%b" and 4 or char == "%" and 2 or 1)

@@ -58,7 +58,9 @@ test('the log is bounded, and a busy decision pushes no other out', async t => {
   assert.ok(bytes < 1_200_000, `${bytes} bytes`)
   assert.equal((await logged(sandbox, 'language')).at(-1).facts.messages[0], '59')
   assert.equal((await logged(sandbox, 'consolidate')).length, 1)
-  assert.equal((await logged(sandbox, 'pending_question'))[0].withheld, 'too large to keep')
+  assert.partialDeepStrictEqual(await logged(sandbox, 'pending_question'), [
+    { withheld: 'too large to keep', reason: 'the last message asks nothing' },
+  ])
 })
 
 test('damaged lines of the log are passed over', async t => {
@@ -94,7 +96,8 @@ test('redaction fails closed, and status says why', async t => {
     ['awaits approval', 'return { "ACME%-%d+" }', /awaits approval/, false],
     ['is broken', 'return {', /redact\.lua:1: /, true],
     ['has a malformed pattern', 'return { "ACME[%d" }', /has a \[ without its \]/, true],
-    ['has a regular expression', 'return { [[ACME-\\d+]] }', /regular expression/, true],
+    ['has a regular expression', 'return { [[ACME%-\\d+]] }', /regular expression/, true],
+    ['has a bare dash', 'return { "ACME-%x+" }', /write %- for a dash/, true],
     ['overruns', 'return { ("a*"):rep(30) .. "b" }', /more than 250 ms/, true],
   ]
   for (const [state, source, why, approved] of cases) {

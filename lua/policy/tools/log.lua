@@ -31,6 +31,7 @@ local function describe(project, entry, full)
   }
   if entry.withheld then
     lines[2] = "  Its facts and answer were not kept: " .. scripts.shown(project, entry.withheld)
+    lines[3] = entry.reason and "  reason  " .. text.collapse(entry.reason)
     return table.concat(lines, "\n")
   end
   local facts, answer = tables.merge(entry.facts), tables.merge(entry.answer)
