@@ -15,7 +15,7 @@ local PHRASES = {
 
 -- What may follow a question mark. A [set] would match single bytes of the Chinese ones.
 local CLOSERS = {}
-for closer in ("*_`~)]\"'）】》 \t\r\n\u{3000}"):gmatch(utf8.charpattern) do
+for closer in ("*_`~)]\"'）】》 \t\r\n\u{A0}\u{3000}"):gmatch(utf8.charpattern) do
   CLOSERS[closer] = true
 end
 

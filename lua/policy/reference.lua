@@ -39,6 +39,8 @@ end
 local function describe_type(title, node)
   if node.written then
     return ("%s is `%s`."):format(title, node.written)
+  elseif not node.fields[1] then
+    return title .. ", has no fields of its own."
   end
   local rows = tables.map(node.fields, function(field)
     local name = ("`%s%s`"):format(field.name, field.optional and "?" or "")

@@ -12,6 +12,7 @@ local templates = {}
 templates.EDITOR_SETTINGS = '{ "runtime.version": "Lua 5.4" }\n'
 
 local COMMON = tables.set({ "settings", "now", "reason" })
+local INDENT = "  "
 
 local OUTLINE = [[
 %s
@@ -67,22 +68,27 @@ test("every value is accepted", function()
 end)
 ]]
 
+---The fields of a record, each with those of its own class below it, one level down.
 ---@param name string
----@param class string
+---@param record TypeNode
+---@param indent string
 ---@return string
-local function describe_fields(name, class)
-  local lines = tables.map(
-    contract.fields(name, assert(contract.find_type(name, class))),
-    function(field)
-      if COMMON[field.name] then
-        return nil
-      end
-      local optional = field.optional and "?" or ""
-      local form = "%s%s (%s) %s"
-      return "  "
-        .. text.trim(form:format(field.name, optional, field.type.written, field.description))
+local function describe_fields(name, record, indent)
+  local lines = tables.map(contract.fields(name, record), function(field)
+    if indent == INDENT and COMMON[field.name] then
+      return nil
     end
-  )
+    local class = (field.type.item or field.type).name
+    local inner = class and contract.find_type(name, class)
+    local written = inner and inner.written and not field.type.item and inner.written
+      or field.type.written
+    local optional = field.optional and "?" or ""
+    local line = ("%s%s (%s) %s"):format(field.name, optional, written, field.description)
+    local opens = inner and inner.fields and indent == INDENT
+    return indent
+      .. text.trim(line)
+      .. (opens and "\n" .. describe_fields(name, assert(inner), indent .. INDENT) or "")
+  end)
   return table.concat(lines, "\n")
 end
 
@@ -93,8 +99,8 @@ function templates.outline(name)
   local own = contract.of(name)
   return OUTLINE:format(
     contract.description(name),
-    describe_fields(name, own.facts),
-    describe_fields(name, own.answer)
+    describe_fields(name, assert(contract.find_type(name, own.facts)), INDENT),
+    describe_fields(name, assert(contract.find_type(name, own.answer)), INDENT)
   )
 end
 

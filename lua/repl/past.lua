@@ -47,6 +47,9 @@ local FACTS = {
   pending_question = function(session)
     return { text = session.said.assistant[#session.said.assistant] or "" }
   end,
+  user_messages = function(session)
+    return { messages = session.said.user }
+  end,
 }
 
 ---@param usage any as an assistant's message records it

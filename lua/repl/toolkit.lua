@@ -53,7 +53,9 @@ end
 
 ---@param name string?
 local function help(name)
-  if name then
+  if scripts.TABLES[name] then
+    return toolkit.say(contract.description(assert(name)))
+  elseif name then
     return toolkit.say(templates.outline(name))
   end
   toolkit.say(HELP:format(columns(tables.map(contract.names(), function(each)
@@ -81,6 +83,11 @@ end
 local function decide(project, kit, name, given, settings)
   contract.of(name)
   given = marshal.decode(marshal.encode(given == nil and facts.sample(name) or given))
+  local note
+  given, note = facts.borrow(name, given)
+  if note then
+    io.stderr:write("-- ", note, "\n")
+  end
   local base = { settings = settings, now = clock.now() }
   local complete = failure.check(facts.complete(name, given, base, true))
   local ruling = worker.decide(name, scripts.working_copy(project, name), complete)
@@ -98,7 +105,7 @@ end
 ---@param project Project
 ---@return Toolkit
 function toolkit.new(project)
-  local own = { print = print_values, help = help, sample = facts.sample, prompts = {} }
+  local own = { print = print_values, prompts = {} }
   local kit = { globals = globals.new(own), origins = setmetatable({}, { __mode = "k" }) }
 
   local function settings()
@@ -108,14 +115,14 @@ function toolkit.new(project)
   end
   own.settings = settings
 
-  function own.decide(name, given)
-    return decide(project, kit, name, given, settings())
-  end
+  ---@type table<function, string> so that help(notice) is help("notice")
+  local names = { [settings] = "settings" }
   for _, name in ipairs(contract.names()) do
-    local holder = text.starts_with(name, "prompts/") and own.prompts or own
-    holder[name:match("[^/]*$")] = function(given)
+    local function ask(given)
       return (decide(project, kit, name, given, settings()))
     end
+    local holder = text.starts_with(name, "prompts/") and own.prompts or own
+    holder[name:match("[^/]*$")], names[ask] = ask, name
   end
 
   function own.redact(source)
@@ -124,14 +131,24 @@ function toolkit.new(project)
     report(project, kit, found)
     return redacted
   end
+  names[own.redact] = "redact"
 
   function own.reload()
     toolkit.say((checking.describe(project, checking.run(project))))
   end
 
-  for _, name in ipairs({ "logged", "archived", "sessions" }) do
-    own[name] = function(...)
-      return past[name](project, ...)
+  function own.decide(name, given)
+    return decide(project, kit, names[name] or name, given, settings())
+  end
+  function own.help(name)
+    help(names[name] or name)
+  end
+  function own.sample(name, index)
+    return facts.sample(names[name] or name, index)
+  end
+  for _, source in ipairs({ "logged", "archived", "sessions" }) do
+    own[source] = function(name, ...)
+      return past[source](project, names[name] or name, ...)
     end
   end
   return kit

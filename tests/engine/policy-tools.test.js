@@ -146,6 +146,18 @@ test('eval refuses bad facts, and answers past a failed script', async t => {
   assert.match(stderr, /consolidate\.lua:2: no\n$/)
 })
 
+test('eval takes a short table for a decision with many facts, and names what it ignores', async t => {
+  const sandbox = createSandbox(t)
+  const evaluate = (name, input) => sandbox.run(['policy', 'eval', name, '--json'], { input })
+  sandbox.write(userScript(sandbox, 'settings'), 'return { consolidateTurns = "6" }')
+  const { stdout, stderr } = succeeded(await evaluate('skill_review', '{"evidence": ["monday"]}'))
+  assert.equal(JSON.parse(stdout).decision.action, 'candidate')
+  assert.match(stderr, /taken from the sample: body, description, name\n/)
+  assert.match(stderr, /settings\.lua: consolidateTurns must be/)
+  assert.match((await evaluate('skill_review', '{"evidance": []}')).stderr, /did you mean evidence/)
+  assert.match((await evaluate('consolidate', '{"turns": 6}')).stderr, /elapsed_ms is missing/)
+})
+
 test('an installed copy of a shipped script can be edited, with the embedded one below', async t => {
   const sandbox = createSandbox(t)
   const [installed, script] = ['../bin/watchkeep', '../share/watchkeep/policies/consolidate.lua']

@@ -57,6 +57,15 @@ test('every decision answers its sample facts, and has help', async t => {
   assert.match(output, /elapsed_ms \(number\)/)
 })
 
+test('help takes a decision itself, and shows the fields inside its facts', async t => {
+  const lines = ['help(notice)', 'help(redact)', 'sample(handoff).window']
+  const short = 'prompts.handoff{ language = "zh" }.language'
+  const { code, stdout } = await repl(createSandbox(t), ...lines, short)
+  assert.equal(code, 0)
+  assert.match(stdout, /^ {4}action \("created"\|"modified"/m)
+  assert.match(stdout, /Secret formats[^]*\n128000\n"zh"\n$/)
+})
+
 test('it runs the working copy, unapproved, and logs nothing', async t => {
   const sandbox = createSandbox(t, {
     files: {

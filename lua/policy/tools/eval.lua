@@ -7,6 +7,8 @@ local json = require("base.json")
 local log = require("base.log")
 local policy = require("policy")
 local scripts = require("policy.scripts")
+local settings = require("settings")
+local tables = require("base.tables")
 local text = require("base.text")
 local trust = require("policy.trust")
 local uv = require("luv")
@@ -41,7 +43,12 @@ end
 return function(call)
   local name = scripts.name_of(call.words[1])
   contract.of(name)
-  local given = call.options.sample and facts.sample(name) or read_facts(name)
+  local given, note =
+    facts.borrow(name, call.options.sample and facts.sample(name) or read_facts(name))
+  local warnings = tables.map(settings.of(call.project.root).problems, settings.describe_problem)
+  for _, warning in ipairs(tables.extend(warnings, { note })) do
+    log.warn("%s", warning)
+  end
   local outcome, printed = policy.evaluate(call.project, name, given)
   for _, line in ipairs(printed) do
     io.stderr:write(text.printable(line), "\n")
