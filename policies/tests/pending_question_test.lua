@@ -12,6 +12,7 @@ end)
 test("emphasis, quotes and brackets may follow the mark", function()
   equal(pending('**"Print the labels?"** '), true)
   equal(pending("【（现在打印吗？）】》\r\n"), true)
+  equal(pending("**Print the labels?\u{A0}**"), true)
 end)
 
 test("characters that share bytes with those are not taken for them", function()

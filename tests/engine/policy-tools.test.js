@@ -158,6 +158,24 @@ test('eval takes a short table for a decision with many facts, and names what it
   assert.match((await evaluate('consolidate', '{"turns": 6}')).stderr, /elapsed_ms is missing/)
 })
 
+test('an override needs only the main keys of its answer', async t => {
+  const sandbox = createSandbox(t)
+  for (const [name, answer] of [
+    ['notice', 'text = "Files changed."'],
+    ['consolidate', 'run = false'],
+    ['autolearn', 'run = false'],
+    ['handoff', 'threshold = 128000 * 0.5, action = "go"'],
+    ['handoff', 'action = "skip"'],
+    ['language', 'language = "ja"'],
+    ['pending_question', 'pending = true, action = "defer"'],
+  ]) {
+    const source = `return function() return { ${answer}, reason = "ours" } end`
+    sandbox.write(userScript(sandbox, name), source)
+    const { layer, faults } = await sandbox.json(['policy', 'eval', name, '--sample'])
+    assert.deepEqual([name, layer, faults], [name, 'user', []])
+  }
+})
+
 test('an installed copy of a shipped script can be edited, with the embedded one below', async t => {
   const sandbox = createSandbox(t)
   const [installed, script] = ['../bin/watchkeep', '../share/watchkeep/policies/consolidate.lua']
