@@ -1,12 +1,12 @@
 -- What every process must know of a project's memory passes: which one is running, how the last
 -- ones went, and the replies that wait for review. It lives in the state folder, and blocks.
+local claims = require("project.claim")
 local clock = require("base.clock")
 local failure = require("base.failure")
 local fs = require("base.fs")
 local lock = require("core.lock")
 local state = require("project.state")
 local tables = require("base.tables")
-local uv = require("luv")
 
 ---@alias PassOutcome "updated"|"clipped"|"held"|"unchanged"|"deduplicated"|"failed"|"skipped"
 
@@ -21,7 +21,7 @@ local uv = require("luv")
 ---@field round integer passes that have begun
 ---@field began_at integer the last of them
 ---@field failures integer in a row, with no new conversation between
----@field running? { pid: integer, expires: integer }
+---@field running? Claim
 ---@field context_at number the time of the newest message that CONTEXT.md reflects
 ---@field passes PassRecord[] newest first
 ---@field held HeldReply[] oldest first
@@ -30,10 +30,7 @@ local uv = require("luv")
 local ledger = {}
 
 local PASSES_KEPT = 5
--- Longer than a call and its retry. It matters only if the pid of a dead process is in use again.
-local CLAIM_MS = 6 * 60 * 1000
-
-local pid = math.tointeger(uv.os_getpid()) --[[@as integer]]
+local CLAIM_MS = 6 * 60 * 1000 -- longer than a call and its retry
 
 ---@param project Project
 ---@return string
@@ -77,14 +74,13 @@ end
 ---@param book Ledger
 ---@return boolean
 function ledger.is_running(book)
-  local running = book.running
-  return running ~= nil and running.expires > clock.now() and uv.kill(running.pid, 0) == 0
+  return claims.is_live(book.running)
 end
 
 ---@param book Ledger
 ---@return boolean
 function ledger.is_running_elsewhere(book)
-  return ledger.is_running(book) and book.running.pid ~= pid
+  return ledger.is_running(book) and not claims.is_ours(book.running)
 end
 
 ---A pass counts as failed until it ends well, so one that crashes is not tried for ever.
@@ -105,7 +101,7 @@ end
 
 ---@param book Ledger
 function ledger.extend_claim(book)
-  book.running = { pid = pid, expires = clock.now() + CLAIM_MS }
+  book.running = claims.new(CLAIM_MS)
 end
 
 ---@param project Project
