@@ -1,7 +1,6 @@
 -- INDEX.md: one line for each of the newest sessions.
 local failure = require("base.failure")
 local fs = require("base.fs")
-local lock = require("core.lock")
 local project_store = require("project.store")
 local stamp_of = require("archive.stamp")
 local tables = require("base.tables")
@@ -145,7 +144,8 @@ function index.update(project, additions)
     return
   end
   failure.check(project_store.prepare(project, project.logs_dir))
-  local _ <close> = failure.check(lock.acquire(project.memory_dir .. "/session-index"))
+  local _ <close> =
+    failure.check(project_store.lock(project, project.memory_dir .. "/session-index"))
   -- The plugin that keeps the legacy file does not take the lock.
   local legacy = legacy_path(project)
   local legacy_stamp = stamp_of(legacy)

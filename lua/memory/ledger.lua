@@ -3,8 +3,6 @@
 local claims = require("project.claim")
 local clock = require("base.clock")
 local failure = require("base.failure")
-local fs = require("base.fs")
-local lock = require("core.lock")
 local state = require("project.state")
 local tables = require("base.tables")
 
@@ -56,8 +54,7 @@ end
 ---@param project Project
 ---@return HeldLock
 function ledger.lock(project)
-  failure.check(fs.make_folder(ledger.folder(project), { private = true }))
-  return (failure.check(lock.acquire(path_of(project))))
+  return (failure.check(state.lock(path_of(project))))
 end
 
 ---@param project Project

@@ -8,7 +8,6 @@ local errors = require("project.errors")
 local failure = require("base.failure")
 local fs = require("base.fs")
 local journals = require("memory.journal")
-local lock = require("core.lock")
 local memory = require("memory")
 local operations = require("memory.operations")
 local store = require("project.store")
@@ -111,8 +110,7 @@ end
 ---@param change fun(rendering: string): Applied
 ---@return Written
 local function commit(project, author, change)
-  failure.check(store.prepare(project, project.memory_dir))
-  local _ <close> = failure.check(lock.acquire(memory.path(project)))
+  local _ <close> = failure.check(store.lock(project, memory.path(project)))
   local journal = journals.read(project)
   local found = memory.resolve(project, journal)
   memory.must_be_readable(found)

@@ -5,7 +5,6 @@ local errors = require("project.errors")
 local failure = require("base.failure")
 local files = require("migration.files")
 local fs = require("base.fs")
-local lock = require("core.lock")
 local omp = require("migration.omp")
 local places = require("migration.places")
 local skills = require("migration.skills")
@@ -21,8 +20,7 @@ local UUID = ("xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"):gsub(".", "%%%0")
 ---@param name string
 ---@return HeldLock
 local function take_lock(project, name)
-  failure.check(store.prepare(project, project.memory_dir))
-  return failure.check(lock.acquire(project.memory_dir .. "/" .. name))
+  return failure.check(store.lock(project, project.memory_dir .. "/" .. name))
 end
 
 ---@param project Project

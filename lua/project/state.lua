@@ -1,6 +1,7 @@
 -- Owner-only JSON files in the state and cache folders.
 local fs = require("base.fs")
 local json = require("base.json")
+local lock = require("core.lock")
 local log = require("base.log")
 local tables = require("base.tables")
 
@@ -31,6 +32,17 @@ end
 ---@return true?, string? message, string? code
 function state.write(path, value)
   return replace(path, json.encode(value) .. "\n", { private = true })
+end
+
+---Takes a file's lock. It may wait, so a serving engine does it in a job.
+---@param path string it need not exist
+---@return HeldLock?, string? message, string? code
+function state.lock(path)
+  local ok, message, code = fs.make_folder(fs.parent(path), { private = true })
+  if not ok then
+    return nil, message, code
+  end
+  return lock.acquire(path)
 end
 
 ---For what only informs: written if it differs, not synced, and a failure is just logged.

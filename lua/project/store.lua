@@ -1,6 +1,7 @@
 -- Files under the project's .agents/ and .pi/. A cloned repository can hold links there, so every
 -- access first makes sure that the path does not lead out of the project.
 local fs = require("base.fs")
+local lock = require("core.lock")
 local tables = require("base.tables")
 local text = require("base.text")
 local uv = require("luv")
@@ -115,5 +116,17 @@ end
 
 store.replace = guarded(fs.replace)
 store.append = guarded(fs.append)
+
+---Takes the lock of a file in the memory folder. It may wait, so a serving engine does it in a job.
+---@param project Project
+---@param path string it need not exist
+---@return HeldLock?, string? message, string? code
+function store.lock(project, path)
+  local ok, message, code = store.prepare(project, project.memory_dir)
+  if not ok then
+    return nil, message, code
+  end
+  return lock.acquire(path)
+end
 
 return store

@@ -2,7 +2,6 @@
 local claims = require("project.claim")
 local failure = require("base.failure")
 local fs = require("base.fs")
-local lock = require("core.lock")
 local progress = require("skills.progress")
 local state = require("project.state")
 
@@ -22,8 +21,7 @@ end
 ---@return boolean taken false if another process is running a pass, or has run one since
 function claim.take(project, marks)
   local path = path_of(project)
-  failure.check(fs.make_folder(fs.parent(path), { private = true }))
-  local _ <close> = failure.check(lock.acquire(path))
+  local _ <close> = failure.check(state.lock(path))
   if claims.is_live(state.read(path)) then
     return false
   elseif progress.marks(project).lastAttemptAt ~= marks.lastAttemptAt then

@@ -4,7 +4,6 @@ local context = require("memory.context")
 local failure = require("base.failure")
 local fs = require("base.fs")
 local json = require("base.json")
-local lock = require("core.lock")
 local memory = require("memory")
 local state = require("project.state")
 local store = require("project.store")
@@ -71,8 +70,7 @@ end
 ---@param marks SkillMarks
 function progress.save_marks(project, marks)
   local path = marks_path(project)
-  failure.check(store.prepare(project, project.memory_dir))
-  local _ <close> = failure.check(lock.acquire(path))
+  local _ <close> = failure.check(store.lock(project, path))
   local line = json.encode(tables.merge(progress.marks(project), marks))
   failure.check(store.replace(project, path, line .. "\n"))
 end

@@ -7,7 +7,6 @@ local fs = require("base.fs")
 local injection = require("injection")
 local library = require("skills.library")
 local likeness = require("skills.likeness")
-local lock = require("core.lock")
 local material = require("skills.material")
 local policy = require("policy")
 local progress = require("skills.progress")
@@ -34,8 +33,7 @@ end
 ---@param project Project
 ---@return HeldLock
 local function take_lock(project)
-  failure.check(store.prepare(project, project.memory_dir))
-  local held = failure.check(lock.acquire(project.memory_dir .. "/skills"))
+  local held = failure.check(store.lock(project, project.memory_dir .. "/skills"))
   remove_abandoned(project)
   return held
 end
