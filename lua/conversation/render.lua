@@ -1,5 +1,4 @@
 -- The one rendering of a conversation that memory, skills and handoff show a model.
-local failure = require("base.failure")
 local redact = require("redact")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -43,30 +42,17 @@ function render.escape_headings(said, headings)
   )
 end
 
----Throws while the team's own patterns cannot be applied, unless `by_request`.
----@param project Project
----@param said string
----@param by_request? boolean a person asked for this, so the built-in redaction alone will do
----@return string
-function render.redacted(project, said, by_request)
-  local redacted, blocked = redact.text(project, said)
-  if blocked and not by_request then
-    failure.raise("%s", blocked)
-  end
-  return redacted
-end
-
 ---Redacted, then cut.
 ---@param project Project
 ---@param message Message
----@param by_request? boolean as for `render.redacted`
+---@param by_request? boolean as for `redact.or_fail`
 ---@return string? block none for a handoff message
 function render.block(project, message, by_request)
   local block = BLOCKS[message.role]
   if not block then
     return nil
   end
-  local said = render.redacted(project, text.trim(message.text), by_request)
+  local said = redact.or_fail(project, text.trim(message.text), by_request)
   local kept = text.head(said, block.max_chars)
   local lines = { block.heading }
   -- A tool's output must not be able to pass for something the user said.

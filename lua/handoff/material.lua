@@ -2,6 +2,7 @@
 local conversation = require("conversation")
 local json = require("base.json")
 local policy = require("policy")
+local redact = require("redact")
 local render = require("conversation.render")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -92,7 +93,7 @@ function material.read(project, lines, by_request)
   ---@param said string
   ---@return string
   local function clean(said)
-    return render.redacted(project, said, by_request)
+    return redact.or_fail(project, said, by_request)
   end
   local messages = conversation.messages(tables.map(lines, json.decode))
   local blocks, said, typed, handoff, in_a_row = {}, {}, {}, nil, 0

@@ -4,7 +4,6 @@ local backlog = require("memory.backlog")
 local citations = require("memory.citations")
 local clock = require("base.clock")
 local document = require("memory.document")
-local failure = require("base.failure")
 local framing = require("model.framing")
 local ledger = require("memory.ledger")
 local memory = require("memory")
@@ -134,9 +133,7 @@ function question.next(project, scope, may_tidy)
   ---@param source string
   ---@return string
   local function as_data(source)
-    local clean, blocked = redact.text(project, source)
-    failure.check(scope.by_request or not blocked, blocked)
-    return framing.escape_tags(clean, TAGS)
+    return framing.escape_tags(redact.or_fail(project, source, scope.by_request), TAGS)
   end
   local context = as_data(memory.read_context(project).text)
   local safe = as_data(found.text)

@@ -116,9 +116,7 @@ end
 ---@return PassVerdict
 function verdict.reach(project, excerpt, shown_ids, said, by_request)
   local read = replies.read(said, function(value)
-    local redacted, blocked = redact.text(project, value)
-    failure.check(by_request or not blocked, blocked)
-    return redacted
+    return redact.or_fail(project, value, by_request)
   end)
   read.context = excerpt.is_latest and read.context or nil
   tie_retirements_to_revisions(read.operations, shown_ids)

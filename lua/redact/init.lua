@@ -1,6 +1,7 @@
 -- Redaction of all that is derived from a session or a file. Redact first, cut afterwards:
 -- half a secret no longer matches.
 local digest = require("core.digest")
+local failure = require("base.failure")
 local faults = require("policy.faults")
 local patterns = require("redact.patterns")
 local scripts = require("policy.scripts")
@@ -100,6 +101,17 @@ function redact.text(project, source)
   if reason then
     return redacted, reason
   end
+  return redacted
+end
+
+---Like `text`, but throws while the team's own patterns cannot be applied.
+---@param project Project
+---@param source string
+---@param by_request? boolean a person asked for this, so the built-in redaction alone will do
+---@return string redacted
+function redact.or_fail(project, source, by_request)
+  local redacted, reason = redact.text(project, source)
+  failure.check(by_request or not reason, reason)
   return redacted
 end
 

@@ -18,8 +18,7 @@ local SEAL_BYTES = 4096
 ---@param source string
 ---@return string
 local function redacted(project, source)
-  local result, blocked = redact.text(project, source)
-  failure.check(not blocked, blocked)
+  local result = redact.or_fail(project, source)
   -- SQLite would end a snippet at a NUL.
   return result:find("\0", 1, true) and result:gsub("\0", " ") or result
 end

@@ -10,6 +10,7 @@ local jsonl = require("core.jsonl")
 local library = require("skills.library")
 local memory = require("memory")
 local progress = require("skills.progress")
+local redact = require("redact")
 local render = require("conversation.render")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -59,7 +60,7 @@ function material.gather(project, by_request)
   end
   ---@param source string
   local function prepare(source)
-    return framing.escape_tags(render.redacted(project, source, by_request), TAGS)
+    return framing.escape_tags(redact.or_fail(project, source, by_request), TAGS)
   end
   local entries = index.read(project)
   local newest = table.move(entries, math.max(1, #entries - INDEX_ENTRIES + 1), #entries, 1, {})

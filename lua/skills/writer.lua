@@ -10,7 +10,7 @@ local likeness = require("skills.likeness")
 local material = require("skills.material")
 local policy = require("policy")
 local progress = require("skills.progress")
-local render = require("conversation.render")
+local redact = require("redact")
 local store = require("project.store")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -46,7 +46,7 @@ end
 local function prepare(project, draft, by_request)
   ---@param source string
   local function cleaned(source)
-    return render.redacted(project, text.clean(source), by_request)
+    return redact.or_fail(project, text.clean(source), by_request)
   end
   return {
     name = text.trim(cleaned(draft.name)),
@@ -191,7 +191,7 @@ end
 function writer.reject(project, name)
   local candidate = find_candidate(project, name)
   remove(project, candidate)
-  local description = render.redacted(project, candidate.description, true)
+  local description = redact.text(project, candidate.description)
   progress.add_rejected(
     project,
     { name = name, description = text.ellipsize(description, format.LIMITS.description) }
