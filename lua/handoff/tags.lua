@@ -25,8 +25,7 @@ end
 ---@param carried string
 ---@return string
 function tags.wrap(name, carried)
-  assert(NAMES[name], name)
-  return ("<%s>\n%s\n</%s>"):format(name, tags.escape(carried), name)
+  return framing.enclose(name, carried, NAMES)
 end
 
 return tags

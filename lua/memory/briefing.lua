@@ -34,13 +34,8 @@ local function section(tag, heading, preface, source, title, even_if_empty)
   if body == "" and not even_if_empty then
     return ""
   end
-  return ("%s\n\n%s\n\n<%s>\n%s\n</%s>"):format(
-    heading,
-    text.head(preface, MAX_WORDING_CHARS),
-    tag,
-    framing.escape_tags(body, TAGS),
-    tag
-  )
+  local wording = text.head(preface, MAX_WORDING_CHARS)
+  return table.concat({ heading, wording, framing.enclose(tag, body, TAGS) }, "\n\n")
 end
 
 ---@param project Project

@@ -18,6 +18,16 @@ function framing.escape_tags(source, tags)
   )
 end
 
+---One section of a prompt, which the text in it cannot leave.
+---@param tag string
+---@param source string
+---@param tags table<string, true> all the prompt's tag names, in lower case
+---@return string
+function framing.enclose(tag, source, tags)
+  assert(tags[tag], tag)
+  return ("<%s>\n%s\n</%s>"):format(tag, framing.escape_tags(source, tags), tag)
+end
+
 ---The JSON object in a reply, with any code fence or prose around it. Of several, it is the first
 ---that has one of `keys`, else an empty one. Throws a failure that names the cause if there is none.
 ---@param reply string

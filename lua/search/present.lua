@@ -10,6 +10,7 @@ local text = require("base.text")
 local present = {}
 
 local MAX_TOOL_RESULT_CHARS = 12000
+local TAGS = tables.set({ passages.RESULTS_TAG })
 local HIGHLIGHT, BOLD, PLAIN = "\27[1;33m", "\27[1m", "\27[0m"
 local SPEAKERS =
   { user = "user", assistant = "assistant", call = "tool call", tool = "tool result" }
@@ -91,12 +92,9 @@ function present.tool_result(project, found)
   end)
   local facts = { hits = hits, behind = found.behind, unreadable = #found.problems }
   local wording = policy.decide(project, "prompts/search", facts).text
-  wording = framing.escape_tags(wording, { [passages.RESULTS_TAG] = true })
-  return ("<%s>\n%s\n</%s>"):format(
-    passages.RESULTS_TAG,
-    text.ellipsize(wording, MAX_TOOL_RESULT_CHARS),
-    passages.RESULTS_TAG
-  )
+  -- Escaped before the cut too, since escapes lengthen the text.
+  wording = text.ellipsize(framing.escape_tags(wording, TAGS), MAX_TOOL_RESULT_CHARS)
+  return framing.enclose(passages.RESULTS_TAG, wording, TAGS)
 end
 
 return present
