@@ -2,7 +2,6 @@
 local failure = require("base.failure")
 local fs = require("base.fs")
 local project_store = require("project.store")
-local stamp_of = require("archive.stamp")
 local tables = require("base.tables")
 local text = require("base.text")
 local uv = require("luv")
@@ -148,13 +147,13 @@ function index.update(project, additions)
     failure.check(project_store.lock(project, project.memory_dir .. "/session-index"))
   -- The plugin that keeps the legacy file does not take the lock.
   local legacy = legacy_path(project)
-  local legacy_stamp = stamp_of(legacy)
+  local legacy_stamp = fs.stamp(legacy)
   content, holds_legacy = merge(project, additions)
   if content then
     fs.remove_abandoned(index.path(project))
     failure.check(project_store.replace(project, index.path(project), content, { private = true }))
   end
-  if holds_legacy and legacy_stamp == stamp_of(legacy) then
+  if holds_legacy and legacy_stamp == fs.stamp(legacy) then
     uv.fs_unlink(legacy)
   end
 end

@@ -6,12 +6,12 @@ local clock = require("base.clock")
 local draft = require("archive.draft")
 local errors = require("project.errors")
 local failure = require("base.failure")
+local fs = require("base.fs")
 local header = require("archive.header")
 local host = require("server.host")
 local index = require("archive.index")
 local job = require("base.job")
 local json = require("base.json")
-local stamp_of = require("archive.stamp")
 local store = require("archive.store")
 local tables = require("base.tables")
 local title = require("archive.title")
@@ -121,7 +121,7 @@ end
 local function write_log(project, session, state)
   state.archive = state.archive or store.locate(project, session.id)
   local log = state.log
-  if log and log.stamp and log.stamp == stamp_of(log.path) then
+  if log and log.stamp and log.stamp == fs.stamp(log.path) then
     local batch = fetch(session, log.events)
     if batch.total == log.events then
       return
@@ -155,7 +155,7 @@ end
 ---@param state LiveArchive
 local function write_page_and_index(project, state)
   local archive, page, complaint = assert(state.archive), state.page, nil
-  if state.page_is_behind or not page or page.stamp ~= stamp_of(archive.markdown) then
+  if state.page_is_behind or not page or page.stamp ~= fs.stamp(archive.markdown) then
     page, complaint = job.run(WRITER, "render", archive, page)
     state.page, state.page_is_behind = page, false
   end
@@ -205,7 +205,7 @@ function live.close(session)
   state.in_turn(function()
     states[session] = nil
     local project, log = session:project(), state.log
-    local is_ours = log and log.stamp == stamp_of(log.path)
+    local is_ours = log and log.stamp == fs.stamp(log.path)
     if state.page_is_behind and is_ours and project.settings.archiveEnabled then
       write_page_and_index(project, state)
     end

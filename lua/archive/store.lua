@@ -123,16 +123,22 @@ function store.ignore_path(project)
   return project.logs_dir .. "/.gitignore"
 end
 
----Makes the archive's folder, having first made sure that git will not see it.
+---Makes session-logs/, and makes sure that git will not see what is put there.
+---@param project Project
+function store.prepare_logs_folder(project)
+  failure.check(project_store.prepare(project, project.logs_dir))
+  if not uv.fs_lstat(store.ignore_path(project)) then
+    failure.check(fs.replace(store.ignore_path(project), IGNORE_EVERYTHING))
+  end
+end
+
+---Makes the archive's folder.
 ---@param project Project
 ---@param archive Archive
 function store.prepare(project, archive)
   failure.check(project_store.check(project, archive.jsonl))
   failure.check(project_store.check(project, archive.markdown))
-  failure.check(project_store.prepare(project, project.logs_dir))
-  if not uv.fs_lstat(store.ignore_path(project)) then
-    failure.check(fs.replace(store.ignore_path(project), IGNORE_EVERYTHING))
-  end
+  store.prepare_logs_folder(project)
   failure.check(fs.make_folder(archive.folder, { private = true }))
 end
 

@@ -4,7 +4,6 @@ local failure = require("base.failure")
 local fs = require("base.fs")
 local header = require("archive.header")
 local rescue = require("archive.rescue")
-local stamp_of = require("archive.stamp")
 local store = require("archive.store")
 local transcript = require("archive.transcript")
 
@@ -24,7 +23,7 @@ local writer = {}
 function writer.begin_log(project, archive, header_line)
   store.prepare(project, archive)
   local path = draft.create(archive.jsonl, header_line)
-  return path, stamp_of(path)
+  return path, fs.stamp(path)
 end
 
 ---@param path string
@@ -32,11 +31,11 @@ end
 ---@param lines string
 ---@return string? stamp nil, with nothing written, if someone else has touched the file
 function writer.append(path, stamp, lines)
-  if stamp_of(path) ~= stamp then
+  if fs.stamp(path) ~= stamp then
     return nil
   end
   failure.check(fs.append(path, lines, { private = true }))
-  return stamp_of(path)
+  return fs.stamp(path)
 end
 
 ---@param archive Archive
@@ -64,7 +63,7 @@ function writer.render(archive, page)
     )
   end
 
-  if page and page.stamp == stamp_of(archive.markdown) then
+  if page and page.stamp == fs.stamp(archive.markdown) then
     local order = { markdown = archive.markdown, after = page.progress, on_damage = on_damage }
     page.progress = transcript.write(source, order)
   else
@@ -78,7 +77,7 @@ function writer.render(archive, page)
     draft.discard(path)
     page = { stamp = "", header = found, progress = ok and result or error(result, 0) }
   end
-  page.stamp = stamp_of(archive.markdown) or ""
+  page.stamp = fs.stamp(archive.markdown) or ""
   return page, complaint
 end
 

@@ -53,6 +53,14 @@ function fs.modified_at(path)
   return stat and stat.mtime.sec * 1e3 + stat.mtime.nsec / 1e6
 end
 
+---A text that changes whenever the file is written or replaced. A link is not followed.
+---@param path string
+---@return string? stamp nil if there is no such file
+function fs.stamp(path)
+  local stat = uv.fs_lstat(path)
+  return stat and ("%d:%d:%d.%09d"):format(stat.ino, stat.size, stat.mtime.sec, stat.mtime.nsec)
+end
+
 ---Reads a regular file. Anything else is refused unopened, since a FIFO would block.
 ---@param path string
 ---@param max_bytes? integer a larger file is refused with the code EFBIG

@@ -35,6 +35,16 @@ function memory.path(project)
   return project.memory_dir .. "/MEMORY.md"
 end
 
+---When MEMORY.md or CONTEXT.md was last written.
+---@param project Project
+---@return number epoch_ms 0 if there is neither
+function memory.changed_at(project)
+  return math.max(
+    fs.modified_at(memory.path(project)) or 0,
+    fs.modified_at(context.path(project)) or 0
+  )
+end
+
 ---@param project Project
 ---@return string[] paths where memory may be while there is no journal, in order
 local function sources(project)

@@ -2,13 +2,13 @@ local async = require("base.async")
 local commands = require("memory.slash")
 local errors = require("project.errors")
 local failure = require("base.failure")
+local fs = require("base.fs")
 local job = require("base.job")
 local journal = require("memory.journal")
 local memory = require("memory")
 local migration = require("migration")
 local pass = require("memory.pass")
 local schedule = require("memory.schedule")
-local stamp_of = require("archive.stamp")
 local tables = require("base.tables")
 local uv = require("luv")
 
@@ -21,7 +21,7 @@ local MIGRATION_WAIT_MS = 1000
 ---@return string
 local function version_of(project)
   local rendering = uv.fs_realpath(memory.path(project))
-  return ("%s %s"):format(stamp_of(journal.path(project)), rendering and stamp_of(rendering))
+  return ("%s %s"):format(fs.stamp(journal.path(project)), rendering and fs.stamp(rendering))
 end
 
 ---@param name "whole"|"changes"

@@ -52,7 +52,7 @@ local function move_logs(project)
   if files.is_movable(project, move.from) then
     local _ <close> = take_lock(project, "session-index")
     if fs.kind(move.from) == "directory" and not files.kind(move.from .. "/.gitignore") then
-      archives.prepare(project, { id = "", folder = move.to, jsonl = move.to, markdown = move.to })
+      archives.prepare_logs_folder(project)
     end
     files.merge(project, move.from, move.to, true)
   end

@@ -63,7 +63,7 @@ end
 function sources.list(project)
   local found, remembered = {}, memory.read(project).text
   if remembered ~= "" then
-    found[1] = document("memory", nil, project.memory_dir .. "/MEMORY.md", remembered)
+    found[1] = document("memory", nil, memory.path(project), remembered)
   end
   for _, skill in ipairs(library.skills(project)) do
     local content = ("%s: %s\n\n%s"):format(skill.name, skill.description, skill.body)

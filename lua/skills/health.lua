@@ -1,5 +1,6 @@
 local failure = require("base.failure")
 local library = require("skills.library")
+local memory = require("memory")
 local pass = require("skills.pass")
 local progress = require("skills.progress")
 local store = require("project.store")
@@ -17,7 +18,7 @@ local function status(project)
       return candidate.name
     end),
     turns = progress.turns(project),
-    new_material = progress.material_time(project) > progress.marks(project).autolearnAt,
+    new_material = memory.changed_at(project) > progress.marks(project).autolearnAt,
     last_pass = progress.last_pass(project),
   }
   local lines = { ("%s in %s"):format(text.count(data.skills, "skill"), project.skills_dir) }

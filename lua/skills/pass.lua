@@ -8,6 +8,7 @@ local failure = require("base.failure")
 local format = require("skills.format")
 local job = require("base.job")
 local live = require("archive.live")
+local memory = require("memory")
 local memory_pass = require("memory.pass")
 local migration = require("migration")
 local model = require("model")
@@ -59,7 +60,7 @@ local function objection(project, marks, attempts, by_request)
   local answer = policy.decide(project, "autolearn", {
     turns = progress.turns(project),
     elapsed_ms = math.max(0, elapsed),
-    new_material = progress.material_time(project) > math.max(marks.autolearnAt, attempts.seen),
+    new_material = memory.changed_at(project) > math.max(marks.autolearnAt, attempts.seen),
     archives = job.run("skills.pass", "count_archives", project),
     failures = attempts.failures,
   })
@@ -105,7 +106,7 @@ end
 ---@return SkillOutcome
 local function attempt(project, session, attempts, by_request)
   -- Taken first: what is written from here on is new material for the next pass.
-  local material_time = progress.material_time(project)
+  local material_time = memory.changed_at(project)
   local facts = job.run("skills.material", "gather", project, by_request)
   if not facts then
     return { outcome = "skipped", reason = "the project has no memory or context to learn from yet" }

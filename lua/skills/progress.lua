@@ -1,10 +1,8 @@
 -- What is remembered between skills passes.
 local clock = require("base.clock")
-local context = require("memory.context")
 local failure = require("base.failure")
 local fs = require("base.fs")
 local json = require("base.json")
-local memory = require("memory")
 local state = require("project.state")
 local store = require("project.store")
 local tables = require("base.tables")
@@ -39,16 +37,6 @@ end
 ---@return string
 local function state_path(project, name)
   return project.state_dir .. "/skills/" .. name
-end
-
----When memory or context last changed.
----@param project Project
----@return number epoch_ms
-function progress.material_time(project)
-  return math.max(
-    fs.modified_at(memory.path(project)) or 0,
-    fs.modified_at(context.path(project)) or 0
-  )
 end
 
 ---Keys of a later version come along.
