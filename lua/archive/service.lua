@@ -1,9 +1,9 @@
 local errors = require("project.errors")
 local failure = require("base.failure")
+local fs = require("base.fs")
 local import = require("archive.import")
 local live = require("archive.live")
 local tables = require("base.tables")
-local uv = require("luv")
 
 local USAGE = "Usage: /session-log, or /session-log import <path…>"
 
@@ -44,9 +44,7 @@ local function paths_in(input, cwd)
     if not path then
       path, after = input:match("^(%S+)()", at)
     end
-    if path:find("^~/") then
-      path = uv.os_homedir() .. path:sub(2)
-    end
+    path = fs.expand_home(path)
     paths[#paths + 1] = path:find("^/") and path or cwd .. "/" .. path
     at = input:find("%S", after)
   end

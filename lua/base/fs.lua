@@ -32,6 +32,13 @@ function fs.within(path, folder)
   return nil
 end
 
+---Reads a leading `~/` as a shell would.
+---@param path string
+---@return string
+function fs.expand_home(path)
+  return path:find("^~/") and uv.os_homedir() .. path:sub(2) or path
+end
+
 ---Whether an error code only means that there is no such file.
 ---@param code string?
 ---@return boolean

@@ -1,4 +1,5 @@
 -- Watchkeep keeps the row ids of the two plugins it replaces, which sets two traps for their users.
+local folders = require("project.folders")
 local profiles = require("install.profiles")
 local tables = require("base.tables")
 
@@ -62,7 +63,7 @@ return {
       return profile.has_watchkeep and profile.folder or nil
     end)
     -- The home's own patch applies to every profile.
-    patched[#patched + 1] = patched[1] and profiles.dsh_home()
+    patched[#patched + 1] = patched[1] and folders.dsh_home()
     local findings = tables.map(all, still_installed)
     for _, folder in ipairs(patched) do
       tables.extend(findings, tables.map(profiles.earlier_names(folder), still_named))

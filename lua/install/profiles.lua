@@ -1,10 +1,10 @@
 -- Reads what is installed in DSH's profiles, and where patches still name an earlier plugin.
 local failure = require("base.failure")
+local folders = require("project.folders")
 local fs = require("base.fs")
 local json = require("base.json")
 local tables = require("base.tables")
 local text = require("base.text")
-local uv = require("luv")
 
 ---@class Profile
 ---@field name string
@@ -34,13 +34,6 @@ local function read(path)
   return text.clean(failure.check(content, message))
 end
 
----@return string
-function profiles.dsh_home()
-  local home = os.getenv("DSH_HOME") or ""
-  home = text.is_blank(home) and "~/.dsh" or home
-  return text.starts_with(home, "~/") and uv.os_homedir() .. home:sub(2) or home
-end
-
 ---@param manifest_path string
 ---@return table<string, true>? bundles nil if this is no profile
 local function bundles_in(manifest_path)
@@ -60,7 +53,7 @@ end
 
 ---@return Profile[]
 function profiles.list()
-  local parent = profiles.dsh_home() .. "/profiles"
+  local parent = folders.dsh_home() .. "/profiles"
   return tables.map(fs.list(parent), function(name)
     local folder = parent .. "/" .. name
     local bundles = bundles_in(folder .. "/package.json")

@@ -1,5 +1,6 @@
--- Where Watchkeep keeps things outside any project.
+-- The folders outside any project.
 local digest = require("core.digest")
+local fs = require("base.fs")
 local uv = require("luv")
 
 local folders = {}
@@ -31,6 +32,13 @@ end
 ---@return string
 function folders.cache()
   return xdg("XDG_CACHE_HOME", ".cache") .. "/" .. FORMAT
+end
+
+---The home of DeepSeek Harness, found as it does.
+---@return string
+function folders.dsh_home()
+  local home = os.getenv("DSH_HOME") or ""
+  return fs.expand_home(home:find("%S") and home or "~/.dsh")
 end
 
 ---@type table<string, string> by root, as every check asks for it

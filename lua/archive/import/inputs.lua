@@ -1,5 +1,6 @@
 -- Finds the logs to import and reads their headers.
 local failure = require("base.failure")
+local folders = require("project.folders")
 local fs = require("base.fs")
 local header = require("archive.header")
 local jsonl = require("core.jsonl")
@@ -90,8 +91,7 @@ end
 
 ---@return string
 function inputs.dsh_sessions_folder()
-  local home = os.getenv("DSH_HOME")
-  return (home and home ~= "" and home or uv.os_homedir() .. "/.dsh") .. "/sessions"
+  return folders.dsh_home() .. "/sessions"
 end
 
 ---DSH keeps sessions/--<cwd with dashes>--/<id>/<log>. Two folders can share such a name, so the
