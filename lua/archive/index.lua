@@ -95,16 +95,6 @@ function index.read(project)
   return arrange(tables.extend(read_legacy(project), current))
 end
 
----@param entries IndexEntry[]
----@return table<string, IndexEntry>
-local function by_id(entries)
-  local found = {}
-  for _, entry in ipairs(entries) do
-    found[entry.id] = entry
-  end
-  return found
-end
-
 ---@param project Project
 ---@param additions IndexEntry[]
 ---@return string? content nil if the file already says that
@@ -113,15 +103,15 @@ local function merge(project, additions)
   local before, message, code = project_store.read(project, index.path(project))
   failure.check(before or fs.is_absence(code), message)
   local current, notes = parse(before)
-  local legacy, listed = read_legacy(project), by_id(current)
+  local legacy, listed = read_legacy(project), tables.by_key(current, "id")
   local changed = tables.map(additions, function(entry)
     local old = listed[entry.id]
     return not (old and old.date == entry.date and old.title == entry.title) and entry or nil
   end)
   local all = arrange(tables.extend(tables.extend(tables.extend({}, legacy), current), changed))
-  local newest = table.move(all, math.max(1, #all - MAX_ENTRIES + 1), #all, 1, {})
+  local newest = tables.last(all, MAX_ENTRIES)
 
-  local kept, holds_legacy = by_id(newest), #legacy > 0
+  local kept, holds_legacy = tables.by_key(newest, "id"), #legacy > 0
   for _, entry in ipairs(legacy) do
     holds_legacy = holds_legacy and kept[entry.id] ~= nil
   end

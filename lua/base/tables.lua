@@ -36,6 +36,34 @@ function tables.set(list)
   return set
 end
 
+---@generic T
+---@param list T[]
+---@param key string of a member that tells the items apart; of two that share it, the later wins
+---@return table<any, T>
+function tables.by_key(list, key)
+  local found = {}
+  for _, item in ipairs(list) do
+    found[item[key]] = item
+  end
+  return found
+end
+
+---@generic T
+---@param list T[]
+---@param count integer
+---@return T[] items at most `count`
+function tables.first(list, count)
+  return table.move(list, 1, math.min(count, #list), 1, {})
+end
+
+---@generic T
+---@param list T[]
+---@param count integer
+---@return T[] items at most `count`
+function tables.last(list, count)
+  return table.move(list, math.max(1, #list - count + 1), #list, 1, {})
+end
+
 ---Appends `more` to `list`.
 ---@generic T
 ---@param list T[]

@@ -64,7 +64,7 @@ local function items(values)
     local line = one_line(value, MAX_CHARS.item)
     return line and "- " .. line
   end)
-  return table.move(lines, 1, MAX_ITEMS, 1, {})
+  return tables.first(lines, MAX_ITEMS)
 end
 
 ---@param lines string[]

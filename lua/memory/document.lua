@@ -1,5 +1,6 @@
 -- The memory document: free Markdown under one title, read as sections and entries.
 local digest = require("core.digest")
+local tables = require("base.tables")
 local text = require("base.text")
 
 ---A top-level list item or paragraph.
@@ -185,11 +186,7 @@ end
 ---@param entries Entry[]
 ---@return table<string, Entry>
 function document.by_id(entries)
-  local found = {}
-  for _, entry in ipairs(entries) do
-    found[entry.id] = entry
-  end
-  return found
+  return tables.by_key(entries, "id")
 end
 
 ---@param entries Entry[]

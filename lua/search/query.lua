@@ -113,10 +113,7 @@ end
 ---@param project Project
 ---@param hits Hit[]
 local function add_titles(project, hits)
-  local entries = {}
-  for _, entry in ipairs(#hits > 0 and archive_index.read(project) or {}) do
-    entries[entry.id] = entry
-  end
+  local entries = tables.by_key(#hits > 0 and archive_index.read(project) or {}, "id")
   for _, hit in ipairs(hits) do
     local entry = entries[hit.session]
     hit.title = entry and text.ellipsize(redact.text(project, entry.title), TITLE_CHARS)
@@ -130,19 +127,20 @@ end
 ---@return Found
 function query.run(project, words, limit)
   local current = sources.list(project)
-  local search = { expression = expression_of(words), word_count = #words, sources = {} }
+  local search = {
+    expression = expression_of(words),
+    word_count = #words,
+    sources = tables.by_key(current, "key"),
+  }
   return database.use(project, function(sql)
     sql("BEGIN")
     local backlog = sources.backlog(project, sql, current)
-    for _, source in ipairs(current) do
-      search.sources[source.key] = source
-    end
     -- Memory and skills come first, but leave half of the places to sessions that want them.
     local notes, share = best_of(project, sql, search, "notes", limit), (limit + 1) // 2
     local room = limit - math.min(#notes, share)
     local said = best_of(project, sql, search, "talk", room)
     tables.extend(said, best_of(project, sql, search, "tools", room - #said))
-    local hits = tables.extend(table.move(notes, 1, math.min(#notes, limit - #said), 1, {}), said)
+    local hits = tables.extend(tables.first(notes, limit - #said), said)
     add_titles(project, hits)
     local behind = #backlog.stale
     local outdated = behind + #backlog.gone > 0

@@ -65,7 +65,7 @@ function likeness.closest(skill, others)
   table.sort(found, function(a, b)
     return rank[a] > rank[b] or rank[a] == rank[b] and a.name < b.name
   end)
-  return table.move(found, 1, CLOSEST, 1, {})
+  return tables.first(found, CLOSEST)
 end
 
 return likeness

@@ -63,7 +63,7 @@ function material.gather(project, by_request)
     return framing.escape_tags(redact.or_fail(project, source, by_request), TAGS)
   end
   local entries = index.read(project)
-  local newest = table.move(entries, math.max(1, #entries - INDEX_ENTRIES + 1), #entries, 1, {})
+  local newest = tables.last(entries, INDEX_ENTRIES)
   return {
     memory = text.ellipsize(prepare(known), project.settings.maxMemoryChars),
     context = prepare(context),
@@ -121,7 +121,7 @@ end
 ---@param by_request boolean
 ---@return { id: string, conversation: string }[]
 function material.read_back(project, ids, by_request)
-  local wanted = table.move(material.archives_of(project, ids), 1, MAX_SESSIONS, 1, {})
+  local wanted = tables.first(material.archives_of(project, ids), MAX_SESSIONS)
   return tables.map(wanted, function(archive)
     return { id = archive.id, conversation = conversation_of(project, archive, by_request) }
   end)

@@ -108,7 +108,7 @@ end
 ---@param skill ListedSkill already redacted
 function progress.add_rejected(project, skill)
   local all = tables.extend(progress.rejected(project), { skill })
-  local newest = table.move(all, math.max(1, #all - REJECTIONS_KEPT + 1), #all, 1, {})
+  local newest = tables.last(all, REJECTIONS_KEPT)
   state.note(state_path(project, "rejected.json"), newest)
 end
 

@@ -89,7 +89,7 @@ local function lowest_first(names, count)
       if #low - count == count then
         table.sort(low)
         table.move(low, count + 1, #low, #rest + 1, rest)
-        low, bar = table.move(low, 1, count, 1, {}), low[count]
+        low, bar = tables.first(low, count), low[count]
       end
     end
   end

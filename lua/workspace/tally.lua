@@ -35,7 +35,7 @@ return function(names)
   end)
   return {
     total = #names,
-    folders = tables.map(table.move(folders, 1, MAX_FOLDERS, 1, {}), function(folder)
+    folders = tables.map(tables.first(folders, MAX_FOLDERS), function(folder)
       local shown = folder == "" and "./" or text.ellipsize(text.valid(folder), MAX_FOLDER_CHARS)
       return { path = text.escape(shown), count = counts[folder] }
     end),
