@@ -15,9 +15,8 @@ local uv = require("luv")
 ---@field markdown string
 
 ---@class ListedArchive: Archive
----@field size integer of the JSONL, like the three below
+---@field size integer of the JSONL, like the two below
 ---@field mtime number epoch milliseconds
----@field inode integer an append keeps it, and a rebuild changes it
 ---@field mode integer
 
 local store = {}
@@ -111,7 +110,6 @@ function store.list(project)
       and tables.merge(archive, {
         size = stat.size,
         mtime = stat.mtime.sec * 1e3 + stat.mtime.nsec / 1e6,
-        inode = stat.ino,
         mode = stat.mode,
       })
   end)

@@ -149,13 +149,13 @@ end
 ---@param project Project
 ---@param sql Sql
 ---@param deadline number
----@return Backlog left
+---@return IndexLag left
 local function work_until(project, sql, deadline)
   sql("BEGIN IMMEDIATE")
   local current = sources.list(project)
-  local backlog = sources.backlog(project, sql, current)
-  erase(sql, backlog.gone)
-  for _, source in ipairs(backlog.stale) do
+  local lag = sources.lag(project, sql, current)
+  erase(sql, lag.gone)
+  for _, source in ipairs(lag.stale) do
     if source.text then
       index_document(project, sql, source)
     else
@@ -166,9 +166,9 @@ local function work_until(project, sql, deadline)
       break
     end
   end
-  backlog = sources.backlog(project, sql, current)
+  lag = sources.lag(project, sql, current)
   sql("COMMIT")
-  return backlog
+  return lag
 end
 
 ---Works for about `budget_ms`, in one transaction.
@@ -179,10 +179,10 @@ end
 function indexer.advance(project, budget_ms)
   local deadline ---@type number?
   local left = database.use(project, function(sql)
-    local backlog = sources.backlog(project, sql, sources.list(project))
+    local lag = sources.lag(project, sql, sources.list(project))
     local crowded_out = deadline and clock.monotonic() > deadline -- by another process at work
-    if crowded_out or #backlog.stale + #backlog.gone == 0 then
-      return backlog
+    if crowded_out or #lag.stale + #lag.gone == 0 then
+      return lag
     end
     deadline = deadline or clock.monotonic() + budget_ms
     return work_until(project, sql, deadline)

@@ -134,7 +134,7 @@ function query.run(project, words, limit)
   }
   return database.use(project, function(sql)
     sql("BEGIN")
-    local backlog = sources.backlog(project, sql, current)
+    local lag = sources.lag(project, sql, current)
     -- Memory and skills come first, but leave half of the places to sessions that want them.
     local notes, share = best_of(project, sql, search, "notes", limit), (limit + 1) // 2
     local room = limit - math.min(#notes, share)
@@ -142,9 +142,9 @@ function query.run(project, words, limit)
     tables.extend(said, best_of(project, sql, search, "tools", room - #said))
     local hits = tables.extend(tables.first(notes, limit - #said), said)
     add_titles(project, hits)
-    local behind = #backlog.stale
-    local outdated = behind + #backlog.gone > 0
-    return { hits = hits, behind = behind, outdated = outdated, problems = backlog.problems }
+    local behind = #lag.stale
+    local outdated = behind + #lag.gone > 0
+    return { hits = hits, behind = behind, outdated = outdated, problems = lag.problems }
   end)
 end
 

@@ -72,7 +72,7 @@ function sources.list(project)
   return tables.extend(found, sessions(project))
 end
 
----@class Backlog
+---@class IndexLag
 ---@field stale Source[] new, changed or not yet read to their end
 ---@field bytes integer of sessions that remain to be read
 ---@field gone string[] the keys of those that the index should forget
@@ -81,9 +81,9 @@ end
 ---@param project Project
 ---@param sql Sql
 ---@param current Source[]
----@return Backlog
-function sources.backlog(project, sql, current)
-  local indexed, backlog = {}, { stale = {}, bytes = 0, problems = {} }
+---@return IndexLag
+function sources.lag(project, sql, current)
+  local indexed, lag = {}, { stale = {}, bytes = 0, problems = {} }
   for _, row in ipairs(sql("SELECT key, stamp, problem, identity, offset FROM sources")) do
     indexed[row.key] = row
   end
@@ -92,15 +92,15 @@ function sources.backlog(project, sql, current)
     indexed[source.key] = nil
     if row.stamp ~= source.stamp then
       local read = row.identity == source.identity and row.offset or 0
-      backlog.bytes = backlog.bytes + math.max(0, (source.size or 0) - read)
-      table.insert(backlog.stale, source)
+      lag.bytes = lag.bytes + math.max(0, (source.size or 0) - read)
+      table.insert(lag.stale, source)
     elseif row.problem then
       local path = fs.within(source.path, project.root)
-      table.insert(backlog.problems, ("%s: %s"):format(path, row.problem))
+      table.insert(lag.problems, ("%s: %s"):format(path, row.problem))
     end
   end
-  backlog.gone = tables.sorted_keys(indexed)
-  return backlog
+  lag.gone = tables.sorted_keys(indexed)
+  return lag
 end
 
 return sources

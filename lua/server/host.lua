@@ -45,14 +45,6 @@ function host.receive(response)
   end
 end
 
----@param method string
----@param params table
-function host.notify(method, params)
-  if send then
-    send({ method = method, params = json.object(params) })
-  end
-end
-
 ---@async
 ---@param method string
 ---@param params table

@@ -45,6 +45,7 @@ local TYPES = {
 local parsed = setmetatable({}, { __mode = "k" })
 
 ---@param declared table<string, string>
+---@return { name: string, type: table, optional: boolean }[]
 local function parse(declared)
   parsed[declared] = tables.map(tables.sorted_keys(declared), function(name)
     local kind, optional = declared[name]:match("^(%a+)(%??)$")
