@@ -64,17 +64,6 @@ function render.block(project, message, by_request)
   return table.concat(lines, "\n")
 end
 
----@param project Project
----@param messages Message[]
----@param by_request? boolean
----@return string
-function render.messages(project, messages, by_request)
-  local blocks = tables.map(messages, function(message)
-    return render.block(project, message, by_request)
-  end)
-  return table.concat(blocks, render.SEPARATOR)
-end
-
 ---Leaves out the middle of a rendering that is over `max_chars`.
 ---@param rendering string
 ---@param max_chars integer

@@ -285,6 +285,8 @@ test('--from-dsh takes the stored sessions whose cwd lies in the project', async
   )
   const elsewhere = await box.run(['import', '--from-dsh'], { env: { DSH_HOME: box.root } })
   assert.equal(elsewhere.code, 1)
+  const tilde = await box.json(['import', '--from-dsh'], { env: { DSH_HOME: '~/.dsh' } })
+  assert.equal(tilde.skipped, 2)
 })
 
 test('progress is shown on a terminal only', async t => {

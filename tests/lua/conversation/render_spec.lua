@@ -2,6 +2,7 @@ local conversation = require("conversation")
 local fs = require("base.fs")
 local projects = require("project")
 local render = require("conversation.render")
+local tables = require("base.tables")
 local uv = require("luv")
 
 local function blocks(...)
@@ -24,7 +25,10 @@ describe("a rendered conversation", function()
   local scratch, project
 
   local function rendered(...)
-    return render.messages(project, conversation.messages({ ... }))
+    local shown = tables.map(conversation.messages({ ... }), function(message)
+      return render.block(project, message)
+    end)
+    return table.concat(shown, render.SEPARATOR)
   end
 
   before_each(function()
