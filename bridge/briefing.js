@@ -2,8 +2,7 @@
 // each request extends the one before; what changes later is appended as a message.
 /** @import { Agent, Session } from './dsh.js' */
 /** @import { Stage } from './stage.js' */
-import { randomUUID } from 'node:crypto'
-import { eventsOf } from './host.js'
+import { eventsOf, userMessage } from './host.js'
 
 const WAIT_MS = 3000
 const SOURCE = { kind: 'plugin', plugin: 'dsh-watchkeep', form: 'notice' }
@@ -86,10 +85,9 @@ export function briefAgents(stage) {
    */
   function offer(session, briefing, text, summary) {
     if (!text) return void briefings.set(session, briefing)
-    const id = randomUUID()
-    offers.set(session, { id, briefing })
-    const source = { ...SOURCE, summary }
-    return { id, role: 'user', content: [{ type: 'text', text }], source }
+    const message = userMessage(text, { ...SOURCE, summary })
+    offers.set(session, { id: message.id, briefing })
+    return message
   }
 
   /**

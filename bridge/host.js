@@ -73,6 +73,21 @@ export function headerOf({ header }) {
   return { ...header, isSeeded: header.isSeeded ?? header.seedLength > 0 }
 }
 
+/** @param {Session} session */
+export const isSubagent = session => session.header.origin === 'subagent'
+
+/**
+ * A message in the user's role, which `source` tells apart from a person's.
+ * @param {string} text
+ * @param {object} source
+ */
+export const userMessage = (text, source) => ({
+  id: randomUUID(),
+  role: 'user',
+  content: [{ type: 'text', text }],
+  source,
+})
+
 /** @param {Context} ctx */
 export const hasSessionApi = ctx => Boolean(ctx.get('sessionController') ?? ctx.get('apiProxy'))
 

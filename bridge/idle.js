@@ -2,6 +2,7 @@
 // for that work. Anywhere else nothing does: not a prompt, not a step, not a flush.
 /** @import { Agent } from './dsh.js' */
 /** @import { Stage } from './stage.js' */
+import { isSubagent } from './host.js'
 
 const EXIT_WAIT_MS = 90_000
 
@@ -39,7 +40,7 @@ async function runGathered(agent, exiting, cancelled) {
  */
 export function afterIdle(stage, order, work) {
   stage.on('agent/status', ({ agent, status }) => {
-    if (status !== 'idle' || agent.session.header.origin === 'subagent') return
+    if (status !== 'idle' || isSubagent(agent.session)) return
     const others = gathering.get(agent)
     gathering.set(agent, [...(others ?? []), { stage, order, work }])
     if (others) return

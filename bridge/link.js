@@ -5,7 +5,7 @@
 import path from 'node:path'
 import { Engine } from './engine.js'
 import { contained, messageOf } from './faults.js'
-import { headerOf } from './host.js'
+import { headerOf, isSubagent } from './host.js'
 import { HostSettings } from './settings.js'
 
 const PROTOCOL = 1
@@ -76,7 +76,7 @@ export class Link {
     this.#opened.set(session.id, { session, connection })
     if (earlier?.connection !== connection) {
       const beginning = this.#beginnings.get(session)
-      const subagent = session.header.origin === 'subagent'
+      const subagent = isSubagent(session)
       // A person's fork remembers files as they were at some earlier turn.
       const forked = !subagent && headerOf(session).isSeeded
       connection.notify('session/open', {

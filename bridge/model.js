@@ -1,6 +1,6 @@
 // Makes the engine's model calls through the host's own `llm` service.
 /** @import { Context } from './dsh.js' */
-import { randomUUID } from 'node:crypto'
+import { userMessage } from './host.js'
 
 /** @param {any} selection */
 const routeOf = selection =>
@@ -23,12 +23,7 @@ const tokensOf = usage =>
  */
 async function complete(llm, call, gone) {
   const deadline = AbortSignal.timeout(call.deadlineMs)
-  const message = {
-    id: randomUUID(),
-    role: 'user',
-    content: [{ type: 'text', text: call.prompt }],
-    source: { kind: 'plugin', plugin: 'dsh-watchkeep' },
-  }
+  const message = userMessage(call.prompt, { kind: 'plugin', plugin: 'dsh-watchkeep' })
   const chunks = llm.stream({
     provider: call.provider,
     model: call.model,

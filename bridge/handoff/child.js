@@ -1,8 +1,7 @@
 // The host calls that make a handoff's new session.
 /** @import { Context, Session } from '../dsh.js' */
-import { randomUUID } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
-import { callSessionApi, permissionPresetOf, storedSettings } from '../host.js'
+import { callSessionApi, permissionPresetOf, storedSettings, userMessage } from '../host.js'
 
 const DEFAULT_MODEL_SECTION = 'agent-default-model'
 
@@ -82,12 +81,17 @@ export function selectModel(ctx, { child, provider, model, effort }) {
 
 /**
  * @param {Context} ctx
- * @param {{ child: string, text: string, source: object }} message
+ * @param {{ child: string, text: string, source: object }} delivery
  */
 export async function deliver(ctx, { child, text, source }) {
-  const content = [{ type: 'text', text }]
+  const message = userMessage(text, source)
   const agent = ctx.get('agents')?.get(child)
   // A prompt is logged as a person's, so it is only for a session that is not in memory.
-  if (agent?.followup) await agent.followup({ id: randomUUID(), role: 'user', content, source })
-  else await callSessionApi(ctx, 'prompt', { sessionId: child, mode: 'queue', content })
+  if (agent?.followup) await agent.followup(message)
+  else
+    await callSessionApi(ctx, 'prompt', {
+      sessionId: child,
+      mode: 'queue',
+      content: message.content,
+    })
 }

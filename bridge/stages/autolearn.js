@@ -1,6 +1,7 @@
 // Tells the engine when a skills pass could run, and what people have said since the last time.
 /** @import { Session } from '../dsh.js' */
 /** @import { Stage } from '../stage.js' */
+import { isSubagent } from '../host.js'
 import { afterIdle } from '../idle.js'
 import { defineStage } from '../stage.js'
 
@@ -18,7 +19,7 @@ function setUp(stage) {
   }
 
   stage.on('session/event', (session, event) => {
-    if (event.type !== 'user/message' || session.header.origin === 'subagent') return
+    if (event.type !== 'user/message' || isSubagent(session)) return
     if (!untold.has(session)) untold.set(session, [])
     untold.get(session)?.push(event)
   })

@@ -3,14 +3,12 @@
 /** @import { Stage } from '../stage.js' */
 import { briefAgents } from '../briefing.js'
 import { conversationPage } from '../conversation.js'
+import { isSubagent } from '../host.js'
 import { afterIdle } from '../idle.js'
 import { defineStage } from '../stage.js'
 
 const BEFORE_SKILLS = 1
 const EXIT_MS = 3000 // the host allows its disposers five seconds
-
-/** @param {Session} session */
-const isTopLevel = session => session.header.origin !== 'subagent'
 
 /** @param {Stage} stage */
 function setUp(stage) {
@@ -33,10 +31,10 @@ function setUp(stage) {
   })
   stage.on('agent/session-start', ({ agent: { session } }) => {
     // Put off, so that the engine is first told how the session began.
-    if (isTopLevel(session)) queueMicrotask(() => void consolidate(session, 'open'))
+    if (!isSubagent(session)) queueMicrotask(() => void consolidate(session, 'open'))
   })
   stage.on('agent/status', ({ agent: { session }, status }) => {
-    if (!isTopLevel(session)) return
+    if (isSubagent(session)) return
     statuses.set(session, status)
     if (status !== 'idle') stage.notify('memory/busy', {}, session)
   })

@@ -1,8 +1,8 @@
 // Tells the engine what each session reads and runs, and puts its notices before the model.
 /** @import { Agent, Session, SessionEvent } from '../dsh.js' */
 /** @import { Stage } from '../stage.js' */
-import { randomUUID } from 'node:crypto'
 import { statAll, toObservation } from '../files.js'
+import { userMessage } from '../host.js'
 import { Observations } from '../observations.js'
 import { defineStage } from '../stage.js'
 
@@ -23,16 +23,11 @@ const SHELL_TOOLS = ['bash', 'pwsh']
 function toMessage({ notice, summary, category, fingerprint, throughRevision }) {
   // The host refuses a message that holds an undefined value.
   const details = Object.entries({ summary, category, fingerprint, throughRevision })
-  return {
-    id: randomUUID(),
-    role: 'user',
-    content: [{ type: 'text', text: notice }],
-    source: {
-      kind: name,
-      form: 'notice',
-      ...Object.fromEntries(details.filter(([, value]) => value !== undefined)),
-    },
-  }
+  return userMessage(notice, {
+    kind: name,
+    form: 'notice',
+    ...Object.fromEntries(details.filter(([, value]) => value !== undefined)),
+  })
 }
 
 /** @param {any} message */
