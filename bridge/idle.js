@@ -6,6 +6,9 @@ import { isSubagent } from './host.js'
 
 const EXIT_WAIT_MS = 90_000
 
+/** A skills pass learns from the memory that the same idle has written. */
+export const ORDER = { memory: 1, skills: 2 }
+
 /**
  * @typedef {(agent: Agent, exiting: boolean) => Promise<unknown>} Work
  * @typedef {{ stage: Stage, order: number, work: Work }} Task

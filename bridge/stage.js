@@ -108,9 +108,17 @@ export class Stage {
     this.#link.engine.handlers.set(method, handler)
   }
 
-  /** @param {string} id of a session that is open in the engine */
-  sessionById(id) {
-    return this.#link.sessionById(id)
+  /**
+   * Like `handle`, for a request about a session that is open in the engine.
+   * @param {string} method
+   * @param {(session: Session, params: any) => unknown} handler
+   */
+  handleForSession(method, handler) {
+    this.handle(method, params => {
+      const session = this.#link.sessionById(params.session)
+      if (!session) throw new Error(`session ${params.session} is not open`)
+      return handler(session, params)
+    })
   }
 
   /**

@@ -91,9 +91,7 @@ function setUp(stage) {
 
   const catchUp = () => [...behind].forEach(session => write(session))
 
-  stage.handle('host/events', ({ session: id, from }) => {
-    const session = stage.sessionById(id)
-    if (!session) throw new Error(`session ${id} is not open`)
+  stage.handleForSession('host/events', (session, { from }) => {
     tracked.add(session)
     return batchOf(session, mirror.of(session), from)
   })

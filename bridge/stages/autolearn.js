@@ -2,10 +2,8 @@
 /** @import { Session } from '../dsh.js' */
 /** @import { Stage } from '../stage.js' */
 import { isSubagent } from '../host.js'
-import { afterIdle } from '../idle.js'
+import { afterIdle, ORDER } from '../idle.js'
 import { defineStage } from '../stage.js'
-
-const AFTER_MEMORY = 20 // a pass learns from the memory that this very idle has written
 
 /** @param {Stage} stage */
 function setUp(stage) {
@@ -23,7 +21,7 @@ function setUp(stage) {
     if (!untold.has(session)) untold.set(session, [])
     untold.get(session)?.push(event)
   })
-  afterIdle(stage, AFTER_MEMORY, agent => offerPass(agent.session))
+  afterIdle(stage, ORDER.skills, agent => offerPass(agent.session))
   stage.command({
     name: 'autolearn',
     description: 'Look for a workflow worth a skill now, or review candidates',

@@ -84,9 +84,7 @@ function setUp(stage) {
   const subagents = new Subagents(stage)
   /** @type {(method: string, handler: (session: Session, params: any) => unknown) => void} */
   const handleFor = (method, handler) =>
-    stage.handle(method, params => {
-      const session = stage.sessionById(params.session)
-      if (!session) throw new Error(`session ${params.session} is not open`)
+    stage.handleForSession(method, (session, params) => {
       if (stage.signal.aborted) throw new Error('the handoff stage has been unloaded')
       return handler(session, params)
     })

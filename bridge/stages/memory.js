@@ -4,10 +4,9 @@
 import { briefAgents } from '../briefing.js'
 import { conversationPage } from '../conversation.js'
 import { isSubagent } from '../host.js'
-import { afterIdle } from '../idle.js'
+import { afterIdle, ORDER } from '../idle.js'
 import { defineStage } from '../stage.js'
 
-const BEFORE_SKILLS = 1
 const EXIT_MS = 3000 // the host allows its disposers five seconds
 
 /** @param {Stage} stage */
@@ -23,9 +22,7 @@ function setUp(stage) {
     stage.request('memory/consolidate', { trigger }, session).catch(stage.warn)
 
   briefAgents(stage)
-  stage.handle('memory/conversation', ({ session: id, from }) => {
-    const session = stage.sessionById(id)
-    if (!session) throw new Error(`session ${id} is not open`)
+  stage.handleForSession('memory/conversation', (session, { from }) => {
     // What a fork was seeded with belongs to the session that it came from.
     return conversationPage(session, Math.max(from, session.header.seedLength ?? 0))
   })
@@ -38,7 +35,7 @@ function setUp(stage) {
     statuses.set(session, status)
     if (status !== 'idle') stage.notify('memory/busy', {}, session)
   })
-  afterIdle(stage, BEFORE_SKILLS, ({ session }, exiting) =>
+  afterIdle(stage, ORDER.memory, ({ session }, exiting) =>
     consolidate(session, exiting ? 'end' : 'idle'),
   )
   stage.command({

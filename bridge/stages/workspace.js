@@ -196,9 +196,8 @@ function setUp(stage) {
     stage.notify('ping', {}, agent.session)
   })
 
-  stage.handle('host/stat', request => {
-    const session = stage.sessionById(request.session)
-    const agent = session && sessions.get(session)?.agent
+  stage.handleForSession('host/stat', (session, request) => {
+    const agent = sessions.get(session)?.agent
     if (!agent) throw new Error(`session ${request.session} has no agent`)
     return statAll(agent.ctx.get('fs'), request, agent.session.header.cwd)
   })
