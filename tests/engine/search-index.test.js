@@ -4,14 +4,14 @@ import fs from 'node:fs'
 import { DatabaseSync } from 'node:sqlite'
 import { test } from 'node:test'
 import { startEngine, until } from '../support/index.js'
-import { answered, createArchived, logOf, printed } from '../support/searching.js'
-import { LOGS, numbered, said, sessionLog, toLines } from '../support/session-logs.js'
+import { answered, createArchived, logOf } from '../support/searching.js'
+import { LOGS, numbered, said, sessionLog, toLines, toolSaid } from '../support/session-logs.js'
 
 const indexHolds = (box, word) =>
   box.indexFiles().some(file => fs.readFileSync(file).includes(word))
 
 const chatter = (count, topic) =>
-  Array.from({ length: count }, (_, n) => printed(`${topic} n${n} ${`word${n} `.repeat(200)}`))
+  Array.from({ length: count }, (_, n) => toolSaid(`${topic} n${n} ${`word${n} `.repeat(200)}`))
 
 function openIndex(box) {
   const database = new DatabaseSync(box.indexFiles()[0])
@@ -22,7 +22,7 @@ function openIndex(box) {
 test('the index is private, outside the project, and holds no secret', async t => {
   const [key, password] = ['sk-zq7wv4jx9k2m8b6t', 'hxq4zzv9pw']
   const login = { type: 'tool-call', name: 'login', arguments: JSON.stringify({ password }) }
-  const acrossPassages = printed(`${'.'.repeat(16_370)}${key} basil`)
+  const acrossPassages = toolSaid(`${'.'.repeat(16_370)}${key} basil`)
   const box = createArchived(
     t,
     { s: [said(`My key is ${key}.`), answered(login), acrossPassages] },
@@ -66,7 +66,7 @@ test('of a log that has grown only the new lines are read, each once it is whole
 
 test('what was rewritten or deleted is forgotten', async t => {
   const memory = '.agents/memory/MEMORY.md'
-  const sessions = { a: [said('Plant thyme.')], b: [said('Plant zqxjkv.'), printed('wqzzxv')] }
+  const sessions = { a: [said('Plant thyme.')], b: [said('Plant zqxjkv.'), toolSaid('wqzzxv')] }
   const box = createArchived(t, sessions, { [memory]: '- Plant sage.\n' })
   assert.equal((await box.hits('plant')).length, 3)
   box.write(logOf('a'), sessionLog('a', [said('Plant chive.'), said('More.')]))

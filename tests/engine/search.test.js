@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { binary, copyCompat, startEngine, succeeded } from '../support/index.js'
-import { answered, createArchived, logOf, printed } from '../support/searching.js'
-import { said, sessionLog } from '../support/session-logs.js'
+import { answered, createArchived, logOf } from '../support/searching.js'
+import { said, sessionLog, toolSaid } from '../support/session-logs.js'
 
 const text = text => ({ type: 'text', text })
 const call = (name, args) => ({ type: 'tool-call', name, arguments: JSON.stringify(args) })
@@ -88,7 +88,7 @@ test('a hit names its session, date and place', async t => {
 test('the conversation is searched, and nothing else in a log', async t => {
   const box = createArchived(t, {
     s: [
-      printed('mint in a result'),
+      toolSaid('mint in a result'),
       said('mint in a notice', 'workspace-change-awareness'),
       said('mint in a handoff', 'project-handoff'),
       { type: 'assistant/chunk', data: { chunk: { type: 'text-delta', text: 'mint in a chunk' } } },
@@ -129,7 +129,7 @@ test('a message that dwells on the words ranks above one that mentions them', as
 })
 
 test('of very many matches in tool output, the newest come first', async t => {
-  const runs = Array.from({ length: 250 }, (_, n) => printed(`${'ok '.repeat(250 - n)}run ${n}`))
+  const runs = Array.from({ length: 250 }, (_, n) => toolSaid(`${'ok '.repeat(250 - n)}run ${n}`))
   const box = createArchived(t, { s: runs })
   assert.deepEqual(
     (await box.hits('ok', 2)).map(hit => hit.seq),
@@ -140,7 +140,7 @@ test('of very many matches in tool output, the newest come first', async t => {
 test('a snippet is short, whole characters, and shows where the words meet', async t => {
   const filler = '🌱土'.repeat(9000)
   const box = createArchived(t, {
-    s: [printed(`mint ${'x '.repeat(900)}mint\n\nand sage ${filler}迁移 \ud83c${filler}`)],
+    s: [toolSaid(`mint ${'x '.repeat(900)}mint\n\nand sage ${filler}迁移 \ud83c${filler}`)],
   })
   for (const [query, shown] of [
     ['sage mint', 'mint and sage'],
@@ -207,7 +207,7 @@ test('in a session, results are bounded and framed as data that cannot end its f
   assert.doesNotMatch(text, /^2\. session "forged"/m)
   assert.ok(text.length < 12_100)
 
-  box.write(logOf('later'), sessionLog('later', [printed(text), printed(`Sage: ${text}.`)]))
+  box.write(logOf('later'), sessionLog('later', [toolSaid(text), toolSaid(`Sage: ${text}.`)]))
   box.remove(logOf('s'))
   assert.deepEqual(await context('find mint'), { kind: 'success', text: 'No matches.' })
   assert.match((await context('find sage')).text, /tool result: Sage: \.$/m)

@@ -1,8 +1,8 @@
 // A host as the engine's handoff sees it, with sessions that are only lists of events.
 import { createSandbox, startEngine } from './index.js'
-import { said } from './session-logs.js'
+import { said, toolSaid } from './session-logs.js'
 
-export { said }
+export { said, toolSaid }
 export const DOCUMENT = '.agents/memory/HANDOFF.md'
 export const SUMMARY = '## Goal\nKeep the plant list.\n\n## Next steps\nAdd basil.'
 export const ROUTE = { provider: 'garden', model: 'large', effort: 'high' }
@@ -22,12 +22,6 @@ export const answered = (text, ...calls) => ({
       ],
     },
   },
-})
-
-/** @param {string} text */
-export const toolSaid = text => ({
-  type: 'tool/result',
-  data: { message: { content: [{ type: 'tool-result', content: [{ type: 'text', text }] }] } },
 })
 
 /** Answers of about 1,200 estimated tokens each, which start `step 0`, `step 1` and so on. */

@@ -7,7 +7,7 @@ import { launch, succeeded } from './process.js'
 import { storedLogs } from './stored-logs.js'
 import { connectWeb } from './web.js'
 
-export const OFFLINE_PATCH = `- id: web-search-deepseek
+const OFFLINE_PATCH = `- id: web-search-deepseek
   disabled: true
 - id: session-telemetry-otel
   disabled: true
@@ -17,7 +17,7 @@ export const OFFLINE_PATCH = `- id: web-search-deepseek
  * The variables that, with OFFLINE_PATCH, keep DSH on loopback.
  * @param {import('./model.js').Model} model
  */
-export const offlineEnv = model => ({
+const offlineEnv = model => ({
   DSH_TELEMETRY_DISABLED: '1',
   DEEPSEEK_API_KEY: 'scripted-model-key',
   DEEPSEEK_BASE_URL: model.url,

@@ -5,11 +5,12 @@ import { isDeepStrictEqual } from 'node:util'
 import { startEngine } from './engine.js'
 import { succeeded } from './process.js'
 
+export { ERRORS } from './session-logs.js'
+
 export const MEM = '.agents/memory'
 export const MEMORY = `${MEM}/MEMORY.md`
 export const JOURNAL = `${MEM}/memory.jsonl`
 export const CONTEXT = `${MEM}/CONTEXT.md`
-export const ERRORS = `${MEM}/errors.log`
 
 /** @param {string[]} facts */
 export const documentOf = facts => `# Project Memory\n\n${facts.map(f => `- ${f}\n`).join('')}`

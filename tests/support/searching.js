@@ -12,12 +12,6 @@ export const answered = (...content) => ({
   data: { message: { role: 'assistant', content } },
 })
 
-/** @param {string} text */
-export const printed = text => ({
-  type: 'tool/result',
-  data: { message: { content: [{ type: 'tool-result', content: [{ type: 'text', text }] }] } },
-})
-
 /**
  * @param {import('./scope.js').Scope} scope
  * @param {Record<string, { type: string }[]>} sessions their events, by id

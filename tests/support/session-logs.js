@@ -21,6 +21,12 @@ export const said = (text, kind = 'user') => ({
   data: { role: 'user', content: [{ type: 'text', text }], source: { kind } },
 })
 
+/** @param {string} text */
+export const toolSaid = text => ({
+  type: 'tool/result',
+  data: { message: { content: [{ type: 'tool-result', content: [{ type: 'text', text }] }] } },
+})
+
 /** @param {string} title */
 export const titled = title => ({ type: 'session/title', data: { title } })
 

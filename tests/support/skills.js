@@ -1,9 +1,11 @@
 // Proposals for skills, and an engine whose model replies as scripted.
 import { startEngine } from './engine.js'
+import { MEMORY } from './memory.js'
 import { createSandbox } from './sandbox.js'
 import { INDEX, LOGS, sessionLog } from './session-logs.js'
 
-export const MEMORY = '.agents/memory/MEMORY.md'
+export { MEMORY }
+
 export const CANDIDATES = '.agents/memory/skill-candidates'
 export const NO_SKILL = { skill: null, need_sessions: [] }
 
