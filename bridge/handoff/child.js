@@ -85,13 +85,9 @@ export function selectModel(ctx, { child, provider, model, effort }) {
  */
 export async function deliver(ctx, { child, text, source }) {
   const message = userMessage(text, source)
+  const { content } = message
   const agent = ctx.get('agents')?.get(child)
   // A prompt is logged as a person's, so it is only for a session that is not in memory.
   if (agent?.followup) await agent.followup(message)
-  else
-    await callSessionApi(ctx, 'prompt', {
-      sessionId: child,
-      mode: 'queue',
-      content: message.content,
-    })
+  else await callSessionApi(ctx, 'prompt', { sessionId: child, mode: 'queue', content })
 }
