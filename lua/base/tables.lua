@@ -39,7 +39,7 @@ end
 ---@generic T
 ---@param list T[]
 ---@param key string of a member that tells the items apart; of two that share it, the later wins
----@return table<any, T>
+---@return { [string]: T }
 function tables.by_key(list, key)
   local found = {}
   for _, item in ipairs(list) do
