@@ -2,7 +2,13 @@
 /** @import { Session } from './dsh.js' */
 import { eventsOf } from './host.js'
 
-const TYPES = new Set(['user/message', 'assistant/message', 'tool/result'])
+/** @type {Record<string, ((data: any) => object) | undefined>} What is kept of each type's data. */
+const NEEDED = {
+  'user/message': data => data,
+  'assistant/message': ({ message }) => ({ message }),
+  'tool/result': ({ message }) => ({ message }),
+  'tool/code-dispatch': call => ({ name: call.name, arguments: call.arguments }),
+}
 const PAGE_CHARS = 512 * 1024 // small enough that neither side's loop is held up
 
 /**
@@ -14,9 +20,9 @@ export function conversationPage(session, fromSeq) {
   const events = []
   let chars = 0
   for (const { type, seq, time, surfaceOp, data } of eventsOf(session).slice(fromSeq)) {
-    if (!TYPES.has(type)) continue
+    const needed = NEEDED[type]?.(data)
+    if (!needed) continue
     if (chars >= PAGE_CHARS) return { events, next: seq }
-    const needed = type === 'user/message' ? data : { message: data.message }
     const line = JSON.stringify({ type, seq, time, surfaceOp, data: needed })
     events.push(line)
     chars += line.length

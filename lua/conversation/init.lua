@@ -122,6 +122,17 @@ function conversation.messages(events)
   return tables.map(events, conversation.message)
 end
 
+---The tools that an event calls. In Code Mode no message names them: a program does.
+---@param event any
+---@return { name: string, arguments: any }[]
+function conversation.calls_in(event)
+  if table_or_empty(event).type == "tool/code-dispatch" then
+    return { table_or_empty(event.data) }
+  end
+  local message = conversation.message(event)
+  return message and message.calls or {}
+end
+
 ---@param handoff Message
 ---@return string? language that it is written in
 function conversation.language_of(handoff)

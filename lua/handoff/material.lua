@@ -27,13 +27,13 @@ local material = {}
 local MAX_SAMPLED_CHARS = 4000
 local FILE_TOOLS = { read = "read", write = "modified", edit = "modified" }
 
----@param messages Message[]
+---@param events any[]
 ---@return string read_only
 ---@return string modified
-local function index_files(messages)
+local function index_files(events)
   local uses = {}
-  for _, message in ipairs(messages) do
-    for _, call in ipairs(message.calls) do
+  for _, event in ipairs(events) do
+    for _, call in ipairs(conversation.calls_in(event)) do
       local arguments = FILE_TOOLS[call.name] and conversation.arguments_of(call) or {}
       local path = arguments.file_path or arguments.path
       if type(path) == "string" and path ~= "" and uses[path] ~= "modified" then
@@ -95,7 +95,8 @@ function material.read(project, lines, by_request)
   local function clean(said)
     return redact.or_fail(project, said, by_request)
   end
-  local messages = conversation.messages(tables.map(lines, json.decode))
+  local events = tables.map(lines, json.decode)
+  local messages = conversation.messages(events)
   local blocks, said, typed, handoff, in_a_row = {}, {}, {}, nil, 0
   for position, message in ipairs(messages) do
     -- An earlier handoff goes uncut: its recent messages have never been summarised.
@@ -116,7 +117,7 @@ function material.read(project, lines, by_request)
       said[#said + 1] = { text = typed[#typed], block = position }
     end
   end
-  local last_words, read_only, modified = unanswered(messages), index_files(messages)
+  local last_words, read_only, modified = unanswered(messages), index_files(events)
   return {
     blocks = blocks,
     user_messages = user_messages.rank(project, said),

@@ -141,6 +141,21 @@ test('handoff in the web host', async t => {
   })
 })
 
+test('the summary call is told of the files that a program in Code Mode used', async t => {
+  const options = { files: { 'plants.txt': 'mint\n' }, env: { DSH_TOOLS_MODE: 'code' } }
+  const { model, web, longSession } = await startHandoffHost(t, options)
+  const id = await longSession()
+  const code = `await tools.read({ file_path: 'plants.txt' })
+await tools.write({ file_path: 'labels.txt', content: 'Mint' })`
+  model.script({ tools: [['run_code', { code, description: 'Make labels' }]] }, 'Done.')
+  await web.prompt(id, 'Make the labels.')
+  model.scriptFor('aux', SUMMARY)
+  assert.equal((await web.command(id, '/handoff')).kind, 'success')
+  const [{ text }] = model.of('aux')
+  assert.deepEqual(inside('read-files', text), ['plants.txt'])
+  assert.deepEqual(inside('modified-files', text), ['labels.txt'])
+})
+
 test('a headless run over its threshold just ends', async t => {
   const settings = { 'project-context': { autoConsolidate: false, autoLearn: false } }
   const { sandbox, model, home } = await createHost(t, { settings, profiles: ['headless'] })
