@@ -26,9 +26,8 @@ local function hand_off(session)
   elseif result.outcome ~= "done" then
     failure.raise("No handoff: %s", result.reason)
   end
-  local blocked = redact.blocked(project)
   return ("Handed off to %s\nSummary: %s"):format(result.child, attempt.document_path(project))
-    .. (blocked and "\nYour own redaction patterns were not all applied: " .. blocked or "")
+    .. redact.caveat(project)
 end
 
 ---@type Service

@@ -3,6 +3,7 @@ local errors = require("project.errors")
 local failure = require("base.failure")
 local job = require("base.job")
 local overview = require("memory.overview")
+local redact = require("redact")
 local schedule = require("memory.schedule")
 local text = require("base.text")
 
@@ -28,7 +29,7 @@ local function update(session, input)
     .. "."
     .. (ADVICE[result.outcome] or ""):format(errors.path(session:project()))
   failure.check(result.outcome ~= "failed" and result.outcome ~= "skipped", said)
-  return said
+  return said .. redact.caveat(session:project())
 end
 
 ---@param name string of an action

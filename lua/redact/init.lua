@@ -47,6 +47,14 @@ function redact.blocked(project)
   return (select(2, pattern_sources(project)))
 end
 
+---A line for the reply to a command that went ahead while `blocked`.
+---@param project Project
+---@return string line with its leading newline, or empty
+function redact.caveat(project)
+  local blocked = redact.blocked(project)
+  return blocked and "\nYour own redaction patterns were not all applied: " .. blocked or ""
+end
+
 ---Changes whenever the team's patterns do, so that a cache of redacted text can be dropped.
 ---@param project Project
 ---@return string

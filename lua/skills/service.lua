@@ -4,6 +4,7 @@ local failure = require("base.failure")
 local job = require("base.job")
 local pass = require("skills.pass")
 local progress = require("skills.progress")
+local redact = require("redact")
 local tables = require("base.tables")
 
 local USAGE =
@@ -27,7 +28,7 @@ local function learn_now(session, input)
       result.name
     )
   end
-  return table.concat(lines, "\n")
+  return table.concat(lines, "\n") .. redact.caveat(session:project())
 end
 
 ---@param action "approve"|"reject"

@@ -180,6 +180,13 @@ test('automatic passes wait while the team’s redaction is broken', async t => 
   assert.doesNotMatch(host.calls()[0].prompt, /TEAM-4/)
 })
 
+test('a pass on request says that the team’s redaction was not applied', async t => {
+  const { sandbox, session } = await start(t)
+  sandbox.write(`${sandbox.configDir}/policies/redact.lua`, 'return {')
+  session.say('Use TEAM-4711.')
+  assert.match((await session.update()).text, /\nYour own redaction patterns .*redact\.lua/)
+})
+
 test('fifty sessions leave no descriptor, thread or memory behind', async t => {
   const { sandbox, host } = await start(t)
   sandbox.write(MEMORY, documentOf(numbered(100, n => `${n} ${'fact '.repeat(70)}`)))
