@@ -41,12 +41,14 @@ export class Link {
     this.#logger = ctx.logger
   }
 
-  /** To the host's log. */
+  /** To the host's log. DSH shows that nowhere by default, so it can be copied to the terminal. */
   warn = (/** @type {unknown} */ problem) => {
     const line = messageOf(problem)
       .replace(/^watchkeep: /, '')
       .replace(/\s+/g, ' ')
-    this.#logger.warn('%s', line.slice(0, MAX_DIAGNOSTIC_CHARS))
+      .slice(0, MAX_DIAGNOSTIC_CHARS)
+    this.#logger.warn('%s', line)
+    if (process.env.WATCHKEEP_VERBOSE) process.stderr.write(`watchkeep: ${line}\n`)
   }
 
   /**

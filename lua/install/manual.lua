@@ -14,6 +14,9 @@ The home of DeepSeek Harness, by default ~/.dsh.
 .TP
 .B WATCHKEEP_BIN
 The engine that the plugin runs in place of its own.
+.TP
+.B WATCHKEEP_VERBOSE
+If set, the plugin prints its diagnostics on the host's standard error.
 .SH FILES
 .TP
 .I .agents/

@@ -51,7 +51,7 @@ return {
       tables.extend(tables.map(serving, describe_restarts), tables.map(crashed, describe_crash))
     return tables.map(problems, function(problem)
       local remedy =
-        "Nothing stored is lost. If it happens again, look in the host's log for the cause."
+        "Nothing stored is lost. If it happens again, start DSH with WATCHKEEP_VERBOSE=1 for the cause."
       return { problem = problem, remedy = remedy, advice = true }
     end)
   end,

@@ -21,7 +21,8 @@ const enginePid = async sandbox => (await sandbox.json(['status'])).server.servi
 
 test('in the web host', async t => {
   const patch = rowPatch({ maxWaitMs: 2000 })
-  const { sandbox, model, web } = await startHost(t, { files, patch, settings: QUIET })
+  const env = { WATCHKEEP_VERBOSE: '1' }
+  const { sandbox, model, web } = await startHost(t, { files, patch, env, settings: QUIET })
   const id = await web.createSession()
   async function turn(...replies) {
     model.script(...replies)
@@ -55,6 +56,7 @@ test('in the web host', async t => {
         /you have read.*\n- modified: "a\.txt"\n( .*\n)+- modified: "b\.txt"/,
       )
       assert.match((await web.command(id, '/context')).text, /Restarted 1 time.*SIGKILL/)
+      assert.match(web.process.stderr, /^watchkeep: .*SIGKILL; restarting it$/m)
     },
   )
 
