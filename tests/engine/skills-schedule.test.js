@@ -185,6 +185,12 @@ test('automatic passes wait while the team’s secret patterns are broken', asyn
   assert.doesNotMatch(calls()[0].prompt, /make dist/)
 })
 
+test('a pass on request says that the team’s patterns were not applied', async t => {
+  const { box, learn } = await startLearner(t)
+  box.write(userScript(box, 'redact'), 'return {')
+  assert.match((await learn()).text, /\nYour own redaction patterns .*redact\.lua/)
+})
+
 test('no pass is due in a project that an earlier plugin left up to date', async t => {
   for (const version of ['v0.1.0', 'v0.5.0']) {
     const box = createSandbox(t)
