@@ -2,7 +2,7 @@
 -- A job runs in a fresh Lua state: it shares nothing with its caller but plain data.
 local async = require("base.async")
 local failure = require("base.failure")
-local marshal = require("base.marshal")
+local marshal = require("core.marshal")
 local thread = require("core.thread")
 
 local job = {}

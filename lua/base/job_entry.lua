@@ -1,6 +1,6 @@
 -- The first function on a job's thread.
 local failure = require("base.failure")
-local marshal = require("base.marshal")
+local marshal = require("core.marshal")
 
 ---@param input string
 ---@return string

@@ -7,7 +7,7 @@ local faults = require("policy.faults")
 local fs = require("base.fs")
 local json = require("base.json")
 local log = require("base.log")
-local marshal = require("base.marshal")
+local marshal = require("core.marshal")
 local redact = require("redact")
 local scripts = require("policy.scripts")
 local tables = require("base.tables")
@@ -189,7 +189,7 @@ function decisions.read(project, names, limit)
   table.sort(entries, function(a, b)
     return a.time < b.time or (a.time == b.time and a.tick < b.tick)
   end)
-  return table.move(entries, math.max(1, #entries - (limit or #entries) + 1), #entries, 1, {})
+  return tables.last(entries, limit or #entries)
 end
 
 return decisions

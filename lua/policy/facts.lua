@@ -1,7 +1,7 @@
 -- Facts that a person has written, made ready for a script.
 local builtin = require("policy.builtin")
 local contract = require("policy.contract")
-local marshal = require("base.marshal")
+local marshal = require("core.marshal")
 local shape = require("policy.shape")
 local tables = require("base.tables")
 

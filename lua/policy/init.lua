@@ -84,6 +84,14 @@ function policy.evaluate(project, name, given)
   return tables.merge(outcome, scripts.origin(name, ruling.script)), ruling.printed
 end
 
+---Whether any script but the embedded one has a say in a decision.
+---@param project Project
+---@param name string
+---@return boolean
+function policy.is_overridden(project, name)
+  return scripts.in_force(project.root, name)[1] ~= nil
+end
+
 ---The engine reads every declared setting, so an edit may change only defaults and bounds.
 ---@param edited table
 ---@return string? problem

@@ -1,6 +1,6 @@
 -- Has the worker process run scripts that did not come with the binary. Every call blocks.
 local builtin = require("policy.builtin")
-local marshal = require("base.marshal")
+local marshal = require("core.marshal")
 local process = require("core.worker")
 local tables = require("base.tables")
 

@@ -96,10 +96,7 @@ end
 ---@param project Project
 ---@return { id: string, date: string, title: string? }[] the latest first
 function past.sessions(project)
-  local entries = {}
-  for _, entry in ipairs(index.read(project)) do
-    entries[entry.id] = entry
-  end
+  local entries = tables.by_key(index.read(project), "id")
   return tables.map(latest_first(project), function(archive)
     local entry = entries[archive.id] or {}
     return {

@@ -2,7 +2,6 @@
 local async = require("base.async")
 local notice = require("workspace.notice")
 local policy = require("policy")
-local scripts = require("policy.scripts")
 local tables = require("base.tables")
 
 local verdicts = {}
@@ -14,7 +13,7 @@ local PAGE = 1000
 ---@param project Project
 ---@return integer
 function verdicts.reach(project)
-  return scripts.in_force(project.root, "changes")[1] and math.maxinteger or PAGE
+  return policy.is_overridden(project, "changes") and math.maxinteger or PAGE
 end
 
 ---@param tracker Tracker

@@ -1,6 +1,6 @@
 -- Puts a question to each layer in turn, down to the embedded script.
 local builtin = require("policy.builtin")
-local marshal = require("base.marshal")
+local marshal = require("core.marshal")
 local run = require("policy.sandbox.run")
 local shape = require("policy.shape")
 local text = require("base.text")

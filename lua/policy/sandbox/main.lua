@@ -1,7 +1,7 @@
 -- The worker process: answers the engine's requests, one at a time, each within its limits.
 local chain = require("policy.sandbox.chain")
 local data = require("policy.sandbox.data")
-local marshal = require("base.marshal")
+local marshal = require("core.marshal")
 local patterns = require("redact.patterns")
 local run = require("policy.sandbox.run")
 local sandbox = require("core.sandbox")

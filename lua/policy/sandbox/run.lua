@@ -1,7 +1,7 @@
 -- Runs one script's code, and turns whatever goes wrong into a fault with a file and a line.
 local globals = require("policy.sandbox.globals")
 local inspect = require("policy.inspect")
-local marshal = require("base.marshal")
+local marshal = require("core.marshal")
 local tables = require("base.tables")
 local text = require("base.text")
 

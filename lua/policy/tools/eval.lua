@@ -32,7 +32,7 @@ local function read_facts(name)
     failure.usage("the facts are not JSON: %s", problem)
   elseif type(given) ~= "table" or given[1] ~= nil then
     failure.usage("the facts must be a JSON object")
-  elseif not pcall(require("base.marshal").encode, given) then
+  elseif not pcall(require("core.marshal").encode, given) then
     failure.usage("the facts are nested too deeply")
   end
   return given

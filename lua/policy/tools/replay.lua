@@ -119,8 +119,7 @@ return function(call)
   end
 
   local data = { replayed = #entries - skipped, changed = #changes, skipped = skipped }
-  data.changes =
-    table.move(changes, math.max(1, #changes - (limit or #changes) + 1), #changes, 1, {})
+  data.changes = tables.last(changes, limit or #changes)
   data.faults = tables.sorted_keys(replay.faults)
   local blocks = tables.map(data.changes, function(change)
     return describe(project, change)

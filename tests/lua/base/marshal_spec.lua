@@ -1,5 +1,5 @@
 local json = require("base.json")
-local marshal = require("base.marshal")
+local marshal = require("core.marshal")
 
 local SAMPLE = {
   "\0\xFF罗勒",
