@@ -1,6 +1,7 @@
 -- Checks values against their declarations in policies/settings.lua.
 local json = require("base.json")
 local policy = require("policy")
+local spelling = require("policy.spelling")
 local tables = require("base.tables")
 local text = require("base.text")
 
@@ -191,13 +192,8 @@ end
 ---@return string
 local function unknown(key)
   local message = ("%s is not a setting"):format(text.ellipsize(text.escape(tostring(key)), 80))
-  local bare = tostring(key):lower():gsub("[_-]", "")
-  for name in pairs(values.declarations()) do
-    if name:lower() == bare then
-      return ("%s; did you mean %s?"):format(message, name)
-    end
-  end
-  return message
+  local near = spelling.nearest(tostring(key), tables.sorted_keys(values.declarations()))
+  return near and ("%s; did you mean %s?"):format(message, near) or message
 end
 
 ---@param key any a setting's name or alias

@@ -20,6 +20,7 @@ test('a bad value is named and ignored, and the other keys hold', async t => {
       debounceMs: 1.5,
       usePolling: 'yes',
       max_notice_paths: 9,
+      maxDifLines: 9,
       ignoredDirectories: ['a/b'],
       consolidateTurns: 2.6,
       taskMode: 'manual',
@@ -29,6 +30,7 @@ test('a bad value is named and ignored, and the other keys hold', async t => {
   assert.deepEqual(
     problems.map(problem => problem.replace('Ignored in source 0: ', '')),
     [
+      'maxDifLines is not a setting; did you mean maxDiffLines?',
       'max_notice_paths is not a setting; did you mean maxNoticePaths?',
       'debounceMs must be a whole number of at least 0, not 1.5',
       'ignoredDirectories must be a list of bare folder names, with no slashes and not "." or "..", not ["a/b"]',
