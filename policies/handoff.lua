@@ -37,7 +37,7 @@ end
 local function judge(facts, threshold)
   if facts.tokens < threshold then
     return "skip", "the session is below its threshold"
-  elseif (facts.failed_ms_ago or BACK_OFF) < BACK_OFF then
+  elseif (facts.since_failure_ms or BACK_OFF) < BACK_OFF then
     return "defer", "an attempt failed less than 5 minutes ago"
   elseif (facts.in_a_row or 0) >= MAX_IN_A_ROW then
     return "skip", ("%d handoffs in a row had no message from you between"):format(facts.in_a_row)

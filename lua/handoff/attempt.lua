@@ -24,7 +24,7 @@ local workspace = require("workspace")
 ---@class HandoffTrigger
 ---@field automatic boolean
 ---@field seq integer a turn that starts after this event ends the attempt
----@field failed_ms_ago? integer
+---@field since_failure_ms? integer
 
 ---@class HandoffAttempt: HandoffTrigger
 ---@field session Session
@@ -65,7 +65,7 @@ local function measure(self)
   local gauge = parent.measure(self.session)
   local facts, answer = parent.facts(gauge), {}
   if facts then
-    facts.failed_ms_ago = self.failed_ms_ago
+    facts.since_failure_ms = self.since_failure_ms
     answer = policy.decide(self.project, "handoff", facts)
   end
   self.gauge = gauge

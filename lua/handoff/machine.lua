@@ -140,8 +140,8 @@ local function evaluate(session, turn)
   elseif state.successor then
     return { outcome = "idle", reason = "the session has already handed off" }
   end
-  local failed_ms_ago = state.failed_at and math.floor(clock.monotonic() - state.failed_at)
-  return try(session, { automatic = true, seq = turn.seq, failed_ms_ago = failed_ms_ago })
+  local since_failure_ms = state.failed_at and math.floor(clock.monotonic() - state.failed_at)
+  return try(session, { automatic = true, seq = turn.seq, since_failure_ms = since_failure_ms })
 end
 
 ---@async

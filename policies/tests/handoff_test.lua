@@ -55,8 +55,8 @@ test("a subagent known only from the log counts for an hour", function()
 end)
 
 test("a failure holds it back for five minutes", function()
-  equal(at(128000, 70000, { failed_ms_ago = wk.minutes(5) - 1 }).action, "defer")
-  equal(at(128000, 70000, { failed_ms_ago = wk.minutes(5) }).action, "go")
+  equal(at(128000, 70000, { since_failure_ms = wk.minutes(5) - 1 }).action, "defer")
+  equal(at(128000, 70000, { since_failure_ms = wk.minutes(5) }).action, "go")
 end)
 
 test("three handoffs in a row are the most without a person", function()

@@ -233,7 +233,7 @@ test('once the back-off has passed, the next turn hands off', async t => {
   sandbox.write(
     userScript(sandbox, 'handoff'),
     `return function(facts)
-      local waits = (facts.failed_ms_ago or 200) < 200
+      local waits = (facts.since_failure_ms or 200) < 200
       return { threshold = 90000, action = waits and "defer" or "go", reason = "a short back-off" }
     end`,
   )

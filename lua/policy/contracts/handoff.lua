@@ -5,7 +5,7 @@
 ---@field window integer the model's context window, in tokens
 ---@field baseline integer the tokens that a request carries besides the conversation
 ---@field tokens integer the tokens that the session's next request would carry
----@field failed_ms_ago? integer the time since this session's last automatic attempt failed
+---@field since_failure_ms? integer the time since this session's last automatic attempt failed
 ---@field older_tokens? integer the size of the part that would be summarised
 ---@field in_a_row? integer automatic handoffs that led here with no human message since
 ---@field subagents? "none"|"running"|"unknown" the session's background subagents
