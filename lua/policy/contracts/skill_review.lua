@@ -7,14 +7,14 @@
 ---@field body number likewise
 
 ---@class SimilarSkill
----@field name string
----@field candidate boolean
----@field likeness Likeness
+---@field name string of the other skill
+---@field candidate boolean it is still waiting for review
+---@field likeness Likeness to the skill in question
 
 ---@class SkillReviewFacts: Facts
----@field name string
----@field description string
----@field body string
+---@field name string lower-case letters, digits and hyphens
+---@field description string on one line; redacted, like the body
+---@field body string the Markdown under the front matter
 ---@field evidence string[] the distinct sessions that it cites and whose logs are in the project
 ---@field candidate? boolean the model asks for a person to review it
 ---@field approved? boolean a person is approving this candidate, which only "refuse" prevents
@@ -22,7 +22,7 @@
 ---@field similar? SimilarSkill[] the skills and candidates most like it, the closest first
 
 ---@class SkillReviewAnswer: Answer
----@field action "publish"|"candidate"|"refuse"
+---@field action "publish"|"candidate"|"refuse" a candidate is kept for a person to review
 
 local SKILL = {
   name = "print-labels",

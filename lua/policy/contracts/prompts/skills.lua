@@ -5,29 +5,29 @@
 -- session-index, existing-skills, rejected-skills and archived-session.
 
 ---@class ListedSkill
----@field name string
+---@field name string as its file or front matter has it
 ---@field description string on one line
 
 ---@class SkillLimits
 ---@field name integer characters, like all but `sessions`
----@field description integer
----@field min_body integer
----@field max_body integer
----@field reason integer
+---@field description integer the longest
+---@field min_body integer the shortest body
+---@field max_body integer the longest body
+---@field reason integer the longest
 ---@field sessions integer how many the model may ask to read
 
 ---@class SkillsPromptFacts: Facts
----@field memory string
----@field context string
+---@field memory string the project memory, cut at `maxMemoryChars`
+---@field context string CONTEXT.md, or "" if there is none
 ---@field index { id: string, date: string, title: string }[] the newest sessions, oldest first
 ---@field skills ListedSkill[] skills and candidates by name, as many as fit
 ---@field rejected? ListedSkill[] candidates that this person has rejected
 ---@field sessions? { id: string, conversation: string }[] those that the model asked to read
----@field limits SkillLimits
+---@field limits SkillLimits what a proposal must keep within
 
 ---@class SkillsPromptAnswer: Answer
----@field system string
----@field prompt string
+---@field system string the system prompt
+---@field prompt string the one message that follows it
 
 local FIRST = {
   memory = "# Project Memory\n\n- Labels are built with `make labels` and must fit 32 columns.\n",
