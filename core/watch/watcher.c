@@ -36,6 +36,7 @@ struct watcher {
 
 static void on_readable(uv_poll_t *handle, int status, int events);
 static void on_timer(uv_timer_t *handle);
+static void on_handle_closed(uv_handle_t *handle);
 
 static bool is_busy(const struct watcher *watcher) {
     return watcher->scanner.jobs > 0;
@@ -104,6 +105,14 @@ static void listen_for_events(struct watcher *watcher, bool listen) {
     }
 }
 
+// This must come before the descriptor is closed: libuv takes its number off the loop, even if by
+// then it is somebody else's.
+static void close_events(struct watcher *watcher) {
+    if (watcher->has_events && !uv_is_closing((uv_handle_t *)&watcher->events)) {
+        uv_close((uv_handle_t *)&watcher->events, on_handle_closed);
+    }
+}
+
 static void schedule_poll(struct watcher *watcher) {
     uint64_t interval = watcher->options.poll_interval_ms;
     if (interval && needs_polling(watcher) && !uv_is_active((uv_handle_t *)&watcher->timer)) {
@@ -125,9 +134,11 @@ static void end_round(struct watcher *watcher) {
     }
     watcher->crawled = true;
     watcher->too_large = watcher->too_large || scanner_over_limit(&watcher->scanner);
-    listen_for_events(watcher, !watcher->too_large);
     if (watcher->too_large) {
+        close_events(watcher);
         view_clear(&watcher->view);
+    } else {
+        listen_for_events(watcher, true);
     }
     schedule_poll(watcher);
 }
@@ -331,7 +342,5 @@ struct watcher_status watcher_status(const struct watcher *watcher) {
 void watcher_close(struct watcher *watcher) {
     watcher->closing = watcher->scanner.stopped = true;
     uv_close((uv_handle_t *)&watcher->timer, on_handle_closed);
-    if (watcher->has_events) {
-        uv_close((uv_handle_t *)&watcher->events, on_handle_closed);
-    }
+    close_events(watcher);
 }

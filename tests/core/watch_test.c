@@ -216,6 +216,22 @@ static void gives_up_past_the_file_limit(void **state) {
     assert_string_equal(status().state, "too_large");
 }
 
+static void closing_one_that_gave_up_leaves_the_others_listening(void **state) {
+    (void)state;
+    sh("touch a");
+    fixture.options.max_files = 0;
+    start();
+    struct watcher *too_large = fixture.watcher;
+    // This one gets the descriptor number that the first gave back.
+    fixture.options.max_files = SIZE_MAX;
+    start();
+    uv_run(&fixture.loop, UV_RUN_NOWAIT);
+    watcher_close(too_large);
+    append_to("b");
+    uv_run(&fixture.loop, UV_RUN_NOWAIT);
+    assert_int_equal(fixture.announcements, 1);
+}
+
 static void an_unreadable_directory_is_admitted_and_not_taken_as_deleted(void **state) {
     (void)state;
     // Permissions do not bind root, so for this test root becomes somebody else.
@@ -294,6 +310,7 @@ int main(void) {
         WITH_INOTIFY(scans_what_the_kernel_refuses_to_watch),
         WITH_INOTIFY(polls_when_the_kernel_has_no_instance_left),
         WITH_BOTH(gives_up_past_the_file_limit),
+        WITH_INOTIFY(closing_one_that_gave_up_leaves_the_others_listening),
         WITH_BOTH(an_unreadable_directory_is_admitted_and_not_taken_as_deleted),
         WITH_BOTH(a_path_past_the_system_limit_is_admitted),
         WITH_BOTH(announces_changes_with_no_barrier),
