@@ -24,10 +24,12 @@ static void add_rules(struct scope *scope, char *path, size_t base_length) {
     follow(scope, path)->rules = ignore_load(path, base_length);
 }
 
-static char *global_rules_file(git_config *config) {
+static char *global_rules_file(git_config *config, const char *workdir) {
     git_buf configured = {0};
     if (git_config_get_path(&configured, config, "core.excludesFile") == 0) {
-        char *path = alloc_string(configured.ptr);
+        // Git reads it from the top of the working tree, and takes an empty name for none.
+        size_t length = configured.ptr[0] == '/' ? 0 : strlen(workdir);
+        char *path = configured.size ? join(workdir, length, configured.ptr) : NULL;
         git_buf_dispose(&configured);
         return path;
     }
@@ -57,7 +59,7 @@ static void read_repository(struct scope *scope, git_repository *repository) {
         int fold_case = 0;
         git_config_get_bool(&fold_case, config, "core.ignoreCase");
         scope->fold_case = fold_case;
-        char *global = global_rules_file(config);
+        char *global = global_rules_file(config, git_repository_workdir(repository));
         if (global) {
             add_rules(scope, global, scope->workdir_length);
         }

@@ -40,6 +40,12 @@ struct filter_verdict filter_judge(const struct node *parent, const char *path, 
     return (struct filter_verdict){excluded, excluded && !scope_tracks(scope, path)};
 }
 
+bool filter_hides(const struct node *node) {
+    char path[TREE_PATH_SIZE];
+    tree_path(node, path);
+    return filter_judge(node->parent, path, node->directory != NULL).hidden;
+}
+
 bool filter_ignores(struct view *view, const char *relative) {
     const struct node *known = view->tree.root;
     if (strlen(relative) >= PATH_MAX) {

@@ -10,6 +10,9 @@ struct filter_verdict {
 // Judges the entry of `parent` whose absolute path is `path`.
 struct filter_verdict filter_judge(const struct node *parent, const char *path, bool is_directory);
 
+// Whether a node of the view should be hidden now.
+bool filter_hides(const struct node *node);
+
 // Whether git ignores the file at `relative`, which the view need not know.
 bool filter_ignores(struct view *view, const char *relative);
 

@@ -258,20 +258,15 @@ void view_examine(struct view *view, struct directory *directory, const char *na
     }
 }
 
+// A tree can be 2,000 levels deep, so this keeps no path on its stack.
 void view_apply_index(struct view *view, struct node *node) {
-    char path[TREE_PATH_SIZE];
     struct node *next = NULL;
     for (struct node *child = LIST_FIRST(&node->children); child; child = next) {
         next = LIST_NEXT(child, sibling);
-        bool is_directory = child->directory != NULL;
-        if (child->excluded && (is_directory || child->version)) {
-            tree_path(child, path);
-            if (filter_judge(node, path, is_directory).hidden != child->hidden) {
-                view_examine(view, node->directory, child->name, false);
-                continue;
-            }
-        }
-        if (is_directory) {
+        if (child->excluded && (child->directory || child->version) &&
+            filter_hides(child) != child->hidden) {
+            view_examine(view, node->directory, child->name, false);
+        } else if (child->directory) {
             view_apply_index(view, child);
         }
     }

@@ -115,6 +115,27 @@ static void reads_every_source_of_rules(void **state) {
     expect_news("~global");
 }
 
+static void a_relative_excludes_file_lies_in_the_working_tree(void **state) {
+    (void)state;
+    sh("git init -q && git config core.excludesFile rules && echo ours >rules"
+       " && echo theirs >~/rules");
+    assert_int_equal(chdir(fixture.home), 0);
+    start();
+    sh("touch project/ours project/theirs");
+    expect_news("+theirs");
+}
+
+static void the_index_is_applied_to_the_deepest_tree(void **state) {
+    (void)state;
+    sh("git init -q && echo '*.log' >.gitignore && touch a.log"
+       " && mkdir -p $(printf 'd/%.0s' $(seq 1900))" AGE);
+    start();
+    sh("git add -f a.log");
+    expect_news("");
+    append_to("a.log");
+    expect_news("~a.log");
+}
+
 static void a_setting_that_changes_no_rule_costs_no_rescan(void **state) {
     (void)state;
     sh("git init -q && echo '*.log' >.gitignore && touch a.log linked && ln linked ../outside" AGE);
@@ -243,6 +264,8 @@ int main(void) {
         WITH_BOTH(a_checkout_reports_tracked_files_that_match_a_rule),
         WITH_BOTH(edited_rules_apply_at_once_and_uncover_quietly),
         WITH_BOTH(reads_every_source_of_rules),
+        WITH_INOTIFY(a_relative_excludes_file_lies_in_the_working_tree),
+        WITH_INOTIFY(the_index_is_applied_to_the_deepest_tree),
         WITH_INOTIFY(a_setting_that_changes_no_rule_costs_no_rescan),
         WITH_BOTH(a_linked_worktree_has_its_own_index),
         WITH_BOTH(a_submodule_has_its_own_rules_and_index),
