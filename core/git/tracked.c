@@ -1,10 +1,10 @@
 #include "git/tracked.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 
 #include "alloc.h"
+#include "stat/version.h"
 #include "table_key.h"
 
 enum {
@@ -145,11 +145,13 @@ static bool find_shared_file(struct reader *reader, const char *index_file, char
 
 // Returns whether there is a shared file to read too, if asked for one.
 static bool add_index(struct key_list *list, const char *index_file, char *shared) {
-    struct reader reader = {.file = fopen(index_file, "rbe")};
-    if (!reader.file) {
-        list->damaged = errno != ENOENT;
+    uv_stat_t info;
+    int descriptor = version_open(index_file, &info);
+    if (descriptor < 0) {
+        list->damaged = descriptor != UV_ENOENT;
         return false;
     }
+    struct reader reader = {.file = alloc_checked(fdopen(descriptor, "rb"))};
     flockfile(reader.file); // Once, so that each small read need not take the lock.
     list->damaged = !read_entries(&reader, list);
     funlockfile(reader.file);

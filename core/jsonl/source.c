@@ -1,14 +1,14 @@
 #include "jsonl/source.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 #include <zstd.h>
+
+#include "stat/version.h"
 
 bool source_fail(Source *source, int error, const char *format, ...) {
     va_list arguments;
@@ -38,19 +38,17 @@ static size_t read_plain(Source *source, char *buffer, size_t size) {
 }
 
 bool source_open_plain(Source *source, const char *path, int64_t offset) {
-    // Without O_NONBLOCK, opening a named pipe would wait for a writer.
-    *source = (Source){.read = read_plain, .fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC)};
-    struct stat status;
-    if (source->fd < 0 || fstat(source->fd, &status) < 0) {
-        return fail_with_errno(source);
-    }
-    if (!S_ISREG(status.st_mode)) {
-        return source_fail(source, EINVAL, "not a regular file");
+    uv_stat_t info;
+    *source = (Source){.read = read_plain, .fd = version_open(path, &info)};
+    if (source->fd < 0) {
+        int error = -source->fd;
+        return source_fail(source, error, "%s",
+                           error == EINVAL ? "not a regular file" : strerror(error));
     }
     if (lseek(source->fd, offset, SEEK_SET) < 0) {
         return fail_with_errno(source);
     }
-    return source_check_size(source, (uint64_t)status.st_size);
+    return source_check_size(source, info.st_size);
 }
 
 size_t source_read(Source *source, char *buffer, size_t size) {

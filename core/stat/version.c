@@ -115,16 +115,12 @@ static int read_up_to(int descriptor, size_t size, char **content, size_t *lengt
     return 0;
 }
 
-static int check_readable(const uv_stat_t *info, size_t limit) {
-    if (!S_ISREG(info->st_mode)) {
-        return UV_EINVAL;
-    }
-    return info->st_size > limit ? UV_EFBIG : 0;
+static int check_regular(int error, const uv_stat_t *info) {
+    return error || S_ISREG(info->st_mode) ? error : UV_EINVAL;
 }
 
-int version_read(const char *path, size_t limit, uv_stat_t *info, char **content, size_t *length) {
-    int error = version_stat(path, info);
-    error = error ? error : check_readable(info, limit);
+int version_open(const char *path, uv_stat_t *info) {
+    int error = check_regular(version_stat(path, info), info);
     if (error) {
         return error;
     }
@@ -135,8 +131,20 @@ int version_read(const char *path, size_t limit, uv_stat_t *info, char **content
     }
     uv_fs_t request;
     error = finish(&request, uv_fs_fstat(NULL, &request, descriptor, NULL), info);
-    error = error ? error : check_readable(info, limit);
-    error = error ? error : read_up_to(descriptor, info->st_size, content, length);
+    error = check_regular(error, info);
+    if (error) {
+        close(descriptor);
+    }
+    return error ? error : descriptor;
+}
+
+int version_read(const char *path, size_t limit, uv_stat_t *info, char **content, size_t *length) {
+    int descriptor = version_open(path, info);
+    if (descriptor < 0) {
+        return descriptor;
+    }
+    int error =
+        info->st_size > limit ? UV_EFBIG : read_up_to(descriptor, info->st_size, content, length);
     close(descriptor);
     return error;
 }

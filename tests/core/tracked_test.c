@@ -62,11 +62,21 @@ static void a_cut_index_is_called_damaged(void **state) {
     }
 }
 
+static void a_fifo_is_called_damaged_instead_of_waited_for(void **state) {
+    (void)state;
+    sh("mkdir .git && mkfifo .git/index");
+    struct tracked tracked = tracked_load(".git/index");
+    assert_true(tracked.damaged);
+    tracked_free(&tracked);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(reads_every_form_of_index, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_missing_index_tracks_nothing, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_cut_index_is_called_damaged, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_fifo_is_called_damaged_instead_of_waited_for, set_up,
+                                        tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
