@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <limits.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -45,83 +47,52 @@ int file_sync_parent(const char *path) {
     return error;
 }
 
-static int open_temporary(struct replacement *replacement) {
+// Fills a new file and renames it over the target, or leaves nothing behind.
+static int replace_from(const char *temporary, const char *target, const void *data, size_t size,
+                        int flags) {
+    struct stat old;
+    bool exists = stat(target, &old) == 0;
+    // Root could otherwise replace /dev/null itself, through a link to it.
+    if (exists && !S_ISREG(old.st_mode)) {
+        return S_ISDIR(old.st_mode) ? -EISDIR : -EINVAL;
+    }
+    int fd = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode_for(flags));
+    if (fd < 0) {
+        return -errno;
+    }
+    bool keeps_mode = exists && !(flags & FILE_PRIVATE);
+    int error = keeps_mode && fchmod(fd, old.st_mode & 0777) < 0 ? -errno : 0;
+    error = error ? error : file_write_all(fd, data, size);
+    if (!error && !(flags & FILE_UNSYNCED) && fsync(fd) < 0) {
+        error = -errno;
+    }
+    // A network file system may report a failed write only now.
+    if (close(fd) < 0 && !error) {
+        error = -errno;
+    }
+    if (!error && rename(temporary, target) < 0) {
+        error = -errno;
+    }
+    if (error) {
+        unlink(temporary);
+    }
+    return error;
+}
+
+int file_replace(const char *path, const void *data, size_t size, int flags) {
     char uuid[UUID_SIZE];
     int error = uuid_generate(uuid);
     if (error) {
         return error;
     }
-    char *name = NULL;
-    if (asprintf(&name, "%s.%d.%s.tmp", replacement->target, getpid(), uuid) < 0) {
-        return -ENOMEM;
+    char resolved[PATH_MAX];
+    char temporary[PATH_MAX];
+    const char *target = realpath(path, resolved) ? resolved : path;
+    if (snprintf(temporary, PATH_MAX, "%s.%d.%s.tmp", target, getpid(), uuid) >= PATH_MAX) {
+        return -ENAMETOOLONG;
     }
-    replacement->temporary = name;
-    int flags = replacement->flags;
-    replacement->fd = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode_for(flags));
-    if (replacement->fd < 0) {
-        return -errno;
-    }
-    struct stat old;
-    if (!(flags & FILE_PRIVATE) && stat(replacement->target, &old) == 0) {
-        return fchmod(replacement->fd, old.st_mode & 0777) < 0 ? -errno : 0;
-    }
-    return 0;
-}
-
-int replacement_begin(struct replacement *replacement, const char *target, int flags) {
-    char *resolved = realpath(target, NULL);
-    *replacement = (struct replacement){
-        .fd = -1,
-        .flags = flags,
-        .target = resolved ? resolved : strdup(target),
-    };
-    int error = replacement->target ? open_temporary(replacement) : -ENOMEM;
-    if (error) {
-        replacement_discard(replacement);
-    }
-    return error;
-}
-
-static int publish(struct replacement *replacement) {
-    int synced = !(replacement->flags & FILE_UNSYNCED);
-    if (synced && fsync(replacement->fd) < 0) {
-        return -errno;
-    }
-    if (rename(replacement->temporary, replacement->target) < 0) {
-        return -errno;
-    }
-    close(replacement->fd);
-    replacement->fd = -1;
-    return synced ? file_sync_parent(replacement->target) : 0;
-}
-
-int replacement_commit(struct replacement *replacement) {
-    int error = publish(replacement);
-    replacement_discard(replacement);
-    return error;
-}
-
-void replacement_discard(struct replacement *replacement) {
-    if (replacement->temporary && replacement->fd >= 0) {
-        close(replacement->fd);
-        unlink(replacement->temporary);
-    }
-    free(replacement->temporary);
-    free(replacement->target);
-    *replacement = (struct replacement){.fd = -1};
-}
-
-int file_replace(const char *path, const void *data, size_t size, int flags) {
-    struct replacement replacement;
-    int error = replacement_begin(&replacement, path, flags);
-    if (!error) {
-        error = file_write_all(replacement.fd, data, size);
-    }
-    if (!error) {
-        return replacement_commit(&replacement);
-    }
-    replacement_discard(&replacement);
-    return error;
+    error = replace_from(temporary, target, data, size, flags);
+    return error || flags & FILE_UNSYNCED ? error : file_sync_parent(target);
 }
 
 static int append_to(int fd, const char *path, const void *data, size_t size, int flags) {

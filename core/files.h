@@ -4,30 +4,15 @@
 #include <stddef.h>
 
 enum file_flags {
-    FILE_PRIVATE =
-        1, // owner-only; without it a new file follows the umask, an old one keeps its mode
+    FILE_PRIVATE = 1,  // owner-only; else a new file follows the umask, an old one keeps its mode
     FILE_UNSYNCED = 2, // for what may be lost with the power, such as a diagnostic
 };
 
-// A file being written under a temporary name beside its target.
-struct replacement {
-    int fd; // write the content here
-    int flags;
-    char *target;
-    char *temporary;
-};
-
-// A target that is a symbolic link is written through, so that the link stays.
-int replacement_begin(struct replacement *replacement, const char *target, int flags);
-
-// Syncs the content, renames it over the target and syncs the folder. Readers see the old file or
-// the new one, never a mixture. Releases the replacement whatever the outcome.
-int replacement_commit(struct replacement *replacement);
-
-// Leaves the target as it was. Harmless after a commit or a failed begin.
-void replacement_discard(struct replacement *replacement);
-
 int file_write_all(int fd, const void *data, size_t size);
+
+// Writes a temporary file beside the target, syncs it, renames it over the target and syncs the
+// folder. Readers see the old file or the new one, never a mixture. A symbolic link is written
+// through, so that the link stays. Only a regular file is replaced.
 int file_replace(const char *path, const void *data, size_t size, int flags);
 
 // Creates the file if need be. On failure the file is cut back to its earlier length.

@@ -77,6 +77,15 @@ static void a_link_is_written_through(void **state) {
     assert_holds("real", "two");
 }
 
+static void a_special_file_behind_a_link_is_not_replaced(void **state) {
+    (void)state;
+    assert_int_equal(mkfifo("pipe", 0600), 0);
+    assert_int_equal(symlink("pipe", "link"), 0);
+    assert_int_equal(file_replace("link", "x", 1, 0), -EINVAL);
+    assert_true(S_ISFIFO(mode_of("pipe")));
+    assert_no_temporary();
+}
+
 static void a_write_that_runs_out_of_room_leaves_the_old_content(void **state) {
     (void)state;
     assert_int_equal(file_append("a", "one\n", 4, 0), 0);
@@ -104,6 +113,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(a_new_file_follows_the_umask_and_an_old_one_keeps_its_mode),
         IN_FOLDER(a_link_is_written_through),
+        IN_FOLDER(a_special_file_behind_a_link_is_not_replaced),
         IN_FOLDER(a_write_that_runs_out_of_room_leaves_the_old_content),
         IN_FOLDER(appending_to_a_fifo_fails_instead_of_waiting),
     };
