@@ -63,7 +63,8 @@ return function(argv)
     invocation.options.json = invocation.options.json or tables.set(argv)["--json"]
     outcome = { data = tables.merge(invocation.command.json or {}, { error = outcome.message }) }
   end
-  if invocation.options.json and invocation.command.json and outcome.data then
+  local speaks_json = invocation.command.json or not invocation.command.run
+  if invocation.options.json and speaks_json and outcome.data then
     io.stdout:write(json.encode(json.object(outcome.data)), "\n")
   elseif outcome.text and outcome.text ~= "" then
     local shown = outcome.styled and outcome.text or text.printable(outcome.text)

@@ -39,8 +39,15 @@ test('a failure still prints JSON', async t => {
 })
 
 test('so does bad usage, wherever --json stands', async t => {
-  const { code, stdout } = await createSandbox(t).run(['doctor', '--nope', '--json'])
-  assert.deepEqual([code, JSON.parse(stdout).error], [2, 'unknown option --nope'])
+  const box = createSandbox(t)
+  for (const [args, error] of [
+    [['doctor', '--nope', '--json'], 'unknown option --nope'],
+    [['policy', '--json'], 'name a command'],
+    [['--json', 'nope'], 'unknown command nope'],
+  ]) {
+    const { code, stdout } = await box.run(args)
+    assert.deepEqual([code, JSON.parse(stdout).error], [2, error])
+  }
 })
 
 test("the project is git's top level, else the folder itself", async t => {
