@@ -108,17 +108,35 @@ export function briefAgents(stage) {
   /**
    * @param {Session} session
    * @param {any[]} messages
+   * @param {Promise<{ version: string } | undefined> | undefined} asked
    * @param {AbortSignal} signal
    */
-  async function update(session, messages, signal) {
+  async function update(session, messages, asked, signal) {
     if (compacted.has(session)) return renew(session, messages, signal)
     const briefing = briefings.get(session)
-    const now = briefing && (await ask('memory/version', {}, session, signal))
+    const now = await asked
     if (!briefing || !now || now.version === briefing.version) return
     const answer = await ask('memory/changes', { known: briefing.known }, session, signal)
     if (!answer) return
     const { notice, summary, known, version } = answer
     return offer(session, { ...briefing, known, version }, notice, summary)
+  }
+
+  /**
+   * @param {{ agent: Agent, step: number, signal: AbortSignal }} position
+   * @param {() => Promise<any>} next
+   */
+  async function beforeStep({ agent: { session }, step, signal }, next) {
+    const asked = briefings.has(session)
+      ? stage.guard(ask)('memory/version', {}, session, signal)
+      : undefined
+    const decision = await next()
+    // A turn that opens with no message ends there, and news of the memory must not revive it.
+    if (decision.kind !== 'enter' || (step === 1 && decision.messages.length === 0)) return decision
+    const message = await stage.guard(update)(session, decision.messages, asked, signal)
+    return message && !stage.signal.aborted
+      ? { ...decision, messages: [...decision.messages, message] }
+      : decision
   }
 
   stage.ctx.inject(
@@ -133,15 +151,8 @@ export function briefAgents(stage) {
     const assembly = await next()
     return (await stage.guard(fillIn)(assembly, step)) ?? assembly
   })
-  stage.ctx.on('agent/pre-step', async ({ agent, step, signal }, next) => {
-    const decision = await next()
-    // A turn that opens with no message ends there, and news of the memory must not revive it.
-    if (decision.kind !== 'enter' || (step === 1 && decision.messages.length === 0)) return decision
-    const message = await stage.guard(update)(agent.session, decision.messages, signal)
-    return message && !stage.signal.aborted
-      ? { ...decision, messages: [...decision.messages, message] }
-      : decision
-  })
+  // Outermost, so that the version is fetched while the other listeners wait for their answers.
+  stage.ctx.on('agent/pre-step', beforeStep, { prepend: true })
   stage.on('session/event', (session, { type, data, surfaceOp }) => {
     if (type !== 'user/message') return
     const offered = offers.get(session)

@@ -2,7 +2,11 @@
 // Services are reached through `ctx.get` and are untyped.
 
 export interface Context {
-  on(event: string, listener: (...args: any[]) => unknown): () => void
+  on(
+    event: string,
+    listener: (...args: any[]) => unknown,
+    options?: { prepend: boolean },
+  ): () => void
   get(service: string): any
   provide(service: string, value: unknown): void
   inject(services: string[], apply: (ctx: Context) => unknown): void
