@@ -5,7 +5,7 @@ import { messageOf } from './faults.js'
 
 const FIRST_RESTART_MS = 100
 const LAST_RESTART_MS = 30_000
-const STEADY_AFTER_MS = 60_000
+const STEADY_AFTER_MS = 15_000 // longer than one that hangs at once is left to live
 const PING_EVERY_MS = 100
 const KILL_AFTER_SILENCE_MS = 10_000
 const EXIT_MS = 4000 // the host allows its disposers five seconds
