@@ -13,9 +13,9 @@ local PHRASES = {
   "请你确认", "请你选择", "请你决定", "等你确认", "等你回复", "等你决定",
 }
 
--- What may follow a question mark. A [set] would match single bytes of the Chinese ones.
+-- What may follow a question mark on its line. A [set] would match single bytes of the Chinese ones.
 local CLOSERS = {}
-for closer in ("*_`~)]\"'）】》 \t\r\n\u{A0}\u{3000}"):gmatch(utf8.charpattern) do
+for closer in ("*_`~)]\"'）】》 \t\r\u{A0}\u{3000}"):gmatch(utf8.charpattern) do
   CLOSERS[closer] = true
 end
 
@@ -39,11 +39,10 @@ end
 ---@return boolean
 local function ends_in_question_mark(ending)
   local last
-  for character in (ending:match("^.*\n(.*)$") or ending):gmatch(utf8.charpattern) do
-    if not CLOSERS[character] then
-      last = character
-    end
-  end
+  repeat
+    last = wk.tail(ending, 1)
+    ending = ending:sub(1, #ending - #last)
+  until not CLOSERS[last]
   return last == "?" or last == "？"
 end
 
@@ -55,9 +54,9 @@ local function find_question(text)
     return "ends in a question mark"
   end
   for _, phrase in ipairs(PHRASES) do
-    local found = ending:match(phrase)
-    if found then
-      return "says " .. wk.quote(found)
+    local from, to = ending:find(phrase)
+    if from then
+      return "says " .. wk.quote(ending:sub(from, to))
     end
   end
   return nil
