@@ -126,13 +126,14 @@ end
 ---Gives a new session the read files, pending changes and git position of the one it follows.
 ---@param parent Session
 ---@param child_id string
----@return boolean inherited false if either of them is not being watched
 function workspace.inherit(parent, child_id)
-  local from, to = trackers[parent], trackers[sessions.find(child_id)]
+  local child = sessions.find(child_id)
+  local from, to = trackers[parent], trackers[child]
   if from and to then
     to:inherit(from)
+    -- The host never saw these reads, so it could not tell a restarted engine of them.
+    async.spawn(workspace.save, child, to)
   end
-  return from ~= nil and to ~= nil
 end
 
 return workspace

@@ -156,6 +156,31 @@ await tools.write({ file_path: 'labels.txt', content: 'Mint' })`
   assert.deepEqual(inside('modified-files', text), ['labels.txt'])
 })
 
+test('the files that a new session inherits outlive the engine', async t => {
+  const options = { files: { 'plants.txt': 'mint\n' } }
+  const { sandbox, model, web, longSession, newSessions } = await startHandoffHost(t, options)
+  const parent = await longSession()
+  model.script({ tools: [['read', { file_path: 'plants.txt' }]] }, 'Done.')
+  await web.prompt(parent, 'Read the list.')
+  const thought = Promise.withResolvers()
+  model.script(() => thought.promise)
+  model.scriptFor('aux', SUMMARY)
+  assert.equal((await web.command(parent, '/handoff')).kind, 'success')
+  const [child] = await newSessions()
+  await until(
+    () => fs.globSync(`${sandbox.stateDir}/**/read-files/+([0-9a-f])`).length === 2,
+    'the read files of both sessions to be saved',
+  )
+
+  const pgrep = await sandbox.exec('pgrep', ['-P', String(web.process.pid), '-x', 'watchkeep'])
+  process.kill(Number(succeeded(pgrep).stdout), 'SIGKILL')
+  sandbox.write('plants.txt', 'basil\n')
+  await until(async () => /Restarted/.test((await web.command(child.id, '/context')).text))
+  thought.resolve({ tools: [['bash', { command: 'true', description: 'Wait' }]] })
+  await web.idle(child.id)
+  assert.match(model.of('agent').at(-1).text, /- modified: "plants\.txt".*\+basil/s)
+})
+
 test('a headless run over its threshold just ends', async t => {
   const settings = { 'project-context': { autoConsolidate: false, autoLearn: false } }
   const { sandbox, model, home } = await createHost(t, { settings, profiles: ['headless'] })
