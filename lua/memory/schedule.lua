@@ -27,10 +27,12 @@ local LEAST_WAIT_MS = 100
 ---@type table<Session, { since: number, cancel: fun()? }>
 local idle = {}
 
----Copies the session's new conversation to the backlog.
+---@type table<Session, async fun(action: function, ...): ...>
+local collecting = setmetatable({}, { __mode = "k" })
+
 ---@async
 ---@param session Session
-function schedule.collect(session)
+local function collect(session)
   local project = session:project()
   local from = job.run("memory.backlog", "next_event", project, session.id)
   while from do
@@ -46,6 +48,15 @@ function schedule.collect(session)
     end
     from = page.next
   end
+end
+
+---Copies the session's new conversation to the backlog. One copy at a time, or every turn would add
+---a thread to those waiting for a lock that a killed process has left.
+---@async
+---@param session Session
+function schedule.collect(session)
+  collecting[session] = collecting[session] or async.queue()
+  collecting[session](collect, session)
 end
 
 ---@param project Project

@@ -228,3 +228,11 @@ test('a backlog past its limit gives up its oldest messages, and says so', async
   assert.equal((await sandbox.json(['memory'])).pending, 350)
   assert.match(sandbox.read(ERRORS), /gave up the oldest 10 messages of one/)
 })
+
+test('turns that end while the conversation is being stored wait for that', async t => {
+  const { host, session } = await start(t)
+  session.say('Sow in March.')
+  await Promise.all([1, 2, 3].map(() => session.call('memory/collect')))
+  const starts = host.engine.of('memory/conversation').map(({ from }) => from)
+  assert.deepEqual(starts, [0, 1, 1])
+})
