@@ -1,11 +1,12 @@
--- Where each layer's scripts lie. They are small, so they are read anew for every decision: that
--- costs little more than a stat, and no edit can slip past it.
+-- Where each layer's scripts lie. Overrides are small, so they are read anew for every decision and
+-- no edit can slip past.
 local builtin = require("policy.builtin")
 local contract = require("policy.contract")
 local embedded = require("core.embedded")
 local faults = require("policy.faults")
 local folders = require("project.folders")
 local fs = require("base.fs")
+local stat = require("core.stat")
 local store = require("project.store")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -85,13 +86,24 @@ function scripts.use_only_embedded()
   shipped_folder = false
 end
 
+---@type table<string, FileVersion> by name, when each shipped file was last found unedited
+local unedited = {}
+
 ---The shipped file, if it is not what the binary holds. It is then sandboxed like any other.
 ---@param name string
 ---@return Script?
 function scripts.edited_shipped(name)
   local folder = scripts.shipped_folder()
-  local script = folder and scripts.read(folder, name, "builtin")
-  return script and script.source ~= embedded.read(builtin.path(name)) and script or nil
+  local version = folder and stat.version(folder .. "/" .. name .. ".lua")
+  if not folder or version and version == unedited[name] then
+    return nil
+  end
+  local script = scripts.read(folder, name, "builtin")
+  if script and script.source ~= embedded.read(builtin.path(name)) then
+    return script
+  end
+  unedited[name] = version
+  return nil
 end
 
 ---@param name string
