@@ -2,9 +2,9 @@
 // repository. Two hosts, one with the plugin and one without, do the same work and take turns step
 // by step, so that a slow spell of the machine falls on both. A step is timed from the model's reply
 // to the host's next request.
-import fs from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import {
+  childrenOf,
   median,
   percentile,
   size,
@@ -64,14 +64,8 @@ async function startAgent(scope, cwd, profiles) {
     step: answer => requestAfter(() => reply(answer)),
     endTurn: () => (reply({ text: 'Done.' }), web.idle(session)),
     /** Of the host and its engine. */
-    cpuMs() {
-      const { pid } = web.process
-      const children = fs.readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').match(/\d+/g)
-      return [pid, ...(children ?? [])].reduce(
-        (/** @type {number} */ sum, id) => sum + usageOf(Number(id)).cpuMs,
-        0,
-      )
-    },
+    cpuMs: () =>
+      [web.process.pid, ...childrenOf(web.process)].reduce((sum, id) => sum + usageOf(id).cpuMs, 0),
   }
 }
 

@@ -1,5 +1,4 @@
 // Two hosts and six lines of work on one project, under everything that can go wrong at once.
-/** @import { Host } from '../../tests/support/host.js' */
 /** @import { Sandbox } from '../../tests/support/sandbox.js' */
 /** @import { Scope } from '../../tests/support/scope.js' */
 /** @import { Web } from '../../tests/support/web.js' */
@@ -75,15 +74,6 @@ async function startHosts(scope, { route }) {
   const second = bench.createSandbox(scope, { kept: sandbox.project, env })
   return { sandbox, steady, harried: await bench.startHost(scope, { ...options, sandbox: second }) }
 }
-
-/** @param {number} pid */
-function childrenOf(pid) {
-  const listed = fs.readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8')
-  return listed.split(' ').filter(Boolean).map(Number)
-}
-
-/** @param {Host} host */
-const engineOf = host => childrenOf(host.web.process.pid)[0]
 
 /**
  * The processes that have the sandbox's state folder in their environment.
@@ -170,12 +160,12 @@ await bench.withScope(async scope => {
     {
       name: 'Engine kills',
       everyMs: KILL_EVERY_MS,
-      act: () => process.kill(engineOf(harried), 'SIGKILL'),
+      act: () => process.kill(bench.engineOf(harried.web), 'SIGKILL'),
     },
     {
       name: 'Samples',
       everyMs: SAMPLE_EVERY_MS,
-      act: () => samples.push(bench.usageOf(engineOf(steady))),
+      act: () => samples.push(bench.usageOf(bench.engineOf(steady.web))),
     },
   ].map(async ({ name, everyMs, act }) => {
     while (await sleep(everyMs).then(run.going)) await act(run.count(name))

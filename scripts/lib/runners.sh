@@ -30,6 +30,7 @@ tally() {
   )
   status=$?
   set -e
+  # TAP reports a skipped or unfinished test as `ok` with a directive. Here both count as failed.
   passed=$(grep -E '^ *ok\b' "$results" | grep -cvE '# (SKIP|TODO)') || true
   failed=$(grep -cE '^ *(not ok\b|ok\b.*# (SKIP|TODO))' "$results") || true
   if ((failed == 0 && (status != 0 || passed == 0))); then failed=1; fi
@@ -93,7 +94,6 @@ run_engine() {
 }
 
 run_host() {
-  need_packages procps
   need_dsh
   run_node "$@"
 }

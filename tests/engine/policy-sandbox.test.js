@@ -2,12 +2,10 @@
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
-import { createSandbox, until } from '../support/index.js'
+import { childrenOf, createSandbox, until } from '../support/index.js'
 import { declining, startAsking, userScript } from '../support/policies.js'
 
 const deciding = body => `return function(facts, next)\n  ${body}\nend\n`
-const workersOf = ({ pid }) =>
-  fs.readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').match(/\d+/g) ?? []
 const OVERRAN = 'ran for more than 250 ms and was stopped'
 const TOO_BIG = 'used more than 64 MiB and was stopped'
 const WITHHELD = 'a policy has no files, processes, modules or clock'
@@ -161,7 +159,7 @@ test('a worker that is held up is passed over, and the script is not blamed for 
   sandbox.write(userScript(sandbox, 'consolidate'), declining('mine'))
   const { engine, ask } = await startAsking(sandbox)
   await ask()
-  process.kill(Number(workersOf(engine)[0]), 'SIGSTOP')
+  process.kill(childrenOf(engine)[0], 'SIGSTOP')
   const { layer, faults } = await ask()
   assert.equal(layer, 'builtin')
   assert.match(faults[0], /did not answer in time/)
@@ -203,13 +201,13 @@ test('nothing is left from one call to the next, or from one script to another',
 test('the worker starts only for an override, is replaced if killed, and ends with the engine', async t => {
   const sandbox = createSandbox(t)
   const { engine, ask } = await startAsking(sandbox)
-  const workers = () => workersOf(engine)
+  const workers = () => childrenOf(engine)
   await ask()
   assert.deepEqual(workers(), [])
   sandbox.write(userScript(sandbox, 'consolidate'), declining('mine'))
   await ask()
   const [first] = workers()
-  process.kill(Number(first), 'SIGKILL')
+  process.kill(first, 'SIGKILL')
   await until(() => / Z /.test(fs.readFileSync(`/proc/${first}/stat`, 'utf8')), 'its end')
   assert.partialDeepStrictEqual(await ask(), { layer: 'user', faults: [] })
   const [second] = workers()

@@ -1,6 +1,13 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { createHost, createSandbox, startHost, succeeded, until } from '../support/index.js'
+import {
+  createHost,
+  createSandbox,
+  engineOf,
+  startHost,
+  succeeded,
+  until,
+} from '../support/index.js'
 import { ERRORS, expectedBlocks, LOGS, readArchive, readIndex } from '../support/session-logs.js'
 
 const settings = { 'project-context': { autoConsolidate: false, autoLearn: false } }
@@ -70,8 +77,7 @@ test('the web host', async t => {
   })
 
   await t.test('catches up on a subagent that ends while the engine is down', async () => {
-    const pgrep = await sandbox.exec('pgrep', ['-P', String(web.process.pid), '-x', 'watchkeep'])
-    const killEngine = () => process.kill(Number(succeeded(pgrep).stdout), 'SIGKILL')
+    const killEngine = () => process.kill(engineOf(web), 'SIGKILL')
     model.script({ tools: [['subagent', task]] }, () => killEngine() && 'Eight.', 'Now eight.')
     await web.prompt(id, 'Count again.')
     await pageHas(sandbox, id, 'Now eight.')

@@ -4,7 +4,14 @@ import path from 'node:path'
 import { test } from 'node:test'
 import { DOCUMENT, inside } from '../support/handoff.js'
 import { startHandoffHost } from '../support/handoff-host.js'
-import { compatFolder, createHost, startHost, succeeded, until } from '../support/index.js'
+import {
+  compatFolder,
+  createHost,
+  engineOf,
+  startHost,
+  succeeded,
+  until,
+} from '../support/index.js'
 import { ERRORS } from '../support/session-logs.js'
 
 const HEADINGS = ['Goal', 'Current state', 'Decisions', 'Files', 'Next steps', 'Open questions']
@@ -80,8 +87,7 @@ test('handoff in the web host', async t => {
   })
 
   await t.test('the parent does not hand off again, even with a new engine', async () => {
-    const pgrep = await sandbox.exec('pgrep', ['-P', String(web.process.pid), '-x', 'watchkeep'])
-    process.kill(Number(succeeded(pgrep).stdout), 'SIGKILL')
+    process.kill(engineOf(web), 'SIGKILL')
     await until(
       async () => /Restarted/.test((await web.command(parent, '/context')).text),
       'a new engine',
@@ -172,8 +178,7 @@ test('the files that a new session inherits outlive the engine', async t => {
     'the read files of both sessions to be saved',
   )
 
-  const pgrep = await sandbox.exec('pgrep', ['-P', String(web.process.pid), '-x', 'watchkeep'])
-  process.kill(Number(succeeded(pgrep).stdout), 'SIGKILL')
+  process.kill(engineOf(web), 'SIGKILL')
   sandbox.write('plants.txt', 'basil\n')
   await until(async () => /Restarted/.test((await web.command(child.id, '/context')).text))
   thought.resolve({ tools: [['bash', { command: 'true', description: 'Wait' }]] })

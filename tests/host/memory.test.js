@@ -5,6 +5,7 @@ import {
   copyCompat,
   createHost,
   createSandbox,
+  engineOf,
   startHost,
   succeeded,
   until,
@@ -28,14 +29,6 @@ const replying = reply => JSON.stringify(reply)
 const never = () => new Promise(() => {})
 const requestsOf = (model, id) => model.of('agent').filter(request => request.sessionId === id)
 const timesIn = (request, text) => request.text.split(text).length - 1
-
-function enginesOf(web) {
-  const { pid } = web.process
-  return fs
-    .readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8')
-    .match(/\d+/g)
-    .filter(child => fs.readFileSync(`/proc/${child}/comm`, 'utf8') === 'watchkeep\n')
-}
 
 test('a fact from one headless run is in the first request of the next', async t => {
   const settings = { 'project-context': { autoLearn: false } }
@@ -107,8 +100,8 @@ test('what an agent is given', async t => {
   })
 
   await t.test('a new engine goes on from what the session was told', async () => {
-    const [engine] = enginesOf(web)
-    process.kill(Number(engine), 'SIGKILL')
+    const engine = engineOf(web)
+    process.kill(engine, 'SIGKILL')
     await memory(sandbox, 'add', 'While it was down.')
     await until(async () => (await web.command(id, '/memory')).kind === 'success')
     await web.prompt(id, 'Go on.')
@@ -198,7 +191,7 @@ test('passes in the web host', async t => {
     model.scriptFor('aux', never)
     await web.createSession()
     await until(() => model.of('aux').length === 2)
-    const [engine] = enginesOf(web)
+    const engine = engineOf(web)
     await web.process.stop('SIGKILL')
     await until(async () => (await sandbox.json(['memory'])).running === false)
     await until(() => !fs.existsSync(`/proc/${engine}/fd/0`), 'the engine to end')

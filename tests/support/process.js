@@ -1,5 +1,6 @@
 // Child processes with captured output, which never outlive their scope.
 import { spawn } from 'node:child_process'
+import fs from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { within } from './wait.js'
 
@@ -81,3 +82,7 @@ export function succeeded(outcome) {
   const { code, signal, stdout, stderr } = outcome
   throw new Error(`the command ended with ${signal ?? code}\n${stdout}${stderr}`)
 }
+
+/** The ids of a process's children, oldest first. @param {{ pid: number }} parent */
+export const childrenOf = ({ pid }) =>
+  (fs.readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').match(/\d+/g) ?? []).map(Number)

@@ -1,5 +1,7 @@
 // Drives DSH's web profile through the HTTP API that its own page uses.
 import { randomUUID } from 'node:crypto'
+import fs from 'node:fs'
+import { childrenOf } from './process.js'
 import { PATIENCE_MS, until } from './wait.js'
 
 /** @typedef {Awaited<ReturnType<typeof connectWeb>>} Web */
@@ -132,4 +134,13 @@ export async function connectWeb(host, project) {
       return Buffer.from(await response.arrayBuffer())
     },
   }
+}
+
+/** The process id of the one engine that a host runs. @param {Web} web */
+export function engineOf(web) {
+  const engines = childrenOf(web.process).filter(
+    pid => fs.readFileSync(`/proc/${pid}/comm`, 'utf8') === 'watchkeep\n',
+  )
+  if (engines.length !== 1) throw new Error(`the host runs ${engines.length} engines`)
+  return engines[0]
 }
