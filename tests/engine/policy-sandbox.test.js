@@ -9,8 +9,12 @@ const deciding = body => `return function(facts, next)\n  ${body}\nend\n`
 const OVERRAN = 'ran for more than 250 ms and was stopped'
 const TOO_BIG = 'used more than 64 MiB and was stopped'
 const WITHHELD = 'a policy has no files, processes, modules or clock'
+const FOUR_MIB = '("x"):rep(1 << 10):rep(4 << 10)' // far quicker than a byte at a time
 
-/** The promise, the script, and what follows the file's name in the report. */
+/**
+ * The promise, the script, and what follows the file's name in the report. Where a script is not
+ * about time it does a few milliseconds of work, or a slow machine would stop it for that instead.
+ */
 const BAD_SCRIPTS = [
   ['an endless loop is stopped', deciding('while true do end'), `:2: ${OVERRAN}`],
   ['a loop at load time is stopped', '\nwhile true do end', `:2: ${OVERRAN}`],
@@ -32,6 +36,11 @@ const BAD_SCRIPTS = [
   [
     'a memory bomb is stopped',
     deciding('local s = "x" while true do pcall(function() s = s .. s end) end'),
+    new RegExp(`:2: (${TOO_BIG}|${OVERRAN})$`),
+  ],
+  [
+    'allocations add up, inside pcall too',
+    deciding(`local held = ${FOUR_MIB} pcall(string.rep, "x", 62 << 20)`),
     `:2: ${TOO_BIG}`,
   ],
   ['one huge allocation is stopped', deciding('return ("x"):rep(1 << 30)'), `:2: ${TOO_BIG}`],
@@ -67,7 +76,7 @@ const BAD_SCRIPTS = [
   ],
   [
     'a huge answer is refused',
-    deciding('return { run = true, reason = ("x"):rep(4 << 20) }'),
+    deciding(`return { run = true, reason = ${FOUR_MIB} }`),
     /:2: the answer is unusable/,
   ],
   [
@@ -98,8 +107,8 @@ const BAD_SCRIPTS = [
     /:2: .*begin with function\(facts, next\)/,
   ],
   [
-    'a wrong answer after long work is not taken for an overrun',
-    deciding('for _ = 1, 2e6 do\n  facts.turns = 1\n  end return { run = 1, reason = "" }'),
+    'a wrong answer after many steps is not taken for an overrun',
+    deciding('for _ = 1, 3e5 do\n  facts.turns = 1\n  end return { run = 1, reason = "" }'),
     ': answer.run must be boolean, not 1',
   ],
   ['full-width punctuation is named', deciding('return { 1，2 }'), /:2: .*outside ASCII/],

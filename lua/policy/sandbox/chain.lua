@@ -21,7 +21,8 @@ local text = require("base.text")
 local chain = {}
 
 local ANSWER_ALLOWANCE_BYTES = 1 << 20
-local MAX_TRACED_LINES = 20000 -- tracing is slow, and must not turn a bad answer into an overrun
+-- Finding a fault's line repeats the call, which must not turn a bad answer into an overrun.
+local MAX_REPEATED_SECONDS, MAX_TRACED_LINES = 0.08, 5000
 local NEXT_UNDECLARED = " (to ask the layer below, begin with function(facts, next))"
 
 ---@param script Script
@@ -118,6 +119,7 @@ local function ask_script(question, index, facts)
     end
   end
   ---@cast decision function
+  local began = os.clock()
   local called, result =
     run.protected(script.file, "call", decision, arguments_for(question, index, facts))
   local fault = not called and result or nil
@@ -131,7 +133,8 @@ local function ask_script(question, index, facts)
     end
     fault = run.fault(script.file, "call", problem)
   end
-  if fault and not fault.line then -- a bad answer, or an error in a tail call
+  -- A bad answer, or an error in a tail call, comes without a line.
+  if fault and not fault.line and os.clock() - began < MAX_REPEATED_SECONDS then
     local printed = run.printed
     run.printed, question.verdict = {}, { faults = {}, sound = {} }
     fault.line = line_of_return(script.file, function()
