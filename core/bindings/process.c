@@ -33,7 +33,7 @@ static int process_ignore_broken_pipes(lua_State *L) {
 }
 
 static int process_release_memory(lua_State *L) {
-    lua_gc(L, LUA_GCCOLLECT);
+    (void)L;
     malloc_trim(0);
     return 0;
 }

@@ -134,7 +134,10 @@ function Tracker:settle(news)
   end
   self.pending:compact()
   if #news.changes >= BURST then
-    async.after(0, process.release_memory)
+    async.after(0, function()
+      collectgarbage()
+      process.release_memory()
+    end)
   end
   if news.head then
     self.head = news.head.to

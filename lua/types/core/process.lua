@@ -10,7 +10,7 @@ function process.end_with_parent(grace_seconds) end
 ---Makes a write to a closed pipe fail instead of ending the process.
 function process.ignore_broken_pipes() end
 
----Collects garbage and gives free pages back to the system. It takes time in proportion to the heap.
+---Gives free pages back to the system. It does not collect garbage.
 function process.release_memory() end
 
 return process
