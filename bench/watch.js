@@ -35,6 +35,7 @@ const CHECKS_A_ROUND = 100
 const READ_FILES = 200
 const SMALL_TREE = 1000
 const MORE_SESSIONS = 20
+const SETTLE_MS = 2500
 const IDLE_MS = size(5000, 1000)
 const BURST = Math.min(50_000, FILES / 2)
 
@@ -113,7 +114,7 @@ const measureRest = repository =>
       await engine?.call('session/open', { session: `more-${index}`, cwd: repository.project })
     }
     const sessionMb = (usageOf(pid).residentMb - alone) / MORE_SESSIONS
-    await sleep(IDLE_MS / 2) // lets the work that follows an opening end
+    await sleep(SETTLE_MS) // lets the work that follows an opening end
     const before = wakeUps(pid)
     await sleep(IDLE_MS)
     return { sessionMb, idleWakeUps: wakeUps(pid) - before }
