@@ -2,7 +2,7 @@
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(mechanisms REQUIRED IMPORTED_TARGET
-  libuv libgit2 sqlite3 libedit libzip libzstd nettle)
+  libuv libgit2 sqlite3 libedit libzip libzstd nettle libpcre2-8 yaml-0.1)
 pkg_check_modules(lua REQUIRED IMPORTED_TARGET lua5.4 lua5.4-cjson lua5.4-luv)
 # Inflates zip entries about twice as fast as libzip does with zlib.
 pkg_check_modules(isal IMPORTED_TARGET libisal)
