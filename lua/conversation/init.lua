@@ -134,9 +134,9 @@ function conversation.calls_in(event)
 end
 
 ---@param handoff Message
+---@param stated any what was recorded of its language
 ---@return string? language that it is written in
-function conversation.language_of(handoff)
-  local stated = table_or_empty(handoff.source).language
+function conversation.language_of(handoff, stated)
   return type(stated) == "string" and stated
     or find_part(handoff.text, text.starts_with, EARLIER_OPENINGS)
 end

@@ -196,6 +196,7 @@ end
 
 ---@type HandoffStep
 local function deliver(self)
+  failure.check(job.run("handoff.lineage", "save", self.message.text, self.message.source))
   workspace.inherit(self.session, self.child.id)
   self.child:deliver(self.message)
   return nil

@@ -169,7 +169,7 @@ function Draft:fit(max_tokens)
   end
 end
 
----The source, which the host stores and no model sees, tells the next handoff what to pass on.
+---No model sees the source. A host stores as much of it as its log admits: see `handoff.lineage`.
 ---@param automatic boolean
 ---@return { text: string, source: table }
 function Draft:message(automatic)

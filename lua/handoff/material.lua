@@ -1,6 +1,7 @@
 -- Turns a session's events into what a handoff is made from, all of it redacted. Runs as a job.
 local conversation = require("conversation")
 local json = require("base.json")
+local lineage = require("handoff.lineage")
 local policy = require("policy")
 local redact = require("redact")
 local render = require("conversation.render")
@@ -48,10 +49,10 @@ local function index_files(events)
   return table.concat(lists.read, "\n"), table.concat(lists.modified, "\n")
 end
 
----@param handoff Message
+---@param inherited Lineage
 ---@return string[]
-local function passed_down(handoff)
-  local listed = handoff.source.userMessages
+local function passed_down(inherited)
+  local listed = inherited.userMessages
   return tables.map(json.is_list(listed) and listed or {}, function(said)
     return type(said) == "string" and said or nil
   end)
@@ -59,9 +60,9 @@ end
 
 ---@param project Project
 ---@param typed string[] what the person wrote in this session
----@param handoff Message? the one that began it
+---@param previous string? the language of the handoff that began it
 ---@return string
-local function choose_language(project, typed, handoff)
+local function choose_language(project, typed, previous)
   if project.settings.handoffLanguage ~= "auto" then
     return project.settings.handoffLanguage
   end
@@ -69,7 +70,7 @@ local function choose_language(project, typed, handoff)
     messages = tables.map(typed, function(said)
       return text.head(said, MAX_SAMPLED_CHARS)
     end),
-    previous = handoff and conversation.language_of(handoff),
+    previous = previous,
   }).language
 end
 
@@ -97,7 +98,7 @@ function material.read(project, lines, by_request)
   end
   local events = tables.map(lines, json.decode)
   local messages = conversation.messages(events)
-  local blocks, said, typed, handoff, in_a_row = {}, {}, {}, nil, 0
+  local blocks, said, typed, previous_language, in_a_row = {}, {}, {}, nil, 0
   for position, message in ipairs(messages) do
     -- An earlier handoff goes uncut: its recent messages have never been summarised.
     local rendered = render.block(project, message, by_request)
@@ -108,8 +109,10 @@ function material.read(project, lines, by_request)
       is_handoff = message.role == "handoff",
     }
     if message.role == "handoff" then
-      handoff, in_a_row = message, math.tointeger(message.source.inARow) or 0
-      for _, earlier in ipairs(passed_down(message)) do
+      local inherited = lineage.of(message)
+      previous_language = conversation.language_of(message, inherited.language)
+      in_a_row = math.tointeger(inherited.inARow) or 0
+      for _, earlier in ipairs(passed_down(inherited)) do
         said[#said + 1] = { text = clean(earlier), block = position }
       end
     elseif message.role == "user" then
@@ -121,7 +124,7 @@ function material.read(project, lines, by_request)
   return {
     blocks = blocks,
     user_messages = user_messages.rank(project, said),
-    language = choose_language(project, typed, handoff),
+    language = choose_language(project, typed, previous_language),
     unanswered = last_words and clean(last_words),
     in_a_row = in_a_row,
     read_files = clean(read_only),

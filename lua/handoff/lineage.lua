@@ -1,0 +1,51 @@
+-- What one handoff passes to the next. DSH's older log formats have no room for it in the first
+-- message's source, so it is kept in the state folder, under a digest of that message's text: forks
+-- copy the text, and a migration of the log leaves it alone. All of this blocks.
+local digest = require("core.digest")
+local folders = require("project.folders")
+local fs = require("base.fs")
+local state = require("project.state")
+
+---@class Lineage
+---@field version? integer
+---@field parent? string the session that handed off
+---@field language? string
+---@field inARow? integer automatic handoffs with no human message between them
+---@field userMessages? string[] redacted
+
+local lineage = {}
+
+local KEPT = 5000
+
+---Not under a project, since a session can move from one to another.
+---@param said string
+---@return string
+local function path_of(said)
+  return ("%s/handoffs/%s.json"):format(folders.state(), digest.sha256(said):sub(1, 32))
+end
+
+---@param said string the text of a handoff's first message
+---@param source table the source that the engine gave it
+---@return true?, string? message, string? code
+function lineage.save(said, source)
+  local path = path_of(said)
+  state.prune(fs.parent(path), KEPT)
+  return state.write(path, {
+    version = source.version,
+    parent = source.parent,
+    language = source.language,
+    inARow = source.inARow,
+    userMessages = source.userMessages,
+  })
+end
+
+---@param handoff Message
+---@return Lineage
+function lineage.of(handoff)
+  if handoff.source.version then
+    return handoff.source
+  end
+  return state.read(path_of(handoff.text)) or handoff.source
+end
+
+return lineage
