@@ -1,0 +1,18 @@
+---@meta core.tracking
+
+---@class GitTracking
+---@field tracked boolean the index lists it or, for a folder, something in it
+---@field ignored boolean the ignore rules exclude it, and it is not tracked
+---@field workdir string the top of the working tree that was asked
+
+---@class core.tracking
+local tracking = {}
+
+---Use `project.tracking`, which takes any absolute path.
+---@param directory string existing, absolute and free of links; its repository is the one asked
+---@param relative string below `directory`; it need not exist
+---@param is_directory boolean
+---@return GitTracking?, string? message, string? code
+function tracking.status(directory, relative, is_directory) end
+
+return tracking
