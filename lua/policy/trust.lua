@@ -1,12 +1,12 @@
 -- Approval of a project's scripts, by content. Sessions run only the copies that approval puts in
 -- the user's state folder, so nothing in a repository can run until a person has said so.
 local failure = require("base.failure")
-local faults = require("policy.faults")
 local fs = require("base.fs")
 local run = require("policy.sandbox.run")
 local scripts = require("policy.scripts")
 local tables = require("base.tables")
 local text = require("base.text")
+local worker = require("policy.worker")
 
 ---@class PendingScript
 ---@field name string
@@ -20,7 +20,29 @@ local trust = {}
 
 local PRIVATE = { private = true }
 -- Invisible characters, and those that reorder text, could make code look like a comment.
-local DECEPTIVE = { "\xE2\x80[\x8B-\x8F\xA8-\xAE]", "\xE2\x81[\xA0-\xA9]" }
+local DECEPTIVE = {
+  "\xE2\x80[\x8B-\x8F\xA8-\xAE]",
+  "\xE2\x81[\xA0-\xA9]",
+  "\xF3\xA0[\x80-\x87][\x80-\xBF]", -- tag characters, which spell words that only a model sees
+}
+
+---@param fault Fault
+---@return string problem
+local function does_not_load(fault)
+  local place = fault.line and (" (line %d)"):format(fault.line) or ""
+  return ("does not load%s: %s"):format(place, text.printable(fault.message))
+end
+
+---Runs none of it.
+---@param script Script
+---@return string? problem
+local function syntax_problem(script)
+  local chunk, fault = run.compile(script)
+  if chunk then
+    return nil
+  end
+  return script.problem or does_not_load(assert(fault))
+end
 
 ---@param project Project
 ---@param name string
@@ -36,7 +58,7 @@ function trust.pending_one(project, name)
     change = not working and "removed" or approved and "edited" or "new",
     source = working and working.source,
     approved = approved and approved.source,
-    problem = working and working.problem,
+    problem = working and syntax_problem(working),
   }
 end
 
@@ -63,8 +85,18 @@ end
 ---@param script PendingScript
 ---@return string hunks from the approved copy to the file
 function trust.difference(script)
+  if script.change ~= "removed" and not script.source then
+    return ""
+  end
   local before, after = legible(script.approved), legible(script.source)
-  return script.problem and "" or failure.check(require("core.git").diff(before, after)).text
+  return failure.check(require("core.git").diff(before, after)).text
+end
+
+---@param script PendingScript
+---@return string
+local function refusal(script)
+  local meanwhile = script.approved and "\nThe copy that you approved earlier still runs." or ""
+  return ("%s cannot be approved: it %s%s"):format(script.file, script.problem, meanwhile)
 end
 
 ---All that a person should read before approving.
@@ -72,51 +104,103 @@ end
 ---@return string
 function trust.describe(pending)
   local blocks = tables.map(pending, function(script)
-    if script.problem then
-      return ("%s cannot be approved: it %s"):format(script.file, script.problem)
-    end
     local block = ("%s (%s)\n%s"):format(script.file, script.change, trust.difference(script))
-    local fault = script.source and select(2, run.compile(script --[[@as Script]]))
-    return fault and ("%sWarning: %s"):format(block, text.printable(faults.describe(fault)))
-      or (block:gsub("\n$", ""))
+    if script.problem then
+      return block .. refusal(script)
+    end
+    return (block:gsub("\n$", ""))
   end)
   return table.concat(blocks, "\n\n")
 end
 
----Stores the very bytes that were read and shown, whatever has become of the files since.
+---@param pending PendingScript[]
+---@return boolean
+function trust.any_approvable(pending)
+  for _, script in ipairs(pending) do
+    if not script.problem then
+      return true
+    end
+  end
+  return false
+end
+
+---Runs the file's top level in the sandbox, so it is for a script that a person has agreed to.
+---@param script PendingScript
+---@return string? problem
+local function loading_problem(script)
+  local fault =
+    worker.try_loading({ name = script.name, file = script.file, source = script.source })
+  if fault and fault.kind ~= "stall" then -- a stall may be the machine's doing
+    return does_not_load(fault)
+  end
+  return nil
+end
+
+---@param root string
+---@param name string
+---@param source string? nil removes the copy
+local function store_copy(root, name, source)
+  local copy = ("%s/%s.lua"):format(scripts.approved_folder(root), name)
+  if source then
+    failure.check(fs.make_folder(fs.parent(copy), PRIVATE))
+    failure.check(fs.replace(copy, source, PRIVATE))
+  else
+    failure.check(fs.remove(copy))
+    fs.sync_parent(copy)
+  end
+end
+
+---Stores the very bytes that were read and shown, whatever has become of the files since. An edit
+---that fails as it loads does not take the place of the approved copy.
 ---@param root string
 ---@param pending PendingScript[]
----@return string[] names of those that could be approved
+---@return string[] names of those that were approved
+---@return PendingScript[] refused those that were shown as sound, and then failed to load
 function trust.approve(root, pending)
-  return tables.map(pending, function(script)
-    local copy = ("%s/%s.lua"):format(scripts.approved_folder(root), script.name)
-    if script.problem then
-      return nil
-    elseif script.source then
-      failure.check(fs.make_folder(fs.parent(copy), PRIVATE))
-      failure.check(fs.replace(copy, script.source, PRIVATE))
-    else
-      failure.check(fs.remove(copy))
-      fs.sync_parent(copy)
+  local names, refused = {}, {}
+  for _, script in ipairs(pending) do
+    local is_replacement = script.change == "edited" and not script.problem
+    local problem = is_replacement and loading_problem(script)
+    if problem then
+      table.insert(refused, tables.merge(script, { problem = problem }))
+    elseif not script.problem then
+      store_copy(root, script.name, script.source)
+      table.insert(names, script.name)
     end
-    return script.name
-  end)
+  end
+  return names, refused
 end
 
 ---@param root string
 ---@return string[] names of the scripts that were in force
 function trust.revoke(root)
-  local approved = tables.map(scripts.names(), function(name)
-    return scripts.approved(root, name) and { name = name, change = "removed" }
+  return tables.map(scripts.names(), function(name)
+    if not scripts.approved(root, name) then
+      return nil
+    end
+    store_copy(root, name, nil)
+    return name
   end)
-  return trust.approve(root, approved)
 end
 
 ---@param names string[] as `approve` returns them
+---@param refused PendingScript[] likewise
 ---@return string
-function trust.confirm(names)
-  return #names == 0 and "Nothing was approved."
-    or ("Approved, from the next decision on: %s."):format(table.concat(names, ", "))
+function trust.confirm(names, refused)
+  local outcome = "Nothing was approved."
+  if names[1] then
+    outcome = ("Approved, from the next decision on: %s."):format(table.concat(names, ", "))
+  end
+  return table.concat(tables.extend({ outcome }, tables.map(refused, refusal)), "\n")
+end
+
+---@param names string[] as `revoke` returns them
+---@return string
+function trust.confirm_revoked(names)
+  if not names[1] then
+    return "None of this project's scripts was approved."
+  end
+  return ("Off until approved again: %s."):format(table.concat(names, ", "))
 end
 
 return trust

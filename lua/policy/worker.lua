@@ -5,7 +5,7 @@ local process = require("core.worker")
 local tables = require("base.tables")
 
 ---@class WorkerRequest
----@field operation "decide"|"load"|"match"|"test"
+---@field operation "decide"|"load"|"try_loading"|"match"|"test"
 ---@field scripts Script[] those that an overrun may be blamed on, the likeliest first
 ---@field time_ms? integer
 ---@field memory_bytes? integer
@@ -93,6 +93,14 @@ end
 function worker.load(script)
   local reply, fault = worker.call({ operation = "load", scripts = { script } })
   return reply and reply.value, fault or assert(reply).fault
+end
+
+---Why a script of any kind does not load, if so.
+---@param script Script
+---@return Fault?
+function worker.try_loading(script)
+  local reply, fault = worker.call({ operation = "try_loading", scripts = { script } })
+  return fault or assert(reply).fault
 end
 
 ---Asks the scripts in turn. One that takes the worker down is left out and the rest are asked again.

@@ -94,7 +94,7 @@ test("every layer's patterns redact the log together, and none weakens the built
 test('redaction fails closed, and status says why', async t => {
   const cases = [
     ['awaits approval', 'return { "ACME%-%d+" }', /awaits approval/, false],
-    ['is broken', 'return {', /redact\.lua:1: /, true],
+    ['is broken', 'return { acme() }', /redact\.lua:1: /, true],
     ['has a malformed pattern', 'return { "ACME[%d" }', /has a \[ without its \]/, true],
     ['has a regular expression', 'return { [[ACME%-\\d+]] }', /regular expression/, true],
     ['has a bare dash', 'return { "ACME-%x+" }', /write %- for a dash/, true],

@@ -115,14 +115,100 @@ test('what is approved is what was shown', async t => {
   }
 })
 
+test('/policy trust first shows what this session has not seen', async t => {
+  const sandbox = cloned(t)
+  const { engine, ask, command } = await startAsking(sandbox)
+  await engine.call('session/open', { session: 'other', cwd: sandbox.project })
+  await engine.call('command/run', { session: 'other', name: 'policy' })
+  const unseen = await command('/policy trust')
+  assert.equal(unseen.kind, 'error')
+  assert.match(unseen.text, /^Nothing was approved: read the scripts[^]*\+.*"first"/)
+  assert.equal((await ask()).layer, 'builtin')
+  assert.match((await command('/policy trust')).text, /^Approved.*: consolidate\.\n/)
+  assert.equal((await ask()).decision.reason, 'first')
+})
+
+test('any change to what was shown has it shown again', async t => {
+  const changes = {
+    'another script': sandbox => sandbox.write(projectScript('language'), 'return function() end'),
+    'a removal': sandbox => sandbox.remove(SCRIPT),
+    'a withdrawn approval': sandbox => sandbox.run(['policy', 'trust', '--revoke']),
+  }
+  for (const [name, change] of Object.entries(changes)) {
+    const sandbox = cloned(t)
+    await approve(sandbox)
+    sandbox.write(SCRIPT, declining('second'))
+    const { command } = await startAsking(sandbox)
+    await command('/policy')
+    await change(sandbox)
+    assert.match((await command('/policy trust')).text, /^Nothing was approved.*changed/, name)
+    assert.equal((await command('/policy trust')).kind, 'success', name)
+  }
+})
+
+test('a script that does not load is refused, and the approved one stays', async t => {
+  const sandbox = cloned(t)
+  await approve(sandbox)
+  const { command } = await startAsking(sandbox)
+  const broken = [
+    ['return function()\n  return { run = false\nend\n', /\(line 3\): '}' expected/],
+    [Buffer.from(`\uFEFF${declining('wide')}`, 'utf16le'), /UTF-16/],
+    ['', /must return function/],
+    ['local limit = wk.minuts(5)\nreturn function() end', /\(line 1\): .*minuts/],
+  ]
+  for (const [source, cause] of broken) {
+    sandbox.write(SCRIPT, source)
+    const { code, stdout } = await sandbox.run(['policy', 'trust', '--yes', '--json'])
+    assert.equal(code, 1)
+    assert.deepEqual(JSON.parse(stdout).approved, [])
+    assert.match(JSON.parse(stdout).changes[0].problem, cause)
+    await command('/policy')
+    const { kind, text } = await command('/policy trust')
+    assert.equal(kind, 'error')
+    assert.match(text, cause)
+    assert.match(text, /approved earlier still runs/)
+    const { decision } = await sandbox.json(['policy', 'eval', 'consolidate', '--sample'])
+    assert.equal(decision.reason, 'first')
+  }
+})
+
+test('a new script with a syntax error is refused, and sound ones beside it are not', async t => {
+  const sandbox = cloned(t)
+  sandbox.write(projectScript('settings'), 'return {')
+  assert.deepEqual((await sandbox.json(['policy', 'trust', '--yes'])).approved, ['consolidate'])
+  const terminal = await openTerminal(sandbox, ['policy', 'trust'])
+  await terminal.shows(/cannot be approved[^]*Nothing was approved\.\nexit 1$/)
+})
+
+test('a withdrawal takes effect at once in every running engine', async t => {
+  const sandbox = cloned(t)
+  sandbox.write(projectScript('settings'), 'return { consolidateTurns = 7 }')
+  const [here, elsewhere] = [await startAsking(sandbox), await startAsking(sandbox)]
+  const withdrawals = [
+    async () => (await here.command('/policy revoke')).text,
+    async () => (await here.command('/policy trust --revoke')).text,
+    async () => (await sandbox.run(['policy', 'trust', '--revoke'])).stdout,
+  ]
+  for (const withdraw of withdrawals) {
+    await approve(sandbox)
+    for (const { ask } of [here, elsewhere]) assert.equal((await ask()).layer, 'project')
+    assert.match(await withdraw(), /^Off until approved again: consolidate, settings\./)
+    for (const { ask } of [here, elsewhere]) {
+      assert.partialDeepStrictEqual(await ask(), { layer: 'builtin', decision: { run: true } })
+    }
+  }
+  assert.match((await here.command('/policy revoke')).text, /^None/)
+})
+
 test('no character can hide code from the difference', async t => {
   const source = '-- \0\x1b[8m\u202E note\rreturn function() end\nreturn'
-  const shown = await approve(createSandbox(t, { files: { [SCRIPT]: source } }))
+  const sandbox = createSandbox(t, { files: { [SCRIPT]: source } })
+  const shown = (await sandbox.run(['policy', 'trust'])).stdout
   assert.ok(
     shown.includes(String.raw`+-- \u0000\u001b[8m\u{202E} note\rreturn function() end`),
     shown,
   )
-  assert.match(shown, /Warning: \.agents\/policies\/consolidate\.lua:3: /)
+  assert.match(shown, /consolidate\.lua cannot be approved: it does not load \(line 3\): /)
 })
 
 test('a link out of the project is neither shown nor approved', async t => {

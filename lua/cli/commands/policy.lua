@@ -71,7 +71,8 @@ return {
     {
       name = "trust",
       summary = "Read and approve the project's scripts",
-      details = "Shows how they differ from what you last approved. Until then that is what runs.",
+      details = "Shows how they differ from what you last approved. Until then that is what runs.\n"
+        .. "A script with a syntax error is refused.",
       options = {
         { name = "yes", help = "Approve without asking" },
         { name = "revoke", help = "Turn the project's scripts off again" },

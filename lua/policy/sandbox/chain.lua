@@ -28,7 +28,7 @@ local NEXT_UNDECLARED = " (to ask the layer below, begin with function(facts, ne
 ---@param script Script
 ---@return boolean ok
 ---@return function|Fault
-local function load_decision(script)
+function chain.load_decision(script)
   local ok, decision = run.load(script)
   if ok and type(decision) ~= "function" then
     local message = "must return function(facts, next), not " .. shape.describe(decision)
@@ -109,11 +109,12 @@ end
 ---@return table? answer none if the script passes or fails
 local function ask_script(question, index, facts)
   local script, verdict = question.scripts[index], question.verdict
-  local ok, decision = load_decision(script)
+  local ok, decision = chain.load_decision(script)
   verdict.sound[index] = ok or nil
   if not ok then
     table.insert(verdict.faults, decision)
-    ok, decision = load_decision({ file = script.file, source = script.last_good, problem = "" })
+    ok, decision =
+      chain.load_decision({ file = script.file, source = script.last_good, problem = "" })
     if not ok then
       return nil
     end

@@ -18,6 +18,12 @@ local OPERATIONS = {
     local value, fault = data.load(request.scripts[1])
     return { value = value, fault = fault }
   end,
+  try_loading = function(request)
+    local script = request.scripts[1]
+    local load = scripts.TABLES[script.name] and data.load or chain.load_decision
+    local loaded, fault = load(script)
+    return loaded and {} or { fault = fault }
+  end,
   match = function(request)
     local file = request.scripts[1].file
     local ok, result = run.protected(file, "call", patterns.find, request.patterns, request.text)

@@ -17,8 +17,7 @@ local function revoke(project)
   local names = trust.revoke(project.root)
   return {
     data = { approved = {}, changes = {}, revoked = names },
-    text = names[1] and ("Off until approved again: %s."):format(table.concat(names, ", "))
-      or "None of this project's scripts was approved.",
+    text = trust.confirm_revoked(names),
   }
 end
 
@@ -39,21 +38,29 @@ return function(call)
   end
 
   local preface = trust.describe(pending) .. "\n\n"
-  if not call.options.yes then
+  local agreed = call.options.yes
+  if not agreed then
     if call.options.json or uv.guess_handle(0) ~= "tty" then
       data.error =
         "Nothing was approved: there is no terminal to ask on. Add --yes to approve this."
       return { data = data, text = preface .. data.error, failed = true }
     end
-    io.stdout:write(text.trim(preface))
-    preface = ""
+    if trust.any_approvable(pending) then
+      io.stdout:write(text.trim(preface))
+      preface, agreed = "", person_agrees()
+    end
   end
-  if call.options.yes or person_agrees() then
-    data.approved = trust.approve(call.project.root, pending)
+  local refused = {}
+  if agreed then
+    data.approved, refused = trust.approve(call.project.root, pending)
+  end
+  local change_of = tables.by_key(changes, "name")
+  for _, script in ipairs(refused) do
+    change_of[script.name].problem = script.problem
   end
   return {
     data = data,
-    text = preface .. trust.confirm(data.approved),
+    text = preface .. trust.confirm(data.approved, refused),
     failed = #data.approved < #pending,
   }
 end
