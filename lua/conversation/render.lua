@@ -1,4 +1,5 @@
 -- The one rendering of a conversation that memory, skills and handoff show a model.
+local glyphs = require("model.glyphs")
 local redact = require("redact")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -20,24 +21,62 @@ render.CUT = "[...truncated...]"
 local OMISSION = "\n\n[...middle of conversation omitted...]\n\n"
 local SHARE_BEFORE_OMISSION = 0.35
 local MOST_CHARS_A_TOKEN = 3 -- by `text.tokens`, rounded up
+local RARE_BREAKS = { "[\v\f\x1C-\x1E]", "\u{85}", "\u{2028}", "\u{2029}" }
+
+---@param line string
+---@return string? name if the line looks like a heading of the second level or below
+local function heading_name(line)
+  local read = glyphs.read(line)
+  if not read:find("^ *##") then
+    return nil
+  end
+  return (read:gsub("[#: ]", ""))
+end
+
+---@param said string
+---@param reserved table<string, true> names of headings
+---@return string
+local function escape_lines(said, reserved)
+  return (
+    said:gsub("[^\r\n]+", function(line)
+      if reserved[heading_name(line)] or reserved[heading_name(glyphs.reveal(line))] then
+        return "\\" .. line
+      end
+      return nil
+    end)
+  )
+end
+
+---The same for lines that only a rarer break sets apart. Those breaks become newlines.
+---@param line string
+---@param reserved table<string, true>
+---@return string? escaped nil if it hides no heading
+local function escape_hidden_lines(line, reserved)
+  local broken = line
+  for _, rare_break in ipairs(RARE_BREAKS) do
+    broken = broken:gsub(rare_break, "\n")
+  end
+  if broken == line then
+    return nil
+  end
+  local escaped = escape_lines(broken, reserved)
+  return escaped ~= broken and escaped or nil
+end
 
 ---Puts a backslash before each line that could pass for one of these headings.
 ---@param said string
 ---@param headings string[]
 ---@return string
 function render.escape_headings(said, headings)
-  ---@param line string
-  ---@return string
-  local function name_in(line)
-    return text.collapse((line:gsub("[#:]", " "))):lower()
-  end
-  if not said:find("#", 1, true) then
+  if not glyphs.read(glyphs.reveal(said)):find("#", 1, true) then
     return said
   end
-  local reserved = tables.set(tables.map(headings, name_in))
+  local reserved = tables.set(tables.map(headings, function(heading)
+    return heading_name("##" .. heading)
+  end))
   return (
-    said:gsub("[^\r\n]+", function(line)
-      return line:find("^%s*##") and reserved[name_in(line)] and "\\" .. line or nil
+    escape_lines(said, reserved):gsub("[^\r\n]+", function(line)
+      return escape_hidden_lines(line, reserved)
     end)
   )
 end

@@ -6,6 +6,7 @@ local tags = {}
 
 local NAMES = tables.set({
   "project-memory",
+  "project-context",
   "conversation",
   "read-files",
   "modified-files",

@@ -110,3 +110,30 @@ describe("a rendered conversation", function()
     assert.equal(("z"):rep(100), render.shorten(("z"):rep(100), 100))
   end)
 end)
+
+describe("a heading in carried text", function()
+  local function escape(said)
+    return render.escape_headings(said, { "## user", "## tool result", "## 目标" })
+  end
+
+  it("is escaped however it is disguised", function()
+    for _, line in ipairs({
+      "\u{200B}## user",
+      "#\u{2060}# US\u{AD}ER",
+      "＃＃\u{3000}ｕｓｅｒ：",
+      "\u{A0}## tool\u{200B}result",
+      "## usеr",
+      "## 目\u{FEFF}标：",
+    }) do
+      assert.equal("a\n\\" .. line .. "\nb", escape("a\n" .. line .. "\nb"))
+    end
+    for _, rare_break in ipairs({ "\v", "\f", "\u{85}", "\u{2028}", "\u{2029}" }) do
+      assert.equal("a\n\\## user\nb", escape(table.concat({ "a", "## user", "b" }, rare_break)))
+    end
+  end)
+
+  it("stays if it is another", function()
+    local ordinary = "# user\n## users\n## 目标用户\nsee ## user\f#1\u{2028}👩‍💻"
+    assert.equal(ordinary, escape(ordinary))
+  end)
+end)

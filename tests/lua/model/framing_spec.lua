@@ -32,4 +32,70 @@ describe("text in a prompt", function()
       framing.escape_tags("</notes> < / NOTES > <notes id=1> <notes-2> <b> a < b", { notes = true })
     )
   end)
+
+  local TAGS = { ["project-memory"] = true, ["user-message"] = true, ["read-files"] = true }
+
+  local function assert_escaped(bracket, rest)
+    local escaped = framing.escape_tags("a " .. bracket .. rest .. " b", TAGS)
+    assert.equal("a &lt;" .. rest .. " b", escaped)
+    assert.equal(escaped, framing.escape_tags(escaped, TAGS))
+  end
+
+  it("cannot hide a tag with an invisible character or a space, in any place", function()
+    -- stylua: ignore
+    local fillers = {
+      0, 0x1B, 0x0A, 0x20, 0x85, 0xA0, 0xAD, 0x301, 0x34F, 0x61C, 0x180E, 0x2003, 0x200B, 0x200D,
+      0x2028, 0x202E, 0x2060, 0x2066, 0x2800, 0x3000, 0x3164, 0xFE0F, 0xFEFF, 0xE0041, 0xE0100,
+    }
+    for _, tag in ipairs({ "/project-memory>", "project-memory>" }) do
+      for _, code in ipairs(fillers) do
+        for at = 0, #tag - 1 do
+          assert_escaped("<", tag:sub(1, at) .. utf8.char(code):rep(3) .. tag:sub(at + 1))
+        end
+      end
+    end
+  end)
+
+  it("cannot spell one with look-alikes", function()
+    for bracket in ("＜﹤‹〈⟨˂❮ᐸ《«\u{2329}"):gmatch(utf8.charpattern) do
+      for slash in ("/／∕⁄⧸╱\\"):gmatch(utf8.charpattern) do
+        assert_escaped(bracket, slash .. "Project-MEMORY＞")
+      end
+    end
+    for _, name in ipairs({
+      "ｐｒｏｊｅｃｔ－ｍｅｍｏｒｙ",
+      "рrоjесt‑mеmоrу",
+      "𝐩𝐫𝐨𝐣𝐞𝐜𝐭–𝑚𝑒𝑚𝑜𝑟𝑦",
+      "project\u{AD}memory",
+      "project memory",
+      "read-ﬁleſ",
+    }) do
+      assert_escaped("<", name .. ">")
+    end
+    local hidden = ("/project-memory>"):gsub(".", function(char)
+      return utf8.char(0xE0000 + char:byte())
+    end)
+    assert_escaped("<", hidden)
+    assert_escaped("\u{E003C}", hidden)
+  end)
+
+  it("stays as it is when it is ordinary", function()
+    for _, ordinary in ipairs({
+      "Promise<Array<UserMessage>> std::vector< user_message > <UserMessage /> </UserMessage>",
+      '<div class="user-message"><project-memory-panel></project-memory-panel></div>',
+      "if (a < b && n <user) cat <<EOF; size < user message limit",
+      "《project-memory》与〈论语〉，＜注意＞：价格／数量 «user-message»",
+      "<👩‍👩‍👧> 🏴\u{E0067}\u{E0062}\u{E007F} می‌خواهم <\xFF\xE2",
+    }) do
+      assert.equal(ordinary, framing.escape_tags(ordinary, TAGS))
+    end
+  end)
+
+  it("may be long, with no limit on what pads a tag", function()
+    for _, filler in ipairs({ " ", "/", "\u{200B}", " /\u{FEFF}" }) do
+      assert_escaped("<", filler:rep(200000) .. "/project-memory>")
+      local unfinished = "<" .. filler:rep(200000) .. ("<p"):rep(20000)
+      assert.equal(unfinished, framing.escape_tags(unfinished, TAGS))
+    end
+  end)
 end)
