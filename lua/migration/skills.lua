@@ -57,10 +57,14 @@ end
 
 ---@param project Project
 ---@param folder string
----@return LegacySkill? skill nil if its SKILL.md is blank
+---@return LegacySkill? skill nil if its SKILL.md is blank, or is not UTF-8
 local function read(project, folder)
   local name, original = fs.name(folder), failure.check(fs.read(folder .. MAIN))
-  if text.is_blank(text.clean(original)) then
+  local problem = format.encoding_problem(original)
+  if problem then
+    files.report_left(project, folder .. MAIN, problem)
+    return nil
+  elseif text.is_blank(text.clean(original)) then
     return nil
   end
   return {

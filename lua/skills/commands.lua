@@ -18,13 +18,18 @@ local function summary(skill)
     evidence = skill.evidence,
     reason = skill.reason,
     unreadable = skill.unreadable,
+    ignored = skill.ignored,
   }
 end
 
 ---@param skill StoredSkill
 ---@return string
 local function headline(skill)
-  return ("- %s: %s"):format(skill.name, skill.unreadable or skill.description)
+  local line = ("- %s: %s"):format(skill.name, skill.unreadable or skill.description)
+  if skill.ignored then
+    line = line .. "\n  DSH does not load it: " .. skill.ignored
+  end
+  return text.printable(line)
 end
 
 ---@param candidate StoredSkill

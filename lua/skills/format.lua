@@ -1,5 +1,6 @@
 -- SKILL.md and candidate files.
-local json = require("base.json")
+local front_matter = require("skills.front_matter")
+local tables = require("base.tables")
 local text = require("base.text")
 
 ---@class Skill
@@ -8,6 +9,10 @@ local text = require("base.text")
 ---@field body string
 ---@field evidence? string[] the safe ids of the sessions that show the workflow
 ---@field reason? string why it was proposed
+
+---@class ParsedSkill: Skill
+---@field unreadable? string why its name and description cannot be told
+---@field ignored? string why DSH would not load the file, though it can be read
 
 local format = {}
 
@@ -26,12 +31,19 @@ format.LIMITS = {
   reason = MAX_REASON_CHARS,
 }
 
+local NULLS = tables.set({ "~", "null", "Null", "NULL" })
+local BOOLEANS = tables.set({ "true", "True", "TRUE", "false", "False", "FALSE" })
+
+---@param name string
+---@return boolean
+local function is_kebab_case(name)
+  return name:find("^[a-z0-9-]+$") ~= nil and not ("-" .. name .. "-"):find("--", 1, true)
+end
+
 ---@param name string
 ---@return boolean
 function format.is_name(name)
-  return #name <= MAX_NAME_CHARS
-    and name:find("^[a-z0-9-]+$") ~= nil
-    and not ("-" .. name .. "-"):find("--", 1, true)
+  return #name <= MAX_NAME_CHARS and is_kebab_case(name)
 end
 
 ---@param name string
@@ -63,60 +75,93 @@ function format.problem(skill)
   return nil
 end
 
----@param written string a YAML scalar, which may go on over several lines
----@return string value on one line
-local function scalar(written)
-  written = text.collapse(written)
-  local double, single = written:match('^".*"'), written:match("^'(.*)'")
-  return text.collapse(
-    double and (json.decode(double) or double:sub(2, -2))
-      or single and single:gsub("''", "'")
-      or written:match("^[>|][+-]? (.*)")
-      or written
-  )
-end
-
----@param content string clean
----@return table<string, string>? fields as written; nil if there is no front matter
----@return string body
-local function split(content)
-  local head, body = (content .. "\n"):match("^%s*%-%-%-[ \t]*(\n.-)%f[^\n]%-%-%-[ \t]*\n(.*)")
-  if not head then
-    return nil, text.trim(content)
-  end
-  local lines, key = {}, nil
-  for line in head:gmatch("[^\n]+") do
-    local name, value = line:match("^([%w_-]+)[ \t]*:(.*)")
-    if name then
-      key = name:lower()
-      lines[key] = { value }
-    elseif key and line:find("^%s") then
-      table.insert(lines[key], line)
-    end
-  end
-  local fields = {}
-  for name, written in pairs(lines) do
-    fields[name] = table.concat(written, " ")
-  end
-  return fields, text.trim(body)
-end
-
----@param content string a skill file, as any editor may have saved it
----@return Skill skill what the file does not give is ""
-function format.parse(content)
-  local fields, body = split(text.clean(content))
-  fields = fields or {}
-  return {
-    name = scalar(fields.name or ""),
-    description = scalar(fields.description or ""),
-    body = body,
-  }
+---Whether YAML reads a bare value as a number, a boolean or null.
+---@param written string
+---@return boolean
+local function is_not_text(written)
+  return NULLS[written]
+    or BOOLEANS[written]
+    or written:find("^0o[0-7]+$") ~= nil
+    or tonumber(written) ~= nil
 end
 
 ---@param content string
----@return Skill
+---@return string? problem
+function format.encoding_problem(content)
+  if content:find("^\xFF\xFE") or content:find("^\xFE\xFF") or content:find("^.?\0") then
+    return "it is saved as UTF-16; save it as UTF-8"
+  elseif not utf8.len(content) then
+    return "it is not UTF-8; save it as UTF-8"
+  end
+  return nil
+end
+
+---@param fields table<string, YamlNode>
+---@param key string in lower case
+---@return YamlNode? node
+---@return string? slip
+local function find_field(fields, key)
+  if fields[key] then
+    return fields[key]
+  end
+  for _, written in ipairs(tables.sorted_keys(fields)) do
+    if written:lower() == key then
+      return fields[written], ("its key %s is not in lower case"):format(written)
+    end
+  end
+  return nil
+end
+
+---@param skill ParsedSkill
+---@param fields table<string, YamlNode>
+---@param key "name"|"description"
+local function take_field(skill, fields, key)
+  local node, slip = find_field(fields, key)
+  if node and not node.text then
+    skill.unreadable = ("its %s is a YAML %s; put it in double quotes"):format(key, node.kind)
+  elseif not node or text.is_blank(node.text) or node.plain and NULLS[node.text] then
+    slip = ("it has no %s"):format(key)
+  else
+    skill[key] = text.collapse(node.text)
+    if node.plain and is_not_text(node.text) then
+      slip = ("its %s is not text to YAML; put it in double quotes"):format(key)
+    elseif key == "name" and not is_kebab_case(node.text) then
+      slip = "its name is not lower-case letters, digits and single hyphens"
+    end
+  end
+  skill.ignored = skill.ignored or slip
+end
+
+---@param content string a skill file, as any editor may have saved it
+---@return ParsedSkill skill what the file does not give is ""
+function format.parse(content)
+  ---@type ParsedSkill
+  local skill = { name = "", description = "", body = "" }
+  skill.unreadable = format.encoding_problem(content)
+  if skill.unreadable then
+    return skill
+  end
+  local split = front_matter.split(content)
+  skill.body, skill.ignored = split.body, split.slip
+  if split.unclosed then
+    skill.unreadable = "its front matter has no closing ---"
+  elseif split.head then
+    local head, problem = front_matter.read(split.head)
+    skill.unreadable = problem
+    if head then
+      skill.ignored = skill.ignored or head.slip
+      take_field(skill, head.fields, "name")
+      take_field(skill, head.fields, "description")
+    end
+  end
+  return skill
+end
+
+---@param content string
+---@return ParsedSkill
 function format.parse_candidate(content)
   local skill = format.parse(content)
+  skill.ignored = nil -- approval writes the front matter anew
   local note, body = skill.body:match("^<!%-%- evidence:(.-)%-%->(.*)")
   local ids, reason = (note or ""):match("^(.-)—(.*)")
   skill.body, skill.reason, skill.evidence =
@@ -130,13 +175,9 @@ end
 ---@param skill Skill
 ---@param more string further lines of front matter
 ---@return string
-local function front_matter(skill, more)
-  -- Bare, YAML would read these names as a number, a boolean or null, and DSH drop the skill.
-  local misread = tonumber(skill.name)
-    or skill.name:find("^0o%d+$")
-    or ({ ["true"] = true, ["false"] = true, null = true })[skill.name]
+local function head_of(skill, more)
   return ("---\nname: %s\ndescription: %s\n%s---\n\n"):format(
-    misread and text.quote(skill.name) or skill.name,
+    is_not_text(skill.name) and text.quote(skill.name) or skill.name,
     text.quote(skill.description),
     more
   )
@@ -145,7 +186,7 @@ end
 ---@param skill Skill
 ---@return string
 function format.render(skill)
-  return front_matter(skill, "") .. skill.body .. "\n"
+  return head_of(skill, "") .. skill.body .. "\n"
 end
 
 ---@param skill Skill
@@ -156,7 +197,7 @@ function format.render_candidate(skill)
     note = note .. " — " .. skill.reason:gsub("%-%-(!?)>", "--%1 >")
   end
   return ("%s<!-- evidence: %s -->\n\n%s\n"):format(
-    front_matter(skill, "candidate: true\n"),
+    head_of(skill, "candidate: true\n"),
     note,
     skill.body
   )
@@ -164,13 +205,14 @@ end
 
 ---A file without front matter gains one, described by its first line. Others are left as they are.
 ---@param name string
----@param content string not blank
+---@param content string UTF-8, and not blank
 ---@return string
 function format.with_front_matter(name, content)
-  local fields, body = split(text.clean(content))
-  if fields then
+  local split = front_matter.split(content)
+  if split.head then
     return content
   end
+  local body = split.body
   local first_line = text.collapse(body:match("^[#%s]*([^\n]*)"))
   local description = text.ellipsize(first_line ~= "" and first_line or name, MAX_DESCRIPTION_CHARS)
   return format.render({ name = name, description = description, body = body })

@@ -43,5 +43,25 @@ local function status(project)
   return data, lines
 end
 
+---@param project Project
+---@return Finding[]
+local function doctor(project)
+  return tables.map(library.all(project), function(skill)
+    if skill.unreadable then
+      return {
+        problem = text.printable(skill.unreadable),
+        remedy = "Mend the file. It is left as it is, and its name stays taken.",
+      }
+    elseif skill.ignored then
+      return {
+        problem = text.printable(("DSH does not load %s: %s"):format(skill.path, skill.ignored)),
+        remedy = "Mend the file, if it is meant to be a skill.",
+        advice = true,
+      }
+    end
+    return nil
+  end)
+end
+
 ---@type Health
-return { title = "Skills", order = 40, status = status }
+return { title = "Skills", order = 40, status = status, doctor = doctor }

@@ -4,10 +4,9 @@ local fs = require("base.fs")
 local store = require("project.store")
 local tables = require("base.tables")
 
----@class StoredSkill: Skill
+---@class StoredSkill: ParsedSkill
 ---@field path string
 ---@field candidate boolean
----@field unreadable? string why the file cannot be read
 
 local library = {}
 
@@ -46,6 +45,12 @@ local function read(project, name, path, candidate)
   local skill = (candidate and format.parse_candidate or format.parse)(content or "")
   -- DSH knows a skill by the name in its front matter; commands know a candidate by its file.
   skill.name = (candidate or skill.name == "") and name or skill.name
+  if skill.unreadable then
+    message = ("%s cannot be read: %s"):format(path, skill.unreadable)
+  end
+  if message then
+    skill.ignored = nil
+  end
   return tables.merge(skill, { path = path, candidate = candidate, unreadable = message })
 end
 
