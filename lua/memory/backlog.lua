@@ -6,22 +6,22 @@ local digest = require("core.digest")
 local errors = require("project.errors")
 local failure = require("base.failure")
 local fs = require("base.fs")
-local json = require("base.json")
 local ledger = require("memory.ledger")
+local position = require("memory.position")
 local redact = require("redact")
 local state = require("project.state")
 local tables = require("base.tables")
 local text = require("base.text")
 
 ---@class PendingMessage: Message
----@field seq integer
+---@field seq integer the host's plus the backlog's `shift`; it names the message
 ---@field time number
 ---@field round integer the ledger's when it was stored
 ---@field rejected? string why a reply to it was held, if a person then rejected that
 
----@class Backlog
+---@class Backlog: Position
 ---@field session string
----@field next integer the first event that has not been looked at
+---@field shift? integer keeps the names of messages apart after their log has been renumbered
 ---@field opening? string the person's first message since it was last empty
 ---@field failures integer calls that have failed on it in a row
 ---@field messages PendingMessage[]
@@ -62,9 +62,15 @@ end
 ---@param session string
 ---@return Backlog
 local function read(project, session)
-  return state.read(path_of(project, "pending", session))
-    or state.read(path_of(project, "finished", session))
-    or { session = session, next = 0, failures = 0, messages = {} }
+  for _, shelf in ipairs({ "pending", "finished" }) do
+    local path = path_of(project, shelf, session)
+    local entry = state.read(path)
+    if entry then
+      entry.latest = entry.latest or fs.modified_at(path)
+      return entry
+    end
+  end
+  return { session = session, next = 0, count = 0, failures = 0, messages = {} }
 end
 
 ---@param project Project
@@ -106,9 +112,23 @@ end
 
 ---@param project Project
 ---@param session string
----@return integer seq
-function backlog.next_event(project, session)
-  return read(project, session).next
+---@return Position
+function backlog.position(project, session)
+  local entry = read(project, session)
+  return { next = entry.next, mark = entry.mark }
+end
+
+---Takes up the numbering that the host's log has now.
+---@param project Project
+---@param session string
+---@param landmarks Landmark[]
+function backlog.relocate(project, session, landmarks)
+  local _ <close> = ledger.lock(project)
+  local entry = read(project, session)
+  local found = position.relocate(entry, landmarks)
+  entry.shift = (entry.shift or 0) + entry.next - found.next
+  entry.next, entry.count, entry.mark = found.next, found.count, nil
+  save(project, entry)
 end
 
 ---@param project Project
@@ -124,7 +144,6 @@ local function to_store(project, message)
     calls = tables.map(message.calls, function(call)
       return { name = call.name }
     end),
-    seq = message.seq,
     time = message.time or clock.now(),
   }
 end
@@ -134,25 +153,23 @@ end
 ---@param session string
 ---@param lines string[] events as JSON, oldest first
 function backlog.add(project, session, lines)
-  local messages, next_event = {}, 0
-  for _, line in ipairs(lines) do
-    local event = type(line) == "string" and json.decode(line)
-    if type(event) ~= "table" or math.type(event.seq) ~= "integer" then
-      failure.raise("each event from memory/conversation must be a JSON text with a seq")
-    end
-    next_event = event.seq + 1
-    messages[#messages + 1] = to_store(project, conversation.message(event))
+  local events, messages = tables.map(lines, position.decode), {}
+  for index, event in ipairs(events) do
+    messages[index] = to_store(project, conversation.message(event))
   end
   local _ <close> = ledger.lock(project)
   local entry, round = read(project, session), ledger.read(project).round
-  for _, message in ipairs(messages) do
-    if message.seq >= entry.next then
-      message.round = round
-      table.insert(entry.messages, message)
-      entry.opening = entry.opening or (message.role == "user" and message.text or nil)
+  for index, event in ipairs(events) do
+    if event.seq >= entry.next then
+      position.advance(entry, event, lines[index])
+      local message = messages[index]
+      if message then
+        message.seq, message.round = event.seq + (entry.shift or 0), round
+        table.insert(entry.messages, message)
+        entry.opening = entry.opening or (message.role == "user" and message.text or nil)
+      end
     end
   end
-  entry.next = math.max(entry.next, next_event)
   keep_bounded(project, entry)
   save(project, entry)
 end

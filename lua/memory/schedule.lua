@@ -1,13 +1,13 @@
--- When a pass runs: fetches new conversation, asks policies/consolidate.lua, and asks again while
+-- When a pass runs: collects new conversation, asks policies/consolidate.lua, and asks again while
 -- a session stays idle.
 local async = require("base.async")
 local clock = require("base.clock")
+local collect = require("memory.collect")
 local errors = require("project.errors")
 local failure = require("base.failure")
 local gate = require("memory.gate")
 local host = require("server.host")
 local job = require("base.job")
-local json = require("base.json")
 local ledger = require("memory.ledger")
 local pass = require("memory.pass")
 local policy = require("policy")
@@ -20,44 +20,11 @@ local tables = require("base.tables")
 
 local schedule = {}
 
-local HOST_TIMEOUT_MS = 60000
 local POLL_MS = 200
 local LEAST_WAIT_MS = 100
 
 ---@type table<Session, { since: number, cancel: fun()? }>
 local idle = {}
-
----@type table<Session, async fun(action: function, ...): ...>
-local collecting = setmetatable({}, { __mode = "k" })
-
----@async
----@param session Session
-local function collect(session)
-  local project = session:project()
-  local from = job.run("memory.backlog", "next_event", project, session.id)
-  while from do
-    local page, problem =
-      host.request("memory/conversation", { session = session.id, from = from }, HOST_TIMEOUT_MS)
-    page = failure.check(page, "cannot get the session's conversation: " .. tostring(problem))
-    failure.check(
-      json.is_list(page.events) and (not page.next or (math.tointeger(page.next) or 0) > from),
-      "memory/conversation must answer with events and, if there are more, a later seq as next"
-    )
-    if page.events[1] then
-      job.run("memory.backlog", "add", project, session.id, page.events)
-    end
-    from = page.next
-  end
-end
-
----Copies the session's new conversation to the backlog. One copy at a time, or every turn would add
----a thread to those waiting for a lock that a killed process has left.
----@async
----@param session Session
-function schedule.collect(session)
-  collecting[session] = collecting[session] or async.queue()
-  collecting[session](collect, session)
-end
 
 ---@param project Project
 ---@param session Session
@@ -189,7 +156,7 @@ function schedule.consolidate(session, trigger)
   local collects = trigger == "request"
     or (trigger ~= "open" and session:project().settings.autoConsolidate)
   -- Not in turn: the conversation must be safe even if the host exits during an earlier pass.
-  return consider(session, trigger, collects and async.start(schedule.collect, session) or nil)
+  return consider(session, trigger, collects and async.start(collect, session) or nil)
 end
 
 return schedule

@@ -1,4 +1,5 @@
 local async = require("base.async")
+local collect = require("memory.collect")
 local commands = require("memory.slash")
 local errors = require("project.errors")
 local failure = require("base.failure")
@@ -79,7 +80,7 @@ return {
       run = function(_, session)
         local project = session:project()
         if project.settings.autoConsolidate and not session.subagent then
-          local ok, problem = failure.try(schedule.collect, session)
+          local ok, problem = failure.try(collect, session)
           if not ok then
             errors.record(project, "memory", problem)
           end
