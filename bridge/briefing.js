@@ -2,13 +2,14 @@
 // each request extends the one before; what changes later is appended as a message.
 /** @import { Agent, Session } from './dsh.js' */
 /** @import { Stage } from './stage.js' */
-import { eventsOf, userMessage } from './host.js'
+import { Deliveries } from './deliveries.js'
+import { eventsOf, ownMessage, producerOf, refreshesContext, unknownFormat } from './host.js'
 
 const WAIT_MS = 3000
-const SOURCE = { kind: 'plugin', plugin: 'dsh-watchkeep', form: 'notice' }
+const PRODUCER = 'dsh-watchkeep'
 const SECTIONS = [
-  { key: 'memory', name: 'project-memory', order: 190 },
-  { key: 'context', name: 'project-context', order: 210 },
+  { key: 'memory', name: 'project-memory', variable: 'watchkeep_memory', order: 190 },
+  { key: 'context', name: 'project-context', variable: 'watchkeep_context', order: 210 },
 ]
 
 /**
@@ -22,10 +23,7 @@ const SECTIONS = [
 /** @param {Session} session */
 const updatesIn = session =>
   eventsOf(session).filter(
-    ({ type, data }) =>
-      type === 'user/message' &&
-      data.source?.plugin === SOURCE.plugin &&
-      data.source.form === SOURCE.form,
+    ({ type, data }) => type === 'user/message' && producerOf(data) === PRODUCER,
   ).length
 
 /** @param {Stage} stage */
@@ -36,6 +34,11 @@ export function briefAgents(stage) {
   const offers = new WeakMap()
   /** @type {WeakSet<Session>} Those compacted since their request was put together. */
   const compacted = new WeakSet()
+  /** @type {WeakSet<Session>} Those whose requests the host has let us add to. */
+  const assembled = new WeakSet()
+  /** @type {WeakSet<object>} The `sections` that have been seen in a request. */
+  const arrived = new WeakSet()
+  const deliveries = new Deliveries(stage, 'memory')
 
   /**
    * @param {string} method
@@ -53,28 +56,38 @@ export function briefAgents(stage) {
     ask('memory/briefing', { updates: updatesIn(session) }, session, signal)
 
   /**
-   * The host expands `{{…}}` in a section's text but not in a variable's value.
+   * @param {Session} session
+   * @param {Briefing} briefing
+   */
+  function expectSections(session, { sections }) {
+    if (arrived.has(sections)) return
+    for (const text of Object.values(sections).filter(Boolean)) {
+      deliveries.expect(session, text, () => arrived.add(sections))
+    }
+  }
+
+  /**
+   * Our sections are only placeholders. The host expands `{{…}}` in a section's text but not in a
+   * variable's value, and a newer one puts the registered text back just before the request.
    * @param {any} assembly
    * @param {{ agent?: Agent, signal: AbortSignal }} step
    */
   async function fillIn(assembly, { agent, signal }) {
-    /** @type {{ name: string, text: string }[]} */
+    if (!agent) return
+    const { session } = agent
+    assembled.add(session)
+    /** @type {{ name: string }[]} */
     const contexts = assembly.contexts
     // A preset that turns runtime context off leaves our sections out too.
-    if (!agent || !contexts.some(({ name }) => name === SECTIONS[0].name)) return
-    const { session } = agent
+    if (!contexts.some(({ name }) => name === SECTIONS[0].name)) return
     compacted.delete(session)
     const briefing = briefings.get(session) ?? (await askAfresh(session, signal))
     if (!briefing) return
     briefings.set(session, briefing)
+    expectSections(session, briefing)
     const variables = { ...assembly.variables }
-    const filled = contexts.map(context => {
-      const key = SECTIONS.find(({ name }) => name === context.name)?.key
-      if (!key) return context
-      variables[`watchkeep_${key}`] = briefing.sections[key] ?? ''
-      return { ...context, text: `{{watchkeep_${key}}}` }
-    })
-    return { ...assembly, variables, contexts: filled }
+    for (const { key, variable } of SECTIONS) variables[variable] = briefing.sections[key] ?? ''
+    return { ...assembly, variables }
   }
 
   /**
@@ -85,24 +98,38 @@ export function briefAgents(stage) {
    */
   function offer(session, briefing, text, summary) {
     if (!text) return void briefings.set(session, briefing)
-    const message = userMessage(text, { ...SOURCE, summary })
+    // With no message to carry it, the change goes out in the next request's runtime context.
+    if (unknownFormat(session)) return void briefings.delete(session)
+    const message = ownMessage(session, text, { kind: PRODUCER, summary })
+    deliveries.expect(session, text)
     offers.set(session, { id: message.id, briefing })
     return message
   }
 
   /**
-   * The host compacts after it has put a request together, and so sends that one with no runtime
-   * context. A message then carries the text instead, until the next compaction.
+   * An older host compacts after it has put a request together, and so sends that one with no
+   * runtime context. A message then carries the text instead, until the next compaction.
    * @param {Session} session
    * @param {any[]} messages
    * @param {AbortSignal} signal
    */
   async function renew(session, messages, signal) {
+    if (refreshesContext(stage.ctx)) return
     if (messages.some(({ source }) => source?.form === 'snapshot')) return
     const briefing = await askAfresh(session, signal)
     if (!briefing) return
     const texts = SECTIONS.map(({ key }) => briefing.sections[key]).filter(Boolean)
     return offer(session, { ...briefing, sections: {} }, texts.join('\n\n'), 'Project memory')
+  }
+
+  /**
+   * A host that never asks for our sections cannot have sent them, and the check will say so.
+   * @param {Session} session
+   * @param {AbortSignal} signal
+   */
+  async function missAssembly(session, signal) {
+    const briefing = await askAfresh(session, signal)
+    if (briefing) expectSections(session, briefing)
   }
 
   /**
@@ -113,6 +140,7 @@ export function briefAgents(stage) {
    */
   async function update(session, messages, asked, signal) {
     if (compacted.has(session)) return renew(session, messages, signal)
+    if (!assembled.has(session)) return missAssembly(session, signal)
     const briefing = briefings.get(session)
     const now = await asked
     if (!briefing || !now || now.version === briefing.version) return
@@ -142,8 +170,11 @@ export function briefAgents(stage) {
   stage.ctx.inject(
     ['systemPrompt'],
     stage.guard(ctx => {
-      for (const { name, order } of SECTIONS) {
-        ctx.get('systemPrompt').context({ name, order, text: '' })
+      const prompt = ctx.get('systemPrompt')
+      for (const { name, variable, order } of SECTIONS) {
+        // A placeholder with no value would fail the turn.
+        prompt.variable(variable, () => '')
+        prompt.context({ name, order, text: `{{${variable}}}` })
       }
     }),
   )

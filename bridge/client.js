@@ -25,7 +25,7 @@
   id: 'dsh-watchkeep',
   /** @param {(name: string) => any} hostModule */
   factory(hostModule) {
-    const { createElement: h, useState, useSyncExternalStore } = hostModule('react')
+    const { createElement: h, useEffect, useState, useSyncExternalStore } = hostModule('react')
 
     const SECTION = 'project-context'
     const HANDOFF_MARKER = '↪ handoff · '
@@ -38,6 +38,55 @@
       en: 'The engine is not running. /context says why.',
       zh: '引擎未运行。用 /context 查看原因。',
     }
+
+    // ---- What differs between versions of DSH
+
+    /**
+     * Calls `use` with the form of our settings, and a function that puts a component on the page.
+     * @param {any} ctx
+     * @param {(ctx: any, form: any, show: (component: Function, label: () => string) => void) => void} use
+     */
+    function withSettingsForm(ctx, use) {
+      const services = ['slots', 'locale', 'connection']
+      ctx.inject([...services, 'settingsScope'], (/** @type {any} */ older) => {
+        const name = 'settings.plugin.item'
+        use(older, older.settingsScope.bind({ namespace: SECTION }), component =>
+          older.slots.inject(name, () => older.slots.register({ name, key: SECTION }, component)),
+        )
+      })
+      // The list of plugins has changed its slot more than once since. A page of our own has not.
+      ctx.inject([...services, 'configForms'], (/** @type {any} */ newer) => {
+        const name = 'settings.section'
+        use(newer, newer.configForms.get(SECTION), (component, label) =>
+          newer.slots.inject(name, () =>
+            newer.slots.register({ name, id: SECTION, order: 100, label }, component),
+          ),
+        )
+      })
+    }
+
+    /**
+     * @param {any} ctx
+     * @returns {string | undefined} the id of the session that the page shows
+     */
+    function currentSession(ctx) {
+      const { current, ids, byId } = ctx.sessions.list.getSnapshot()
+      return (
+        current ??
+        ctx.get('uiSession')?.adapter?.current.getSnapshot().key ??
+        ids.find((/** @type {string} */ id) => byId[id].retainedBy?.mainView)
+      )
+    }
+
+    /** @type {(ctx: any, id: string) => void} */
+    function openSession(ctx, id) {
+      const workspace = ctx.get('uiWorkspace')
+      if (workspace?.openSession) workspace.openSession(id)
+      else ctx.sessions.open(id)
+    }
+
+    /** @type {(composer: any) => string[]} */
+    const attachmentsOf = composer => composer.attachmentIds ?? composer.imageIds
 
     const STYLE = `
       .wk-card { --line: 1px solid var(--dsw-alias-border-l2); list-style: none; border: var(--line);
@@ -277,16 +326,26 @@
       )
     }
 
-    /** @param {any} ctx */
-    function addCard(ctx) {
-      const scope = ctx.settingsScope.bind({ namespace: SECTION })
-      const described = ctx.settingsScope.describe()
+    /**
+     * @param {any} ctx
+     * @param {any} scope the host's form for our settings
+     * @param {(component: Function, label: () => string) => void} show
+     */
+    function addCard(ctx, scope, show) {
+      /** @type {(locale: { active: string }) => 'en' | 'zh'} */
+      const languageOf = ({ active }) => (active.startsWith('zh') ? 'zh' : 'en')
       function SettingsCard() {
         const [edits, setEdits] = useState({})
-        const language = useStore(ctx.locale).active.startsWith('zh') ? 'zh' : 'en'
-        useStore(described)
-        /** @type {Card | undefined} */
-        const card = described.namespace(SECTION)?.schema.meta?.card
+        /** @type {[Card | null | undefined, (card: Card | null) => void]} null with no engine */
+        const [card, setCard] = useState()
+        const language = languageOf(useStore(ctx.locale))
+        const load = () =>
+          ctx.connection.rpc.call('/watchkeep', 'card', {}).then(
+            (/** @type {{ value?: Card }} */ { value }) => setCard(value ?? null),
+            () => setCard(null),
+          )
+        // What a field inherits can depend on another that has just been saved.
+        useEffect(() => void load(), [useStore(scope).revision])
         /** @param {Wording | string} wording or the name of a phrase */
         const say = wording =>
           typeof wording === 'string'
@@ -299,7 +358,7 @@
             'span',
             { className: 'wk-title' },
             h('b', {}, say(TITLE)),
-            say(card ? SUBTITLE : NO_ENGINE),
+            say(card === null ? NO_ENGINE : SUBTITLE),
           ),
           Object.keys(edits).length > 0 && h('span', { className: 'wk-badge' }, say('unsaved')),
         )
@@ -308,18 +367,19 @@
           'li',
           { className: 'wk-card' },
           h('style', {}, STYLE),
-          h('details', { onToggle: () => described.load() }, summary, form),
+          h('details', { onToggle: load }, summary, form),
         )
       }
-      const slot = 'settings.plugin.item'
-      ctx.slots.inject(slot, () => ctx.slots.register({ name: slot, key: SECTION }, SettingsCard))
+      show(SettingsCard, () => TITLE[languageOf(ctx.locale.getSnapshot())])
     }
 
     // ---- Following a handoff
 
     /** @param {any} composer its state */
-    const isInUse = ({ draft, imageIds, phase }) =>
-      draft.trim() !== '' || imageIds.length > 0 || phase !== 'plain'
+    const isInUse = composer =>
+      composer.draft.trim() !== '' ||
+      attachmentsOf(composer).length > 0 ||
+      composer.phase !== 'plain'
 
     /** @param {any} ctx */
     function followHandoffs(ctx) {
@@ -329,8 +389,9 @@
 
       function consider() {
         stopWatchingComposer()
-        const { ids, byId, current, phase } = ctx.sessions.list.getSnapshot()
+        const { ids, byId, phase } = ctx.sessions.list.getSnapshot()
         if (phase !== 'ready') return
+        const current = currentSession(ctx)
         settled ??= new Set(ids)
         for (const id of ids) {
           const { title, origin, cwd } = byId[id]
@@ -341,7 +402,7 @@
               stopWatchingComposer = composer.subscribe(considerSoon)
               return
             }
-            ctx.sessions.open(id)
+            openSession(ctx, id)
           }
           settled.add(id)
         }
@@ -363,7 +424,7 @@
       /** @param {any} ctx */
       apply(ctx) {
         // Injected apart, so that a host which lacks a service loses only the part that needs it.
-        ctx.inject(['slots', 'settingsScope', 'locale'], addCard)
+        withSettingsForm(ctx, addCard)
         ctx.inject(['sessions', 'conversation'], followHandoffs)
       },
     }

@@ -1,13 +1,15 @@
 // The events that the engine reads a conversation from, without the bulk that it has no use for.
 /** @import { Session } from './dsh.js' */
-import { eventsOf } from './host.js'
+import { eventsOf, INNER_CALL_EVENTS } from './host.js'
 
 /** @type {Record<string, ((data: any) => object) | undefined>} What is kept of each type's data. */
 const NEEDED = {
   'user/message': data => data,
   'assistant/message': ({ message }) => ({ message }),
   'tool/result': ({ message }) => ({ message }),
-  'tool/code-dispatch': call => ({ name: call.name, arguments: call.arguments }),
+}
+for (const type of INNER_CALL_EVENTS) {
+  NEEDED[type] = call => ({ name: call.name, arguments: call.arguments })
 }
 const PAGE_CHARS = 512 * 1024 // small enough that neither side's loop is held up
 

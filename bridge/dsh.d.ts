@@ -19,6 +19,8 @@ export interface SessionEvent {
   seq: number
   time: number
   data: any
+  surfaceOp?: any
+  sourceEventSeqs?: number[]
   [more: string]: unknown
 }
 

@@ -1,9 +1,9 @@
 // DSH's file service and file tools, in the engine's terms.
 /** @import { Observation } from './observations.js' */
 import { once } from 'node:events'
+import { isWrite } from './host.js'
 
 const LOCAL_VERSION = /^\d+:\d+:\d+:-?\d+:-?\d+$/
-const WRITING_TOOLS = ['write', 'edit', 'str_replace_editor']
 
 /**
  * Whether the engine can examine this provider's files by itself.
@@ -27,7 +27,7 @@ function isLocal(provider) {
 export function toObservation(provider, target, { kind, version }, call) {
   const absent = kind === 'absent'
   const remote = !(isLocal(provider) && (absent || LOCAL_VERSION.test(String(version))))
-  const wrote = !absent && WRITING_TOOLS.includes(call.name) && call.arguments?.command !== 'view'
+  const wrote = isWrite(call, absent)
   return { path: remote ? target.displayPath : target.targetKey, version, absent, wrote, remote }
 }
 

@@ -1,63 +1,29 @@
-// Everything that differs between versions of DSH. Features are detected, never versions, and at
-// the time of use: a service may come later than the plugin.
-/** @import { Context, Session, SessionEvent } from './dsh.js' */
+// Everything that differs between versions of DSH; the page's share is at the top of client.js.
+// Features are detected, never versions, and at the time of use: a service may come later than the
+// plugin. docs/dsh-versions.md says which release brought each difference.
+/** @import { Agent, Context, Session, SessionEvent } from './dsh.js' */
+/** @import { Stage } from './stage.js' */
 import { randomUUID } from 'node:crypto'
+import { realpathSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { isDeepStrictEqual } from 'node:util'
 
-export const SESSION_API = 'a session API (apiProxy or sessionController)'
-
-/** @type {[has: (ctx: Context) => unknown, what: string][]} */
-const HANDOFF_FEATURES = [
-  [ctx => ctx.get('tokenMeter'), 'tokenMeter: only /handoff hands off'],
-  [
-    ctx => ctx.get('permissionPresets'),
-    'permissionPresets: after a handoff the new session waits for you',
-  ],
-  [ctx => ctx.get('agentPresets'), 'agentPresets: a handoff takes the preset a session began with'],
-  [
-    ctx => ctx.get('workspaceRegistry'),
-    "workspaceRegistry: a handoff's session joins no workspace, and an undone one stays listed",
-  ],
-  [ctx => ctx.get('subagents'), 'subagents: a handoff goes by the events it has seen of them'],
-]
+// ---- Sessions
 
 /**
- * What a handoff would use and this host lacks, each with what that turns off.
- * @param {Context} ctx
+ * Older hosts say how a session began in `agent/session-start`, newer ones in `agent/created`.
+ * The latter is awaited, so nothing is returned to it.
+ * @param {Stage} stage
+ * @param {(agent: Agent, source: string) => unknown} listener
  */
-export function missingForHandoff(ctx) {
-  if (!hasSessionApi(ctx)) return [`${SESSION_API}: there is no handoff`]
-  return HANDOFF_FEATURES.filter(([has]) => !has(ctx)).map(([, what]) => what)
+export function onSessionStart(stage, listener) {
+  const act = stage.guard(listener)
+  for (const event of ['agent/session-start', 'agent/created']) {
+    stage.on(event, ({ agent, source }) => {
+      if (source) act(agent, source)
+    })
+  }
 }
-
-/**
- * The newest hosts build their forms from a plugin's exports, and register nothing at run time.
- * @param {Context} ctx
- */
-export const canRegisterSettings = ctx => typeof ctx.get('settings')?.register === 'function'
-
-/**
- * @param {Context} ctx
- * @param {string} [refusal] why the section could not be registered
- */
-export function missingForSettings(ctx, refusal) {
-  if (refusal) return [`a usable settings section: ${refusal}`]
-  if (canRegisterSettings(ctx)) return []
-  return [
-    "settings.register: the card and /handoff save nothing; use the profile's rows or settings.lua",
-  ]
-}
-
-/**
- * What settings.yaml holds for a section, if that is registered and the host can tell.
- * @param {Context} ctx
- * @param {string} section
- * @returns {{ user?: Record<string, unknown> } | undefined}
- */
-export const storedSettings = (ctx, section) =>
-  ctx
-    .get('settings')
-    ?.describe?.()
-    .find((/** @type {{ ns: string }} */ { ns }) => ns === section)
 
 /**
  * Every event of a session; an event's index is its `seq`.
@@ -77,7 +43,41 @@ export function headerOf({ header }) {
 export const isSubagent = session => session.header.origin === 'subagent'
 
 /**
- * A message in the user's role, which `source` tells apart from a person's.
+ * How many of a fork's events were copied from the session that it came from.
+ * @param {Session} session
+ * @returns {number}
+ */
+export const inheritedCount = session =>
+  session.inheritedEventCount ?? session.header.seedLength ?? 0
+
+/** The events that say that a session now works in another folder. */
+export const MOVE_EVENTS = ['working-directory/change', 'workspace-root/change']
+
+/**
+ * Where a session works now. Its header keeps the folder that it began in.
+ * @param {Context} ctx
+ * @param {Session} session
+ * @returns {string | undefined}
+ */
+export const directoryOf = (ctx, session) =>
+  ctx.get('workingDirectory')?.get(session) ?? session.header.cwd
+
+// ---- Messages
+
+const FIRST_FORMAT_WITH_OWN_KINDS = 3
+const NEWEST_KNOWN_FORMAT = 4
+
+/**
+ * Why no message of ours may go into this session's log, if so. Each format so far has refused
+ * what an earlier one admitted, and one refused message costs the whole session.
+ * @param {Session} session
+ */
+export function unknownFormat({ header: { version = 0 } }) {
+  if (Number.isInteger(version) && version <= NEWEST_KNOWN_FORMAT) return undefined
+  return `this DSH writes log format ${version}, and Watchkeep knows only up to ${NEWEST_KNOWN_FORMAT}`
+}
+
+/**
  * @param {string} text
  * @param {object} source
  */
@@ -87,6 +87,207 @@ export const userMessage = (text, source) => ({
   content: [{ type: 'text', text }],
   source,
 })
+
+/**
+ * A message in the user's role, whose source tells it apart from a person's. The early formats
+ * accept any source, but can be migrated only with exactly this one; the later ones refuse it.
+ * @param {Session} session whose format it is for
+ * @param {string} text
+ * @param {{ kind: string, summary?: string, [detail: string]: unknown }} source
+ */
+export function ownMessage(session, text, { kind, summary = kind, ...details }) {
+  const refusal = unknownFormat(session)
+  if (refusal) throw new Error(refusal)
+  if ((session.header.version ?? 0) < FIRST_FORMAT_WITH_OWN_KINDS) {
+    return userMessage(text, { kind: 'plugin', plugin: kind, form: 'notice', summary })
+  }
+  // The host refuses a message that holds an undefined value.
+  const defined = Object.entries(details).filter(([, value]) => value !== undefined)
+  return userMessage(text, { ...Object.fromEntries(defined), kind, form: 'notice', summary })
+}
+
+/**
+ * Who made a message, however it is spelt: kind X, plugin X, or `plugin:X` after a migration.
+ * @param {{ source?: { kind?: string, plugin?: string } }} message
+ */
+export function producerOf({ source }) {
+  if (source?.kind === 'plugin') return source.plugin
+  return source?.kind?.replace(/^plugin:/, '')
+}
+
+/** @param {{ content: { text?: string }[] }} message */
+export const textOf = ({ content }) => content.map(block => block.text ?? '').join('\n')
+
+// ---- Requests
+
+/**
+ * Such a host reads each runtime context again just before a request, and so sends it with the
+ * request that follows a compaction.
+ * @param {Context} ctx
+ */
+export const refreshesContext = ctx => Boolean(ctx.get('systemPrompt')?.refreshContext)
+
+/**
+ * The system prompt as events, where the request's header does not hold it. A later event replaces
+ * some earlier ones, or adds the sections that have changed.
+ * @param {Session} session
+ */
+function systemEvents(session) {
+  /** @type {SessionEvent[]} */
+  let live = []
+  for (const event of eventsOf(session)) {
+    const replaced = event.sourceEventSeqs
+    if (event.surfaceOp?.op === 'replace') live = live.filter(({ seq }) => !replaced?.includes(seq))
+    if (event.type === 'system/message') live.push(event)
+  }
+  return live
+}
+
+/**
+ * What the next request would carry.
+ * @param {Context} ctx
+ * @param {Session} session
+ * @returns {{ tokens?: number, surfaceTokens?: number, preamble: string }} `surfaceTokens` is the
+ *   host's estimate of the conversation, without the system prompt
+ */
+export function measureRequest(ctx, session) {
+  const { totalTokens, surfaceTokens, nodes = [] } = ctx.get('tokenMeter')?.measure(session) ?? {}
+  const { system = '', tools = [] } = session.requestHeader() ?? {}
+  const events = system ? [] : systemEvents(session)
+  let systemTokens = 0
+  for (const node of nodes) {
+    if (events.some(({ seq }) => seq === node.seq)) systemTokens += node.tokens
+  }
+  const logged = events.map(({ data }) => textOf(data.message)).join('\n')
+  return {
+    tokens: totalTokens,
+    surfaceTokens: surfaceTokens && surfaceTokens - systemTokens,
+    preamble: system + logged + JSON.stringify(tools),
+  }
+}
+
+// ---- Tools
+
+/** The events that log the calls which a program makes in Code Mode. */
+export const INNER_CALL_EVENTS = ['tool/code-dispatch', 'tool/ptc-dispatch']
+
+/** @param {any} message that of a `tool/result` event */
+export const isFailedResult = message => Boolean(message.isError ?? message.content[0]?.isError)
+
+/**
+ * Whether a tool call made the state that it reports. Only a patch can delete or move a file.
+ * @param {{ name: string, arguments?: any }} call
+ * @param {boolean} absent
+ */
+export function isWrite(call, absent) {
+  if (call.name === 'apply_patch') return true
+  if (absent || call.arguments?.command === 'view') return false
+  return ['write', 'edit', 'str_replace_editor'].includes(call.name)
+}
+
+/**
+ * The tools in a request, if the host lets a plugin change them.
+ * @param {any} assembly
+ * @returns {{ name: string }[] | undefined}
+ */
+export const editableTools = assembly => assembly.tools
+
+// ---- Settings
+
+/**
+ * Older hosts keep registered sections in settings.yaml. Newer ones edit a row's own `config`.
+ * @param {Context} ctx
+ */
+export const canRegisterSettings = ctx => typeof ctx.get('settings')?.register === 'function'
+
+/**
+ * What the user has stored for a section or a row, if the host can tell.
+ * @param {Context} ctx
+ * @param {string} section
+ * @returns {{ user?: Record<string, unknown> } | undefined}
+ */
+export const storedSettings = (ctx, section) =>
+  ctx
+    .get('settings')
+    ?.describe?.()
+    .find((/** @type {{ ns: string }} */ { ns }) => ns === section)
+
+/** A plugin that was added as a folder is only linked, so it must look beside the host's script. */
+function hostSchemastery() {
+  for (const base of [import.meta.filename, process.argv[1]]) {
+    try {
+      return createRequire(realpathSync(base))('@deepseek-ai/schemastery')
+    } catch {
+      // Not there. Without it a row's config is still read, and only saving fails.
+    }
+  }
+}
+
+/**
+ * The `Config` export that lets a newer host edit a row, and move settings.yaml into it. Every
+ * value is let through: the host would refuse all of them for one bad one, and the engine names it.
+ * @param {string[]} keys
+ */
+export function editableConfig(keys) {
+  const schema = hostSchemastery()
+  if (!schema?.any().volatile) return undefined
+  return schema.object(Object.fromEntries(keys.map(key => [key, schema.any().volatile()])))
+}
+
+/**
+ * Calls `listener` with a row's plain values, now and whenever the host changes them in place.
+ * @param {Context} row the row's own context: the host tells no other
+ * @param {any} config
+ * @param {(values: unknown) => void} listener
+ */
+export function followConfig(row, config, listener) {
+  const fields = Object.entries(config ?? {})
+  if (!fields.some(([, field]) => field?.get)) return listener(config)
+  const read = () => {
+    const values = fields.map(([key, field]) => [key, field?.get ? field.get() : field])
+    listener(Object.fromEntries(values.filter(([, value]) => value !== undefined)))
+  }
+  row.on('loader/volatile-update', read)
+  read()
+}
+
+/**
+ * Answers the page's calls on `channel`, for the host's owner alone.
+ * @param {Context} ctx
+ * @param {string} channel
+ * @param {() => Promise<unknown>} answer
+ */
+export function answerPage(ctx, channel, answer) {
+  /** @type {(endpoint: string, payload: unknown, signal: AbortSignal, caller?: any) => unknown} */
+  const handler = async (_endpoint, _payload, _signal, caller) => {
+    if (caller && caller.principal?.kind !== 'owner') throw new Error('only for the owner')
+    return { ok: true, value: await answer() }
+  }
+  ctx.get('connection').rpc.handle(channel, handler, { authority: 'loopback' })
+}
+
+// ---- Handoff
+
+export const SESSION_API = 'a session API (apiProxy or sessionController)'
+const DEFAULT_MODEL_SECTION = 'agent-default-model'
+
+/** @type {[service: string, without: string][]} */
+const HANDOFF_SERVICES = [
+  ['tokenMeter', 'only /handoff hands off'],
+  ['permissionPresets', 'after a handoff the new session waits for you'],
+  ['agentPresets', 'a handoff takes the preset a session began with'],
+  ['workspaceRegistry', "a handoff's session joins no workspace, and an undone one stays listed"],
+  ['subagents', 'a handoff goes by the events it has seen of them'],
+]
+
+/**
+ * What a handoff would use and this host lacks, each with what that turns off.
+ * @param {Context} ctx
+ */
+export function missingForHandoff(ctx) {
+  if (!hasSessionApi(ctx)) return [`${SESSION_API}: there is no handoff`]
+  return HANDOFF_SERVICES.filter(([service]) => !ctx.get(service)).map(row => row.join(': '))
+}
 
 /** @param {Context} ctx */
 export const hasSessionApi = ctx => Boolean(ctx.get('sessionController') ?? ctx.get('apiProxy'))
@@ -112,12 +313,57 @@ export async function callSessionApi(ctx, method, payload) {
 }
 
 /**
+ * Gives one session a model, and leaves the user's default as it was.
+ * @param {Context} ctx
+ * @param {string} sessionId
+ * @param {{ provider: string, model: string, reasoningEffort?: string }} selection
+ */
+export async function selectSessionModel(ctx, sessionId, selection) {
+  const model = ctx.get('agents')?.get(sessionId)?.model
+  if (model?.select) return void (await model.select(selection))
+
+  const defaults = ctx.get('agentDefaultModel')
+  const section = () => storedSettings(ctx, DEFAULT_MODEL_SECTION)
+  const [selected, stored] = [defaults?.currentSelection(), section()]
+  try {
+    await callSessionApi(ctx, 'selectModel', { sessionId, ...selection })
+  } finally {
+    // That call saves the default too, perhaps in the background. Saves are queued, so ours is last.
+    await defaults?.saveSelection(selected)
+    // Which pins a default that the user may have left to the profile.
+    if (stored && !isDeepStrictEqual(stored.user, section()?.user)) {
+      await ctx.get('settings').replace(DEFAULT_MODEL_SECTION, stored.user ?? {})
+    }
+  }
+}
+
+/**
+ * Newer hosts refuse to hide a session that is at work, unless told to stop it.
+ * @param {Context} ctx
+ * @param {string} sessionId
+ */
+export const hideSession = (ctx, sessionId) =>
+  ctx.get('workspaceRegistry')?.archiveSession(sessionId, { stopActivity: true })
+
+/**
  * @param {any} presets the permissionPresets service
  * @param {Session} session
  * @returns {string} `custom` for a mix that is no preset
  */
 export const permissionPresetOf = (presets, session) =>
   presets.current(session.snapshotEvents ? session : session.events)
+
+/**
+ * @param {Context} ctx
+ * @param {Session} session
+ * @param {AbortSignal} signal
+ * @returns {Promise<{ id: string, kind: string, mode?: string }[]>}
+ */
+export function listSubagents(ctx, session, signal) {
+  const subagents = ctx.get('subagents')
+  if (subagents.listChildren) return subagents.listChildren(session.id, signal)
+  return subagents.listDescendants(session.id, signal)
+}
 
 /**
  * When each continuable subagent that has not reported back was started. Only newer hosts log that.
@@ -131,7 +377,7 @@ export function unsettledSubagents(session) {
     if (type === 'subagent/catalog') {
       started ??= new Map()
       if (data.mode === 'continuable') started.set(data.childId ?? data.sessionId ?? data.id, time)
-    } else if (type === 'user/message' && data.source?.kind === 'subagent-settled') {
+    } else if (type === 'user/message' && producerOf(data) === 'subagent-settled') {
       started?.delete(data.source.senderSessionId)
     }
   }

@@ -1,6 +1,6 @@
 // The plugin's first row. It runs the engine and offers it to the stages as a service.
 /** @import { Context } from './dsh.js' */
-import { missingForSettings } from './host.js'
+import { answerPage, MOVE_EVENTS, onSessionStart } from './host.js'
 import { Link } from './link.js'
 import { offerModelCalls } from './model.js'
 import { Stage } from './stage.js'
@@ -16,14 +16,18 @@ export function apply(ctx, config) {
   ctx.effect(() => () => link.stop())
   new Stage(ctx, link, name).start(stage => {
     link.settings.setRow(name, config)
-    link.settings.registerSection(ctx)
+    link.settings.registerSection()
+    ctx.inject(
+      ['connection'],
+      stage.guard(inner => answerPage(inner, '/watchkeep', () => link.card())),
+    )
     offerModelCalls(ctx, link)
     stage.handle('settings/save', ({ values }) => link.settings.save(values))
-    stage.on('agent/session-start', ({ agent, source }) => link.began(agent.session, source))
-    // A project's settings.lua is known once it has a session, and may be edited or approved later.
-    stage.on('agent/session-start', () => void setImmediate(link.refreshCard))
-    stage.on('session/event', (_, { type }) => {
-      if (type === 'turn/end' || type === 'command/done') link.refreshCard()
+    onSessionStart(stage, (agent, source) => link.began(agent.session, source))
+    stage.on('session/event', (session, { type }) => {
+      // Any message tells the engine of the move. Put off, until the host has taken it in itself.
+      if (MOVE_EVENTS.includes(type))
+        queueMicrotask(stage.guard(() => stage.notify('ping', {}, session)))
     })
     stage.on('session/disposed', session => void stage.guard(() => link.close(session))())
     stage.command({
@@ -37,7 +41,7 @@ export function apply(ctx, config) {
       hint: '[trust]',
     })
     link.engine.start()
-    return { missing: () => missingForSettings(ctx, link.settings.refusal) }
+    return { missing: () => link.settings.missing() }
   })
   ctx.provide('watchkeep', link)
 }

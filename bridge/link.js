@@ -5,7 +5,7 @@
 import path from 'node:path'
 import { Engine } from './engine.js'
 import { contained, messageOf } from './faults.js'
-import { headerOf, isSubagent } from './host.js'
+import { directoryOf, headerOf, isSubagent } from './host.js'
 import { HostSettings } from './settings.js'
 
 const PROTOCOL = 1
@@ -15,30 +15,31 @@ const MAX_DIAGNOSTIC_CHARS = 400
 export class Link {
   /** @type {Set<Stage>} */
   stages = new Set()
-  settings = new HostSettings(
-    () => this.#sendSettings(),
-    problem => this.#tellUser(problem),
-  )
+  /** @type {HostSettings} */
+  settings
   engine = new Engine({
     onStart: connection => this.#greet(connection),
     onDiagnostic: line => this.warn(line),
     onFailure: (reason, everAnswered) =>
-      everAnswered ? this.warn(`${reason}; restarting it`) : this.#tellUser(reason),
+      everAnswered ? this.warn(`${reason}; restarting it`) : this.tellUser(reason),
   })
 
   /** @type {WeakMap<Session, string>} How each session began, if that was after we were loaded. */
   #beginnings = new WeakMap()
-  /** @type {Map<string, { session: Session, connection: Connection }>} */
+  /** @type {Map<string, { session: Session, connection: Connection, directory: string }>} */
   #opened = new Map()
   /** @type {WeakSet<Session>} */
   #closed = new WeakSet()
   /** @type {Set<string>} */
   #told = new Set()
+  #ctx
   #logger
 
   /** @param {Context} ctx */
   constructor(ctx) {
+    this.#ctx = ctx
     this.#logger = ctx.logger
+    this.settings = new HostSettings(ctx, this.#sendSettings, this.tellUser)
   }
 
   /** To the host's log. DSH shows that nowhere by default, so it can be copied to the terminal. */
@@ -75,7 +76,8 @@ export class Link {
     if (!session) return connection
     if (this.#closed.has(session)) throw new Error(`session ${session.id} has ended`)
     const earlier = this.#opened.get(session.id)
-    this.#opened.set(session.id, { session, connection })
+    const directory = path.resolve(directoryOf(this.#ctx, session) ?? '.')
+    this.#opened.set(session.id, { session, connection, directory })
     if (earlier?.connection !== connection) {
       const beginning = this.#beginnings.get(session)
       const subagent = isSubagent(session)
@@ -84,11 +86,14 @@ export class Link {
       connection.notify('session/open', {
         session: session.id,
         cwd: path.resolve(session.header.cwd ?? '.'),
+        directory,
         resume: earlier !== undefined || beginning === 'resume' || forked,
         running: earlier === undefined && beginning === undefined,
         subagent,
         watch: [...this.stages].some(stage => stage.row === 'workspace-change-awareness'),
       })
+    } else if (earlier.directory !== directory) {
+      connection.notify('session/move', { session: session.id, directory })
     }
     return connection
   }
@@ -127,26 +132,25 @@ export class Link {
   #sendSettings = contained(this.warn, async () => {
     const sources = this.settings.sources()
     const updated = this.engine.connection?.request('settings/update', { sources })
-    this.refreshCard()
     const answer = await updated
     if (!answer) return
     this.engine.patienceMs = answer.maxWaitMs + GRACE_MS
-    for (const problem of answer.problems) this.#tellUser(problem)
+    for (const problem of answer.problems) this.tellUser(problem)
   })
 
-  /** The host reads the card's description without waiting, so it is fetched ahead. */
-  refreshCard = contained(this.warn, async () => {
+  /** What the page draws the settings card from; null while there is no engine. */
+  async card() {
     const sources = this.settings.sources()
-    if (!sources.some(source => source.editable)) return
-    const answer = await this.engine.connection?.request('settings/form', { sources })
-    if (answer) this.settings.describe(answer.fields)
-  })
+    const asked = this.engine.connection?.request('settings/form', { sources })
+    const answer = asked && (await this.engine.wait(asked))
+    return answer ? this.settings.describe(answer.fields) : null
+  }
 
   /**
    * For what only the user can mend. The host's log is not shown in a terminal.
    * @param {string} message
    */
-  #tellUser(message) {
+  tellUser = message => {
     if (this.#told.has(message)) return
     this.#told.add(message)
     process.stderr.write(`watchkeep: ${message}\n`)

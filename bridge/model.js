@@ -23,7 +23,8 @@ const tokensOf = usage =>
  */
 async function complete(llm, call, gone) {
   const deadline = AbortSignal.timeout(call.deadlineMs)
-  const message = userMessage(call.prompt, { kind: 'plugin', plugin: 'dsh-watchkeep' })
+  // It goes into no log, and this is the one source that every host knows.
+  const message = userMessage(call.prompt, { kind: 'user' })
   const chunks = llm.stream({
     provider: call.provider,
     model: call.model,

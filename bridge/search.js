@@ -1,11 +1,15 @@
 // The project_search tool. The engine words both its description and its results.
 /** @import { Session } from './dsh.js' */
 /** @import { Stage } from './stage.js' */
+import { askOnce } from './connection.js'
+import { editableTools } from './host.js'
 
 const NAME = 'project_search'
 
-/** @param {{ description?: string, query?: string }} [wording] */
-const schemaOf = ({ description = '', query = '' } = {}) => ({
+/** @typedef {{ description: string, query: string }} Wording */
+
+/** @param {Wording} wording */
+const schemaOf = ({ description, query }) => ({
   name: NAME,
   description,
   parameters: {
@@ -15,8 +19,11 @@ const schemaOf = ({ description = '', query = '' } = {}) => ({
   },
 })
 
-/** @param {Stage} stage */
-function registerTool(stage) {
+/**
+ * @param {Stage} stage
+ * @param {Wording} wording
+ */
+function registerTool(stage, wording) {
   /** @type {(args: any, exec: any) => Promise<string>} */
   const execute = async (args, { agent, signal }) => {
     const asked = stage.request('search/query', { query: args?.query }, agent.session)
@@ -33,17 +40,17 @@ function registerTool(stage) {
   }
   stage.ctx.inject(
     ['tools'],
-    stage.guard(ctx => void ctx.get('tools').register({ ...schemaOf(), output, execute })),
+    stage.guard(ctx => void ctx.get('tools').register({ ...schemaOf(wording), output, execute })),
   )
 }
 
 /**
- * The host lists its tools before the engine can be asked, so the wording is put in afterwards. It
- * is asked for once a session, which keeps the prompt cache. Until there is one, no tool is offered.
+ * Puts in the project's own wording, where the host allows that. It is asked for once a session,
+ * which keeps the prompt cache. Until there is one, no tool is offered.
  * @param {Stage} stage
  */
 function describeTool(stage) {
-  /** @type {WeakMap<Session, object>} */
+  /** @type {WeakMap<Session, Wording>} */
   const wordings = new WeakMap()
   const wordingFor = stage.guard(async (session, signal) => {
     if (!wordings.has(session) && stage.answering) {
@@ -54,17 +61,26 @@ function describeTool(stage) {
   })
   stage.ctx.on('system-prompt/assemble', async (_assembly, { agent, signal }, next) => {
     const assembly = await next()
-    /** @type {{ name: string }[]} */
-    const tools = assembly.tools ?? []
-    if (!agent || !tools.some(tool => tool.name === NAME)) return assembly
+    const tools = editableTools(assembly)
+    if (!agent || !tools?.some(tool => tool.name === NAME)) return assembly
     const wording = await wordingFor(agent.session, signal)
     const own = wording ? [schemaOf(wording)] : []
     return { ...assembly, tools: tools.flatMap(tool => (tool.name === NAME ? own : tool)) }
   })
 }
 
-/** @param {Stage} stage */
+/**
+ * @param {Stage} stage
+ * @returns {() => Promise<void>} tries again, for when there was no engine to word the tool
+ */
 export function offerSearch(stage) {
-  registerTool(stage)
+  // Not through the running engine: a one-shot task lists its tools without waiting for us.
+  let wording = askOnce('search/tool', {})
+  if (wording) registerTool(stage, wording)
   describeTool(stage)
+  return async () => {
+    if (wording) return
+    wording = await stage.request('search/tool', {})
+    registerTool(stage, wording)
+  }
 }

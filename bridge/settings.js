@@ -1,5 +1,5 @@
-// The settings that the host holds: each row's `config`, and a section of its settings.yaml.
-// They go to the engine as they are; it alone knows which are valid.
+// The settings that the host holds: each row's `config` and, on older hosts, a section of
+// settings.yaml. They go to the engine as they are; it alone knows which are valid.
 /** @import { Context } from './dsh.js' */
 import { isDeepStrictEqual } from 'node:util'
 import { describeCard } from './card.js'
@@ -38,31 +38,31 @@ function refuseBadWrite(values, stored = {}) {
 
 export class HostSettings {
   /** Why the host would not register the section. @type {string | undefined} */
-  refusal
+  #refusal
   /** @type {Map<string, unknown>} */
   #rows = new Map()
   /** @type {any} */
   #section
-  /** Reaches the browser inside the section's schema. @type {object | undefined} */
-  #card
+  #ctx
   #onChange
   #tellUser
 
   /**
+   * @param {Context} ctx
    * @param {() => void} onChange
    * @param {(problem: string) => void} tellUser
    */
-  constructor(onChange, tellUser) {
+  constructor(ctx, onChange, tellUser) {
+    this.#ctx = ctx
     this.#onChange = onChange
     this.#tellUser = tellUser
   }
 
-  /** @param {Context} ctx */
-  registerSection(ctx) {
-    ctx.inject(['settings'], inner => {
+  registerSection() {
+    this.#ctx.inject(['settings'], inner => {
       if (!canRegisterSettings(inner)) return
       const schema = Object.assign((/** @type {unknown} */ values) => values ?? {}, {
-        toJSON: () => ({ type: 'object', dict: {}, meta: { card: this.#card } }),
+        toJSON: () => ({ type: 'object', dict: {} }),
       })
       /** @param {Record<string, unknown>} values */
       const validate = values => {
@@ -73,8 +73,8 @@ export class HostSettings {
         this.#section = inner.get('settings').register(SECTION, schema, { validate })
       } catch (error) {
         // The host throws for a section that has no keys under it.
-        this.refusal = `${messageOf(error)}. Mend or remove it in settings.yaml, and restart DSH`
-        return this.#tellUser(this.refusal)
+        this.#refusal = `${messageOf(error)}. Mend or remove it in settings.yaml, and restart DSH`
+        return this.#tellUser(this.#refusal)
       }
       this.#section.watch(this.#onChange)
       this.#onChange()
@@ -93,6 +93,11 @@ export class HostSettings {
     this.#onChange()
   }
 
+  /** Whether the card and /handoff save into our row's `config`, for want of a section. */
+  get #editsRow() {
+    return Boolean(this.#ctx.get('settings')?.update) && !canRegisterSettings(this.#ctx)
+  }
+
   /** @returns {{ name: string, values: unknown, editable?: boolean }[]} strongest first */
   sources() {
     return [
@@ -104,22 +109,35 @@ export class HostSettings {
       ...ROWS_STRONGEST_FIRST.map(row => ({
         name: `the profile's ${row} row`,
         values: this.#rows.get(row),
+        editable: row === SECTION && this.#editsRow,
       })),
     ].filter(source => isMapping(source.values))
   }
 
   /** @param {Record<string, any>} form the engine's account of each setting */
   describe(form) {
-    const [section, ...rows] = this.sources().map(source => source.name)
-    this.#card = describeCard(form, source =>
-      source === section ? 'shorthand' : rows.includes(source) ? 'profile' : 'script',
-    )
+    const sources = this.sources()
+    return describeCard(form, from => {
+      const source = sources.find(({ name }) => name === from)
+      if (!source) return 'script'
+      return source.editable ? 'shorthand' : 'profile'
+    })
   }
 
   /** @param {Record<string, unknown>} values */
   async save(values) {
-    if (!this.#section) throw new Error(this.refusal ?? 'this host has no settings service')
-    await this.#section.update(values)
+    if (this.#section) await this.#section.update(values)
+    else if (this.#editsRow) await this.#ctx.get('settings').update(SECTION, values)
+    else throw new Error(this.#refusal ?? 'this host has no settings service')
     this.#onChange() // the host tells its watchers later than it answers
+  }
+
+  /** @returns {string[]} what the host lacks, with what that turns off */
+  missing() {
+    if (this.#refusal) return [`a usable settings section: ${this.#refusal}`]
+    const effect = "the card and /handoff save nothing; use the profile's rows or settings.lua"
+    if (this.#section) return []
+    if (!this.#editsRow) return [`settings.register: ${effect}`]
+    return storedSettings(this.#ctx, SECTION) ? [] : [`an editable ${SECTION} row: ${effect}`]
   }
 }

@@ -3,6 +3,7 @@
 /** @import { Handler } from './connection.js' */
 /** @import { Link } from './link.js' */
 import { contained, messageOf } from './faults.js'
+import { followConfig } from './host.js'
 
 const LAST_WORD_MS = 200
 
@@ -33,6 +34,7 @@ export class Stage {
     this.row = row
     this.#link = link
     this.warn = link.warn
+    this.tellUser = link.tellUser
     /** Aborts when the stage begins to stop. */
     this.signal = this.#stopping.signal
   }
@@ -198,12 +200,20 @@ export class Stage {
  * @returns {(ctx: Context, config: unknown) => void}
  */
 export function defineStage(row, setUp) {
-  // Injected late, because a row that declares a service the profile lacks stops the whole boot.
-  return (outer, config) =>
-    void outer.inject(['watchkeep'], ctx => {
-      /** @type {Link} */
-      const link = ctx.get('watchkeep')
-      link.settings.setRow(row, config)
+  return (outer, config) => {
+    /** @type {Link | undefined} */
+    let link
+    /** @type {unknown} */
+    let values
+    followConfig(outer, config, now => {
+      values = now
+      link?.settings.setRow(row, values)
+    })
+    // Injected late, because a row that declares a service the profile lacks stops the whole boot.
+    outer.inject(['watchkeep'], ctx => {
+      link = /** @type {Link} */ (ctx.get('watchkeep'))
+      link.settings.setRow(row, values)
       new Stage(ctx, link, row).start(setUp)
     })
+  }
 }

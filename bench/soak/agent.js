@@ -1,6 +1,7 @@
 // One line of work: a session, and those it hands off to. Its ledger is edited behind its back.
 /** @import { Run } from './main.js' */
 /** @import { Host } from '../../tests/support/host.js' */
+import { noticesIn, textOf } from '../../tests/support/notices.js'
 import { until } from '../support/index.js'
 
 const TURNS_BEFORE_HANDOFF = 40
@@ -8,12 +9,6 @@ const TURNS_BETWEEN_READS = 12
 const TURNS_BETWEEN_FACTS = 5
 // A killed engine takes a moment to come back, and steps do not wait for it.
 const NOTICE_WITHIN_MS = 20_000
-
-/** @param {any[]} events */
-const noticesIn = events =>
-  events
-    .filter(({ data }) => data?.source?.kind === 'workspace-change-awareness')
-    .map(({ data }) => data.content[0].text)
 
 /**
  * @param {Run} run
@@ -31,7 +26,7 @@ export async function work(run, { sandbox, model, web }, ledger) {
     turns++
     run.count('Turns')
     if (reason?.kind !== 'completed') run.fault('Failed turns', JSON.stringify(reason))
-    return noticesIn(events)
+    return noticesIn(events).map(textOf)
   }
 
   function nextMessage() {

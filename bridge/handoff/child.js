@@ -1,9 +1,12 @@
 // The host calls that make a handoff's new session.
 /** @import { Context, Session } from '../dsh.js' */
-import { isDeepStrictEqual } from 'node:util'
-import { callSessionApi, permissionPresetOf, storedSettings, userMessage } from '../host.js'
-
-const DEFAULT_MODEL_SECTION = 'agent-default-model'
+import {
+  callSessionApi,
+  directoryOf,
+  ownMessage,
+  permissionPresetOf,
+  selectSessionModel,
+} from '../host.js'
 
 /**
  * @param {Context} ctx
@@ -11,12 +14,13 @@ const DEFAULT_MODEL_SECTION = 'agent-default-model'
  * @returns {Promise<string>} the new session's id
  */
 export async function create(ctx, parent) {
-  const { cwd, agentPreset: firstPreset } = parent.header
+  const cwd = directoryOf(ctx, parent)
   const workspace = await Promise.resolve()
     .then(() => ctx.get('workspaceRegistry')?.resolveByPath(cwd))
     .catch(() => undefined)
   const agent = ctx.get('agents')?.get(parent.id)
-  const agentPreset = (agent && ctx.get('agentPresets')?.composedPreset(agent.ctx)) ?? firstPreset
+  const agentPreset =
+    (agent && ctx.get('agentPresets')?.composedPreset(agent.ctx)) ?? parent.header.agentPreset
   const { sessionId } = await callSessionApi(ctx, 'create', {
     ...(workspace && workspace.path === cwd ? { workspaceId: workspace.id } : { cwd }),
     ...(agentPreset && { agentPreset }),
@@ -39,27 +43,6 @@ export async function copyPermissions(ctx, parent, childId) {
   return permissionPresetOf(presets, child) === preset
 }
 
-/**
- * The host also saves a selection as the user's default, so that is put back as it was.
- * @param {Context} ctx
- * @param {object} selection
- */
-async function selectKeepingDefault(ctx, selection) {
-  const [defaults, settings] = [ctx.get('agentDefaultModel'), ctx.get('settings')]
-  const section = () => storedSettings(ctx, DEFAULT_MODEL_SECTION)
-  const [selected, stored] = [defaults?.currentSelection(), section()]
-  try {
-    await callSessionApi(ctx, 'selectModel', selection)
-  } finally {
-    // Saving the old selection would pin a default that the user had left to the profile.
-    if (stored && !isDeepStrictEqual(stored.user, section()?.user)) {
-      await settings.replace(DEFAULT_MODEL_SECTION, stored.user ?? {})
-    } else if (!isDeepStrictEqual(selected, defaults?.currentSelection())) {
-      await defaults.saveSelection(selected)
-    }
-  }
-}
-
 /** One at a time, or a second handoff would take the first one's model for the default. */
 let lastSelection = Promise.resolve()
 
@@ -68,26 +51,20 @@ let lastSelection = Promise.resolve()
  * @param {{ child: string, provider: string, model: string, effort?: string }} route
  */
 export function selectModel(ctx, { child, provider, model, effort }) {
-  const selection = {
-    sessionId: child,
-    provider,
-    model,
-    ...(effort && { reasoningEffort: effort }),
-  }
-  const selected = lastSelection.then(() => selectKeepingDefault(ctx, selection))
+  const selection = { provider, model, ...(effort && { reasoningEffort: effort }) }
+  const selected = lastSelection.then(() => selectSessionModel(ctx, child, selection))
   lastSelection = selected.catch(() => {})
   return selected
 }
 
 /**
  * @param {Context} ctx
- * @param {{ child: string, text: string, source: object }} delivery
+ * @param {{ child: string, text: string, source: { kind: string } }} delivery
  */
 export async function deliver(ctx, { child, text, source }) {
-  const message = userMessage(text, source)
-  const { content } = message
   const agent = ctx.get('agents')?.get(child)
+  if (agent?.followup) return void (await agent.followup(ownMessage(agent.session, text, source)))
   // A prompt is logged as a person's, so it is only for a session that is not in memory.
-  if (agent?.followup) await agent.followup(message)
-  else await callSessionApi(ctx, 'prompt', { sessionId: child, mode: 'queue', content })
+  const content = [{ type: 'text', text }]
+  await callSessionApi(ctx, 'prompt', { sessionId: child, mode: 'queue', content })
 }

@@ -2,7 +2,7 @@
 /** @import { Session } from '../dsh.js' */
 /** @import { Stage } from '../stage.js' */
 import { once } from 'node:events'
-import { unsettledSubagents } from '../host.js'
+import { listSubagents, onSessionStart, unsettledSubagents } from '../host.js'
 
 const LIST_MS = 5000
 
@@ -16,7 +16,7 @@ export class Subagents {
   /** @param {Stage} stage */
   constructor(stage) {
     const ctx = (this.#ctx = stage.ctx)
-    stage.on('agent/session-start', ({ agent }) => void this.#followed.add(agent.session))
+    onSessionStart(stage, agent => this.#followed.add(agent.session))
     stage.on('subagent/start', ({ runId, id }) => {
       this.#runs.set(runId, ctx.get('agents')?.get(id)?.session.header.parentSession)
     })
@@ -42,11 +42,11 @@ export class Subagents {
   /** @param {Session} session */
   async #askService(session) {
     const deadline = AbortSignal.timeout(LIST_MS)
-    /** @type {{ id: string, kind: string, mode?: string }[]} */
     const rows = await Promise.race([
-      this.#ctx.get('subagents').listChildren(session.id, deadline),
+      listSubagents(this.#ctx, session, deadline),
       once(deadline, 'abort').then(() => undefined),
     ])
+    if (!rows) return undefined
     // A row's own `activity` says only that the child is loaded.
     const agents = this.#ctx.get('agents')
     if (rows.some(row => row.mode === 'continuable' && agents.get(row.id)?.status === 'running')) {

@@ -1,8 +1,9 @@
 // Tells the engine when to archive a session, and hands over the events that it asks for.
 /** @import { Session, SessionEvent } from '../dsh.js' */
 /** @import { Stage } from '../stage.js' */
-import { eventsOf, headerOf } from '../host.js'
+import { editableConfig, eventsOf, headerOf } from '../host.js'
 import { offerSearch } from '../search.js'
+import { SETTING_KEYS } from '../setting-keys.js'
 import { defineStage } from '../stage.js'
 
 const BATCH_CHARS = 512 * 1024 // small enough that neither side's loop is held up
@@ -115,13 +116,14 @@ function setUp(stage) {
     description: "Write this session's archive now, or import old logs",
     hint: '[import <path…>]',
   })
-  offerSearch(stage)
+  const offerSearchAgain = offerSearch(stage)
 
   return {
     engineRestarted() {
       catchUp()
       nextEngine.resolve(undefined)
       nextEngine = Promise.withResolvers()
+      return offerSearchAgain()
     },
     /** @param {Session} session */
     async sessionEnding(session) {
@@ -143,4 +145,6 @@ function setUp(stage) {
 }
 
 export const name = 'project-context'
+/** The earlier plugin kept all its settings under this row's name, so newer hosts edit them here. */
+export const Config = editableConfig(SETTING_KEYS)
 export const apply = defineStage(name, setUp)

@@ -4,7 +4,18 @@
 import { conversationPage } from '../conversation.js'
 import { copyPermissions, create, deliver, selectModel } from '../handoff/child.js'
 import { Subagents } from '../handoff/subagents.js'
-import { callSessionApi, eventsOf, hasSessionApi, missingForHandoff, SESSION_API } from '../host.js'
+import {
+  callSessionApi,
+  eventsOf,
+  hasSessionApi,
+  hideSession,
+  measureRequest,
+  missingForHandoff,
+  producerOf,
+  SESSION_API,
+  textOf,
+  unknownFormat,
+} from '../host.js'
 import { defineStage } from '../stage.js'
 
 /** @type {Map<string, string>} By new session. It outlasts a restarted engine and a reloaded row. */
@@ -18,8 +29,8 @@ function injectedText(session) {
   const texts = []
   for (const { type, data } of eventsOf(session)) {
     if (type === 'assistant/message') break
-    if (type !== 'user/message' || ['user', name].includes(data.source?.kind)) continue
-    for (const block of data.content) texts.push(block.text ?? '')
+    if (type !== 'user/message' || ['user', name].includes(producerOf(data) ?? '')) continue
+    texts.push(textOf(data))
   }
   return texts.join('\n')
 }
@@ -28,16 +39,22 @@ function injectedText(session) {
  * @param {Context} ctx
  * @param {Session} session
  */
+function lacks(ctx, session) {
+  if (!hasSessionApi(ctx)) return SESSION_API
+  const refusal = unknownFormat(session)
+  return refusal && `a known log format: ${refusal}`
+}
+
+/**
+ * @param {Context} ctx
+ * @param {Session} session
+ */
 function measure(ctx, session) {
-  const { totalTokens, surfaceTokens } = ctx.get('tokenMeter')?.measure(session) ?? {}
-  const { system = '', tools = [] } = session.requestHeader() ?? {}
   return {
-    lacks: hasSessionApi(ctx) ? undefined : SESSION_API,
+    ...measureRequest(ctx, session),
+    lacks: lacks(ctx, session),
     successor: [...parents].findLast(([, parent]) => parent === session.id)?.[0],
-    tokens: totalTokens,
-    surfaceTokens,
     window: session.requestContext?.()?.contextWindow,
-    preamble: system + JSON.stringify(tools),
     injected: injectedText(session),
   }
 }
@@ -111,7 +128,7 @@ function setUp(stage) {
     await callSessionApi(ctx, 'rename', { sessionId: child, title })
   })
   stage.handle('handoff/hide', async ({ child }) => {
-    await ctx.get('workspaceRegistry')?.archiveSession(child)
+    await hideSession(ctx, child)
   })
   stage.command({
     name: 'handoff',

@@ -3,7 +3,7 @@
 /** @import { Stage } from '../stage.js' */
 import { briefAgents } from '../briefing.js'
 import { conversationPage } from '../conversation.js'
-import { isSubagent } from '../host.js'
+import { inheritedCount, isSubagent, onSessionStart } from '../host.js'
 import { afterIdle, ORDER } from '../idle.js'
 import { defineStage } from '../stage.js'
 
@@ -24,9 +24,9 @@ function setUp(stage) {
   briefAgents(stage)
   stage.handleForSession('memory/conversation', (session, { from }) => {
     // What a fork was seeded with belongs to the session that it came from.
-    return conversationPage(session, Math.max(from, session.header.seedLength ?? 0))
+    return conversationPage(session, Math.max(from, inheritedCount(session)))
   })
-  stage.on('agent/session-start', ({ agent: { session } }) => {
+  onSessionStart(stage, ({ session }) => {
     // Put off, so that the engine is first told how the session began.
     if (!isSubagent(session)) queueMicrotask(() => void consolidate(session, 'open'))
   })

@@ -1,8 +1,16 @@
 // Tells the engine what each session reads and runs, and puts its notices before the model.
 /** @import { Agent, Session, SessionEvent } from '../dsh.js' */
 /** @import { Stage } from '../stage.js' */
+import { Deliveries } from '../deliveries.js'
 import { statAll, toObservation } from '../files.js'
-import { userMessage } from '../host.js'
+import {
+  directoryOf,
+  isFailedResult,
+  onSessionStart,
+  ownMessage,
+  producerOf,
+  textOf,
+} from '../host.js'
 import { Observations } from '../observations.js'
 import { defineStage } from '../stage.js'
 
@@ -19,24 +27,21 @@ const SHELL_TOOLS = ['bash', 'pwsh']
  * @property {any} [late] a check's result that came after its step had stopped waiting
  */
 
-/** @param {any} result of a check */
-function toMessage({ notice, summary, category, fingerprint, throughRevision }) {
-  // The host refuses a message that holds an undefined value.
-  const details = Object.entries({ summary, category, fingerprint, throughRevision })
-  return userMessage(notice, {
-    kind: name,
-    form: 'notice',
-    ...Object.fromEntries(details.filter(([, value]) => value !== undefined)),
-  })
-}
+/**
+ * @param {Session} session
+ * @param {any} result of a check
+ */
+const toMessage = (session, { notice, summary, category, fingerprint, throughRevision }) =>
+  ownMessage(session, notice, { kind: name, summary, category, fingerprint, throughRevision })
 
 /** @param {any} message */
-const isNotice = message => message.source?.kind === name
+const isNotice = message => producerOf(message) === name
 
 /** @param {Stage} stage */
 function setUp(stage) {
   /** @type {Map<Session, Watched>} */
   const sessions = new Map()
+  const deliveries = new Deliveries(stage, 'notices')
 
   /** @param {Session} session */
   function stateOf(session) {
@@ -100,7 +105,7 @@ function setUp(stage) {
       if (receipt) stage.notify('workspace/ack', { receipt }, session)
     },
     'tool/result'(session, { message }) {
-      if (message.content[0]?.isError) return
+      if (isFailedResult(message)) return
       sessions.get(session)?.observations.resultLogged(message.source.callId)
     },
     'step/end'(session) {
@@ -122,16 +127,18 @@ function setUp(stage) {
   async function withNotice({ agent, step, signal }, messages) {
     const { session } = agent
     stateOf(session).agent = agent
+    if (!deliveries.admits(session)) return messages
     const queued = messages.find(isNotice)
     const extraStep = queued !== undefined && step > 1
     const result = await checkForStep(session, extraStep, signal)
     if (!result) return messages
     const others = messages.filter(message => !isNotice(message))
     if (!result.notice) return others
-    const matches =
-      queued?.content[0].text === result.notice && queued.source.fingerprint === result.fingerprint
-    const message = matches ? queued : toMessage(result)
+    const { fingerprint = result.fingerprint } = queued?.source ?? {}
+    const matches = queued && textOf(queued) === result.notice && fingerprint === result.fingerprint
+    const message = matches ? queued : toMessage(session, result)
     stateOf(session).receipts.set(message.id, result.receipt)
+    deliveries.expect(session, result.notice)
     return [...others, message]
   }
 
@@ -146,10 +153,11 @@ function setUp(stage) {
   })
 
   stage.on('agent/turn-stopping', async ({ agent, signal }) => {
+    if (!deliveries.admits(agent.session)) return
     const request = () => stage.request('workspace/check', { stopping: true }, agent.session)
     const result = await inTime(request, signal)
     if (!result?.notice || signal.aborted || stage.signal.aborted) return
-    const message = toMessage(result)
+    const message = toMessage(agent.session, result)
     stateOf(agent.session).receipts.set(message.id, result.receipt)
     agent.steer(message)
   })
@@ -191,7 +199,7 @@ function setUp(stage) {
       status === 'idle' && sessions.get(agent.session)?.inTurn && endTurn(agent.session),
   )
   // Any message opens the session, which starts the crawl while the person is still typing.
-  stage.on('agent/session-start', ({ agent }) => {
+  onSessionStart(stage, agent => {
     stateOf(agent.session)
     stage.notify('ping', {}, agent.session)
   })
@@ -199,7 +207,7 @@ function setUp(stage) {
   stage.handleForSession('host/stat', (session, request) => {
     const agent = sessions.get(session)?.agent
     if (!agent) throw new Error(`session ${request.session} has no agent`)
-    return statAll(agent.ctx.get('fs'), request, agent.session.header.cwd)
+    return statAll(agent.ctx.get('fs'), request, directoryOf(stage.ctx, session))
   })
 
   return {

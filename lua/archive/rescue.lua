@@ -1,8 +1,10 @@
 -- Replacing a session.jsonl must not lose what only the old one holds.
+local conversation = require("conversation")
 local digest = require("core.digest")
 local failure = require("base.failure")
 local json = require("base.json")
 local jsonl = require("core.jsonl")
+local tables = require("base.tables")
 local text = require("base.text")
 local uv = require("luv")
 
@@ -15,6 +17,23 @@ local function number_in(line, key)
   return line and tonumber(jsonl.pick(line, key) or "")
 end
 
+local REPAIRED_KINDS = tables.set({ conversation.HANDOFF_KIND, conversation.NOTICE_KIND })
+
+---`watchkeep repair` respells these sources in the host's log, and leaves each message as it was.
+---@param value any an event, or a part of one
+local function forget_spelling(value)
+  if type(value) ~= "table" then
+    return
+  end
+  local producer = conversation.producer(value.source)
+  if REPAIRED_KINDS[producer] then
+    value.source = producer
+  end
+  for _, part in pairs(value) do
+    forget_spelling(part)
+  end
+end
+
 ---An event that went through the host's store can come back with its keys in another order. And a
 ---host stopped in mid-step does not store that step's end: it writes another when it resumes.
 ---@param line string
@@ -24,6 +43,7 @@ local function essence(line)
   if type(event) == "table" and event.type == "step/end" then
     event.time = nil
   end
+  forget_spelling(event)
   return event and json.encode(event) or line
 end
 

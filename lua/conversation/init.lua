@@ -17,8 +17,11 @@ local conversation = {}
 ---The only event types that can hold a message.
 conversation.EVENT_TYPES = { "user/message", "assistant/message", "tool/result", "message" }
 
----The source kind of a handoff's first message.
+---The source kinds of a handoff's first message, and of a workspace notice.
 conversation.HANDOFF_KIND = "project-handoff"
+conversation.NOTICE_KIND = "workspace-change-awareness"
+
+local INNER_CALLS = tables.set({ "tool/code-dispatch", "tool/ptc-dispatch" })
 
 -- dsh-project-context sent its handoffs as if a person had, so they are known by their wording.
 local EARLIER_OPENINGS = { en = "Handoff from session ", zh = "从会话 " }
@@ -78,6 +81,18 @@ local function gather(content, texts, calls)
   end
 end
 
+---Who made a message. DSH's formats spell that as kind X, as plugin X, or as kind `plugin:X`.
+---@param source any
+---@return string?
+function conversation.producer(source)
+  source = table_or_empty(source)
+  local name = source.kind == "plugin" and source.plugin or source.kind
+  if type(name) ~= "string" then
+    return nil
+  end
+  return (name:gsub("^plugin:", ""))
+end
+
 local ROLES =
   { ["user/message"] = "user", ["assistant/message"] = "assistant", ["tool/result"] = "tool" }
 local PI_ROLES = { user = "user", assistant = "assistant", toolResult = "tool" }
@@ -98,7 +113,8 @@ function conversation.message(event)
   gather(body.content, texts, calls)
   local said = text.valid(table.concat(texts, from_pi and "" or "\n"))
   local source = role == "user" and table_or_empty(body.source) or nil
-  if source and (source.kind == conversation.HANDOFF_KIND or is_earlier_handoff(said)) then
+  local is_handoff = conversation.producer(source) == conversation.HANDOFF_KIND
+  if is_handoff or (source and is_earlier_handoff(said)) then
     role = "handoff"
   elseif source and not from_pi and source.kind ~= "user" then
     return nil
@@ -126,7 +142,7 @@ end
 ---@param event any
 ---@return { name: string, arguments: any }[]
 function conversation.calls_in(event)
-  if table_or_empty(event).type == "tool/code-dispatch" then
+  if INNER_CALLS[table_or_empty(event).type] then
     return { table_or_empty(event.data) }
   end
   local message = conversation.message(event)

@@ -26,7 +26,29 @@ local user_messages = require("handoff.user_messages")
 local material = {}
 
 local MAX_SAMPLED_CHARS = 4000
-local FILE_TOOLS = { read = "read", write = "modified", edit = "modified" }
+local FILE_TOOLS = {
+  read = "read",
+  write = "modified",
+  edit = "modified",
+  str_replace_editor = "modified",
+  apply_patch = "modified",
+}
+local PATCH_HEADINGS = tables.set({ "Add File", "Update File", "Delete File", "Move to" })
+
+---@param arguments table a file tool's
+---@return any[]
+local function paths_in(arguments)
+  if type(arguments.input) ~= "string" then
+    return { arguments.file_path or arguments.path }
+  end
+  local paths = {}
+  for heading, path in arguments.input:gmatch("\n%*%*%* (%a+ %a+): ([^\r\n]+)") do
+    if PATCH_HEADINGS[heading] then
+      table.insert(paths, path)
+    end
+  end
+  return paths
+end
 
 ---@param events any[]
 ---@return string read_only
@@ -36,9 +58,11 @@ local function index_files(events)
   for _, event in ipairs(events) do
     for _, call in ipairs(conversation.calls_in(event)) do
       local arguments = FILE_TOOLS[call.name] and conversation.arguments_of(call) or {}
-      local path = arguments.file_path or arguments.path
-      if type(path) == "string" and path ~= "" and uses[path] ~= "modified" then
-        uses[path] = FILE_TOOLS[call.name]
+      local use = arguments.command == "view" and "read" or FILE_TOOLS[call.name]
+      for _, path in ipairs(paths_in(arguments)) do
+        if type(path) == "string" and path ~= "" and uses[path] ~= "modified" then
+          uses[path] = use
+        end
       end
     end
   end

@@ -17,17 +17,28 @@ local function find(session, request)
   return search.promptly(session, request, HITS_IN_SESSION)
 end
 
+---@param wording SearchPromptAnswer
+---@return { description: string, query: string }
+local function describe_tool(wording)
+  return {
+    description = text.head(wording.text, MAX_WORDING_CHARS),
+    query = text.head(wording.parameter or "", MAX_WORDING_CHARS),
+  }
+end
+
 ---@type Service
 return {
   methods = {
     ["search/describe"] = {
       params = { session = "session" },
       run = function(_, session)
-        local wording = policy.decide(session:project(), "prompts/search", {})
-        return {
-          description = text.head(wording.text, MAX_WORDING_CHARS),
-          query = text.head(wording.parameter or "", MAX_WORDING_CHARS),
-        }
+        return describe_tool((policy.decide(session:project(), "prompts/search", {})))
+      end,
+    },
+    ["search/tool"] = {
+      params = {},
+      run = function()
+        return describe_tool(policy.shipped("prompts/search")({}))
       end,
     },
     ["search/query"] = {

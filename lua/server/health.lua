@@ -1,3 +1,4 @@
+local deliveries = require("server.deliveries")
 local presence = require("server.presence")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -22,6 +23,20 @@ local function describe_crash(engine)
   )
 end
 
+---@param failed Undelivered
+---@return string
+local function describe_undelivered(failed)
+  return ("%s did not reach the model in session %s at %s: %s"):format(
+    failed.what == "memory" and "Memory" or "Notices",
+    text.escape(failed.session),
+    failed.time,
+    text.escape(failed.reason or "the host left the text out of its request")
+  )
+end
+
+local UNDELIVERED_REMEDY = "Update Watchkeep: this DSH may be newer than it knows. Otherwise look for "
+  .. "a plugin that drops messages or runtime context. The next delivery that arrives clears this."
+
 ---@type Health
 return {
   title = "Engine",
@@ -42,17 +57,26 @@ return {
         lines[#lines + 1] = "The host lacks " .. tostring(feature)
       end
     end
-    return { serving = serving, crashed = crashed },
-      tables.extend(lines, tables.map(crashed, describe_crash))
+    local undelivered = deliveries.failed(project)
+    tables.extend(lines, tables.map(crashed, describe_crash))
+    tables.extend(lines, tables.map(undelivered, describe_undelivered))
+    return { serving = serving, crashed = crashed, undelivered = undelivered }, lines
   end,
   doctor = function(project)
     local serving, crashed = presence.engines(project.root)
     local problems =
       tables.extend(tables.map(serving, describe_restarts), tables.map(crashed, describe_crash))
-    return tables.map(problems, function(problem)
+    local findings = tables.map(problems, function(problem)
       local remedy =
         "Nothing stored is lost. If it happens again, start DSH with WATCHKEEP_VERBOSE=1 for the cause."
       return { problem = problem, remedy = remedy, advice = true }
     end)
+    for _, failed in ipairs(deliveries.failed(project)) do
+      table.insert(
+        findings,
+        { problem = describe_undelivered(failed), remedy = UNDELIVERED_REMEDY }
+      )
+    end
+    return findings
   end,
 }

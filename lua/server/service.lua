@@ -1,4 +1,5 @@
 -- The methods that belong to no one feature.
+local deliveries = require("server.deliveries")
 local embedded = require("core.embedded")
 local failure = require("base.failure")
 local host_settings = require("settings.host")
@@ -74,6 +75,7 @@ return {
       params = {
         session = "string",
         cwd = "path",
+        directory = "path?",
         resume = "boolean?",
         running = "boolean?",
         subagent = "boolean?",
@@ -81,6 +83,23 @@ return {
       },
       run = function(params)
         sessions.open(params)
+        return json.object({})
+      end,
+    },
+    ["session/move"] = {
+      params = { session = "session", directory = "path" },
+      run = function(params, session)
+        sessions.move(session, params.directory)
+        return json.object({})
+      end,
+    },
+    ["session/delivery"] = {
+      params = { session = "session", what = "string", reached = "boolean", reason = "string?" },
+      run = function(params, session)
+        if not tables.set(deliveries.KINDS)[params.what] then
+          failure.usage("what must be memory or notices")
+        end
+        deliveries.record(session, params)
         return json.object({})
       end,
     },

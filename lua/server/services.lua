@@ -15,6 +15,7 @@ local tables = require("base.tables")
 ---@field methods? table<string, Method>
 ---@field commands? table<string, SlashCommand> by name ("memory") or name and word ("context find")
 ---@field on_open? async fun(session: Session) `session/open` answers when it returns
+---@field on_move? async fun(session: Session) its `cwd` has changed
 ---@field on_close? async fun(session: Session) also runs for each open session at the end of input
 ---@field on_settings? async fun() the host's settings have changed
 ---@field on_input_end? fun() requests that are still under way should answer soon
@@ -44,7 +45,7 @@ end
 
 ---Runs a hook of every feature and waits for them. One that fails is logged and stops no other.
 ---@async
----@param hook "on_open"|"on_close"|"on_settings"|"on_input_end"|"on_stop"
+---@param hook "on_open"|"on_move"|"on_close"|"on_settings"|"on_input_end"|"on_stop"
 ---@param session? Session
 function services.announce(hook, session)
   local tasks = tables.map(all(), function(service)

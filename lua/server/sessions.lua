@@ -8,8 +8,8 @@ local tables = require("base.tables")
 
 ---@class Session
 ---@field id string
----@field cwd string as the host gave it
----@field root string the project's
+---@field cwd string where it works now, as the host gave it
+---@field root string that of the project in which it began
 ---@field resume boolean it has a past, in another process or an earlier engine
 ---@field running boolean it was under way before Watchkeep was loaded
 ---@field subagent boolean
@@ -53,7 +53,7 @@ function sessions.open(params)
   if not session then
     session = setmetatable({
       id = params.session,
-      cwd = params.cwd,
+      cwd = params.directory or params.cwd,
       root = projects.root_of(params.cwd),
       resume = params.resume == true,
       running = params.running == true,
@@ -67,6 +67,17 @@ function sessions.open(params)
     session.opened = async.start(services.announce, "on_open", session)
   end
   session.opened:wait()
+end
+
+---Its memory and archive stay with its project.
+---@async
+---@param session Session
+---@param directory string
+function sessions.move(session, directory)
+  if session.cwd ~= directory then
+    session.cwd = directory
+    services.announce("on_move", session)
+  end
 end
 
 ---@async

@@ -116,6 +116,22 @@ function workspace.unwatch(session)
   end
 end
 
+---Watches the folder that a session has moved to. What it has read is still checked.
+---@param session Session
+function workspace.follow(session)
+  local before = trackers[session]
+  if not before then
+    return
+  end
+  local after = Tracker.open(session.id, session.cwd, session:project())
+  trackers[session] = after
+  after:inherit(before)
+  after:set_turn(before.listings ~= nil)
+  after.reminder = before.reminder
+  before:close()
+  workspace.publish_coverage(session.root)
+end
+
 ---Lets every `session/open` that waits for a crawl answer now.
 function workspace.stop_waiting()
   for _, tracker in pairs(tables.merge(trackers)) do

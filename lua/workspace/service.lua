@@ -97,6 +97,7 @@ return {
       workspace.publish_coverage(session.root)
     end
   end,
+  on_move = workspace.follow,
   on_close = workspace.unwatch,
   on_input_end = workspace.stop_waiting,
 }

@@ -47,10 +47,8 @@ test('in the web host', async t => {
         return { tools: [reads('missing.txt')] }
       }
       const notices = await turn({ tools: [reads('b.txt')] }, killAndEdit, 'Done.')
-      assert.deepEqual(
-        notices.map(notice => notice.source.category),
-        ['resume'],
-      )
+      assert.equal(notices.length, 1)
+      assert.match(textOf(notices[0]), /resumed/)
       assert.match(
         textOf(notices[0]),
         /you have read.*\n- modified: "a\.txt"\n( .*\n)+- modified: "b\.txt"/,

@@ -4,6 +4,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
 import { startHost, succeeded, until } from '../support/index.js'
+import { noticesIn } from '../support/notices.js'
 import { ERRORS, INDEX, LOGS } from '../support/session-logs.js'
 import { RELEASE } from '../support/skills.js'
 
@@ -61,9 +62,7 @@ test('after every stage has run', async t => {
   await web.prompt(first, `Always deploy with ${key('prompt')} and ${TEAM_SECRET}.\n${PRIVATE_KEY}`)
   sandbox.write('notes.txt', `Ship on Fridays.\nUse ${token('diff')}\n`)
   const { events } = await web.prompt(first, across(4000, key('cut')))
-  const notice = JSON.stringify(
-    events.filter(event => event.data.source?.kind === 'workspace-change-awareness'),
-  )
+  const notice = JSON.stringify(noticesIn(events))
 
   const context = {
     title: key('a'),

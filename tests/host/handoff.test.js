@@ -2,6 +2,7 @@ import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
+import { producerOf } from '../../bridge/host.js'
 import { DOCUMENT, inside } from '../support/handoff.js'
 import { startHandoffHost } from '../support/handoff-host.js'
 import {
@@ -82,7 +83,7 @@ test('handoff in the web host', async t => {
     await web.idle(child.id)
     const kinds = (await web.events(child.id))
       .filter(({ type }) => type === 'user/message')
-      .map(({ data }) => data.source.kind)
+      .map(({ data }) => producerOf(data))
     assert.deepEqual([kinds[0], kinds.includes('user')], ['project-handoff', false])
   })
 

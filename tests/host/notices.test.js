@@ -3,6 +3,7 @@ import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
+import { producerOf } from '../../bridge/host.js'
 import {
   createHost,
   createSandbox,
@@ -46,16 +47,11 @@ test('in the web host', async t => {
     const { events, notices } = await turn(id, 'Noted.')
     const logged = events.filter(event => event.type === 'user/message')
     assert.deepEqual(
-      logged.map(event => event.data.source.kind),
+      logged.map(event => producerOf(event.data)),
       ['user', 'workspace-change-awareness'],
     )
-    const { fingerprint, throughRevision, summary, ...rest } = notices[0].source
-    assert.deepEqual(rest, {
-      kind: 'workspace-change-awareness',
-      form: 'notice',
-      category: 'changes',
-    })
-    assert.ok(/^[0-9a-f]+$/.test(fingerprint) && throughRevision > 0 && summary)
+    assert.equal(notices[0].source.form, 'notice')
+    assert.equal(notices[0].source.summary, 'Workspace changes: 1')
     assert.match(model.of('agent').at(-1).text, /- modified: "a\.txt"\n.*\n +-one\n +\+two/)
     assert.deepEqual((await turn(id, 'Nothing new.')).notices, [])
   })
@@ -132,10 +128,7 @@ test('in the web host', async t => {
     model.scriptFor('compaction', 'The files were read.')
     assert.equal((await web.command(id, '/compact')).kind, 'success')
     const { notices } = await turn(id, tools(reads('a.txt')), 'Read again.')
-    assert.deepEqual(
-      notices.map(notice => notice.source.category),
-      ['resume'],
-    )
+    assert.equal(notices.length, 1)
     assert.match(textOf(notices[0]), /compacted/)
   })
 
@@ -145,7 +138,7 @@ test('in the web host', async t => {
     web = await home.web()
     const { notices, listed } = await turn(id, 'Noted.')
     assert.deepEqual(listed, [['- modified: "a.txt"']])
-    assert.equal(notices[0].source.category, 'resume')
+    assert.match(textOf(notices[0]), /resumed/)
     assert.match(textOf(notices[0]), /-Third\.\n +\+while away/)
   })
 
@@ -167,10 +160,8 @@ test('in the web host', async t => {
       const outcome = await turn(id, 'Noted.')
       return outcome.notices.length > 0 && outcome
     })
-    assert.deepEqual(
-      notices.map(notice => notice.source.category),
-      ['activation'],
-    )
+    assert.equal(notices.length, 1)
+    assert.match(textOf(notices[0]), /tracking has only now begun/)
     assert.deepEqual((await turn(id, 'Nothing.')).notices, [])
   })
 })

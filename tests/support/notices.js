@@ -1,5 +1,6 @@
 // Sessions that read, write and take turns, for tests of what they are told.
 import fs from 'node:fs'
+import { producerOf } from '../../bridge/host.js'
 import { createSandbox } from './sandbox.js'
 import { watch } from './watched.js'
 
@@ -95,7 +96,7 @@ export const reads = file => ['read', { file_path: file }]
 /** @param {any[]} events of a DSH session */
 export const noticesIn = events =>
   events
-    .filter(({ type, data }) => type === 'user/message' && data.source.kind === ROW)
+    .filter(({ type, data }) => type === 'user/message' && producerOf(data) === ROW)
     .map(event => event.data)
 
 /** @param {any} message */
