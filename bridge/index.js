@@ -37,7 +37,7 @@ export function apply(ctx, config) {
     })
     stage.command({
       name: 'policy',
-      description: "Show the policy scripts in force, or approve this project's",
+      description: "Show the policy scripts in force, and trust or revoke this project's",
       hint: '[trust]',
     })
     link.engine.start()

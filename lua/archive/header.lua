@@ -9,6 +9,7 @@ local text = require("base.text")
 ---@field id string
 ---@field started integer epoch milliseconds
 ---@field cwd? string
+---@field version? integer the log's format
 
 ---@class LogSource
 ---@field path string
@@ -89,7 +90,7 @@ function header.read(source)
     local value = jsonl.pick(line, key)
     return value and #value <= MAX_FIELD_BYTES and json.decode(value) or nil
   end
-  local id, cwd = field("id"), field("cwd")
+  local id, cwd, version = field("id"), field("cwd"), field("version")
   if type(id) ~= "string" or id == "" then
     failure.raise('line %d needs an "id" that is a string and not empty', number)
   end
@@ -97,6 +98,7 @@ function header.read(source)
     id = id,
     started = time_of(field("createdAt")) or time_of(field("timestamp")) or clock.now(),
     cwd = type(cwd) == "string" and cwd ~= "" and cwd or nil,
+    version = math.type(version) == "integer" and version or nil,
   }
 end
 

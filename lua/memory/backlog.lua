@@ -191,12 +191,17 @@ function backlog.amend(project, session, seqs, change)
   save(project, entry)
 end
 
----The caller holds the ledger's lock.
+---Takes out what a call has been shown. The caller holds the ledger's lock.
 ---@param project Project
----@param session string
----@param seqs integer[]
-function backlog.remove(project, session, seqs)
-  backlog.amend(project, session, seqs, function() end)
+---@param excerpt Excerpt
+function backlog.remove(project, excerpt)
+  backlog.amend(project, excerpt.session, excerpt.seqs, function(message)
+    if excerpt.rest and message.seq == excerpt.seqs[#excerpt.seqs] then
+      message.text, message.rejected = excerpt.rest, nil
+      return message
+    end
+    return nil
+  end)
 end
 
 ---@param project Project

@@ -97,14 +97,26 @@ local function hold(book, reply)
   table.insert(book.held, reply)
 end
 
+---A model cannot judge an entry that it was not shown, though the conversation may give its id.
+---@param wanted Operations
+---@param shown_ids string[]
+---@return integer dropped
+local function keep_to_shown(wanted, shown_ids)
+  local shown, before = tables.set(shown_ids), operations.count(wanted)
+  for _, kind in ipairs({ "revise", "retire" }) do
+    wanted[kind] = tables.map(wanted[kind], function(operation)
+      return shown[operation.id] and operation
+    end)
+  end
+  return before - operations.count(wanted)
+end
+
 ---Entries are merged by revising one and retiring the others. If someone changes that one first,
 ---the revision is skipped, and the others are all that is left of their facts.
 ---@param wanted Operations
----@param shown_ids string[]
-local function tie_retirements_to_revisions(wanted, shown_ids)
-  local shown = tables.set(shown_ids)
+local function tie_retirements_to_revisions(wanted)
   wanted.retire_needs = tables.map(wanted.revise, function(revision)
-    return shown[revision.id] and revision.id
+    return revision.id
   end)
 end
 
@@ -119,7 +131,8 @@ function verdict.reach(project, excerpt, shown_ids, said, by_request)
     return redact.or_fail(project, value, by_request)
   end)
   read.context = excerpt.is_latest and read.context or nil
-  tie_retirements_to_revisions(read.operations, shown_ids)
+  local dropped = keep_to_shown(read.operations, shown_ids)
+  tie_retirements_to_revisions(read.operations)
   local reason = objection(project, read)
   if reason then
     ledger.update(project, function(book)
@@ -132,10 +145,11 @@ function verdict.reach(project, excerpt, shown_ids, said, by_request)
     errors.record(project, "memory", "the reply's context was left out: " .. read.bad_context)
   end
   local written = writer.apply(project, { by = "pass", session = excerpt.session }, read.operations)
+  written.skipped = written.skipped + dropped
   return ledger.update(project, function(book)
     ledger.extend_claim(book)
     local has_context = write_context(project, book, excerpt, read.context)
-    backlog.remove(project, excerpt.session, excerpt.seqs)
+    backlog.remove(project, excerpt)
     return { written = written, context = has_context }
   end)
 end
@@ -169,7 +183,7 @@ function verdict.accept(project, number)
     local written =
       writer.apply(project, { by = "review", session = reply.session }, reply.operations)
     local has_context = write_context(project, book, reply, reply.context)
-    backlog.remove(project, reply.session, reply.seqs)
+    backlog.remove(project, reply)
     return { written = written, context = has_context }
   end)
 end

@@ -67,7 +67,8 @@ test('a notice.lua in one running session', async t => {
 
   await t.test('an endless loop costs the session nothing but its wording', async () => {
     sandbox.write(projectScript('notice'), 'return function() while true do end end')
-    await web.command(session, '/policy trust')
+    await web.command(session, '/policy')
+    assert.equal((await web.command(session, '/policy trust')).kind, 'success')
     assert.equal(await noticeOf('f.txt'), SHIPPED)
   })
 })
