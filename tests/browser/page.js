@@ -1,18 +1,25 @@
 // Ways around DSH's web client.
+import { underRelease } from '../fixtures/newer-dsh/page.js'
 import { openPage } from '../support/browser.js'
 
 /** Opens the client, past the notice that a new home shows first. */
 export async function openClient(t, web, options) {
-  const page = await openPage(t, web.url, options)
+  const asRelease = page =>
+    page.route('**/plugins/dsh-watchkeep/client.js*', async route => {
+      const response = await route.fetch()
+      await route.fulfill({ response, body: underRelease(web.release, await response.text()) })
+    })
+  const page = await openPage(t, web.url, options, web.release ? asRelease : undefined)
   const notice = page.getByRole('button', { name: /^(Continue|继续)$/ })
   await page.addLocatorHandler(notice, () => notice.click())
   return page
 }
 
-/** Goes to the plugins' settings and unfolds Watchkeep's card. */
-export async function openCard(page) {
+/** Goes to the settings and unfolds Watchkeep's card, which has a page of its own on newer hosts. */
+export async function openCard(page, { ownPage = false } = {}) {
   await page.getByRole('button', { name: /^(Settings|设置)$/ }).click()
-  await page.getByRole('button', { name: /^(Plugins|插件)$/ }).click()
+  const name = ownPage ? /^(Project context|项目上下文)$/ : /^(Plugins|插件)$/
+  await page.getByRole('button', { name }).click()
   const card = page.locator('.wk-card')
   await card.locator('summary').press('Enter')
   return card

@@ -19,8 +19,9 @@ function findBrowser() {
  * @param {import('./scope.js').Scope} scope
  * @param {string} url
  * @param {import('playwright-core').BrowserContextOptions} [options]
+ * @param {(page: import('playwright-core').Page) => Promise<unknown>} [prepare] before it loads
  */
-export async function openPage(scope, url, options) {
+export async function openPage(scope, url, options, prepare) {
   const browser = await chromium.launch({
     executablePath: findBrowser(),
     args: [
@@ -32,6 +33,7 @@ export async function openPage(scope, url, options) {
   scope.after(() => browser.close())
   const page = await browser.newPage({ locale: 'en-US', ...options })
   page.setDefaultTimeout(PATIENCE_MS)
+  await prepare?.(page)
   await page.goto(url)
   return page
 }

@@ -2,7 +2,8 @@
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
-import { dshScript } from './paths.js'
+import { pathToFileURL } from 'node:url'
+import { dshScript, repository } from './paths.js'
 import { launch, succeeded } from './process.js'
 import { storedLogs } from './stored-logs.js'
 import { connectWeb } from './web.js'
@@ -25,8 +26,11 @@ const offlineEnv = model => ({
   pnpm_config_update_notifier: 'false',
 })
 
+const LAYER = path.join(repository, 'tests/fixtures/newer-dsh/preload.js')
+
 /**
  * @typedef {object} HomeOptions
+ * @property {string} [release] a later DSH to behave as, or '' for itself; by default $WATCHKEEP_DSH_AS
  * @property {string} [patch] YAML rows that patch every profile
  * @property {string | object} [settings] the first settings.yaml, as text or as data
  * @typedef {ReturnType<typeof createHome>} Home
@@ -38,7 +42,12 @@ const offlineEnv = model => ({
  * @param {import('./model.js').Model} model
  * @param {HomeOptions} [options]
  */
-export function createHome(sandbox, model, { patch = '', settings } = {}) {
+export function createHome(sandbox, model, options = {}) {
+  const { patch = '', settings, release = process.env.WATCHKEEP_DSH_AS ?? '' } = options
+  // A test of one release needs the pinned DSH, which is what the layer changes.
+  const script = dshScript(
+    release || options.release === '' ? undefined : process.env.WATCHKEEP_DSH,
+  )
   const dir = path.join(sandbox.home, '.dsh')
   Object.assign(sandbox.env, { DSH_HOME: dir }, offlineEnv(model))
   sandbox.write(path.join(dir, 'cordis.patch.yml'), OFFLINE_PATCH + patch)
@@ -47,12 +56,16 @@ export function createHome(sandbox, model, { patch = '', settings } = {}) {
     sandbox.write(path.join(dir, 'settings.yaml'), text)
   }
 
+  /** @param {string} as a release */
+  const nodeArgs = as => (as ? ['--import', `${pathToFileURL(LAYER)}?${as}`, script] : [script])
+
   /**
    * Runs any dsh command line to its end.
    * @param {string[]} args
    * @param {import('./process.js').RunOptions} [options]
    */
-  const run = (args, options) => sandbox.exec(process.execPath, [dshScript(), ...args], options)
+  const run = (args, options) =>
+    sandbox.exec(process.execPath, [...nodeArgs(release), ...args], options)
 
   /**
    * Runs `dsh plugin`. pnpm is given the real user's configuration, store and proxy.
@@ -68,6 +81,7 @@ export function createHome(sandbox, model, { patch = '', settings } = {}) {
 
   return {
     dir,
+    script,
     run,
     plugin,
     /**
@@ -82,11 +96,14 @@ export function createHome(sandbox, model, { patch = '', settings } = {}) {
      * @param {import('./process.js').RunOptions} [options]
      */
     headless: (task, options) => run(['--profile', 'headless', task], options),
-    /** Boots the web profile. After `web.stop()` it can be booted again. */
-    web() {
-      const args = [dshScript(), 'web', '--no-open', '--host', '127.0.0.1', '--port', '0']
-      const options = { cwd: sandbox.project, env: sandbox.env }
-      return connectWeb(launch(sandbox, process.execPath, args, options), sandbox.project)
+    /** Boots the web profile. After `web.stop()` it can be booted again, as a later release too. */
+    async web(as = release) {
+      const args = [...nodeArgs(as), 'web', '--no-open', '--host', '127.0.0.1', '--port', '0']
+      const host = launch(sandbox, process.execPath, args, {
+        cwd: sandbox.project,
+        env: sandbox.env,
+      })
+      return { ...(await connectWeb(host, sandbox.project)), release: as }
     },
     /**
      * Edits a file under a live host. Written in place, the host may read it while it is empty and

@@ -1,6 +1,7 @@
-// A scripted chat-completions server on loopback: the only stand-in that the tests use.
+// A scripted model server on loopback: the only stand-in that the tests use.
 import { once } from 'node:events'
 import http from 'node:http'
+import { asChatRequest, streamMessage } from './messages-wire.js'
 
 /**
  * @typedef {'agent' | 'title' | 'compaction' | 'aux'} Kind a step of the agent loop, the host
@@ -27,6 +28,7 @@ import http from 'node:http'
  * @typedef {Plain | ((request: Request) => Plain | Promise<Plain>)} Reply a function can change
  *   files, or wait, while the model is "thinking"
  * @typedef {(request: Request) => Reply | Promise<Reply>} Route
+ * @typedef {(response: http.ServerResponse, answer: Answer, nextCallNumber: () => number) => void} Streamer
  * @typedef {Awaited<ReturnType<typeof startModel>>} Model
  */
 
@@ -48,12 +50,14 @@ export async function startModel(scope, { route } = {}) {
    * @param {http.ServerResponse} response
    */
   async function serve(incoming, response) {
-    if (incoming.method !== 'POST' || incoming.url !== '/chat/completions') {
+    const isMessages = incoming.url === '/v1/messages'
+    if (incoming.method !== 'POST' || !(isMessages || incoming.url === '/chat/completions')) {
       model.strays.push(`${incoming.method} ${incoming.url}`)
       return void response.writeHead(404).end()
     }
     const raw = Buffer.concat(await incoming.toArray()).toString()
-    const request = describe(incoming.headers, JSON.parse(raw))
+    const body = JSON.parse(raw)
+    const request = describe(incoming.headers, isMessages ? asChatRequest(body) : body)
     requests.push(request)
     let reply = (await model.route?.(request)) ?? queues[request.kind].shift()
     if (typeof reply === 'function') reply = await reply(request)
@@ -63,6 +67,7 @@ export async function startModel(scope, { route } = {}) {
     }
     const answer = typeof reply === 'string' ? { text: reply } : reply
     if (answer.status) return fail(response, answer.status, answer.error ?? 'scripted failure')
+    const stream = isMessages ? streamMessage : streamCompletion
     stream(response, { promptTokens: Math.ceil(raw.length / 4), ...answer }, () => ++toolCalls)
   }
 
@@ -127,12 +132,8 @@ function fail(response, status, message) {
   response.end(JSON.stringify({ error: { message } }))
 }
 
-/**
- * @param {http.ServerResponse} response
- * @param {Answer} answer
- * @param {() => number} nextCallNumber
- */
-function stream(response, answer, nextCallNumber) {
+/** @type {Streamer} */
+function streamCompletion(response, answer, nextCallNumber) {
   /** @type {(delta: object, finish?: string | null, usage?: object) => void} */
   const send = (delta, finish = null, usage) => {
     const chunk = { choices: [{ index: 0, delta, finish_reason: finish }], usage }

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
-import { dshScript, repository } from './paths.js'
+import { repository } from './paths.js'
 
 const CACHE = path.join(repository, 'node_modules/.cache/dsh-profiles')
 
@@ -13,7 +13,7 @@ const CACHE = path.join(repository, 'node_modules/.cache/dsh-profiles')
  */
 export async function addCheckout(home, profile) {
   const manifest = fs.readFileSync(path.join(repository, 'package.json'), 'utf8')
-  const key = createHash('sha256').update([repository, dshScript(), manifest].join()).digest('hex')
+  const key = createHash('sha256').update([repository, home.script, manifest].join()).digest('hex')
   const saved = path.join(CACHE, `${profile}-${key.slice(0, 12)}.json`)
   const folder = path.join(home.dir, 'profiles', profile)
 

@@ -1,8 +1,8 @@
 // Drives DSH's web profile through the HTTP API that its own page uses.
-import { randomUUID } from 'node:crypto'
 import fs from 'node:fs'
 import { childrenOf } from './process.js'
-import { PATIENCE_MS, until } from './wait.js'
+import { until } from './wait.js'
+import { connectApi } from './web-api.js'
 
 /** @typedef {Awaited<ReturnType<typeof connectWeb>>} Web */
 
@@ -14,29 +14,9 @@ import { PATIENCE_MS, until } from './wait.js'
 export async function connectWeb(host, project) {
   const url = await until(() => {
     if (host.exited) throw new Error(`dsh web exited\n${host.stdout}${host.stderr}`)
-    return /dsh web: (http:\/\/127\.0\.0\.1:\d+)\s/.exec(host.stdout)?.[1]
+    return /dsh web: (http:\/\/127\.0\.0\.1:\d+\S*)\s/.exec(host.stdout)?.[1]
   }, 'dsh web to print its address')
-
-  /**
-   * @param {string} method
-   * @param {object} [payload]
-   * @returns {Promise<any>}
-   */
-  async function rpc(method, payload = {}) {
-    const response = await fetch(`${url}/api/${method}`, {
-      method: 'POST',
-      // On a loaded machine the host can drop a kept-alive connection just as it is reused.
-      headers: { 'content-type': 'application/json', connection: 'close' },
-      body: JSON.stringify({ type: 'client-request', rpcId: randomUUID(), method, payload }),
-      signal: AbortSignal.timeout(PATIENCE_MS),
-    })
-    if (!response.ok) throw new Error(`${method}: HTTP ${response.status} ${await response.text()}`)
-    const { result } = /** @type {any} */ (await response.json())
-    if (result.ok) return result.value
-    throw Object.assign(new Error(`${method}: ${result.error.message}`), {
-      code: result.error.code,
-    })
-  }
+  const { origin, headers, rpc } = await connectApi(url)
 
   /**
    * Every event of a session, oldest first.
@@ -129,7 +109,7 @@ export async function connectWeb(host, project) {
      */
     async exportZip(sessionId) {
       const query = new URLSearchParams({ sessionId, includeDescendants: 'true' })
-      const response = await fetch(`${url}/api/session.export?${query}`)
+      const response = await fetch(`${origin}/api/session.export?${query}`, { headers })
       if (!response.ok) throw new Error(`session.export: HTTP ${response.status}`)
       return Buffer.from(await response.arrayBuffer())
     },
