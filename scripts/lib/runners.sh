@@ -59,6 +59,8 @@ collect_tap() {
 run_core() {
   local names
   mapfile -t names < <(basename --suffix=.c "$@")
+  # Make learns of a new test's target only while it builds one that it knows.
+  build_targets core
   build_targets "${names[@]}"
   local status=0
   cd "$tree" || return
@@ -70,6 +72,7 @@ run_core() {
 
 run_lua() {
   build_targets watchkeep-lua
+  need_new_git
   collect_tap "$tree/watchkeep-lua" "$(command -v busted)" --output=TAP \
     ${name_pattern:+"--filter=$name_pattern"} "$@"
 }
@@ -89,6 +92,7 @@ run_node() {
 
 run_engine() {
   need_packages strace tmux
+  need_new_git
   need_node
   run_node "$@"
 }

@@ -7,9 +7,10 @@ tools=${WATCHKEEP_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/watchkeep-tools}
 
 readonly NODE_MAJOR=24
 readonly PNPM_VERSION=11.29.1
+readonly NEW_GIT_VERSION=2.55
 readonly COMPILER_PACKAGES=(gcc libc6-dev make cmake pkg-config git liblua5.4-dev lua-cjson-dev
   lua-luv-dev libuv1-dev libgit2-dev libsqlite3-dev libedit-dev libzip-dev libzstd-dev libisal-dev
-  nettle-dev libpcre2-dev libyaml-dev)
+  nettle-dev libpcre2-dev libyaml-dev zlib1g-dev)
 # DSH confines its agents' shell commands with bubblewrap.
 readonly DSH_PACKAGES=(git bubblewrap)
 readonly NPM_PACKAGES=(npm ca-certificates)
@@ -91,11 +92,9 @@ node_is_usable() {
 # Node from conda-forge brings its own.
 lacks_npm() { ! have npm && { node_is_usable || ! have micromamba; }; }
 
-need_node() {
-  if lacks_npm; then need_packages "${NPM_PACKAGES[@]}"; fi
-  if node_is_usable; then
-    return
-  elif have micromamba; then
+# A Node in $tools, which depends on none of this system's packages.
+need_own_node() {
+  if have micromamba; then
     install_once "node-$NODE_MAJOR" "Node $NODE_MAJOR from conda-forge" \
       from_conda_forge "nodejs=$NODE_MAJOR"
     PATH=$tools/node-$NODE_MAJOR/env/bin:$PATH
@@ -103,6 +102,11 @@ need_node() {
     install_once "npm-node-$NODE_MAJOR" "Node $NODE_MAJOR from npm" from_npm "node@$NODE_MAJOR"
     PATH=$tools/npm-node-$NODE_MAJOR/node_modules/.bin:$PATH
   fi
+}
+
+need_node() {
+  if lacks_npm; then need_packages "${NPM_PACKAGES[@]}"; fi
+  node_is_usable || need_own_node
 }
 
 need_pnpm() {
@@ -151,6 +155,24 @@ need_packages_to_start() {
 need_dev_tools() { need_pinned dev "the JavaScript development tools"; }
 
 need_unit_test_tools() { need_packages libcmocka-dev lua5.4 lua-busted; }
+
+# Names, in WATCHKEEP_NEW_GIT, a git that makes reftable repositories and relative worktrees.
+# Without one, only the tests that need it fail.
+need_new_git() {
+  if [[ -n ${WATCHKEEP_NEW_GIT:-} ]]; then
+    return
+  elif [[ $(git --version) =~ ([0-9]+)\.([0-9]+) ]] &&
+    ((BASH_REMATCH[1] > 2 || BASH_REMATCH[2] >= 48)); then
+    WATCHKEEP_NEW_GIT=$(command -v git)
+  elif have micromamba; then
+    install_once "git-$NEW_GIT_VERSION" "git $NEW_GIT_VERSION from conda-forge" \
+      from_conda_forge "git=$NEW_GIT_VERSION"
+    WATCHKEEP_NEW_GIT=$tools/git-$NEW_GIT_VERSION/env/bin/git
+  else
+    say "Some tests need git 2.48 or later: set WATCHKEEP_NEW_GIT to one, or install micromamba."
+  fi
+  export WATCHKEEP_NEW_GIT
+}
 
 need_fuzzer() { need_packages clang libclang-rt-dev; }
 
