@@ -8,7 +8,7 @@ option(WATCHKEEP_TESTS "Build the unit tests and the Lua test runner" OFF)
 option(WATCHKEEP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(WATCHKEEP_FUZZ "Build the libFuzzer targets, with both sanitizers (needs Clang)" OFF)
 option(WATCHKEEP_PORTABLE "Do without SIMD and ISA-L" OFF)
-option(WATCHKEEP_STATIC "Link in Lua, libuv and libgit2, for a binary that is passed on" OFF)
+option(WATCHKEEP_STATIC "Link in Lua, libuv, libgit2, PCRE2 and libyaml, for a binary that is passed on" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -2,6 +2,8 @@
 // engine, which its host restarts. Sizes that input controls need a checked allocation instead.
 #pragma once
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,6 +20,15 @@ static inline void *alloc_zeroed(size_t size) {
 
 static inline char *alloc_string(const char *text) {
     return alloc_checked(strdup(text));
+}
+
+__attribute__((format(printf, 1, 2))) static inline char *alloc_format(const char *format, ...) {
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return alloc_checked(length < 0 ? NULL : text);
 }
 
 // Makes room for `needed` items, doubling `*capacity` as often as that takes.

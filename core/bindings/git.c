@@ -1,21 +1,23 @@
 #include <lauxlib.h>
 #include <lua.h>
-#include <string.h>
+#include <stdlib.h>
 
+#include "git/diff.h"
+#include "git/library.h"
 #include "git/repo.h"
 
 static const char REPOSITORY[] = "GitRepository";
 
-static git_repository *check_open(lua_State *L) {
-    git_repository **repository = luaL_checkudata(L, 1, REPOSITORY);
-    luaL_argcheck(L, *repository, 1, "the repository is closed");
-    return *repository;
+static struct repo *check_open(lua_State *L) {
+    struct repo *repo = luaL_checkudata(L, 1, REPOSITORY);
+    luaL_argcheck(L, repo->layout.workdir, 1, "the repository is closed");
+    return repo;
 }
 
-static int push_failure(lua_State *L, int error) {
+static int push_failure(lua_State *L, enum lookup result, const char *problem) {
     lua_pushnil(L);
-    lua_pushstring(L, repo_error());
-    lua_pushstring(L, error == GIT_ENOTFOUND ? "ENOENT" : "ENOTSUP");
+    lua_pushstring(L, problem);
+    lua_pushstring(L, result == LOOKUP_ABSENT ? "ENOENT" : "ENOTSUP");
     return 3;
 }
 
@@ -27,17 +29,17 @@ static void set_unless_empty(lua_State *L, const char *key, const char *value) {
 }
 
 static int method_workdir(lua_State *L) {
-    const char *workdir = git_repository_workdir(check_open(L));
-    size_t length = strlen(workdir);
-    lua_pushlstring(L, workdir, length > 1 ? length - 1 : length);
+    const char *workdir = check_open(L)->layout.workdir;
+    lua_pushstring(L, *workdir ? workdir : "/");
     return 1;
 }
 
 static int method_head(lua_State *L) {
+    struct repo *repo = check_open(L);
     struct repo_head head;
-    int error = repo_head(check_open(L), &head);
-    if (error) {
-        return push_failure(L, error);
+    enum lookup result = repo_head(repo, &head);
+    if (result != LOOKUP_FOUND) {
+        return push_failure(L, result, repo->problem);
     }
     lua_createtable(L, 0, 3);
     set_unless_empty(L, "branch", head.branch);
@@ -47,57 +49,54 @@ static int method_head(lua_State *L) {
 }
 
 static int method_file_at_head(lua_State *L) {
-    git_blob *blob = NULL;
-    int error = repo_file_at_head(check_open(L), luaL_checkstring(L, 2), &blob);
-    if (error) {
-        return push_failure(L, error);
+    struct repo *repo = check_open(L);
+    struct blob blob;
+    enum lookup result = repo_file_at_head(repo, luaL_checkstring(L, 2), &blob);
+    if (result != LOOKUP_FOUND) {
+        return push_failure(L, result, repo->problem);
     }
-    lua_pushlstring(L, git_blob_rawcontent(blob), git_blob_rawsize(blob));
-    git_blob_free(blob);
+    lua_pushlstring(L, blob.content, blob.size);
+    free(blob.content);
     return 1;
 }
 
 // The set of ids seen and the list of contents are on top of the stack.
-static void append_if_new(void *context, const git_blob *blob) {
+static void append_if_new(void *context, const struct blob *blob) {
     lua_State *L = context;
-    const char *id = git_oid_tostr_s(git_blob_id(blob));
-    if (lua_getfield(L, -2, id) == LUA_TNIL) {
+    if (lua_getfield(L, -2, blob->id) == LUA_TNIL) {
         lua_pushboolean(L, 1);
-        lua_setfield(L, -4, id);
-        lua_pushlstring(L, git_blob_rawcontent(blob), git_blob_rawsize(blob));
+        lua_setfield(L, -4, blob->id);
+        lua_pushlstring(L, blob->content, blob->size);
         lua_rawseti(L, -3, (lua_Integer)lua_rawlen(L, -3) + 1);
     }
     lua_pop(L, 1);
 }
 
 static int method_file_versions(lua_State *L) {
-    git_repository *repository = check_open(L);
+    struct repo *repo = check_open(L);
     const char *path = luaL_checkstring(L, 2);
     lua_Integer limit = luaL_checkinteger(L, 3);
     luaL_argcheck(L, limit >= 0, 3, "must not be negative");
     lua_newtable(L);
     lua_newtable(L);
-    int error = repo_file_versions(repository, path, (size_t)limit, append_if_new, L);
-    return error ? push_failure(L, error) : 1;
+    enum lookup result = repo_file_versions(repo, path, (size_t)limit, append_if_new, L);
+    return result == LOOKUP_FOUND ? 1 : push_failure(L, result, repo->problem);
 }
 
 static int method_close(lua_State *L) {
-    git_repository **repository = luaL_checkudata(L, 1, REPOSITORY);
-    git_repository_free(*repository);
-    *repository = NULL;
+    repo_close(luaL_checkudata(L, 1, REPOSITORY));
     return 0;
 }
 
 static int open_repository(lua_State *L) {
     const char *directory = luaL_checkstring(L, 1);
-    git_repository **repository = lua_newuserdatauv(L, sizeof(git_repository *), 0);
-    *repository = NULL;
+    struct repo *repo = lua_newuserdatauv(L, sizeof *repo, 0);
+    enum lookup result = repo_open(repo, directory);
     luaL_setmetatable(L, REPOSITORY);
-    int error = repo_open(repository, directory);
-    return error ? push_failure(L, error) : 1;
+    return result == LOOKUP_FOUND ? 1 : push_failure(L, result, repo->problem);
 }
 
-static int diff_texts(lua_State *L) {
+static int compare_texts(lua_State *L) {
     size_t old_length = 0;
     size_t new_length = 0;
     const char *old_text = luaL_checklstring(L, 1, &old_length);
@@ -105,12 +104,12 @@ static int diff_texts(lua_State *L) {
     lua_Integer context = luaL_optinteger(L, 3, 3);
     luaL_argcheck(L, context >= 0 && context <= UINT16_MAX, 3, "out of range");
     lua_createtable(L, 0, 4);
-    struct repo_diff diff;
-    int error = repo_diff(old_text, old_length, new_text, new_length, (unsigned)context, &diff);
+    struct diff diff;
+    int error = diff_texts(old_text, old_length, new_text, new_length, (unsigned)context, &diff);
     lua_pushlstring(L, diff.hunks, diff.length);
     git_buf_dispose(&diff.buffer);
     if (error) {
-        return push_failure(L, error);
+        return push_failure(L, LOOKUP_FAILED, library_error());
     }
     lua_setfield(L, -2, "text");
     lua_pushinteger(L, (lua_Integer)diff.added);
@@ -132,7 +131,7 @@ int luaopen_core_git(lua_State *L) {
                                        {"__gc", method_close},
                                        {NULL, NULL}};
     static const luaL_Reg functions[] = {
-        {"open", open_repository}, {"diff", diff_texts}, {NULL, NULL}};
+        {"open", open_repository}, {"diff", compare_texts}, {NULL, NULL}};
     luaL_newmetatable(L, REPOSITORY);
     luaL_setfuncs(L, methods, 0);
     lua_pushvalue(L, -1);

@@ -87,7 +87,7 @@ static int tracking_status(lua_State *L) {
         scope_close(&top);
         return 3;
     }
-    top.tracked = tracked_load(top.index_file);
+    top.tracked = tracked_load(top.index_file, top.id_size);
     bool tracked = scope_tracks(&top, path);
     bool ignored = !tracked && is_excluded(&top, path, is_directory);
     size_t workdir_length = top.workdir_length;

@@ -1,9 +1,10 @@
 #include "git/ignore.h"
 
-#include <fnmatch.h>
-#include <limits.h>
+#include <strings.h>
+#include <sys/stat.h>
 
 #include "alloc.h"
+#include "git/glob.h"
 #include "stat/version.h"
 
 // Git gives up on an ignore file at this size too.
@@ -12,8 +13,9 @@ enum {
 };
 
 struct rule {
-    const char *first, *last; // Its segments lie one after another, each ending in a NUL.
-    uint32_t letters;         // A name must have all of these to match the last segment.
+    const char *pattern;
+    uint32_t literal_length; // Of its start, up to the first wildcard or escape.
+    uint32_t letters;        // A name must have all of these to match.
     bool negated, only_directories, anchored;
 };
 
@@ -23,7 +25,7 @@ struct ignore_rules {
     size_t count, capacity, base_length;
 };
 
-// A rough set of the bytes in a text, blind to case. It spares nearly all calls to fnmatch.
+// A rough set of the bytes in a text, blind to case. It spares nearly all matching.
 static uint32_t letters_of(const char *text, size_t length) {
     uint32_t letters = 0;
     for (size_t i = 0; i < length; i++) {
@@ -32,9 +34,17 @@ static uint32_t letters_of(const char *text, size_t length) {
     return letters;
 }
 
-static void trim_end(char *line) {
+// The letters that a file's own name must have, wherever the file lies.
+static uint32_t required_letters(const char *pattern) {
+    const char *slash = strrchr(pattern, '/');
+    const char *name = slash ? slash + 1 : pattern;
+    bool may_span = pattern + strcspn(pattern, "[") < name || strstr(name, "**");
+    return may_span ? 0 : letters_of(name, strcspn(name, "[\\"));
+}
+
+static void trim_spaces(char *line) {
     char *end = line;
-    for (char *at = line; *at && !(at[0] == '\r' && !at[1]); at++) {
+    for (char *at = line; *at; at++) {
         if (*at == '\\' && at[1]) {
             end = ++at + 1;
         } else if (*at != ' ') {
@@ -45,7 +55,7 @@ static void trim_end(char *line) {
 }
 
 static void add_rule(struct ignore_rules *rules, char *line) {
-    trim_end(line);
+    trim_spaces(line);
     struct rule rule = {.negated = line[0] == '!'};
     char *pattern = line + rule.negated;
     size_t length = strlen(pattern);
@@ -57,18 +67,14 @@ static void add_rule(struct ignore_rules *rules, char *line) {
         pattern[length - 1] = '\0';
     }
     rule.anchored = strchr(pattern, '/') != NULL;
-    pattern += pattern[0] == '/';
-    rule.first = rule.last = pattern;
-    for (char *slash = strchr(pattern, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        rule.last = slash + 1;
-    }
-    rule.letters = letters_of(rule.last, strcspn(rule.last, "[\\"));
+    rule.pattern = pattern + (pattern[0] == '/');
+    rule.literal_length = (uint32_t)strcspn(rule.pattern, "*?[\\");
+    rule.letters = required_letters(rule.pattern);
     rules->rules = alloc_grow(rules->rules, &rules->capacity, rules->count + 1, sizeof rule);
     rules->rules[rules->count++] = rule;
 }
 
-struct ignore_rules *ignore_load(const char *file, size_t base_length) {
+struct ignore_rules *ignore_load_excludes(const char *file, size_t base_length) {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     uv_stat_t info;
     char *text = NULL;
@@ -79,57 +85,35 @@ struct ignore_rules *ignore_load(const char *file, size_t base_length) {
     struct ignore_rules *rules = alloc_zeroed(sizeof *rules);
     rules->text = text;
     rules->base_length = base_length;
-    char *rest = text + (strncmp(text, byte_order_mark, 3) == 0 ? 3 : 0);
-    while (rest) {
-        add_rule(rules, strsep(&rest, "\n"));
+    char *line = text + (strncmp(text, byte_order_mark, 3) == 0 ? 3 : 0);
+    while (line < text + length) {
+        char *end = memchr(line, '\n', (size_t)(text + length - line));
+        end = end ? end : text + length;
+        *end = '\0';
+        if (end > line && end[-1] == '\r') {
+            end[-1] = '\0';
+        }
+        add_rule(rules, line);
+        line = end + 1;
     }
     return rules;
 }
 
-static bool spans_directories(const char *segment) {
-    return segment[0] == '*' && segment[1] == '*' && segment[strspn(segment, "*")] == '\0';
-}
-
-static bool matches_first_name(const char *segment, const char *path, int flags) {
-    char name[PATH_MAX];
-    size_t length = strcspn(path, "/");
-    if (length >= sizeof name) {
-        return false;
+struct ignore_rules *ignore_load(const char *file, size_t base_length) {
+    uv_stat_t info;
+    if (version_lstat(file, &info) < 0 || S_ISLNK(info.st_mode)) {
+        return NULL;
     }
-    memcpy(name, path, length);
-    name[length] = '\0';
-    return fnmatch(segment, name, flags) == 0;
+    return ignore_load_excludes(file, base_length);
 }
 
-// The path without its first name, or NULL when that was its last.
-static const char *skip_name(const char *path) {
-    const char *slash = strchr(path, '/');
-    return slash ? slash + 1 : NULL;
-}
-
-// On a mismatch only the latest `**` takes one more name, so no pattern costs exponential time.
-static bool matches_path(const struct rule *rule, const char *path, int flags) {
-    const char *segment = rule->first;
-    const char *retry_segment = NULL;
-    const char *retry_path = NULL;
-    while (path) {
-        if (segment <= rule->last && spans_directories(segment)) {
-            if (segment == rule->last) {
-                return true;
-            }
-            retry_segment = segment += strlen(segment) + 1;
-            retry_path = path;
-        } else if (segment <= rule->last && matches_first_name(segment, path, flags)) {
-            segment += strlen(segment) + 1;
-            path = skip_name(path);
-        } else if (retry_segment) {
-            segment = retry_segment;
-            path = retry_path = skip_name(retry_path);
-        } else {
-            return false;
-        }
-    }
-    return segment > rule->last;
+// Like Debian 12's and 13's git, this compares a path's literal start apart from the rest. So the
+// stars of `a**/b` span folders, which in git 2.55 they do not.
+static bool matches_path(const struct rule *rule, const char *path, bool fold_case) {
+    size_t length = rule->literal_length;
+    int difference =
+        fold_case ? strncasecmp(rule->pattern, path, length) : strncmp(rule->pattern, path, length);
+    return difference == 0 && glob_matches(rule->pattern + length, path + length, fold_case);
 }
 
 enum ignore_verdict ignore_match(const struct ignore_rules *rules,
@@ -140,14 +124,13 @@ enum ignore_verdict ignore_match(const struct ignore_rules *rules,
     const char *relative = query->path + rules->base_length + 1;
     const char *name = strrchr(query->path, '/') + 1;
     uint32_t letters = letters_of(name, strlen(name));
-    int flags = query->fold_case ? FNM_CASEFOLD : 0;
     for (size_t i = rules->count; i-- > 0;) {
         const struct rule *rule = &rules->rules[i];
         if ((rule->letters & ~letters) || (rule->only_directories && !query->is_directory)) {
             continue;
         }
-        if (rule->anchored ? matches_path(rule, relative, flags)
-                           : fnmatch(rule->first, name, flags) == 0) {
+        if (rule->anchored ? matches_path(rule, relative, query->fold_case)
+                           : glob_matches(rule->pattern, name, query->fold_case)) {
             return rule->negated ? IGNORE_INCLUDED : IGNORE_EXCLUDED;
         }
     }

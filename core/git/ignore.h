@@ -21,9 +21,13 @@ struct ignore_query {
 
 struct ignore_rules;
 
-// Loads `file`, whose rules apply below the directory named by the first `base_length` bytes of a
-// query's path. A file that cannot be read gives NULL, which the functions below take as no rules.
+// Loads a .gitignore, whose rules apply below the directory named by the first `base_length` bytes
+// of a query's path. A file that cannot be read gives NULL, which the functions below take as no
+// rules. So does a link, which git does not follow in a working tree.
 struct ignore_rules *ignore_load(const char *file, size_t base_length);
+
+// The same for info/exclude and the user's global file, which may be links.
+struct ignore_rules *ignore_load_excludes(const char *file, size_t base_length);
 
 // The verdict of the last rule that matches the path itself; its parents are not considered.
 enum ignore_verdict ignore_match(const struct ignore_rules *rules,

@@ -1,45 +1,38 @@
-// Repositories and diffs, through libgit2. A negative result is libgit2's; repo_error explains it.
+// An open repository: where HEAD is, and what a file held there.
 #pragma once
 
-#include <git2.h>
-#include <stdbool.h>
-
-enum {
-    REPO_BRANCH_SIZE = 1024,
-    REPO_COMMIT_SIZE = 65
-};
+#include "git/inputs.h"
+#include "git/objects.h"
 
 struct repo_head {
-    char branch[REPO_BRANCH_SIZE]; // Empty when detached.
-    char commit[REPO_COMMIT_SIZE]; // Empty before the first commit.
-    const char *operation;         // A merge, rebase or the like under way, or NULL.
+    char branch[REF_NAME_SIZE]; // Empty when detached.
+    char commit[ID_TEXT_SIZE];  // Empty before the first commit.
+    const char *operation;      // A merge, rebase or the like under way, or NULL.
 };
 
-struct repo_diff {
-    git_buf buffer;    // The caller disposes of it.
-    const char *hunks; // Points into the buffer, past the file header.
-    size_t length, added, removed;
-    bool binary;
+struct repo {
+    struct layout layout;
+    struct objects objects;
+    const char *problem; // Why the last call did not give LOOKUP_FOUND.
+
+    // The refs are read again only once one of `head_inputs` has changed.
+    struct repo_head head;
+    struct inputs head_inputs;
 };
 
-// Initialises libgit2 the first time. That takes milliseconds, so commands without git skip it.
-void repo_start_library(void);
+// Opens the repository whose working tree holds `directory`. Close it whatever the result.
+enum lookup repo_open(struct repo *repo, const char *directory);
 
-// The cause of this thread's last failure.
-const char *repo_error(void);
+enum lookup repo_head(struct repo *repo, struct repo_head *head);
 
-// Opens the repository whose working tree holds `directory`: GIT_ENOTFOUND if there is none.
-int repo_open(git_repository **repository, const char *directory);
-
-int repo_head(git_repository *repository, struct repo_head *head);
-
-// GIT_ENOTFOUND when there is no commit yet, or it has no such file.
-int repo_file_at_head(git_repository *repository, const char *path, git_blob **blob);
+// LOOKUP_ABSENT when there is no commit yet, or it has no such file.
+enum lookup repo_file_at_head(struct repo *repo, const char *path, struct blob *blob);
 
 // Visits the file at each commit that the newest `limit` entries of HEAD's reflog moved to or from,
 // newest first. A commit that lacks the file, or has since been collected, is passed over.
-int repo_file_versions(git_repository *repository, const char *path, size_t limit,
-                       void (*visit)(void *context, const git_blob *blob), void *context);
+enum lookup repo_file_versions(struct repo *repo, const char *path, size_t limit,
+                               void (*visit)(void *context, const struct blob *blob),
+                               void *context);
 
-int repo_diff(const char *old_text, size_t old_length, const char *new_text, size_t new_length,
-              unsigned context, struct repo_diff *diff);
+// Closing twice is harmless.
+void repo_close(struct repo *repo);

@@ -1,70 +1,54 @@
 #include "git/scope.h"
 
-#include <stdio.h>
-
 #include "alloc.h"
-#include "git/repo.h"
+#include "git/config.h"
+#include "git/config_file.h"
+#include "git/trust.h"
 #include "stat/version.h"
 
-static char *join(const char *directory, size_t length, const char *rest) {
-    char *path = NULL;
-    return alloc_checked(asprintf(&path, "%.*s%s", (int)length, directory, rest) < 0 ? NULL : path);
-}
-
 // Takes over `path`.
-static struct scope_source *follow(struct scope *scope, char *path) {
-    scope->sources = alloc_grow(scope->sources, &scope->source_capacity, scope->source_count + 1,
-                                sizeof *scope->sources);
-    struct scope_source *source = &scope->sources[scope->source_count++];
-    *source = (struct scope_source){.path = path, .version = version_digest_at(path)};
-    return source;
+static void add_rules(struct scope *scope, char *path, size_t base_length,
+                      struct ignore_rules *(*load)(const char *file, size_t base_length)) {
+    struct scope_source source = {.file = inputs_add(&scope->inputs, path)};
+    source.rules = load(source.file.path, base_length);
+    scope->sources =
+        alloc_grow(scope->sources, &scope->source_capacity, scope->source_count + 1, sizeof source);
+    scope->sources[scope->source_count++] = source;
 }
 
-static void add_rules(struct scope *scope, char *path, size_t base_length) {
-    follow(scope, path)->rules = ignore_load(path, base_length);
-}
-
-static char *global_rules_file(git_config *config, const char *workdir) {
-    git_buf configured = {0};
-    if (git_config_get_path(&configured, config, "core.excludesFile") == 0) {
-        // Git reads it from the top of the working tree, and takes an empty name for none.
-        size_t length = configured.ptr[0] == '/' ? 0 : strlen(workdir);
-        char *path = configured.size ? join(workdir, length, configured.ptr) : NULL;
-        git_buf_dispose(&configured);
-        return path;
+static char *global_rules_file(const struct config *config, const char *workdir) {
+    const struct config_entry *entry = config_find(config, "core.excludesfile");
+    if (!entry) {
+        return config_user_file("ignore");
     }
-    const char *base = getenv("XDG_CONFIG_HOME");
-    if (base && *base) {
-        return join(base, strlen(base), "/git/ignore");
+    // Git reads it from the top of the working tree, and takes an empty name for none.
+    const char *name = entry->value;
+    if (!name || !*name) {
+        return NULL;
     }
-    base = getenv("HOME");
-    return base ? join(base, strlen(base), "/.config/git/ignore") : NULL;
+    return strchr("/~", *name) ? config_expand_home(name) : alloc_format("%s/%s", workdir, name);
 }
 
-static void read_repository(struct scope *scope, git_repository *repository) {
-    const char *common = git_repository_commondir(repository);
-    const char *own = git_repository_path(repository);
-    scope->index_file = join(own, strlen(own), "index");
-    follow(scope, join(common, strlen(common), "config"));
+static void read_repository(struct scope *scope, const struct layout *layout) {
+    scope->index_file = alloc_format("%s/index", layout->own);
+    scope->id_size = layout->id_size;
+    struct config config = config_load(layout, &scope->inputs);
+    const struct config_entry *ignore_case = config_find(&config, "core.ignorecase");
+    scope->fold_case = ignore_case && config_is_true(ignore_case->value);
 
     for (size_t end = strlen(scope->directory); end-- > scope->workdir_length;) {
         if (scope->directory[end] == '/') {
-            add_rules(scope, join(scope->directory, end, "/.gitignore"), end);
+            add_rules(scope, alloc_format("%.*s/.gitignore", (int)end, scope->directory), end,
+                      ignore_load);
         }
     }
-    add_rules(scope, join(common, strlen(common), "info/exclude"), scope->workdir_length);
-
-    git_config *config = NULL;
-    if (git_repository_config_snapshot(&config, repository) == 0) {
-        int fold_case = 0;
-        git_config_get_bool(&fold_case, config, "core.ignoreCase");
-        scope->fold_case = fold_case;
-        char *global = global_rules_file(config, git_repository_workdir(repository));
-        if (global) {
-            add_rules(scope, global, scope->workdir_length);
-        }
-        git_config_free(config);
+    add_rules(scope, alloc_format("%s/info/exclude", layout->common), scope->workdir_length,
+              ignore_load_excludes);
+    char *global = global_rules_file(&config, layout->workdir);
+    if (global) {
+        add_rules(scope, global, scope->workdir_length, ignore_load_excludes);
     }
+    config_free(&config);
 }
 
 // With core.worktree set, a repository's working tree can be anywhere.
@@ -76,28 +60,26 @@ static bool lies_in(const char *directory, const char *workdir, size_t length) {
 void scope_open(struct scope *scope, const char *directory) {
     *scope = (struct scope){.directory = alloc_string(directory), .index_version = VERSION_UNKNOWN};
     // Taken first: a `git init` that is still running shows as a change next time.
-    char *marker = join(directory, strlen(directory), "/.git");
+    char *marker = alloc_format("%s/.git", directory);
     uint64_t marker_version = version_digest_at(marker);
 
-    git_repository *repository = NULL;
-    int error = repo_open(&repository, directory);
-    if (!error) {
-        const char *workdir = git_repository_workdir(repository);
-        scope->workdir_length = strlen(workdir) - 1;
-        scope->open = lies_in(directory, workdir, scope->workdir_length);
-    } else if (error != GIT_ENOTFOUND) {
-        scope->error = alloc_string(repo_error());
+    struct layout layout;
+    bool found = layout_find(&layout, directory);
+    if (found && trust_allows(&layout, &scope->inputs)) {
+        scope->workdir_length = strlen(layout.workdir);
+        scope->open = lies_in(directory, layout.workdir, scope->workdir_length);
+    } else if (found) {
+        scope->error = TRUST_REFUSAL;
     }
     if (scope->open) {
-        read_repository(scope, repository);
+        read_repository(scope, &layout);
     }
-    if (scope->error) {
-        follow(scope, join(marker, strlen(marker), "/config"));
-    } else if (!scope->open || scope->workdir_length < strlen(directory)) {
-        follow(scope, alloc_string(marker))->version = marker_version;
+    if (scope->open && scope->workdir_length == strlen(directory)) {
+        free(marker);
+    } else {
+        inputs_add_as(&scope->inputs, marker, marker_version);
     }
-    free(marker);
-    git_repository_free(repository);
+    layout_free(&layout);
 }
 
 static bool same_rules(const struct scope *a, const struct scope *b) {
@@ -106,29 +88,26 @@ static bool same_rules(const struct scope *a, const struct scope *b) {
     for (size_t i = 0; same && i < a->source_count; i++) {
         const struct scope_source *left = &a->sources[i];
         const struct scope_source *right = &b->sources[i];
-        same = strcmp(left->path, right->path) == 0 &&
-               (left->version == right->version || (!left->rules && !right->rules));
+        same = strcmp(left->file.path, right->file.path) == 0 &&
+               (left->file.version == right->file.version || (!left->rules && !right->rules));
     }
     return same;
 }
 
-bool scope_refresh(struct scope *scope) {
-    for (size_t i = 0; i < scope->source_count; i++) {
-        if (version_digest_at(scope->sources[i].path) == scope->sources[i].version) {
-            continue;
-        }
-        struct scope old = *scope;
-        scope_open(scope, old.directory);
-        // Tracked files stay in view while the index is read again.
-        scope->tracked = old.tracked;
-        old.tracked = (struct tracked){0};
-        // Git rewrites its configuration for every new tracking branch, which is worth no rescan.
-        bool differs = (old.open || scope->open) && !same_rules(&old, scope);
-        scope->index_needed = old.index_needed && !differs;
-        scope_close(&old);
-        return differs;
+bool scope_refresh(struct scope *scope, const struct scope *refreshed) {
+    if (!inputs_changed(&scope->inputs, refreshed ? &refreshed->inputs : NULL)) {
+        return false;
     }
-    return false;
+    struct scope old = *scope;
+    scope_open(scope, old.directory);
+    // Tracked files stay in view while the index is read again.
+    scope->tracked = old.tracked;
+    old.tracked = (struct tracked){0};
+    // Git rewrites its configuration for every new tracking branch, which is worth no rescan.
+    bool differs = (old.open || scope->open) && !same_rules(&old, scope);
+    scope->index_needed = old.index_needed && !differs;
+    scope_close(&old);
+    return differs;
 }
 
 enum ignore_verdict scope_match(const struct scope *scope, const struct ignore_query *query) {
@@ -146,12 +125,11 @@ bool scope_tracks(struct scope *scope, const char *path) {
 
 void scope_close(struct scope *scope) {
     for (size_t i = 0; i < scope->source_count; i++) {
-        free(scope->sources[i].path);
         ignore_free(scope->sources[i].rules);
     }
     free(scope->sources);
     free(scope->directory);
-    free(scope->error);
+    inputs_free(&scope->inputs);
     free(scope->index_file);
     tracked_free(&scope->tracked);
 }

@@ -3,25 +3,27 @@
 #pragma once
 
 #include "git/ignore.h"
+#include "git/inputs.h"
 #include "git/tracked.h"
 
 struct scope_source {
-    char *path;
-    uint64_t version;
-    struct ignore_rules *rules; // NULL for a file that is only followed for changes.
+    struct input file;
+    struct ignore_rules *rules; // NULL while the file is missing.
 };
 
 struct scope {
     char *directory;
-    bool open;   // Whether a repository was found and could be opened.
-    char *error; // Why one that was found could not.
+    bool open;         // Whether a repository was found and could be opened.
+    const char *error; // Why one that was found could not.
     bool fold_case;
     size_t workdir_length;
     struct scope_source *sources; // Strongest first.
     size_t source_count, source_capacity;
+    struct inputs inputs; // Those files, and the configuration that chose them.
 
     // The index costs time and memory, so the owner loads `tracked` only once a rule has matched.
     char *index_file;
+    size_t id_size;
     bool index_needed;
     uint64_t index_version; // VERSION_UNKNOWN while `tracked` is due to be loaded.
     struct tracked tracked;
@@ -30,8 +32,10 @@ struct scope {
 // `directory` is absolute and free of links.
 void scope_open(struct scope *scope, const char *directory);
 
-// Reopens the scope if one of its sources changed. Returns whether verdicts may now differ.
-bool scope_refresh(struct scope *scope);
+// Reopens the scope if one of its inputs changed. Returns whether verdicts may now differ.
+// `refreshed` is NULL, or a scope that has just been: the files that they share are not looked at
+// twice.
+bool scope_refresh(struct scope *scope, const struct scope *refreshed);
 
 enum ignore_verdict scope_match(const struct scope *scope, const struct ignore_query *query);
 

@@ -4,13 +4,15 @@
 #include <stdio.h>
 
 #include "alloc.h"
+#include "git/lookup.h"
 #include "stat/version.h"
 #include "table_key.h"
 
 enum {
-    ID_SIZE = 20,
-    ENTRY_HEAD_SIZE = 40 + ID_SIZE + 2, // Stat data, object id, flags.
-    EXTENDED_FLAG = 0x40,               // In the first byte of the flags: two more bytes follow.
+    // An entry starts with stat data, an object id and flags.
+    STAT_SIZE = 40,
+    FLAGS_SIZE = 2,
+    EXTENDED_FLAG = 0x40, // In the first byte of the flags: two more bytes follow.
 };
 
 // Keys are only listed while the index is read. Putting them into the table all at once lets the
@@ -23,6 +25,7 @@ struct key_list {
 
 struct reader {
     FILE *file;
+    size_t id_size;
     uint32_t version;
     char *suffix; // getdelim's buffer.
     size_t suffix_capacity;
@@ -85,11 +88,12 @@ static size_t read_dropped_count(struct reader *reader) {
 }
 
 static bool read_entry(struct reader *reader, struct key_list *list) {
-    unsigned char head[ENTRY_HEAD_SIZE];
-    if (!read_bytes(reader, head, sizeof head)) {
+    unsigned char head[STAT_SIZE + SHA256_SIZE + FLAGS_SIZE];
+    size_t head_size = STAT_SIZE + reader->id_size + FLAGS_SIZE;
+    if (!read_bytes(reader, head, head_size)) {
         return false;
     }
-    size_t extra = head[ENTRY_HEAD_SIZE - 2] & EXTENDED_FLAG ? 2 : 0;
+    size_t extra = head[head_size - FLAGS_SIZE] & EXTENDED_FLAG ? 2 : 0;
     if (!read_bytes(reader, head, extra)) {
         return false;
     }
@@ -107,7 +111,7 @@ static bool read_entry(struct reader *reader, struct key_list *list) {
     memcpy(reader->path + kept, reader->suffix, (size_t)size);
     reader->length = kept + (size_t)size - 1;
     add_path(list, reader->path, known);
-    size_t padding = (8 - (ENTRY_HEAD_SIZE + extra + (size_t)size) % 8) % 8;
+    size_t padding = (8 - (head_size + extra + (size_t)size) % 8) % 8;
     return reader->version == 4 || read_bytes(reader, head, padding);
 }
 
@@ -130,28 +134,26 @@ static bool find_shared_file(struct reader *reader, const char *index_file, char
     while (read_bytes(reader, head, sizeof head) && memcmp(head, "link", 4) != 0) {
         fseek(reader->file, big_endian(head + 4), SEEK_CUR);
     }
-    unsigned char id[ID_SIZE];
-    char hex[2 * ID_SIZE + 1];
-    if (!read_bytes(reader, id, sizeof id)) {
+    unsigned char id[SHA256_SIZE];
+    char hex[ID_TEXT_SIZE];
+    if (!read_bytes(reader, id, reader->id_size)) {
         return false;
     }
-    for (size_t i = 0; i < sizeof id; i++) {
-        snprintf(hex + 2 * i, 3, "%02x", id[i]);
-    }
+    id_to_text(id, reader->id_size, hex);
     int folder_length = (int)(strrchr(index_file, '/') - index_file);
     snprintf(shared, PATH_MAX, "%.*s/sharedindex.%s", folder_length, index_file, hex);
     return true;
 }
 
 // Returns whether there is a shared file to read too, if asked for one.
-static bool add_index(struct key_list *list, const char *index_file, char *shared) {
+static bool add_index(struct key_list *list, const char *index_file, size_t id_size, char *shared) {
     uv_stat_t info;
     int descriptor = version_open(index_file, &info);
     if (descriptor < 0) {
         list->damaged = descriptor != UV_ENOENT;
         return false;
     }
-    struct reader reader = {.file = alloc_checked(fdopen(descriptor, "rb"))};
+    struct reader reader = {.file = alloc_checked(fdopen(descriptor, "rb")), .id_size = id_size};
     flockfile(reader.file); // Once, so that each small read need not take the lock.
     list->damaged = !read_entries(&reader, list);
     funlockfile(reader.file);
@@ -161,12 +163,15 @@ static bool add_index(struct key_list *list, const char *index_file, char *share
     return split;
 }
 
-struct tracked tracked_load(const char *index_file) {
+struct tracked tracked_load(const char *index_file, size_t id_size) {
+    if (id_size == 0) {
+        return (struct tracked){.damaged = true};
+    }
     struct key_list list = {0};
     char shared[PATH_MAX];
     // A path removed since the split still counts as tracked, which errs towards watching it.
-    if (add_index(&list, index_file, shared)) {
-        add_index(&list, shared, NULL);
+    if (add_index(&list, index_file, id_size, shared)) {
+        add_index(&list, shared, id_size, NULL);
     }
     return to_table(list);
 }

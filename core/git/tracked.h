@@ -15,8 +15,9 @@ struct tracked {
     bool damaged; // The index could not be read to its end, so paths may be missing.
 };
 
-// Safe on any thread. A missing index tracks nothing.
-struct tracked tracked_load(const char *index_file);
+// Safe on any thread. A missing index tracks nothing. `id_size` is the repository's, as in struct
+// layout.
+struct tracked tracked_load(const char *index_file, size_t id_size);
 
 // `path` is relative to the working tree.
 bool tracked_has(const struct tracked *tracked, const char *path);

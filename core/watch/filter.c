@@ -110,12 +110,14 @@ void filter_set_repository(struct view *view, struct directory *directory, bool 
 }
 
 void filter_refresh(struct view *view) {
+    const struct scope *refreshed = NULL;
     struct repository *repository = NULL;
     LIST_FOREACH(repository, &view->repositories, link) {
         struct scope *scope = &repository->scope;
-        if (scope_refresh(scope)) {
+        if (scope_refresh(scope, refreshed)) {
             view_queue(view, repository->node->directory);
         }
+        refreshed = scope;
         if (scope->index_needed && version_digest_at(scope->index_file) != scope->index_version) {
             scope->index_version = VERSION_UNKNOWN;
         }

@@ -31,6 +31,7 @@ struct index_job {
     struct scanner *scanner;
     struct repository *repository; // NULL once it is gone.
     char *file;
+    size_t id_size;
     struct tracked tracked;
 };
 
@@ -134,7 +135,7 @@ static void start_scan_job(struct scanner *scanner) {
 
 static void perform_index_job(uv_work_t *work) {
     struct index_job *job = (struct index_job *)work;
-    job->tracked = tracked_load(job->file);
+    job->tracked = tracked_load(job->file, job->id_size);
 }
 
 static void finish_index_job(uv_work_t *work, int status) {
@@ -164,6 +165,7 @@ static void start_index_job(struct scanner *scanner, struct repository *reposito
     job->scanner = scanner;
     job->repository = repository;
     job->file = alloc_string(repository->scope.index_file);
+    job->id_size = repository->scope.id_size;
     repository->borrower = &job->repository;
     repository->scope.index_version = version_digest_at(job->file);
     scanner->jobs++;

@@ -89,7 +89,15 @@ return {
     end
     local repository, message, code = git.open(project.root)
     if repository then
+      local head, reason = repository:head()
       repository:close()
+      if not head then
+        findings[#findings + 1] = {
+          problem = "Moves of git's HEAD are not followed: " .. reason,
+          remedy = "All else works. If `git status` works here, a newer Watchkeep may too.",
+          advice = true,
+        }
+      end
     elseif code ~= "ENOENT" then
       findings[#findings + 1] = {
         problem = "Git's ignore rules and moves of HEAD are not followed: " .. message,

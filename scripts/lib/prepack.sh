@@ -12,7 +12,7 @@ install -D --strip "$root/build/pack/watchkeep" "$root/bin/watchkeep"
 
 # The libraries that were linked in ask for their notices to travel with them.
 for package in liblua5.4-dev lua-cjson-dev lua-luv-dev libuv1-dev libgit2-dev libmbedtls-dev \
-  libhttp-parser-dev libssh2-1-dev; do
+  libhttp-parser-dev libssh2-1-dev libpcre2-dev libyaml-dev; do
   notice=/usr/share/doc/$package/copyright
   if [[ -f $notice ]]; then install -D -m 644 "$notice" "$root/bin/licenses/${package%-dev}"; fi
 done

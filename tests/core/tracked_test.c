@@ -1,5 +1,6 @@
 #include "git/tracked.h"
 
+#include "git/lookup.h"
 #include "watch_fixture.h"
 
 static void make_repository(void) {
@@ -9,7 +10,7 @@ static void make_repository(void) {
 }
 
 static void expect_what_git_lists(const char *after) {
-    struct tracked tracked = tracked_load(".git/index");
+    struct tracked tracked = tracked_load(".git/index", SHA1_SIZE);
     assert_false(tracked.damaged);
     FILE *listed = popen("git ls-files --sparse", "r");
     for (char path[512]; fgets(path, sizeof path, listed);) {
@@ -45,7 +46,7 @@ static void reads_every_form_of_index(void **state) {
 
 static void a_missing_index_tracks_nothing(void **state) {
     (void)state;
-    struct tracked tracked = tracked_load(".git/index");
+    struct tracked tracked = tracked_load(".git/index", SHA1_SIZE);
     assert_false(tracked.damaged || tracked_has(&tracked, "f"));
     tracked_free(&tracked);
 }
@@ -56,7 +57,7 @@ static void a_cut_index_is_called_damaged(void **state) {
     sh("git update-index --index-version 4");
     for (off_t size = 400; size >= 0; size--) {
         assert_int_equal(truncate(".git/index", size), 0);
-        struct tracked tracked = tracked_load(".git/index");
+        struct tracked tracked = tracked_load(".git/index", SHA1_SIZE);
         assert_true(tracked.damaged);
         tracked_free(&tracked);
     }
@@ -65,7 +66,7 @@ static void a_cut_index_is_called_damaged(void **state) {
 static void a_fifo_is_called_damaged_instead_of_waited_for(void **state) {
     (void)state;
     sh("mkdir .git && mkfifo .git/index");
-    struct tracked tracked = tracked_load(".git/index");
+    struct tracked tracked = tracked_load(".git/index", SHA1_SIZE);
     assert_true(tracked.damaged);
     tracked_free(&tracked);
 }

@@ -171,14 +171,14 @@ static void a_submodule_has_its_own_rules_and_index(void **state) {
     expect_news("+a.o +sub/a.log ~sub/t.o");
 }
 
-static void a_repository_that_cannot_be_opened_is_watched_whole(void **state) {
+static void an_unknown_kind_of_id_costs_only_the_index(void **state) {
     (void)state;
     sh("git init -q && git config core.repositoryformatversion 1"
-       " && git config extensions.fromTheFuture true && echo '*.log' >.gitignore");
+       " && git config extensions.objectFormat future && echo '*.log' >.gitignore");
     start();
-    sh("touch a.log");
-    expect_news("+a.log");
-    assert_non_null(strstr(status().git_error, "fromthefuture"));
+    sh("touch a.log a.txt");
+    expect_news("+a.txt");
+    assert_non_null(strstr(status().git_error, "index"));
 }
 
 static const char *pick(const char *const *choices, size_t count, unsigned *seed) {
@@ -246,6 +246,17 @@ static void agrees_with_git_on_random_rules(void **state) {
     sorted_text(&all);
 }
 
+static void a_linked_gitignore_is_not_followed(void **state) {
+    (void)state;
+    sh("git init -q ~ && echo '*.log' >~/rules && ln -s rules ~/.gitignore && mkdir a"
+       " && ln -s ../../rules a/.gitignore && echo '*.o' >~/more && ln -sf ~/more "
+       "~/.git/info/exclude");
+    start();
+    sh("touch x.log a/x.log x.o");
+    expect_news("+a/x.log +x.log");
+    sh("test \"$(git check-ignore x.log a/x.log x.o 2>/dev/null)\" = x.o");
+}
+
 static void folds_case_where_git_does(void **state) {
     (void)state;
     sh("git init -q && git config core.ignoreCase true && echo '*.log' >.gitignore");
@@ -269,8 +280,9 @@ int main(void) {
         WITH_INOTIFY(a_setting_that_changes_no_rule_costs_no_rescan),
         WITH_BOTH(a_linked_worktree_has_its_own_index),
         WITH_BOTH(a_submodule_has_its_own_rules_and_index),
-        WITH_BOTH(a_repository_that_cannot_be_opened_is_watched_whole),
+        WITH_BOTH(an_unknown_kind_of_id_costs_only_the_index),
         WITH_INOTIFY(agrees_with_git_on_random_rules),
+        WITH_BOTH(a_linked_gitignore_is_not_followed),
         WITH_INOTIFY(folds_case_where_git_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

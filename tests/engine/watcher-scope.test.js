@@ -4,6 +4,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
 import { createSandbox } from '../support/index.js'
+import { newGit } from '../support/new-git.js'
 import { kernelWatches, watch } from '../support/watched.js'
 
 test('an ignored tree costs no watches, however many sessions there are', async t => {
@@ -59,15 +60,45 @@ const LAYOUTS = {
   },
   'a split index': box => (box.git('update-index', '--split-index'), '.'),
   'a sparse index': box => (box.git('sparse-checkout', 'set', '--sparse-index', 'docs'), '.'),
+  'a relative worktree': box => {
+    box.git('worktree', 'add', '--relative-paths', '../linked')
+    return '../linked'
+  },
+  'a worktree of a bare repository': box => {
+    box.git('clone', '--bare', '.', '../bare.git')
+    box.git('-C', '../bare.git', 'worktree', 'add', '../linked')
+    return '../linked'
+  },
+  'a repository kept apart from its files': box => {
+    box.git('init', '--separate-git-dir', '../kept apart')
+    return '.'
+  },
 }
 
-for (const [layout, arrange] of Object.entries(LAYOUTS)) {
-  test(`git's rules hold, and a switch of branch is told, in ${layout}`, async t => {
-    const box = createSandbox(t, { git: true, files: { ...RULES, 'src/index.js': '' } })
-    box.write('tracked.log')
-    box.git('add', '--force', 'tracked.log')
-    box.commit()
-    const cwd = box.path(arrange(box))
+/** The options of `git init`, and the layouts that each is tried in. */
+const FORMATS = [
+  ['', Object.keys(LAYOUTS)],
+  ['--ref-format=reftable', ['a plain repository', 'a linked worktree', 'a submodule']],
+  ['--object-format=sha256', ['a plain repository', 'a split index', 'a sparse index']],
+  ['--ref-format=reftable --object-format=sha256', ['a relative worktree']],
+]
+
+/** The engine keeps the `git` on PATH, which may be too old to read what this one makes. */
+function createRepository(t, format = '') {
+  const box = createSandbox(t, { files: { ...RULES, 'src/index.js': '', 'tracked.log': '' } })
+  box.git = (...args) => newGit(box, ...args)
+  box.git('init', ...format.split(' ').filter(Boolean))
+  box.git('add', '--force', 'tracked.log')
+  box.commit()
+  return box
+}
+
+const CASES = FORMATS.flatMap(([format, layouts]) => layouts.map(layout => [layout, format]))
+
+for (const [layout, format] of CASES) {
+  test(`git's rules hold, and a switch of branch is told, in ${layout} ${format}`, async t => {
+    const box = createRepository(t, format)
+    const cwd = box.path(LAYOUTS[layout](box))
     const { check, news } = await watch(box, {}, cwd)
     for (const name of ['tracked.log', 'new.log', 'docs/keep.log', 'docs/new.log']) {
       box.write(path.join(cwd, name), 'text')
@@ -102,16 +133,34 @@ test('a submodule inside the project has its own rules', async t => {
   assert.deepEqual(await news(), { 'a.log': 'created', 'library/a.tmp': 'created' })
 })
 
-test('a SHA-256 repository is watched without its rules, and doctor says why', async t => {
-  const box = createSandbox(t, { files: RULES })
-  box.git('init', '--object-format=sha256')
-  box.commit()
-  const { check, news, observe } = await watch(box)
-  box.write({ 'new.log': '', 'new.txt': 'one\n' })
-  assert.deepEqual(await news(), { 'new.log': 'created', 'new.txt': 'created' })
-  await observe('new.txt')
-  box.write('new.txt', 'two\n')
-  assert.match((await check()).notice, /-one\n.*\+two/)
-  assert.equal((await box.json(['status'], { cwd: 'docs' })).root, box.project)
-  assert.match((await box.run(['doctor'])).stdout, /SHA-256/)
+test('an extension that no git knows yet changes nothing', async t => {
+  const box = createRepository(t)
+  box.git('branch', 'topic')
+  box.git('config', 'core.repositoryFormatVersion', '1')
+  box.git('config', 'extensions.fromTheFuture', 'true')
+  const { check, news } = await watch(box)
+  box.write({ 'tracked.log': 'text', 'new.log': '' })
+  assert.deepEqual(await news(), { 'tracked.log': 'modified' })
+  box.write('.git/HEAD', 'ref: refs/heads/topic\n')
+  assert.match((await check()).notice, /main.*topic/)
+})
+
+test('a move to reftable in mid-session is no news, and HEAD is still followed', async t => {
+  const box = createRepository(t)
+  const { check } = await watch(box)
+  assert.equal((await check()).notice, null)
+  box.git('refs', 'migrate', '--ref-format=reftable')
+  assert.equal((await check()).notice, null)
+  box.git('switch', '--create', 'topic')
+  assert.match((await check()).notice, /main.*topic/)
+})
+
+test('with refs in an unknown format the rules hold, and doctor says what does not', async t => {
+  const box = createRepository(t, '--ref-format=reftable')
+  box.git('config', 'extensions.refStorage', 'future')
+  box.remove('.git/reftable')
+  const { news } = await watch(box)
+  box.write({ 'tracked.log': 'text', 'new.log': '' })
+  assert.deepEqual(await news(), { 'tracked.log': 'modified' })
+  assert.match((await box.run(['doctor'])).stdout, /HEAD are not followed.*unknown format/)
 })

@@ -31,7 +31,7 @@ test('the tarball from npm pack carries the engine and runs no script', async t 
   const engine = path.join(installed, 'bin/watchkeep')
   const { stdout: libraries } = await runTool(sandbox, 'ldd', [engine])
   assert.match(libraries, /libzip/)
-  assert.doesNotMatch(libraries, /liblua|libuv|libgit2|libmbed/)
+  assert.doesNotMatch(libraries, /liblua|libuv|libgit2|libmbed|libyaml/)
   await assertPluginWorks(host)
 })
 

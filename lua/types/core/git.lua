@@ -1,7 +1,7 @@
 ---@meta core.git
 
----Git through libgit2, which is initialised on first use. Ignore rules are the watcher's business:
----see `Watcher:ignores`.
+---Git repositories, with refs in files or reftables and ids of either kind. Ignore rules are the
+---watcher's business: see `Watcher:ignores`.
 local git = {}
 
 ---@class GitHead
@@ -22,7 +22,7 @@ local Repository = {}
 ---@param directory string
 ---@return GitRepository? repository Freed by the collector or by `close`.
 ---@return string? message Why it cannot be opened, fit for `doctor`.
----@return string? code `ENOENT` when there is no repository; `ENOTSUP` when one cannot be opened.
+---@return string? code `ENOENT` when there is no repository; `ENOTSUP` when it is another user's.
 function git.open(directory) end
 
 ---Compares two texts. Needs no repository.
@@ -42,6 +42,7 @@ function Repository:workdir() end
 function Repository:head() end
 
 ---A file as committed at HEAD, byte for byte: no line-ending conversion or other filter is applied.
+---With SHA-256 ids, this and `file_versions` start `git cat-file`, which lives until `close`.
 ---@param path string Relative to `workdir`.
 ---@return string? content
 ---@return string? message

@@ -2,11 +2,29 @@ local git = require("core.git")
 local new_folder = dofile("tests/lua/core/folder.lua")
 
 local FIRST_COMMIT = "git init -q && mkdir a && echo one >a/f && git add -A && git commit -qm one"
+local NEW_GIT = 'PATH="$(dirname "${WATCHKEEP_NEW_GIT:?}"):$PATH"; '
 
-describe("a git repository", function()
+-- Git takes the formats of a new repository from these variables.
+local FORMATS = {
+  ["a git repository"] = "",
+  ["one with SHA-256 ids"] = "export GIT_DEFAULT_HASH=sha256",
+  ["one with reftable"] = NEW_GIT .. "export GIT_DEFAULT_REF_FORMAT=reftable",
+}
+
+---@param setup string shell code that runs before each command
+local function folder_with(setup)
+  local folder = new_folder()
+  local sh = folder.sh
+  function folder.sh(script)
+    return sh(setup .. "\n" .. script)
+  end
+  return folder
+end
+
+local function describe_repository(setup)
   local folder
   before_each(function()
-    folder = new_folder()
+    folder = folder_with(setup)
   end)
   after_each(function()
     folder.remove()
@@ -79,7 +97,13 @@ describe("a git repository", function()
     local repository <close> = open()
     assert.same({ "one\n", "two\n" }, repository:file_versions("a/f", 10))
     assert.same({ "one\n" }, repository:file_versions("a/f", 1))
-    folder.sh("rm -r .git/logs")
+    folder.sh("git gc -q")
+    assert.same({ "one\n", "two\n" }, repository:file_versions("a/f", 10))
+  end)
+
+  it("has no earlier contents without a reflog, and makes none", function()
+    folder.sh("git init -q && git config core.logAllRefUpdates false && " .. FIRST_COMMIT)
+    local repository <close> = open()
     assert.same({}, repository:file_versions("a/f", 10))
     folder.sh("test ! -e .git/logs")
   end)
@@ -91,12 +115,36 @@ describe("a git repository", function()
     assert.same({ "two\n", "one\n" }, repository:file_versions("a/f", 10))
   end)
 
-  it("tells no repository from one that cannot be opened", function()
+  it("finds a branch among thousands, and a content far back in a long reflog", function()
+    local first = folder.sh(FIRST_COMMIT .. " && git rev-parse HEAD")
+    folder.sh("echo two >a/f && git commit -qam two")
+    folder.sh([[for n in $(seq 40); do git commit -q --allow-empty -m $(seq -s- 60); done]])
+    folder.sh("seq -f 'create refs/heads/b%g " .. first .. "' 1000 | git update-ref --stdin")
+    folder.sh("git tag -am tag v1 && git pack-refs --all && git symbolic-ref HEAD refs/heads/b999")
+    local repository <close> = open()
+    assert.same({ branch = "b999", commit = first }, repository:head())
+    assert.equal(2, #repository:file_versions("a/f", 100))
+    folder.sh("git update-ref -d refs/heads/b999")
+    assert.same({ branch = "b999" }, repository:head())
+  end)
+
+  it("runs nothing that a partial clone configures to fetch a file", function()
+    folder.sh(FIRST_COMMIT .. " && git config uploadpack.allowFilter true")
+    folder.sh("git clone -q --no-checkout --filter=blob:none file://$PWD clone")
+    for _, key in ipairs({ "remote.origin.uploadpack", "core.fsmonitor", "core.pager" }) do
+      folder.sh(('git -C clone config %s "touch $PWD/ran; false"'):format(key))
+    end
+    folder.sh("git -C clone config protocol.file.allow always")
+    local repository <close> = open("/clone")
+    assert.is_nil(repository:file_at_head("a/f"))
+    assert.same({}, repository:file_versions("a/f", 10))
+    folder.sh("test ! -e ran && ! git -C clone cat-file -p HEAD:a/f && test -e ran")
+  end)
+
+  it("is not there in a plain folder, nor without a working tree", function()
     assert.equal("ENOENT", select(3, git.open(folder.path)))
-    folder.sh("git init -q --object-format=sha256")
-    local _, message, code = git.open(folder.path)
-    assert.equal("ENOTSUP", code)
-    assert.matches("SHA%-256", message)
+    folder.sh("git init -q && git config core.bare true")
+    assert.equal("ENOENT", select(3, git.open(folder.path)))
   end)
 
   it("opens a sparse checkout", function()
@@ -114,7 +162,13 @@ describe("a git repository", function()
       repository:head()
     end, "closed")
   end)
-end)
+end
+
+for name, setup in pairs(FORMATS) do
+  describe(name, function()
+    describe_repository(setup)
+  end)
+end
 
 describe("git.diff", function()
   it("gives hunks and counts", function()

@@ -1,0 +1,32 @@
+// The configuration that git would use: its files in their order, what they include, and the
+// entries of GIT_CONFIG_COUNT.
+//
+// libgit2 knows none of git's variables for this, and not every condition of an include.
+#pragma once
+
+#include "git/inputs.h"
+#include "git/layout.h"
+
+struct config_entry {
+    char *key, *value; // As for a config_visitor.
+};
+
+struct config {
+    struct config_entry *entries; // The weakest first.
+    size_t count, capacity;
+};
+
+// With no `layout`, only what no repository has a say in. Adds the files that matter to `inputs`.
+struct config config_load(const struct layout *layout, struct inputs *inputs);
+
+// The entry that is in force for a key, or NULL.
+const struct config_entry *config_find(const struct config *config, const char *key);
+
+// Expands a leading `~` or `~user`. The caller frees the result, which is NULL if there is no such
+// home.
+char *config_expand_home(const char *path);
+
+// The path of a file in the user's XDG folder for git, or NULL. The caller frees it.
+char *config_user_file(const char *name);
+
+void config_free(struct config *config);

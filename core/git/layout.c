@@ -1,0 +1,148 @@
+#include "git/layout.h"
+
+#include <limits.h>
+#include <sys/stat.h>
+
+#include "alloc.h"
+#include "git/config_file.h"
+#include "git/lookup.h"
+#include "stat/version.h"
+
+// `path` may be relative to `base`. Gives NULL if it does not exist.
+static char *resolve(const char *base, const char *path) {
+    char *joined = alloc_format("%s/%s", path[0] == '/' ? "" : base, path);
+    char *real = realpath(joined, NULL);
+    free(joined);
+    if (real && !real[1]) {
+        real[0] = '\0';
+    }
+    return real;
+}
+
+// Where a file of `directory` that holds `prefix` and a path leads, or NULL.
+static char *follow_pointer(const char *directory, const char *name, const char *prefix) {
+    char *file = alloc_format("%s/%s", directory, name);
+    uv_stat_t info;
+    char *text = NULL;
+    size_t length = 0;
+    char *target = NULL;
+    if (version_read(file, PATH_MAX, &info, &text, &length) == 0 &&
+        strncmp(text, prefix, strlen(prefix)) == 0) {
+        text[strcspn(text, "\r\n")] = '\0';
+        target = resolve(directory, text + strlen(prefix));
+    }
+    free(text);
+    free(file);
+    return target;
+}
+
+// The type bits of what the name leads to, or 0.
+static uint64_t type_of(const char *directory, const char *name) {
+    char *path = alloc_format("%s/%s", directory, name);
+    uv_stat_t info;
+    int error = version_stat(path, &info);
+    free(path);
+    return error ? 0 : info.st_mode & S_IFMT;
+}
+
+// Takes over `own`, which may be NULL or no repository at all.
+static bool adopt_git_directory(struct layout *layout, char *own) {
+    if (!own) {
+        return false;
+    }
+    char *common = follow_pointer(own, "commondir", "");
+    common = common ? common : alloc_string(own);
+    if (type_of(own, "HEAD") && type_of(common, "objects") && type_of(common, "refs")) {
+        layout->own = own;
+        layout->common = common;
+        return true;
+    }
+    free(common);
+    free(own);
+    return false;
+}
+
+// Goes up from `top`, cutting it short. Like git, it stays on one file system.
+static bool search_upwards(struct layout *layout) {
+    char *top = layout->top;
+    uv_stat_t start;
+    uv_stat_t here;
+    version_stat(*top ? top : "/", &start);
+    while (version_stat(*top ? top : "/", &here) == 0 && here.st_dev == start.st_dev) {
+        uint64_t type = type_of(top, ".git");
+        if (type == S_IFREG) {
+            return adopt_git_directory(layout, follow_pointer(top, ".git", "gitdir: "));
+        }
+        if (type == S_IFDIR && adopt_git_directory(layout, resolve(top, ".git"))) {
+            return true;
+        }
+        char *slash = strrchr(top, '/');
+        if (!slash) {
+            break;
+        }
+        *slash = '\0';
+    }
+    return false;
+}
+
+struct format {
+    struct layout *layout;
+    bool bare;
+    char *worktree;
+};
+
+static void note_setting(void *context, const char *key, const char *value) {
+    struct format *format = context;
+    if (strcmp(key, "core.bare") == 0) {
+        format->bare = config_is_true(value);
+    } else if (strcmp(key, "core.worktree") == 0 && value) {
+        free(format->worktree);
+        format->worktree = alloc_string(value);
+    } else if (strcmp(key, "extensions.worktreeconfig") == 0) {
+        format->layout->has_worktree_config = config_is_true(value);
+    } else if (strcmp(key, "extensions.objectformat") == 0 && value && strcmp(value, "sha1") != 0) {
+        format->layout->id_size = strcmp(value, "sha256") == 0 ? SHA256_SIZE : 0;
+    }
+}
+
+static void read_settings(struct format *format, const char *directory, const char *name) {
+    char *path = alloc_format("%s/%s", directory, name);
+    config_file_read(path, note_setting, format);
+    free(path);
+}
+
+// Git takes these settings from the repository's own files alone, without includes.
+static void read_format(struct layout *layout) {
+    struct format format = {.layout = layout};
+    read_settings(&format, layout->common, "config");
+    if (layout->has_worktree_config) {
+        read_settings(&format, layout->own, "config.worktree");
+    }
+    bool applies = layout->has_worktree_config || strcmp(layout->own, layout->common) == 0;
+    if (!applies || (!format.bare && !format.worktree)) {
+        layout->workdir = alloc_string(layout->top);
+    } else if (!format.bare) {
+        layout->workdir = resolve(layout->own, format.worktree);
+    }
+    free(format.worktree);
+}
+
+bool layout_find(struct layout *layout, const char *directory) {
+    *layout =
+        (struct layout){.top = resolve(".", *directory ? directory : "/"), .id_size = SHA1_SIZE};
+    if (layout->top && search_upwards(layout)) {
+        read_format(layout);
+    }
+    if (!layout->workdir) {
+        layout_free(layout);
+    }
+    return layout->workdir != NULL;
+}
+
+void layout_free(struct layout *layout) {
+    free(layout->top);
+    free(layout->workdir);
+    free(layout->own);
+    free(layout->common);
+    *layout = (struct layout){0};
+}

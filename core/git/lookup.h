@@ -1,0 +1,40 @@
+// What the readers of refs and objects have in common.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdio.h>
+
+enum lookup {
+    LOOKUP_FOUND,
+    LOOKUP_ABSENT,
+    LOOKUP_FAILED
+};
+
+enum {
+    SHA1_SIZE = 20,
+    SHA256_SIZE = 32,
+    ID_TEXT_SIZE = 2 * SHA256_SIZE + 1,
+    REF_NAME_SIZE = 1024
+};
+
+// One of the two is empty.
+struct ref {
+    char target[REF_NAME_SIZE]; // The name that a symbolic ref stands for.
+    char id[ID_TEXT_SIZE];
+};
+
+struct blob {
+    char id[ID_TEXT_SIZE];
+    char *content; // The caller frees it.
+    size_t size;
+};
+
+// Is told of one entry of a reflog.
+typedef void reflog_visitor(void *context, const char *old_id, const char *new_id);
+
+static inline void id_to_text(const unsigned char *id, size_t size, char text[ID_TEXT_SIZE]) {
+    for (size_t i = 0; i < size; i++) {
+        snprintf(text + 2 * i, 3, "%02x", id[i]);
+    }
+}

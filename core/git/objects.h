@@ -1,0 +1,20 @@
+// Files as they were committed.
+#pragma once
+
+#include <git2.h>
+
+#include "git/cat_file.h"
+#include "git/layout.h"
+
+// Starts as all zeros, and opens what it needs on the first read.
+struct objects {
+    git_repository *store; // Only the object database, so that no extension gets it refused.
+    struct cat_file sha256;
+    const char *problem; // Why the last read failed.
+};
+
+// LOOKUP_ABSENT if the commit is gone or has no such file.
+enum lookup objects_read_file(struct objects *objects, const struct layout *layout,
+                              const char *commit, const char *path, struct blob *blob);
+
+void objects_close(struct objects *objects);

@@ -1,0 +1,12 @@
+// A git that makes reftable repositories and relative worktrees, which Debian's cannot.
+import { execFileSync } from 'node:child_process'
+
+/**
+ * Runs it in the project, as `sandbox.git` runs the one on PATH.
+ * @param {import('./sandbox.js').Sandbox} sandbox
+ * @param {string[]} args
+ */
+export function newGit({ project, env }, ...args) {
+  const program = process.env.WATCHKEEP_NEW_GIT || 'git'
+  return execFileSync(program, args, { cwd: project, env, encoding: 'utf8', stdio: 'pipe' }).trim()
+}
