@@ -43,6 +43,32 @@ const BAD_SCRIPTS = [
     deciding(`local held = ${FOUR_MIB} pcall(string.rep, "x", 62 << 20)`),
     `:2: ${TOO_BIG}`,
   ],
+  [
+    'a stack that grows past the limit is stopped while it is being moved',
+    deciding(
+      `local held = {} for i = 1, 14 do held[i] = ${FOUR_MIB} end\n` +
+        `  local function f() local ${'a, '.repeat(100)}b return 1 + f() end f()`,
+    ),
+    `:3: ${TOO_BIG}`,
+  ],
+  [
+    'a concatenation past the limit is told at its own line',
+    deciding(`local s = ${FOUR_MIB}\n  return { s${' .. s'.repeat(15)} }\n`),
+    `:3: ${TOO_BIG}`,
+  ],
+  [
+    'a concatenation far past the limit is stopped, and no other line is blamed',
+    deciding(`local s = ${FOUR_MIB}\n  return { s${' .. s'.repeat(100)} }`),
+    `: ${TOO_BIG}`,
+  ],
+  [
+    'a catastrophic pattern is told at the line that runs it',
+    deciding(
+      'local words = ("a"):rep(60):gmatch(("a*"):rep(30) .. "b")\n' +
+        '  local function first()\n  local word = words()\n  end\n  first()',
+    ),
+    `:4: ${OVERRAN}`,
+  ],
   ['one huge allocation is stopped', deciding('return ("x"):rep(1 << 30)'), `:2: ${TOO_BIG}`],
   [
     'endless recursion is stopped',

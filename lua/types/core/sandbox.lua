@@ -1,6 +1,8 @@
 ---@meta core.sandbox
 -- For the worker process. Passing a limit ends it, with a last reply of "!time\0" or "!memory\0"
--- followed by "<line> <source>\0" for each function on the stack, the innermost first.
+-- followed by "<line> <source>\0" for each function on the stack, the innermost first. Inside a C
+-- function only the script that made the call is named, if its file's path is absolute and it was
+-- among the first 25,000 calls.
 
 ---@class core.sandbox
 local sandbox = {}
