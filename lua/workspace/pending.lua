@@ -1,5 +1,6 @@
 -- The watcher's changes that one session has not been told of, merged by path.
 local fs = require("base.fs")
+local own_files = require("workspace.own_files")
 local text = require("base.text")
 
 ---A later event replaces the whole entry, so a receipt can tell whether it still covers one.
@@ -15,6 +16,8 @@ local text = require("base.text")
 ---@field revision integer how far the watcher has been read
 ---@field joining boolean that revision is not settled yet
 ---@field in_shell boolean
+---@field private root string
+---@field private memory_dir string
 ---@field private memory? string the memory folder from the root, with a slash, if it is under it
 ---@field private skills? string likewise
 local Pending = {}
@@ -44,9 +47,28 @@ function Pending.new(project, root)
     revision = 0,
     joining = false,
     in_shell = false,
+    root = root,
+    memory_dir = project.memory_dir,
     memory = prefix_of(project.memory_dir, root),
     skills = prefix_of(project.skills_dir, root),
   }, Pending)
+end
+
+---Most steps change only the session's own log, and need no look at where other folders lead.
+---@private
+---@param changes WatchChange[]
+---@return WatchChange[]
+function Pending:without_own(changes)
+  local others, is_own = {}, nil
+  for _, change in ipairs(changes) do
+    if not is_under(change.path, self.memory) then
+      is_own = is_own or own_files.under(self.memory_dir, self.root)
+      if not is_own(change.path) then
+        others[#others + 1] = change
+      end
+    end
+  end
+  return others
 end
 
 ---@param watcher Watcher?
@@ -56,21 +78,19 @@ function Pending:collect(watcher)
     return false
   end
   local events, revision = self.events, watcher:revision()
-  for _, change in ipairs(watcher:since(self.revision)) do
+  for _, change in ipairs(self:without_own(watcher:since(self.revision))) do
     local path, existed, shell = change.path, change.action ~= "created", self.in_shell
-    if not is_under(path, self.memory) then
-      local earlier = events[path]
-      if earlier then
-        existed, shell = earlier.existed, shell and earlier.shell
-      end
-      events[path] = {
-        existed = existed,
-        exists = change.action ~= "deleted",
-        shell = shell,
-        at = change.at,
-        revision = change.revision,
-      }
+    local earlier = events[path]
+    if earlier then
+      existed, shell = earlier.existed, shell and earlier.shell
     end
+    events[path] = {
+      existed = existed,
+      exists = change.action ~= "deleted",
+      shell = shell,
+      at = change.at,
+      revision = change.revision,
+    }
   end
   self.revision = revision
   return true

@@ -1,0 +1,97 @@
+-- Which of the files under a root Watchkeep or its host keep for themselves. Their changes are no
+-- news to an agent.
+local folders = require("project.folders")
+local fs = require("base.fs")
+local text = require("base.text")
+local uv = require("luv")
+
+local own_files = {}
+
+local MAX_LINKS = 40
+-- What DSH writes in its home as it runs, and what only people write there.
+local HOST_WRITES = { "sessions", "storages", "attachments", "profiles", ".anonymous-user-id" }
+local PEOPLE_WRITE = { "AGENTS.md", "skills", ".agent-presets", "cordis.patch.yml" }
+
+---Where a path leads, or will lead once it has been made.
+---@param path string absolute
+---@param links_left integer
+---@return string
+local function destination(path, links_left)
+  local real = uv.fs_realpath(path)
+  if real or path == "/" then
+    return real or path
+  end
+  local folder, name = destination(fs.parent(path), links_left), fs.name(path)
+  if name == ".." then
+    return fs.parent(folder)
+  elseif name == "" or name == "." then
+    return folder
+  end
+  local prefix = folder == "/" and folder or folder .. "/"
+  local target = uv.fs_readlink(prefix .. name)
+  if not target or links_left == 0 then
+    return prefix .. name
+  end
+  return destination(text.starts_with(target, "/") and target or prefix .. target, links_left - 1)
+end
+
+---A session that was opened inside one of these folders is there to work on it, so only a folder
+---that lies below the root counts.
+---@param names string[] gets its path from the root
+---@param path string
+---@param root string
+---@return boolean added
+local function add_if_below(names, path, root)
+  local relative = fs.within(destination(path, MAX_LINKS), root)
+  if not relative or relative == "" then
+    return false
+  end
+  table.insert(names, relative)
+  return true
+end
+
+---@param path string
+---@param names string[]
+---@return boolean
+local function is_among(path, names)
+  for _, name in ipairs(names) do
+    if text.starts_with(path, name) and fs.within(path, name) then
+      return true
+    end
+  end
+  return false
+end
+
+---Looks at the disk, as links and folders may appear at any time. Use the result for one batch.
+---@param memory_dir string the project's
+---@param root string with links resolved
+---@return fun(path: string): boolean is_own takes a path from the root
+function own_files.under(memory_dir, root)
+  local own, excepted = {}, {}
+  add_if_below(own, memory_dir, root)
+  add_if_below(own, folders.config(), root)
+  for _, versioned in ipairs({ folders.state(), folders.cache() }) do
+    add_if_below(own, fs.parent(versioned), root)
+    add_if_below(own, versioned, root)
+  end
+
+  local host_home = folders.dsh_home()
+  if not text.starts_with(host_home, "/") then
+    host_home = (uv.cwd() or "") .. "/" .. host_home
+  end
+  if add_if_below(own, host_home, root) then
+    for _, name in ipairs(PEOPLE_WRITE) do
+      add_if_below(excepted, host_home .. "/" .. name, root)
+    end
+  end
+  for _, name in ipairs(HOST_WRITES) do
+    add_if_below(own, host_home .. "/" .. name, root)
+  end
+
+  return function(path)
+    local in_inner_project = path:find("/.agents/memory/", 1, true) ~= nil
+    return in_inner_project or is_among(path, own) and not is_among(path, excepted)
+  end
+end
+
+return own_files
