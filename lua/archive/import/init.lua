@@ -3,11 +3,12 @@
 local async = require("base.async")
 local clock = require("base.clock")
 local failure = require("base.failure")
-local finder = require("archive.import.inputs")
 local fs = require("base.fs")
+local generations = require("archive.generations")
 local index = require("archive.index")
 local job = require("base.job")
 local staging = require("archive.import.staging")
+local superseded = require("archive.import.superseded")
 local tables = require("base.tables")
 local text = require("base.text")
 local title = require("archive.title")
@@ -51,6 +52,9 @@ local PROGRESS_EVERY_MS = 100
 ---@return string? why_not
 local function stage(project, input, options, claimed)
   failure.check(not input.problem, input.problem)
+  if input.superseded_by then
+    return nil, input.superseded_by .. " is a later copy of the same session"
+  end
   local archive = assert(input.archive)
   if claimed then
     return nil, "an earlier input has the same session"
@@ -110,6 +114,10 @@ local function conclude(project, input, options, outcome)
   end
   result.status, result.events, result.dropped = "created", staged.events, staged.dropped
   result.warnings[1] = staged.warning
+  local newer = superseded.newer_sibling(input)
+  if newer then
+    table.insert(result.warnings, newer .. " beside it may hold more; import it with --replace")
+  end
   if options.dry_run then
     return result
   end
@@ -210,7 +218,7 @@ function import.complaints(report, from_dsh)
       or nil
   end
   if #report.results == 0 then
-    local hint = from_dsh and "none in " .. finder.dsh_sessions_folder() .. " ran in this project"
+    local hint = from_dsh and "none in " .. generations.root() .. " ran in this project"
       or "give .zip, .jsonl or .jsonl.zstd files, or their folder"
     lines[#lines + 1] = "no session logs found; " .. hint
   end

@@ -1,10 +1,11 @@
 -- Finds the logs to import and reads their headers.
 local failure = require("base.failure")
-local folders = require("project.folders")
 local fs = require("base.fs")
+local generations = require("archive.generations")
 local header = require("archive.header")
 local jsonl = require("core.jsonl")
 local store = require("archive.store")
+local superseded = require("archive.import.superseded")
 local tables = require("base.tables")
 local text = require("base.text")
 local uv = require("luv")
@@ -14,28 +15,12 @@ local uv = require("luv")
 ---@field problem? string
 ---@field header? SessionHeader
 ---@field archive? Archive
+---@field superseded_by? string the path of an input that holds more of the same session
 
 local inputs = {}
 
 local FORMATS_BY_MAGIC = { ["PK\3\4"] = "zip", ["PK\5\6"] = "zip", ["\x28\xB5\x2F\xFD"] = "zstd" }
 local UTF16_MARKS = tables.set({ "\xFF\xFE", "\xFE\xFF" })
-
----Picks session.jsonl or session.v<N>.jsonl, whichever is the highest generation.
----@param names string[]
----@param allows_zstd? boolean
----@return string?
-local function newest_log(names, allows_zstd)
-  local best, best_generation = nil, -1
-  for _, name in ipairs(names) do
-    local plain = allows_zstd and name:gsub("%.zstd$", "") or name
-    local generation = plain == "session.jsonl" and 0
-      or tonumber(plain:match("^session%.v(%d+)%.jsonl$"))
-    if generation and generation > best_generation then
-      best, best_generation = name, generation
-    end
-  end
-  return best
-end
 
 ---@param path string
 ---@return string entry
@@ -45,7 +30,10 @@ local function log_in_zip(path)
   if names[1] then
     problem = problem .. "; its first entry is " .. text.quote(text.ellipsize(names[1], 100))
   end
-  return (failure.check(newest_log(names), problem))
+  local plain = tables.map(names, function(name)
+    return name:match("^.*%.jsonl$")
+  end)
+  return (failure.check(generations.newest(plain)[1], problem))
 end
 
 ---@param path string
@@ -89,30 +77,22 @@ local function logs_in_folder(folder)
   end)
 end
 
----@return string
-function inputs.dsh_sessions_folder()
-  return folders.dsh_home() .. "/sessions"
-end
-
----DSH keeps sessions/--<cwd with dashes>--/<id>/<log>. Two folders can share such a name, so the
----header decides; the name only tells whose an unreadable log is.
+---Two projects can share the name of DSH's folder for them, so the header decides; the name only
+---tells whose an unreadable log is.
 ---@param project Project
 ---@return ImportInput[]
 local function stored_by_dsh(project)
-  local found, top = {}, inputs.dsh_sessions_folder()
+  local found = {}
   local own_prefix = "-" .. project.root:gsub("/", "-") .. "-"
-  for _, group in ipairs(fs.list(top)) do
-    for _, id in ipairs(fs.list(top .. "/" .. group)) do
-      local folder = ("%s/%s/%s"):format(top, group, id)
-      local name = newest_log(fs.list(folder), true)
-      local input = name and examine(project, folder .. "/" .. name)
-      if input and input.header then
-        local cwd = input.header.cwd
-        found[#found + 1] = cwd and fs.within(uv.fs_realpath(cwd) or cwd, project.root) and input
-          or nil
-      elseif input and text.starts_with(group, own_prefix) then
-        found[#found + 1] = input
+  for _, log in ipairs(generations.stored()) do
+    local input = examine(project, log.path)
+    if input.header then
+      local cwd = input.header.cwd
+      if cwd and fs.within(uv.fs_realpath(cwd) or cwd, project.root) then
+        table.insert(found, input)
       end
+    elseif text.starts_with(log.group, own_prefix) then
+      table.insert(found, input)
     end
   end
   return found
@@ -143,6 +123,7 @@ function inputs.gather(project, paths, from_dsh)
   local sorted = tables.map(tables.sorted_keys(by_real_path), function(real_path)
     return by_real_path[real_path]
   end)
+  superseded.mark(sorted)
   return sorted, missing
 end
 
