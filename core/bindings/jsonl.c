@@ -299,6 +299,33 @@ static int pick(lua_State *L) {
     return 1;
 }
 
+// Follows the keys from argument `key` on, and adds what they lead to to the list on the stack's
+// top. NOLINTNEXTLINE(misc-no-recursion): it goes no deeper than there are keys
+static void add_places(lua_State *L, const char *start, Span value, int key) {
+    Span inner;
+    if (key == lua_gettop(L)) {
+        lua_createtable(L, 0, 2);
+        lua_pushlstring(L, value.bytes, value.length);
+        lua_setfield(L, -2, "json");
+        lua_pushinteger(L, value.bytes - start);
+        lua_setfield(L, -2, "offset");
+        lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+    } else if (span_equals(check_span(L, key), "*")) {
+        while (jsonl_next_element(&value, &inner)) {
+            add_places(L, start, inner, key + 1);
+        }
+    } else if (jsonl_pick(value, lua_tostring(L, key), &inner)) {
+        add_places(L, start, inner, key + 1);
+    }
+}
+
+static int locate(lua_State *L) {
+    Span text = check_span(L, 1);
+    lua_newtable(L);
+    add_places(L, text.bytes, text, 2);
+    return 1;
+}
+
 static int validate(lua_State *L) {
     JsonlVerdict verdict = jsonl_check(check_span(L, 1), NULL);
     if (verdict == JSONL_VALID) {
@@ -321,8 +348,8 @@ int luaopen_core_jsonl(lua_State *L) {
         {NULL, NULL},
     };
     static const luaL_Reg functions[] = {
-        {"open", open_reader}, {"entries", list_entries}, {"pick", pick}, {"validate", validate},
-        {NULL, NULL},
+        {"open", open_reader}, {"entries", list_entries}, {"pick", pick},
+        {"locate", locate},    {"validate", validate},    {NULL, NULL},
     };
     luaL_newmetatable(L, READER);
     luaL_setfuncs(L, methods, 0);

@@ -299,6 +299,22 @@ bool jsonl_next_member(Span *rest, Span *key, Span *value) {
     return true;
 }
 
+bool jsonl_next_element(Span *rest, Span *value) {
+    Parser parser = {.end = rest->bytes + rest->length};
+    const char *at = skip_space(&parser, rest->bytes);
+    if (peek(&parser, at) != '[' && peek(&parser, at) != ',') {
+        return false;
+    }
+    const char *value_start = skip_space(&parser, at + 1);
+    const char *value_end = parse_value(&parser, value_start, 1);
+    if (!value_end) {
+        return false;
+    }
+    *value = (Span){value_start, (size_t)(value_end - value_start)};
+    *rest = (Span){value_end, (size_t)(parser.end - value_end)};
+    return true;
+}
+
 const char *jsonl_explain(JsonlVerdict verdict) {
     static const char *const explanations[] = {
         [JSONL_VALID] = "is valid",

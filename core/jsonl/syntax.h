@@ -36,6 +36,9 @@ JsonlVerdict jsonl_check(Span text, Sink *pretty);
 // text. Keys come without their quotes. Returns false at the end or at invalid text.
 bool jsonl_next_member(Span *rest, Span *key, Span *value);
 
+// The same for an array's elements.
+bool jsonl_next_element(Span *rest, Span *value);
+
 // Finds the first member whose key is spelled `key`.
 bool jsonl_pick(Span object, const char *key, Span *value);
 

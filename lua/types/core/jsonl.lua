@@ -73,6 +73,12 @@ function jsonl.entries(path) end
 ---@return string? json
 function jsonl.pick(text, ...) end
 
+---As `pick`, but also says where each value lies. The key `*` stands for every element of an array.
+---@param text string
+---@param ... string keys, outermost first
+---@return { json: string, offset: integer }[] places `offset` counts bytes from 0
+function jsonl.locate(text, ...) end
+
 ---Checks that the text is exactly one JSON object, in UTF-8, nested at most 200 deep.
 ---@param text string
 ---@return true? valid

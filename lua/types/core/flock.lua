@@ -1,0 +1,11 @@
+---@meta core.flock
+
+---The kernel's advisory lock. It never goes stale: it lasts until its descriptor is closed.
+local flock = {}
+
+---Takes an open file's exclusive lock, without waiting.
+---@param fd integer
+---@return true?, string? message, string? code `EAGAIN` if another holds it
+function flock.try(fd) end
+
+return flock
