@@ -4,7 +4,7 @@ local uv = require("luv")
 
 local terminal = {}
 
-local STDOUT, STDERR = 1, 2
+local STDIN, STDOUT, STDERR = 0, 1, 2
 -- With wrapping off, since a line that has wrapped cannot be drawn over.
 local REDRAW = "\r\27[K\27[?7l%s\27[?7h"
 
@@ -25,6 +25,19 @@ function terminal.show_progress(line)
   if obeys_escapes(STDERR) then
     io.stderr:write(REDRAW:format(text.printable(line)))
   end
+end
+
+---@return boolean
+function terminal.can_ask()
+  return uv.guess_handle(STDIN) == "tty"
+end
+
+---@param question string
+---@return boolean agreed
+function terminal.confirm(question)
+  io.stdout:write(text.printable(question), " [y/N] "):flush()
+  local reply = text.trim(io.stdin:read("l") or ""):lower()
+  return reply == "y" or reply == "yes"
 end
 
 return terminal
