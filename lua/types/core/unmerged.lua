@@ -1,0 +1,12 @@
+---@meta core.unmerged
+
+---@class core.unmerged
+local unmerged = {}
+
+---Whether the index holds a conflict for a file. False if libgit2 cannot read the index.
+---@param workdir string the top of a working tree
+---@param path string relative to it
+---@return boolean
+function unmerged.has(workdir, path) end
+
+return unmerged
