@@ -3,7 +3,7 @@ local clock = require("base.clock")
 local context = require("memory.context")
 local document = require("memory.document")
 local failure = require("base.failure")
-local journal = require("memory.journal")
+local history = require("memory.history")
 local ledger = require("memory.ledger")
 local memory = require("memory")
 local operations = require("memory.operations")
@@ -100,12 +100,12 @@ function actions.show(project, call)
 end
 
 function actions.log(project, call)
-  local states, changes, lines = journal.history(project), {}, {}
-  local oldest = math.max(1, #states - (call.limit or #states) + 1)
-  for index = #states, oldest, -1 do
-    local record = states[index]
-    local added, removed =
-      document.difference((states[index - 1] or { text = "" }).text, record.text)
+  local records, changes, lines = history.read(project), {}, {}
+  local oldest = math.max(1, #records - (call.limit or #records) + 1)
+  local differences = history.differences(records, oldest)
+  for index = #differences, 1, -1 do
+    local change = differences[index]
+    local record, added, removed = change.record, change.added, change.removed
     changes[#changes + 1] = {
       number = record.number,
       time = record.ts,
@@ -131,10 +131,9 @@ end
 
 function actions.restore(project, call)
   local number = number_in(call.input, "a change; the log shows them")
-  local states = journal.history(project)
-  local record = states[1] and states[number - states[1].number + 1]
+  local earlier = history.text_after(history.read(project), number)
     or failure.raise("No change has the number %d; the log shows those that are kept.", number)
-  local written = writer.replace(project, { by = "restore", session = call.session }, record.text)
+  local written = writer.replace(project, { by = "restore", session = call.session }, earlier)
   local said = written.changed and "Restored the memory to what it was after change %d."
     or "The memory is already as it was after change %d."
   return report(written, said:format(number))

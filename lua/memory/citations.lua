@@ -75,8 +75,13 @@ end
 function citations.stale(project, entries, paths)
   local stale = {}
   for _, entry in ipairs(entries) do
+    local cited ---@type table<string, true>?
     for _, path in ipairs(recorded(paths, entry.id)) do
-      stale[#stale + 1] = not exists(project, path) and { id = entry.id, path = path } or nil
+      -- A journal from elsewhere could list any text here, and a pass is shown these.
+      cited = cited or candidates(project, entry.text)
+      if cited[path] and not exists(project, path) then
+        table.insert(stale, { id = entry.id, path = path })
+      end
     end
   end
   return stale

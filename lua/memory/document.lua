@@ -1,5 +1,7 @@
 -- The memory document: free Markdown under one title, read as sections and entries.
+local blocks = require("memory.blocks")
 local digest = require("core.digest")
+local plain_text = require("project.plain_text")
 local tables = require("base.tables")
 local text = require("base.text")
 
@@ -13,6 +15,7 @@ local text = require("base.text")
 ---@field last integer
 
 ---@class Outline
+---@field front_matter string
 ---@field lines string[] of the body
 ---@field entries Entry[]
 ---@field headings { name: string, line: integer }[]
@@ -32,40 +35,58 @@ end
 
 ---What follows the title.
 ---@param source string
----@return string
+---@return string body
+---@return string front_matter
 function document.body(source)
-  local body = text.trim(unfence(text.trim(source)))
+  local front_matter, rest = blocks.split_front_matter(text.trim(unfence(text.trim(source))))
+  local body = text.trim(rest)
   local first_line = body:match("^[^\n]*")
   if text.collapse(first_line):lower() == document.TITLE:lower() then
-    return text.trim(body:sub(#first_line + 1))
+    body = text.trim(body:sub(#first_line + 1))
   end
-  return body
+  return body, front_matter
 end
 
 ---@param body string
+---@param front_matter? string it only counts as such at the very top
 ---@return string rendering "" for an empty memory
-function document.titled(body)
-  body = text.trim(body)
-  return body == "" and "" or ("%s\n\n%s\n"):format(document.TITLE, body)
+function document.titled(body, front_matter)
+  local parts = { document.TITLE .. "\n" }
+  if front_matter and front_matter ~= "" then
+    table.insert(parts, 1, front_matter)
+  end
+  if not text.is_blank(body) then
+    table.insert(parts, text.trim(body) .. "\n")
+  end
+  return #parts > 1 and table.concat(parts, "\n") or ""
+end
+
+---An empty memory is stored as its title, since a blank file or record says nothing.
+---@param rendering string
+---@return string
+function document.or_title(rendering)
+  return rendering ~= "" and rendering or document.TITLE .. "\n"
 end
 
 ---@param source string as saved by any editor
 ---@return string rendering
 function document.normalise(source)
-  return document.titled(document.body(text.clean(source)))
+  return document.titled(document.body(plain_text.clean(source)))
 end
 
+---Whether a conflict marker stands outside any fence or comment.
 ---@param source string
 ---@return boolean
 function document.has_conflict(source)
-  local lines = "\n" .. source
-  return lines:find("\n<<<<<<<%s") ~= nil or lines:find("\n>>>>>>>%s") ~= nil
-end
-
----@param line string
----@return string? marker with the space around it
-function document.marker_of(line)
-  return line:match("^ ? ? ?[-*+][ \t]+") or line:match("^ ? ? ?%d+[.)][ \t]+")
+  local lines = text.lines(source)
+  local last_lines, number = blocks.find(lines), 1
+  while number <= #lines do
+    if lines[number]:find("^<<<<<<<%f[%s\0]") or lines[number]:find("^>>>>>>>%f[%s\0]") then
+      return true
+    end
+    number = (last_lines[number] or number) + 1
+  end
+  return false
 end
 
 ---@param line string
@@ -90,27 +111,8 @@ local function underlined_at(lines, number)
   local line, under = lines[number], lines[number + 1] or ""
   local is_underlined = under:find("^==+%s*$") or under:find("^%-%-+%s*$")
   local starts_block = text.is_blank(lines[number - 1] or "")
-  local is_text = line:find("^[^%s#`~]") and not (document.marker_of(line) or is_rule(line))
+  local is_text = line:find("^[^%s#`~]") and not (blocks.list_marker(line) or is_rule(line))
   return is_underlined and starts_block and is_text and text.trim(line) or nil
-end
-
----Where each fenced block that starts in the first column ends. An unclosed fence is plain text.
----@param lines string[]
----@return table<integer, integer>
-local function fenced_blocks(lines)
-  local ends, opened_at, opening = {}, nil, ""
-  for number, line in ipairs(lines) do
-    local fence, rest = line:match("^(```+)([^`]*)$")
-    if not fence then
-      fence, rest = line:match("^(~~~+)(.*)")
-    end
-    if fence and not opened_at then
-      opened_at, opening = number, fence
-    elseif opened_at and fence and text.starts_with(fence, opening) and text.is_blank(rest) then
-      ends[opened_at], opened_at = number, nil
-    end
-  end
-  return ends
 end
 
 ---@param entry Entry
@@ -122,7 +124,7 @@ local function continues(entry, line, number)
   if entry.marker ~= "" and (line:find("^\t") or #line:match("^ *") >= own_indent + 2) then
     return true
   end
-  return number == entry.last + 1 and not document.marker_of(line)
+  return number == entry.last + 1 and not blocks.list_marker(line)
 end
 
 ---@param said string an entry's text
@@ -132,8 +134,8 @@ function document.id_of(said)
 end
 
 ---@param outline Outline
-local function name_entries(outline)
-  local uses = {}
+---@param uses table<string, integer> how often each id has been given
+local function name_entries(outline, uses)
   for _, entry in ipairs(outline.entries) do
     local source = table.concat(outline.lines, "\n", entry.first, entry.last)
     if entry.marker ~= "" then
@@ -148,15 +150,18 @@ local function name_entries(outline)
 end
 
 ---@param rendering string
+---@param uses? table<string, integer> shared by the parts of a document that is read in parts
 ---@return Outline
-function document.outline(rendering)
-  local lines = text.lines(document.body(rendering))
-  local outline, fence_ends = { lines = lines, entries = {}, headings = {} }, fenced_blocks(lines)
+function document.outline(rendering, uses)
+  local body, front_matter = document.body(rendering)
+  local lines = text.lines(body)
+  local outline = { front_matter = front_matter, lines = lines, entries = {}, headings = {} }
+  local last_lines = blocks.find(lines)
   local section, number = "", 1
   local open ---@type Entry?
   while number <= #lines do
-    local line, last = lines[number], fence_ends[number] or number
-    local underlined = underlined_at(lines, number)
+    local line, last = lines[number], last_lines[number] or number
+    local underlined = not last_lines[number] and underlined_at(lines, number)
     local heading = underlined or heading_of(line)
     if heading then
       section, open, last = heading, nil, underlined and number + 1 or number
@@ -165,7 +170,7 @@ function document.outline(rendering)
       open = nil
     elseif not text.is_blank(line) then
       if not (open and continues(open, line, number)) then
-        local marker = document.marker_of(line) or ""
+        local marker = blocks.list_marker(line) or ""
         open = { id = "", text = "", section = section, marker = marker, first = number, last = 0 }
         table.insert(outline.entries, open)
       end
@@ -173,7 +178,7 @@ function document.outline(rendering)
     end
     number = last + 1
   end
-  name_entries(outline)
+  name_entries(outline, uses or {})
   return outline
 end
 

@@ -1,6 +1,38 @@
+local committed = require("project.committed")
+local copies = require("memory.copies")
+local fs = require("base.fs")
 local job = require("base.job")
+local journal = require("memory.journal")
 local overview = require("memory.overview")
 local tables = require("base.tables")
+
+local COPIES_CHECKED = 20
+
+---@param project Project
+---@return Finding[]
+local function tracked_records(project)
+  local paths = { journal.path(project) }
+  for _, kind in ipairs({ copies.JOURNAL, copies.BACKUP }) do
+    for _, copy in ipairs(tables.first(copies.list(project, kind), COPIES_CHECKED)) do
+      table.insert(paths, copy.path)
+    end
+  end
+  return tables.map(paths, function(path)
+    if committed.status(project, path) ~= "tracked" then
+      return nil
+    end
+    local relative = fs.within(path, project.root)
+    return {
+      problem = ("Git tracks %s, which is one person's record and holds forgotten entries too"):format(
+        relative
+      ),
+      remedy = ("Run `git rm --cached %s` and commit. MEMORY.md is what a team shares."):format(
+        relative
+      ),
+      advice = true,
+    }
+  end)
+end
 
 ---@type Health
 return {
@@ -25,6 +57,6 @@ return {
         advice = true,
       }
     end
-    return findings
+    return tables.extend(findings, tracked_records(project))
   end,
 }

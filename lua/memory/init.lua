@@ -1,4 +1,5 @@
 -- Reads a project's memory and working context. Reading never writes.
+local conflict = require("memory.conflict")
 local context = require("memory.context")
 local document = require("memory.document")
 local failure = require("base.failure")
@@ -6,34 +7,32 @@ local fs = require("base.fs")
 local journals = require("memory.journal")
 local merge = require("memory.merge")
 local omp = require("migration.omp")
+local plain_text = require("project.plain_text")
+local provenance = require("memory.provenance")
 local raw_reply = require("memory.raw_reply")
-local store = require("project.store")
+local rendering = require("memory.rendering")
 local tables = require("base.tables")
 local text = require("base.text")
+local unfinished = require("memory.unfinished")
 
 ---@alias MemoryState "none"|"healthy"|"damaged"|"raw"|"conflict"|"unreadable"
 
 ---@class Memory
 ---@field state MemoryState
 ---@field text string the rendering, not redacted; "" if there is none or it is unreadable
----@field origin "journal"|"file"|"edit"|"checkout" "file" while there is no journal
+---@field origin "journal"|"file"|"edit"|"checkout" "file" while no journal is in charge
 ---@field path string of the file that the state is about
 ---@field damaged integer journal lines that were skipped
 ---@field kept integer entries that a file changed from outside lacks, and that stay
 ---@field paths CitedPaths
----@field problem? string why it is unreadable
+---@field foreign_journal? boolean the journal says otherwise, but may not have been written here
+---@field problem? string why it is unreadable, or just cannot be written
 ---@field remedy? string
 
 local memory = {
+  path = rendering.path,
   read_context = context.read,
-  MAX_BYTES = 16 * 1024 * 1024,
 }
-
----@param project Project
----@return string
-function memory.path(project)
-  return project.memory_dir .. "/MEMORY.md"
-end
 
 ---When MEMORY.md or CONTEXT.md was last written.
 ---@param project Project
@@ -52,20 +51,6 @@ local function sources(project)
   return tables.extend(paths, omp.memory_paths(project))
 end
 
----@param project Project
----@param path string
----@return string? content "" if there is no such file
----@return string? message
-local function read_source(project, path)
-  local content, message, code
-  if fs.within(path, project.root) then
-    content, message, code = store.read(project, path, memory.MAX_BYTES)
-  else
-    content, message, code = fs.read(path, memory.MAX_BYTES)
-  end
-  return (fs.is_absence(code) or code == "ENAMETOOLONG") and "" or content, message
-end
-
 ---@param found Memory
 ---@param path string
 ---@param problem string?
@@ -76,56 +61,82 @@ local function give_up(found, path, problem, remedy)
 end
 
 ---@param found Memory
----@param rendering string
-local function take_file(found, rendering)
-  local decoded = raw_reply.decode(rendering)
-  found.state, found.text = decoded and "raw" or found.state, decoded or rendering
+---@param source string a rendering
+local function take_file(found, source)
+  local decoded = raw_reply.decode(source)
+  found.state, found.text = decoded and "raw" or found.state, decoded or source
 end
 
 ---@param project Project
 ---@param found Memory
 local function read_without_journal(project, found)
-  found.origin = "file"
+  found.origin, found.text, found.paths = "file", "", {}
   for _, path in ipairs(sources(project)) do
-    local content, message = read_source(project, path)
+    local content, message, code = plain_text.read(project, path, rendering.MAX_BYTES)
     if not content then
-      return give_up(found, path, message, "Make that file readable, or move it away.")
+      return give_up(found, path, message, plain_text.remedy(code))
     end
-    local rendering = document.normalise(content)
-    if rendering ~= "" then
+    local source = document.normalise(content)
+    if source ~= "" then
       found.path = path
-      if document.has_conflict(rendering) then
+      if conflict.is_in(project, path, source) then
         found.state = "conflict"
       else
-        take_file(found, rendering)
+        take_file(found, source)
       end
       return
     end
   end
 end
 
----A MEMORY.md that cannot be read leaves the journal in charge. It stops the next write.
 ---@param project Project
 ---@param found Memory
 ---@param journal Journal
-local function read_beside_journal(project, found, journal)
-  local modified = fs.modified_at(found.path) or 0
-  local rendering = document.normalise(read_source(project, found.path) or "")
-  if rendering == "" or rendering == journal.text then
+---@param was_locked boolean
+local function read_beside_journal(project, found, journal, was_locked)
+  local last_shown = unfinished.last_shown(project, journal)
+  local content, message, code = rendering.read(project)
+  local file = document.normalise(content or "")
+  if code == plain_text.NOT_UTF8 then
+    return give_up(found, found.path, message, plain_text.remedy(code))
+  elseif content and file == journal.text then
     return
-  elseif document.has_conflict(rendering) then
+  end
+
+  local source = provenance.of(project, journal)
+  if source == "git" or source == "elsewhere" then
+    read_without_journal(project, found)
+    found.foreign_journal = true
+    if source == "elsewhere" and file ~= "" and found.state ~= "conflict" then
+      found.origin = "edit"
+    end
+    return
+  elseif not content then
+    found.problem, found.remedy = message, plain_text.remedy(code)
+    return
+  elseif conflict.is_in(project, found.path, file) then
     found.state = "conflict"
-  elseif modified > journal.modified then
-    take_file(found, rendering)
-    found.text, found.origin, found.kept =
-      merge.outside_change(project, found.path, found.text, journal)
+    return
+  end
+
+  local shown = journals.fold(journal.records, last_shown)
+  local is_behind = text.is_blank(text.clean(content))
+    or (last_shown < #journal.records and file == shown)
+    or unfinished.by_earlier_release(project, journal, last_shown, file, was_locked)
+  if not is_behind then
+    take_file(found, file)
+    found.text, found.origin, found.kept = merge.outside_change(
+      project,
+      { file = found.text, shown = shown, journal = journal.text, is_own = source == "own" }
+    )
   end
 end
 
 ---@param project Project
 ---@param journal Journal
+---@param was_locked boolean someone else held the lock of MEMORY.md, or had left it behind
 ---@return Memory
-function memory.resolve(project, journal)
+function memory.resolve(project, journal, was_locked)
   ---@type Memory
   local found = {
     state = journal.damaged > 0 and "damaged" or "healthy",
@@ -136,14 +147,20 @@ function memory.resolve(project, journal)
     kept = 0,
     paths = journal.paths,
   }
-  if journal.problem then
+  if journal.problem and provenance.of(project, journal) == "git" then
+    read_without_journal(project, found)
+    found.foreign_journal = true
+    if not (journal.content or found.problem) then
+      found.problem, found.remedy = journal.problem, "Remove that file, which came through git."
+    end
+  elseif journal.problem then
     local remedy = "Mend that file, or move it away: memory is then read from MEMORY.md, "
       .. "whose backups lie beside it."
     give_up(found, journal.path, journal.problem, remedy)
-  elseif text.is_blank(journal.content) then
+  elseif #journal.records == 0 then
     read_without_journal(project, found)
   else
-    read_beside_journal(project, found, journal)
+    read_beside_journal(project, found, journal, was_locked)
   end
   if found.state == "healthy" and found.text == "" then
     found.state = "none"
@@ -155,12 +172,14 @@ end
 ---@param project Project
 ---@return Memory
 function memory.read(project)
-  return memory.resolve(project, journals.read(project))
+  local journal = journals.read(project)
+  return memory.resolve(project, journal, unfinished.is_locked(project))
 end
 
+---Also fails if agents still get the memory, but a file that a write needs cannot be read.
 ---@param found Memory
 function memory.must_be_readable(found)
-  if found.state == "unreadable" then
+  if found.problem then
     failure.raise("Memory is unreadable: %s. %s", found.problem, found.remedy)
   end
 end

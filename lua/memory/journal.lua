@@ -1,10 +1,12 @@
--- memory.jsonl, the authority on what is remembered: one record a line, only ever added to.
+-- memory.jsonl, the record of what is remembered: one record a line, only ever added to.
 local clock = require("base.clock")
 local copies = require("memory.copies")
 local document = require("memory.document")
 local failure = require("base.failure")
 local fs = require("base.fs")
 local json = require("base.json")
+local plain_text = require("project.plain_text")
+local seal = require("memory.seal")
 local store = require("project.store")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -19,22 +21,31 @@ local text = require("base.text")
 ---@field paths? CitedPaths
 ---@field number? integer of the change in the log; stored only in the record that a rotation leaves
 ---@field unrendered? boolean MEMORY.md was in conflict, and was left alone
+---@field staged? string the id of the file that was to become MEMORY.md
+---@field seal? Seal absent from the records of earlier releases
 
 ---@class Journal
 ---@field path string the file that was read
----@field content string "" if there is none
----@field modified number
+---@field content string? "" if there is none; nil if it cannot be read
+---@field records JournalRecord[]
 ---@field text string the fold, normalised
----@field rendered string the fold as MEMORY.md last showed it
 ---@field paths CitedPaths
 ---@field damaged integer lines that were skipped
 ---@field problem? string why it cannot be used
 
 local journal = {}
 
-local ROTATE_OVER_BYTES = 512 * 1024
-local MAX_BYTES = 128 * 1024 * 1024
+journal.MAX_BYTES = 128 * 1024 * 1024
+
 local PRIVATE = { private = true }
+local FIELD_TYPES = {
+  ts = "string",
+  by = "string",
+  session = "string",
+  staged = "string",
+  paths = "table",
+  seal = "table",
+}
 
 ---@param project Project
 ---@return string
@@ -42,31 +53,45 @@ function journal.path(project)
   return project.memory_dir .. "/memory.jsonl"
 end
 
+---@param line string
+---@return JournalRecord? record nil if the line is damaged
+local function decode(line)
+  local record = plain_text.is_utf8(line) and json.decode(line)
+  if type(record) ~= "table" or type(record.text) ~= "string" then
+    return nil
+  elseif record.op ~= "replace" and record.op ~= "append" then
+    return nil
+  end
+  for field, kind in pairs(FIELD_TYPES) do
+    if type(record[field]) ~= kind then
+      record[field] = nil
+    end
+  end
+  record.text = text.trim(record.text)
+  return record
+end
+
 ---@param content string
 ---@return JournalRecord[] records with trimmed text, none of it empty
 ---@return integer damaged
-local function parse(content)
+function journal.parse(content)
   local records, damaged = {}, 0
   for line in content:gsub("^\u{FEFF}", ""):gmatch("%S[^\n]*") do
-    local record = json.decode(line)
-    local op = type(record) == "table" and type(record.text) == "string" and record.op
-    if op == "replace" or op == "append" then
-      record.text = text.trim(record.text)
-      for _, label in ipairs({ "ts", "by", "session" }) do
-        record[label] = type(record[label]) == "string" and record[label] or nil
-      end
-      records[#records + 1] = record.text ~= "" and record or nil
-    else
+    local record = decode(line)
+    if not record then
       damaged = damaged + 1
+    elseif record.text ~= "" then
+      table.insert(records, record)
     end
   end
   return records, damaged
 end
 
+---The memory as it was after a record.
 ---@param records JournalRecord[]
 ---@param last integer
 ---@return string rendering
-local function fold(records, last)
+function journal.fold(records, last)
   local first, parts = last, {}
   while first > 1 and records[first].op == "append" do
     first = first - 1
@@ -81,30 +106,36 @@ end
 ---@param path string
 ---@return Journal? journal nil if there is no such file
 local function load(project, path)
-  local modified = fs.modified_at(path) or 0
-  local content, message, code = store.read(project, path, MAX_BYTES)
+  local content, problem, code = store.read(project, path, journal.MAX_BYTES)
   if fs.is_absence(code) then
     return nil
   end
-  local records, damaged = parse(content or "")
-  local shown = #records
-  while shown > 0 and records[shown].unrendered do
-    shown = shown - 1
+  local records, damaged = journal.parse(content or "")
+  if content and #records == 0 then
+    if text.is_blank(text.clean(content)) then
+      content = ""
+    elseif not plain_text.is_utf8(content) then
+      problem = path .. " is not UTF-8 text"
+    else
+      problem = path .. (damaged > 0 and " has no line that can be used" or " holds no memory")
+    end
   end
-  if content and #records == 0 and not text.is_blank(text.clean(content)) then
-    message = path .. (damaged > 0 and " has no line that can be used" or " holds no memory")
-  end
-  local folded, paths = fold(records, #records), (records[#records] or {}).paths
   return {
     path = path,
-    content = (#records > 0 or message) and content or "",
-    modified = modified,
-    text = folded,
-    rendered = shown == #records and folded or fold(records, shown),
-    paths = type(paths) == "table" and paths or {},
+    content = content,
+    records = records,
+    text = journal.fold(records, #records),
+    paths = (records[#records] or {}).paths or {},
     damaged = damaged,
-    problem = message,
+    problem = problem,
   }
+end
+
+---@param project Project
+---@return Journal?
+local function last_rotated(project)
+  local rotated = copies.list(project, copies.JOURNAL)[1]
+  return rotated and load(project, rotated.path)
 end
 
 ---dsh-project-context could die between moving the journal aside and starting the next.
@@ -112,19 +143,34 @@ end
 ---@return Journal
 function journal.read(project)
   local path = journal.path(project)
-  local found = load(project, path)
-  local rotated = not found and copies.list(project, copies.JOURNAL)[1]
-  return found
-    or rotated and load(project, rotated.path)
-    or { path = path, content = "", modified = 0, text = "", rendered = "", paths = {}, damaged = 0 }
+  return load(project, path)
+    or last_rotated(project)
+    or { path = path, content = "", records = {}, text = "", paths = {}, damaged = 0 }
 end
 
+---The memory as it was before a record's change. A rotation only repeats the last change.
+---@param project Project
+---@param current Journal
+---@param index integer
+---@return string rendering
+function journal.text_before(project, current, index)
+  local rotated = index == 1 and last_rotated(project)
+  if rotated and rotated.text == journal.fold(current.records, 1) then
+    return journal.fold(rotated.records, #rotated.records - 1)
+  end
+  return journal.fold(current.records, index - 1)
+end
+
+---@param project Project
 ---@param record JournalRecord
 ---@return string line
-local function encode(record)
-  local stored = record.text ~= "" and record.text or document.TITLE .. "\n"
-  local more = tables.merge(record, { paths = next(record.paths or {}) and record.paths or false })
-  more.text, more.paths = nil, more.paths or nil
+local function encode(project, record)
+  local stored, more = document.or_title(record.text), tables.merge(record)
+  more.seal = seal.make(project, tables.merge(record, { op = "replace", text = text.trim(stored) }))
+  more.text = nil
+  if not next(more.paths or {}) then
+    more.paths = nil
+  end
   local line = '{"ts":"%s","op":"replace","text":%s,%s\n'
   return line:format(clock.iso(), text.quote(stored), json.encode(more):sub(2))
 end
@@ -134,78 +180,28 @@ end
 ---@param project Project
 ---@param current Journal as read under the lock
 ---@param records JournalRecord[]
----@param whole boolean all or nothing, the file's time included
 ---@return string content of the journal now
-function journal.append(project, current, records, whole)
-  local path = journal.path(project)
-  local before = current.path == path and current.content or ""
-  local added = (before:find("[^\n]", -1) and "\n" or "")
-    .. table.concat(tables.map(records, encode))
-  if whole or before == "" then
-    failure.check(store.replace(project, path, before .. added, PRIVATE))
-  else
-    failure.check(store.append(project, path, added, PRIVATE))
+function journal.append(project, current, records)
+  local path, before = journal.path(project), ""
+  if current.path == path then
+    before = failure.check(current.content, current.problem)
   end
+  local lines = tables.map(records, function(record)
+    return encode(project, record)
+  end)
+  local added = (before:find("[^\n]", -1) and "\n" or "") .. table.concat(lines)
+  local write = before == "" and store.replace or store.append
+  failure.check(write(project, path, added, PRIVATE))
   return before .. added
 end
 
----The states that some journals hold, oldest first. They are numbered from the newest record that
----has a number, so a state keeps its own when older journals are removed.
----@param contents string[] oldest first
----@return JournalRecord[] states each `text` is the whole rendering
----@return boolean has_number
-local function states_in(contents)
-  local states, previous, offset = {}, "", nil
-  for _, content in ipairs(contents) do
-    -- A rotation that was cut short leaves a copy whose lines the journal still has.
-    local records =
-      parse(text.starts_with(content, previous) and content:sub(#previous + 1) or content)
-    previous = content
-    for _, record in ipairs(records) do
-      local before = #states > 0 and states[#states].text or ""
-      record.text =
-        document.normalise((record.op == "append" and before .. "\n" or "") .. record.text)
-      states[#states + 1] = (record.text ~= before or not states[1] and record.number) and record
-        or nil
-      if math.type(record.number) == "integer" then
-        offset = math.max(0, record.number - #states)
-      end
-    end
-  end
-  for index, state in ipairs(states) do
-    state.number = index + (offset or 0)
-  end
-  return states, offset ~= nil
-end
-
----Every state that the journal and its rotated copies hold, oldest first, each with its number.
----@param project Project
----@return JournalRecord[] states each `text` is the whole rendering
-function journal.history(project)
-  local paths = { journal.path(project) }
-  for _, copy in ipairs(copies.list(project, copies.JOURNAL)) do
-    table.insert(paths, 1, copy.path)
-  end
-  return (
-    states_in(tables.map(paths, function(path)
-      return store.read(project, path, MAX_BYTES) or ""
-    end))
-  )
-end
-
+---Keeps the journal as a dated copy, and starts the next with one record.
 ---@param project Project
 ---@param content string of the journal
----@param last JournalRecord
-function journal.rotate_if_due(project, content, last)
-  if #content <= ROTATE_OVER_BYTES then
-    return
-  end
-  local states, has_number = states_in({ content })
-  states = has_number and states or journal.history(project)
+---@param first JournalRecord
+function journal.rotate(project, content, first)
   copies.keep(project, copies.JOURNAL, content)
-  local number = states[1] and states[#states].number
-  local record = encode({ text = last.text, paths = last.paths, by = "rotation", number = number })
-  failure.check(store.replace(project, journal.path(project), record, PRIVATE))
+  failure.check(store.replace(project, journal.path(project), encode(project, first), PRIVATE))
 end
 
 return journal

@@ -1,54 +1,43 @@
 -- What becomes of the memory when MEMORY.md was changed from outside.
+local committed = require("project.committed")
 local document = require("memory.document")
-local fs = require("base.fs")
-local git = require("core.git")
 local operations = require("memory.operations")
-local tables = require("base.tables")
+local rendering = require("memory.rendering")
 
 local merge = {}
 
-local REFLOG_ENTRIES = 200
+---@class OutsideChange
+---@field file string the rendering that MEMORY.md holds
+---@field shown string the one that it last had from the journal
+---@field journal string the one that the journal holds
+---@field is_own boolean the journal is known to be this user's
 
----The file as it was committed at HEAD and wherever HEAD has been, if it is now just as at HEAD.
 ---@param project Project
----@param path string
----@param rendering string of the file
----@return string[]? versions nil if the file did not come from git
-local function committed_versions(project, path, rendering)
-  local repository = git.open(project.root)
-  if not repository then
-    return nil
+---@param entries Entry[]
+---@return Entry[]
+local function never_committed(project, entries)
+  for _, version in ipairs(committed.versions(project, rendering.path(project))) do
+    entries = document.without(entries, document.entries(document.normalise(version)))
   end
-  local relative = fs.within(path, repository:workdir())
-  local at_head = relative and repository:file_at_head(relative)
-  local versions = relative
-    and at_head
-    and document.normalise(at_head) == rendering
-    and tables.map(repository:file_versions(relative, REFLOG_ENTRIES) or {}, document.normalise)
-  repository:close()
-  return versions or nil
+  return entries
 end
 
----A hand edit wins, except over what was remembered while the file was in conflict. A copy from
----git also keeps the entries that were added here and never committed.
+---A hand edit wins, except over changes that the file never showed. A copy from git also keeps the
+---entries that were added here and never committed.
 ---@param project Project
----@param path string
----@param rendering string of the file
----@param journal Journal
+---@param change OutsideChange
 ---@return string rendering
 ---@return "edit"|"checkout" origin
 ---@return integer kept entries that the file lacks
-function merge.outside_change(project, path, rendering, journal)
-  local ours, retired = document.difference(journal.rendered, journal.text)
-  local versions = committed_versions(project, path, rendering)
-  if versions then
-    ours = document.entries(journal.text)
-    for _, version in ipairs(versions) do
-      ours = document.without(ours, document.entries(version))
-    end
+function merge.outside_change(project, change)
+  local ours, retired = document.difference(change.shown, change.journal)
+  local at_head = committed.at_head(project, rendering.path(project))
+  local is_checkout = at_head ~= nil and document.normalise(at_head) == change.file
+  if is_checkout and change.is_own then
+    ours = never_committed(project, document.entries(change.journal))
   end
-  local applied = operations.apply(rendering, { add = ours, revise = {}, retire = retired })
-  return applied.text, versions and "checkout" or "edit", #applied.done.add
+  local applied = operations.apply(change.file, { add = ours, revise = {}, retire = retired })
+  return applied.text, is_checkout and "checkout" or "edit", #applied.done.add
 end
 
 return merge

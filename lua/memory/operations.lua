@@ -1,5 +1,6 @@
 -- Changes to single entries. Text that no operation names stays byte for byte.
 local document = require("memory.document")
+local plain_text = require("project.plain_text")
 local text = require("base.text")
 
 ---@class Operations
@@ -25,7 +26,7 @@ end
 ---@param said string
 ---@return string
 local function tidy(said)
-  said = text.trim((text.clean(said):gsub("\r", "\n")))
+  said = text.trim(plain_text.clean(said))
   return said:match("^[-*+][ \t]+(%S.*)") or said
 end
 
@@ -66,7 +67,8 @@ local function replace_entries(outline, replacements)
       end
     end
   end
-  return document.titled(table.concat(table.move(lines, from, #lines, #kept + 1, kept), "\n"))
+  table.move(lines, from, #lines, #kept + 1, kept)
+  return document.titled(table.concat(kept, "\n"), outline.front_matter)
 end
 
 ---@param rendering string
@@ -127,7 +129,7 @@ local function add_entries(rendering, wanted, done)
   end
   for _, addition in ipairs(wanted.add) do
     local said, section =
-      tidy(addition.text), text.collapse(addition.section or ""):gsub("^#+ ?", "")
+      tidy(addition.text), text.collapse(plain_text.clean(addition.section or "")):gsub("^#+ ?", "")
     if not known[gist(said)] then
       known[gist(said)] = true
       if not ends[section:lower()] then
@@ -145,7 +147,7 @@ local function add_entries(rendering, wanted, done)
     merged[#merged + 1] = lines[number]
     merged[#merged + 1] = inserted[number] and table.concat(inserted[number], "\n")
   end
-  return document.titled(table.concat(merged, "\n"))
+  return document.titled(table.concat(merged, "\n"), outline.front_matter)
 end
 
 ---@param some Operations

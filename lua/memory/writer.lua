@@ -1,17 +1,19 @@
--- The one way that memory is written. Under the lock: back up MEMORY.md, add to the journal,
--- rotate it, replace MEMORY.md. Once the journal has the change, the change is made.
+-- The one way that memory is written. Under the lock: back up MEMORY.md, stage its next text, add
+-- to the journal, replace MEMORY.md, rotate the journal. Once the journal has the change, it is made.
 -- All of this blocks, so a serving engine does it in a job.
 local citations = require("memory.citations")
 local copies = require("memory.copies")
 local document = require("memory.document")
 local errors = require("project.errors")
 local failure = require("base.failure")
-local fs = require("base.fs")
+local history = require("memory.history")
 local journals = require("memory.journal")
 local memory = require("memory")
 local operations = require("memory.operations")
+local rendering = require("memory.rendering")
 local store = require("project.store")
 local text = require("base.text")
+local unfinished = require("memory.unfinished")
 
 ---@class Author
 ---@field by "pass"|"review"|"add"|"forget"|"restore"
@@ -23,111 +25,110 @@ local text = require("base.text")
 
 local writer = {}
 
+local ROTATE_OVER_BYTES = 512 * 1024
 local OUTSIDE_CHANGES = {
   edit = "MEMORY.md was edited by hand; the edit is now in the journal",
   checkout = "MEMORY.md was changed by git; it was merged by entry and is now in the journal",
 }
 
 ---@param project Project
----@return string content "" if there is none
-local function read_rendering(project)
-  local content, message, code = store.read(project, memory.path(project), memory.MAX_BYTES)
-  if not content and not fs.is_absence(code) then
-    failure.raise("MEMORY.md cannot be backed up, so nothing was written: %s", message)
-  end
-  return content or ""
-end
-
----@param project Project
----@param content string
-local function back_up(project, content)
-  if content ~= "" then
-    copies.keep(project, copies.BACKUP, content)
-  end
-end
-
----@param project Project
 ---@param content string of the journal
 ---@param last JournalRecord
+local function rotate(project, content, last)
+  local number = history.last_number(project, content)
+  local first = { text = last.text, paths = last.paths, by = "rotation", number = number }
+  journals.rotate(project, content, first)
+end
+
+---Editors do not take the lock. What one has saved meanwhile stays, and is merged when it is read.
+---@param project Project
+---@param staged string
 ---@param backed_up string
-local function render(project, content, last, backed_up)
-  local rotated, problem = failure.try(journals.rotate_if_due, project, content, last)
-  if not rotated then
-    errors.record(project, "memory", "the journal could not be rotated: " .. problem.message)
+local function publish(project, staged, backed_up)
+  if failure.check(rendering.read(project)) ~= backed_up then
+    failure.raise("it was saved during this write; the next one merges the two")
   end
-  local now = read_rendering(project)
-  if now ~= backed_up then -- editors do not take the lock
-    back_up(project, now)
-    errors.record(project, "memory", "MEMORY.md was saved during a write; see its newest backup")
-  end
-  local rendering = last.text ~= "" and last.text or document.TITLE .. "\n"
-  failure.check(store.replace(project, memory.path(project), rendering))
+  rendering.publish(project, staged)
+  rendering.clear_staged(project, {})
 end
 
 ---@param project Project
 ---@param journal Journal
----@param found Memory
+---@param on_disk string
 ---@param records JournalRecord[]
 ---@return string? warning
-local function store_records(project, journal, found, records)
-  local in_conflict, last = found.state == "conflict", records[#records]
-  last.paths = citations.record(project, document.entries(last.text), found.paths)
-  last.unrendered = in_conflict or nil
-  local on_disk = in_conflict and "" or read_rendering(project)
-  back_up(project, on_disk)
-  -- A failed append would still make the journal newer than an edit that it does not hold yet.
-  local content = journals.append(project, journal, records, found.origin ~= "journal")
-  if OUTSIDE_CHANGES[found.origin] then
-    errors.record(project, "memory", OUTSIDE_CHANGES[found.origin])
+local function store_and_render(project, journal, on_disk, records)
+  local last, file = records[#records], document.normalise(on_disk)
+  if on_disk ~= "" then
+    copies.keep(project, copies.BACKUP, on_disk)
   end
-  if in_conflict then
-    return "MEMORY.md has conflict markers, and will show this once they are resolved"
-  end
-  local rendered, problem = failure.try(render, project, content, last, on_disk)
-  if rendered then
-    return nil
-  end
-  local warning = "the change is in the journal, but MEMORY.md is behind it: " .. problem.message
-  errors.record(project, "memory", warning)
-  return warning
-end
-
----Brings back a MEMORY.md that is missing, or that a crash left behind the journal.
----@param project Project
----@param found Memory
-local function catch_up(project, found)
-  if found.origin == "journal" and found.state ~= "conflict" then
-    local on_disk = read_rendering(project)
-    if document.normalise(on_disk) ~= found.text then
-      back_up(project, on_disk)
-      render(project, "", { text = found.text }, on_disk)
+  rendering.clear_staged(project, select(2, unfinished.last_shown(project, journal)))
+  local staged = rendering.stage(project, last.text)
+  for _, record in ipairs(records) do
+    if record.by ~= "file" and record.text ~= file then
+      record.staged = staged
     end
   end
+  local content = journals.append(project, journal, records)
+
+  local published, problem = failure.try(publish, project, staged, on_disk)
+  if not published then
+    local warning = unfinished.WARNING .. ": " .. problem.message
+    errors.record(project, "memory", warning)
+    return warning
+  elseif #content > ROTATE_OVER_BYTES then
+    local rotated, refusal = failure.try(rotate, project, content, last)
+    if not rotated then
+      errors.record(project, "memory", "the journal could not be rotated: " .. refusal.message)
+    end
+  end
+  return nil
+end
+
+---Whether the journal must first take the memory as it was found.
+---@param project Project
+---@param journal Journal
+---@param found Memory
+---@param on_disk string
+---@param changed boolean a change is to follow
+---@return boolean
+local function must_record_found(project, journal, found, on_disk, changed)
+  if OUTSIDE_CHANGES[found.origin] or found.state == "raw" then
+    return true
+  elseif changed then
+    local is_new_journal = #journal.records == 0 or journal.path ~= journals.path(project)
+    return found.foreign_journal or (is_new_journal and found.text ~= "")
+  end
+  -- Recording it again brings back a MEMORY.md that is missing, or that a crash left behind.
+  local is_in_charge = found.origin == "journal" and found.state ~= "conflict"
+  return is_in_charge and document.normalise(on_disk) ~= found.text
 end
 
 ---@param project Project
 ---@param author Author
----@param change fun(rendering: string): Applied
+---@param change fun(before: string): Applied
 ---@return Written
 local function commit(project, author, change)
+  local was_locked = unfinished.is_locked(project)
   local _ <close> = failure.check(store.lock(project, memory.path(project)))
+  -- Read first, so that an edit saved at any later moment shows as a difference.
+  local on_disk, refusal = rendering.read(project)
   local journal = journals.read(project)
-  local found = memory.resolve(project, journal)
+  local found = memory.resolve(project, journal, was_locked)
   memory.must_be_readable(found)
+  on_disk = failure.check(on_disk, refusal)
   if found.damaged > 0 then
     local skipped = text.count(found.damaged, "damaged line")
     errors.record(project, "memory", ("skipped %s of %s"):format(skipped, journal.path))
   end
   local written = change(found.text) --[[@as Written]]
   written.changed = written.text ~= found.text
-  if #written.text > memory.MAX_BYTES then
-    failure.raise("Memory would be over %d bytes; forget some entries first.", memory.MAX_BYTES)
+  if #written.text > rendering.MAX_BYTES then
+    failure.raise("Memory would be over %d bytes; forget some entries first.", rendering.MAX_BYTES)
   end
 
   local records = {} ---@type JournalRecord[]
-  local is_new_journal = journal.content == "" or journal.path ~= journals.path(project)
-  local must_adopt = OUTSIDE_CHANGES[found.origin] or found.state == "raw"
-  if must_adopt or (written.changed and is_new_journal and found.text ~= "") then
+  if must_record_found(project, journal, found, on_disk, written.changed) then
     records[1] = { text = found.text, by = found.origin }
   end
   if written.changed then
@@ -135,10 +136,20 @@ local function commit(project, author, change)
     records[#records + 1] =
       { text = written.text, by = author.by, session = author.session, operations = done }
   end
-  if #records > 0 then
-    written.warning = store_records(project, journal, found, records)
+  local last = records[#records]
+  if not last then
+    return written
+  end
+  last.paths = citations.record(project, document.entries(last.text), found.paths)
+  if found.state == "conflict" then
+    last.unrendered = true
+    journals.append(project, journal, records)
+    written.warning = "MEMORY.md has conflict markers, and will show this once they are resolved"
   else
-    catch_up(project, found)
+    written.warning = store_and_render(project, journal, on_disk, records)
+  end
+  if OUTSIDE_CHANGES[found.origin] then
+    errors.record(project, "memory", OUTSIDE_CHANGES[found.origin])
   end
   return written
 end
@@ -149,18 +160,18 @@ end
 ---@param wanted Operations already redacted
 ---@return Written
 function writer.apply(project, author, wanted)
-  return commit(project, author, function(rendering)
-    return operations.apply(rendering, wanted)
+  return commit(project, author, function(before)
+    return operations.apply(before, wanted)
   end)
 end
 
 ---@param project Project
 ---@param author Author
----@param rendering string
+---@param replacement string a rendering
 ---@return Written
-function writer.replace(project, author, rendering)
+function writer.replace(project, author, replacement)
   return commit(project, author, function()
-    return { text = rendering, done = operations.of(), skipped = 0 }
+    return { text = replacement, done = operations.of(), skipped = 0 }
   end)
 end
 

@@ -46,19 +46,12 @@ test('a v0.1.0 project that was damaged or edited', async t => {
     sandbox.write(MEMORY, edited)
     fs.utimesSync(sandbox.path(MEMORY), time, time)
   }
-  const later = change => sandbox => {
-    change(sandbox)
-    fs.utimesSync(sandbox.path(JOURNAL), COMPAT_MTIME, COMPAT_MTIME)
-  }
   for (const [change, expected] of [
     [append('{"ts":"2026'), { state: 'damaged', damaged: 1, text: original }],
-    [
-      later(append(record('- more', 'append'))),
-      { state: 'healthy', text: `${original}\n- more\n` },
-    ],
+    [append(record('- more', 'append')), { state: 'healthy', text: `${original}\n- more\n` }],
     [edit(1), { text: edited }],
-    [edit(0), { text: original }],
-    [edit(-1000), { text: original }],
+    [edit(0), { text: edited }],
+    [edit(-1000), { text: edited }],
     [sandbox => sandbox.write(JOURNAL, 'junk\n'), { state: 'unreadable', text: '' }],
   ]) {
     const sandbox = copy(t, 'v0.1.0')

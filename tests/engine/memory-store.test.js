@@ -149,7 +149,6 @@ test('a checkout keeps entries that were never committed, and takes what others 
 
   sandbox.git('stash', '--quiet')
   sandbox.git('merge', '--quiet', 'theirs')
-  setAge(sandbox, JOURNAL, 5)
   assert.match(await memory(sandbox), /came from git.*1 entry never committed/)
   await memory(sandbox, 'add', 'later')
   assert.equal(sandbox.read(MEMORY), documentOf(['shared', 'theirs', 'mine', 'later']))

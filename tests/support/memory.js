@@ -3,6 +3,7 @@
 import fs from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
 import { startEngine } from './engine.js'
+import { binary } from './paths.js'
 import { succeeded } from './process.js'
 
 export { ERRORS } from './session-logs.js'
@@ -50,13 +51,33 @@ export function setAge(sandbox, file, seconds) {
   fs.utimesSync(sandbox.path(file), time, time)
 }
 
+/** @type {(sandbox: Sandbox, content: string) => void} */
+export const editByHand = (sandbox, content) => sandbox.write(MEMORY, content)
+
+const SYSTEM_CALLS = 'rename,renameat,renameat2'
+// The leak checker cannot run under a tracer.
+export const TRACED = { ASAN_OPTIONS: `${process.env.ASAN_OPTIONS ?? ''}:detect_leaks=0` }
+
 /**
- * Makes sure that MEMORY.md counts as newer, however coarse the file system's clock is.
- * @type {(sandbox: Sandbox, content: string) => void}
+ * Runs `memory add`, and kills it once the journal has the entry but MEMORY.md has not.
+ * @type {(sandbox: Sandbox, fact: string) => Promise<void>}
  */
-export function editByHand(sandbox, content) {
-  sandbox.write(MEMORY, content)
-  if (sandbox.exists(JOURNAL)) setAge(sandbox, JOURNAL, 5)
+export async function addAndDie(sandbox, fact) {
+  /** @type {(cwd: string, ...options: string[]) => Promise<unknown>} */
+  const traced = (cwd, ...options) => {
+    const strace = ['-o', sandbox.path('../trace'), '-e', `trace=${SYSTEM_CALLS}`, ...options]
+    return sandbox.exec('strace', [...strace, binary, 'memory', 'add', fact], { cwd, env: TRACED })
+  }
+  // Once the user's key exists, a rehearsal in a copy makes the same calls as the real run.
+  fs.mkdirSync(sandbox.path('../first'))
+  succeeded(await sandbox.run(['memory', 'add', 'x'], { cwd: '../first' }))
+  await sandbox.exec('cp', ['-r', '.', '../rehearsal'])
+  await traced('../rehearsal')
+  const calls = sandbox.read('../trace').split('\n')
+  const nth = calls.findIndex(call => call.includes('/MEMORY.md"')) + 1
+  for (const folder of ['../first', '../rehearsal']) sandbox.remove(folder)
+  await traced('.', '-e', `inject=${SYSTEM_CALLS}:error=EINTR:signal=KILL:when=${nth}`)
+  sandbox.remove(`${MEMORY}.lock`)
 }
 
 /**

@@ -1,0 +1,50 @@
+-- Whether a journal was written here. People review MEMORY.md and never the journal, so one that
+-- came with a clone, a pull or a download must not decide what agents are told.
+local committed = require("project.committed")
+local rendering = require("memory.rendering")
+local seal = require("memory.seal")
+local uv = require("luv")
+
+---@alias Provenance
+---| "own"
+---| "presumed" # nothing shows that it is this user's, but git did not bring it
+---| "git" # it may have come through git
+---| "elsewhere" # it may have come in an archive
+
+local provenance = {}
+
+local OPEN_TO_OTHERS = tonumber("077", 8)
+
+---Every release has made its journals owner-only, which git and its archives cannot record.
+---@param path string
+---@return boolean
+local function is_owner_only(path)
+  local stat = uv.fs_stat(path)
+  return stat ~= nil and stat.mode & OPEN_TO_OTHERS == 0
+end
+
+---Untracking a journal does not change who wrote it, so earlier commits count too.
+---@param project Project
+---@param journal Journal
+---@return Provenance
+function provenance.of(project, journal)
+  local last = journal.records[#journal.records]
+  if last and seal.is_from_this_folder(project, last) then
+    return "own"
+  end
+  local status = committed.status(project, journal.path)
+  if status == "tracked" or committed.versions(project, journal.path)[1] then
+    return "git"
+  elseif last and last.seal then
+    return seal.is_from_this_user(last) and "own" or "elsewhere"
+  elseif is_owner_only(journal.path) then
+    return "own"
+  end
+  local stands_alone = status == "no repository" and not uv.fs_lstat(rendering.path(project))
+  if status == "untracked" or stands_alone then
+    return "presumed"
+  end
+  return "elsewhere"
+end
+
+return provenance

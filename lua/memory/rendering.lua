@@ -1,0 +1,87 @@
+-- MEMORY.md as a file. Its next text is staged beside it before the journal takes a change, and is
+-- renamed over it afterwards. So a change has yet to reach MEMORY.md exactly while its staged file
+-- exists, whatever anyone does to the file's text or times.
+local digest = require("core.digest")
+local document = require("memory.document")
+local failure = require("base.failure")
+local fs = require("base.fs")
+local plain_text = require("project.plain_text")
+local store = require("project.store")
+local uv = require("luv")
+
+local rendering = {}
+
+rendering.MAX_BYTES = 16 * 1024 * 1024
+
+-- Every release's .gitignore covers this name, and none clears it away as an abandoned file.
+local STAGED_NAME = "memory.jsonl.staged-%s.tmp"
+local STAGED_PATTERN = "^memory%.jsonl%.staged%-(%x+)%.tmp$"
+
+---@param project Project
+---@return string
+function rendering.path(project)
+  return project.memory_dir .. "/MEMORY.md"
+end
+
+---@param project Project
+---@param id string
+---@return string
+local function staged_path(project, id)
+  return project.memory_dir .. "/" .. STAGED_NAME:format(id)
+end
+
+---@param project Project
+---@return string? content byte for byte; "" if there is no such file
+---@return string? message
+---@return string? code
+function rendering.read(project)
+  return plain_text.read(project, rendering.path(project), rendering.MAX_BYTES)
+end
+
+---@param project Project
+---@param source string
+---@return string id
+function rendering.stage(project, source)
+  local id = digest.uuid():sub(1, 8)
+  local path, current = staged_path(project, id), uv.fs_stat(rendering.path(project))
+  local options = { private = current ~= nil }
+  failure.check(store.replace(project, path, document.or_title(source), options))
+  if current then
+    uv.fs_chmod(path, current.mode & tonumber("777", 8))
+  end
+  return id
+end
+
+---@param project Project
+---@param id string?
+---@return boolean
+function rendering.is_staged(project, id)
+  return id ~= nil and id:find("^%x+$") ~= nil and uv.fs_lstat(staged_path(project, id)) ~= nil
+end
+
+---@param project Project
+---@param id string
+function rendering.publish(project, id)
+  local path, staged = rendering.path(project), staged_path(project, id)
+  if uv.fs_readlink(path) then -- a rename would replace the link, not the file that it leads to
+    failure.check(store.replace(project, path, (failure.check(store.read(project, staged)))))
+    failure.check(uv.fs_unlink(staged))
+  else
+    failure.check(uv.fs_rename(staged, path))
+  end
+  failure.check(fs.sync_parent(path))
+end
+
+---Removes the staged files of earlier writes.
+---@param project Project
+---@param needed table<string, true> the ids of those to keep
+function rendering.clear_staged(project, needed)
+  for _, name in ipairs(fs.list(project.memory_dir)) do
+    local id = name:match(STAGED_PATTERN)
+    if id and not needed[id] then
+      uv.fs_unlink(staged_path(project, id))
+    end
+  end
+end
+
+return rendering
