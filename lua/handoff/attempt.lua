@@ -5,12 +5,12 @@ local children = require("handoff.child")
 local drafts = require("handoff.draft")
 local errors = require("project.errors")
 local failure = require("base.failure")
+local file = require("handoff.file")
 local job = require("base.job")
 local model = require("model")
 local parent = require("handoff.parent")
 local policy = require("policy")
 local redact = require("redact")
-local store = require("project.store")
 local summary = require("handoff.summary")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -47,11 +47,7 @@ local TOO_LARGE = "a new session would start too near its own threshold: its fir
 local ALL_KEPT = "there is nothing to summarise: the whole conversation fits in the part that is "
   .. "kept. To summarise it all, use /handoff keep 0"
 
----@param project Project
----@return string
-function attempt.document_path(project)
-  return project.memory_dir .. "/HANDOFF.md"
-end
+attempt.document_path = file.path
 
 ---@param outcome string
 ---@param reason string
@@ -164,7 +160,7 @@ end
 ---@type HandoffStep
 local function summarise(self)
   self.on_begin()
-  failure.check(store.check(self.project, attempt.document_path(self.project)))
+  failure.check(file.check(self.project))
   self.draft.summary = summary.write(self.draft, self.route)
   -- Unlike the same finding before the call, this one must not be paid for at every turn.
   local too_large = fit(self)
@@ -204,8 +200,7 @@ end
 
 ---@type HandoffStep
 local function write_document(self)
-  local path = attempt.document_path(self.project)
-  failure.check(job.run("project.store", "replace", self.project, path, self.draft:document()))
+  job.run("handoff.file", "write", self.project, self.draft:document())
   return nil
 end
 

@@ -1,11 +1,10 @@
 -- CONTEXT.md: where the work stands. It is replaced whole, and has no journal.
 local clock = require("base.clock")
-local document = require("memory.document")
-local failure = require("base.failure")
-local fs = require("base.fs")
-local store = require("project.store")
+local conflict = require("memory.conflict")
+local plain_text = require("project.plain_text")
 local tables = require("base.tables")
 local text = require("base.text")
+local working_file = require("project.working_file")
 
 ---@class WorkingState
 ---@field title string
@@ -24,25 +23,67 @@ context.TITLE = "# Project Context"
 
 local MAX_CHARS = { title = 160, summary = 6000, item = 800, file = 32000 }
 local MAX_ITEMS = 50
-local MAX_BYTES = 16 * 1024 * 1024
+local TRUNCATED = "^_%[context truncated: %d+ characters dropped%]_$"
 
+---@param lines string[]
+---@param heading string
+---@param at integer
+---@return integer next the line after the heading and its list; 0 if that heading is not there
+local function after_list(lines, heading, at)
+  if lines[at] ~= heading then
+    return 0
+  end
+  repeat
+    at = at + 1
+  until not text.starts_with(lines[at] or "", "- ")
+  return at
+end
+
+---dsh-project-context wrote the same form, but could cut it short and say so in a last line.
+---@param source string
+---@return boolean
+local function has_our_form(source)
+  local lines = tables.map(text.lines(source), function(line)
+    return line:match("^.*%S")
+  end)
+  local is_dated = (lines[2] or ""):find("^Last updated: " .. working_file.TIME .. "$")
+  if not (lines[1] == context.TITLE and is_dated and lines[3] == "## Summary") then
+    return false
+  elseif lines[#lines]:find(TRUNCATED) then
+    return true
+  end
+  local last = after_list(lines, "## Open tasks", after_list(lines, "## Key points", 5))
+  return last == #lines and lines[last]:find("^<!%-%- latest%-session%-title: .*%-%->$") ~= nil
+end
+
+---@type WorkingFile
+local FILE = { name = "CONTEXT.md", scope = "memory", has_our_form = has_our_form }
+
+---Where the one that agents get is.
 ---@param project Project
 ---@return string
 function context.path(project)
-  return project.memory_dir .. "/CONTEXT.md"
+  return working_file.path(project, FILE)
+end
+
+---@param project Project
+---@return Finding[]
+function context.findings(project)
+  return working_file.findings(project, FILE)
 end
 
 ---@param project Project
 ---@return ContextFile
 function context.read(project)
-  local content, message, code = store.read(project, context.path(project), MAX_BYTES)
-  if not content and not fs.is_absence(code) then
+  local path = context.path(project)
+  local content, message = plain_text.read(project, path, working_file.MAX_BYTES)
+  if not content then
     return { state = "unreadable", text = "", problem = message }
   end
-  content = text.clean(content or "")
+  content = plain_text.clean(content)
   if text.is_blank(content) then
     return { state = "none", text = "" }
-  elseif document.has_conflict(content) then
+  elseif conflict.is_in(project, path, content) then
     return { state = "conflict", text = "" }
   end
   return { state = "healthy", text = text.head(content, MAX_CHARS.file) }
@@ -109,7 +150,8 @@ function context.write(project, state)
   if context.read(project).state == "conflict" then
     return false
   end
-  return failure.check(store.replace(project, context.path(project), context.render(state)))
+  working_file.write(project, FILE, context.render(state))
+  return true
 end
 
 return context

@@ -20,10 +20,11 @@ local text = require("base.text")
 ---@field damaged integer
 ---@field origin "journal"|"file"|"edit"|"checkout"
 ---@field kept integer
+---@field foreign_journal? boolean
 ---@field problem? string
 ---@field remedy? string
 ---@field stale StaleEntry[]
----@field context { path: string, state: string, problem: string? }
+---@field context { path: string, state: string, problem: string?, findings: Finding[] }
 ---@field pending integer messages
 ---@field held integer replies
 ---@field running boolean
@@ -62,10 +63,16 @@ function overview.read(project)
     damaged = found.damaged,
     origin = found.origin,
     kept = found.kept,
+    foreign_journal = found.foreign_journal,
     problem = found.problem,
     remedy = found.remedy,
     stale = citations.stale(project, entries, found.paths),
-    context = { path = context.path(project), state = working.state, problem = working.problem },
+    context = {
+      path = context.path(project),
+      state = working.state,
+      problem = working.problem,
+      findings = context.findings(project),
+    },
     pending = summary.pending,
     held = #book.held,
     running = ledger.is_running(book),
@@ -94,6 +101,17 @@ function overview.findings(seen)
   end
   note(seen.state == "unreadable", ("Memory is unreadable: %s"):format(seen.problem), seen.remedy)
   note(
+    seen.problem and seen.state ~= "unreadable",
+    ("Nothing new can be remembered: %s"):format(seen.problem),
+    seen.remedy
+  )
+  note(
+    seen.foreign_journal,
+    "memory.jsonl may have come from someone else, so what only it holds is not in force",
+    "If it is yours, `watchkeep memory log` shows it and `watchkeep memory restore N` brings it back.",
+    true
+  )
+  note(
     seen.state == "conflict",
     "MEMORY.md has git conflict markers, so agents get only what the journal holds",
     "Resolve the conflict; nothing overwrites the file until then."
@@ -121,11 +139,7 @@ function overview.findings(seen)
     "CONTEXT.md has git conflict markers, so agents do not get it",
     "Resolve the conflict, or delete the file."
   )
-  note(
-    seen.context.problem,
-    ("CONTEXT.md is unreadable: %s"):format(seen.context.problem),
-    "Make that file readable, or move it away."
-  )
+  tables.extend(findings, seen.context.findings)
   note(
     seen.held > 0,
     text.count(seen.held, "reply is", "replies are") .. " held for review",
