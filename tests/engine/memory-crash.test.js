@@ -1,7 +1,9 @@
-// Stops a memory write at each of its system calls in turn, by strace's fault injection.
+// Stops a memory write at each of its system calls in turn, by strace's fault injection, and a
+// pass at each of its syncs.
 import assert from 'node:assert/strict'
+import path from 'node:path'
 import { test } from 'node:test'
-import { binary, createSandbox, succeeded, withScope } from '../support/index.js'
+import { binary, createSandbox, succeeded, until, withScope } from '../support/index.js'
 import {
   adding,
   CONTEXT,
@@ -14,12 +16,12 @@ import {
   record,
   setAge,
   startMemory,
+  TRACED,
 } from '../support/memory.js'
+import { repository } from '../support/paths.js'
 import { launch } from '../support/process.js'
 
 const CALLS = '/^(write|fsync|rename.*)$'
-// The leak checker cannot run under a tracer.
-const TRACED = { ASAN_OPTIONS: `${process.env.ASAN_OPTIONS ?? ''}:detect_leaks=0` }
 const OLD = ['one', 'two']
 const kept = { [JOURNAL]: record(documentOf(OLD)), [MEMORY]: documentOf(OLD) }
 const PROJECTS = {
@@ -36,7 +38,6 @@ const FAULTS = {
 
 async function addTraced(scope, files, ...options) {
   const sandbox = createSandbox(scope, { files })
-  if (files[JOURNAL]) setAge(sandbox, JOURNAL, 5)
   const strace = ['-o', '../trace', '-e', `trace=${CALLS}`, ...options]
   const outcome = await sandbox.exec('strace', [...strace, binary, 'memory', 'add', 'new'], {
     env: TRACED,
@@ -57,10 +58,18 @@ async function assertRecovers({ sandbox, outcome, trace }) {
   assert.equal(state, 'healthy', trace)
   assert.deepEqual(facts, outcome.code === 0 || facts.length > 2 ? [...OLD, 'new'] : OLD, trace)
 
+  // Once the file has shown the change, taking it out again is an edit.
+  if (sandbox.read(MEMORY) === documentOf([...OLD, 'new'])) {
+    sandbox.write(MEMORY, documentOf(OLD))
+    assert.deepEqual(await factsOf(sandbox), OLD, trace)
+    sandbox.write(MEMORY, documentOf(facts))
+  }
+
   ageLocks(sandbox)
   await memory(sandbox, 'add', 'next')
   assert.deepEqual(await factsOf(sandbox), [...facts, 'next'], trace)
   assert.equal(sandbox.read(MEMORY), documentOf([...facts, 'next']))
+  assert.deepEqual(namesIn(sandbox, /staged-\w+\.tmp$/), [])
   return facts.length
 }
 
@@ -85,8 +94,11 @@ for (const [project, files] of Object.entries(PROJECTS)) {
   }
 }
 
-/** Gives whether the engine lived to finish the pass. */
-async function passKilledAt(scope, nth) {
+/**
+ * strace counts calls for each thread, and a pass syncs on several. So a preloaded library does the
+ * killing, and strace only gives the number of syncs that it saw.
+ */
+async function passKilledAt(scope, library, nth) {
   const sandbox = createSandbox(scope, { files: kept })
   const reply = { ...adding('new'), context: { summary: 'Finished.' } }
   const first = await startMemory(sandbox)
@@ -95,8 +107,10 @@ async function passKilledAt(scope, nth) {
   await session.call('memory/collect')
   await first.engine.close()
 
-  const strace = ['-f', '-o', '../trace', '-e', `inject=fsync:signal=KILL:when=${nth}`, binary]
-  const where = { cwd: sandbox.project, env: { ...sandbox.env, ...TRACED } }
+  const env = { ...sandbox.env, ASAN_OPTIONS: `${TRACED.ASAN_OPTIONS}:verify_asan_link_order=0` }
+  const preload = ['-E', `LD_PRELOAD=${library}`, '-E', `KILL_AT_SYNC=${nth}`]
+  const strace = ['-f', '-o', '../trace', '-e', 'trace=fsync,fdatasync', ...preload, binary]
+  const where = { cwd: sandbox.project, env }
   const traced = await startMemory({
     ...sandbox,
     after() {}, // it is not meant to exit cleanly
@@ -105,6 +119,8 @@ async function passKilledAt(scope, nth) {
   traced.script(reply)
   const outcome = await (await traced.open('two')).on('open').catch(() => 'killed')
   if (outcome !== 'killed') await traced.engine.close()
+  await until(() => /\+\+\+ (killed|exited)/.test(sandbox.read('../trace')))
+  const syncs = sandbox.read('../trace').match(/sync\(/g)?.length ?? 0
 
   ageLocks(sandbox)
   const next = await startMemory(sandbox)
@@ -113,11 +129,21 @@ async function passKilledAt(scope, nth) {
   assert.equal(sandbox.read(MEMORY), documentOf([...OLD, 'new']))
   assert.match(sandbox.read(CONTEXT), /Finished\./)
   assert.equal((await sandbox.json(['memory'])).pending, 0)
-  return outcome === 'updated'
+  assert.deepEqual(namesIn(sandbox, /broken/), [])
+  return { outcome, syncs }
 }
 
-test('a pass whose engine is killed at a sync is completed by the next engine', async () => {
-  let nth = 1
-  while (!(await withScope(scope => passKilledAt(scope, nth)))) assert.ok(++nth < 40)
-  assert.ok(nth > 8)
+test('a pass whose engine is killed at any sync is completed by the next engine', async t => {
+  const workshop = createSandbox(t)
+  const library = workshop.path('kill-at-sync.so')
+  const source = path.join(repository, 'tests/support/kill-at-sync.c')
+  succeeded(await workshop.exec('cc', ['-shared', '-fPIC', '-o', library, source]))
+
+  const whole = await passKilledAt(t, library, 0)
+  assert.equal(whole.outcome, 'updated')
+  assert.ok(whole.syncs >= 16)
+  for (let nth = 1; nth <= whole.syncs; nth++) {
+    const cut = await withScope(scope => passKilledAt(scope, library, nth))
+    assert.deepEqual(cut, { outcome: 'killed', syncs: nth - 1 })
+  }
 })
