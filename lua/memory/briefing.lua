@@ -92,7 +92,7 @@ function briefing.changes(project, known)
   )
   return {
     known = now,
-    notice = document.clip(answer.text, project.settings.maxMemoryChars),
+    notice = document.clip(framing.escape_tags(answer.text, TAGS), project.settings.maxMemoryChars),
     summary = ("Project memory: %d added, %d removed"):format(#added, #removed),
   }
 end
