@@ -10,7 +10,6 @@
 #include <uv.h>
 
 #include "files.h"
-#include "uuid.h"
 
 enum {
     RETRY_MIN_MS = 40,
@@ -25,6 +24,13 @@ typedef struct {
     char bytes[2 * LOCK_TOKEN_SIZE];
 } Sighting;
 
+// How long a waiter has itself seen one file. That ages a file dated in the future, whose holder
+// may be long dead (the clock was set back) or at work (a file server's clock runs ahead).
+typedef struct {
+    Sighting seen;
+    uint64_t since_ns; // 0 before the first sighting
+} Vigil;
+
 static unsigned random_bits(void) {
     unsigned bits = 0;
     uv_random(NULL, NULL, &bits, sizeof bits, 0, NULL);
@@ -33,12 +39,10 @@ static unsigned random_bits(void) {
 
 // Creates the file with a new token in it, unless it exists.
 static int create(const char *path, char token[LOCK_TOKEN_SIZE]) {
-    char uuid[UUID_SIZE];
-    int result = uuid_generate(uuid);
+    int result = lock_token_create(token);
     if (result < 0) {
         return result;
     }
-    snprintf(token, LOCK_TOKEN_SIZE, "%d-%s\n", (int)getpid(), uuid);
     int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (fd < 0) {
         return -errno;
@@ -78,21 +82,39 @@ static bool holds(const char *path, const char *token) {
     return inspect(path, &seen) && strcmp(seen.bytes, token) == 0;
 }
 
-static bool is_stale(const char *path, Sighting *seen) {
-    struct timespec now;
-    if (!inspect(path, seen) || clock_gettime(CLOCK_REALTIME, &now) < 0) {
-        return false;
-    }
-    struct timespec then = seen->status.st_mtim;
-    return (now.tv_sec - then.tv_sec) * 1000 + (now.tv_nsec - then.tv_nsec) / 1000000 >
-           LOCK_STALE_MS;
+// The time counts too, because a new file can reuse the inode, and is empty for a moment.
+static bool is_same_file(const Sighting *a, const Sighting *b) {
+    return a->status.st_ino == b->status.st_ino &&
+           a->status.st_mtim.tv_sec == b->status.st_mtim.tv_sec &&
+           a->status.st_mtim.tv_nsec == b->status.st_mtim.tv_nsec &&
+           memcmp(a->bytes, b->bytes, sizeof a->bytes) == 0;
 }
 
-// Age is checked again because a new file can reuse the inode, and is empty for a moment.
-static bool is_still_stale(const char *path, const Sighting *earlier) {
+static bool is_stale(const char *path, Vigil *vigil) {
     Sighting seen;
-    return is_stale(path, &seen) && seen.status.st_ino == earlier->status.st_ino &&
-           memcmp(seen.bytes, earlier->bytes, sizeof seen.bytes) == 0;
+    struct timespec now;
+    if (!inspect(path, &seen) || clock_gettime(CLOCK_REALTIME, &now) < 0) {
+        return false;
+    }
+    if (vigil->since_ns == 0 || !is_same_file(&seen, &vigil->seen)) {
+        *vigil = (Vigil){seen, uv_hrtime()};
+    }
+    struct timespec then = seen.status.st_mtim;
+    int64_t age_ms = (now.tv_sec - then.tv_sec) * 1000 + (now.tv_nsec - then.tv_nsec) / 1000000;
+    uint64_t watched_ms = (uv_hrtime() - vigil->since_ns) / 1000000;
+    return age_ms > LOCK_STALE_MS || watched_ms > LOCK_STALE_MS ||
+           lock_token_is_orphaned(seen.bytes, path, age_ms);
+}
+
+static bool is_unchanged(const char *path, const Vigil *vigil) {
+    Sighting seen;
+    return inspect(path, &seen) && is_same_file(&seen, &vigil->seen);
+}
+
+static void remove_stale_claim(const Lock *lock, Vigil *vigil) {
+    if (is_stale(lock->claim_path, vigil) && is_unchanged(lock->claim_path, vigil)) {
+        unlink(lock->claim_path);
+    }
 }
 
 static int take_claim(const Lock *lock, char claim[LOCK_TOKEN_SIZE]) {
@@ -100,10 +122,7 @@ static int take_claim(const Lock *lock, char claim[LOCK_TOKEN_SIZE]) {
     if (result != UV_EEXIST) {
         return result;
     }
-    Sighting seen;
-    if (is_stale(lock->claim_path, &seen) && is_still_stale(lock->claim_path, &seen)) {
-        unlink(lock->claim_path);
-    }
+    remove_stale_claim(lock, &(Vigil){0});
     return create(lock->claim_path, claim);
 }
 
@@ -113,13 +132,12 @@ static void drop_claim(const Lock *lock, const char *claim) {
     }
 }
 
-static void remove_if_stale(const Lock *lock) {
-    Sighting seen;
+static void remove_stale_lock(const Lock *lock, Vigil *vigil) {
     char claim[LOCK_TOKEN_SIZE];
-    if (!is_stale(lock->path, &seen) || take_claim(lock, claim) < 0) {
+    if (!is_stale(lock->path, vigil) || take_claim(lock, claim) < 0) {
         return;
     }
-    if (is_still_stale(lock->path, &seen) && holds(lock->claim_path, claim)) {
+    if (is_unchanged(lock->path, vigil) && holds(lock->claim_path, claim)) {
         unlink(lock->path);
     }
     drop_claim(lock, claim);
@@ -132,11 +150,14 @@ int lock_acquire(Lock *lock, const char *target, int timeout_ms) {
         return UV_ENAMETOOLONG;
     }
     char token[LOCK_TOKEN_SIZE];
+    Vigil on_lock = {0};
+    Vigil on_claim = {0};
     uint64_t deadline = uv_hrtime() + (uint64_t)timeout_ms * 1000000;
     for (;;) {
         int result = create(lock->path, token);
         if (result == UV_EEXIST) {
-            remove_if_stale(lock);
+            remove_stale_claim(lock, &on_claim);
+            remove_stale_lock(lock, &on_lock);
             result = create(lock->path, token);
         }
         if (result == 0) {

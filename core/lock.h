@@ -2,15 +2,17 @@
 //
 // The lock is <target>.lock, holding its owner's token. Whoever deletes it, owner or thief, first
 // takes the claim <target>.lock.steal, so nobody deletes a lock that has just changed hands.
-// A holder that stalls past LOCK_STALE_MS loses the lock without being told.
+// A holder that stalls past LOCK_STALE_MS loses the lock without being told. One that is known to
+// have ended loses it at once.
 #pragma once
 
 #include <limits.h>
 
+#include "lock_token.h"
+
 enum {
     LOCK_STALE_MS = 30000,
-    LOCK_TIMEOUT_MS = 35000,
-    LOCK_TOKEN_SIZE = 64
+    LOCK_TIMEOUT_MS = 35000
 };
 
 typedef struct {
