@@ -110,7 +110,7 @@ static int append_to(int fd, const char *path, const void *data, size_t size, in
             error = file_sync_parent(path);
         }
     }
-    if (error && ftruncate(fd, before.st_size) < 0) {
+    if (error && !(flags & FILE_SHARED) && ftruncate(fd, before.st_size) < 0) {
         return error; // a torn last line stays, which every reader allows for
     }
     return error;

@@ -26,7 +26,8 @@ static int write_with(lua_State *L, int (*writer)(const char *, const void *, si
     int flags = 0;
     if (!lua_isnoneornil(L, 3)) {
         luaL_checktype(L, 3, LUA_TTABLE);
-        flags = flag_if_set(L, "private", FILE_PRIVATE) | flag_if_set(L, "unsynced", FILE_UNSYNCED);
+        flags = flag_if_set(L, "private", FILE_PRIVATE) |
+                flag_if_set(L, "unsynced", FILE_UNSYNCED) | flag_if_set(L, "shared", FILE_SHARED);
     }
     return results_from_error(L, writer(path, data, size, flags), path);
 }

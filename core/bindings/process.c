@@ -2,7 +2,9 @@
 #include <malloc.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <unistd.h>
+#include <uv.h>
 
 static pid_t parent;
 static unsigned grace_seconds;
@@ -38,10 +40,27 @@ static int process_release_memory(lua_State *L) {
     return 0;
 }
 
+static uint64_t lower_to_resource_limit(uint64_t bytes, int resource) {
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 && limit.rlim_cur < bytes ? limit.rlim_cur : bytes;
+}
+
+static int process_memory_limit(lua_State *L) {
+    uint64_t bytes = uv_get_constrained_memory();
+    if (bytes == 0 || bytes > LUA_MAXINTEGER) {
+        bytes = LUA_MAXINTEGER;
+    }
+    bytes = lower_to_resource_limit(bytes, RLIMIT_AS);
+    bytes = lower_to_resource_limit(bytes, RLIMIT_DATA);
+    lua_pushinteger(L, (lua_Integer)bytes);
+    return 1;
+}
+
 int luaopen_core_process(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"end_with_parent", process_end_with_parent},
         {"ignore_broken_pipes", process_ignore_broken_pipes},
+        {"memory_limit", process_memory_limit},
         {"release_memory", process_release_memory},
         {NULL, NULL},
     };

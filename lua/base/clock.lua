@@ -2,10 +2,19 @@ local uv = require("luv")
 
 local clock = {}
 
+local TOLERATED_SKEW_MS = 60000 -- between this machine and a file server
+
 ---@return integer epoch_ms
 function clock.now()
   local seconds, microseconds = uv.gettimeofday()
   return seconds * 1000 + microseconds // 1000
+end
+
+---Whether a stored time lies ahead, as after the clock was set back. It then says nothing of order.
+---@param epoch_ms number
+---@return boolean
+function clock.is_future(epoch_ms)
+  return epoch_ms > clock.now() + TOLERATED_SKEW_MS
 end
 
 ---For measuring intervals: it never goes back.

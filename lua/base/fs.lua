@@ -2,7 +2,10 @@
 local files = require("core.files")
 local uv = require("luv")
 
+local MAX_LINK_HOPS = 40 -- as Linux allows
+
 local fs = {
+  MAX_BYTES = 64 * 1024 * 1024,
   replace = files.replace,
   append = files.append,
   sync_parent = files.sync_parent,
@@ -20,6 +23,13 @@ function fs.name(path)
   return (path:match("^.*/(.*)") or path)
 end
 
+---@param folder string
+---@param name string
+---@return string
+function fs.join(folder, name)
+  return (folder == "/" and "" or folder) .. "/" .. name
+end
+
 ---`path` relative to `folder`, or nil if it is not inside it. Links are not looked at.
 ---@param path string
 ---@param folder string
@@ -32,11 +42,36 @@ function fs.within(path, folder)
   return nil
 end
 
----Reads a leading `~/` as a shell would.
+---Reads `~` or a leading `~/` as a shell would.
 ---@param path string
 ---@return string
 function fs.expand_home(path)
-  return path:find("^~/") and uv.os_homedir() .. path:sub(2) or path
+  if path == "~" or path:find("^~/") then
+    return uv.os_homedir() .. path:sub(2)
+  end
+  return path
+end
+
+---Where a path leads once every link is followed, even if nothing is there yet.
+---@param path string absolute
+---@param hops? integer links followed so far
+---@return string? destination nil for a loop, or a way through a folder that is missing
+function fs.destination(path, hops)
+  local real = uv.fs_realpath(path)
+  hops = hops or 0
+  if real or hops > MAX_LINK_HOPS then
+    return real
+  end
+  local folder, name = fs.parent(path), fs.name(path)
+  local target = uv.fs_readlink(path)
+  if target then
+    return fs.destination(target:find("^/") and target or folder .. "/" .. target, hops + 1)
+  end
+  local parent = fs.destination(folder, hops)
+  if not parent or name == ".." then
+    return nil
+  end
+  return fs.join(parent, name)
 end
 
 ---Whether an error code only means that there is no such file.
@@ -70,15 +105,16 @@ end
 
 ---Reads a regular file. Anything else is refused unopened, since a FIFO would block.
 ---@param path string
----@param max_bytes? integer a larger file is refused with the code EFBIG
+---@param max_bytes? integer a larger file is refused with the code EFBIG; `fs.MAX_BYTES` by default
 ---@return string? content, string? message, string? code
 function fs.read(path, max_bytes)
+  max_bytes = max_bytes or fs.MAX_BYTES
   local stat, message, code = uv.fs_stat(path)
   if not stat then
     return nil, message, code
   elseif stat.type ~= "file" then
     return nil, path .. " is not a regular file", "EINVAL"
-  elseif max_bytes and stat.size > max_bytes then
+  elseif stat.size > max_bytes then
     return nil, ("%s is larger than %d bytes"):format(path, max_bytes), "EFBIG"
   end
   local file <close>, refusal, errno = io.open(path, "rb")
@@ -90,6 +126,30 @@ function fs.read(path, max_bytes)
     return content
   end
   return nil, refusal, uv.translate_sys_error(errno)
+end
+
+---The end of a regular file, however large that is.
+---@param path string
+---@param bytes integer
+---@return string ending "" if it cannot be read
+function fs.read_end(path, bytes)
+  local stat = uv.fs_stat(path)
+  if not stat or stat.type ~= "file" then
+    return ""
+  end
+  local file <close> = io.open(path, "rb")
+  return file and file:seek("set", math.max(0, stat.size - bytes)) and file:read(bytes) or ""
+end
+
+---Adds a line to a log that processes share with no lock. If a failed write has left the last
+---line torn, this one does not join it.
+---@param path string
+---@param line string without its newline
+---@return true?, string? message, string? code
+function fs.log_line(path, line)
+  local separator = fs.read_end(path, 1):find("[^\n]") and "\n" or ""
+  local options = { private = true, unsynced = true, shared = true }
+  return fs.append(path, separator .. line .. "\n", options)
 end
 
 ---@param folder string

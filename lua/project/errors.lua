@@ -1,6 +1,7 @@
 -- errors.log in the memory folder: where failures go instead of into the session.
 local clock = require("base.clock")
 local failure = require("base.failure")
+local fs = require("base.fs")
 local log = require("base.log")
 local redact = require("redact")
 local secrets = require("redact.secrets")
@@ -26,7 +27,7 @@ local function shorten_if_large(project)
   local path = errors.path(project)
   local stat = uv.fs_stat(path)
   if stat and stat.size > MAX_LOG_BYTES then
-    local content = failure.check(store.read(project, path))
+    local content = text.valid(fs.read_end(path, MAX_LOG_BYTES))
     -- One char more, so that a line which starts exactly at the cut is kept.
     local kept = text.tail(content, KEPT_CHARS + 1):match("\n(.*)") or ""
     failure.check(
@@ -44,9 +45,11 @@ local function append(project, scope, detail)
   if text.length(detail) > MAX_DETAIL_CHARS then
     detail = text.head(detail, MAX_DETAIL_CHARS) .. "\n[...detail truncated...]"
   end
+  local path = errors.path(project)
+  failure.check(store.check(project, path))
+  failure.check(store.prepare(project, project.memory_dir))
   shorten_if_large(project)
-  local entry = ("%s [%s] %s\n"):format(clock.iso(), scope, detail)
-  failure.check(store.append(project, errors.path(project), entry, OPTIONS))
+  failure.check(fs.log_line(path, ("%s [%s] %s"):format(clock.iso(), scope, detail)))
 end
 
 ---Also tells the host's log. Never throws.

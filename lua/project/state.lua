@@ -1,4 +1,5 @@
 -- Owner-only JSON files in the state and cache folders.
+local clock = require("base.clock")
 local fs = require("base.fs")
 local json = require("base.json")
 local lock = require("core.lock")
@@ -7,10 +8,16 @@ local tables = require("base.tables")
 
 local state = {}
 
+local WARN_EVERY_MS = 600000
+
 ---@param path string
----@return table? value nil if the file is missing or damaged
+---@return table? value nil if the file is missing, damaged or too large
 function state.read(path)
-  local value = json.decode(fs.read(path) or "")
+  local content, message, code = fs.read(path)
+  if code == "EFBIG" then
+    log.rarely(path, WARN_EVERY_MS, "%s, and is not read; delete it", message)
+  end
+  local value = json.decode(content or "")
   return type(value) == "table" and value or nil
 end
 
@@ -50,10 +57,10 @@ end
 ---@param value table
 function state.note(path, value)
   local content = json.encode(value) .. "\n"
-  if fs.read(path) ~= content then
+  if fs.read(path, #content) ~= content then
     local ok, message = replace(path, content, { private = true, unsynced = true })
     if not ok then
-      log.rarely("state", 600000, "cannot write to the state folder: %s", message)
+      log.rarely("state", WARN_EVERY_MS, "cannot write to the state folder: %s", message)
     end
   end
 end
@@ -62,12 +69,17 @@ end
 ---@param folder string
 ---@param keep integer
 function state.prune(folder, keep)
-  local entries = tables.map(fs.list(folder), function(name)
+  local names, now = fs.list(folder), clock.now()
+  if #names <= keep then
+    return
+  end
+  local entries = tables.map(names, function(name)
     local path = folder .. "/" .. name
-    return { path = path, changed = fs.modified_at(path) or 0 }
+    -- Either way, or entries from before the clock was set back would push out every new one.
+    return { path = path, age = math.abs(now - (fs.modified_at(path) or 0)) }
   end)
   table.sort(entries, function(a, b)
-    return a.changed > b.changed
+    return a.age < b.age
   end)
   for index = keep + 1, #entries do
     fs.remove(entries[index].path)

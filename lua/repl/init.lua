@@ -2,6 +2,7 @@
 local completion = require("repl.completion")
 local editor = require("core.editor")
 local embedded = require("core.embedded")
+local failure = require("base.failure")
 local folders = require("project.folders")
 local fs = require("base.fs")
 local inspect = require("policy.inspect")
@@ -12,6 +13,7 @@ local uv = require("luv")
 local repl = {}
 
 local HISTORY_LINES = 1000
+local MAX_HISTORY_BYTES = 16 * 1024 * 1024
 local PROMPT, CONTINUATION = "wk> ", "... "
 local BARE_WORDS = { help = "help()", reload = "reload()", sessions = "sessions()" }
 local LEAVING = { exit = true, quit = true, ["exit()"] = true, ["quit()"] = true }
@@ -107,6 +109,10 @@ end
 ---@param kit Toolkit
 local function at_terminal(kit)
   local history = folders.state() .. "/repl-history"
+  local _, message, code = fs.read(history, MAX_HISTORY_BYTES)
+  if code == "EFBIG" then
+    failure.raise("%s; delete it", message)
+  end
   fs.make_folder(folders.state(), { private = true })
   toolkit.say(("Watchkeep %s. Type help, or press Tab. Ctrl-D leaves."):format(embedded.version))
   editor.open(history, HISTORY_LINES)

@@ -3,6 +3,7 @@ local async = require("base.async")
 local failure = require("base.failure")
 local host = require("server.host")
 local json = require("base.json")
+local jsonl = require("core.jsonl")
 local log = require("base.log")
 local params = require("server.params")
 local process = require("core.process")
@@ -83,7 +84,8 @@ local function handle(methods, line)
   elseif text.is_blank(line) then
     return nil
   end
-  local message, problem = json.decode((line:gsub("^\u{FEFF}", "")))
+  line = line:gsub("^\u{FEFF}", "")
+  local message, problem = json.decode(line)
   if problem then
     return refusal(nil, "parse", "the line is not JSON: " .. problem)
   elseif type(message) ~= "table" or message[1] ~= nil then
@@ -93,6 +95,10 @@ local function handle(methods, line)
   if id ~= nil and type(id) ~= "string" and type(id) ~= "number" then
     return refusal(nil, "request", "id must be a string or a number")
   elseif type(message.method) == "string" then
+    -- Decoding drops a null member, but only a message with no id at all is a notification.
+    if id == nil and jsonl.pick(line, "id") then
+      message.id = json.null
+    end
     return answer(methods, message)
   elseif message.method == nil and host.is_response(message) then
     host.receive(message)
@@ -121,7 +127,10 @@ function server.run()
     unanswered[answered] = true
     async.spawn(function()
       local ok, problem = failure.try(function()
-        local response = handle(methods, line)
+        local handled, response = failure.try(handle, methods, line)
+        if not handled then
+          response = refusal(nil, response.kind, response.message)
+        end
         return response and send(response)
       end)
       unanswered[answered] = nil

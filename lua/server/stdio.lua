@@ -1,10 +1,14 @@
 -- Lines in from standard input and out to standard output.
 local async = require("base.async")
+local process = require("core.process")
 local uv = require("luv")
 
 local stdio = {}
 
-stdio.MAX_LINE_BYTES = 256 * 1024 * 1024
+-- A line is copied several times on its way to a method and back.
+local MEMORY_PER_LINE_BYTE = 10
+
+stdio.MAX_LINE_BYTES = math.min(256 * 1024 * 1024, process.memory_limit() // MEMORY_PER_LINE_BYTE)
 
 ---Files and terminals cannot join the event loop as pipes do.
 ---@param fd integer
@@ -18,25 +22,48 @@ local function open_pipe(fd)
   return pipe
 end
 
----@param on_line fun(line: string?) gets nil in place of a line that was too long
+---@param on_line fun(line: string?) gets nil as soon as a line proves too long
 ---@return fun(chunk: string) feed
 local function line_splitter(on_line)
-  local parts, size = {}, 0
+  local parts, size, refused = {}, 0, false
+
+  ---@param piece string
+  ---@param is_last boolean
+  ---@return string? line once it is whole
+  local function gather(piece, is_last)
+    parts[#parts + 1] = piece
+    return is_last and table.concat(parts) or nil
+  end
+
+  ---@param piece string
+  ---@param is_last boolean
+  local function take(piece, is_last)
+    size = size + #piece
+    local fits, line = false, nil
+    if size <= stdio.MAX_LINE_BYTES then
+      -- Memory can run out below the limit too.
+      fits, line = pcall(gather, piece, is_last)
+    end
+    if not fits then
+      parts, refused = {}, true
+      collectgarbage()
+      on_line(nil)
+    elseif line then
+      parts = {}
+      on_line(line)
+    end
+  end
+
   return function(chunk)
     local from = 1
     while from <= #chunk do
       local newline = chunk:find("\n", from, true)
       local last = (newline or #chunk + 1) - 1
-      size = size + last - from + 1
-      if size > stdio.MAX_LINE_BYTES then
-        parts = {}
-      else
-        parts[#parts + 1] = chunk:sub(from, last)
+      if not refused then
+        take(chunk:sub(from, last), newline ~= nil)
       end
       if newline then
-        local line = size <= stdio.MAX_LINE_BYTES and table.concat(parts) or nil
-        parts, size = {}, 0
-        on_line(line)
+        size, refused = 0, false
       end
       from = last + 2
     end

@@ -102,6 +102,19 @@ static void a_write_that_runs_out_of_room_leaves_the_old_content(void **state) {
     assert_no_temporary();
 }
 
+static void a_failed_append_does_not_cut_a_shared_file(void **state) {
+    (void)state;
+    assert_int_equal(file_append("a", "one\n", 4, FILE_SHARED), 0);
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    (void)signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){6, usual.rlim_max});
+    int appended = file_append("a", "too long\n", 9, FILE_SHARED);
+    setrlimit(RLIMIT_FSIZE, &usual);
+    assert_int_equal(appended, -EFBIG);
+    assert_holds("a", "one\nto");
+}
+
 static void appending_to_a_fifo_fails_instead_of_waiting(void **state) {
     (void)state;
     assert_int_equal(mkfifo("pipe", 0600), 0);
@@ -115,6 +128,7 @@ int main(void) {
         IN_FOLDER(a_link_is_written_through),
         IN_FOLDER(a_special_file_behind_a_link_is_not_replaced),
         IN_FOLDER(a_write_that_runs_out_of_room_leaves_the_old_content),
+        IN_FOLDER(a_failed_append_does_not_cut_a_shared_file),
         IN_FOLDER(appending_to_a_fifo_fails_instead_of_waiting),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

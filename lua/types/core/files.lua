@@ -3,6 +3,7 @@
 ---@class WriteOptions
 ---@field public private? boolean owner-only; else a new file follows the umask and an old one keeps its mode
 ---@field unsynced? boolean for what may be lost with the power, such as a diagnostic
+---@field shared? boolean others append to it too, with no lock
 
 ---@class core.files
 local files = {}
@@ -14,7 +15,7 @@ local files = {}
 ---@return true?, string? message, string? code
 function files.replace(path, data, options) end
 
----Creates the file if need be. A failed append is taken back.
+---Creates the file if need be. A failed append is taken back, unless the file is `shared`.
 ---@param path string
 ---@param data string
 ---@param options? WriteOptions
