@@ -47,7 +47,12 @@ end
 function ledger.read(project)
   local empty =
     { round = 0, began_at = 0, failures = 0, context_at = 0, passes = {}, held = {}, last_held = 0 }
-  return tables.merge(empty, state.read(path_of(project)) or {})
+  local book = tables.merge(empty, state.read(path_of(project)) or {})
+  -- No message would be newer, so CONTEXT.md would stand still until the clock had caught up.
+  if clock.is_future(book.context_at) then
+    book.context_at = 0
+  end
+  return book
 end
 
 ---Guards the ledger and the backlog.

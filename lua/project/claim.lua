@@ -6,21 +6,30 @@ local uv = require("luv")
 ---@class Claim
 ---@field pid integer
 ---@field expires integer epoch milliseconds
+---@field since? integer likewise; release 1.0.0 did not store it
 
 local claims = {}
+
+local LONGEST_LIFETIME_MS = 10 * 60 * 1000 -- of a claim without `since`
 
 local pid = math.tointeger(uv.os_getpid()) --[[@as integer]]
 
 ---@param lifetime_ms integer longer than the work; it matters only if a dead process's pid is reused
 ---@return Claim
 function claims.new(lifetime_ms)
-  return { pid = pid, expires = clock.now() + lifetime_ms }
+  local now = clock.now()
+  return { pid = pid, since = now, expires = now + lifetime_ms }
 end
 
+---One made before the clock was set back does not count: it might not expire for years.
 ---@param claim Claim?
 ---@return boolean
 function claims.is_live(claim)
-  return claim ~= nil and claim.expires > clock.now() and uv.kill(claim.pid, 0) == 0
+  if not claim or claim.expires <= clock.now() then
+    return false
+  end
+  local since = claim.since or claim.expires - LONGEST_LIFETIME_MS
+  return not clock.is_future(since) and uv.kill(claim.pid, 0) == 0
 end
 
 ---@param claim Claim?
