@@ -103,8 +103,20 @@ static int tracking_status(lua_State *L) {
     return 1;
 }
 
+static int tracking_excludes(lua_State *L) {
+    const char *directory = luaL_checkstring(L, 1);
+    const char *relative = luaL_checkstring(L, 2);
+    bool is_directory = lua_toboolean(L, 3);
+    const char *top = directory[1] ? directory : "";
+    const char *path = lua_pushfstring(L, "%s/%s", top, relative);
+    struct scope no_repository = {.workdir_length = strlen(top)};
+    lua_pushboolean(L, is_excluded(&no_repository, path, is_directory));
+    return 1;
+}
+
 int luaopen_core_tracking(lua_State *L) {
-    static const luaL_Reg functions[] = {{"status", tracking_status}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"status", tracking_status}, {"excludes", tracking_excludes}, {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;
 }

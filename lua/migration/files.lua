@@ -43,11 +43,11 @@ function files.are_one(a, b)
   return real ~= nil and real == uv.fs_realpath(b)
 end
 
----@param a string
+---@param a string if it is a link it is not followed, and equals nothing
 ---@param b string
 ---@return boolean
 function files.are_equal(a, b)
-  if fs.kind(a) ~= "file" or fs.kind(b) ~= "file" then
+  if files.kind(a) ~= "file" or fs.kind(b) ~= "file" then
     return false
   end
   local first <close> = failure.check(io.open(a, "rb"))

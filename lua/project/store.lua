@@ -1,83 +1,50 @@
 -- Files under the project's .agents/ and .pi/. A cloned repository can hold links there, so every
--- access first makes sure that the path does not lead out of the project.
+-- access first makes sure that the path leads through none that is refused.
 local fs = require("base.fs")
+local ignore_file = require("project.ignore_file")
+local links = require("project.links")
 local lock = require("core.lock")
-local tables = require("base.tables")
-local text = require("base.text")
-local uv = require("luv")
+local log = require("base.log")
 
-local store = {}
+local store = { MAX_BYTES = 16 * 1024 * 1024 }
 
-local IGNORE_HEADER = "# project-context: local artifacts, do not commit"
-local IGNORED = {
-  "*.memory-backup-*",
-  "errors.log",
-  "*.lock",
-  "*.steal",
-  "*.broken-*",
-  "memory.jsonl",
-  "memory-log-*.jsonl",
-  "memory.jsonl.*.tmp",
-  "autolearn-state.json",
-}
--- One person's working state. A team that already has the file may have chosen to commit them.
-local IGNORED_IN_NEW_FILE = { "CONTEXT.md", "HANDOFF.md", "*.tmp" }
+local WARN_EVERY_MS = 600000
 
 ---@param project Project
 ---@param path string inside the project; it need not exist
----@return true?, string? message, string? code EOUTSIDE for a link that leads out
+---@return true?, string? message, string? code ELINK for a link that is refused
 function store.check(project, path)
-  local relative = assert(fs.within(path, project.root), "not a path in the project")
-  local reached = project.root == "/" and "" or project.root
-  for name in relative:gmatch("[^/]+") do
-    assert(name ~= "..", "not a path in the project")
-    reached = reached .. "/" .. name
-    if not project.settings.allowOutsideLinks and uv.fs_readlink(reached) then
-      -- A link to nowhere is refused too: writing would create its target.
-      local target = uv.fs_realpath(reached)
-      if not (target and fs.within(target, project.root)) then
-        local message = "%s is a link that does not lead to a place in the project; "
-          .. "remove it, or set allowOutsideLinks in your own settings"
-        return nil, message:format(reached), "EOUTSIDE"
-      end
-    end
+  local refusal = links.refusal(project, path)
+  if refusal then
+    return nil, ("%s. %s"):format(links.describe(refusal), links.remedy(project, refusal)), "ELINK"
   end
   return true
 end
 
 ---@param project Project
 ---@param path string
----@param max_bytes? integer
+---@param max_bytes? integer `store.MAX_BYTES`, if left out
 ---@return string? content, string? message, string? code
 function store.read(project, path, max_bytes)
   local ok, message, code = store.check(project, path)
   if not ok then
     return nil, message, code
   end
-  return fs.read(path, max_bytes)
+  return fs.read(path, max_bytes or store.MAX_BYTES)
 end
 
+---A failure here stops no write.
 ---@param project Project
 local function ignore_local_files(project)
   local path = project.memory_dir .. "/.gitignore"
-  local content, _, code = store.read(project, path)
+  local content, message, code = store.read(project, path, ignore_file.MAX_BYTES)
   if not content and code ~= "ENOENT" then
-    return
+    return log.rarely(path, WARN_EVERY_MS, "git may see private files: %s", message)
   end
-  local present = tables.set(tables.map(text.lines(text.clean(content or "")), text.trim))
-  local missing = tables.map(IGNORED, function(line)
-    return not present[line] and line or nil
-  end)
-  if #missing == 0 then
-    return
+  local completed = ignore_file.completed(content)
+  if completed then
+    fs.replace(path, completed)
   end
-  if not present[IGNORE_HEADER] then
-    table.insert(missing, 1, IGNORE_HEADER)
-  end
-  tables.extend(missing, content and {} or IGNORED_IN_NEW_FILE)
-  content = content or ""
-  local separator = content:find("[^\n]$", -1) and "\n" or ""
-  fs.replace(path, content .. separator .. table.concat(missing, "\n") .. "\n")
 end
 
 ---Makes a folder ready to be written in. Under the memory folder that includes its .gitignore.

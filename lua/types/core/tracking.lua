@@ -15,4 +15,11 @@ local tracking = {}
 ---@return GitTracking?, string? message, string? code
 function tracking.status(directory, relative, is_directory) end
 
+---What the .gitignore files in `directory` and below say, with no repository.
+---@param directory string
+---@param relative string
+---@param is_directory boolean
+---@return boolean
+function tracking.excludes(directory, relative, is_directory) end
+
 return tracking

@@ -1,0 +1,97 @@
+-- Whether a link under .agents/ or .pi/ may be followed without a person's approval.
+local fs = require("base.fs")
+local kinds = require("project.link_kinds")
+local tracking = require("project.tracking")
+
+---One name on a path, from its first link on.
+---@class LinkStep
+---@field relative string its place in the project
+---@field entry string the name itself, with the links before it resolved
+---@field target? string what the name leads to: `entry`, unless it is a link
+
+local rules = {}
+
+---The one objection that `allowOutsideLinks` lifts.
+rules.OUTSIDE = "lies outside the project"
+
+---@param project Project
+---@param step LinkStep
+---@param kind LinkKind?
+---@return boolean
+local function is_of_kind(project, step, kind)
+  local target = assert(step.target)
+  if not (kind and kind.fits and fs.kind(target) == kind.type) then
+    return false
+  end
+  -- CONTEXT.md is Markdown, but a MEMORY.md that led to it would be overwritten.
+  local belongs = kinds.of(assert(fs.within(target, project.root)))
+  if belongs and belongs ~= kind and kind.type == "file" then
+    return false
+  end
+  return kind.fits(target, project.root)
+end
+
+---@param project Project
+---@param step LinkStep
+---@return string? objection
+local function objection_from_git(project, step)
+  local status, message = tracking.in_project(project.root, assert(step.target))
+  if not status then
+    return ("git cannot be asked about (%s)"):format(message)
+  elseif status.ignored then
+    return "git ignores"
+  end
+  -- A link that came with a clone has no business with what is the user's alone.
+  local is_link = step.entry ~= step.target
+  if is_link and not status.tracked and (tracking.of(step.entry) or {}).tracked then
+    return "git does not track, though it tracks the link"
+  end
+  return nil
+end
+
+---@param project Project
+---@param step LinkStep a link, to a place in the project
+---@return string? objection
+local function objection_to_link(project, step)
+  local kind = kinds.of(step.relative)
+  if not fs.kind(assert(step.target)) then
+    return "does not exist"
+  elseif not is_of_kind(project, step, kind) then
+    return "is not " .. (kind and kind.name or "a file of Watchkeep's own")
+  end
+  return objection_from_git(project, step)
+end
+
+---The folder has been accepted, and with it our own files there, which git is meant to ignore.
+---@param project Project
+---@param step LinkStep a plain name in a linked folder in the project
+---@return string? objection
+local function objection_to_content(project, step)
+  local kind = kinds.of(step.relative)
+  if not (kind and kind.fits and fs.kind(step.entry) == kind.type) then
+    return nil
+  elseif kind == kinds.MEMORY_FOLDER and not is_of_kind(project, step, kind) then
+    return "is not " .. kind.name
+  elseif kind.type == "file" or kind == kinds.MEMORY_FOLDER then
+    return objection_from_git(project, step)
+  end
+  return nil
+end
+
+---@param project Project
+---@param step LinkStep
+---@return string? objection it follows "leads to <target>, which"
+function rules.objection(project, step)
+  if not step.target then
+    return "cannot be reached"
+  elseif tracking.is_in_git_folder(step.target) then
+    return "belongs to git"
+  elseif not fs.within(step.target, project.root) then
+    return rules.OUTSIDE
+  elseif step.entry == step.target then
+    return objection_to_content(project, step)
+  end
+  return objection_to_link(project, step)
+end
+
+return rules
