@@ -1,10 +1,10 @@
--- The index's file. It is only a cache: one that is damaged, or that another version or other
--- redaction patterns made, is deleted.
+-- The index's database. It is only a cache: one that is damaged, or that other redaction patterns
+-- made, is deleted.
 local clock = require("base.clock")
-local digest = require("core.digest")
 local embedded = require("core.embedded")
 local failure = require("base.failure")
 local fs = require("base.fs")
+local index_files = require("search.index_files")
 local redact = require("redact")
 local sqlite = require("core.sqlite")
 local state = require("project.state")
@@ -41,26 +41,17 @@ end
 ---@param project Project
 ---@return string
 function database.path(project)
-  local maker = embedded.version .. table.concat(SCHEMA) .. redact.fingerprint(project)
-  return ("%s/search-%s.db"):format(project.cache_dir, digest.sha256(maker):sub(1, 16))
-end
-
----@param project Project
----@param spared? string the path of an index that stays
-local function remove_indexes(project, spared)
-  for _, name in ipairs(fs.list(project.cache_dir)) do
-    local path = project.cache_dir .. "/" .. name
-    if name:find("^search%-") and path:gsub("%.db%-%a+$", ".db") ~= spared then
-      fs.remove(path)
-    end
-  end
+  local maker = embedded.version .. table.concat(SCHEMA)
+  return index_files.path(project.cache_dir, maker, redact.fingerprint(project))
 end
 
 ---@param project Project
 ---@param path string
 ---@param sql Sql
 local function create(project, path, sql)
-  remove_indexes(project, path)
+  if index_files.patterns_changed(project.cache_dir, path) then
+    index_files.remove_others(project.cache_dir, path)
+  end
   state.prune(fs.parent(project.cache_dir), PROJECTS_KEPT)
   uv.fs_chmod(path, OWNER_ONLY)
   sql("PRAGMA journal_mode = WAL")
@@ -87,8 +78,9 @@ local function attempt(project, action)
     return value
   end
   local ok, result = failure.try(function()
-    check(fs.make_folder(project.cache_dir, { private = true, unsynced = true }))
+    check(fs.make_folder(fs.parent(path), { private = true, unsynced = true }))
     local connection <close> = check(sqlite.open(path, PATIENCE_MS))
+    index_files.mark_used(project.cache_dir, path)
     ---@type Sql
     local function sql(statement, ...)
       return check(connection:run(statement, ...))
@@ -98,6 +90,7 @@ local function attempt(project, action)
     if sql("PRAGMA user_version")[1].user_version == 0 then
       create(project, path, sql)
     end
+    index_files.remove_unused(project.cache_dir, path)
     return action(sql)
   end)
   return ok, result, fault
@@ -117,7 +110,7 @@ function database.use(project, action)
       return result
     elseif (code == "CORRUPT" or code == "INVALID") and not emptied then
       emptied = true
-      remove_indexes(project)
+      index_files.remove(database.path(project))
     elseif code == "BUSY" and clock.monotonic() < deadline then
       uv.sleep(RETRY_AFTER_MS)
     else

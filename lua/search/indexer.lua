@@ -5,6 +5,7 @@ local conversation = require("conversation")
 local database = require("search.database")
 local digest = require("core.digest")
 local failure = require("base.failure")
+local index_files = require("search.index_files")
 local jsonl = require("core.jsonl")
 local passages = require("search.passages")
 local redact = require("redact")
@@ -154,6 +155,9 @@ local function work_until(project, sql, deadline)
   sql("BEGIN IMMEDIATE")
   local current = sources.list(project)
   local lag = sources.lag(project, sql, current)
+  if #lag.gone > 0 then
+    index_files.remove_others(project.cache_dir, database.path(project))
+  end
   erase(sql, lag.gone)
   for _, source in ipairs(lag.stale) do
     if source.text then

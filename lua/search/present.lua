@@ -10,7 +10,7 @@ local text = require("base.text")
 local present = {}
 
 local MAX_TOOL_RESULT_CHARS = 12000
-local TAGS = tables.set({ passages.RESULTS_TAG })
+local TAGS = tables.set({ passages.RESULTS_TAG, "project-memory", "project-context" })
 local HIGHLIGHT, BOLD, PLAIN = "\27[1;33m", "\27[1m", "\27[0m"
 local SPEAKERS =
   { user = "user", assistant = "assistant", call = "tool call", tool = "tool result" }

@@ -1,4 +1,6 @@
+local async = require("base.async")
 local failure = require("base.failure")
+local job = require("base.job")
 local migration = require("migration")
 local policy = require("policy")
 local present = require("search.present")
@@ -25,6 +27,9 @@ local function describe_tool(wording)
     query = text.head(wording.parameter or "", MAX_WORDING_CHARS),
   }
 end
+
+---@type Future?
+local swept
 
 ---@type Service
 return {
@@ -59,5 +64,14 @@ return {
       return present.text(find(session, input))
     end,
   },
-  on_stop = search.settle,
+  on_open = function()
+    swept = swept or async.spawn(job.run, "search.index_files", "sweep")
+  end,
+  ---@async
+  on_stop = function()
+    search.settle()
+    if swept then
+      swept:wait()
+    end
+  end,
 }
