@@ -6,11 +6,12 @@ local failure = require("base.failure")
 local fs = require("base.fs")
 local json = require("base.json")
 local state = require("project.state")
-local text = require("base.text")
+local storage = require("project.storage")
 
 local spend = {}
 
 local DAYS_KEPT = 31
+local MAX_LEDGER_BYTES = 16 * 1024 * 1024
 local OPTIONS = { private = true, unsynced = true }
 
 ---@param project Project
@@ -19,10 +20,15 @@ local function todays_ledger(project)
   return ("%s/spend/%s.jsonl"):format(project.state_dir, clock.date())
 end
 
----Throws if the ledger cannot be written: an uncounted call would escape the daily cap.
+---Throws if the ledger cannot be written: an uncounted call would escape the daily cap. For a call
+---about to be made it also throws if the result could not be stored, so that it is not paid for.
 ---@param project Project
----@param entry { purpose: string, calls: integer, tokens: integer }
+---@param entry { purpose: Purpose, calls: integer, tokens: integer }
 function spend.record(project, entry)
+  local obstacle = entry.calls > 0 and storage.obstacle_by_trial(project, entry.purpose)
+  if obstacle then
+    failure.raise("no model call was made, as its result could not be stored: %s", obstacle)
+  end
   local ledger = todays_ledger(project)
   if not fs.kind(ledger) then
     failure.check(fs.make_folder(fs.parent(ledger), OPTIONS))
@@ -34,14 +40,18 @@ function spend.record(project, entry)
     calls = entry.calls,
     tokens = entry.tokens,
   })
-  failure.check(fs.append(ledger, line .. "\n", OPTIONS))
+  failure.check(fs.log_line(ledger, line))
 end
 
 ---@param project Project
----@return { calls: integer, tokens: integer, limit: integer }
+---@return { calls: integer, tokens: integer, limit: integer, problem: string? }
 function spend.today(project)
   local total = { calls = 0, tokens = 0, limit = project.settings.maxDailyTokens }
-  for _, line in ipairs(text.lines(fs.read(todays_ledger(project)) or "")) do
+  local content, message, code = fs.read(todays_ledger(project), MAX_LEDGER_BYTES)
+  if code == "EFBIG" then
+    total.problem = message .. ", so automatic passes wait; delete it"
+  end
+  for line in (content or ""):gmatch("[^\n]+") do
     local entry = json.decode(line)
     if type(entry) == "table" then
       total.calls, total.tokens = total.calls + entry.calls, total.tokens + entry.tokens
@@ -58,7 +68,7 @@ function spend.exhausted(project)
   if today.tokens >= today.limit then
     return ("today's %d tokens have reached maxDailyTokens (%d)"):format(today.tokens, today.limit)
   end
-  return nil
+  return today.problem
 end
 
 return spend

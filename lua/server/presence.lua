@@ -4,6 +4,7 @@ local clock = require("base.clock")
 local embedded = require("core.embedded")
 local folders = require("project.folders")
 local fs = require("base.fs")
+local json = require("base.json")
 local state = require("project.state")
 local tables = require("base.tables")
 local uv = require("luv")
@@ -14,6 +15,7 @@ local uv = require("luv")
 ---@field started string
 ---@field sessions integer open in this project
 ---@field host? HostReport
+---@field settings? SettingsSource[] the host's; only `presence.host_settings` gives them out
 ---@field features table<string, any> what features have published
 
 ---@class HostReport
@@ -32,6 +34,9 @@ local records = {}
 ---@type HostReport?
 local host_report
 
+---@type SettingsSource[]
+local host_settings = {}
+
 ---@param root string
 ---@return string
 local function folder_of(root)
@@ -46,7 +51,7 @@ end
 
 ---@param root string
 local function save(root)
-  records[root].host = host_report
+  records[root].host, records[root].settings = host_report, host_settings
   state.note(own_path(root), records[root])
 end
 
@@ -106,15 +111,38 @@ function presence.set_host_report(report)
   end
 end
 
+---@param sources SettingsSource[]
+function presence.set_host_settings(sources)
+  host_settings = tables.map(sources, function(source)
+    return { name = source.name, values = json.object(tables.merge(source.values)) }
+  end)
+  for root in pairs(records) do
+    save(root)
+  end
+end
+
 ---@param root string
 ---@return EngineRecord[] serving
 ---@return EngineRecord[] crashed
 function presence.engines(root)
   local serving, crashed = {}, {}
   for _, entry in ipairs(recorded(root)) do
+    entry.record.settings = nil
     table.insert(entry.alive and serving or crashed, entry.record)
   end
   return serving, crashed
+end
+
+---An engine of release 1.0.0 does not record them, and is left out.
+---@param root string
+---@return { pid: integer, sources: SettingsSource[] }[] hosts those that are serving
+function presence.host_settings(root)
+  return tables.map(recorded(root), function(entry)
+    if not (entry.alive and entry.record.settings) then
+      return nil
+    end
+    return { pid = entry.record.pid, sources = entry.record.settings }
+  end)
 end
 
 return presence

@@ -1,3 +1,4 @@
+local hosts = require("settings.hosts")
 local json = require("base.json")
 local settings = require("settings")
 local tables = require("base.tables")
@@ -7,7 +8,7 @@ return {
   title = "Settings",
   order = 80,
   status = function(project)
-    local resolved = settings.of(project.root)
+    local resolved = hosts.shown(project.root)
     local lines = tables.map(tables.sorted_keys(resolved.origins), function(name)
       return ("%s = %s, from %s"):format(
         name,
@@ -24,7 +25,7 @@ return {
     return data, #lines > 0 and lines or { "All at their defaults" }
   end,
   doctor = function(project)
-    return tables.map(settings.of(project.root).problems, function(problem)
+    return tables.map(hosts.shown(project.root).problems, function(problem)
       return {
         problem = settings.describe_problem(problem),
         remedy = ("Correct or remove %s in %s."):format(problem.key, problem.source),

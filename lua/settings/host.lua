@@ -2,6 +2,7 @@
 local async = require("base.async")
 local form = require("settings.form")
 local params = require("server.params")
+local presence = require("server.presence")
 local services = require("server.services")
 local sessions = require("server.sessions")
 local settings = require("settings")
@@ -22,7 +23,9 @@ end
 ---@param given table[] sources, strongest first
 ---@return { problems: string[], maxWaitMs: integer }
 function host_settings.update(given)
-  settings.set_host_sources(read_sources(given))
+  local sources = read_sources(given)
+  settings.set_host_sources(sources)
+  presence.set_host_settings(sources)
   for _, session in ipairs(sessions.list()) do
     settings.record_host_sources(session.root)
   end

@@ -28,6 +28,11 @@ function settings.set_host_sources(sources)
   host_sources = sources
 end
 
+---@return boolean
+function settings.has_host()
+  return host_sources ~= nil
+end
+
 ---Leaves the host's settings where terminal commands in this project will find them.
 ---@param root string
 function settings.record_host_sources(root)
@@ -75,6 +80,14 @@ end
 ---@return ResolvedSettings
 function settings.with_scripts(root, scripted)
   return resolve(tables.extend(tables.extend({}, sources_from_host(root)), scripted))
+end
+
+---What the settings are under another host.
+---@param root string
+---@param sources SettingsSource[] that host's
+---@return ResolvedSettings
+function settings.with_host(root, sources)
+  return resolve(tables.extend(tables.extend({}, sources), policy.settings_sources(root)))
 end
 
 ---@param problem SettingsProblem

@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process'
 import fs from 'node:fs'
 import { test } from 'node:test'
 import { binary, copyCompat, createSandbox, startEngine } from '../support/index.js'
+import { adding, documentOf, MEMORY, startMemory } from '../support/memory.js'
 import { launch } from '../support/process.js'
 import { LOGS, MARCH_2, numbered, readArchive, said, sessionLog } from '../support/session-logs.js'
 import { LEARNABLE, proposing, startLearner } from '../support/skills.js'
@@ -68,7 +69,7 @@ test('a session goes on, and is migrated and archived once the project can be wr
   assert.equal(box.read('.agents/memory/MEMORY.md'), before['.pi/MEMORY.md'])
 })
 
-test('a skills pass that cannot write fails by name, and is not paid for twice', async t => {
+test('a skills pass that cannot write fails by name, and is not paid for', async t => {
   const box = createUnprivileged(t, LEARNABLE)
   box.chmod('a-w')
   const { idle, replies, calls } = await startLearner(t, { box, settings: { autolearnTurns: 1 } })
@@ -77,7 +78,24 @@ test('a skills pass that cannot write fails by name, and is not paid for twice',
   assert.equal(outcome, 'failed')
   assert.match(reason, /permission denied/)
   await idle([said('Again.')])
-  assert.equal(calls().length, 1)
+  assert.equal(calls().length, 0)
+})
+
+test('no memory pass is paid for until the project can be written', async t => {
+  const box = createUnprivileged(t, { [MEMORY]: documentOf(['Mint spreads.']) })
+  box.chmod('a-w')
+  const { open, script, calls } = await startMemory(box)
+  const session = await open()
+  session.say('Basil needs sun.')
+  assert.equal(await session.on('end'), 'skipped')
+  assert.match((await session.update()).text, /no model call was made.*read-only/)
+  assert.equal(calls().length, 0)
+  assert.match((await box.run(['status'])).stdout, /^Storage .*memory is read-only/m)
+  assert.match((await box.run(['doctor'])).stdout, /^Problem: Memory, .*memory is read-only/m)
+
+  box.chmod('u+w')
+  script(adding('Basil needs sun.'))
+  assert.equal(await session.on('end'), 'updated')
 })
 
 test('what cannot be read is named, not taken for empty', async t => {
