@@ -85,6 +85,36 @@ local function mend(head)
   return table.concat(entries), first_slip
 end
 
+---libyaml reads YAML 1.1, and DSH 1.2, in which these are no line breaks and a tab may stand in a
+---blank line or before a comment.
+---@param head string
+---@return string
+local function for_libyaml(head)
+  for _, line_break in ipairs(LINE_BREAKS_OF_YAML_1_1) do
+    head = head:gsub(line_break, " ")
+  end
+  return (
+    head:gsub("\n([ \t]+)(#?)()", function(indent, comment, next_at)
+      if comment ~= "" then
+        return "\n" .. indent:gsub("\t", " ") .. comment
+      end
+      return head:sub(next_at, next_at) == "\n" and "\n" or nil
+    end)
+  )
+end
+
+---libyaml lets quoted text go on in a line that is not indented.
+---@param head string valid to libyaml
+---@return string? slip
+local function unindented_quote(head)
+  local start = head:find("\ndescription:[ \t]*[\"']")
+  local line_end = start and head:find("\n%S", start + 1)
+  if start and line_end and not yaml.parse(head:sub(start, line_end)) then
+    return "its description goes on in a line that is not indented"
+  end
+  return nil
+end
+
 ---@class ReadHead
 ---@field fields table<string, YamlNode>
 ---@field slip? string what keeps DSH from reading them
@@ -93,9 +123,7 @@ end
 ---@return ReadHead? read
 ---@return string? problem
 function front_matter.read(head)
-  for _, line_break in ipairs(LINE_BREAKS_OF_YAML_1_1) do
-    head = head:gsub(line_break, " ") -- to DSH, which reads YAML 1.2, they are part of the line
-  end
+  head = for_libyaml(head)
   local root, problem, line = yaml.parse(head)
   local slip
   if not (root and root.kind == "mapping") then
@@ -108,7 +136,7 @@ function front_matter.read(head)
   elseif root.kind ~= "mapping" and root.kind ~= "empty" then
     return nil, "its front matter is not made of `key: value` lines"
   end
-  return { fields = root.fields or {}, slip = slip }
+  return { fields = root.fields or {}, slip = slip or unindented_quote(head) }
 end
 
 return front_matter

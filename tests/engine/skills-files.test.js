@@ -37,6 +37,8 @@ test('front matter is read as YAML', async t => {
       'Ship it',
     ],
     ['name: deploy\ndescription: no', 'no'],
+    ['\t\nname: deploy\n\t# ours\ndescription: Ship it # now\n \t', 'Ship it'],
+    ['name: deploy\nallowed-tools: [Bash(git add:*), Read]\ndescription: Ship it', 'Ship it'],
     ['name: deploy\ndescription: Ship\u2028it', 'Ship it'],
     [
       'name: deploy\ndescription: "Ship \\ud83d\\ude80 \\ud83d\x7f\uffff"',
@@ -69,6 +71,7 @@ test('a slip for which DSH drops a skill is read, and named', async t => {
     [fileWith('name: deploy # ours\ndescription: Use when: a\n  b'), 'Use when: a b', /not valid/],
     [fileWith('name:deploy\ndescription:Ship it'), 'Ship it', /name is not valid YAML/],
     [fileWith('Name: deploy\ndescription: Ship it'), 'Ship it', /Name is not in lower case/],
+    [fileWith('name: deploy\ndescription: "Ship\nit"'), 'Ship it', /not indented/],
     [fileWith('name: deploy\ndescription: 2024'), '2024', /not text/],
     [fileWith('name: deploy\ndescription: ~'), '', /no description/],
     [`\n${CLEAN}`, 'Ship it', /blank space/],
