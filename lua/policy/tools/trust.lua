@@ -1,15 +1,7 @@
 -- `watchkeep policy trust`: shows what has changed in the project's scripts, and approves it.
 local tables = require("base.tables")
-local text = require("base.text")
+local terminal = require("cli.terminal")
 local trust = require("policy.trust")
-local uv = require("luv")
-
----@return boolean
-local function person_agrees()
-  io.stdout:write("\n\nLet these scripts decide in this project? [y/N] "):flush()
-  local reply = text.trim(io.stdin:read("l") or ""):lower()
-  return reply == "y" or reply == "yes"
-end
 
 ---@param project Project
 ---@return Outcome
@@ -40,14 +32,14 @@ return function(call)
   local preface = trust.describe(pending) .. "\n\n"
   local agreed = call.options.yes
   if not agreed then
-    if call.options.json or uv.guess_handle(0) ~= "tty" then
+    if call.options.json or not terminal.can_ask() then
       data.error =
         "Nothing was approved: there is no terminal to ask on. Add --yes to approve this."
       return { data = data, text = preface .. data.error, failed = true }
     end
     if trust.any_approvable(pending) then
-      io.stdout:write(text.trim(preface))
-      preface, agreed = "", person_agrees()
+      io.stdout:write(preface)
+      preface, agreed = "", terminal.confirm("Let these scripts decide in this project?")
     end
   end
   local refused = {}

@@ -112,8 +112,8 @@ describe("a rendered conversation", function()
 end)
 
 describe("a heading in carried text", function()
-  local function escape(said)
-    return render.escape_headings(said, { "## user", "## tool result", "## 目标" })
+  local function escape(carried)
+    return render.escape_headings(carried, { "## user", "## tool result", "## 目标" })
   end
 
   it("is escaped however it is disguised", function()
