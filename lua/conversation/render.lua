@@ -81,22 +81,30 @@ function render.escape_headings(said, headings)
   )
 end
 
----Redacted, then cut.
+---The text of a message as a block holds it: redacted, then cut.
+---@param project Project
+---@param message Message not a handoff
+---@param by_request? boolean as for `redact.or_fail`
+---@return string
+function render.said(project, message, by_request)
+  local said = redact.or_fail(project, text.trim(message.text), by_request)
+  local kept = text.head(said, BLOCKS[message.role].max_chars)
+  return #kept < #said and kept .. "\n" .. render.CUT or kept
+end
+
 ---@param project Project
 ---@param message Message
 ---@param by_request? boolean as for `redact.or_fail`
 ---@return string? block none for a handoff message
 function render.block(project, message, by_request)
-  local block = BLOCKS[message.role]
-  if not block then
+  if not BLOCKS[message.role] then
     return nil
   end
-  local said = redact.or_fail(project, text.trim(message.text), by_request)
-  local kept = text.head(said, block.max_chars)
-  local lines = { block.heading }
-  -- A tool's output must not be able to pass for something the user said.
-  lines[#lines + 1] = kept ~= "" and render.escape_headings(kept, render.HEADINGS) or nil
-  lines[#lines + 1] = #kept < #said and render.CUT or nil
+  local lines, said = { BLOCKS[message.role].heading }, render.said(project, message, by_request)
+  if said ~= "" then
+    -- A tool's output must not be able to pass for something the user said.
+    table.insert(lines, render.escape_headings(said, render.HEADINGS))
+  end
   for _, call in ipairs(message.calls) do
     lines[#lines + 1] = ("[tool: %s]"):format(text.escape(call.name))
   end
@@ -132,6 +140,25 @@ local function longest_within(cut, whole, max_tokens)
     end
   end
   return cut(whole, fits)
+end
+
+---@param whole string
+---@param max_tokens integer
+---@return string start the longest that is within them
+function render.head_within(whole, max_tokens)
+  return longest_within(text.head, whole, math.max(0, max_tokens))
+end
+
+---The first lines that are within a number of tokens, and a mark if there were more.
+---@param whole string
+---@param max_tokens integer
+---@return string
+function render.lines_within(whole, max_tokens)
+  if text.tokens(whole) <= max_tokens then
+    return whole
+  end
+  local start = render.head_within(whole, max_tokens - text.tokens(render.CUT))
+  return (start:match("^.*\n") or start) .. render.CUT
 end
 
 ---Like `shorten`, by estimated tokens.

@@ -20,6 +20,7 @@ local text = require("base.text")
 ---@field done Operations
 ---@field skipped integer
 ---@field context boolean
+---@field context_kept? boolean as in `PassQuestion`
 ---@field held? string why a reply was held
 ---@field warning? string
 ---@field sessions table<string, true>
@@ -29,6 +30,10 @@ local pass = {}
 local MAX_CALLS = 4
 local CALL_DEADLINE_MS = 120000
 local MAX_DETAIL_CHARS = 600
+local NO_MODEL =
+  "no model is known for this session; send a message first, or set provider and model"
+local CONTEXT_KEPT = "the working context was not rewritten, since it is too long for the model's "
+  .. "window; shorten or delete CONTEXT.md"
 
 ---@type table<string, async fun(action: function, ...): ...> by root
 local queues = {}
@@ -54,18 +59,14 @@ end
 
 ---@async
 ---@param project Project
----@param session Session
+---@param route Route?
 ---@param asked PassQuestion
 ---@param by_request boolean
 ---@return PassVerdict
-local function call(project, session, asked, by_request)
-  local route = failure.check(
-    model.route(project, session),
-    "no model is known for this session; send a message first, or set provider and model"
-  )
+local function call(project, route, asked, by_request)
   local said = model.complete(project, {
     purpose = "memory",
-    route = route,
+    route = failure.check(route, NO_MODEL),
     system = asked.system,
     prompt = asked.prompt,
     need = asked.need,
@@ -95,20 +96,23 @@ end
 ---@param tally PassTally
 local function work_through(project, session, scope, tally)
   migration.ensure(project)
+  local route = model.route(project, session)
+  route = route and model.with_limits(route)
   while tally.calls < MAX_CALLS and (scope.by_request or not spend.exhausted(project)) do
     local may_tidy = scope.by_request and tally.calls == 0
-    local asked = job.run("memory.question", "next", project, scope, may_tidy)
+    local asked = job.run("memory.question", "next", project, scope, route, may_tidy)
     if not asked then
       break
     end
     local source = asked.excerpt.session
     tally.calls, tally.sessions[source] = tally.calls + 1, true
-    local ok, reached = failure.try(call, project, session, asked, scope.by_request)
+    local ok, reached = failure.try(call, project, route, asked, scope.by_request)
     if not ok then
       failure.try(job.run, "memory.backlog", "count_failure", project, source)
       error(reached, 0)
     end
     scope.passed_over[source] = reached.held and true or nil
+    tally.context_kept = asked.context_kept
     add_up(tally, reached)
   end
   if tally.calls == 0 then
@@ -141,6 +145,9 @@ local function carry_out(project, session, scope, tally)
   undone[#undone + 1] = over > 0
       and ("memory is %d characters over maxMemoryChars, and agents do not get those"):format(over)
     or nil
+  if tally.context_kept then
+    table.insert(undone, CONTEXT_KEPT)
+  end
   if undone[1] then
     outcome = "clipped"
     errors.record(project, "memory", "clipped: " .. table.concat(undone, "; "))

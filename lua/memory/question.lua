@@ -4,22 +4,17 @@ local backlog = require("memory.backlog")
 local citations = require("memory.citations")
 local clock = require("base.clock")
 local document = require("memory.document")
+local excerpts = require("memory.excerpt")
 local framing = require("model.framing")
 local ledger = require("memory.ledger")
 local memory = require("memory")
 local policy = require("policy")
 local redact = require("redact")
 local render = require("conversation.render")
+local selection = require("memory.selection")
 local tables = require("base.tables")
 local text = require("base.text")
-
----The part of the backlog that one call is shown.
----@class Excerpt
----@field session string
----@field seqs integer[]
----@field newest number the time of its last message
----@field is_latest boolean it ends with the newest message, so its reply sets the context
----@field opening? string the session's first message from the person
+local window = require("model.window")
 
 ---@class PassQuestion
 ---@field system string
@@ -27,17 +22,27 @@ local text = require("base.text")
 ---@field need integer output tokens
 ---@field excerpt Excerpt
 ---@field ids string[] of the entries shown
+---@field context_kept boolean CONTEXT.md is due to be rewritten, but too long to be shown whole
 
 ---@class PassScope
 ---@field session string the one that set the pass off
 ---@field by_request boolean a person asked, so what held replies cover is tried again too
 ---@field passed_over table<string, true> sessions whose reply this pass has held
 
+---All that a call could be shown. The texts are redacted, and their tags escaped.
+---@class PassMaterial
+---@field entries PromptEntry[]
+---@field entry_count integer of the whole memory
+---@field memory_chars integer
+---@field context string
+---@field take fun(max_tokens: integer?): TakenExcerpt
+---@field room? Room
+
 local question = {}
 
-local MAX_CONVERSATION_CHARS = 50000
 local MAX_MEMORY_CHARS = 200000
 local TOKENS_FOR_OPERATIONS = 4096
+local CUT_CONTEXT_SHARE = 1 / 8
 local TAGS = tables.set({ "memory", "working-context", "conversation" })
 
 ---What was stored after the pass began is left for the next one.
@@ -54,32 +59,10 @@ local function waiting(project, scope, book)
   end)
 end
 
----@param project Project
----@param scope PassScope
----@param entries Backlog[]
----@param book Ledger
----@return Excerpt
----@return string conversation
----@return string? rejected
-local function take_excerpt(project, scope, entries, book)
-  local entry = entries[1]
-  local excerpt = { session = entry.session, seqs = {}, opening = entry.opening }
-  local blocks, chars, rejected = {}, -#render.SEPARATOR, nil
-  for _, message in ipairs(entry.messages) do
-    local block = assert(render.block(project, message, scope.by_request))
-    chars = chars + #render.SEPARATOR + text.length(block)
-    if chars > MAX_CONVERSATION_CHARS and blocks[1] then
-      break
-    end
-    table.insert(blocks, block)
-    table.insert(excerpt.seqs, message.seq)
-    excerpt.newest, rejected = message.time, message.rejected or rejected
-  end
-  excerpt.is_latest = #blocks == #entry.messages and excerpt.newest >= book.context_at
-  for _, other in ipairs(entries) do
-    excerpt.is_latest = excerpt.is_latest and backlog.newest(other) <= excerpt.newest
-  end
-  return excerpt, table.concat(blocks, render.SEPARATOR), rejected
+---@param path string
+---@return string
+local function inert(path)
+  return framing.escape_tags(text.escape(path), TAGS)
 end
 
 ---The document is redacted whole, since a secret can span entries. One that does leaves entries
@@ -103,30 +86,76 @@ local function show_entries(stored, redacted, stale)
       id = (#stored == #redacted and stored[index] or entry).id,
       section = entry.section,
       text = entry.text:gsub("\n", "\n  "),
-      missing = paths and tables.map(paths, text.escape),
+      missing = paths and tables.map(paths, inert),
     }
   end
   return shown
 end
 
+---The context comes first, since only one that was shown whole may be replaced. The conversation
+---and the memory share the rest.
+---@param material PassMaterial
+---@param spare integer
+---@return string context
+---@return TakenExcerpt
+---@return PromptEntry[]
+local function cut_to(material, spare)
+  local context = material.context
+  if text.tokens(context) > math.min(spare // 2, material.room.reply) then
+    context = render.lines_within(context, math.floor(spare * CUT_CONTEXT_SHARE))
+  end
+  spare = spare - text.tokens(context)
+  local wants = { spare, selection.tokens(material.entries) }
+  local taken = material.take(window.share(spare, wants)[1])
+  spare = spare - text.tokens(taken.conversation)
+  return context, taken, selection.within(material.entries, taken.conversation, spare)
+end
+
+---@param material PassMaterial
+---@param spare integer? tokens; nil for all of the material
+---@return MemoryPromptFacts
+---@return Excerpt
+local function facts_within(material, spare)
+  local context, entries = material.context, material.entries
+  local taken
+  if spare then
+    context, taken, entries = cut_to(material, spare)
+  else
+    taken = material.take()
+  end
+  local excerpt = tables.merge(taken.excerpt)
+  local facts = {
+    entries = entries,
+    unshown = material.entry_count - #entries,
+    memory_chars = material.memory_chars,
+    context = context,
+    conversation = framing.escape_tags(taken.conversation, TAGS),
+    date = excerpt.seqs[1] and clock.date(excerpt.newest),
+    rejected = taken.rejected,
+    room = material.room and material.room.prompt,
+  }
+  if excerpt.is_latest and context ~= material.context then
+    excerpt.is_latest, facts.context_kept = false, true
+  end
+  facts.wants_context = excerpt.is_latest
+  return facts, excerpt
+end
+
 ---@param project Project
 ---@param scope PassScope
----@param may_tidy boolean with no conversation, still ask if the memory is too long or out of date
----@return PassQuestion? question nil if there is nothing to ask
-function question.next(project, scope, may_tidy)
-  local book, found = ledger.read(project), memory.read(project)
-  local entries = waiting(project, scope, book)
-  if not (entries[1] or may_tidy) then
+---@param book Ledger
+---@param pending Backlog[]
+---@param may_tidy boolean
+---@return PassMaterial? material nil if there is nothing to ask
+local function gather(project, scope, book, pending, may_tidy)
+  if not (pending[1] or may_tidy) then
     return nil
   end
+  local found = memory.read(project)
   memory.must_be_readable(found)
   local remembered, chars = document.entries(found.text), text.length(found.text)
   local stale = citations.stale(project, remembered, found.paths)
-  local excerpt = { session = scope.session, seqs = {}, newest = 0, is_latest = false }
-  local said, rejected = "", nil
-  if entries[1] then
-    excerpt, said, rejected = take_excerpt(project, scope, entries, book)
-  elseif not stale[1] and chars <= project.settings.maxMemoryChars then
+  if not (pending[1] or stale[1]) and chars <= project.settings.maxMemoryChars then
     return nil
   end
 
@@ -135,26 +164,56 @@ function question.next(project, scope, may_tidy)
   local function as_data(source)
     return framing.escape_tags(redact.or_fail(project, source, scope.by_request), TAGS)
   end
-  local context = as_data(memory.read_context(project).text)
+  ---@param max_tokens integer?
+  ---@return TakenExcerpt
+  local function take(max_tokens)
+    if not pending[1] then
+      local nothing = { session = scope.session, seqs = {}, newest = 0, is_latest = false }
+      return { excerpt = nothing, conversation = "" }
+    end
+    local taken = excerpts.take(project, pending, book.context_at, scope.by_request, max_tokens)
+    taken.rejected = taken.rejected and as_data(taken.rejected)
+    return taken
+  end
   local safe = as_data(found.text)
   local redacted = safe == found.text and remembered or document.entries(safe)
-  local shown = show_entries(remembered, redacted, stale)
-  local answer = policy.decide(project, "prompts/memory", {
-    entries = shown,
-    unshown = #redacted - #shown,
+  return {
+    entries = show_entries(remembered, redacted, stale),
+    entry_count = #redacted,
     memory_chars = chars,
-    context = context,
-    conversation = framing.escape_tags(said, TAGS),
-    date = entries[1] and clock.date(excerpt.newest),
-    wants_context = excerpt.is_latest,
-    rejected = rejected and as_data(rejected),
-  })
+    context = as_data(memory.read_context(project).text),
+    take = take,
+  }
+end
+
+---Throws a failure if the model's window is too small for any question.
+---@param project Project
+---@param scope PassScope
+---@param route Route? with its limits
+---@param may_tidy boolean with no conversation, still ask if the memory is too long or out of date
+---@return PassQuestion? question nil if there is nothing to ask
+function question.next(project, scope, route, may_tidy)
+  local book = ledger.read(project)
+  local pending = waiting(project, scope, book)
+  local material = gather(project, scope, book, pending, may_tidy)
+  if not material then
+    return nil
+  end
+  local need = text.tokens(material.context) + TOKENS_FOR_OPERATIONS
+  material.room = route and window.room(route, window.cap(project.settings, route, need))
+  local has_failed = pending[1] and pending[1].failures > 0
+  local spare = window.spare(material.room, function(tokens)
+    return policy.preview(project, "prompts/memory", (facts_within(material, tokens)))
+  end, has_failed)
+  local facts, excerpt = facts_within(material, spare)
+  local answer = policy.decide(project, "prompts/memory", facts)
   return {
     system = answer.system,
     prompt = answer.prompt,
-    need = text.tokens(context) + TOKENS_FOR_OPERATIONS,
+    need = need,
     excerpt = excerpt,
-    ids = tables.map(shown, function(entry)
+    context_kept = facts.context_kept == true,
+    ids = tables.map(facts.entries, function(entry)
       return entry.id
     end),
   }

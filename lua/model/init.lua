@@ -4,17 +4,21 @@ local host = require("server.host")
 local spend = require("model.spend")
 local tables = require("base.tables")
 local text = require("base.text")
+local window = require("model.window")
 
 ---@class Route
 ---@field provider string
 ---@field model string
 ---@field effort? string of the session's latest request
+---@field window? integer the context window; this and the rest come from `model.with_limits`
+---@field max_tokens? integer the most that the model writes
+---@field efforts? string[] what it offers, lowest first
 
----@class ModelCall
+---@class ModelCall: Prompt
 ---@field purpose "memory"|"skills"|"handoff"
----@field route Route from `model.route`
+---@field route Route from `model.with_limits`
 ---@field system string already redacted, like the prompt
----@field prompt string
+---@field prompt string already fitted to the window
 ---@field need? integer output tokens that the reply may take
 ---@field thinking? "off"|"session" "off" if left out
 ---@field retry_if_cut? boolean try once more with a higher cap
@@ -44,10 +48,35 @@ function model.route(project, session, only_if_used)
   return known.latest or (not only_if_used and known.default or nil)
 end
 
+---@param value any
+---@return integer?
+local function positive_count(value)
+  local count = type(value) == "number" and math.tointeger(value // 1)
+  if count and count > 0 then
+    return count
+  end
+  return nil
+end
+
+---Adds what the host knows of the route's model.
+---@async
+---@param route Route
+---@return Route
+function model.with_limits(route)
+  local asked = { provider = route.provider, model = route.model }
+  local info = host.request("model/info", asked, LOOKUP_MS) or {}
+  return tables.merge(asked, {
+    effort = route.effort,
+    window = positive_count(info.contextWindow),
+    max_tokens = positive_count(info.maxTokens),
+    efforts = info.efforts,
+  })
+end
+
 ---@param call ModelCall
----@param efforts string[] what the model offers, lowest first
 ---@return string? effort none for a model that does not reason
-local function choose_effort(call, efforts)
+local function choose_effort(call)
+  local efforts = call.route.efforts or {}
   local wanted = call.thinking == "session" and call.route.effort or "off"
   return tables.set(efforts)[wanted] and wanted or efforts[1]
 end
@@ -59,7 +88,7 @@ end
 ---@param cap integer
 ---@return table reply
 local function ask(project, call, effort, cap)
-  local estimate = text.tokens(call.system) + text.tokens(call.prompt)
+  local estimate = window.size_of(call)
   spend.record(project, { purpose = call.purpose, calls = 1, tokens = estimate })
   local reply, problem = host.request("model/complete", {
     provider = call.route.provider,
@@ -85,25 +114,21 @@ end
 ---@return string
 function model.complete(project, call)
   local route, settings = call.route, project.settings
-  local info = host.request(
-    "model/info",
-    { provider = route.provider, model = route.model },
-    LOOKUP_MS
-  ) or {}
-  local effort = choose_effort(call, info.efforts or {})
-  local ceiling =
-    math.min(math.max(settings.maxTokens, settings.maxOutputTokens), info.maxTokens or math.huge)
-  local cap = math.min(math.max(settings.maxTokens, call.need or 0), ceiling)
+  local effort, left = choose_effort(call), window.left_for_reply(route, call)
+  failure.check(left > 0, "no call was made: the prompt overflows the window; " .. window.REMEDY)
+  local cap = math.min(window.cap(settings, route, call.need), left)
   local reply = ask(project, call, effort, cap)
 
-  local higher = math.min(math.max(2 * settings.maxTokens, RETRY_CAP_AT_LEAST), ceiling)
+  local retry_need = math.max(2 * settings.maxTokens, RETRY_CAP_AT_LEAST)
+  local higher = math.min(window.cap(settings, route, retry_need), left)
   if reply.finish == "max-tokens" and call.retry_if_cut and higher > cap then
     cap, reply = higher, ask(project, call, effort, higher)
   end
 
   if reply.finish == "max-tokens" then
     local when = text.is_blank(reply.text) and " before it had written anything" or ""
-    failure.raise("the model's reply was cut off at %d tokens%s; raise maxOutputTokens", cap, when)
+    local remedy = cap == left and window.REMEDY or "raise maxOutputTokens"
+    failure.raise("the model's reply was cut off at %d tokens%s; %s", cap, when, remedy)
   elseif reply.finish ~= "stop" then
     failure.raise("the model call failed: %s", reply.failure or reply.finish)
   elseif text.is_blank(reply.text) then

@@ -61,6 +61,17 @@ function policy.decide(project, name, facts)
   return ruling.answer or error(ruling.problem, 0), scripts.origin(name, ruling.script)
 end
 
+---Like `decide`, for an answer that is only measured and never used, so it is not logged.
+---@param project Project
+---@param name string
+---@param facts table
+---@return table answer
+function policy.preview(project, name, facts)
+  facts = tables.merge({ now = clock.now() }, facts, { settings = project.settings })
+  local ruling = rule(project, name, scripts.in_force(project.root, name), facts)
+  return ruling.answer or error(ruling.problem, 0)
+end
+
 ---Like `decide`, for facts that a person or a client wrote: they are checked first.
 ---@param project Project
 ---@param name string

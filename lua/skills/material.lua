@@ -14,12 +14,14 @@ local redact = require("redact")
 local render = require("conversation.render")
 local tables = require("base.tables")
 local text = require("base.text")
+local window = require("model.window")
 
 local material = {}
 
 local INDEX_ENTRIES = 50
 local LIST_CHARS = 8000
 local LIST_MARKUP_CHARS = #"- : \n"
+local ITEM_MARKUP_TOKENS = 4
 local MAX_SESSIONS = 3
 local SESSION_CHARS = 16000
 local TAGS = tables.set({
@@ -112,8 +114,9 @@ local function conversation_of(project, archive, by_request)
         { render.shorten(table.concat(blocks, render.SEPARATOR), 2 * SESSION_CHARS) }, 0
     end
   end
+  -- Escapes lengthen the text, and a cut can leave a tag's name where a longer one stood.
   local whole = framing.escape_tags(table.concat(blocks, render.SEPARATOR), TAGS)
-  return render.shorten(whole, SESSION_CHARS)
+  return framing.escape_tags(render.shorten(whole, SESSION_CHARS), TAGS)
 end
 
 ---@param project Project
@@ -125,6 +128,86 @@ function material.read_back(project, ids, by_request)
   return tables.map(wanted, function(archive)
     return { id = archive.id, conversation = conversation_of(project, archive, by_request) }
   end)
+end
+
+---@param item table<string, string>
+---@return integer
+local function tokens_of(item)
+  local tokens = ITEM_MARKUP_TOKENS
+  for _, value in pairs(item) do
+    tokens = tokens + text.tokens(value)
+  end
+  return tokens
+end
+
+---@param items table<string, string>[]
+---@return integer
+local function total_tokens(items)
+  local tokens = 0
+  for _, item in ipairs(items) do
+    tokens = tokens + tokens_of(item)
+  end
+  return tokens
+end
+
+---@param items table<string, string>[]
+---@param max_tokens integer
+---@param from "first"|"last"
+---@return table[] items as many from that end as fit
+local function as_many_as_fit(items, max_tokens, from)
+  local count = 0
+  while count < #items do
+    max_tokens = max_tokens - tokens_of(items[from == "first" and count + 1 or #items - count])
+    if max_tokens < 0 then
+      break
+    end
+    count = count + 1
+  end
+  return tables[from](items, count)
+end
+
+---@param sessions { id: string, conversation: string }[]
+---@param max_tokens integer
+---@return { id: string, conversation: string }[]
+local function sessions_within(sessions, max_tokens)
+  local shares, cut = window.share(max_tokens, tables.map(sessions, tokens_of)), {}
+  for position, session in ipairs(sessions) do
+    local shortened = render.shorten_to_tokens(session.conversation, shares[position])
+    cut[position] = { id = session.id, conversation = framing.escape_tags(shortened, TAGS) }
+  end
+  return cut
+end
+
+---Cuts the material down for a small window. Its parts share the tokens evenly, but sessions that
+---the model asked for get at least two thirds.
+---@param facts SkillsPromptFacts
+---@param spare integer? tokens; nil for all of it
+---@return SkillsPromptFacts
+function material.within(facts, spare)
+  if not spare then
+    return facts
+  end
+  local wants = {
+    text.tokens(facts.memory),
+    text.tokens(facts.context),
+    total_tokens(facts.index),
+    total_tokens(facts.skills),
+    total_tokens(facts.rejected),
+  }
+  local for_sessions = math.min(total_tokens(facts.sessions or {}), spare * 2 // 3)
+  local shares = window.share(spare - for_sessions, wants)
+  for _, share in ipairs(shares) do
+    spare = spare - share
+  end
+  local for_memory, for_context, for_index, for_skills, for_rejected = table.unpack(shares)
+  return tables.merge(facts, {
+    memory = framing.escape_tags(render.lines_within(facts.memory, for_memory), TAGS),
+    context = framing.escape_tags(render.lines_within(facts.context, for_context), TAGS),
+    index = as_many_as_fit(facts.index, for_index, "last"),
+    skills = as_many_as_fit(facts.skills, for_skills, "first"),
+    rejected = as_many_as_fit(facts.rejected, for_rejected, "last"),
+    sessions = facts.sessions and sessions_within(facts.sessions, spare),
+  })
 end
 
 return material

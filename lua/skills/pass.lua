@@ -8,6 +8,7 @@ local failure = require("base.failure")
 local format = require("skills.format")
 local job = require("base.job")
 local live = require("archive.live")
+local material = require("skills.material")
 local memory = require("memory")
 local memory_pass = require("memory.pass")
 local migration = require("migration")
@@ -18,6 +19,7 @@ local redact = require("redact")
 local reply = require("skills.reply")
 local spend = require("model.spend")
 local tables = require("base.tables")
+local window = require("model.window")
 
 ---What this process knows of a project's passes, beyond what is on disk.
 ---@class SkillAttempts
@@ -73,7 +75,12 @@ end
 ---@param facts SkillsPromptFacts
 ---@return string
 local function ask(project, route, facts)
-  local wording = policy.decide(project, "prompts/skills", facts)
+  local room = window.room(route, window.cap(project.settings, route, OUTPUT_TOKENS))
+  facts = tables.merge(facts, { room = room and room.prompt })
+  local spare = window.spare(room, function(tokens)
+    return policy.preview(project, "prompts/skills", material.within(facts, tokens))
+  end)
+  local wording = policy.decide(project, "prompts/skills", material.within(facts, spare))
   return model.complete(project, {
     purpose = "skills",
     route = route,
@@ -118,6 +125,7 @@ local function attempt(project, session, attempts, by_request)
       reason = "no model is known; send a message, or set provider and model",
     }
   end
+  route = model.with_limits(route)
   local written = ask(project, route, facts)
   mark_as_seen(project, attempts, material_time)
 

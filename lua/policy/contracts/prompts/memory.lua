@@ -8,7 +8,7 @@
 ---@field missing? string[] paths that it cites and that are gone, escaped as inside a JSON string
 
 ---@class MemoryPromptFacts: Facts
----@field entries PromptEntry[] the memory, in order
+---@field entries PromptEntry[] the memory, in order; in a small window, the entries nearest to the conversation
 ---@field unshown? integer entries left out because the memory is too long to show
 ---@field memory_chars? integer the length of the whole memory
 ---@field context string CONTEXT.md, or ""
@@ -16,6 +16,8 @@
 ---@field date? string of the conversation, YYYY-MM-DD
 ---@field wants_context? boolean it ends with the newest message, so the reply's context is stored
 ---@field rejected? string why an earlier reply to it was held, if a person then rejected that
+---@field context_kept? boolean it ends with the newest message, but `context` is cut, so the reply's is not stored
+---@field room? integer the tokens that `system` and `prompt` may take together, if the model's window is known. The engine asks with less material until they fit
 
 ---@class MemoryPromptAnswer: Answer
 ---@field system string the system message

@@ -24,6 +24,7 @@
 ---@field rejected? ListedSkill[] candidates that this person has rejected
 ---@field sessions? { id: string, conversation: string }[] those that the model asked to read
 ---@field limits SkillLimits what a proposal must keep within
+---@field room? integer the tokens that `system` and `prompt` may take together, if the model's window is known. The engine asks with less material until they fit
 
 ---@class SkillsPromptAnswer: Answer
 ---@field system string the system prompt

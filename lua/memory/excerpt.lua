@@ -1,0 +1,90 @@
+-- The part of the backlog that one call is shown. What does not fit stays pending.
+local backlog = require("memory.backlog")
+local render = require("conversation.render")
+local text = require("base.text")
+
+---@class Excerpt
+---@field session string
+---@field seqs integer[]
+---@field rest? string what remains of its last message, if only the start of that fits
+---@field newest number the time of its last message
+---@field is_latest boolean its reply sets the context
+---@field opening? string the session's first message from the person
+
+local excerpts = {}
+
+local MAX_CHARS = 50000
+local MARKUP_TOKENS = 20 -- a block's heading, and the mark of a cut
+-- Best first. Each finds the end of the last such break.
+local BREAKS = { "^.*\n()", "^.*[.!?] ()", "^.*。()", "^.*%s()", "^.*，()" }
+
+---@param start string
+---@return string start up to a natural break in its second half, if it has one
+local function to_last_break(start)
+  for _, pattern in ipairs(BREAKS) do
+    local after = start:match(pattern)
+    if after and after > #start // 2 then
+      return start:sub(1, after - 1)
+    end
+  end
+  return start
+end
+
+---@param project Project
+---@param message PendingMessage too long for one call
+---@param max_tokens integer
+---@param by_request boolean
+---@return string block of its start
+---@return string? rest none if only the names of its tool calls are left out
+local function split(project, message, max_tokens, by_request)
+  local said = render.said(project, message, by_request)
+  local start, rest = render.head_within(said, max_tokens - MARKUP_TOKENS), nil
+  if #start < #said then
+    start = to_last_break(start)
+    rest = said:sub(#start + 1)
+  end
+  local part = { role = message.role, text = start, calls = {} }
+  return render.block(project, part, by_request) .. "\n" .. render.CUT, rest
+end
+
+---@class TakenExcerpt
+---@field excerpt Excerpt
+---@field conversation string redacted
+---@field rejected? string why an earlier reply to it was held
+
+---The oldest messages of the first session. There is always at least the start of one.
+---@param project Project
+---@param waiting Backlog[] not empty
+---@param context_at number the time of the conversation that CONTEXT.md was written from
+---@param by_request boolean
+---@param max_tokens? integer
+---@return TakenExcerpt
+function excerpts.take(project, waiting, context_at, by_request, max_tokens)
+  local entry = waiting[1]
+  local excerpt = { session = entry.session, seqs = {}, opening = entry.opening }
+  local blocks, chars, tokens, rejected = {}, -#render.SEPARATOR, 0, nil
+  for _, message in ipairs(entry.messages) do
+    local block = assert(render.block(project, message, by_request))
+    chars = chars + #render.SEPARATOR + text.length(block)
+    tokens = tokens + text.tokens(block .. render.SEPARATOR)
+    local overflows = max_tokens and tokens > max_tokens
+    if blocks[1] and (overflows or chars > MAX_CHARS) then
+      break
+    elseif overflows then
+      block, excerpt.rest = split(project, message, assert(max_tokens), by_request)
+    end
+    table.insert(blocks, block)
+    table.insert(excerpt.seqs, message.seq)
+    excerpt.newest, rejected = message.time, message.rejected or rejected
+  end
+  excerpt.is_latest = #blocks == #entry.messages
+    and not excerpt.rest
+    and excerpt.newest >= context_at
+  for _, other in ipairs(waiting) do
+    excerpt.is_latest = excerpt.is_latest and backlog.newest(other) <= excerpt.newest
+  end
+  local conversation = table.concat(blocks, render.SEPARATOR)
+  return { excerpt = excerpt, conversation = conversation, rejected = rejected }
+end
+
+return excerpts

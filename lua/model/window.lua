@@ -1,0 +1,132 @@
+-- Keeps a call within the model's context window: prompt and reply together. Sizes are in tokens,
+-- by `text.tokens`.
+local failure = require("base.failure")
+local text = require("base.text")
+
+---@class Prompt
+---@field system string
+---@field prompt string
+
+---How a known window is divided.
+---@class Room
+---@field route Route
+---@field prompt integer for the system prompt and the message together
+---@field reply integer the least that the reply gets
+
+local window = {}
+
+local MARGIN_SHARE = 1 / 16 -- for the provider's own framing, and a tokenizer that counts more
+local REPLY_SHARE, MOST_REPLY_SHARE = 1 / 4, 2 / 5
+local LEAST_REPLY, LEAST_MATERIAL = 1024, 512
+local SHRINK = 0.9 -- further than the excess, so that a few tries are enough
+
+window.REMEDY = "set provider and model to a model with a larger window, "
+  .. "or correct this one's contextWindow in the host's settings"
+
+---@param asked Prompt
+---@return integer
+function window.size_of(asked)
+  return text.tokens(asked.system) + text.tokens(asked.prompt)
+end
+
+---@param route Route
+---@return number
+local function usable(route)
+  if not route.window then
+    return math.huge
+  end
+  return route.window - math.ceil(route.window * MARGIN_SHARE)
+end
+
+---@param route Route
+---@param asked Prompt
+---@return number tokens infinite if the window is unknown
+function window.left_for_reply(route, asked)
+  return usable(route) - window.size_of(asked)
+end
+
+---The output cap that the settings and the model allow, whatever the window.
+---@param settings Settings
+---@param route Route
+---@param need? integer what the reply may take
+---@return integer
+function window.cap(settings, route, need)
+  local wanted = math.max(settings.maxTokens, math.min(need or 0, settings.maxOutputTokens))
+  return math.min(wanted, route.max_tokens or wanted)
+end
+
+---@param route Route
+---@param cap integer from `window.cap`
+---@param expected? integer the reply's usual size, if it is always a long one
+---@return Room? room nil if the window is unknown
+function window.room(route, cap, expected)
+  if not route.window then
+    return nil
+  end
+  local for_long_reply = math.min(expected or 0, route.window * MOST_REPLY_SHARE)
+  local share = math.max(LEAST_REPLY, route.window * REPLY_SHARE, for_long_reply)
+  local reply = math.min(cap, math.floor(share))
+  return { route = route, prompt = math.max(0, usable(route) - reply), reply = reply }
+end
+
+---@param room Room
+---@param fixed integer
+local function refuse(room, fixed)
+  failure.raise(
+    "no call was made: the %d-token context window of %s is too small, since the instructions "
+      .. "alone take about %d tokens and the reply needs %d; %s",
+    room.route.window,
+    text.printable(room.route.model),
+    fixed,
+    room.reply,
+    window.REMEDY
+  )
+end
+
+---How much material a prompt can hold. Throws a failure with the remedy if that is next to none.
+---@param room Room?
+---@param compose fun(spare: integer?): Prompt with about `spare` tokens of material; all, for nil
+---@param cautious? boolean fill only half, since a full prompt may be why the last call failed
+---@return integer? spare nil if all of it fits
+function window.spare(room, compose, cautious)
+  local divisor = cautious and 2 or 1
+  if not room or window.size_of(compose(nil)) <= room.prompt // divisor then
+    return nil
+  end
+  local fixed = window.size_of(compose(0))
+  local available = room.prompt - fixed
+  if available < LEAST_MATERIAL then
+    return refuse(room, fixed)
+  end
+  -- Escapes, and whatever a script puts around the material, show only in the result.
+  local spare = math.max(LEAST_MATERIAL, available // divisor)
+  while spare >= LEAST_MATERIAL // 2 do
+    local used = window.size_of(compose(spare)) - fixed
+    if used <= available then
+      return spare
+    end
+    spare = math.floor(spare * available / used * SHRINK)
+  end
+  return refuse(room, fixed)
+end
+
+---Divides tokens evenly among parts. What one does not want goes to the others.
+---@param total integer
+---@param wants integer[]
+---@return integer[] shares
+function window.share(total, wants)
+  local order, shares = {}, {}
+  for position in ipairs(wants) do
+    order[position] = position
+  end
+  table.sort(order, function(a, b)
+    return wants[a] < wants[b]
+  end)
+  for rank, position in ipairs(order) do
+    shares[position] = math.min(wants[position], total // (#order - rank + 1))
+    total = total - shares[position]
+  end
+  return shares
+end
+
+return window
