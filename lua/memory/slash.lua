@@ -10,6 +10,7 @@ local text = require("base.text")
 local USAGE = "Usage: /memory [status | show | update | log | restore <n> | add <text> | "
   .. "forget <id> | review | accept [<n>] | reject [<n>]]"
 local CHANGES_SHOWN = 20
+local STORES_TEXT = { add = true, accept = true, restore = true }
 local ADVICE = {
   held = " Nothing of that reply is stored until /memory review and /memory accept.",
   failed = " The conversation is still pending. See %s.",
@@ -44,6 +45,9 @@ local function action(name, takes)
     local outcome = job.run("memory.actions", name, session:project(), call)
     local said = text.printable(outcome.text)
     failure.check(not outcome.failed, said)
+    if STORES_TEXT[name] then
+      return said .. redact.caveat(session:project())
+    end
     return said
   end
 end

@@ -67,14 +67,14 @@ function decisions.redacted(project, value)
     return found
   end)
   local whole = table.concat(strings, "\n")
-  local redacted, reason = redact.text(project, whole)
+  local redacted, reason = redact.attempt(project, whole)
   if redacted == whole or reason then
     return value, reason
   end
   local clean = {}
   for _, found in ipairs(strings) do
     local problem
-    clean[found], problem = redact.text(project, found)
+    clean[found], problem = redact.attempt(project, found)
     reason = reason or problem
   end
   return map_strings(value, function(found)

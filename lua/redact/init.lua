@@ -3,9 +3,11 @@
 local digest = require("core.digest")
 local failure = require("base.failure")
 local faults = require("policy.faults")
+local log = require("base.log")
 local patterns = require("redact.patterns")
 local scripts = require("policy.scripts")
 local secrets = require("redact.secrets")
+local shared = require("core.shared")
 local tables = require("base.tables")
 local values = require("policy.values")
 local worker = require("policy.worker")
@@ -16,6 +18,7 @@ local redact = {}
 
 -- A script's deadline is granted once for each this much text.
 local BYTES_PER_DEADLINE = 256 * 1024
+local NOT_APPLIED = "Your own redaction patterns were not all applied: "
 
 ---@param project Project
 ---@return PatternSource[] usable
@@ -52,19 +55,22 @@ end
 ---@return string line with its leading newline, or empty
 function redact.caveat(project)
   local blocked = redact.blocked(project)
-  return blocked and "\nYour own redaction patterns were not all applied: " .. blocked or ""
+  return blocked and "\n" .. NOT_APPLIED .. blocked or ""
 end
 
----Changes whenever the team's patterns do, so that a cache of redacted text can be dropped.
+---Changes whenever the built-in rules or the team's patterns do, so that a cache of redacted text can be dropped.
 ---@param project Project
 ---@return string
 function redact.fingerprint(project)
-  return digest.sha256(table.concat(
-    tables.map(pattern_sources(project), function(source)
-      return table.concat(source.patterns, "\0")
-    end),
-    "\0"
-  ))
+  return digest.sha256(
+    secrets.fingerprint()
+      .. table.concat(
+        tables.map(pattern_sources(project), function(source)
+          return table.concat(source.patterns, "\0")
+        end),
+        "\0"
+      )
+  )
 end
 
 ---The built-in formats go first, so that no pattern can break one up and leave a part of it.
@@ -95,11 +101,12 @@ function redact.apply(sources, source)
   return patterns.replace(source, spans), failures
 end
 
+---For a caller that withholds the text when it is given a reason.
 ---@param project Project
 ---@param source string
 ---@return string redacted
 ---@return string? reason set when the team's own patterns could not be applied
-function redact.text(project, source)
+function redact.attempt(project, source)
   local sources, reason = pattern_sources(project)
   local redacted, failures = redact.apply(sources, source)
   for _, failed in ipairs(failures) do
@@ -112,14 +119,51 @@ function redact.text(project, source)
   return redacted
 end
 
----Like `text`, but throws while the team's own patterns cannot be applied.
+---Once in a process for each cause, whichever of its jobs comes upon it.
+---@param project Project
+---@param reason string
+local function warn(project, reason)
+  local key = "redact.warned " .. project.root
+  if shared.get(key) ~= reason then
+    shared.set(key, reason)
+    log.warn("%s%s", NOT_APPLIED, reason)
+  end
+end
+
+---For a terminal command that stores text which was redacted earlier, if at all.
+---@param project Project
+function redact.warn_if_blocked(project)
+  local blocked = redact.blocked(project)
+  if blocked then
+    warn(project, blocked)
+  end
+end
+
+---Like `attempt`, for a caller that goes on regardless: the terminal or the host's log is warned.
+---@param project Project
+---@param source string
+---@return string redacted
+---@return string? reason
+function redact.text(project, source)
+  local redacted, reason = redact.attempt(project, source)
+  if not reason then
+    return redacted
+  end
+  warn(project, reason)
+  return redacted, reason
+end
+
+---Like `attempt`, but throws while the team's own patterns cannot be applied.
 ---@param project Project
 ---@param source string
 ---@param by_request? boolean a person asked for this, so the built-in redaction alone will do
 ---@return string redacted
 function redact.or_fail(project, source, by_request)
-  local redacted, reason = redact.text(project, source)
-  failure.check(by_request or not reason, reason)
+  if by_request then
+    return (redact.text(project, source))
+  end
+  local redacted, reason = redact.attempt(project, source)
+  failure.check(not reason, reason)
   return redacted
 end
 

@@ -8,6 +8,16 @@ local function action(name)
   end
 end
 
+---@param name string of an action that brings back text from earlier
+---@return fun(call: Call): Outcome
+local function warning_action(name)
+  return function(call)
+    local outcome = action(name)(call)
+    require("redact").warn_if_blocked(call.project)
+    return outcome
+  end
+end
+
 local WRITE_RESULT = { changed = false }
 
 ---@type Command
@@ -43,7 +53,7 @@ return {
       summary = "Bring back the memory as it was after a change in the log",
       words = "NUMBER",
       json = WRITE_RESULT,
-      run = action("restore"),
+      run = warning_action("restore"),
     },
     {
       name = "review",
@@ -56,7 +66,7 @@ return {
       summary = "Apply a held reply",
       words = "[NUMBER]",
       json = WRITE_RESULT,
-      run = action("accept"),
+      run = warning_action("accept"),
     },
     {
       name = "reject",

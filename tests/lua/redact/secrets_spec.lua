@@ -23,7 +23,7 @@ describe("the built-in redaction", function()
     ["user=me\ndb_password=swordfish\n"] = "user=me\ndb_password=[redacted]\n",
     ["mysql --password=swordfish db"] = "mysql --password=[redacted] db",
     ["'password' => 'swordfish',"] = "'password' => '[redacted]',",
-    ['TOKEN="${TOKEN:-swordfish}"'] = 'TOKEN="[redacted]"',
+    ['TOKEN="${TOKEN:-swordfish}"'] = 'TOKEN="${TOKEN:-[redacted]}"',
     ["The password: `swordfish`."] = "The password: `[redacted]`.",
     ["send Bearer abcdefghijklm along"] = "send Bearer [redacted] along",
     ["Authorization: Basic bWFkZTp1cA=="] = "Authorization: Basic [redacted]",
@@ -63,7 +63,6 @@ describe("the built-in redaction", function()
     "Authorization: Basic authentication is off",
     "Deploy token: `DEPLOY_TOKEN`, API secret: `~/.config/app/key`",
     "http://localhost:8080/@scope/name and postgres://app:${PASSWORD}@db",
-    'password = "short"',
     "-----BEGIN CERTIFICATE-----",
   }) do
     it("leaves " .. source, function()

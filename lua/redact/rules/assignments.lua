@@ -1,0 +1,91 @@
+-- A name and its value: .env files, YAML, JSON, TOML, INI, properties, HCL, flags, query strings,
+-- connection strings and most source code.
+local names = require("redact.names")
+
+-- What may close a name: `"name"`, `["name"]`, `name[]`, `**name**`.
+local CLOSED = [=[ (?: {QUOTE} | &quot; | \*\* )? (?: \[\d{0,4} )? \]? ]=]
+-- `name: string =`, `name string =`, `name As String =`
+local TYPE =
+  [=[ (?: \??: \x20? [&\w.\[\]<>|?'\x20]{1,40}? (?=\x20?=) | \x20 (?: string | \[\]byte | As\x20String ) )? ]=]
+local SIGN =
+  [=[ (?<sign> {SPACE}*+ (?: :=? | =>? | [?|]{1,2}= | <- | ： ) (?![=:]) (?:\*\*(?=\x20))? {SPACE}*+ ) ]=]
+-- What only turns a string into another type.
+local WRAPPER =
+  [=[ (?: (?: new\x20 )? (?: \[\]byte | String(?:::from)? | Some | Secret(?:Str|String|::new)? | Buffer\.from
+  | (?:Encoding\.\w++\.GetB|b)ytes | str | sensitive | base64encode | (?:aws|pulumi)\.\w++ | PASSWORD | crypt | (?i:md5) ) \( | \(\s*+ )? ]=]
+
+---@type Rule[]
+return {
+  -- A default for a variable that is not set: ${NAME:-value} and Spring's ${name:value}.
+  {
+    clues = { "${" },
+    pattern = [=[ \$\{ {NAME} : (?!\?) [-=]?+ (?: {QUOTED} | (?<bare> [^\s{}]++ ) ) ]=],
+    place = "data",
+  },
+  -- A line that holds nothing else, so that any character can be part of the value.
+  {
+    clues = names.CLUES,
+    pattern = [=[ {LINE} (?: (?:export|set|ENV|ARG) \x20 )? {NAME} (?<sign> {SPACE}*+ [:=] {SPACE}*+ )
+      (?: (?<bare> [^\s"'`=:>\\] \S*+ ) (?<![,;{(\\]) | (?<bare> [\w!@\#%^&*'-]++ (?: \x20 [\w!@%^&*'-]++ ){1,23}+ ) )
+      (?= {SPACE}*+ $ | {SPACE}++ [\#;] ) (?<last>) ]=],
+  },
+  -- A string that goes on over several lines.
+  {
+    clues = names.CLUES,
+    pattern = "{NAME}"
+      .. CLOSED
+      .. SIGN
+      .. [=[ (?<mark> ["'`] )
+      (?<quoted> [\w+/=-]*+ \\? (?: \r?\n [ \t]*+ [\w+/=-]++ \\? )++ ) (*SKIP) \s{0,20}+ \k<mark> ]=],
+  },
+  -- Strings that are joined or listed.
+  {
+    clues = names.CLUES,
+    pattern = "{NAME}"
+      .. CLOSED
+      .. SIGN
+      .. [=[ (?= [(\[\r\n] | ["'] [^\s"']{8,400}+ ["'] [\s\\]{0,80}+ [+."'] ) [(\[]? \s{0,80}+
+      (?<block> (?: ["'] [^\s"']++ ["'] (?!\s?[:=]) [\s\\+,.]{0,80}+ )++ ) ]=],
+    each = { { pattern = [=[ ["'] (?<quoted> [^\s"']{8,}+ ) (?=["']) ]=], place = "text" } },
+  },
+  {
+    clues = names.CLUES,
+    pattern = [=[ {NAME} : (?<block> (?: \r?\n \x20*+ -\x20 [^\s:]++ $ )++ ) ]=],
+    each = { { pattern = [=[ -\x20 {VALUE} ]=], place = "text" } },
+  },
+  {
+    clues = names.CLUES,
+    pattern = [=[ (?! (?<=\d:) secret: ) {NAME} ]=]
+      .. CLOSED
+      .. TYPE
+      .. SIGN
+      .. [=[ (?: \r?\n [ \t]*+ (?= ["'] .{1,400}? ["'] [,;]? $ ) )? ]=]
+      .. WRAPPER
+      .. [=[ (?: (?<=[\s:=]) (?i: Bearer | Basic | Token ) \x20 )? {VALUE} ]=],
+  },
+  -- A connection string's password, which ends at a semicolon.
+  {
+    clues = { "password=", "pwd=" },
+    pattern = [=[ (?: [;,&?] | ;\x20 | (?i:user(?:name)?|dbname)=[\w.@-]{1,64}+\x20 ) (?<name> (?i: password | pwd ) ) =
+      (?: \{ (?<quoted> [^}\r\n]{1,200}+ ) \} ; | {BARE} ) ]=],
+    place = "data",
+  },
+  -- With only a space between them: flags, Dockerfiles and `config set`.
+  {
+    clues = names.CLUES,
+    pattern = [=[ (?<![\w-]) (?=-) {NAME} (?: {BLANK} | {QUOTE} ,\x20? (?=["'][^-]) ) {ARGUMENT} ]=],
+    place = "text",
+  },
+  {
+    clues = names.CLUES,
+    pattern = [=[ (?: ENV | (?:set|add)_header | [Ss]et[Ee]nv | setx | set\x20-[gxU]++ | (?i:config|configure|secrets?)\x20(?i:set) (?:\x20--\w++)? )
+      {SPACE}++ ["']? (?: \S{0,100} : )? {NAME} ["']? {SPACE}++ (?: (?:--body|-b) \x20 )? {ARGUMENT} ]=],
+    place = "data",
+  },
+  -- In an address that is itself escaped.
+  {
+    clues = { "%3D" },
+    pattern = [=[ (?: %26 | %3F ) (?<name> [\w-]{2,40}+ ) %3D (?<bare> (?: [\w.~-]++ | %(?!26) )++ ) ]=],
+    place = "data",
+  },
+}

@@ -1,0 +1,102 @@
+-- Addresses, connection strings, headers and cookies.
+
+---@type Rule[]
+return {
+  -- scheme://user:password@host. People leave @, / and # unescaped, so the last @ counts.
+  {
+    clues = { "://", ":\\/\\/" },
+    pattern = [=[ : \\?/\\?/ (?: [^\s:/"'`<>\[]{0,100}+ | {MARKER} ) : (?! \d{1,5}+ (?: [/?,] | \\/ ) )
+      (?<bare> (?: (?! :// | ["'`] [,;:)\s] | \\n ) \S ){1,200} ) @ (?= [\w\[$/{<%-] ) ]=],
+    kind = "password",
+    place = "data",
+  },
+  -- scheme://token@host, as git remotes and Sentry have it.
+  {
+    clues = { "://" },
+    pattern = [=[ :// (?<bare> [\w.~%+=-]{16,200}+ ) (?: : (?:x-oauth-basic|{MARKER})? )? @ ]=],
+    kind = "key",
+  },
+  -- Go's user:password@tcp(host), and Oracle's user/password@host.
+  {
+    clues = { "@tcp(", "@unix(" },
+    pattern = [=[ \w : (?<bare> [^\s"'`]{1,100}? ) @ (?:tcp|unix) \( ]=],
+    kind = "password",
+    place = "data",
+  },
+  {
+    clues = { "jdbc:oracle", "sqlplus", "expdp", "impdp", "rman " },
+    pattern = [=[ (?: jdbc:oracle:\w++: | \b(?:sqlplus|expdp|impdp|rman) {OPTIONS} ) \w++ /
+      (?: {QUOTED} | (?<bare> \S{1,100} (?=@) | [^\s"']++ ) ) ]=],
+    kind = "password",
+    place = "data",
+  },
+  -- Webhooks, whose address is the secret.
+  {
+    clues = { "hook" },
+    pattern = [=[ (?: hooks\.slack\.com/ (?:services|workflows|triggers) | discord(?:app)?\.com/api/ (?:v\d++/)? webhooks
+        | (?: webhook\.office\.com | outlook\.office(?:365)?\.com ) /webhook(?:b2)? | /open-apis/bot/(?:v2/)?hook
+        | hooks\.zapier\.com/hooks/catch | hook\.\w++\.make\.com )
+      / (?<bare> [\w@/-]{16,}+ ) ]=],
+    kind = "key",
+  },
+  {
+    clues = { "hook", "/with/key/" },
+    pattern = [=[ / (?: (?:web)?hooks? | with/key ) / (?<bare> [\w-]{20,}+ (?: /[\w-]{16,}+ )? ) ]=],
+    kind = "opaque",
+  },
+  {
+    clues = { "infura.io", "alchemy.com" },
+    pattern = [=[ (?: infura\.io | alchemy\.com ) (?:/ws)? /v\d/ (?<bare> [\w-]{16,}+ ) ]=],
+    kind = "key",
+  },
+  -- Query parameters that are secrets only there.
+  {
+    clues = { "key=", "ak=", "sig=", "sign=", "signature=", "code=", "appid=", "ticket=" },
+    pattern = [=[ (?: [?&] | &amp; | \\u0026 ) (?i: key|ak|sig|sign|(?:x-\w++-)?signature|code|appid|ticket ) =
+      (?<bare> [\w%+/=.~-]{12,}+ ) ]=],
+    kind = "key",
+  },
+  {
+    clues = { "authorization" },
+    pattern = [=[ (?i:authorization) {QUOTE}? \]? {SPACE}*+ (?: [:,] | =>? )? {SPACE}*+ \[? {QUOTE}?
+      (?! AWS4 | Digest | OAuth\x20oauth_ ) [A-Za-z][\w-]{1,20}+ {SPACE}++ (?<bare> [\w.~+/=:|%!@\#$*-]{6,}+ ) (?<![.:]) ]=],
+    kind = "guess",
+  },
+  {
+    clues = { "bearer" },
+    pattern = [=[ {START} (?i:bearer) (?: {SPACE}++ | %20 ) (?<bare> [\w~+/=|%-]++ (?: [.:][\w~+/=%-]++ )*+ ) ]=],
+    kind = "guess",
+  },
+  {
+    clues = { "basic " },
+    pattern = [=[ {START} Basic \x20 (?<bare> (?=[A-Za-z\d+/]{0,80}?[a-z\d][A-Z]) [A-Za-z\d+/]{6,}+ ==? | [A-Za-z\d+/]{16,}+ ) ]=],
+    kind = "guess",
+  },
+  {
+    clues = { "Digest ", "AWS4-" },
+    pattern = [=[ \b (?: response | Signature ) = {QUOTE}? (?<bare> [a-f\d]{32,}+ ) ]=],
+    kind = "key",
+  },
+  {
+    clues = { "cookie", "curl" },
+    pattern = [=[ (?: (?i:cookies?) {QUOTE}? \]? {SPACE}*+ [:=,] | --cookie | \x20-b ) {SPACE}*+ {QUOTE}?
+      (?<block> [\w.-]{1,100}+ = (?: [^\r\n"'=]++ | ="[^"\s]*+" | = )*+ ) ]=],
+    each = {
+      {
+        pattern = [=[ (?i: sess|sid|auth|token|jwt|[cx]srf|remember|logged|login|identity ) [\w.-]{0,60}+ = "?
+          (?<bare> [^\s;"\\]{6,}+ ) ]=],
+        kind = "guess",
+      },
+      {
+        pattern = [=[ (?<![\w.-]) (?!_g|_fb) [\w.-]++ = "? (?<bare> [^\s;"\\]{16,}+ ) ]=],
+        kind = "key",
+      },
+    },
+  },
+  -- A line of curl's cookie jar.
+  {
+    clues = { "\tTRUE\t", "\tFALSE\t" },
+    pattern = [=[ \t (?:TRUE|FALSE) \t \d++ \t [\w.-]++ \t (?<bare> \S++ ) ]=],
+    kind = "key",
+  },
+}

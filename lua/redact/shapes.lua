@@ -1,0 +1,98 @@
+-- What a value looks like, wherever it stands. Each shape is a pattern of redact.expression.
+local shapes = {}
+
+-- Nothing is left of it but markers.
+shapes.REDACTED =
+  [=[ \A (?: [A-Za-z]{1,10}\x20 )? (?: \W{0,3} \[redacted[a-z-]*+\]? )++ \W{0,3} \z ]=]
+
+-- It says where the secret is: in a variable, a template, a command's output or a vault.
+shapes.REFERENCE = [=[
+    \A (?: [A-Z][a-z]+\x20 )? (?:
+        \\? \$ (?: [{(] | \d\z | env: | (?:[A-Z_][A-Z\d_]*+ | [A-Za-z_]++\d{0,3}) (?: \z | [-.\[/:] ) )
+      | %(?: \w+% | [sdvrq]\b | \( | \{ ) | \{\{ | \{% | <[%?] | \#\{ | \(\( | @[\w.]+@\z | __\w+__\z
+      | \{ [\w.\[\]'"()\x20]*+ (?:![rs])? \}? \z | [:@*&] [a-z_-]++ \z | @\w+\.\w+\( | ! [A-Za-z_]+ (?:\x20|\z)
+      | [\^~]? \d\d? \. \d++ \. \d++ (?: \z | -[a-z] ) | --[a-z] | \? [a-z]++ \z | ENC[\[(] | \{cipher\} | AQICA
+      | (?i: env|vault|op|ssm|arn|ref|secrets?|secretref|secretsmanager|keyring|file|sm|sha\d+ ) [:+]
+    )
+  | \$\{ [A-Za-z_][\w.]*+ (?: \} | \z ) | \{\{ [\w.\x20]++ (?: \}\} | \z ) | [:\x20_-] \{ [a-z_.]++ \}
+]=]
+
+-- It stands for a secret that the reader is to fill in, or that has been masked.
+shapes.PLACEHOLDER = [=[ (?i)
+    \A (?: [a-z]{1,10}\x20 )? (?:
+        < (?: [a-z][a-z\x20_./:'-]*+ \d{0,3} [a-z\x20_-]*+ | {HAN}[^>]*+ ) >? \z
+      | \[ [a-z\x20_-]++ \]? \z | \( [a-z\x20_-]++ \)? \z | &lt;
+      | [\W_]++ \z | x++ \z | n/a \z
+    )
+  | \*{3} | (?<![a-z\d]) x{4,}+ (?![a-z\d]) | x{8} | [_-]xxx\z | \.\.\. | … | •• | ●● | 0{8}-0{4}
+  | \A (?! [^\d]*+ \d++ [a-z] ) [a-z\d_\x20.:<-]{0,40}? (?<![a-z])
+    (?: your | (?:change|replace|fill|set)[_\x20-]?(?:me|this|with|in) | (?:insert|paste|enter|put)[_\x20-]
+      | placeholder | (?: todo|tbd|fixme|here|example|sample|dummy|fake|mock|redacted ) (?![a-z])
+      | not[_\x20-]?(?:set|a[_\x20-]|real|needed|used) )
+    [a-z_\x20.>!-]*+ \z
+]=]
+
+-- A vendor's prefix with no token after it.
+shapes.MASKED =
+  [=[ (?i) \A [\w.-]{0,16}? (?: x{8} [x_.-]*+ \z | (?<![a-z\d]) your [a-z_-]++ \z ) | \A {MARKER} \z ]=]
+
+-- A path, a file's name or an address on the web.
+shapes.LOCATION = [=[
+    \A (?: ~?/ | \.\.?/ | [A-Za-z]:\\ ) (?: [\\/]?+ (?: [a-z\d_.@-]++ | (?:[A-Z][a-z\x20]++){1,3} ) (?=[\\/]|\z) ){1,3}+
+  | \A (?: ~ | \.\.? ) / | \A [a-z][a-z+]{1,15} :// | \A \.env
+  | \A [a-z][a-z_.-]*+ (?: / [a-z][a-z_.-]*+ \d? )++ /? \z
+  | \A [\w./-]+ \. (?: pem|key|pub|crt|json|ya?ml|toml|ini|conf|env|txt|md|p12|pfx|jks|gpg|asc|[jt]sx?
+    |py|go|rs|rb|java|php|lua|sh|c|h|html|xml|properties|log|sql|csv ) (?: :\d++ )* \z
+]=]
+
+-- A call, an index or a generic type. A password with brackets just goes on after them.
+shapes.CALL = [=[
+  \A (?! .*? [)\]>] [A-Za-z\d] (?<![-=]>.) ) [&*!(\[{@$]*+
+  (?: [a-z_][\w$]*+ (?: \. [a-z_][\w$]*+ )++
+    | (?: (?: _*+ (?: [A-Za-z][a-z]++ | [A-Z]{2,}+ | [a-z](?![A-Za-z\d]) ) )++ \d{0,3}+ (?: \??\. | -> | :: )? )++ ) !?
+  [(\[<{] (?: [\w$.,:=&*/+'"`\[\]()<>{}?-]*+ \z | (?: .*? \( )? ["'`] )
+]=]
+
+-- Letters and the punctuation of code, as in identifiers and words.
+shapes.PLAIN = [=[ \A [-+&*!(\[{@$]*+ [A-Za-z_] [A-Za-z_.:>|?+=,;/'\[\](){}-]*+ \**+ \z ]=]
+-- An identifier with a digit or two, such as `password2` or `token_b64`.
+shapes.NUMBERED =
+  [=[ \A (?: [A-Za-z_.$]++ (?: \d\d?+ (?![a-z\d]) | (?=[!+-]) ) )++ [A-Za-z_.$]*+ (?: ! | [+-]\d++ )? \z ]=]
+shapes.CONSTANT = [=[ \A [A-Z][A-Z\d]*+ (?: _[A-Z]++\d{0,2} )++ \z ]=]
+shapes.INFLECTED =
+  [=[ \A [A-Za-z-]{2,}? (?: ed|ing|ly|[ai]ble|ive|ous|less|ful|[ts]ion|ment ) \z ]=]
+shapes.KEYBOARD = [=[ (?i) qwert | asdfg | zxcvb | abcde | qazwsx ]=]
+
+-- Terms that hold digits without being any more secret for it.
+shapes.TERM = [=[
+  (?<![A-Za-z\d]{2}(?=[a-z])) (?i: u?int(?:8|16|32|64|256) | (?:base|bytes|float)(?:32|58|64)
+    | b64 | utf-?(?:8|16) | sha-?(?:1|256|384|512) | md5 | aes-?(?:128|256) | rsa-?[24]0\d\d
+    | [hre]s(?:256|384|512) | (?:ed|x)25519 | x\.?509 | pkcs\#?\d\d? | pbkdf2 | argon2(?:id?)?
+    | oauth2 | auth0 | [2m]fa | fido2 | 1password | k8s | i18n | ipv[46] | ec2 | wpa[23] | chacha20
+    | tls1\.\d | uuid-?v?4 )
+  | (?<![A-Za-z\d]) (?: [uif](?:8|16|32|64) | [sS]3 | [vV]\d ) (?![A-Za-z\d])
+]=]
+
+-- A version, date, quantity, ticket, mail address or the like.
+shapes.TECHNICAL = [=[ \A (?:
+    [v^~>=]*+ \d++ (?: [.:/,-] \d++ )++ (?: [TZ+-] [\w:.+-]*+ )?
+  | \d++ (?: -[a-z-]++ | (?i: st|nd|rd|th|m?s|secs?|m|mins?|h|hrs?|d|days?|[kmg]i?b?|bits?|bytes?|px|x ) | [%+] )
+  | (?: [A-Z]{2,10}- | \# | (?i:rfc|pr|cve|iso|sp)[\#-]? ) \d[\d-]*+ [A-Z]?
+  | 0x [[:xdigit:]]{1,8}+ [uUlL]*+ | \# [[:xdigit:]]{6}
+  | [\w.+-]++ @ [a-z][a-z\d-]*+ (?: \.[a-z]{2,}+ )++
+  | [a-z]{2} - [a-z]++ - \d | [\w.-]++ : \d{2,5} | \d{1,5} : \d{1,5} | [a-z_]++ = \d++
+  | [a-z_]++ (?: [.:] (?: [a-z_]++ | \d++ ) ){2,}+
+) \z ]=]
+
+-- A pattern for passwords.
+shapes.PATTERN =
+  [=[ \A /? \^ [(\[.\\] | \[ (?:a-z|A-Z|0-9) | \(\?[=:!] | \A (?:required|nullable|sometimes) [|,] ]=]
+
+-- The quote ended a string, as in `print("password:", end="")`, and this is the code after it.
+shapes.SEQUEL = [=[ \A (?: [ \t] | [,;)\]}+.] (?: .*? [\x20(] | .*? [+.,=:] \z | \W*+ \z ) ) ]=]
+
+shapes.UUID = [=[ \A [[:xdigit:]]{8} (?: -[[:xdigit:]]{4} ){3} - [[:xdigit:]]{12} \z ]=]
+shapes.DIGEST =
+  [=[ \A (?: (?: [a-z]++\d? [-_:] )* [[:xdigit:]]++ \z | sha\d++- | 0x[[:xdigit:]]{40} \z ) ]=]
+
+return shapes
