@@ -23,6 +23,7 @@ local WORDS = {
     shell = "changed while your shell command ran",
     author = 'written by session "%s"',
     lines = "lines: +%d -%d",
+    withheld = "diff withheld: this file holds secrets",
     still_changing = "still changing; not reported again this turn unless you re-read it",
     read_later = "More changed files that you have read follow in the next notice: %d.",
     counted = "Changed files not listed: %d (%s).",
@@ -58,6 +59,7 @@ local WORDS = {
     shell = "在你的 shell 命令运行期间变化",
     author = '由会话 "%s" 写入',
     lines = "行数：+%d -%d",
+    withheld = "此文件含有机密，不显示差异",
     still_changing = "仍在变化；除非你重新读取，本轮不再报告",
     read_later = "另有 %d 个你读过的文件有变化，将在下一条通知中列出。",
     counted = "另有 %d 个文件有变化，未逐一列出（%s）。",
@@ -97,6 +99,9 @@ local function entry(words, change)
   end
   if change.added and not change.diff then
     notes[#notes + 1] = words.lines:format(change.added, change.removed or 0)
+  end
+  if change.withheld then
+    notes[#notes + 1] = words.withheld
   end
   notes[#notes + 1] = change.still_changing and words.still_changing or nil
   lines[#lines + 1] = notes[1] and "  (" .. table.concat(notes, "; ") .. ")"

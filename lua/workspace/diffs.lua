@@ -15,6 +15,7 @@ local diffs = {}
 local ON_LOOP_BYTES = 128 * 1024
 -- Past the check's deadline: no further file is compared, and then the notice goes without diffs.
 local LAST_START_MS, LAST_END_MS = 300, 600
+local WORD = "%w%w%w%w+"
 
 ---@param hunks string
 ---@param settings Settings
@@ -23,16 +24,45 @@ local function fits(hunks, settings)
   return select(2, hunks:gsub("\n", "")) <= settings.maxDiffLines
 end
 
+---An edit can take away what a secret was known by, such as its name or a key's first line.
+---@param hunks string
+---@param original string one side
+---@param redacted string the same side
+---@return boolean
+local function shows_what_was_redacted(hunks, original, redacted)
+  if original == redacted then
+    return false
+  end
+  local shown = {}
+  for word in hunks:gmatch(WORD) do
+    shown[word] = true
+  end
+  for word in redacted:gmatch(WORD) do
+    shown[word] = nil
+  end
+  for word in original:gmatch(WORD) do
+    if shown[word] then
+      return true
+    end
+  end
+  return false
+end
+
 ---Both sides are redacted whole: a hunk may show only the middle of a private key.
 ---@param project Project
 ---@param old string
 ---@param new string
 ---@return string?
 local function redacted_diff(project, old, new)
-  local before, old_problem = redact.text(project, old)
-  local after, new_problem = redact.text(project, new)
+  local before, old_problem = redact.attempt(project, old)
+  local after, new_problem = redact.attempt(project, new)
   local diff = not (old_problem or new_problem) and git.diff(before, after)
   if not diff or diff.text == "" or not fits(diff.text, project.settings) then
+    return nil
+  elseif
+    shows_what_was_redacted(diff.text, old, before)
+    or shows_what_was_redacted(diff.text, new, after)
+  then
     return nil
   end
   return (text.printable(diff.text):gsub("\xE2\x80[\xA8\xA9]", text.escape):gsub("\n$", ""))

@@ -72,6 +72,13 @@ local function author_of(tracker, change)
   return version == write.version and notice.escaped(write.session) or nil
 end
 
+---@param change Change
+---@return boolean
+local function is_withheld(change)
+  local has_text = change.action == "modified" or change.action == "created"
+  return has_text and change.file ~= nil and change.file.secret == true
+end
+
 ---@async
 ---@param tracker Tracker
 ---@param project Project
@@ -87,6 +94,7 @@ local function describe(tracker, project, listed, deadline)
       shell = change.shell,
       still_changing = change.verdict == "mute",
       author = author_of(tracker, change),
+      withheld = is_withheld(change) or nil,
     }
   end)
   for index, difference in pairs(diffs.of(project, listed, MAX_CHARS, deadline)) do

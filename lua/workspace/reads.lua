@@ -1,5 +1,6 @@
 -- The files that one session has read or written, each with what it last saw or was told of it.
 local fs = require("base.fs")
+local secret_files = require("redact.files")
 local snapshot = require("workspace.snapshot")
 local tables = require("base.tables")
 local uv = require("luv")
@@ -12,11 +13,13 @@ local versions = require("workspace.versions")
 ---@field remote? boolean
 ---@field known? Snapshot absent after a write whose result the session never got
 ---@field existed? boolean at the last confirmed read or write, whatever has been told since
+---@field secret? boolean a secrets file: only a digest is kept of it, and it gets no diff
 ---@field order integer higher for those read later
 ---@field unverified? boolean the session was told that it cannot be examined
 
 ---@class Observation
 ---@field path string
+---@field alias? string the path that was asked for, if the host has resolved links in it
 ---@field version? string
 ---@field absent? boolean
 ---@field remote? boolean
@@ -58,6 +61,26 @@ local function real_path(path)
   return (folder == "/" and "" or folder) .. "/" .. fs.name(path)
 end
 
+---A file that was once a secrets file stays one.
+---@param file ReadFile
+---@param state Snapshot?
+---@return Snapshot? state without a secrets file's content
+local function withholding(file, state)
+  if not (state and state.content) then
+    return state
+  elseif secret_files.is_key(state.content) then
+    file.secret = true
+  end
+  return file.secret and snapshot.without_content(state) or state
+end
+
+---@param observation Observation
+---@return boolean
+local function is_of_secrets(observation)
+  local test = observation.remote and secret_files.is_secrets_name or secret_files.leads_to_secrets
+  return test(observation.path) or (observation.alias ~= nil and test(observation.alias))
+end
+
 ---@private
 function Reads:shed_content()
   local files = {}
@@ -80,6 +103,7 @@ end
 ---@param file ReadFile
 ---@param state Snapshot?
 function Reads:remember(file, state)
+  state = withholding(file, state)
   file.known, file.unverified = state, nil
   self.edition = self.edition + 1
   self.new_bytes = self.new_bytes + #(state and state.content or "")
@@ -88,7 +112,7 @@ function Reads:remember(file, state)
   end
 end
 
----@param source { path: string, remote: boolean?, known: Snapshot?, existed: boolean? }
+---@param source SavedFile|ReadFile
 function Reads:add(source)
   local path, earlier = source.path, self.files[source.path]
   local relative = fs.within(path, self.root)
@@ -97,6 +121,9 @@ function Reads:add(source)
   end
   local name = relative ~= "" and relative or path
   local file = { path = path, name = name, remote = source.remote, order = self.edition }
+  if source.secret or (earlier and earlier.secret) or secret_files.is_secrets_name(path) then
+    file.secret = true
+  end
   self.files[path], self.named[name], file.existed = file, file, source.existed
   self:remember(file, source.known)
 end
@@ -131,6 +158,7 @@ function Reads:observe(observation)
       remote = observation.remote or nil,
       known = self:snapshot_of(path, observation),
     }
+  file.secret = file.secret or is_of_secrets(observation)
   if observation.provisional then
     self.provisional[key] = { file = file, wrote = observation.wrote or earlier and earlier.wrote }
     return nil
@@ -228,7 +256,9 @@ function Reads:judge(file, version, event)
   end
   if state and state.content and uv.fs_realpath(file.path) ~= file.path then
     state = snapshot.without_content(state) -- now a link, to what the session never asked for
+    file.secret = file.secret or secret_files.leads_to_secrets(file.path)
   end
+  state = withholding(file, state)
   if not state then
     return not file.unverified and "unverified" or nil
   elseif known and snapshot.same(known, state) then

@@ -4,11 +4,16 @@ local digest = require("core.digest")
 local failure = require("base.failure")
 local fs = require("base.fs")
 local json = require("base.json")
+local secret_files = require("redact.files")
+local snapshot = require("workspace.snapshot")
 local state = require("project.state")
 local tables = require("base.tables")
+local uv = require("luv")
+
+---@alias SavedFile { path: string, remote: boolean?, known: Snapshot?, existed: boolean?, secret: boolean? }
 
 ---@class SavedSession
----@field files { path: string, remote: boolean?, known: Snapshot?, existed: boolean? }[] oldest read first
+---@field files SavedFile[] oldest read first
 ---@field head? GitHead
 ---@field reminder? Reminder one that was due and not yet given
 
@@ -25,10 +30,9 @@ function saved.path(project, session)
   return ("%s/read-files/%s"):format(project.state_dir, digest.sha256(session):sub(1, 32))
 end
 
----Syncs, so a serving engine does it in a job.
 ---@param path string
 ---@param session SavedSession
-function saved.write(path, session)
+local function store(path, session)
   local files, parts = {}, { "" }
   for index, file in ipairs(session.files) do
     local known = file.known or {}
@@ -36,6 +40,7 @@ function saved.write(path, session)
       path = file.path,
       remote = file.remote,
       existed = file.existed,
+      secret = file.secret,
       version = known.version,
       digest = known.digest,
       bytes = known.content and #known.content,
@@ -45,7 +50,6 @@ function saved.write(path, session)
   parts[1] = json.encode(tables.merge(session, { format = FORMAT, files = files })) .. "\n"
   failure.check(fs.make_folder(fs.parent(path), OPTIONS))
   failure.check(fs.replace(path, table.concat(parts), OPTIONS))
-  state.prune(fs.parent(path), KEPT_SESSIONS)
 end
 
 ---@param bytes string
@@ -62,6 +66,7 @@ local function parse(bytes)
       path = file.path,
       remote = file.remote,
       existed = file.existed,
+      secret = file.secret,
       known = file.version ~= nil and known or nil,
     }
     at = at + (file.bytes or 0)
@@ -75,6 +80,42 @@ end
 function saved.read(path)
   local ok, session = pcall(parse, fs.read(path) or "")
   return ok and session or nil
+end
+
+---Release 1.0.0 kept copies of secrets files too.
+---@param path string
+local function drop_secret_copies(path)
+  local session, stat, dropped = saved.read(path), uv.fs_stat(path), false
+  for _, file in ipairs(session and session.files or {}) do
+    local content = file.known and file.known.content
+    if content and (secret_files.is_secrets_name(file.path) or secret_files.is_key(content)) then
+      file.known, file.secret, dropped = snapshot.without_content(file.known), true, true
+    end
+  end
+  if session and stat and dropped then
+    store(path, session)
+    uv.fs_utime(path, stat.atime.sec, stat.mtime.sec) -- the oldest are pruned first
+  end
+end
+
+---@param folder string
+local function sweep_once(folder)
+  local swept = folder .. ".swept"
+  if not fs.kind(swept) then
+    for _, name in ipairs(fs.list(folder)) do
+      drop_secret_copies(folder .. "/" .. name)
+    end
+    failure.check(fs.replace(swept, "", OPTIONS))
+  end
+end
+
+---Syncs, so a serving engine does it in a job.
+---@param path string
+---@param session SavedSession
+function saved.write(path, session)
+  store(path, session)
+  state.prune(fs.parent(path), KEPT_SESSIONS)
+  sweep_once(fs.parent(path))
 end
 
 return saved

@@ -93,7 +93,12 @@ test('past its share of memory a session still judges by content', async t => {
 
 test('a diff holds no secret, even from the middle of a private key', async t => {
   const body = Array.from({ length: 12 }, (_, row) => `MIIE${row}`.padEnd(64, 'A'))
-  const key = rows => ['-----BEGIN PRIVATE KEY-----', ...rows, '-----END PRIVATE KEY-----\n']
+  const key = rows => [
+    '# staging',
+    '-----BEGIN PRIVATE KEY-----',
+    ...rows,
+    '-----END PRIVATE KEY-----\n',
+  ]
   const files = { pem: key(body).join('\n'), conf: 'port 1\n' }
   const { box, a } = await startAgent(t, { files })
   await a.read('pem', 'conf')

@@ -22,6 +22,7 @@
 ---@field author? string the session whose logged write made this very version
 ---@field still_changing? boolean it will not be listed again in this turn
 ---@field diff? string redacted unified hunks; indent them, since a line may start with "- "
+---@field withheld? boolean a read file that holds secrets, such as .env, so it has no diff
 ---@field added? integer lines, for a read text file
 ---@field removed? integer likewise
 
