@@ -1,4 +1,5 @@
 -- Reads a project's memory and working context. Reading never writes.
+local clock = require("base.clock")
 local conflict = require("memory.conflict")
 local context = require("memory.context")
 local document = require("memory.document")
@@ -34,14 +35,18 @@ local memory = {
   read_context = context.read,
 }
 
----When MEMORY.md or CONTEXT.md was last written.
+---When MEMORY.md or CONTEXT.md was last written. A time that lies ahead says nothing.
 ---@param project Project
 ---@return number epoch_ms 0 if there is neither
 function memory.changed_at(project)
-  return math.max(
-    fs.modified_at(memory.path(project)) or 0,
-    fs.modified_at(context.path(project)) or 0
-  )
+  local latest = 0 ---@type number
+  for _, path in ipairs({ memory.path(project), context.path(project) }) do
+    local modified = fs.modified_at(path) or 0
+    if not clock.is_future(modified) then
+      latest = math.max(latest, modified)
+    end
+  end
+  return latest
 end
 
 ---@param project Project
