@@ -51,6 +51,9 @@ end
 ---@param by_request boolean
 ---@return string? reason why no call is to be made
 local function objection(project, marks, attempts, by_request)
+  if clock.is_future(attempts.latest) then -- the clock was set back
+    attempts.seen, attempts.latest = 0, 0
+  end
   local settings = project.settings
   local elapsed = clock.now() - math.max(marks.lastAttemptAt, attempts.latest)
   if by_request then
