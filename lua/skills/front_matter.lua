@@ -57,18 +57,21 @@ local function mend_entry(entry)
   if not key or (yaml.parse(entry) or {}).kind == "mapping" then
     return entry
   end
-  local value, slip = text.trim(written), nil
+  local value = text.trim((written:gsub("^\u{A0}", ""):gsub("^\u{3000}", "")))
   -- Earlier plugins wrote JSON strings, which DSH reads. They may hold what libyaml does not admit,
   -- such as half a surrogate pair.
   local decoded = value:find('^"') and json.decode(value)
+  local slip = ("its %s is not valid YAML; put it in double quotes, after a space"):format(key)
   if type(decoded) == "string" then
     value = decoded
   elseif value:find(SYNTAX_START) then
     return entry
-  else
-    slip = ("its %s is not valid YAML; put it in double quotes, after a space"):format(key)
   end
-  return ("%s: %s%s"):format(key, double_quoted(value), (entry:gsub("[^\n]", ""))), slip
+  local mended = ("%s: %s%s"):format(key, double_quoted(value), (entry:gsub("[^\n]", "")))
+  if decoded and written:find("^%s") then
+    return mended
+  end
+  return mended, slip
 end
 
 ---@param head string
@@ -108,7 +111,7 @@ end
 ---@return string? slip
 local function unindented_quote(head)
   local start = head:find("\ndescription:[ \t]*[\"']")
-  local line_end = start and head:find("\n%S", start + 1)
+  local line_end = start and head:find("\n[^ \n]", start + 1)
   if start and line_end and not yaml.parse(head:sub(start, line_end)) then
     return "its description goes on in a line that is not indented"
   end

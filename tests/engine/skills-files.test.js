@@ -70,6 +70,7 @@ test('a slip for which DSH drops a skill is read, and named', async t => {
   const slips = [
     [fileWith('name: deploy # ours\ndescription: Use when: a\n  b'), 'Use when: a b', /not valid/],
     [fileWith('name:deploy\ndescription:Ship it'), 'Ship it', /name is not valid YAML/],
+    [fileWith('name: deploy\ndescription:\u00a0"Ship it"'), 'Ship it', /after a space/],
     [fileWith('Name: deploy\ndescription: Ship it'), 'Ship it', /Name is not in lower case/],
     [fileWith('name: deploy\ndescription: "Ship\nit"'), 'Ship it', /not indented/],
     [fileWith('name: deploy\ndescription: 2024'), '2024', /not text/],
