@@ -84,14 +84,18 @@ end
 function rules.objection(project, step)
   if not step.target then
     return "cannot be reached"
-  elseif tracking.is_in_git_folder(step.target) then
+  end
+  local is_link = step.entry ~= step.target
+  -- The folders above a plain name have been judged already.
+  local belongs_to_git = is_link and tracking.is_in_git_folder or tracking.is_git_folder
+  if belongs_to_git(step.target) then
     return "belongs to git"
   elseif not fs.within(step.target, project.root) then
     return rules.OUTSIDE
-  elseif step.entry == step.target then
-    return objection_to_content(project, step)
+  elseif is_link then
+    return objection_to_link(project, step)
   end
-  return objection_to_link(project, step)
+  return objection_to_content(project, step)
 end
 
 return rules

@@ -50,7 +50,7 @@ end
 ---A bare repository or a separate git folder can have any name, so it is known by its contents.
 ---@param path string
 ---@return boolean
-local function is_git_folder(path)
+function tracking.is_git_folder(path)
   if fs.name(path):lower() == ".git" then
     return true
   elseif not uv.fs_lstat(path .. "/HEAD") then
@@ -62,7 +62,7 @@ end
 ---@param path string absolute and free of links
 ---@return boolean
 function tracking.is_in_git_folder(path)
-  while not is_git_folder(path) do
+  while not tracking.is_git_folder(path) do
     -- A working tree may itself lie in a bare repository.
     if path == "/" or uv.fs_lstat(path .. "/.git") then
       return false

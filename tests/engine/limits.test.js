@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
+import { startHandoffs } from '../support/handoff.js'
 import { binary, createSandbox, startEngine } from '../support/index.js'
 import { adding, ERRORS, factsOf, MEM, MEMORY, startMemory } from '../support/memory.js'
 import { launch } from '../support/process.js'
@@ -47,6 +48,12 @@ test('a full disk is named, and no model call is paid for', async t => {
 test('no model call is paid for under a limit that only a write reveals', async t => {
   const box = wrapped(createSandbox(t), 'bash', '-c', `trap '' XFSZ; ulimit -f 16; exec "$0" "$@"`)
   await assertNoPassIsPaidFor(box, /no model call was made.*File too large/)
+})
+
+test('no summary is paid for when the handoff could not be stored', async t => {
+  const { open, asked } = await startHandoffs(t, { files: { [MEM]: 'not a folder' } })
+  assert.match((await (await open()).command()).text, /no model call was made.* is not a folder/)
+  assert.equal(asked(), undefined)
 })
 
 test('a huge file in the project is refused by its limit, and other work goes on', async t => {
