@@ -3,6 +3,10 @@
 #include <ctype.h>
 #include <string.h>
 
+enum {
+    CLASS_REACH = 64 // Looking further for a class's end would make a long set cost quadratic time.
+};
+
 // As in git, only ASCII has a case or a class, whatever the locale.
 static int folded(int byte, bool fold_case) {
     return fold_case && byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte;
@@ -39,7 +43,10 @@ static int take_literal(const char **at) {
 
 // The `]` of the `[:name:]` that starts at `at`, if one does.
 static const char *class_end(const char *at) {
-    const char *end = at[0] == '[' && at[1] == ':' ? strchr(at + 2, ']') : NULL;
+    if (at[0] != '[' || at[1] != ':') {
+        return NULL;
+    }
+    const char *end = memchr(at + 2, ']', strnlen(at + 2, CLASS_REACH));
     return end && end > at + 2 && end[-1] == ':' ? end : NULL;
 }
 
