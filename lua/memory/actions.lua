@@ -132,7 +132,8 @@ end
 function actions.restore(project, call)
   local number = number_in(call.input, "a change; the log shows them")
   local earlier = history.text_after(history.read(project), number)
-    or failure.raise("No change has the number %d; the log shows those that are kept.", number)
+  local missing = "No change has the number %d; the log shows those that are kept."
+  earlier = failure.check(earlier, missing:format(number))
   local written = writer.replace(project, { by = "restore", session = call.session }, earlier)
   local said = written.changed and "Restored the memory to what it was after change %d."
     or "The memory is already as it was after change %d."

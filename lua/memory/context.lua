@@ -43,6 +43,7 @@ end
 ---@param source string
 ---@return boolean
 local function has_our_form(source)
+  ---@type string[]
   local lines = tables.map(text.lines(source), function(line)
     return line:match("^.*%S")
   end)
