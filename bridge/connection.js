@@ -1,5 +1,6 @@
 // One run of `watchkeep serve`, and JSON-RPC in both directions over its pipes.
 import { spawn, spawnSync } from 'node:child_process'
+import path from 'node:path'
 import { createInterface } from 'node:readline'
 import { findBinary, missingBinary } from './binary.js'
 import { messageOf } from './faults.js'
@@ -38,6 +39,13 @@ export function askOnce(method, params) {
   }
 }
 
+/** The engine runs in `/`, where a relative DSH_HOME would name another folder. */
+function engineEnv() {
+  const { DSH_HOME = '' } = process.env
+  if (!DSH_HOME.trim() || DSH_HOME.startsWith('~')) return process.env
+  return { ...process.env, DSH_HOME: path.resolve(DSH_HOME) }
+}
+
 export class Connection {
   /** @type {Map<number, { resolve(result: any): void, reject(error: Error): void }>} */
   #pending = new Map()
@@ -54,7 +62,7 @@ export class Connection {
   constructor(binary, listener) {
     this.#listener = listener
     // Detached, so that Ctrl-C reaches only the host, which then ends the engine in good order.
-    const child = spawn(binary, ['serve'], { cwd: '/', detached: true })
+    const child = spawn(binary, ['serve'], { cwd: '/', env: engineEnv(), detached: true })
     this.#child = child
     /** Resolves to why the process ended. @type {Promise<string>} */
     this.ended = new Promise(resolve => {

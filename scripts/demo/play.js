@@ -22,6 +22,7 @@ async function tellStory(scope) {
       "The model's answers are scripted. Text behind a bar is copied from the requests it received.",
   )
   const stage = await createStage(scope, PROJECT)
+  if (stage.web.release) narrate(`It behaves towards the plugin as ${stage.web.release} does.`)
 
   for (const [index, { title, point, play }] of SCENES.entries()) {
     heading(`${index + 1}. ${title}`, point)

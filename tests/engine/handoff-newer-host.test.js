@@ -1,9 +1,10 @@
-// The bridge and the real engine inside a small fake of DSH 0.1.5 and later. No complete set of
-// those hosts' packages can be installed, so the fake follows what their plugins are seen to call.
+// The bridge and the real engine inside a small fake of DSH 0.1.5 and later, for the failures and
+// the missing services that the real host cannot be made to show.
 import assert from 'node:assert/strict'
 import { randomUUID } from 'node:crypto'
 import { EventEmitter } from 'node:events'
 import { test } from 'node:test'
+import { setImmediate } from 'node:timers/promises'
 import * as plugin from '../../bridge/index.js'
 import * as archive from '../../bridge/stages/archive.js'
 import * as handoff from '../../bridge/stages/handoff.js'
@@ -152,6 +153,50 @@ test('a handoff goes through sessionController and snapshotEvents', async t => {
   assert.equal(services.sessions.get('child').preset, 'read-only')
   assert.equal(services.agentDefaultModel.currentSelection().model, 'small')
   assert.equal(readArchive(sandbox, parent.id).header.version, 3)
+})
+
+test("the user's default is put back where the host saves it in the background", async t => {
+  const { services, turn } = newerHost(t)
+  const { saveSelection } = services.agentDefaultModel
+  let saves = Promise.resolve()
+  services.agentDefaultModel.saveSelection = next =>
+    (saves = saves.then(() => setImmediate()).then(() => saveSelection(next)))
+  services.sessionController.selectModel = async ({ provider, model }) =>
+    void services.agentDefaultModel.saveSelection({ provider, model })
+  assert.match(await turn(), /has handed off/)
+  await saves
+  assert.equal(services.agentDefaultModel.currentSelection().model, 'small')
+})
+
+test('an undone session is hidden with its work stopped', async t => {
+  const { services, parent, addAgent, calls, turn } = newerHost(t)
+  services.sessionController.create = async () => {
+    addAgent('child').followup = () => parent.session.append({ type: 'turn/start', data: {} })
+    return { sessionId: 'child' }
+  }
+  await turn()
+  assert.deepEqual(calls.at(-1), ['hide', 'child', { stopActivity: true }])
+})
+
+test('a host with only listDescendants tells of a running subagent', async t => {
+  const { services, addAgent, turn } = newerHost(t)
+  const rows = [{ kind: 'child', id: 'a', mode: 'continuable', depth: 1 }]
+  services.subagents = { listDescendants: async () => rows }
+  const subagent = Object.assign(addAgent('a'), { status: 'running' })
+  assert.match(await turn(), /subagent is running/)
+  subagent.status = 'idle'
+  assert.match(await turn(), /has handed off/)
+})
+
+test('files that a program edited are listed under the later name of its calls', async t => {
+  const { services, parent, turn } = newerHost(t)
+  const { stream } = services.llm
+  let prompt
+  services.llm.stream = call => ((prompt = call.messages[0].content[0].text), stream())
+  const data = { name: 'edit', arguments: { file_path: 'src/damper.js' } }
+  parent.session.append({ type: 'tool/ptc-dispatch', data })
+  await turn()
+  assert.match(prompt, /<modified-files>\nsrc\/damper\.js\n/)
 })
 
 test('a session that is not in memory gets a prompt, and waits for the user', async t => {

@@ -22,7 +22,8 @@ function assertComplete(sandbox, home, id) {
     cwd: header.cwd,
   })
   assert.ok(archive.events.every((event, index) => event.seq === index))
-  const unpacked = rows.filter(row => 'seq' in row)
+  // Behaving as a later release, the host still stores its own format.
+  const unpacked = home.release ? [] : rows.filter(row => 'seq' in row)
   assert.deepEqual(
     unpacked.map(row => archive.events[row.seq]),
     unpacked,

@@ -1,3 +1,4 @@
+// settings.yaml, which only DSH before 0.1.7 reads.
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import path from 'node:path'
@@ -15,7 +16,7 @@ const rows = turns => `
 
 test("the host's settings reach the engine in order of precedence, and live", async t => {
   const settings = 'project-context:\n  consolidateTurns: 2\n  autoLearn: maybe\n'
-  const { sandbox, home, web } = await startHost(t, { patch: rows(5000), settings })
+  const { sandbox, home, web } = await startHost(t, { release: '', patch: rows(5000), settings })
   const id = await web.createSession()
   const inForce = async () => (await sandbox.json(['status'])).settings.values
 
@@ -53,7 +54,10 @@ test("the host's settings reach the engine in order of precedence, and live", as
 })
 
 test('a section that the host refuses is named, with what to do', async t => {
-  const { web } = await startHost(t, { settings: 'project-context:\n  # handoffLanguage: zh\n' })
+  const { web } = await startHost(t, {
+    release: '',
+    settings: 'project-context:\n  # handoffLanguage: zh\n',
+  })
   const id = await web.createSession()
   const remedy = /"project-context" must be an object of keys. Mend or remove it in settings.yaml/
   assert.match((await web.command(id, '/handoff off')).text, remedy)

@@ -27,20 +27,23 @@ const demo = (t, env) =>
     timeoutMs: BUILD_TIMEOUT_MS,
   })
 
-test('the demo prints what the agent was told in each scene', async t => {
-  const { stdout } = succeeded(await demo(t))
-  const told = stdout.match(/^ {2}│.*$/gm).join('\n')
-  for (const expected of [
-    /- modified: "src\/pricing\.js"[^]*\+export const TAX_RATE = 0\.21/,
-    /The schema changed/,
-    /## Project Memory[^]*Never edit a merged migration/,
-    /Find the highest number in migrations/,
-    /What tax do we charge/,
-    /Handoff from session[^]*Add refunds/,
-  ]) {
-    assert.match(told, expected)
-  }
-})
+for (const release of ['', '0.1.5', '0.1.7', '0.2.3']) {
+  test(`the demo prints what the agent was told in each scene, on ${release || 'plain DSH'}`, async t => {
+    const { stdout } = succeeded(await demo(t, { WATCHKEEP_DSH_AS: release }))
+    assert.equal(stdout.includes(`as ${release} does`), release !== '')
+    const told = stdout.match(/^ {2}│.*$/gm).join('\n')
+    for (const expected of [
+      /- modified: "src\/pricing\.js"[^]*\+export const TAX_RATE = 0\.21/,
+      /The schema changed/,
+      /## Project Memory[^]*Never edit a merged migration/,
+      /Find the highest number in migrations/,
+      /What tax do we charge/,
+      /Handoff from session[^]*Add refunds/,
+    ]) {
+      assert.match(told, expected)
+    }
+  })
+}
 
 test('the demo fails loudly when a scene does not happen', async t => {
   const { code, stderr } = await demo(t, { WATCHKEEP_BIN: '/bin/false' })

@@ -82,6 +82,7 @@ export function createHome(sandbox, model, options = {}) {
   return {
     dir,
     script,
+    release,
     run,
     plugin,
     /**
