@@ -28,7 +28,9 @@ export function toObservation(provider, target, { kind, version }, call) {
   const absent = kind === 'absent'
   const remote = !(isLocal(provider) && (absent || LOCAL_VERSION.test(String(version))))
   const wrote = isWrite(call, absent)
-  return { path: remote ? target.displayPath : target.targetKey, version, absent, wrote, remote }
+  const path = remote ? target.displayPath : target.targetKey
+  const alias = path === target.displayPath ? undefined : target.displayPath
+  return { path, alias, version, absent, wrote, remote }
 }
 
 /**

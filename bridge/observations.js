@@ -4,6 +4,7 @@
  * The parameters of `workspace/observe`.
  * @typedef {object} Observation
  * @property {string} path
+ * @property {string} [alias] the path that the tool was given, if links lead from it to `path`
  * @property {string} [version]
  * @property {boolean} absent
  * @property {boolean} wrote

@@ -59,7 +59,7 @@ function title.of(project, clues)
     return UNTITLED
   end
   local plain = text.head(clue, title.CLUE_BYTES):gsub(COLOUR_CODE, "")
-  local redacted, withheld = redact.text(project, plain)
+  local redacted, withheld = redact.attempt(project, plain)
   local line = withheld and "" or on_one_line(redacted)
   return line == "" and UNTITLED or text.ellipsize(line, MAX_CHARS), withheld
 end

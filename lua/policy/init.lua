@@ -72,6 +72,16 @@ function policy.preview(project, name, facts)
   return ruling.answer or error(ruling.problem, 0)
 end
 
+---Like `decide`, before any project is known: only the user's scripts have a say.
+---@param name string
+---@param facts table
+---@return table answer
+function policy.decide_for_user(name, facts)
+  local base = { now = clock.now(), settings = require("settings").of(nil).values }
+  local ruling = rule(nil, name, scripts.in_force(nil, name), tables.merge(base, facts))
+  return ruling.answer or error(ruling.problem, 0)
+end
+
 ---Like `decide`, for facts that a person or a client wrote: they are checked first.
 ---@param project Project
 ---@param name string

@@ -43,7 +43,7 @@ return {
     ["search/tool"] = {
       params = {},
       run = function()
-        return describe_tool(policy.shipped("prompts/search")({}))
+        return describe_tool(policy.decide_for_user("prompts/search", {}))
       end,
     },
     ["search/query"] = {

@@ -48,7 +48,8 @@ function progress.marks(project)
   stored = type(stored) == "table" and not stored[1] and stored or {}
   for _, key in ipairs({ "autolearnAt", "lastAttemptAt" }) do
     local time = stored[key]
-    stored[key] = type(time) == "number" and time >= 0 and time < math.huge and time or 0
+    local is_usable = type(time) == "number" and time >= 0 and not clock.is_future(time)
+    stored[key] = is_usable and time or 0
   end
   return stored
 end

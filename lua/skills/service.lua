@@ -39,7 +39,9 @@ local function decision(action)
     if name == "" then
       failure.usage(USAGE)
     end
-    return (job.run("skills.commands", action, session:project(), name))
+    local project = session:project()
+    local said = job.run("skills.commands", action, project, name)
+    return action == "approve" and said .. redact.caveat(project) or said
   end
 end
 

@@ -117,6 +117,7 @@ function workspace.unwatch(session)
 end
 
 ---Watches the folder that a session has moved to. What it has read is still checked.
+---@async
 ---@param session Session
 function workspace.follow(session)
   local before = trackers[session]
@@ -129,6 +130,7 @@ function workspace.follow(session)
   after:set_turn(before.listings ~= nil)
   after.reminder = before.reminder
   before:close()
+  after.watched:wait()
   workspace.publish_coverage(session.root)
 end
 

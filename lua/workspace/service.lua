@@ -14,6 +14,7 @@ return {
       params = {
         session = "session",
         path = "string",
+        alias = "string?",
         version = "string?",
         absent = "boolean?",
         wrote = "boolean?",

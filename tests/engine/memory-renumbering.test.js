@@ -26,7 +26,7 @@ async function afterFirstExchange(t, reply) {
   session.answer('Planted.')
   memory.script(reply)
   await session.update()
-  await memory.engine.stop()
+  await memory.engine.close()
   return { sandbox, logs: memory.logs }
 }
 

@@ -27,7 +27,7 @@ test('in a log format from the future', async t => {
   await t.test('turns go through with no message of ours, and still get the memory', () => {
     assert.deepEqual(new Set(turns.map(turn => turn.reason.kind)), new Set(['completed']))
     const { text } = model.of('agent').findLast(request => request.sessionId === id)
-    assert.doesNotMatch(text, /Workspace notice|Project memory changed/)
+    assert.doesNotMatch(text, /Workspace notice|^Project memory changed/m)
     assert.match(text, /First fact\.\n- Second fact\./)
   })
 

@@ -204,7 +204,7 @@ for (const [release, format] of [
       succeeded(await sandbox.run(['repair', '--yes']))
       host.web = await home.web(release)
       await turn(spoilt, 'Go on.')
-      assert.match(requestsOf(spoilt).at(-1).text, /Steered notice/)
+      assert.match(requestsOf(spoilt).at(-1).text, /Carry on\./)
     })
   })
 }
@@ -220,7 +220,7 @@ test('what only 0.2.3 does', async t => {
       '*** Begin Patch\n*** Add File: beds.txt\n+sage\n*** Delete File: old.txt\n*** End Patch'
     assert.deepEqual((await turn(id, 'Patch.', { tools: [['apply_patch', { input }]] })).listed, [])
     const { notices } = await turn(other, 'Anything new?')
-    assert.match(textOf(notices[0]), new RegExp(`beds\\.txt.*written by session "${id}"`))
+    assert.match(textOf(notices[0]), new RegExp(`beds\\.txt"\n.*written by session "${id}"`))
   })
 
   await t.test('a change is told before the step whose write the host would not stop', async () => {
@@ -239,7 +239,8 @@ test('what only 0.2.3 does', async t => {
       return 'Waiting.'
     }
     const { notices } = await turn(id, 'Run.', { tools: [slow] }, editMeanwhile)
-    assert.match(textOf(notices[0]), /- modified: "beds\.txt"\n/)
+    assert.match(textOf(notices[0]), /\+theirs/)
+    assert.doesNotMatch(textOf(notices[0]), /shell command/)
   })
 
   await t.test('a session that moves is watched there, and hands off there', async () => {

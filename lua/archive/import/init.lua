@@ -8,6 +8,7 @@ local generations = require("archive.generations")
 local index = require("archive.index")
 local job = require("base.job")
 local staging = require("archive.import.staging")
+local store = require("project.store")
 local superseded = require("archive.import.superseded")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -59,6 +60,7 @@ local function stage(project, input, options, claimed)
   if claimed then
     return nil, "an earlier input has the same session"
   end
+  failure.check(store.check(project, archive.jsonl))
   local archived = fs.kind(archive.jsonl) == "file"
     and (not options.markdown or fs.kind(archive.markdown) == "file")
   if archived and not options.replace then
