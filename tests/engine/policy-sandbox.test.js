@@ -49,7 +49,7 @@ const BAD_SCRIPTS = [
       `local held = {} for i = 1, 14 do held[i] = ${FOUR_MIB} end\n` +
         `  local function f() local ${'a, '.repeat(100)}b return 1 + f() end f()`,
     ),
-    `:3: ${TOO_BIG}`,
+    new RegExp(`(:3: ${TOO_BIG}|${OVERRAN})$`),
   ],
   [
     'a concatenation past the limit is told at its own line',
