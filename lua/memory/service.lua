@@ -21,8 +21,11 @@ local MIGRATION_WAIT_MS = 1000
 ---@param project Project
 ---@return string
 local function version_of(project)
-  local rendering = uv.fs_realpath(memory.path(project))
-  return ("%s %s"):format(fs.stamp(journal.path(project)), rendering and fs.stamp(rendering))
+  -- ctime, since a copy can restore the size and the mtime of what it replaces.
+  local stat = uv.fs_stat(memory.path(project))
+  local rendering = stat
+    and ("%d:%d:%d.%d"):format(stat.ino, stat.size, stat.ctime.sec, stat.ctime.nsec)
+  return ("%s %s"):format(fs.stamp(journal.path(project)), rendering)
 end
 
 ---@param name "whole"|"changes"

@@ -1,3 +1,4 @@
+local documents = require("migration.documents")
 local fs = require("base.fs")
 local places = require("migration.places")
 local skills = require("migration.skills")
@@ -35,7 +36,7 @@ return {
           fs.within(move.from, project.root),
           fs.within(move.to, project.root)
         ),
-        remedy = inside and REMEDY or refusal,
+        remedy = inside and (documents.objection(project, move) or REMEDY) or refusal,
         advice = true,
       }
     end)

@@ -1,6 +1,7 @@
 -- The project's folder under ~/.omp. It belongs to another tool and is only ever read.
 local failure = require("base.failure")
 local fs = require("base.fs")
+local plain_text = require("project.plain_text")
 local redact = require("redact")
 local store = require("project.store")
 local tables = require("base.tables")
@@ -43,10 +44,9 @@ function omp.memory_to_import(project)
     return nil
   end
   for _, path in ipairs(omp.memory_paths(project)) do
-    local content, message, code = fs.read(path)
-    failure.check(content or fs.is_absence(code), message)
-    if content and not text.is_blank(text.clean(content)) then
-      return (redact.text(project, text.clean(content)))
+    local content = plain_text.clean((failure.check(plain_text.read(project, path))))
+    if not text.is_blank(content) then
+      return (redact.text(project, content))
     end
   end
   return nil

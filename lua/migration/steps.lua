@@ -1,6 +1,7 @@
 -- One migration, as a job. A project with nothing to migrate is not written to at all.
 local archives = require("archive.store")
 local clock = require("base.clock")
+local documents = require("migration.documents")
 local errors = require("project.errors")
 local failure = require("base.failure")
 local files = require("migration.files")
@@ -42,7 +43,12 @@ local function move_document(project, name)
   local move = places.from_pi(project, name)
   if files.is_movable(project, move.from) then
     local _ <close> = take_lock(project, "MEMORY.md")
-    files.merge(project, move.from, move.to)
+    local objection = documents.objection(project, move)
+    if objection then
+      files.report_left(project, move.from, objection)
+    else
+      files.merge(project, move.from, move.to)
+    end
   end
 end
 

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
-import { createSandbox } from '../support/index.js'
+import { createSandbox, until } from '../support/index.js'
 import {
   addAndDie,
   documentOf,
@@ -14,6 +14,7 @@ import {
   memory,
   record,
   setAge,
+  startMemory,
 } from '../support/memory.js'
 
 const AGES = [86_400, 0, -86_400]
@@ -113,4 +114,27 @@ test('rotated journals keep their order when times are mixed up or the clock was
     changes.map(change => change.added[0].text.slice(0, 6)),
     ['fourth', 'third', 'xxxxxx', 'second', 'first'],
   )
+})
+
+test('a later file from .pi does not pass for an edit', async t => {
+  const sandbox = await remembering(t, 'one')
+  sandbox.write('.pi/MEMORY.md', '- from pi\n')
+  setAge(sandbox, MEMORY, 600)
+  const host = await startMemory(sandbox)
+  await host.open()
+  await host.engine.close()
+  assert.deepEqual(await factsOf(sandbox), ['one'])
+  assert.match((await sandbox.run(['doctor'])).stdout, /has its own by now/)
+})
+
+test('a running session sees an edit that keeps the size and the time', async t => {
+  const sandbox = await remembering(t, 'one')
+  const session = await (await startMemory(sandbox)).open()
+  const save = async fact => {
+    sandbox.write(MEMORY, documentOf([fact]))
+    fs.utimesSync(sandbox.path(MEMORY), 1e9, 1e9)
+    return (await session.call('memory/version')).version
+  }
+  const before = await save('one')
+  await until(async () => (await save('two')) !== before)
 })

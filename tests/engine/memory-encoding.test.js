@@ -77,8 +77,13 @@ test('so is the memory of an earlier tool', async t => {
   const sandbox = createSandbox(t)
   const omp = `${sandbox.home}/.omp/agent/memories/--${sandbox.project.replaceAll('/', '-')}--`
   for (const file of [`${omp}/learned.md`, '.pi/MEMORY.md']) {
-    sandbox.write(file, SAVED.GBK)
+    sandbox.write({ [file]: SAVED.GBK, '.pi/CONTEXT.md': SAVED.GBK })
+    const host = await startMemory(sandbox)
+    await host.open()
+    await host.engine.close()
     await assertNamed(sandbox, file)
+    await assertNamed(sandbox, '.pi/CONTEXT.md', ['doctor'])
+    assert.deepEqual([sandbox.exists(MEMORY), sandbox.exists(CONTEXT)], [false, false])
   }
 })
 
