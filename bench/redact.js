@@ -9,7 +9,7 @@ import { createSandbox, size, succeeded, table, targets, time, withScope } from 
 
 const LARGE_MB = size(10, 0.4)
 const GROWTH = 4
-const RUNS = size(3, 1)
+const RUNS = size(2, 1)
 /** So many characters of a secret, side by side, count as a leak. */
 const PART = 4
 

@@ -1,4 +1,5 @@
-// Which of many short words occur in a text, in one pass and whatever the case of ASCII letters.
+// On which lines each of many short words occurs, in one pass and whatever the case of ASCII
+// letters.
 #include <lauxlib.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -69,28 +70,44 @@ static int keywords_new(lua_State *L) {
     return 1;
 }
 
-static int keywords_found_in(lua_State *L) {
+// Appends a line's start to the word's list in the table on top of the stack.
+static void add_line(lua_State *L, uint16_t number, size_t start) {
+    if (lua_rawgeti(L, -1, number) == LUA_TNIL) {
+        lua_pop(L, 1);
+        lua_newtable(L);
+        lua_pushvalue(L, -1);
+        lua_rawseti(L, -3, number);
+    }
+    lua_pushinteger(L, (lua_Integer)start);
+    lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+    lua_pop(L, 1);
+}
+
+static int keywords_lines_in(lua_State *L) {
     const struct keywords *set = luaL_checkudata(L, 1, KEYWORDS);
     size_t size = 0;
     const uint8_t *text = (const uint8_t *)luaL_checklstring(L, 2, &size);
-    bool seen[MOST + 1] = {false};
-    lua_Integer count = 0;
+    size_t last_line[MOST + 1] = {0}; // by a word's number
+    size_t line = 1;
     lua_newtable(L);
     for (size_t at = 0; at + SHORTEST <= size; at++) {
         uint16_t number = set->buckets[bucket_of(text + at)];
         for (; number != 0; number = set->words[number - 1].next) {
-            if (!seen[number] && begins_with(text + at, size - at, &set->words[number - 1])) {
-                seen[number] = true;
-                lua_pushinteger(L, number);
-                lua_rawseti(L, -2, ++count);
+            if (begins_with(text + at, size - at, &set->words[number - 1]) &&
+                last_line[number] != line) {
+                last_line[number] = line;
+                add_line(L, number, line);
             }
+        }
+        if (text[at] == '\n') {
+            line = at + 2;
         }
     }
     return 1;
 }
 
 int luaopen_core_keywords(lua_State *L) {
-    static const luaL_Reg methods[] = {{"found_in", keywords_found_in}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {{"lines_in", keywords_lines_in}, {NULL, NULL}};
     static const luaL_Reg functions[] = {{"new", keywords_new}, {NULL, NULL}};
     luaL_newmetatable(L, KEYWORDS);
     luaL_setfuncs(L, methods, 0);

@@ -4,6 +4,7 @@
 #include <lauxlib.h>
 #include <pcre2.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdint.h>
 
 #include "alloc.h"
@@ -12,43 +13,77 @@
 enum {
     MESSAGE_SIZE = 128
 };
+// Generating machine code takes about as long as interpreting a pattern on so many bytes.
+enum {
+    INTERPRETED_BYTES = 4096
+};
 
 struct program {
     char *source;
-    pcre2_code *code;
-    pcre2_match_context *limits;
+    pcre2_code *interpreted;
+    _Atomic(pcre2_code *) preferred; // NULL until it has had enough to do
+    atomic_size_t searched_bytes;
     struct program *next;
 };
 
 struct regex {
-    const struct program *program;
+    struct program *program;
     pcre2_match_data *match;
+    pcre2_match_context *limits;
 };
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static struct program *programs;
 
+static pcre2_code *compile(const char *source, uint32_t options, int *error, size_t *offset) {
+    return pcre2_compile((PCRE2_SPTR)source, PCRE2_ZERO_TERMINATED,
+                         PCRE2_USE_OFFSET_LIMIT | options, error, offset, NULL);
+}
+
 // The caller holds the mutex.
 static struct program *add_program(const char *source, int *error, size_t *offset) {
-    pcre2_code *code =
-        pcre2_compile((PCRE2_SPTR)source, PCRE2_ZERO_TERMINATED, 0, error, offset, NULL);
+    // The interpreter's search for a first byte would run on past a search's last start.
+    pcre2_code *code = compile(source, PCRE2_NO_START_OPTIMIZE, error, offset);
     if (!code) {
         return NULL;
     }
-    // Where the system forbids generated code, pcre2_match interprets the pattern instead.
-    pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
     struct program *program = alloc_zeroed(sizeof *program);
     program->source = alloc_string(source);
-    program->code = code;
-    // The default limit counts steps, so a long enough text would pass it with any pattern.
-    program->limits = alloc_checked(pcre2_match_context_create(NULL));
-    pcre2_set_match_limit(program->limits, UINT32_MAX);
+    program->interpreted = code;
     program->next = programs;
     programs = program;
     return program;
 }
 
-static const struct program *program_of(const char *source, int *error, size_t *offset) {
+// Gives NULL where the system forbids generated code.
+static pcre2_code *generate(const char *source) {
+    int error = 0;
+    size_t offset = 0;
+    pcre2_code *code = alloc_checked(compile(source, 0, &error, &offset));
+    if (pcre2_jit_compile(code, PCRE2_JIT_COMPLETE) != 0) {
+        pcre2_code_free(code);
+        return NULL;
+    }
+    return code;
+}
+
+static const pcre2_code *code_for(struct program *program, size_t bytes) {
+    if (program->preferred) {
+        return program->preferred;
+    }
+    if (atomic_fetch_add(&program->searched_bytes, bytes) + bytes < INTERPRETED_BYTES) {
+        return program->interpreted;
+    }
+    pthread_mutex_lock(&mutex);
+    if (!program->preferred) {
+        pcre2_code *generated = generate(program->source);
+        program->preferred = generated ? generated : program->interpreted;
+    }
+    pthread_mutex_unlock(&mutex);
+    return program->preferred;
+}
+
+static struct program *program_of(const char *source, int *error, size_t *offset) {
     pthread_mutex_lock(&mutex);
     struct program *program = programs;
     while (program && strcmp(program->source, source) != 0) {
@@ -71,13 +106,16 @@ static int regex_compile(lua_State *L) {
     const char *source = luaL_checkstring(L, 1);
     int error = 0;
     size_t offset = 0;
-    const struct program *program = program_of(source, &error, &offset);
+    struct program *program = program_of(source, &error, &offset);
     if (!program) {
         return luaL_error(L, "%s, before: %s", push_message(L, error), source + offset);
     }
     struct regex *regex = lua_newuserdatauv(L, sizeof *regex, 0);
     regex->program = program;
-    regex->match = alloc_checked(pcre2_match_data_create_from_pattern(program->code, NULL));
+    regex->match = alloc_checked(pcre2_match_data_create_from_pattern(program->interpreted, NULL));
+    regex->limits = alloc_checked(pcre2_match_context_create(NULL));
+    // The default limit counts steps, so a long enough text would pass it with any pattern.
+    pcre2_set_match_limit(regex->limits, UINT32_MAX);
     luaL_setmetatable(L, REGEX);
     return 1;
 }
@@ -85,21 +123,26 @@ static int regex_compile(lua_State *L) {
 static int regex_free(lua_State *L) {
     struct regex *regex = luaL_checkudata(L, 1, REGEX);
     pcre2_match_data_free(regex->match);
+    pcre2_match_context_free(regex->limits);
     regex->match = NULL;
+    regex->limits = NULL;
     return 0;
 }
 
-// Stack: the regex, the subject and perhaps a position. Gives NULL if there is no match.
+// Stack: the regex, the subject and perhaps the first and last start. Gives NULL if there is no
+// match.
 static const struct regex *search(lua_State *L) {
     const struct regex *regex = luaL_checkudata(L, 1, REGEX);
     size_t size = 0;
     const char *subject = luaL_checklstring(L, 2, &size);
     size_t from = (size_t)luaL_optinteger(L, 3, 1) - 1;
-    if (from > size) {
+    size_t last_start = (size_t)luaL_optinteger(L, 4, (lua_Integer)size + 1) - 1;
+    if (from > size || from > last_start) {
         return NULL;
     }
-    int result = pcre2_match(regex->program->code, (PCRE2_SPTR)subject, size, from, 0, regex->match,
-                             regex->program->limits);
+    pcre2_set_offset_limit(regex->limits, last_start);
+    int result = pcre2_match(code_for(regex->program, last_start - from), (PCRE2_SPTR)subject, size,
+                             from, 0, regex->match, regex->limits);
     if (result == PCRE2_ERROR_NOMATCH) {
         return NULL;
     }
@@ -120,9 +163,9 @@ static void push_groups(lua_State *L, const struct regex *regex, const char *sub
     uint32_t count = 0;
     uint32_t entry_size = 0;
     PCRE2_SPTR entry = NULL;
-    pcre2_pattern_info(regex->program->code, PCRE2_INFO_NAMECOUNT, &count);
-    pcre2_pattern_info(regex->program->code, PCRE2_INFO_NAMEENTRYSIZE, &entry_size);
-    pcre2_pattern_info(regex->program->code, PCRE2_INFO_NAMETABLE, (void *)&entry);
+    pcre2_pattern_info(regex->program->interpreted, PCRE2_INFO_NAMECOUNT, &count);
+    pcre2_pattern_info(regex->program->interpreted, PCRE2_INFO_NAMEENTRYSIZE, &entry_size);
+    pcre2_pattern_info(regex->program->interpreted, PCRE2_INFO_NAMETABLE, (void *)&entry);
     lua_createtable(L, 0, 4);
     lua_createtable(L, 0, 4);
     for (; count > 0; count--, entry += entry_size) {

@@ -7,25 +7,30 @@ local files = {}
 
 -- The last parts of a path, with what editors and backups add to a name.
 local SECRETS_PATH = [=[ (?i) (?: \A | [/\\] ) \#? (?:
-    \.env (?: [._-] [^/]* )? | \.envrc | \.flaskenv | \.dev\.vars (?: \.[^/]+ )? | [^/]+ \.env (?: \.(?:local|dev|prod)\w* )?
+    \.env (?: [._-] [^/]* )? | \.envrc | \.flaskenv | \.dev\.vars (?: \.[^/]+ )? | [^/]+ \.env
+    (?: \.(?:local|dev|prod)\w* )?
   | env \. (?: local | dev | development | prod | production | staging )
   | (?: [^/]* [._-] )? (?: secrets? | credentials? | creds | passwords ) (?: [._-] [^/]* )?
     \. (?: ya?ml | json | toml | ini | conf | cfg | properties | xml | txt | csv | env | xcconfig | plist )
-  | \.? (?: secrets? | credentials | passwords? ) | \.secrets? \. [^/]+ | [\w-]+ \. (?: secrets? | token | password )
+  | \.? (?: secrets? | credentials | passwords? ) | \.secrets? \. [^/]+ | [\w-]+ \.
+  (?: secrets? | token | password )
   | \.? secrets / (?: [^/]+ / )? [^/.]+ (?: \. (?: ya?ml | json | txt ) )?
   | [._] netrc | \.pgpass | pgpass\.conf | \.pg_service\.conf | \.my(?:login)?\.cnf | \.?htpasswd | \.authinfo
-  | \.npmrc | \.yarnrc\.yml | \.pypirc | \.git-credentials | \.dockercfg | \.s3cfg | \.boto | \.vault[_-]\w+ (?:\.txt)?
+  | \.npmrc | \.yarnrc\.yml | \.pypirc | \.git-credentials | \.dockercfg | \.s3cfg | \.boto
+  | \.vault[_-]\w+ (?:\.txt)?
   | \.terraformrc | [^/]+ \. (?: tfvars (?:\.json)? | tfstate ) | vault\.ya?ml
   | id_ (?: rsa | dsa | ecdsa | ed25519 ) [\w-]* | ssh_host_\w+_key
   | [^/]+ \. (?: pem | key | p8 | p12 | pfx | ppk | jks | keystore | keytab | kdbx | ovpn )
-  | (?: [^/]* \. )? kubeconfig (?: \.ya?ml )? | \.kube/config | \.docker/config\.json | gh/hosts\.yml | \.m2/settings\.xml
+  | (?: [^/]* \. )? kubeconfig (?: \.ya?ml )? | \.kube/config | \.docker/config\.json
+  | gh/hosts\.yml | \.m2/settings\.xml
   | [^/]* (?: service[_-]?account | firebase-adminsdk ) [^/]* \.json | auth\.json | local\.settings\.json
   | key(?:store)?\.properties | wp-config\.php | rclone\.conf | etc/g?shadow
 ) (?: [~\#] | \. (?: bak | backup | old | orig | save | tmp | local ) )* \z ]=]
 
 -- Made to be committed and filled in.
 local TEMPLATE =
-  [=[ (?i) (?: \A | [/._-] ) (?: examples? | sample | template | tmpl | tpl | dist | schema ) (?: \.\w+ )? \z ]=]
+  [=[ (?i) (?: \A | [/._-] ) (?: examples? | sample | template | tmpl | tpl | dist | schema )
+    (?: \.\w+ )? \z ]=]
 
 -- A private key, or a cloud's key file, under any name.
 local KEY_FILE =

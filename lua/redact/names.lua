@@ -3,12 +3,13 @@ local expression = require("redact.expression")
 
 local names = {}
 
----Every name that can be a secret's holds one of these. See NAME in redact.expression.
+---A name counts only if it holds one of these, and a stem of NAME in redact.fragments.
 -- stylua: ignore
 names.CLUES = {
-  "pass", "pw", "psw", "psk", "pin", "pepper", "secret", "token", "key", "auth", "cred", "cookie",
-  "sess", "seed", "salt", "sig", "sid", "mnemonic", "hmac", "bearer", "jwt", "webhook",
-  "_pat", "_sk", "_code", "otp",
+  "pass", "pw", "psw", "psk", "pepper", "secret", "token", "key", "auth", "cred", "cookie", "session",
+  "sessid", "seed", "salt", "signature", "mnemonic", "hmac", "bearer", "jwt", "webhook", "_sk",
+  "_pin", "pin=", "pin:", "pin =", 'pin"', "pincode", "pin_", "sig=", "sid=", "_pat=", "_pat:",
+  "access_code", "recovery_code", "backup_code",
 }
 
 -- All of these read a name in lower case, with `_` between its words and at both of its ends.
@@ -17,22 +18,22 @@ names.CLUES = {
 local VARIANT = [=[ (?: (?: prod|production|dev|development|stag(?:e|ing)|test|qa|uat|live|local
   |sandbox|r[ow]|read|write|readonly|admin|root|old|new|current|previous|next|primary|secondary
   |backup|base|b|hex|raw|plain|plaintext|text|val|value|str|string|data|bytes|confirm|confirmation
-  |v|wo|\d+ ) _ )*+ \z ]=]
+  |v|wo|ident|\d+ ) _ )*+ \z ]=]
 
 -- These name something about a secret, or another thing of the same name.
 local INNOCENT = [=[
-    _ (?: file|filename|path|dir|ur[il]|endpoint|host|name|ids?|uuid|arn|ref|env|var|type|kind|format
+    (?! (?<= vault_secret | root_token ) _id_ ) _ (?: file|filename|path|dir|ur[il]|endpoint|host|name|ids?|uuid|arn|ref|env|var|type|kind|format
       |len|length|size|count|limit|ttl|timeout|expir[a-z]+|lifetime|age|at|time|date|days|seconds|ms
       |policy|pattern|regexp?|rules?|label|placeholder|hint|prompt|message|msg|error|title|field
       |column|param|prefix|suffix|algo|algorithm|method|mode|provider|class|version|enabled|required
       |hash|hashed|hasher|digest|fingerprint|checksum|sha|md|rounds|iterations|chars|charset|alphabet
       |address|addr|issuer|audience|scopes?|alias|user|username|email|domain|region|stdin|command
-      |cmd|encoder|encoding|template|selector|usage|budget|index|commit|etag ) _ (?:\d+_)? \z
+      |cmd|encoder|encoding|template|selector|usage|budget|index|commit|etag|by ) _ (?:\d+_)? \z
   | _ (?: public|pub|publishable|site|redacted|idempotency|cache|partition|sort
-      |foreign|object|row|lookup|routing|dedupe?|translation|host|page|continuation|cursor|pagination|sync
+      |foreign|object|row|lookup|routing|dedupe?|translation|host|page|continuation|cursor|pagination|sync|recv|socket
       |[be]os|pad|unk|sep|cls|mask|stop|design|color|cancel|cancellation )
     _ (?: key|token ) s? _ \z
-  | _ (?: hashed_password | (?:existing|pull)_secrets? ) _ \z
+  | _ (?: hashed_password | public_key_token | (?:existing|pull)_secrets? ) _ \z
   | _ (?: first|second|next|last|render|single|multi|proxy|fastcgi|uwsgi|grpc|low|high|band|tests?
       |should|must|num|compiler|shadow|boarding ) _ pass _ \z
   | _ (?: (?:input|output|prompt|completion|total|max|min|num|cached|reasoning|special)_tokens?
@@ -54,7 +55,8 @@ local KINDS = {
   { kind = "guess", word = [=[ \A_ (?: auth | creds? | credentials ) ]=] },
   {
     kind = "password",
-    word = [=[ pass_?(?:word|code)s? | passwd | passwort | ps?wd | _psw | _psk | masterauth | _pepper
+    word = [=[ pass_?(?:word|code)s? | passwd | passwort | ps?wd | _psw | _psk | masterauth
+      | _pepper | _key_material
       | (?: _|db|ssh|store|key|user|admin|root|smtp|require|ftp|sql|redis|mail|bind|wifi ) (?:pass|pw)
       | secret (?:_?(?:access_)?key)? | _redis(?:cli)?_auth ]=],
   },
@@ -63,10 +65,10 @@ local KINDS = {
     word = [=[ token | authorization | _bearer | _jwt | _pat | _credential | _secrets
       | (?: api|app|application|access|account|auth|admin|client|consumer|master|private|priv|shared
         |sign|signing|encrypt|encryption|decryption|crypto|cipher|aes|hmac|jwt|licen[cs]e|subscription
-        |service|role|server|deploy|integration|webhook|fernet|unseal|recovery|preshared|sas|mch
+        |session|cookie|service|role|server|deploy|integration|webhook|fernet|unseal|recovery|preshared|sas|mch
         |functions?|ingest|activation|product|security ) _? (?:v_\d_)? keys? ]=],
   },
-  { kind = "pin", word = [=[ _pin (?:_?code)? | _otp | _(?:access|recovery|backup|auth)_code ]=] },
+  { kind = "pin", word = [=[ _pin (?:_?code)? | _(?:access|recovery|backup|auth)_codes? ]=] },
   { kind = "guess", word = [=[ _auth | _creds? | _credentials ]=] },
   { kind = "opaque", word = [=[ \A_ keys? | _sig | _signature | _session | _seed ]=] },
   {
@@ -78,11 +80,6 @@ local KINDS = {
 ---With an unknown word after the secret's own, the value has to look the part.
 ---@type table<SecretKind, SecretKind>
 local WEAKER = { phrase = "guess", password = "guess", token = "key", key = "opaque" }
-
-for _, entry in ipairs(KINDS) do
-  entry.anywhere = "(?:" .. entry.word .. ") _"
-  entry.at_end = entry.anywhere .. VARIANT
-end
 
 ---@param name string such as `dbPassword2` or `X-API-Key`
 ---@return string words such as `_db_password_2_`
@@ -98,7 +95,7 @@ local function kind_of(words)
     return nil
   end
   for _, entry in ipairs(KINDS) do
-    if expression.matches(entry.at_end, words) then
+    if expression.matches(("(?:%s) _ %s"):format(entry.word, VARIANT), words) then
       if expression.matches(INDIRECT, words) then
         return WEAKER[entry.kind]
       end
@@ -106,7 +103,7 @@ local function kind_of(words)
     end
   end
   for _, entry in ipairs(KINDS) do
-    if WEAKER[entry.kind] and expression.matches(entry.anywhere, words) then
+    if WEAKER[entry.kind] and expression.matches(("(?:%s) _"):format(entry.word), words) then
       return WEAKER[entry.kind]
     end
   end

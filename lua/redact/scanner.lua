@@ -1,26 +1,30 @@
 -- Applies rules to a text, in time that is linear in its length.
+local Clues = require("redact.clues")
 local expression = require("redact.expression")
-local keywords = require("core.keywords")
-local values = require("redact.values")
 
----A rule finds a place where a secret may stand, and redact.values judges what stands there.
----Its pattern captures that as `quoted` or `bare`, and may capture `name`, `sign` and `last` (see
----Candidate). A pattern must not fail after an unbounded scan that its next attempt would repeat.
----@class Rule
----@field clues string[] the rule is neither compiled nor run on a text that holds none of these
+---Finds a place where a secret may stand, and redact.values judges what stands there.
+---The pattern captures that as `quoted` or `bare`, and may capture `name`, `sign` and `last` (see
+---Candidate). It must not fail after an unbounded scan that its next attempt would repeat.
+---@class Part
 ---@field pattern string in the dialect of redact.expression
 ---@field kind? SecretKind without it, the captured name tells
 ---@field place? Place
 ---@field marker? string
 ---@field each? Part[] these are applied to what the pattern captures as `block`
 
----@class Part: Rule
----@field clues nil
+---@class Rule: Part
+---@field clues string[] a match is looked for only on lines that hold one, in any case
+---@field anywhere? boolean a match may start on any line of a text that holds a clue
+
+---@class RuleSet
+---@field fragments? table<string, string> for its patterns alone
+---@field [integer] Rule
 
 ---@class Scanner
 ---@field private rules Rule[]
----@field private clues Keywords
----@field private rules_by_clue integer[][]
+---@field private clues Clues
+---@field private fragments table<Part, table<string, string>>
+---@field private compiled table<Part, Regex>
 local Scanner = {}
 Scanner.__index = Scanner
 
@@ -31,73 +35,66 @@ local MAX_RESCANS = 32
 -- A replacement can bring another secret into a rule's reach. Only a contrived text needs more.
 local MAX_PASSES = 12
 
----@param rules Rule[] in the order that they apply
+---@param sets RuleSet[] in the order that they apply
 ---@return Scanner
-function Scanner.new(rules)
-  local clues, rules_of, rules_by_clue = {}, {}, {}
-  for index, rule in ipairs(rules) do
-    for _, clue in ipairs(rule.clues) do
-      if not rules_of[clue] then
-        rules_of[clue] = {}
-        table.insert(clues, clue)
-        table.insert(rules_by_clue, rules_of[clue])
-      end
-      table.insert(rules_of[clue], index)
+function Scanner.new(sets)
+  local rules, fragments = {}, {}
+  for _, set in ipairs(sets) do
+    for _, rule in ipairs(set) do
+      table.insert(rules, rule)
+      fragments[rule] = set.fragments
     end
   end
-  local scanner = { rules = rules, clues = keywords.new(clues), rules_by_clue = rules_by_clue }
+  local scanner = { rules = rules, clues = Clues.new(rules), fragments = fragments, compiled = {} }
   return setmetatable(scanner, Scanner)
 end
 
 ---@private
----@param source string
----@return integer[] indexes of the rules that may match, in order
-function Scanner:rules_for(source)
-  local indexes, seen = {}, {}
-  for _, clue in ipairs(self.clues:found_in(source)) do
-    for _, index in ipairs(self.rules_by_clue[clue]) do
-      if not seen[index] then
-        seen[index] = true
-        table.insert(indexes, index)
-      end
+---@param rule Part
+---@param groups table<string, string>
+---@return string? replacement nil if what was found is innocent
+function Scanner:replacement(rule, groups)
+  if rule.each then
+    local block = groups.block
+    for _, part in ipairs(rule.each) do
+      block = self:apply(part, block, { 1, #block }, groups.name)
     end
+    return block
+  elseif require("redact.values").is_secret(rule, groups) then
+    return rule.marker or MARKER
   end
-  table.sort(indexes)
-  return indexes
+  return nil
 end
 
----@param rule Rule
+---@private
+---@param rule Part
 ---@param source string
+---@param stretches Stretches where a match may start
 ---@param name? string that of the block which `source` is
 ---@return string
-local function apply(rule, source, name)
-  local pattern = expression.compile(rule.pattern)
+function Scanner:apply(rule, source, stretches, name)
+  local pattern = self.compiled[rule] or expression.compile(rule.pattern, self.fragments[rule])
+  self.compiled[rule] = pattern
   local parts, copied, from, allowance = {}, 0, 1, MAX_RESCANS * #source
-  while true do
-    local first, _, groups, starts = pattern:find(source, from)
-    if not first then
-      break
-    end
-    local found = groups.block or groups.quoted or groups.bare
-    local start = starts.block or starts.quoted or starts.bare
-    local replacement
-    groups.name = groups.name or name
-    if rule.each then
-      replacement = found
-      for _, part in ipairs(rule.each) do
-        replacement = apply(part, replacement, groups.name)
+  local stretch = 1
+  while stretches[stretch] do
+    from = math.max(from, stretches[stretch])
+    local first, _, groups, starts = pattern:find(source, from, stretches[stretch + 1])
+    if first then
+      groups.name = groups.name or name
+      local found = groups.block or groups.quoted or groups.bare
+      local start = starts.block or starts.quoted or starts.bare
+      local replacement = allowance < 0 and MARKER or self:replacement(rule, groups)
+      if replacement then
+        table.insert(parts, source:sub(copied + 1, start - 1))
+        table.insert(parts, replacement)
+        copied = start + #found - 1
+      else
+        allowance = allowance - #found
       end
-    elseif allowance < 0 or values.is_secret(rule, groups) then
-      replacement = rule.marker or MARKER
-    end
-    from = first + 1
-    if replacement then
-      table.insert(parts, source:sub(copied + 1, start - 1))
-      table.insert(parts, replacement)
-      copied = start + #found - 1
-      from = math.max(from, copied + 1)
+      from = math.max(first, copied) + 1
     else
-      allowance = allowance - #found
+      stretch = stretch + 2
     end
   end
   if not parts[1] then
@@ -107,22 +104,35 @@ local function apply(rule, source, name)
   return table.concat(parts)
 end
 
+---Applies each rule once.
+---@private
+---@param source string
+---@return string
+function Scanner:pass(source)
+  local sighting = self.clues:in_text(source)
+  for _, index in ipairs(sighting:rules()) do
+    local rule = self.rules[index]
+    local stretches = rule.anywhere and { 1, #source } or sighting:stretches(rule.clues)
+    local redacted = self:apply(rule, source, stretches)
+    if redacted ~= source then
+      source, sighting = redacted, self.clues:in_text(redacted)
+    end
+  end
+  return source
+end
+
 ---Redacting the result changes nothing. A text that cannot be searched to its end is replaced whole.
 ---@param source string
 ---@return string
 function Scanner:redact(source)
   for _ = 1, MAX_PASSES do
-    local before = source
-    for _, index in ipairs(self:rules_for(source)) do
-      local finished, result = pcall(apply, self.rules[index], source)
-      if not finished then
-        return MARKER
-      end
-      source = result
-    end
-    if source == before then
+    local finished, redacted = pcall(self.pass, self, source)
+    if not finished then
+      break
+    elseif redacted == source then
       return source
     end
+    source = redacted
   end
   return MARKER
 end

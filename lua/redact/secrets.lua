@@ -5,7 +5,17 @@ local embedded = require("core.embedded")
 local secrets = {}
 
 -- What is known by its form goes first, since it has a marker of its own.
-local RULES = { "formats", "web", "commands", "documents", "assignments", "code", "prose" }
+local RULES = {
+  "formats",
+  "web",
+  "commands",
+  "documents",
+  "assignments",
+  "code",
+  "english",
+  "chinese",
+  "nearby",
+}
 
 ---@type table<string, Scanner>
 local scanners = {}
@@ -13,12 +23,11 @@ local scanners = {}
 ---@param modules string[]
 ---@return Scanner
 local function scanner_of(modules)
-  local rules = {}
-  for _, module in ipairs(modules) do
-    local more = require("redact.rules." .. module)
-    table.move(more, 1, #more, #rules + 1, rules)
+  local sets = {}
+  for index, module in ipairs(modules) do
+    sets[index] = require("redact.rules." .. module)
   end
-  return require("redact.scanner").new(rules)
+  return require("redact.scanner").new(sets)
 end
 
 ---@param source string

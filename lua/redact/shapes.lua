@@ -10,8 +10,10 @@ shapes.REFERENCE = [=[
     \A (?: [A-Z][a-z]+\x20 )? (?:
         \\? \$ (?: [{(] | \d\z | env: | (?:[A-Z_][A-Z\d_]*+ | [A-Za-z_]++\d{0,3}) (?: \z | [-.\[/:] ) )
       | %(?: \w+% | [sdvrq]\b | \( | \{ ) | \{\{ | \{% | <[%?] | \#\{ | \(\( | @[\w.]+@\z | __\w+__\z
-      | \{ [\w.\[\]'"()\x20]*+ (?:![rs])? \}? \z | [:@*&] [a-z_-]++ \z | @\w+\.\w+\( | ! [A-Za-z_]+ (?:\x20|\z)
-      | [\^~]? \d\d? \. \d++ \. \d++ (?: \z | -[a-z] ) | --[a-z] | \? [a-z]++ \z | ENC[\[(] | \{cipher\} | AQICA
+      | \{ [\w.\[\]'"()\x20]*+ (?:![rs])? \}? \z | [:@*&] [a-z_-]++ \z | @\w+\.\w+\(
+      | ! (?: !\w | Ref | Sub | GetAtt | ImportValue | vault | secret | (?i:env) | include | encrypted )
+      | [\^~]? \d\d? \. \d++ \. \d++ (?: \z | -[a-z] ) | --[a-z] | \? [a-z]++ \z
+      | ENC[\[(] | \{cipher\} | AQICA
       | (?i: env|vault|op|ssm|arn|ref|secrets?|secretref|secretsmanager|keyring|file|sm|sha\d+ ) [:+]
     )
   | \$\{ [A-Za-z_][\w.]*+ (?: \} | \z ) | \{\{ [\w.\x20]++ (?: \}\} | \z ) | [:\x20_-] \{ [a-z_.]++ \}
@@ -24,9 +26,11 @@ shapes.PLACEHOLDER = [=[ (?i)
       | \[ [a-z\x20_-]++ \]? \z | \( [a-z\x20_-]++ \)? \z | &lt;
       | [\W_]++ \z | x++ \z | n/a \z
     )
-  | \*{3} | (?<![a-z\d]) x{4,}+ (?![a-z\d]) | x{8} | [_-]xxx\z | \.\.\. | … | •• | ●● | 0{8}-0{4}
+  | \*{3} | (?<![a-z\d]) x{4,}+ (?![a-z\d]) | x{8} | [_-]xxx\z | \.\.\. (?: \w{0,4} \z | \s ) | …
+  | •• | ●● | 0{8}-0{4}
   | \A (?! [^\d]*+ \d++ [a-z] ) [a-z\d_\x20.:<-]{0,40}? (?<![a-z])
-    (?: your | (?:change|replace|fill|set)[_\x20-]?(?:me|this|with|in) | (?:insert|paste|enter|put)[_\x20-]
+    (?: your | (?:change|replace|fill|set)[_\x20-]?(?:me|this|with|in) |
+    (?:insert|paste|enter|put|generate)[_\x20-]
       | placeholder | (?: todo|tbd|fixme|here|example|sample|dummy|fake|mock|redacted ) (?![a-z])
       | not[_\x20-]?(?:set|a[_\x20-]|real|needed|used) )
     [a-z_\x20.>!-]*+ \z
@@ -38,8 +42,9 @@ shapes.MASKED =
 
 -- A path, a file's name or an address on the web.
 shapes.LOCATION = [=[
-    \A (?: ~?/ | \.\.?/ | [A-Za-z]:\\ ) (?: [\\/]?+ (?: [a-z\d_.@-]++ | (?:[A-Z][a-z\x20]++){1,3} ) (?=[\\/]|\z) ){1,3}+
-  | \A (?: ~ | \.\.? ) / | \A [a-z][a-z+]{1,15} :// | \A \.env
+    \A (?: ~?/ | \.\.?/ | [A-Za-z]:\\ ) (?: [\\/]?+ (?: [a-z\d_.@-]++ | (?:[A-Z][a-z\x20]++){1,3} )
+    (?=[\\/]|\z) ){1,3}+
+  | \A (?: ~ | \.\.? ) / | \A <? [a-z][a-z+]{1,15} :// | \A \.env
   | \A [a-z][a-z_.-]*+ (?: / [a-z][a-z_.-]*+ \d? )++ /? \z
   | \A [\w./-]+ \. (?: pem|key|pub|crt|json|ya?ml|toml|ini|conf|env|txt|md|p12|pfx|jks|gpg|asc|[jt]sx?
     |py|go|rs|rb|java|php|lua|sh|c|h|html|xml|properties|log|sql|csv ) (?: :\d++ )* \z
@@ -49,18 +54,22 @@ shapes.LOCATION = [=[
 shapes.CALL = [=[
   \A (?! .*? [)\]>] [A-Za-z\d] (?<![-=]>.) ) [&*!(\[{@$]*+
   (?: [a-z_][\w$]*+ (?: \. [a-z_][\w$]*+ )++
-    | (?: (?: _*+ (?: [A-Za-z][a-z]++ | [A-Z]{2,}+ | [a-z](?![A-Za-z\d]) ) )++ \d{0,3}+ (?: \??\. | -> | :: )? )++ ) !?
+    | (?: (?: _*+ (?: [A-Za-z][a-z]++ | [A-Z]{2,}+ | [a-z](?![A-Za-z\d]) ) )++ \d{0,3}+
+    (?: \??\. | -> | :: )? )++ ) !?
   [(\[<{] (?: [\w$.,:=&*/+'"`\[\]()<>{}?-]*+ \z | (?: .*? \( )? ["'`] )
 ]=]
 
 -- Letters and the punctuation of code, as in identifiers and words.
-shapes.PLAIN = [=[ \A [-+&*!(\[{@$]*+ [A-Za-z_] [A-Za-z_.:>|?+=,;/'\[\](){}-]*+ \**+ \z ]=]
+shapes.PLAIN =
+  [=[ \A [-+&*!(\[{@$]*+ [A-Za-z_] (?: \.\# | [A-Za-z_.:>|?+=,;/'\[\](){}-] )*+ \**+ \z ]=]
 -- An identifier with a digit or two, such as `password2` or `token_b64`.
 shapes.NUMBERED =
   [=[ \A (?: [A-Za-z_.$]++ (?: \d\d?+ (?![a-z\d]) | (?=[!+-]) ) )++ [A-Za-z_.$]*+ (?: ! | [+-]\d++ )? \z ]=]
+shapes.VARIABLE = [=[ [.:>|?+=,;/\[({] | \A [A-Z]++ (?: _[A-Z]++ )++ \z ]=]
+shapes.BOAST = [=[ \A (?: (?i: super | my_?secret ) | secret \z ) ]=]
 shapes.CONSTANT = [=[ \A [A-Z][A-Z\d]*+ (?: _[A-Z]++\d{0,2} )++ \z ]=]
 shapes.INFLECTED =
-  [=[ \A [A-Za-z-]{2,}? (?: ed|ing|ly|[ai]ble|ive|ous|less|ful|[ts]ion|ment ) \z ]=]
+  [=[ \A [A-Za-z-]{2,}? (?: ed|ing|ly|[ai]ble|ive|ous|less|ful|[ts]ion|ment|[tc]ial|ical|ness|ity ) \z ]=]
 shapes.KEYBOARD = [=[ (?i) qwert | asdfg | zxcvb | abcde | qazwsx ]=]
 
 -- Terms that hold digits without being any more secret for it.
@@ -69,16 +78,17 @@ shapes.TERM = [=[
     | b64 | utf-?(?:8|16) | sha-?(?:1|256|384|512) | md5 | aes-?(?:128|256) | rsa-?[24]0\d\d
     | [hre]s(?:256|384|512) | (?:ed|x)25519 | x\.?509 | pkcs\#?\d\d? | pbkdf2 | argon2(?:id?)?
     | oauth2 | auth0 | [2m]fa | fido2 | 1password | k8s | i18n | ipv[46] | ec2 | wpa[23] | chacha20
-    | tls1\.\d | uuid-?v?4 )
-  | (?<![A-Za-z\d]) (?: [uif](?:8|16|32|64) | [sS]3 | [vV]\d ) (?![A-Za-z\d])
+    | gpio\d++ | tls1\.\d | uuid-?v?4 )
+  | (?<=[a-z]) V\d \z | (?<![A-Za-z\d]) (?: [uif](?:8|16|32|64) | [sS]3 | [vV]\d ) (?![A-Za-z\d])
 ]=]
 
 -- A version, date, quantity, ticket, mail address or the like.
 shapes.TECHNICAL = [=[ \A (?:
     [v^~>=]*+ \d++ (?: [.:/,-] \d++ )++ (?: [TZ+-] [\w:.+-]*+ )?
   | \d++ (?: -[a-z-]++ | (?i: st|nd|rd|th|m?s|secs?|m|mins?|h|hrs?|d|days?|[kmg]i?b?|bits?|bytes?|px|x ) | [%+] )
-  | (?: [A-Z]{2,10}- | \# | (?i:rfc|pr|cve|iso|sp)[\#-]? ) \d[\d-]*+ [A-Z]?
+  | (?: [A-Z]{2,10}- | [\[(]? \# | (?i:rfc|pr|cve|iso|sp)[\#-]? ) \d[\d-]*+ (?: [A-Z] | \]\(.* )?
   | 0x [[:xdigit:]]{1,8}+ [uUlL]*+ | \# [[:xdigit:]]{6}
+  | [\w/@-]+ @ \d++ \. \d .* | [A-Za-z]++ \$ \d
   | [\w.+-]++ @ [a-z][a-z\d-]*+ (?: \.[a-z]{2,}+ )++
   | [a-z]{2} - [a-z]++ - \d | [\w.-]++ : \d{2,5} | \d{1,5} : \d{1,5} | [a-z_]++ = \d++
   | [a-z_]++ (?: [.:] (?: [a-z_]++ | \d++ ) ){2,}+
@@ -86,13 +96,22 @@ shapes.TECHNICAL = [=[ \A (?:
 
 -- A pattern for passwords.
 shapes.PATTERN =
-  [=[ \A /? \^ [(\[.\\] | \[ (?:a-z|A-Z|0-9) | \(\?[=:!] | \A (?:required|nullable|sometimes) [|,] ]=]
+  [=[ \A /? \^ [(\[.\\] | \A \(? (?: \.[*+] | \[\^ ) | \[ (?:a-z|A-Z|0-9) | \(\?[=:!] | \A
+    (?:required|nullable|sometimes) [|,] ]=]
 
 -- The quote ended a string, as in `print("password:", end="")`, and this is the code after it.
 shapes.SEQUEL = [=[ \A (?: [ \t] | [,;)\]}+.] (?: .*? [\x20(] | .*? [+.,=:] \z | \W*+ \z ) ) ]=]
 
-shapes.UUID = [=[ \A [[:xdigit:]]{8} (?: -[[:xdigit:]]{4} ){3} - [[:xdigit:]]{12} \z ]=]
-shapes.DIGEST =
-  [=[ \A (?: (?: [a-z]++\d? [-_:] )* [[:xdigit:]]++ \z | sha\d++- | 0x[[:xdigit:]]{40} \z ) ]=]
+-- A UUID, a digest or an account on a blockchain, perhaps with words before it.
+shapes.IDENTIFIER = [=[ [[:xdigit:]]{8} (?: -[[:xdigit:]]{4} ){3} - [[:xdigit:]]{12}
+  | \A (?: (?: [a-z]++\d? [-_:] )* [[:xdigit:]]++ \z | sha\d++- | 0x[[:xdigit:]]{1,40}+ [uUlL]*+ \z ) ]=]
+
+-- A sentence for a person, unlike a phrase In Title Case.
+shapes.MESSAGE =
+  [=[ \A [A-Z] (?! [a-z]*+ (?: \x20 [A-Z][a-z]*+ ){2,}+ \z ) \D*+ \z | [.:?] \s*+ \z ]=]
+
+-- A field's label in another language.
+shapes.LABEL = [=[ \A (?: [A-Z][a-z]*+ [\xC3-\xC5] [a-z\x80-\xFF]*+ \z
+  | (?! .*? [A-Za-z\d]{6} ) .*? (?: [\xE3-\xEF] | (?: [\xCE-\xDB][\x80-\xBF] ){3} ) ) ]=]
 
 return shapes

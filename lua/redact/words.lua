@@ -36,7 +36,7 @@ words.CODE = set_of([[
   store storage vault db database tls cert files file path state next prev tmp temp candidate tok
   email label title error message invalid missing length min max minimum maximum characters chars reset
   change forgot enter manager service provider source list map dict array slice vec box column
-  info split details significant
+  binary like attempt answer guess choice material seed supplied typed info split details significant
   identifier literal keyword operator comment number word eof parts other own
 ]])
 
@@ -45,19 +45,21 @@ words.PROSE = set_of([[
   a an the is are was were be been being am has have had do does did not no nor and or but if then
   than as at by for from in into of on onto to with without within via per over under about after
   before between during until when where which who whose what why how that this these those it its
-  they them their there here you your yours we our ours i me mine he she his her must should can
+  they them their there here you your yours we our ours i me my mine test he she his her must should can
   cannot could may might will would shall need needs see use uses ask run check same also only just
   still now never always already again too very so both each every all any some either neither
   please e.g i.e etc up out down off back gone fine okay ok good bad weak strong long short wrong
   right correct incorrect valid safe unsafe insecure simple easy hard complex random unique
   different stale bogus lost known shown sent kept held left made read written hidden taken chosen
   forgotten stolen broken built found given put reset mandatory necessary unnecessary important
-  present absent visible plaintext cleartext clear ready live dead due free open case case-sensitive
+  present absent visible plaintext cleartext clear ready live dead due free case case-sensitive
   case-insensitive one two first last once twice whatever something nothing anything everything
   somewhere elsewhere anywhere above below later today tomorrow yesterday instead anymore yet
   enough more less most least longer shorter stronger weaker better worse garbage junk work works
   fails expires changes exists matches contains applies lives comes goes stays flag option switch
   argument parameter variable policy rotation strength complexity protection support expiry
+  irrelevant redundant obsolete insufficient sufficient inconsistent consistent equivalent
+  transient persistent silent constant fresh faster slower cheap trivial obvious unclear
   continue proceed login access unlock confirm expire match verify
   mismatch failure success done bcrypt scrypt argon ascii unicode numeric alphanumeric lowercase
   uppercase opaque static dynamic automatic temporary permanent global personal internal external

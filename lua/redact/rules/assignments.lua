@@ -2,20 +2,24 @@
 -- connection strings and most source code.
 local names = require("redact.names")
 
--- What may close a name: `"name"`, `["name"]`, `name[]`, `**name**`.
-local CLOSED = [=[ (?: {QUOTE} | &quot; | \*\* )? (?: \[\d{0,4} )? \]? ]=]
--- `name: string =`, `name string =`, `name As String =`
-local TYPE =
-  [=[ (?: \??: \x20? [&\w.\[\]<>|?'\x20]{1,40}? (?=\x20?=) | \x20 (?: string | \[\]byte | As\x20String ) )? ]=]
-local SIGN =
-  [=[ (?<sign> {SPACE}*+ (?: :=? | =>? | [?|]{1,2}= | <- | ： ) (?![=:]) (?:\*\*(?=\x20))? {SPACE}*+ ) ]=]
--- What only turns a string into another type.
-local WRAPPER =
-  [=[ (?: (?: new\x20 )? (?: \[\]byte | String(?:::from)? | Some | Secret(?:Str|String|::new)? | Buffer\.from
-  | (?:Encoding\.\w++\.GetB|b)ytes | str | sensitive | base64encode | (?:aws|pulumi)\.\w++ | PASSWORD | crypt | (?i:md5) ) \( | \(\s*+ )? ]=]
+local FRAGMENTS = {
+  -- What may close a name: `"name"`, `["name"]`, `name[]`, `**name**`.
+  CLOSED = [=[ (?: {QUOTE} | &quot; | \*\* )? (?: \[\d{0,4} )? \]? ]=],
+  -- `name: string =`, `name string =`, `name As String =`
+  TYPE = [=[ (?: \??: \x20? [&\w.\[\]<>|?'\x20]{1,40}? (?=\x20?=) | \x20
+    (?: string | \[\]byte | As\x20String ) )? ]=],
+  SIGN = [=[ (?<sign> {SPACE}*+ (?: :=? | =>? | [?|]{1,2}= | <- | ： ) (?![=:]) (?:\*\*(?=\x20))?
+    {SPACE}*+ ) ]=],
+  -- What only turns a string into another type.
+  WRAPPER = [=[ (?: (?: new\x20 )? (?: \[\]byte | String(?:::from)? | Some
+    | Secret(?:Str|String|::new)? | Buffer\.from
+  | (?:Encoding\.\w++\.GetB|b)ytes | str | sensitive | base64encode | (?:aws|pulumi)\.\w++ |
+  (?:ptr|to)\.\w++ | PASSWORD | crypt | (?i:md5) ) \( | \(\s*+ )? ]=],
+}
 
----@type Rule[]
+---@type RuleSet
 return {
+  fragments = FRAGMENTS,
   -- A default for a variable that is not set: ${NAME:-value} and Spring's ${name:value}.
   {
     clues = { "${" },
@@ -26,49 +30,56 @@ return {
   {
     clues = names.CLUES,
     pattern = [=[ {LINE} (?: (?:export|set|ENV|ARG) \x20 )? {NAME} (?<sign> {SPACE}*+ [:=] {SPACE}*+ )
-      (?: (?<bare> [^\s"'`=:>\\] \S*+ ) (?<![,;{(\\]) | (?<bare> [\w!@\#%^&*'-]++ (?: \x20 [\w!@%^&*'-]++ ){1,23}+ ) )
+      (?: (?<bare> [^\s"'`=:>\\] \S*+ ) (?<![,;{(\\]) | (?<bare> [\w!@\#%^&*'-]++
+      (?: \x20 [\w!@%^&*'-]++ ){1,23}+ ) )
       (?= {SPACE}*+ $ | {SPACE}++ [\#;] ) (?<last>) ]=],
+  },
+  -- A value with spaces that a connection string's semicolon, or an argument's quote, ends.
+  {
+    clues = names.CLUES,
+    pattern = [=[ (?<=[;"']) {NAME} = (?<quoted> [^\s;"'=]{1,60}+
+      (?: \x20 [^\s;"'=]{1,60}+ ){1,6}+ ) (?=[;"']) ]=],
   },
   -- A string that goes on over several lines.
   {
     clues = names.CLUES,
-    pattern = "{NAME}"
-      .. CLOSED
-      .. SIGN
-      .. [=[ (?<mark> ["'`] )
+    pattern = [=[ {NAME} {CLOSED} {SIGN} (?<mark> ["'`] )
       (?<quoted> [\w+/=-]*+ \\? (?: \r?\n [ \t]*+ [\w+/=-]++ \\? )++ ) (*SKIP) \s{0,20}+ \k<mark> ]=],
   },
   -- Strings that are joined or listed.
   {
     clues = names.CLUES,
-    pattern = "{NAME}"
-      .. CLOSED
-      .. SIGN
-      .. [=[ (?= [(\[\r\n] | ["'] [^\s"']{8,400}+ ["'] [\s\\]{0,80}+ [+."'] ) [(\[]? \s{0,80}+
+    pattern = [=[ {NAME} {CLOSED} {SIGN} (?= [(\[\r\n]
+      | ["'] [^\s"']{8,400}+ ["'] [\s\\]{0,80}+ [+."'] ) [(\[]? \s{0,80}+
       (?<block> (?: ["'] [^\s"']++ ["'] (?!\s?[:=]) [\s\\+,.]{0,80}+ )++ ) ]=],
     each = { { pattern = [=[ ["'] (?<quoted> [^\s"']{8,}+ ) (?=["']) ]=], place = "text" } },
   },
+  -- A list in YAML.
   {
     clues = names.CLUES,
     pattern = [=[ {NAME} : (?<block> (?: \r?\n \x20*+ -\x20 [^\s:]++ $ )++ ) ]=],
     each = { { pattern = [=[ -\x20 {VALUE} ]=], place = "text" } },
   },
+  -- The general form. In an ARN, `:secret:` is followed by a name.
   {
     clues = names.CLUES,
-    pattern = [=[ (?! (?<=\d:) secret: ) {NAME} ]=]
-      .. CLOSED
-      .. TYPE
-      .. SIGN
-      .. [=[ (?: \r?\n [ \t]*+ (?= ["'] .{1,400}? ["'] [,;]? $ ) )? ]=]
-      .. WRAPPER
-      .. [=[ (?: (?<=[\s:=]) (?i: Bearer | Basic | Token ) \x20 )? {VALUE} ]=],
+    pattern = [=[ (?! (?<=\d:) secret: ) {NAME} {CLOSED} {TYPE} {SIGN}
+      (?: \r?\n [ \t]*+ (?= ["'] .{1,400}? ["'] [,;]? $ ) )? {WRAPPER}
+      (?: (?<=[\s:=]) (?: (?i: Bearer | Basic | Token ) | !!\w++ | &\w++ (?=\x20\S++$) ) \x20 )? {VALUE} ]=],
   },
-  -- A connection string's password, which ends at a semicolon.
+  -- In a connection string or a query, even a plain word is a value.
   {
     clues = { "password=", "pwd=" },
-    pattern = [=[ (?: [;,&?] | ;\x20 | (?i:user(?:name)?|dbname)=[\w.@-]{1,64}+\x20 ) (?<name> (?i: password | pwd ) ) =
+    pattern = [=[ (?: [;,&?] | ;\x20 | (?i:user(?:name)?|dbname)=[\w.@-]{1,64}+\x20 )
+      (?<name> (?i: password | pwd ) ) =
       (?: \{ (?<quoted> [^}\r\n]{1,200}+ ) \} ; | {BARE} ) ]=],
     place = "data",
+  },
+  { clues = names.CLUES, pattern = [=[ [?&] {NAME} = {BARE} ]=], place = "data" },
+  -- user, password = "ann", "hunter2"
+  {
+    clues = { "pass", "pw" },
+    pattern = [=[ , \x20 {NAME} \x20 :?= \x20 ["'] [\w@.-]{1,60}+ ["'] ,\x20 {QUOTED} ]=],
   },
   -- With only a space between them: flags, Dockerfiles and `config set`.
   {
@@ -78,7 +89,8 @@ return {
   },
   {
     clues = names.CLUES,
-    pattern = [=[ (?: ENV | (?:set|add)_header | [Ss]et[Ee]nv | setx | set\x20-[gxU]++ | (?i:config|configure|secrets?)\x20(?i:set) (?:\x20--\w++)? )
+    pattern = [=[ (?: ENV | (?:set|add)_header | [Ss]et[Ee]nv | setx | set\x20-[gxU]++ |
+      (?i:config|configure|secrets?)\x20(?i:set) (?:\x20--\w++)? )
       {SPACE}++ ["']? (?: \S{0,100} : )? {NAME} ["']? {SPACE}++ (?: (?:--body|-b) \x20 )? {ARGUMENT} ]=],
     place = "data",
   },

@@ -1,21 +1,29 @@
 -- Source code that hands a secret to a function, or compares with one.
 local names = require("redact.names")
 
--- One argument of a call, and the comma after it.
-local OTHER =
-  [=[ (?: (?: "[^"\r\n]{0,200}+" | '[^'\r\n]{0,200}+' | [\w$.]{1,60}+ ) , \s{0,40}+ ) ]=]
+local FRAGMENTS = {
+  -- One argument of a call, and the comma after it.
+  OTHER = [=[ (?: (?: "[^"\r\n]{0,200}+" | '[^'\r\n]{0,200}+' | [\w$.]{1,60}+ ) , \s{0,40}+ ) ]=],
+  LOGIN = [=[ (?: PlainAuth\("",\x20
+  | (?: (?i: auth | authenticate | credentials? | login | sign_?in ) | simple_bind_s
+  | AuthenticationToken | UserPassword | WiFi\.begin )
+    (?: \x20?[=:]\x20? | \.create | \.basic )? [(\[] \s{0,40}+ ) ]=],
+}
 
-local LOGIN_CLUES = { "auth", "credential", "login", "signin", "sign_in", "wifi.begin" }
-local LOGIN = [=[ (?: PlainAuth\("",\x20
-  | (?: (?i: auth | authenticate | credentials? | login | sign_?in ) | AuthenticationToken | WiFi\.begin )
-    (?: \x20?[=:]\x20? | \.create | \.basic )? [(\[] \s{0,40}+ ) ]=]
+-- stylua: ignore
+local LOGIN_CLUES = {
+  "auth", "credential", "login", "signin", "sign_in", "wifi.begin", "simple_bind", "UserPassword",
+}
 
----@type Rule[]
+---@type RuleSet
 return {
+  fragments = FRAGMENTS,
   -- define("NAME", "value"), getenv("NAME", "default") and their like.
   {
     clues = names.CLUES,
-    pattern = [=[ (?<!\bt|\b_|\$t) \( \s{0,40}+ (?: ["'] [\#:]? | : ) {NAME} ["']? (?: , | \)\x20\{ ) \s{0,40}+ (?: default\x20?[=:]\x20? )?
+    anywhere = true,
+    pattern = [=[ (?<!\bt|\b_|\$t) \( \s{0,40}+ (?: ["'] [\#:]? | : ) {NAME} ["']?
+      (?: , | \)\x20\{ ) \s{0,40}+ (?: default\x20?[=:]\x20? )?
       {QUOTED} (*SKIP) ["'`] \s{0,40}+ [)}] (?<last>) ]=],
     place = "text",
   },
@@ -23,50 +31,73 @@ return {
   {
     clues = names.CLUES,
     pattern = [=[ {NAME} ["']? [)\]]? (?:
-        \x20? (?: \|\| | \?\? | \?: | or ) \x20?
-      | \.(?: unwrap_or(?:_else)? | orElse | getOrElse | default | fill | type | send_?[Kk]eys ) \( (?:\|_\|\x20)?
+        \x20? (?: \|\| | \?\? | \?: | or | [=!]==? ) \x20?
+      | \.(?: unwrap_or(?:_else)? | orElse | getOrElse | default | fill | type | send_?[Kk]eys
+      | [Ee]quals | toBe | toEqual ) \( (?:\|_\|\x20)?
       | (?: :\x20\w++ )? \x20=\x20 [\w.]{1,30}+ \( (?: default\x20?=\x20? )
       ) {QUOTED} (?<last>) ]=],
-    place = "text",
-  },
-  {
-    clues = names.CLUES,
-    pattern = [=[ {NAME} ["']? [)\]]? (?: \x20? [=!]==? \x20? | \.(?:[Ee]quals|toBe|toEqual) \( ) {QUOTED} ]=],
     place = "text",
   },
   -- setPassword("value"), .password("value"), and Gradle's storePassword "value".
   {
     clues = names.CLUES,
-    pattern = [=[ {NAME} (?: \( | (?<!\b[Pp]ass) {SPACE}++ (?!`) ) {QUOTED} ]=],
+    pattern = [=[ {NAME} (?: [({] | (?<!\b[Pp]ass) {SPACE}++ (?!`) ) {QUOTED} ]=],
     place = "text",
   },
   {
     clues = { "password(", "password '", 'password "' },
-    pattern = [=[ (?: \b(?:set|with)_?[Pp]assword\( | \.password\( | ^[\s+-]{0,40}+ (?:store|key)?[Pp]assword\x20 ) {QUOTED} ]=],
+    pattern = [=[ (?: \b(?:set|with)_?[Pp]assword\( | \.password\( | ^[\s+-]{0,40}+
+      (?:store|key)?[Pp]assword\x20 ) {QUOTED} ]=],
     kind = "password",
   },
   -- The password as the second argument, after the user.
   {
     clues = LOGIN_CLUES,
-    pattern = LOGIN .. [=[ (?=["']) ]=] .. OTHER .. [=[ (?:Some\()? {QUOTED} ]=],
+    pattern = [=[ {LOGIN} (?=["']) {OTHER} (?:Some\()? {QUOTED} ]=],
     kind = "password",
     place = "text",
   },
-  { clues = LOGIN_CLUES, pattern = LOGIN .. OTHER .. "{QUOTED}", kind = "guess" },
+  { clues = LOGIN_CLUES, pattern = [=[ {LOGIN} {OTHER} {QUOTED} ]=], kind = "guess" },
   -- As the third, after the host and the user.
   {
-    clues = { "connect", "mysqli", "PDO(" },
-    pattern = [=[ (?: getConnection | mysqli?_connect | \bmysqli | \bPDO | [.>]connect ) \( \s{0,40}+ ]=]
-      .. OTHER
-      .. "{2} {QUOTED}",
+    clues = { "connect", "mysqli", "PDO(", "Sequelize(" },
+    pattern = [=[ (?: getConnection | mysqli?_connect | \bmysqli | \bPDO | Sequelize |
+      (?i:mysql\w{0,2})\.connect ) \( \s{0,40}+ {OTHER}{2} {QUOTED} ]=],
     kind = "password",
+  },
+  {
+    clues = { ".toCharArray(" },
+    pattern = [=[ " (?<quoted> [^\s"]{1,100}+ ) " \.toCharArray\(\) \) ]=],
+    kind = "guess",
+  },
+  {
+    clues = { "create_user(", "create_superuser(" },
+    pattern = [=[ create_(?:super)?user \( {OTHER}{2} {QUOTED} ]=],
+    kind = "password",
+  },
+  -- A cipher's key, which Python and Go give as bytes.
+  {
+    clues = { "key" },
+    pattern = [=[ \b (?i:key) \x20 :?= \x20 (?: \[\]byte\( | b ) (["'])
+      (?<quoted> .{16} | .{24} | .{32} ) \g{-2} ]=],
+    kind = "format",
+  },
+  -- Basic credentials on their way to base64.
+  {
+    clues = { "btoa(", "b64encode(", "Buffer.from(" },
+    pattern = [=[ (?: btoa | b64encode | Buffer\.from ) \( b? ["'] [\w@.-]{1,60}+ :
+      (?<quoted> [^\s"']++ ) ]=],
+    kind = "guess",
+  },
+  {
+    clues = { "buildConfigField", "resValue" },
+    pattern = [=[ (?i:"string") ,\x20 " {NAME} " ,\x20 ["'] (?: \\?" )? (?<quoted> [^"\\\r\n]++ ) ]=],
   },
   -- The key of a signature or a cipher.
   {
     clues = { "jwt.", "createHmac" },
-    pattern = [=[ (?: (?i:jwt)\.(?:sign|verify|encode|decode) | createHmac ) \( (?: \{[^{}]{0,200}+\} ,\x20? | ]=]
-      .. OTHER
-      .. ") {QUOTED}",
+    pattern = [=[ (?: (?i:jwt)\.(?:sign|verify|encode|decode) | createHmac ) \(
+      (?: \{[^{}]{0,200}+\} ,\x20? | {OTHER} ) {QUOTED} ]=],
     kind = "password",
   },
   {
@@ -80,8 +111,16 @@ return {
       "cookieParser(",
       "hash",
     },
-    pattern = [=[ (?: Fernet | SecretKeySpec | hmac\.new | HMAC256 | hmacShaKeyFor | AES\.new | NewCipher | SignedString | cookieParser
+    pattern = [=[ (?: Fernet | SecretKeySpec | hmac\.new | HMAC256 | hmacShaKeyFor | AES\.new
+      | NewCipher | SignedString | cookieParser
       | bcrypt\.hash(?:Sync|pw)? | password_hash ) \( (?: \[\]byte\( )? {QUOTED} ]=],
     kind = "password",
+  },
+  -- A random string that is handed to a client's constructor.
+  {
+    clues = { "new ", "client(", "api(", ".init(" },
+    pattern = [=[ (?: new \x20 [A-Z]\w{1,40}+ | [Cc]lient | Api | API | \.init ) \( {OTHER}? ["']
+      (?<quoted> [\w+/=-]{20,}+ ) ["'] ]=],
+    kind = "opaque",
   },
 }

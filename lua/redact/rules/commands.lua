@@ -8,21 +8,31 @@ local FLAGS = {
   { "7z rar unrar", [=[ -h?p ]=] },
   { "sshpass", [=[ (?<= sshpass\x20 ) -p {BLANK}? ]=] },
   { "login", [=[ -p (?: {BLANK} | = ) (?! \d{1,5}\b ) ]=] }, -- docker, podman, helm, az, oc, cf
-  { "mongo cqlsh nxc crackmapexec evil-winrm ncftp rabbitmqadmin cypher-shell", [=[ -p {BLANK} (?! \d{1,5}\b ) ]=] },
+  { "mongo cqlsh nxc crackmapexec evil-winrm ncftp rabbitmqadmin beeline cypher-shell", [=[ -p
+    (?: {BLANK} | (?!ort) ) (?! \d{1,5}\b ) ]=] },
   { "redis-cli valkey-cli keydb-cli redis-benchmark", [=[ -a {BLANK} ]=] },
   { "sqlcmd bcp osql isql mosquitto_ ipmitool zip unzip", [=[ -P {BLANK}? ]=] },
-  { "ldapsearch ldapadd ldapmodify ldapwhoami ldapdelete ldappasswd add-generic-password", [=[ -w {BLANK} ]=] },
+  { "ldapsearch ldapadd ldapmodify ldapwhoami ldapdelete ldappasswd add-generic-password", [=[ -w
+    {BLANK} ]=] },
   { "ssh-keygen", [=[ -[NP] {BLANK} ]=] },
   { "openssl", [=[ -[kK] {BLANK} ]=] },
   { "snmpwalk snmpget", [=[ -[cAX] {BLANK} ]=] },
   { "unlock-keychain create-keychain useradd usermod", [=[ -p {BLANK} ]=] },
-  { "curl http wget etcdctl", [=[ (?: -[sSLkfiv]*[uUa] | --(?:proxy-)?user | --auth ) (?: {BLANK} | = )? [\w.@\\$-]*+ : (?!//) ]=] },
+  { "curl http wget etcdctl", [=[ (?: -[sSLkfiv]*[uUa] | --(?:proxy-)?user | --auth )
+    (?: {BLANK} | = )? [\w.@\\$-]*+ : (?!//) ]=] },
   { "smbclient rpcclient", [=[ (?: -U | --user= ) {BLANK}? ["']? [\w.@\\/-]++ % ]=] },
   { "lftp", [=[ -u {BLANK} [\w.@-]++ , ]=] },
-  { "htpasswd", [=[ -[A-Za-z]*b[A-Za-z]*+ {BLANK} (?: -\w++ {BLANK} (?:\d++ {BLANK})? )*+ (?: \S++ {BLANK} (?=\S++\x20[^\s|>]) )? \S++ {BLANK} ]=] },
+  { "htpasswd", [=[ -[A-Za-z]*b[A-Za-z]*+ {BLANK} (?: -\w++ {BLANK} (?:\d++ {BLANK})? )*+
+    (?: \S++ {BLANK} (?=\S++\x20[^\s|>]) )? \S++ {BLANK} ]=] },
   { "rabbitmqctl", [=[ (?: add_user | change_password ) {BLANK} \S++ {BLANK} ]=] },
   { "mysqladmin nmcli", [=[ password {BLANK} ]=] },
   { "xfreerdp cmdkey signtool", [=[ /p(?:ass)? [:\x20] ]=] },
+  { "wpa_passphrase", [=[ (?<= wpa_passphrase\x20 ) (?: "[^"]{1,64}+" | \S++ ) {BLANK} ]=] },
+  { "keyvault", [=[ --value {BLANK} ]=] },
+  { "ansible-vault", [=[ encrypt_string {BLANK} ]=] },
+  { "SETUSER", [=[ > ]=] }, -- Redis
+  { "snmp-server", [=[ community {BLANK} ]=] },
+  { "isakmp tacacs-server radius-server PRAGMA netsh", [=[ key (?: \x20?=\x20? | \x20 (?:\d\x20)? ) ]=] },
   { "alias", [=[ set {BLANK} \S++ {BLANK} https?://\S++ {BLANK} \S++ {BLANK} ]=] }, -- MinIO
 }
 
@@ -30,24 +40,26 @@ local FLAGS = {
 local rules = {
   {
     clues = { "curl" },
+    anywhere = true,
     pattern = [=[ \x20 (?: -u | --(?:proxy-)?user ) (?: {BLANK} | = )? (?<mark> {QUOTE} ) [^\s:"']{0,100}+ :
       (?<quoted> (?: (?!\k<mark>) . ){1,200}+ ) ]=],
     kind = "password",
   },
   -- Any program that takes a user and then a -p.
   {
-    clues = { " -p " },
+    clues = { " -u ", " -l ", "--user" },
     pattern = [=[ \x20 (?: -[uUl] | --user(?:name)? ) \x20 \S{1,100}+ {BLANK} -[pP] \x20 {ARGUMENT} ]=],
     kind = "guess",
   },
   {
-    clues = { "vault login", "authtoken" },
-    pattern = [=[ (?: vault\x20login | authtoken ) \x20 {ARGUMENT} ]=],
+    clues = { "vault login", "unseal", "authtoken" },
+    pattern = [=[ (?: vault\x20login | unseal | authtoken ) \x20 {ARGUMENT} ]=],
     kind = "key",
   },
   -- A key given as the user, with no password.
   {
     clues = { "curl" },
+    anywhere = true,
     pattern = [=[ \x20-u \x20 ["']? (?<bare> [\w-]{16,200}+ ) : ]=],
     kind = "key",
   },
@@ -60,20 +72,29 @@ local rules = {
   -- A password that is piped to the program that wants it.
   {
     clues = { "-stdin", "sudo -S", "with-token", "passphrase-fd", "secret ", "kinit" },
-    pattern = [=[ \b (?:echo|printf) {BLANK} (?: -[ne] {BLANK} | ["']%s["'] {BLANK} )? {ARGUMENT} (*SKIP) {QUOTE}? \x20?\|
-      .{0,200}? (?: -stdin | sudo\x20-S | --with-token | passphrase-fd | secrets?\x20(?:create|set|put) | kinit ) ]=],
+    pattern = [=[ \b (?:echo|printf) {BLANK} (?: -[ne] {BLANK} | ["']%s["'] {BLANK} )?
+      {ARGUMENT} (*SKIP) {QUOTE}? \x20?\|
+      .{0,200}? (?: -stdin | sudo\x20-S | --with-token | passphrase-fd
+      | secrets?\x20(?:create|set|put) | kinit ) ]=],
     kind = "password",
     place = "data",
   },
   {
+    clues = { "base64" },
+    pattern = [=[ \b echo {BLANK} -n {BLANK} {ARGUMENT} (*SKIP) ["']? \x20?\|\x20? base64 (?!\x20-) ]=],
+    kind = "guess",
+  },
+  {
     clues = { "chpasswd" },
-    pattern = [=[ \b echo {BLANK} ["']? [\w.-]++ : (?<bare> \S{1,100}? ) ["']? \x20?\| \x20? (?:sudo\x20)? chpasswd ]=],
+    pattern = [=[ \b echo {BLANK} ["']? [\w.-]++ : (?<bare> \S{1,100}? ) ["']? \x20?\| \x20?
+      (?:sudo\x20)? chpasswd ]=],
     kind = "password",
     place = "data",
   },
   {
     clues = { "net use" },
-    pattern = [=[ \b (?i: net \x20 (?: user \x20 \S++ | use {OPTIONS} /user:\S++ ) ) \x20 (?!/) {ARGUMENT} ]=],
+    pattern = [=[ \b (?i: net \x20 (?: user \x20 \S++ | use {OPTIONS} /user:\S++ ) ) \x20 (?!/)
+      {ARGUMENT} ]=],
     kind = "guess",
   },
   {
@@ -88,6 +109,7 @@ local rules = {
   },
   {
     clues = { "identified", "password" },
+    anywhere = true,
     pattern = [=[ (?i) \b (?: identified \s++ (?: with \s++ \w++ \s++ )? by (?: \s++ password )?
         | (?: with|login|encrypted|superuser|createdb|(?:user|role)\s++\S{1,64}+ ) \s++ password (?=\s++')
         | set \s++ password \s++ for \s++ \S{1,100}+ \s*+ = )
@@ -96,7 +118,8 @@ local rules = {
   },
   {
     clues = { "identified by" },
-    pattern = [=[ (?: IDENTIFIED\x20BY | (?i:user) \x20 \w++ \x20 identified\x20by ) \x20 {BARE} (?<last>) ]=],
+    pattern = [=[ (?: IDENTIFIED\x20BY | (?i:user) \x20 \w++ \x20 identified\x20by ) \x20 {BARE}
+      (?<last>) ]=],
     kind = "password",
     place = "text",
   },

@@ -1,14 +1,16 @@
 -- Secrets that are known by their own form, wherever they stand.
 local KEY, TOKEN, PRIVATE_KEY = "[redacted-key]", "[redacted-token]", "[redacted-private-key]"
 
--- Lines of base64, with whatever a listing, a diff or a string puts between them.
-local KEY_LINES = [=[ (?: [\s\S]{0,72}? [A-Za-z0-9+/]{24} [A-Za-z0-9+/=]*+ )*+
-  (?: {BREAK} [A-Za-z0-9+/]{1,23}+ =++ )? ]=]
+local FRAGMENTS = {
+  -- Lines of base64, with whatever a listing, a diff or a string puts between them.
+  KEYLINES = [=[ (?: [\s\S]{0,72}? [A-Za-z0-9+/]{24} [A-Za-z0-9+/=]*+ )*+
+  (?: {BREAK} [A-Za-z0-9+/]{1,23}+ =++ )? ]=],
+  -- Tells `sk-` and a key from `sk-fading-circle`: some part is too long or too mixed for a word.
+  NONAME = [=[ (?= \d{8,}+ (?![\w-]) | [\w-]{0,80}? (?: [a-z]{20} | [A-Za-z]\d++[A-Za-z]++\d
+    | [A-Z][a-z]?[A-Z][a-z][A-Z]
+  | (?= \d*+[A-Za-z] ) (?= [A-Za-z]*+\d ) [A-Za-z\d]{12} | abcdef ) ) ]=],
+}
 
--- Tells `sk-` and a key from `sk-fading-circle`: some part is too long or too mixed for a word.
-local NO_NAME =
-  [=[ (?= \d{8,}+ (?![\w-]) | [\w-]{0,80}? (?: [a-z]{20} | [A-Za-z]\d++[A-Za-z]++\d | [A-Z][a-z]?[A-Z][a-z][A-Z]
-  | (?= \d*+[A-Za-z] ) (?= [A-Za-z]*+\d ) [A-Za-z\d]{12} | abcdef ) ) ]=]
 
 ---The marker, the prefixes as clues, and the whole token.
 ---@type [string, string, string][]
@@ -16,8 +18,9 @@ local NO_NAME =
 local VENDORS = {
   { "[redacted-jwt]", "eyJ", [=[ eyJ [\w-]++ (*SKIP) \.[\w-]++ \.[\w-]++ (?: \.[\w-]{16,}+ \.[\w-]++ )? ]=] },
   { TOKEN, "eyJhdXRocyI6", [=[ eyJhdXRocyI6 [\w+/=]++ ]=] }, -- Docker's logins
-  { KEY, "sk- pk- rk-", [=[ [spr]k- ]=] .. NO_NAME .. [=[ [\w-]{8,}+ (?: \.[\w-]{16,}+ )? ]=] },
-  { KEY, "sk_ rk_", [=[ [sr]k_ (?: (?:live|test|prod)_ [A-Za-z\d]{8,}+ | [A-Za-z\d]{24,}+ ) [\w-]*+ ]=] }, -- Stripe and others
+  { KEY, "sk- pk- rk-", [=[ [spr]k- {NONAME} [\w-]{8,}+ (?: \.[\w-]{16,}+ )? ]=] },
+  { KEY, "sk_ rk_", [=[ [sr]k_ (?: (?:live|test|prod)_ [A-Za-z\d]{8,}+
+    | [A-Za-z\d]{24,}+ ) [\w-]*+ ]=] }, -- Stripe and others
   { KEY, "whsec_", [=[ whsec_ [A-Za-z\d+/=]{16,}+ ]=] },
   { KEY, "AIza", [=[ AIza [\w-]{30,}+ ]=] }, -- Google
   { KEY, "GOCSPX-", [=[ GOCSPX- [\w-]{16,}+ ]=] },
@@ -25,15 +28,17 @@ local VENDORS = {
   { KEY, ":APA91b", [=[ [\w-]{8,24}+ :APA91b [\w-]{20,}+ ]=] },
   { KEY, "AKIA ASIA", [=[ (?: AKIA [A-Za-z\d]{12,}+ | ASIA [A-Z\d]{16} \b ) ]=] }, -- Amazon
   { TOKEN, "IQoJb3Jp FwoGZXIv FQoGZXIv", [=[ (?: IQoJb3Jp | F[wQ]oGZXIv ) [\w+/=]{30,}+ ]=] },
-  { KEY, "LTAI AKID AKLT", [=[ (?: LTAI | AKID | AKLT ) (?=\w{0,40}\d) [A-Za-z\d]{12,}+ ]=] }, -- Alibaba, Tencent, Volcengine
+  { KEY, "LTAI AKID AKLT", [=[ (?: LTAI | AKID | AKLT )
+    (?=\w{0,40}\d) [A-Za-z\d]{12,}+ ]=] }, -- Alibaba, Tencent, Volcengine
   { KEY, "Q~", [=[ [\w.~-]{3} [78] Q~ [\w.~-]{30,}+ ]=] }, -- Microsoft Entra
   { TOKEN, "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", [=[ (?: gh[pousr] | github_pat ) _ [\w-]{8,}+ ]=] },
   { TOKEN, "glpat- gldt- glrt- glptt- glcbt- gloas- glft- glsoat- glagent-",
     [=[ gl (?:pat|dt|rt|ptt|cbt|oas|ft|soat|agent) - [\w-]{8,}+ (?: \.\w{2,}+ \.\w++ )? ]=] },
   { TOKEN, "GR1348941", [=[ GR1348941 [\w-]{16,}+ ]=] },
-  { TOKEN, "xox xapp-", [=[ (?: xoxe\. )? (?: xox[abcdeprs] | xapp ) - (?=[\w-]{0,40}[\dA-Z]|[a-z]{8}) [\w%-]{8,}+ ]=] }, -- Slack
+  { TOKEN, "xox xapp-", [=[ (?: xoxe\. )? (?: xox[abcdeprs] | xapp ) -
+    (?=[\w-]{0,40}[\dA-Z]|[a-z]{8}) [\w%-]{8,}+ ]=] }, -- Slack
   { TOKEN, "npm_", [=[ npm_ [A-Za-z\d-]{20,}+ ]=] },
-  { TOKEN, "pypi- pypi_", [=[ pypi[_-] ]=] .. NO_NAME .. [=[ [\w-]{20,}+ ]=] },
+  { TOKEN, "pypi- pypi_", [=[ pypi[_-] {NONAME} [\w-]{20,}+ ]=] },
   { KEY, "SG.", [=[ SG\. [\w-]{16,}+ \. [\w-]{16,}+ ]=] }, -- SendGrid
   { KEY, "key-", [=[ (?<!-) key- [a-f\d]{32} \b ]=] }, -- Mailgun
   { KEY, "-us", [=[ [a-f\d]{32} -us \d\d? \b ]=] }, -- Mailchimp
@@ -43,7 +48,8 @@ local VENDORS = {
   { TOKEN, ".atlasv1.", [=[ \w{10,16}+ \.atlasv1\. [\w=-]{20,}+ ]=] }, -- Terraform
   { KEY, "AGE-SECRET-KEY-", [=[ AGE-SECRET-KEY-1 [A-Z\d]{20,}+ ]=] },
   { TOKEN, "dapi", [=[ dapi [a-f\d]{32} (?:-\d)? ]=] }, -- Databricks
-  { TOKEN, "ATATT ATBB ATCTT AKCp cmVmdGtu", [=[ (?: ATATT | ATBB | ATCTT | AKCp | cmVmdGtu ) [\w=-]{24,}+ ]=] }, -- Atlassian, JFrog
+  { TOKEN, "ATATT ATBB ATCTT AKCp cmVmdGtu", [=[ (?: ATATT | ATBB | ATCTT | AKCp
+    | cmVmdGtu ) [\w=-]{24,}+ ]=] }, -- Atlassian, JFrog
   { TOKEN, "EAA", [=[ EAA [A-Z] (?=\w{0,60}\d) (?=\w{0,60}[a-z]) [\w-]{50,}+ ]=] }, -- Meta, Square
   { TOKEN, "dt0c01.", [=[ dt0c01\. \w{24} \. \w{32,}+ ]=] }, -- Dynatrace
   { KEY, "oy2", [=[ oy2 [a-z\d]{43} \b ]=] }, -- NuGet
@@ -58,23 +64,24 @@ local PREFIXES = [[
   phx_ pat-na1- pat-eu1- CFPAT- sl. AVNS_ npg_ vcp_ wandb_v1_ bce-v3/
 ]]
 
----@type Rule[]
+---@type RuleSet
 local rules = {
+  fragments = FRAGMENTS,
   -- A block with no end, as when a tool showed only the head of a file, loses its key-like lines.
   {
     clues = { "PRIVATE KEY" },
     pattern = [=[ (?<bare> -{4,5}\x20?BEGIN\x20 [A-Z\d\x20]{0,30}? PRIVATE\x20KEY (?:\x20BLOCK)? \x20?-{4,5}
       (?: (?: [^-]++ | -(?!---\x20?(?:BEGIN|END)\x20) )*+ ----\x20?END\x20 [A-Z\d\x20]*+ -*+
-        | (?= [\s\S]{0,200}? [A-Za-z0-9+/]{24} ) ]=]
-      .. KEY_LINES
-      .. "))",
+        | (?= [\s\S]{0,200}? [A-Za-z0-9+/]{24} ) {KEYLINES} )) ]=],
     kind = "format",
     marker = PRIVATE_KEY,
   },
   -- The tail of a block.
   {
     clues = { "PRIVATE KEY" },
-    pattern = [=[ (?<![A-Za-z0-9+/]) (?<bare> (?: [A-Za-z0-9+/=]{24,}+ [^A-Za-z-]{0,16}? (?=[A-Za-z+/-]) )++ (*SKIP)
+    anywhere = true,
+    pattern = [=[ (?<![A-Za-z0-9+/]) (?<bare> (?: [A-Za-z0-9+/=]{24,}+ [^A-Za-z-]{0,16}?
+      (?=[A-Za-z+/-]) )++ (*SKIP)
       (?: [A-Za-z0-9+/=]{1,23}+ [^A-Za-z-]{0,16}+ )? -{5,6}END\x20 [A-Z\d\x20]{0,30}? PRIVATE\x20KEY [A-Z\x20]*+ -*+ ) ]=],
     kind = "format",
     marker = PRIVATE_KEY,

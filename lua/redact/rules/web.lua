@@ -5,7 +5,8 @@ return {
   -- scheme://user:password@host. People leave @, / and # unescaped, so the last @ counts.
   {
     clues = { "://", ":\\/\\/" },
-    pattern = [=[ : \\?/\\?/ (?: [^\s:/"'`<>\[]{0,100}+ | {MARKER} ) : (?! \d{1,5}+ (?: [/?,] | \\/ ) )
+    pattern = [=[ : \\?/\\?/ (?: [^\s:/"'`<>\[]{0,100}+ | {MARKER} ) :
+      (?! {MARKER}@ | \d{1,5}+ (?: [/?,] | \\/ ) )
       (?<bare> (?: (?! :// | ["'`] [,;:)\s] | \\n ) \S ){1,200} ) @ (?= [\w\[$/{<%-] ) ]=],
     kind = "password",
     place = "data",
@@ -15,6 +16,11 @@ return {
     clues = { "://" },
     pattern = [=[ :// (?<bare> [\w.~%+=-]{16,200}+ ) (?: : (?:x-oauth-basic|{MARKER})? )? @ ]=],
     kind = "key",
+  },
+  {
+    clues = { ":22", ":3306", ":5432", ":6379", ":27017", ":8080" },
+    pattern = [=[ (?<![\w/:@.-]) \w{1,40}+ : (?<bare> [^\s"'`/]{1,100} ) @ [\w.-]++ : \d{2,5} \b ]=],
+    kind = "guess",
   },
   -- Go's user:password@tcp(host), and Oracle's user/password@host.
   {
@@ -33,8 +39,10 @@ return {
   -- Webhooks, whose address is the secret.
   {
     clues = { "hook" },
-    pattern = [=[ (?: hooks\.slack\.com/ (?:services|workflows|triggers) | discord(?:app)?\.com/api/ (?:v\d++/)? webhooks
-        | (?: webhook\.office\.com | outlook\.office(?:365)?\.com ) /webhook(?:b2)? | /open-apis/bot/(?:v2/)?hook
+    pattern = [=[ (?: hooks\.slack\.com/ (?:services|workflows|triggers) | discord(?:app)?\.com/api/
+      (?:v\d++/)? webhooks
+        | (?: webhook\.office\.com | outlook\.office(?:365)?\.com ) /webhook(?:b2)?
+        | /open-apis/bot/(?:v2/)?hook
         | hooks\.zapier\.com/hooks/catch | hook\.\w++\.make\.com )
       / (?<bare> [\w@/-]{16,}+ ) ]=],
     kind = "key",
@@ -58,13 +66,16 @@ return {
   },
   {
     clues = { "authorization" },
-    pattern = [=[ (?i:authorization) {QUOTE}? \]? {SPACE}*+ (?: [:,] | =>? )? {SPACE}*+ \[? {QUOTE}?
-      (?! AWS4 | Digest | OAuth\x20oauth_ ) [A-Za-z][\w-]{1,20}+ {SPACE}++ (?<bare> [\w.~+/=:|%!@\#$*-]{6,}+ ) (?<![.:]) ]=],
-    kind = "guess",
+    pattern = [=[ (?i:authorization) {QUOTE}? \]? {SPACE}*+ (?: [:,] | =>? | (?=["']) ) {SPACE}*+ \[? {QUOTE}?
+      (?! AWS4 | Digest | OAuth\x20oauth_ ) [A-Za-z][\w-]{1,20}+ {SPACE}++
+      (?<bare> [\w.~+/=:|%!@\#$*-]{6,}+ ) (?<![.:]) {LAST} ]=],
+    kind = "password",
+    place = "text",
   },
   {
     clues = { "bearer" },
-    pattern = [=[ {START} (?i:bearer) (?: {SPACE}++ | %20 ) (?<bare> [\w~+/=|%-]++ (?: [.:][\w~+/=%-]++ )*+ ) ]=],
+    pattern = [=[ {START} (?i:bearer) (?: {SPACE}++ | %20 )
+      (?<bare> [\w~+/=|%-]++ (?: [.:][\w~+/=%-]++ )*+ ) ]=],
     kind = "guess",
   },
   {
@@ -74,18 +85,20 @@ return {
   },
   {
     clues = { "Digest ", "AWS4-" },
+    anywhere = true,
     pattern = [=[ \b (?: response | Signature ) = {QUOTE}? (?<bare> [a-f\d]{32,}+ ) ]=],
     kind = "key",
   },
   {
-    clues = { "cookie", "curl" },
+    clues = { "cookie", " -b " },
     pattern = [=[ (?: (?i:cookies?) {QUOTE}? \]? {SPACE}*+ [:=,] | --cookie | \x20-b ) {SPACE}*+ {QUOTE}?
       (?<block> [\w.-]{1,100}+ = (?: [^\r\n"'=]++ | ="[^"\s]*+" | = )*+ ) ]=],
     each = {
       {
         pattern = [=[ (?i: sess|sid|auth|token|jwt|[cx]srf|remember|logged|login|identity ) [\w.-]{0,60}+ = "?
           (?<bare> [^\s;"\\]{6,}+ ) ]=],
-        kind = "guess",
+        kind = "token",
+        place = "data",
       },
       {
         pattern = [=[ (?<![\w.-]) (?!_g|_fb) [\w.-]++ = "? (?<bare> [^\s;"\\]{16,}+ ) ]=],

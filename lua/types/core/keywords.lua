@@ -1,12 +1,12 @@
 ---@meta core.keywords
--- Which of many short words occur in a text, in one pass and whatever the case of ASCII letters.
+-- On which lines each of many short words occurs, in one pass and whatever the case of ASCII letters.
 
 ---@class Keywords
 local Keywords = {}
 
 ---@param source string
----@return integer[] indexes into the list of words, each once, in the order of the text
-function Keywords:found_in(source) end
+---@return table<integer, integer[]> starts of the lines, in order, by the index of each word found
+function Keywords:lines_in(source) end
 
 ---@class core.keywords
 local keywords = {}

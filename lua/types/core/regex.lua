@@ -6,11 +6,12 @@ local Regex = {}
 
 ---@param subject string
 ---@param from? integer
+---@param to? integer a match starts here at the latest, though it may go on
 ---@return integer? first nil if there is no match
 ---@return integer last
 ---@return table<string, string> groups the text of each named group that took part
 ---@return table<string, integer> starts where those begin
-function Regex:find(subject, from) end
+function Regex:find(subject, from, to) end
 
 ---@param subject string
 ---@return boolean

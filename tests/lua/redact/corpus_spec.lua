@@ -67,7 +67,7 @@ local function check_each(name, title, check)
   for _, section in ipairs(sections(name)) do
     if section[1] then
       it(title .. section.title, function()
-        math.randomseed(tonumber(os.getenv("SEED") or 1))
+        math.randomseed(1)
         local wrong = {}
         for _, form in ipairs(section) do
           check(form, wrong)

@@ -12,6 +12,14 @@ describe("a regex", function()
     assert.is_nil(regex.compile("a"):find("a", 3))
   end)
 
+  it("starts no later than it is told to, on a short text or a long one", function()
+    for _, length in ipairs({ 10, 100000 }) do
+      local subject = ("."):rep(length) .. "abc"
+      assert.is_nil(regex.compile("ab+c"):find(subject, 1, length))
+      assert.equal(length + 3, (select(2, regex.compile("ab+c"):find(subject, 1, length + 1))))
+    end
+  end)
+
   it("says where it is malformed", function()
     assert.error_matches(function()
       regex.compile("a)b")
@@ -20,9 +28,9 @@ describe("a regex", function()
 end)
 
 describe("keywords", function()
-  it("are each found once, in any case, up to the text's last byte", function()
+  it("are found once a line, in any case, up to the text's last byte", function()
     local words = keywords.new({ "pass", "PW", "密码", "password", "absent" })
-    assert.same({ 3, 1, 2 }, words:found_in("密码 PASS pass\0pw"))
+    assert.same({ { 1, 13 }, { 13 }, { 1 } }, words:lines_in("密码 PASS\npass pass\0pw"))
   end)
 end)
 
@@ -36,7 +44,7 @@ describe("the scanner", function()
       assert.has_error(function()
         expression.matches(pattern, subject)
       end)
-      local scanner = Scanner.new({ { clues = { "ab" }, pattern = pattern, kind = "format" } })
+      local scanner = Scanner.new({ { { clues = { "ab" }, pattern = pattern, kind = "format" } } })
       assert.equal("[redacted]", scanner:redact(subject))
     end
   end)
