@@ -137,7 +137,7 @@ end
 ---@return boolean
 local function is_numbered_variable(value, candidate)
   local count = reading.count(value)
-  if count.code == 0 or not matches(shapes.NUMBERED, value) then
+  if count.code == 0 or not matches(shapes.NUMBERED, value) or reading.is_random(value) then
     return false
   elseif
     not candidate.last
