@@ -1,7 +1,6 @@
 // What git makes of one path, for callers that have no watcher.
 #include <lauxlib.h>
 #include <lua.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "alloc.h"
@@ -15,12 +14,9 @@ struct rule_chain {
 
 // `length` is that of the directory's name at the start of `path`.
 static struct rule_chain *add_directory(struct rule_chain *above, const char *path, size_t length) {
-    char *file = NULL;
-    if (asprintf(&file, "%.*s/.gitignore", (int)length, path) < 0) {
-        file = NULL;
-    }
+    char *file = alloc_format("%.*s/.gitignore", (int)length, path);
     struct rule_chain *chain = alloc_zeroed(sizeof *chain);
-    *chain = (struct rule_chain){ignore_load(alloc_checked(file), length), above};
+    *chain = (struct rule_chain){ignore_load(file, length), above};
     free(file);
     return chain;
 }

@@ -1,8 +1,9 @@
-// What the readers of refs and objects have in common.
+// What the readers of refs, objects and the index have in common.
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <stdio.h>
 
 enum lookup {
@@ -32,6 +33,14 @@ struct blob {
 
 // Is told of one entry of a reflog.
 typedef void reflog_visitor(void *context, const char *old_id, const char *new_id);
+
+static inline uint64_t big_endian(const unsigned char *bytes, size_t count) {
+    uint64_t number = 0;
+    for (size_t i = 0; i < count; i++) {
+        number = number << 8 | bytes[i];
+    }
+    return number;
+}
 
 static inline void id_to_text(const unsigned char *id, size_t size, char text[ID_TEXT_SIZE]) {
     for (size_t i = 0; i < size; i++) {

@@ -61,14 +61,6 @@ static const unsigned char *take(struct cursor *cursor, uint64_t count) {
     return cursor->at - count;
 }
 
-static uint64_t big_endian(const unsigned char *bytes, size_t count) {
-    uint64_t number = 0;
-    for (size_t i = 0; i < count; i++) {
-        number = number << 8 | bytes[i];
-    }
-    return number;
-}
-
 static uint64_t take_varint(struct cursor *cursor) {
     uint64_t number = 0;
     for (const unsigned char *byte = take(cursor, 1); byte; byte = take(cursor, 1)) {
@@ -264,11 +256,12 @@ static bool search_stack(const char *list_file, struct query *query) {
     char *list = NULL;
     size_t length = 0;
     bool sound = version_read(list_file, LARGEST_LIST, &info, &list, &length) == 0;
-    while (sound && !query->answered && *list) {
-        char *newline = strrchr(list, '\n');
-        char *name = newline ? newline + 1 : list;
+    while (sound && !query->answered && length > 0) {
+        const char *newline = memrchr(list, '\n', length);
+        const char *name = newline ? newline + 1 : list;
         sound = !*name || search_file(list_file, name, query);
-        *(newline ? newline : list) = '\0';
+        length = newline ? (size_t)(newline - list) : 0;
+        list[length] = '\0';
     }
     free(list);
     return sound;

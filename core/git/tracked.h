@@ -1,8 +1,4 @@
 // Which paths a git index tracks, and the directories that hold them.
-//
-// Only the names are read, as gitformat-index(5) lays them out. libgit2 builds every entry and
-// checks the file's hash, which takes ten times as long, and each `git add` would make a step wait
-// for it. It also refuses sparse and split indexes.
 #pragma once
 
 #include <stdbool.h>

@@ -44,6 +44,32 @@ static void reads_every_form_of_index(void **state) {
     }
 }
 
+// The removals make a lone bit, words full of ones and words full of zeros in the index's bitmap.
+static void a_split_index_forgets_what_was_removed(void **state) {
+    (void)state;
+    make_repository();
+    sh("git config splitIndex.maxPercentChange 100 && git update-index --split-index"
+       " && git rm -q --cached 'a/[2-4]*' a/b.c a/b/f ab/f && echo x >a/1 && git add a/1");
+    expect_what_git_lists("removals");
+    struct tracked tracked = tracked_load(".git/index", SHA1_SIZE);
+    for (int number = 1; number <= 700; number++) {
+        char path[16];
+        snprintf(path, sizeof path, "a/%d", number);
+        assert_int_equal(tracked_has(&tracked, path), strchr("234", path[2]) == NULL);
+    }
+    assert_false(tracked_has(&tracked, "a/b") || tracked_has(&tracked, "ab"));
+    tracked_free(&tracked);
+}
+
+static void a_split_index_without_its_shared_file_is_damaged(void **state) {
+    (void)state;
+    make_repository();
+    sh("git update-index --split-index && rm .git/sharedindex.*");
+    struct tracked tracked = tracked_load(".git/index", SHA1_SIZE);
+    assert_true(tracked.damaged);
+    tracked_free(&tracked);
+}
+
 static void a_missing_index_tracks_nothing(void **state) {
     (void)state;
     struct tracked tracked = tracked_load(".git/index", SHA1_SIZE);
@@ -74,6 +100,9 @@ static void a_fifo_is_called_damaged_instead_of_waited_for(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(reads_every_form_of_index, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_split_index_forgets_what_was_removed, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_split_index_without_its_shared_file_is_damaged, set_up,
+                                        tear_down),
         cmocka_unit_test_setup_teardown(a_missing_index_tracks_nothing, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_cut_index_is_called_damaged, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_fifo_is_called_damaged_instead_of_waited_for, set_up,

@@ -1,0 +1,178 @@
+#include "git/index.h"
+
+#include <limits.h>
+
+#include "alloc.h"
+#include "git/ewah.h"
+#include "git/lookup.h"
+#include "stat/version.h"
+
+enum {
+    // An entry starts with stat data, an object id and flags.
+    STAT_SIZE = 40,
+    FLAGS_SIZE = 2,
+    // In the first byte of the flags.
+    EXTENDED_FLAG = 0x40, // Two more bytes follow.
+    STAGE_BITS = 0x30
+};
+
+struct reader {
+    size_t id_size;
+    index_visitor *visit;
+    void *context;
+
+    FILE *file;
+    uint32_t version;
+    char *suffix; // getdelim's buffer.
+    size_t suffix_capacity;
+    char path[PATH_MAX]; // Of the latest entry.
+    size_t length;
+    struct index_entry entry;
+};
+
+static bool read_bytes(struct reader *reader, void *bytes, size_t count) {
+    return fread(bytes, 1, count, reader->file) == count;
+}
+
+// Version 4 starts a name with how many bytes to drop from the end of the one before.
+static size_t read_dropped_count(struct reader *reader) {
+    int byte = getc(reader->file);
+    size_t count = byte & 0x7f;
+    while (byte >= 0x80 && count < PATH_MAX) {
+        byte = getc(reader->file);
+        count = (count + 1) << 7 | (byte & 0x7f);
+    }
+    return count;
+}
+
+static bool read_entry(struct reader *reader) {
+    unsigned char head[STAT_SIZE + SHA256_SIZE + FLAGS_SIZE];
+    size_t head_size = STAT_SIZE + reader->id_size + FLAGS_SIZE;
+    if (!read_bytes(reader, head, head_size)) {
+        return false;
+    }
+    unsigned flags = head[head_size - FLAGS_SIZE];
+    size_t extra = flags & EXTENDED_FLAG ? 2 : 0;
+    if (!read_bytes(reader, head, extra)) {
+        return false;
+    }
+    size_t dropped = reader->version == 4 ? read_dropped_count(reader) : reader->length;
+    ssize_t size = getdelim(&reader->suffix, &reader->suffix_capacity, '\0', reader->file);
+    size_t kept = reader->length - dropped;
+    if (size <= 0 || feof(reader->file) || dropped > reader->length ||
+        kept + (size_t)size > sizeof reader->path) {
+        return false;
+    }
+    size_t same = kept;
+    while (reader->path[same] && reader->path[same] == reader->suffix[same - kept]) {
+        same++;
+    }
+    memcpy(reader->path + kept, reader->suffix, (size_t)size);
+    reader->length = kept + (size_t)size - 1;
+    if (same < reader->entry.repeated) {
+        reader->entry.repeated = same;
+    }
+    reader->entry.unmerged = flags & STAGE_BITS;
+    size_t padding = (8 - (head_size + extra + (size_t)size) % 8) % 8;
+    return reader->version == 4 || read_bytes(reader, head, padding);
+}
+
+// `removed` has a bit for each entry.
+static bool visit_entries(struct reader *reader, struct ewah removed) {
+    unsigned char header[12];
+    if (!read_bytes(reader, header, sizeof header) || memcmp(header, "DIRC", 4) != 0) {
+        return false;
+    }
+    reader->version = (uint32_t)big_endian(header + 4, 4);
+    if (reader->version < 2 || reader->version > 4) {
+        return false;
+    }
+    reader->entry.path = reader->path;
+    for (uint64_t left = big_endian(header + 8, 4); left > 0; left--) {
+        if (!read_entry(reader)) {
+            return false;
+        }
+        // One with no name only gives new stat data to an entry of the shared file.
+        if (!ewah_next_bit(&removed) && reader->length > 0) {
+            reader->visit(reader->context, &reader->entry);
+            reader->entry.repeated = reader->length;
+        }
+    }
+    return true;
+}
+
+// Returns 0 or a libuv error.
+static int open_reader(struct reader *reader, const char *file) {
+    uv_stat_t info;
+    int descriptor = version_open(file, &info);
+    if (descriptor < 0) {
+        return descriptor;
+    }
+    reader->file = alloc_checked(fdopen(descriptor, "rb"));
+    flockfile(reader->file); // Once, so that each small read need not take the lock.
+    return 0;
+}
+
+static void close_reader(struct reader *reader) {
+    funlockfile(reader->file);
+    fclose(reader->file);
+    free(reader->suffix);
+}
+
+// Moves into the "link" extension and returns its size, or 0 if there is none.
+static uint64_t find_link(struct reader *reader) {
+    unsigned char head[8];
+    while (read_bytes(reader, head, sizeof head)) {
+        uint64_t size = big_endian(head + 4, 4);
+        if (memcmp(head, "link", 4) == 0) {
+            return size;
+        }
+        fseek(reader->file, (long)size, SEEK_CUR);
+    }
+    return 0;
+}
+
+// A split index keeps most entries in a shared file. Its link holds that file's id, and then marks
+// the entries there that have been removed since.
+static bool visit_shared_entries(struct reader *own, const char *index_file) {
+    static const unsigned char no_id[SHA256_SIZE];
+    unsigned char id[SHA256_SIZE];
+    uint64_t link_size = find_link(own);
+    if (link_size == 0) {
+        return true;
+    }
+    if (!read_bytes(own, id, own->id_size)) {
+        return false;
+    }
+    if (memcmp(id, no_id, own->id_size) == 0) {
+        return true;
+    }
+    char name[ID_TEXT_SIZE];
+    id_to_text(id, own->id_size, name);
+    int folder_length = (int)(strrchr(index_file, '/') - index_file);
+    char *file = alloc_format("%.*s/sharedindex.%s", folder_length, index_file, name);
+    struct reader shared = {.id_size = own->id_size, .visit = own->visit, .context = own->context};
+    int error = open_reader(&shared, file);
+    free(file);
+    if (error) {
+        return false;
+    }
+    struct ewah removed = link_size > own->id_size ? ewah_open(own->file) : (struct ewah){0};
+    bool intact = visit_entries(&shared, removed);
+    close_reader(&shared);
+    return intact;
+}
+
+bool index_read(const char *file, size_t id_size, index_visitor *visit, void *context) {
+    if (id_size == 0) {
+        return false;
+    }
+    struct reader reader = {.id_size = id_size, .visit = visit, .context = context};
+    int error = open_reader(&reader, file);
+    if (error) {
+        return error == UV_ENOENT;
+    }
+    bool intact = visit_entries(&reader, (struct ewah){0}) && visit_shared_entries(&reader, file);
+    close_reader(&reader);
+    return intact;
+}
