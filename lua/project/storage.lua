@@ -88,6 +88,9 @@ end
 ---@return string? obstacle
 ---@return boolean? is_link it is a link that is refused
 function storage.obstacle(project, purpose)
+  if fs.kind(project.root) ~= "directory" then
+    return project.root .. " no longer exists"
+  end
   for _, place in ipairs(WRITTEN[purpose]) do
     local allowed, refusal = store.check(project, fs.join(project.root, ".agents/" .. place))
     if not allowed then

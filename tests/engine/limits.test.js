@@ -50,6 +50,21 @@ test('no model call is paid for under a limit that only a write reveals', async 
   await assertNoPassIsPaidFor(box, /no model call was made.*File too large/)
 })
 
+test('a project that is moved under a session is not made again', async t => {
+  const box = createSandbox(t)
+  const { open, script, calls } = await startMemory(box)
+  const session = await open()
+  session.say('Basil needs sun.')
+  script(adding('Basil needs sun.'))
+  fs.renameSync(box.project, box.path('../moved'))
+  assert.match((await session.update()).text, /no model call was made.* no longer exists/)
+  assert.deepEqual([calls(), fs.existsSync(box.project)], [[], false])
+
+  fs.renameSync(box.path('../moved'), box.project)
+  await session.update()
+  assert.deepEqual(await factsOf(box), ['Basil needs sun.'])
+})
+
 test('no summary is paid for when the handoff could not be stored', async t => {
   const { open, asked } = await startHandoffs(t, { files: { [MEM]: 'not a folder' } })
   assert.match((await (await open()).command()).text, /no model call was made.* is not a folder/)
