@@ -8,7 +8,10 @@ local tracking = require("project.tracking")
 ---@class LinkKind
 ---@field name string for messages
 ---@field type "file"|"directory"
----@field fits? fun(target: string, root: string): boolean absent if nothing may stand in for it
+---@field fits? KindTest absent if nothing may stand in for it
+
+---A folder that does not fit may also give the name in it that is out of place.
+---@alias KindTest fun(target: string, root: string): boolean, string?
 
 local kinds = {}
 
@@ -26,6 +29,16 @@ local MEMORY_FILES = {
   "^session%-index%.md$",
 }
 local PASSING_FILES = { "%.lock$", "%.steal$", "%.tmp$", "%.broken%-%x+$" }
+-- What Vim, Emacs, sed, patch and `git mergetool` leave beside a file that they work on.
+local EDITORS_FILES = {
+  "^%..*%.sw%l$",
+  "~$",
+  "^%.?#",
+  "%.bak$",
+  "%.orig$",
+  "%.rej$",
+  "^%u+_%u+_%d+%.md$",
+}
 local MEMORY_PARTS = tables.set({ "MEMORY.md", "session-logs", "skill-candidates", "skills" })
 local POLICY_PARTS = tables.set({ "prompts", "test", "tests", ".luarc.json" })
 
@@ -45,7 +58,7 @@ end
 ---@return string[] names without those that any folder may hold
 local function contents(folder)
   return tables.map(fs.list(folder), function(name)
-    if CLUTTER[name] or matches_any(name, PASSING_FILES) then
+    if CLUTTER[name] or matches_any(name, PASSING_FILES) or matches_any(name, EDITORS_FILES) then
       return nil
     end
     return name
@@ -72,18 +85,16 @@ end
 
 ---Names such as errors.log are common, so the folder must hold nothing else, and nothing that git
 ---ignores unless our own .gitignore is the cause.
----@param target string
----@param root string
----@return boolean
+---@type KindTest
 local function is_memory_folder(target, root)
   local is_marked = ignore_file.is_ours(target .. "/.gitignore")
   for _, name in ipairs(contents(target)) do
     if not (MEMORY_PARTS[name] or matches_any(name, MEMORY_FILES)) then
-      return false
+      return false, name
     elseif not is_marked then
       local status = tracking.in_project(root, target .. "/" .. name)
       if name == ".gitignore" or not status or status.ignored then
-        return false
+        return false, name
       end
     end
   end
@@ -120,14 +131,14 @@ local function is_policies_folder(target)
 end
 
 ---@param name string
----@param fits? fun(target: string, root: string): boolean
+---@param fits? KindTest
 ---@return LinkKind
 local function file(name, fits)
   return { name = name, type = "file", fits = fits }
 end
 
 ---@param name string
----@param fits? fun(target: string, root: string): boolean
+---@param fits? KindTest
 ---@return LinkKind
 local function folder(name, fits)
   return { name = name, type = "directory", fits = fits }

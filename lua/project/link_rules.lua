@@ -1,6 +1,7 @@
 -- Whether a link under .agents/ or .pi/ may be followed without a person's approval.
 local fs = require("base.fs")
 local kinds = require("project.link_kinds")
+local text = require("base.text")
 local tracking = require("project.tracking")
 
 ---One name on a path, from its first link on.
@@ -17,18 +18,25 @@ rules.OUTSIDE = "lies outside the project"
 ---@param project Project
 ---@param step LinkStep
 ---@param kind LinkKind?
----@return boolean
-local function is_of_kind(project, step, kind)
+---@return string? objection
+local function objection_to_kind(project, step, kind)
   local target = assert(step.target)
+  local objection = "is not " .. (kind and kind.name or "a file of Watchkeep's own")
   if not (kind and kind.fits and fs.kind(target) == kind.type) then
-    return false
+    return objection
   end
   -- CONTEXT.md is Markdown, but a MEMORY.md that led to it would be overwritten.
   local belongs = kinds.of(assert(fs.within(target, project.root)))
   if belongs and belongs ~= kind and kind.type == "file" then
-    return false
+    return objection
   end
-  return kind.fits(target, project.root)
+  local fits, stray = kind.fits(target, project.root)
+  if fits then
+    return nil
+  elseif stray then
+    return ("%s (it holds %s)"):format(objection, text.quote(stray))
+  end
+  return objection
 end
 
 ---@param project Project
@@ -53,13 +61,11 @@ end
 ---@param step LinkStep a link, to a place in the project
 ---@return string? objection
 local function objection_to_link(project, step)
-  local kind = kinds.of(step.relative)
   if not fs.kind(assert(step.target)) then
     return "does not exist"
-  elseif not is_of_kind(project, step, kind) then
-    return "is not " .. (kind and kind.name or "a file of Watchkeep's own")
   end
-  return objection_from_git(project, step)
+  return objection_to_kind(project, step, kinds.of(step.relative))
+    or objection_from_git(project, step)
 end
 
 ---The folder has been accepted, and with it our own files there, which git is meant to ignore.
@@ -70,9 +76,9 @@ local function objection_to_content(project, step)
   local kind = kinds.of(step.relative)
   if not (kind and kind.fits and fs.kind(step.entry) == kind.type) then
     return nil
-  elseif kind == kinds.MEMORY_FOLDER and not is_of_kind(project, step, kind) then
-    return "is not " .. kind.name
-  elseif kind.type == "file" or kind == kinds.MEMORY_FOLDER then
+  elseif kind == kinds.MEMORY_FOLDER then
+    return objection_to_kind(project, step, kind) or objection_from_git(project, step)
+  elseif kind.type == "file" then
     return objection_from_git(project, step)
   end
   return nil

@@ -183,6 +183,19 @@ test('.agents may be a link to a tracked folder of its own', async t => {
   assert.equal(await stateOf(box, '.agents'), 'followed')
 })
 
+test('a linked memory folder may hold what editors leave, and anything else is named', async t => {
+  const box = createSandbox(t, { git: true, files: { 'team/MEMORY.md': documentOf(['Mint']) } })
+  link(box, MEM, 'team')
+  box.commit()
+  const left = ['.MEMORY.md.swp', 'MEMORY.md~', '#MEMORY.md#', 'MEMORY.md.orig', 'MEMORY_BASE_7.md']
+  for (const name of left) box.write(`team/${name}`, '')
+  await memory(box, 'add', 'Dill')
+  assert.deepEqual(await factsOf(box), ['Mint', 'Dill'])
+
+  box.write('team/pool.c', '')
+  assert.match((await box.run(['links'])).stdout, /not a memory folder \(it holds "pool\.c"\)/)
+})
+
 test('a refused link stops only what needs it', async t => {
   const links = { [`${MEM}/.gitignore`]: '.git/config', '.agents/skills': 'src', '.pi': 'src' }
   const box = createClone(t, links)
