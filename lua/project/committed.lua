@@ -1,7 +1,8 @@
--- What git holds of a file in the project. Links are followed. Each call takes milliseconds.
+-- What git holds of a file in the project: its versions, and whether it has any. Links are
+-- followed. Each call takes milliseconds.
 local fs = require("base.fs")
 local git = require("core.git")
-local tracking = require("core.tracking")
+local tracking = require("project.tracking")
 local unmerged = require("core.unmerged")
 local uv = require("luv")
 
@@ -9,33 +10,13 @@ local committed = {}
 
 local REFLOG_ENTRIES = 200
 
----@param path string
----@return string
-local function with_real_folder(path)
-  return (uv.fs_realpath(fs.parent(path)) or fs.parent(path)) .. "/" .. fs.name(path)
-end
-
----@param path string
+---@param path string it need not exist
 ---@return string
 local function followed(path)
-  return uv.fs_realpath(path) or with_real_folder(path)
+  return fs.destination(path) or path
 end
 
----The folders whose repositories may hold a file: the project, and a submodule on the way to it.
----@param project Project
----@param real string
----@return string[]
-local function folders_above(project, real)
-  local folders = {}
-  for _, folder in ipairs({ project.root, fs.parent(real) }) do
-    if fs.within(real, folder) and fs.kind(folder) == "directory" then
-      table.insert(folders, folder)
-    end
-  end
-  return folders
-end
-
----Gives the first answer of a repository that may hold the file.
+---Gives the first answer of a repository that may hold the file: the project's, or a submodule.
 ---@generic T
 ---@param project Project
 ---@param path string
@@ -43,7 +24,7 @@ end
 ---@return T?
 local function ask(project, path, question)
   local real, asked = followed(path), nil
-  for _, folder in ipairs(folders_above(project, real)) do
+  for _, folder in ipairs({ project.root, fs.parent(real) }) do
     local repository <close> = git.open(folder)
     if repository and repository:workdir() ~= asked then
       asked = repository:workdir()
@@ -89,37 +70,21 @@ end
 
 ---@alias GitStatus "tracked"|"untracked"|"no repository"|"unknown"
 
----@param project Project
----@param real string
----@return GitStatus
-local function status_in_index(project, real)
-  local status = "no repository"
-  for _, folder in ipairs(folders_above(project, real)) do
-    local found, _, code = tracking.status(folder, assert(fs.within(real, folder)), false)
-    if found and found.tracked then
-      return "tracked"
-    elseif code == "ENOTSUP" then
-      return "unknown"
-    elseif found then
-      status = "untracked"
-    end
-  end
-  return status
-end
-
 ---A file is tracked if the index or HEAD has it, or the index has the link that it is.
 ---@param project Project
 ---@param path string it need not exist
 ---@return GitStatus
 function committed.status(project, path)
-  if uv.fs_readlink(path) and status_in_index(project, with_real_folder(path)) == "tracked" then
+  if uv.fs_readlink(path) and (tracking.of(path) or {}).tracked then
     return "tracked"
   end
-  local status = status_in_index(project, followed(path))
-  if status == "untracked" and committed.at_head(project, path) then
+  local in_index, _, code = tracking.of(followed(path))
+  if (in_index and in_index.tracked) or committed.at_head(project, path) then
     return "tracked"
+  elseif in_index then
+    return "untracked"
   end
-  return status
+  return code == "ENOENT" and "no repository" or "unknown"
 end
 
 return committed
