@@ -56,7 +56,7 @@ end
 ---@param line string
 ---@return JournalRecord? record nil if the line is damaged
 local function decode(line)
-  local record = plain_text.is_utf8(line) and json.decode(line)
+  local record = utf8.len(line) and json.decode(line)
   if type(record) ~= "table" or type(record.text) ~= "string" then
     return nil
   elseif record.op ~= "replace" and record.op ~= "append" then
@@ -114,7 +114,7 @@ local function load(project, path)
   if content and #records == 0 then
     if text.is_blank(text.clean(content)) then
       content = ""
-    elseif not plain_text.is_utf8(content) then
+    elseif plain_text.encoding_problem(content) then
       problem = path .. " is not UTF-8 text"
     else
       problem = path .. (damaged > 0 and " has no line that can be used" or " holds no memory")

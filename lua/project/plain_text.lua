@@ -7,11 +7,18 @@ local plain_text = {}
 
 plain_text.NOT_UTF8 = "EILSEQ"
 
----UTF-16 with no byte-order mark can be valid UTF-8, but it is full of NULs, which no text has.
+---UTF-16 can be valid UTF-8, but has a NUL in every other byte. One by itself is only a stray
+---character, such as release 1.0.0 stored when a model's reply had it.
 ---@param bytes string
----@return boolean
-function plain_text.is_utf8(bytes)
-  return utf8.len(bytes) ~= nil and not bytes:find("\0", 1, true)
+---@return string? problem it follows the file's name
+function plain_text.encoding_problem(bytes)
+  local first_nul = bytes:find("\0", 1, true)
+  if first_nul and bytes:find("\0.?\0", first_nul) then
+    return "is not UTF-8 text (it has NUL bytes, as UTF-16 does)"
+  elseif not utf8.len(bytes) then
+    return "is not UTF-8 text"
+  end
+  return nil
 end
 
 ---Without a byte-order mark, with LF for CRLF and CR, and fit to be read back.
@@ -36,9 +43,10 @@ function plain_text.read(project, path, max_bytes)
   end
   if fs.is_absence(code) or code == "ENAMETOOLONG" then
     return ""
-  elseif content and not plain_text.is_utf8(content) then
-    local detail = utf8.len(content) and " (it has NUL bytes, as UTF-16 does)" or ""
-    return nil, path .. " is not UTF-8 text" .. detail, plain_text.NOT_UTF8
+  end
+  local problem = content and plain_text.encoding_problem(content)
+  if problem then
+    return nil, path .. " " .. problem, plain_text.NOT_UTF8
   end
   return content, message, code
 end

@@ -1,5 +1,6 @@
 -- SKILL.md and candidate files.
 local front_matter = require("skills.front_matter")
+local plain_text = require("project.plain_text")
 local tables = require("base.tables")
 local text = require("base.text")
 
@@ -86,14 +87,10 @@ local function is_not_text(written)
 end
 
 ---@param content string
----@return string? problem
+---@return string? problem with its remedy
 function format.encoding_problem(content)
-  if content:find("^\xFF\xFE") or content:find("^\xFE\xFF") or content:find("^.?\0") then
-    return "it is saved as UTF-16; save it as UTF-8"
-  elseif not utf8.len(content) then
-    return "it is not UTF-8; save it as UTF-8"
-  end
-  return nil
+  local problem = plain_text.encoding_problem(content)
+  return problem and ("it %s; save it as UTF-8"):format(problem)
 end
 
 ---@param fields table<string, YamlNode>

@@ -9,8 +9,10 @@ import {
   CONTEXT,
   documentOf,
   factsOf,
+  JOURNAL,
   MEMORY,
   memory,
+  record,
   startMemory,
 } from '../support/memory.js'
 
@@ -18,6 +20,10 @@ const SAVED = {
   GBK: Buffer.from('2d20b2bfcaf00a', 'hex'), // "- 部署"
   'UTF-16': Buffer.from('\uFEFF- Run make\r\n', 'utf16le'),
   'UTF-16 with no mark': Buffer.from('- Run make\n', 'utf16le').swap16(),
+  'UTF-8, with a line that PowerShell appended': Buffer.concat([
+    Buffer.from(documentOf(['one'])),
+    Buffer.from('- Run make\r\n', 'utf16le'),
+  ]),
   'Windows-1252': Buffer.from('- The café menu\n', 'latin1'),
 }
 
@@ -107,4 +113,15 @@ test('a NUL in a reply cannot make our own files unreadable', async t => {
   await session.update()
   const { state, context } = await sandbox.json(['memory'])
   assert.deepEqual([state, context.state], ['healthy', 'healthy'])
+})
+
+test('a NUL that release 1.0.0 stored from a reply does not shut the memory', async t => {
+  const stored = documentOf(['one', 'find -print0 ends each name with \0'])
+  const sandbox = createSandbox(t, { files: { [MEMORY]: stored, [JOURNAL]: record(stored) } })
+  await memory(sandbox, 'add', 'two')
+  assert.deepEqual(await factsOf(sandbox), [
+    'one',
+    'find -print0 ends each name with \uFFFD',
+    'two',
+  ])
 })
