@@ -1,6 +1,7 @@
 -- Whether a journal was written here. People review MEMORY.md and never the journal, so one that
 -- came with a clone, a pull or a download must not decide what agents are told.
 local committed = require("project.committed")
+local copies = require("memory.copies")
 local rendering = require("memory.rendering")
 local seal = require("memory.seal")
 local uv = require("luv")
@@ -15,12 +16,15 @@ local provenance = {}
 
 local OPEN_TO_OTHERS = tonumber("077", 8)
 
----Every release has made its journals owner-only, which git and its archives cannot record.
+---Earlier releases sealed nothing. They made the journal owner-only, which git and its archives
+---cannot record. A copy can lose that mode, but keeps the backups, which a repository ignores.
+---@param project Project
 ---@param path string
 ---@return boolean
-local function is_owner_only(path)
+local function is_from_a_working_folder(project, path)
   local stat = uv.fs_stat(path)
-  return stat ~= nil and stat.mode & OPEN_TO_OTHERS == 0
+  local is_owner_only = stat ~= nil and stat.mode & OPEN_TO_OTHERS == 0
+  return is_owner_only or #copies.list(project, copies.BACKUP) > 0
 end
 
 ---Untracking a journal does not change who wrote it, so earlier commits count too.
@@ -37,7 +41,7 @@ function provenance.of(project, journal)
     return "git"
   elseif last and last.seal then
     return seal.is_from_this_user(last) and "own" or "elsewhere"
-  elseif is_owner_only(journal.path) then
+  elseif is_from_a_working_folder(project, journal.path) then
     return "own"
   end
   local stands_alone = status == "no repository" and not uv.fs_lstat(rendering.path(project))

@@ -151,6 +151,23 @@ test("the user's own journal stays in charge when moved, copied or committed", a
   await assertWhole('../moved')
 })
 
+test('an unsealed journal stays in charge in a copy that lost its modes', async t => {
+  const sandbox = createSandbox(t, { git: true, files: { [MEMORY]: SHARED } })
+  sandbox.write({
+    [JOURNAL]: record(SHARED) + record(documentOf(['shared', 'first', 'second'])),
+    [`${MEMORY}.memory-backup-2026-03-02T09-15-00-000Z-0a1b2c3d`]: SHARED,
+    [MEMORY]: documentOf(['shared', 'first', 'second']),
+  })
+  fs.chmodSync(sandbox.path(JOURNAL), 0o644)
+  fs.appendFileSync(sandbox.path(JOURNAL), record('- third', 'append'))
+  sandbox.git('checkout', '--quiet', MEMORY)
+  assert.deepEqual(await factsOf(sandbox), ['shared', 'first', 'second', 'third'])
+
+  sandbox.remove('.git')
+  sandbox.write(MEMORY, '')
+  assert.deepEqual(await factsOf(sandbox), ['shared', 'first', 'second', 'third'])
+})
+
 test('on another machine its history can be read and restored', async t => {
   const upstream = createSandbox(t, { git: true })
   await memory(upstream, 'add', 'one')

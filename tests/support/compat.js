@@ -26,8 +26,6 @@ export function copyCompat(sandbox, name) {
         copy(source, target)
       } else {
         sandbox.write(target, fs.readFileSync(source))
-        // Nor does git keep the mode that the plugins gave their journals.
-        if (realName === 'memory.jsonl') fs.chmodSync(target, 0o600)
         fs.utimesSync(target, COMPAT_MTIME, COMPAT_MTIME)
       }
     }
