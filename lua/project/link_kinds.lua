@@ -179,6 +179,7 @@ local PLACES = {
   { "^/skills/[^/]+$", folder("a skill's folder", holds_skill) },
   { "^/skills/[^/]+/SKILL%.md$", SKILL },
   { "^/policies$", POLICIES },
+  { "^/policies/watchkeep%.d%.lua$", OWN_FILE },
   { "^/policies/.+%.lua$", file("a Lua script", is_script) },
   { "^/policies/prompts$", POLICIES },
   { "^/policies/tests?$", POLICIES },

@@ -39,6 +39,13 @@ local function objection_to_kind(project, step, kind)
   return objection
 end
 
+---Such a link may have come with a clone, so it has no business with what is the user's alone.
+---@param step LinkStep
+---@return boolean
+local function is_tracked_link(step)
+  return step.entry ~= step.target and (tracking.of(step.entry) or {}).tracked == true
+end
+
 ---@param project Project
 ---@param step LinkStep
 ---@return string? objection
@@ -48,10 +55,7 @@ local function objection_from_git(project, step)
     return ("git cannot be asked about (%s)"):format(message)
   elseif status.ignored then
     return "git ignores"
-  end
-  -- A link that came with a clone has no business with what is the user's alone.
-  local is_link = step.entry ~= step.target
-  if is_link and not status.tracked and (tracking.of(step.entry) or {}).tracked then
+  elseif not status.tracked and is_tracked_link(step) then
     return "git does not track, though it tracks the link"
   end
   return nil
@@ -84,6 +88,21 @@ local function objection_to_content(project, step)
   return nil
 end
 
+---Someone who allows outside links for a folder of notes does not mean a clone to reach their keys.
+---@param project Project
+---@param step LinkStep to a place outside the project
+---@return string objection
+local function objection_to_outside(project, step)
+  local target, kind = assert(step.target), kinds.of(step.relative)
+  if kind and kind.type == "file" and is_tracked_link(step) then
+    local has_same_name = fs.name(target) == fs.name(step.entry)
+    if not (has_same_name or (kind.fits and kind.fits(target, project.root))) then
+      return ("%s and is not %s"):format(rules.OUTSIDE, kind.name)
+    end
+  end
+  return rules.OUTSIDE
+end
+
 ---@param project Project
 ---@param step LinkStep
 ---@return string? objection it follows "leads to <target>, which"
@@ -97,7 +116,7 @@ function rules.objection(project, step)
   if belongs_to_git(step.target) then
     return "belongs to git"
   elseif not fs.within(step.target, project.root) then
-    return rules.OUTSIDE
+    return objection_to_outside(project, step)
   elseif is_link then
     return objection_to_link(project, step)
   end

@@ -17,6 +17,7 @@ const SHARED = {
   'docs/INDEX.md': '# Contents\n',
   'logs/.gitkeep': '',
   'src/main.c': `// ${PRIVATE}\n`,
+  'src/main.lua': 'return 1\n',
   'src/memory/pool.c': '',
   'tools/skills/ship/SKILL.md': skillOf('ship'),
 }
@@ -118,6 +119,34 @@ for (const [name, target, reason] of REFUSED) {
     assert.match(remedy, /^Remove the link/)
   })
 }
+
+test("allowing outside links does not let a clone reach the user's keys", async t => {
+  const key = '../home/.ssh/id_ed25519'
+  const box = createClone(t, {
+    [MEMORY]: key,
+    [`${MEM}/CONTEXT.md`]: key,
+    [`${MEM}/errors.log`]: key,
+  })
+  box.write({ [key]: PRIVATE, '../team.md': documentOf(['Mint']), '../mine.txt': '- Thyme\n' })
+  allow(box)
+  assert.doesNotMatch(await useEverything(box), new RegExp(PRIVATE))
+  assert.equal(box.read(key), PRIVATE)
+  assert.match((await box.run(['links'])).stdout, /outside the project and is not a Markdown/)
+
+  box.remove(MEMORY)
+  link(box, MEMORY, '../team.md')
+  assert.deepEqual(await factsOf(box), ['Mint'])
+  box.remove(MEMORY)
+  box.git('rm', '--quiet', '--cached', MEMORY)
+  link(box, MEMORY, '../mine.txt')
+  assert.deepEqual(await factsOf(box), ['Thyme'])
+})
+
+test("`policy new` does not write its types over the project's own Lua", async t => {
+  const box = createClone(t, { '.agents/policies/watchkeep.d.lua': 'src/main.lua' })
+  assert.match((await box.run(['policy', 'new', 'notice'])).stderr, /d\.lua is a link/)
+  assert.equal(box.read('src/main.lua'), SHARED['src/main.lua'])
+})
 
 test('a chain is judged by its end, and a FIFO is never opened', async t => {
   const box = createClone(t, { [MEMORY]: 'docs/hop.md', 'docs/hop.md': '.env' })
