@@ -45,6 +45,15 @@ static uint64_t type_of(const char *directory, const char *name) {
     return error ? 0 : info.st_mode & S_IFMT;
 }
 
+// With core.preferSymlinkRefs it is a link, which leads nowhere once the branch is packed.
+static bool has_head(const char *directory) {
+    char *path = alloc_format("%s/HEAD", directory);
+    uv_stat_t info;
+    int error = version_lstat(path, &info);
+    free(path);
+    return !error;
+}
+
 // Takes over `own`, which may be NULL or no repository at all.
 static bool adopt_git_directory(struct layout *layout, char *own) {
     if (!own) {
@@ -52,7 +61,7 @@ static bool adopt_git_directory(struct layout *layout, char *own) {
     }
     char *common = follow_pointer(own, "commondir", "");
     common = common ? common : alloc_string(own);
-    if (type_of(own, "HEAD") && type_of(common, "objects") && type_of(common, "refs")) {
+    if (has_head(own) && type_of(common, "objects") && type_of(common, "refs")) {
         layout->own = own;
         layout->common = common;
         return true;

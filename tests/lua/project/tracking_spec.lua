@@ -39,6 +39,13 @@ describe("what git makes of a path", function()
     assert.same(inner, tracking.of(folder.path .. "/inner/b"))
   end)
 
+  it("knows a repository whose HEAD is a link to a packed branch", function()
+    folder.sh([[
+      git init -q && echo '*.log' >.gitignore && git add -A && git commit -qm one
+      git pack-refs --all && ln -sf refs/heads/main .git/HEAD && git check-ignore a.log]])
+    assert.is_true(assert(tracking.of(folder.path .. "/a.log")).ignored)
+  end)
+
   it("says when there is no repository", function()
     assert.equal("ENOENT", select(3, tracking.of(folder.path .. "/a")))
   end)
