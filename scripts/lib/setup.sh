@@ -156,21 +156,43 @@ need_dev_tools() { need_pinned dev "the JavaScript development tools"; }
 
 need_unit_test_tools() { need_packages libcmocka-dev lua5.4 lua-busted; }
 
-# Names, in WATCHKEEP_NEW_GIT, a git that makes reftable repositories and relative worktrees.
-# Without one, only the tests that need it fail.
-need_new_git() {
-  if [[ -n ${WATCHKEEP_NEW_GIT:-} ]]; then
-    return
-  elif [[ $(git --version) =~ ([0-9]+)\.([0-9]+) ]] &&
+# Apt gets lists of its own, so the system's sources and packages stay as they are.
+git_from_debian_testing() {
+  local keyring=/usr/share/keyrings/debian-archive-keyring.gpg
+  local apt=(apt-get -qq -o Dir::Etc::SourceList="$PWD/sources.list" -o Dir::Etc::SourceParts=/dev/null
+    -o Dir::State::Lists="$PWD/lists" -o Dir::Cache="$PWD/lists" -o APT::Sandbox::User="$(id -un)")
+  need_packages gcc libc6-dev make zlib1g-dev xz-utils debian-archive-keyring
+  mkdir -p lists/partial source
+  echo "deb-src [signed-by=$keyring] http://deb.debian.org/debian testing main" >sources.list
+  "${apt[@]}" update &&
+    "${apt[@]}" source --download-only git >/dev/null &&
+    tar --extract --file git_*.orig.tar.xz --directory source --strip-components 1 &&
+    make --silent --directory source --jobs "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" install \
+      prefix="$PWD/env" CFLAGS=-w NO_{CURL,EXPAT,GETTEXT,OPENSSL,PERL,RUST,TCLTK}=1 &&
+    rm -r lists source git_*
+}
+
+# Prints the path of a git that makes reftable repositories and relative worktrees.
+find_new_git() {
+  if [[ $(git --version) =~ ([0-9]+)\.([0-9]+) ]] &&
     ((BASH_REMATCH[1] > 2 || BASH_REMATCH[2] >= 48)); then
-    WATCHKEEP_NEW_GIT=$(command -v git)
+    command -v git
   elif have micromamba; then
     install_once "git-$NEW_GIT_VERSION" "git $NEW_GIT_VERSION from conda-forge" \
       from_conda_forge "git=$NEW_GIT_VERSION"
-    WATCHKEEP_NEW_GIT=$tools/git-$NEW_GIT_VERSION/env/bin/git
+    echo "$tools/git-$NEW_GIT_VERSION/env/bin/git"
+  elif have apt-get; then
+    install_once debian-git "git from the source in Debian testing" git_from_debian_testing
+    echo "$tools/debian-git/env/bin/git"
   else
-    say "Some tests need git 2.48 or later: set WATCHKEEP_NEW_GIT to one, or install micromamba."
+    return 1
   fi
+}
+
+# Without one, only the tests that need it fail.
+need_new_git() {
+  WATCHKEEP_NEW_GIT=${WATCHKEEP_NEW_GIT:-$(find_new_git)} ||
+    say "Some tests need git 2.48 or later: set WATCHKEEP_NEW_GIT to one, or install micromamba."
   export WATCHKEEP_NEW_GIT
 }
 

@@ -7,6 +7,7 @@ import { execFileSync } from 'node:child_process'
  * @param {string[]} args
  */
 export function newGit({ project, env }, ...args) {
-  const program = process.env.WATCHKEEP_NEW_GIT || 'git'
+  const program = process.env.WATCHKEEP_NEW_GIT
+  if (!program) throw new Error('Set WATCHKEEP_NEW_GIT to the path of git 2.48 or later.')
   return execFileSync(program, args, { cwd: project, env, encoding: 'utf8', stdio: 'pipe' }).trim()
 }

@@ -2,7 +2,7 @@ local git = require("core.git")
 local new_folder = dofile("tests/lua/core/folder.lua")
 
 local FIRST_COMMIT = "git init -q && mkdir a && echo one >a/f && git add -A && git commit -qm one"
-local NEW_GIT = 'PATH="$(dirname "${WATCHKEEP_NEW_GIT:?}"):$PATH"; '
+local NEW_GIT = 'PATH="$(dirname "${WATCHKEEP_NEW_GIT:?set it to git 2.48 or later}"):$PATH"; '
 
 -- Git takes the formats of a new repository from these variables.
 local FORMATS = {
