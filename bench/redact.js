@@ -5,10 +5,11 @@
 // scores it instead on JSON lines of {"text", "secret"}, where a line with no secret is innocent.
 import fs from 'node:fs'
 import { parseArgs } from 'node:util'
-import { createSandbox, size, succeeded, table, targets, time, withScope } from './support/index.js'
+import { createSandbox, size, succeeded, table, targets, withScope } from './support/index.js'
 
 const LARGE_MB = size(10, 0.4)
 const GROWTH = 4
+const MS_PER_TICK = 10
 const RUNS = size(2, 1)
 /** So many characters of a secret, side by side, count as a leak. */
 const PART = 4
@@ -58,10 +59,20 @@ async function evaluate(sandbox, statements) {
   return result.stdout
 }
 
+/** The processor time of all the children that have ended, which a busy machine hardly changes. */
+function childrenMs() {
+  const stat = fs.readFileSync('/proc/self/stat', 'utf8')
+  const [user, system] = stat
+    .slice(stat.lastIndexOf(') ') + 2)
+    .split(' ')
+    .slice(13)
+  return (Number(user) + Number(system)) * MS_PER_TICK
+}
+
 /** @param {import('../tests/support/sandbox.js').Sandbox} sandbox */
 async function measureGrowth(sandbox) {
   /**
-   * The least of several runs, since a busy machine only ever adds time.
+   * The least of several runs.
    * @param {[string, string | Buffer]} text
    * @param {number} megabytes
    */
@@ -69,9 +80,12 @@ async function measureGrowth(sandbox) {
     const times = Math.ceil((megabytes * 1e6) / Buffer.byteLength(unit))
     const statement = `#redact(${literal(start)} .. (${literal(unit)}):rep(${times}))`
     let least = Infinity
-    for (let run = 0; run < RUNS; run++)
-      least = Math.min(least, await time(() => evaluate(sandbox, [statement])))
-    return least
+    for (let run = 0; run < RUNS; run++) {
+      const before = childrenMs()
+      await evaluate(sandbox, [statement])
+      least = Math.min(least, childrenMs() - before)
+    }
+    return Math.max(least, MS_PER_TICK)
   }
 
   const rows = []
@@ -79,7 +93,7 @@ async function measureGrowth(sandbox) {
     const [small, large] = [await leastMs(text, LARGE_MB / GROWTH), await leastMs(text, LARGE_MB)]
     rows.push({ Text: name, ms: large, 'MB/s': (LARGE_MB * 1000) / large, Growth: large / small })
   }
-  table(`${LARGE_MB} MB as a whole process, and its time against a quarter of the text`, rows)
+  table(`${LARGE_MB} MB in processor time, and its ratio to a quarter of the text`, rows)
   const steepest = Math.max(...rows.map(row => row.Growth))
   targets([{ name: 'Steepest growth (linear is 4, quadratic 16)', value: steepest, atMost: 6 }])
 }
