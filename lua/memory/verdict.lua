@@ -173,6 +173,30 @@ local function take(book, number)
   return table.remove(book.held, place)
 end
 
+---The team's patterns may have been approved or changed while the reply was held.
+---@param project Project
+---@param reply HeldReply
+local function redact_again(project, reply)
+  ---@param said string
+  ---@return string
+  local function redacted(said)
+    return (redact.text(project, said))
+  end
+  for _, addition in ipairs(reply.operations.add) do
+    addition.text = redacted(addition.text)
+    addition.section = addition.section and redacted(addition.section)
+  end
+  for _, revision in ipairs(reply.operations.revise) do
+    revision.text = redacted(revision.text)
+  end
+  local state = reply.context
+  if state then
+    state.title, state.summary = redacted(state.title), redacted(state.summary)
+    state.key_points = tables.map(state.key_points, redacted)
+    state.open_tasks = tables.map(state.open_tasks, redacted)
+  end
+end
+
 ---Its operations apply to the memory as it is now.
 ---@param project Project
 ---@param number integer?
@@ -180,6 +204,7 @@ end
 function verdict.accept(project, number)
   return ledger.update(project, function(book)
     local reply = take(book, number)
+    redact_again(project, reply)
     local written =
       writer.apply(project, { by = "review", session = reply.session }, reply.operations)
     local has_context = write_context(project, book, reply, reply.context)

@@ -64,7 +64,7 @@ local KINDS = {
     kind = "token",
     word = [=[ token | authorization | _bearer | _jwt | _pat | _credential | _secrets
       | (?: api|app|application|access|account|auth|admin|client|consumer|master|private|priv|shared
-        |sign|signing|encrypt|encryption|decryption|crypto|cipher|aes|hmac|jwt|licen[cs]e|subscription
+        |sign|signing|signature|encrypt|encryption|decryption|crypto|cipher|aes|hmac|jwt|licen[cs]e|subscription
         |session|cookie|service|role|server|deploy|integration|webhook|fernet|unseal|recovery|preshared|sas|mch
         |functions?|ingest|activation|product|security ) _? (?:v_\d_)? keys? ]=],
   },

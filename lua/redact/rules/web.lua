@@ -22,6 +22,11 @@ return {
     pattern = [=[ (?<![\w/:@.-]) \w{1,40}+ : (?<bare> [^\s"'`/]{1,100} ) @ [\w.-]++ : \d{2,5} \b ]=],
     kind = "guess",
   },
+  {
+    clues = { "redis://", "rediss://" },
+    pattern = [=[ rediss?:// (?<bare> [^\s:/"']{1,200} ) @ ]=],
+    kind = "guess",
+  },
   -- Go's user:password@tcp(host), and Oracle's user/password@host.
   {
     clues = { "@tcp(", "@unix(" },
