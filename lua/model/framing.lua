@@ -46,6 +46,8 @@ local function passes_for_tag(bracket, after, tags)
     local name, next_at = name_in(after)
     if tags[name:lower()] then
       return true
+    elseif after:find("^/") and tags[name:lower():gsub("_", "-")] then
+      return true
     elseif after:find("^>", next_at) then
       return false -- plainly another name, as in List<UserMessage>
     end
@@ -54,7 +56,11 @@ local function passes_for_tag(bracket, after, tags)
   if glyphs.read(bracket) == "«" and not read:find("^ *[/\\]") then
     return false -- a quotation, or the title of a book
   end
-  return tags[name_in(read)] or spells_tag(read, tags)
+  -- Every script has marks of its own that hardly show, and no table lists them all.
+  local bare = read:gsub("[\x80-\xFF]+", "")
+  return tags[name_in(read)]
+    or spells_tag(read, tags)
+    or bare:find("^ */") ~= nil and spells_tag(bare, tags)
 end
 
 ---Makes text unable to open or close a prompt's sections, or to look as if it did: the bracket

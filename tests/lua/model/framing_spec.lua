@@ -79,6 +79,14 @@ describe("text in a prompt", function()
     assert_escaped("\u{E003C}", hidden)
   end)
 
+  it("cannot close one with a mark of any script in it, or with underscores", function()
+    for _, code in ipairs({ 0x489, 0x5B0, 0x64B, 0x94D, 0xE31, 0x3099, 0xE000, 0x1F3FB }) do
+      assert_escaped("<", utf8.char(code) .. "/project-memory>")
+      assert_escaped("<", "/pro" .. utf8.char(code) .. "ject-memory>")
+    end
+    assert_escaped("<", "/PROJECT_MEMORY>")
+  end)
+
   it("stays as it is when it is ordinary", function()
     for _, ordinary in ipairs({
       "Promise<Array<UserMessage>> std::vector< user_message > <UserMessage /> </UserMessage>",
