@@ -32,6 +32,7 @@ local workspace = require("workspace")
 ---@field on_begin fun()
 ---@field gauge Gauge
 ---@field room number the tokens that the first message may take
+---@field most_room number the same, for a person who asks: only the window sets this
 ---@field draft Draft
 ---@field route Route for the summary
 ---@field child? Child
@@ -65,9 +66,11 @@ local function measure(self)
     answer = policy.decide(self.project, "handoff", facts)
   end
   self.gauge = gauge
+  -- Half of what is free, or the new session could not do a step before its window overflows.
+  self.most_room = facts and (gauge.window - gauge.baseline) // 2 or math.huge
   self.room = answer.message_tokens
     or (answer.threshold and answer.threshold - gauge.baseline)
-    or math.huge
+    or self.most_room
   if gauge.lacks then
     return stop(self.automatic and "idle" or "refused", "this host lacks " .. gauge.lacks)
   elseif not self.automatic then
@@ -135,6 +138,7 @@ local function fit(self)
     return nil
   elseif not self.automatic then
     draft.first_kept = first_kept
+    draft:fit(self.most_room)
     return nil
   end
   return TOO_LARGE:format(tokens, self.room)

@@ -6,12 +6,15 @@ local framing = require("model.framing")
 local memory = require("memory")
 local policy = require("policy")
 local redact = require("redact")
+local render = require("conversation.render")
 local tables = require("base.tables")
 local text = require("base.text")
+local window = require("model.window")
 
 local briefing = {}
 
-local TAGS = tables.set({ "project-memory", "project-context" })
+-- The last is DSH's own, and newer hosts put ours inside it.
+local TAGS = tables.set({ "project-memory", "project-context", "system-reminder" })
 local MAX_WORDING_CHARS = 2000
 
 ---@param project Project
@@ -38,13 +41,32 @@ local function section(tag, heading, preface, source, title, even_if_empty)
   return table.concat({ heading, wording, framing.enclose(tag, body, TAGS) }, "\n\n")
 end
 
+---@param remembered string
+---@param working string
+---@param max_chars integer of the memory
+---@param size integer? of the agent's context window
+---@return string memory
+---@return string context
+local function fit(remembered, working, max_chars, size)
+  if size then
+    local wants = { text.tokens(text.head(remembered, max_chars)), text.tokens(working) }
+    local shares = window.share(window.for_briefing(size), wants)
+    if shares[1] < wants[1] then
+      max_chars = text.length(render.head_within(remembered, shares[1]))
+    end
+    working = render.lines_within(working, shares[2])
+  end
+  return document.clip(remembered, max_chars), working
+end
+
 ---@param project Project
 ---@param updates integer messages about changes that the session has had, which this overrules
+---@param size integer? of the agent's context window
 ---@return { sections: table<string, string>, known: string }
-function briefing.whole(project, updates)
+function briefing.whole(project, updates, size)
   local readable = current(project)
-  local known, working = readable or "", redact.text(project, context.read(project).text)
-  local shown = document.clip(known, project.settings.maxMemoryChars)
+  local known, whole_context = readable or "", redact.text(project, context.read(project).text)
+  local shown, working = fit(known, whole_context, project.settings.maxMemoryChars, size)
   local prefaces = policy.decide(project, "prompts/briefing", { updates = updates })
   return {
     known = known,
@@ -78,8 +100,9 @@ end
 
 ---@param project Project
 ---@param known string the memory as the session has been told it
+---@param size integer? of the agent's context window
 ---@return { known: string, notice: string?, summary: string? }
-function briefing.changes(project, known)
+function briefing.changes(project, known, size)
   local now = current(project) or known
   local added, removed = document.difference(known, now)
   if #added + #removed == 0 then
@@ -90,9 +113,10 @@ function briefing.changes(project, known)
     "prompts/memory_update",
     { added = quoted(added), removed = quoted(removed) }
   )
+  local notice = framing.escape_tags(answer.text, TAGS)
   return {
     known = now,
-    notice = document.clip(framing.escape_tags(answer.text, TAGS), project.settings.maxMemoryChars),
+    notice = (fit(notice, "", project.settings.maxMemoryChars, size)),
     summary = ("Project memory: %d added, %d removed"):format(#added, #removed),
   }
 end

@@ -36,16 +36,25 @@ local function brief(name, project, ...)
   return tables.merge(version, job.run("memory.briefing", name, project, ...))
 end
 
+---@param params { window: integer? }
+---@return integer?
+local function window_of(params)
+  if params.window and params.window < 1 then
+    failure.usage("window must be a positive number of tokens")
+  end
+  return params.window
+end
+
 ---@type Service
 return {
   methods = {
     ["memory/briefing"] = {
-      params = { session = "session", updates = "integer?" },
+      params = { session = "session", updates = "integer?", window = "integer?" },
       ---@async
       run = function(params, session)
         local project = session:project()
         async.start(migration.ensure, project):wait(MIGRATION_WAIT_MS)
-        return brief("whole", project, params.updates or 0)
+        return brief("whole", project, params.updates or 0, window_of(params))
       end,
     },
     ["memory/version"] = {
@@ -55,9 +64,9 @@ return {
       end,
     },
     ["memory/changes"] = {
-      params = { session = "session", known = "string" },
+      params = { session = "session", known = "string", window = "integer?" },
       run = function(params, session)
-        return brief("changes", session:project(), params.known)
+        return brief("changes", session:project(), params.known, window_of(params))
       end,
     },
     ["memory/consolidate"] = {

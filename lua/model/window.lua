@@ -17,6 +17,7 @@ local window = {}
 
 local MARGIN_SHARE = 1 / 16 -- for the provider's own framing, and a tokenizer that counts more
 local REPLY_SHARE, MOST_REPLY_SHARE = 1 / 4, 2 / 5
+local BRIEFING_SHARE = 1 / 3
 local LEAST_REPLY, LEAST_MATERIAL = 1024, 512
 local SHRINK = 0.9 -- further than the excess, so that a few tries are enough
 
@@ -108,6 +109,13 @@ function window.spare(room, compose, cautious)
     spare = math.floor(spare * available / used * SHRINK)
   end
   return refuse(room, fixed)
+end
+
+---What memory and context may take of each of an agent's own requests.
+---@param size integer of the agent's window
+---@return integer
+function window.for_briefing(size)
+  return math.floor(size * BRIEFING_SHARE)
 end
 
 ---Divides tokens evenly among parts. What one does not want goes to the others.

@@ -12,7 +12,7 @@ import {
   numbered,
   startMemory,
 } from '../support/memory.js'
-import { userScript } from '../support/policies.js'
+import { startAsking, userScript } from '../support/policies.js'
 import { LOGS, sessionLog } from '../support/session-logs.js'
 import { LEARNABLE, proposing, startLearner } from '../support/skills.js'
 
@@ -108,8 +108,41 @@ for (const [language, sentence] of Object.entries(SENTENCES)) {
       assertAllFit(engine, window)
       assert.match(inside('conversation', asked().prompt)[0], /Sort the store[^]*All sorted\.$/)
     })
+
+    test(`what an agent is given leaves most of its window free: ${setting}`, async t => {
+      const { engine, session } = await startAsking(createSandbox(t, { files }))
+      const { sections, known } = await engine.call('memory/briefing', { session, window })
+      const [memory, context] = ['memory', 'context'].map(
+        name => inside(`project-${name}`, sections[name])[0],
+      )
+      assert.ok(tokensOf(memory + context) <= window / 3 + 50)
+      assert.ok(memory.includes(sentence('m0').trim()) && context.includes(sentence(9000)))
+      assert.match(memory, /memory truncated/)
+      assert.equal(known, files[MEMORY])
+      const { notice } = await engine.call('memory/changes', { session, known: '', window })
+      assert.ok(tokensOf(notice) <= window / 3 + 50)
+    })
   }
 }
+
+test('an agent with a large window is given the same as with an unknown one', async t => {
+  const files = { [MEMORY]: largeMemory(SENTENCES.Chinese), [CONTEXT]: 'Basil is next.' }
+  const { engine, session } = await startAsking(createSandbox(t, { files }))
+  assert.deepEqual(
+    await engine.call('memory/briefing', { session, window: 128_000 }),
+    await engine.call('memory/briefing', { session }),
+  )
+})
+
+test("/handoff leaves room in the new session's window, with a threshold or none", async t => {
+  for (const settings of [{}, { handoffAdaptive: false }]) {
+    const { open, delivered } = await startHandoffs(t, { settings })
+    const measured = { tokens: 15_000, surfaceTokens: 9000, window: 16_384 }
+    assert.equal((await (await open(undefined, measured)).command()).kind, 'success')
+    assert.ok(tokensOf(delivered().text) <= (16_384 - 6000) / 2)
+    assert.match(delivered().text, /Please keep the plant list/)
+  }
+})
 
 test('a pass that sees part of the memory sees what is spoken of, and harms no other', async t => {
   const facts = [...numbered(900), 'Deploy with `ship --canary`.', '标签必须用蓝色墨水打印。']
