@@ -2,10 +2,19 @@
 // each request extends the one before; what changes later is appended as a message.
 /** @import { Agent, Session } from './dsh.js' */
 /** @import { Stage } from './stage.js' */
-import { Deliveries } from './deliveries.js'
-import { eventsOf, ownMessage, producerOf, refreshesContext, unknownFormat } from './host.js'
+import { carries, Deliveries } from './deliveries.js'
+import { messageOf } from './faults.js'
+import {
+  eventsOf,
+  isCompaction,
+  ownMessage,
+  producerOf,
+  refreshesContext,
+  unknownFormat,
+} from './host.js'
 
 const WAIT_MS = 3000
+const WINDOW_WAIT_MS = 1000
 const PRODUCER = 'dsh-watchkeep'
 const SECTIONS = [
   { key: 'memory', name: 'project-memory', variable: 'watchkeep_memory', order: 190 },
@@ -16,15 +25,31 @@ const SECTIONS = [
  * What a session has been told.
  * @typedef {object} Briefing
  * @property {Record<string, string>} sections the frozen text
+ * @property {string[]} [appended] the text of each message since
  * @property {string} known the memory, later changes included
+ * @property {number} [window] of the model that it was fitted to
  * @property {string} version of the files that it was read from
  */
+
+/** @param {Briefing} briefing */
+const textsOf = ({ sections }) => SECTIONS.map(({ key }) => sections[key]).filter(Boolean)
 
 /** @param {Session} session */
 const updatesIn = session =>
   eventsOf(session).filter(
     ({ type, data }) => type === 'user/message' && producerOf(data) === PRODUCER,
   ).length
+
+/**
+ * A compaction need not reach as far as our text, and a second copy would fill a small window.
+ * @param {Session} session
+ * @param {Briefing} briefing
+ */
+function outlastedCompaction(session, briefing) {
+  const told = [...textsOf(briefing), ...(briefing.appended ?? [])]
+  const messages = session.deriveMessages()
+  return told.length > 0 && told.every(text => carries(messages, text))
+}
 
 /** @param {Stage} stage */
 export function briefAgents(stage) {
@@ -34,8 +59,8 @@ export function briefAgents(stage) {
   const offers = new WeakMap()
   /** @type {WeakSet<Session>} Those compacted since their request was put together. */
   const compacted = new WeakSet()
-  /** @type {WeakSet<Session>} Those whose requests the host has let us add to. */
-  const assembled = new WeakSet()
+  /** @type {WeakMap<Session, Record<string, string>>} The variables of each one's latest request. */
+  const assembled = new WeakMap()
   /** @type {WeakSet<object>} The `sections` that have been seen in a request. */
   const arrived = new WeakSet()
   const deliveries = new Deliveries(stage, 'memory')
@@ -51,48 +76,98 @@ export function briefAgents(stage) {
       ? stage.wait(stage.request(method, params, session), { timeoutMs: WAIT_MS, signal })
       : undefined
 
-  /** @type {(session: Session, signal: AbortSignal) => Promise<any> | undefined} */
-  const askAfresh = (session, signal) =>
-    ask('memory/briefing', { updates: updatesIn(session) }, session, signal)
+  /**
+   * Only the host's variables name the model of a request that has not been made yet.
+   * @param {Session} session
+   * @returns {Promise<number | undefined>}
+   */
+  async function windowOf(session) {
+    const { provider, model } = assembled.get(session) ?? {}
+    if (!provider || !model) return undefined
+    const info = await stage.ctx.get('llm').resolveModelInfo(provider, model)
+    return Math.floor(info.context?.contextWindow) || undefined
+  }
+
+  /**
+   * @param {Session} session
+   * @returns {Promise<Briefing>}
+   */
+  async function fetchBriefing(session) {
+    const window = await stage.wait(windowOf(session), { timeoutMs: WINDOW_WAIT_MS })
+    const params = { updates: updatesIn(session), window }
+    return { ...(await stage.request('memory/briefing', params, session)), window }
+  }
+
+  /**
+   * Only the engine's answer, however late, tells whether there was any memory to miss.
+   * @param {Session} session
+   * @param {Promise<Briefing>} fetching
+   */
+  async function reportMiss(session, fetching) {
+    let reason = 'the engine did not answer in time'
+    try {
+      if (textsOf(await fetching).length === 0) return
+    } catch (error) {
+      reason = messageOf(error)
+    }
+    if (!briefings.has(session)) deliveries.miss(session, reason)
+  }
+
+  /**
+   * @param {Session} session
+   * @param {AbortSignal} signal
+   * @returns {Promise<Briefing | undefined>}
+   */
+  async function askAfresh(session, signal) {
+    const fetching = fetchBriefing(session)
+    const briefing = await stage.wait(fetching, { timeoutMs: WAIT_MS, signal })
+    if (!briefing && !signal.aborted) void stage.guard(reportMiss)(session, fetching)
+    return briefing
+  }
 
   /**
    * @param {Session} session
    * @param {Briefing} briefing
    */
-  function expectSections(session, { sections }) {
-    if (arrived.has(sections)) return
-    for (const text of Object.values(sections).filter(Boolean)) {
-      deliveries.expect(session, text, () => arrived.add(sections))
+  function expectSections(session, briefing) {
+    for (const text of textsOf(briefing)) {
+      deliveries.expect(session, text, () => arrived.add(briefing.sections))
     }
   }
 
   /**
    * Our sections are only placeholders. The host expands `{{…}}` in a section's text but not in a
    * variable's value, and a newer one puts the registered text back just before the request.
-   * @param {any} assembly
+   * @param {Session} session
+   * @param {Record<string, string>} variables
+   * @param {AbortSignal} signal
+   */
+  async function setVariables(session, variables, signal) {
+    const briefing = briefings.get(session) ?? (await askAfresh(session, signal))
+    if (!briefing) return
+    briefings.set(session, briefing)
+    if (!arrived.has(briefing.sections)) expectSections(session, briefing)
+    for (const { key, variable } of SECTIONS) variables[variable] = briefing.sections[key] ?? ''
+  }
+
+  /**
+   * @param {{ contexts: { name: string }[], variables: Record<string, string> }} assembly
    * @param {{ agent?: Agent, signal: AbortSignal }} step
    */
   async function fillIn(assembly, { agent, signal }) {
     if (!agent) return
-    const { session } = agent
-    assembled.add(session)
-    /** @type {{ name: string }[]} */
-    const contexts = assembly.contexts
-    // A preset that turns runtime context off leaves our sections out too.
-    if (!contexts.some(({ name }) => name === SECTIONS[0].name)) return
-    compacted.delete(session)
-    const briefing = briefings.get(session) ?? (await askAfresh(session, signal))
-    if (!briefing) return
-    briefings.set(session, briefing)
-    expectSections(session, briefing)
     const variables = { ...assembly.variables }
-    for (const { key, variable } of SECTIONS) variables[variable] = briefing.sections[key] ?? ''
+    assembled.set(agent.session, variables)
+    // A preset that turns runtime context off leaves our sections out too.
+    if (!assembly.contexts.some(({ name }) => name === SECTIONS[0].name)) return
+    compacted.delete(agent.session)
+    await setVariables(agent.session, variables, signal)
     return { ...assembly, variables }
   }
 
   /**
    * @param {Session} session
-   * @param {Briefing} briefing what it will have been told
+   * @param {Briefing} briefing what it will have been told, but for this text
    * @param {string | undefined} text
    * @param {string} summary
    */
@@ -102,24 +177,28 @@ export function briefAgents(stage) {
     if (unknownFormat(session)) return void briefings.delete(session)
     const message = ownMessage(session, text, { kind: PRODUCER, summary })
     deliveries.expect(session, text)
-    offers.set(session, { id: message.id, briefing })
+    const appended = [...(briefing.appended ?? []), text]
+    offers.set(session, { id: message.id, briefing: { ...briefing, appended } })
     return message
   }
 
   /**
-   * An older host compacts after it has put a request together, and so sends that one with no
-   * runtime context. A message then carries the text instead, until the next compaction.
+   * The host compacts after it has put a request together. A newer one then renders our sections
+   * again from the same variables, which lack the changes that have just been compacted away. An
+   * older one sends no runtime context, so a message carries the text until the next compaction.
    * @param {Session} session
+   * @param {Record<string, string>} variables
    * @param {any[]} messages
    * @param {AbortSignal} signal
    */
-  async function renew(session, messages, signal) {
-    if (refreshesContext(stage.ctx)) return
+  async function renew(session, variables, messages, signal) {
+    deliveries.forget(session)
+    if (refreshesContext(stage.ctx)) return setVariables(session, variables, signal)
     if (messages.some(({ source }) => source?.form === 'snapshot')) return
     const briefing = await askAfresh(session, signal)
     if (!briefing) return
-    const texts = SECTIONS.map(({ key }) => briefing.sections[key]).filter(Boolean)
-    return offer(session, { ...briefing, sections: {} }, texts.join('\n\n'), 'Project memory')
+    const text = textsOf(briefing).join('\n\n')
+    return offer(session, { ...briefing, sections: {} }, text, 'Project memory')
   }
 
   /**
@@ -139,12 +218,14 @@ export function briefAgents(stage) {
    * @param {AbortSignal} signal
    */
   async function update(session, messages, asked, signal) {
-    if (compacted.has(session)) return renew(session, messages, signal)
-    if (!assembled.has(session)) return missAssembly(session, signal)
+    const variables = assembled.get(session)
+    if (!variables) return missAssembly(session, signal)
+    if (compacted.has(session)) return renew(session, variables, messages, signal)
     const briefing = briefings.get(session)
     const now = await asked
     if (!briefing || !now || now.version === briefing.version) return
-    const answer = await ask('memory/changes', { known: briefing.known }, session, signal)
+    const params = { known: briefing.known, window: briefing.window }
+    const answer = await ask('memory/changes', params, session, signal)
     if (!answer) return
     const { notice, summary, known, version } = answer
     return offer(session, { ...briefing, known, version }, notice, summary)
@@ -167,6 +248,16 @@ export function briefAgents(stage) {
       : decision
   }
 
+  /** @param {Session} session */
+  function afterCompaction(session) {
+    const briefing = briefings.get(session)
+    if (!briefing || outlastedCompaction(session, briefing)) return
+    briefings.delete(session)
+    compacted.add(session)
+    // In the middle of a step nothing renews it, and the request is tried again.
+    expectSections(session, briefing)
+  }
+
   stage.ctx.inject(
     ['systemPrompt'],
     stage.guard(ctx => {
@@ -184,10 +275,11 @@ export function briefAgents(stage) {
   })
   // Outermost, so that the version is fetched while the other listeners wait for their answers.
   stage.ctx.on('agent/pre-step', beforeStep, { prepend: true })
-  stage.on('session/event', (session, { type, data, surfaceOp }) => {
-    if (type !== 'user/message') return
+  stage.on('session/event', (session, event) => {
     const offered = offers.get(session)
-    if (offered && offered.id === data.id) briefings.set(session, offered.briefing)
-    if (surfaceOp?.op === 'replace' && briefings.delete(session)) compacted.add(session)
+    if (event.type === 'user/message' && offered && offered.id === event.data.id) {
+      briefings.set(session, offered.briefing)
+    }
+    if (isCompaction(event)) afterCompaction(session)
   })
 }

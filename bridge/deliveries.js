@@ -2,14 +2,16 @@
 // something does not say so, and nobody would know that the agent works without it.
 /** @import { Session } from './dsh.js' */
 /** @import { Stage } from './stage.js' */
-import { textOf, unknownFormat } from './host.js'
+import { isCompaction, textOf, unknownFormat } from './host.js'
+
+const COMPACTED = 'the host compacted the conversation and tried again without the text'
 
 /**
  * In pieces, since a host may escape a tag of its own that it finds in the text.
  * @param {any[]} messages
  * @param {string} text
  */
-function carries(messages, text) {
+export function carries(messages, text) {
   const pieces = text.split('<')
   return messages.some(message => {
     const sent = textOf(message)
@@ -24,6 +26,8 @@ export class Deliveries {
   #expected = new WeakMap()
   /** @type {WeakSet<Session>} */
   #withheld = new WeakSet()
+  /** @type {WeakSet<Session>} Those compacted in the middle of this step, after a refused request. */
+  #retried = new WeakSet()
 
   /**
    * @param {Stage} stage
@@ -32,10 +36,13 @@ export class Deliveries {
   constructor(stage, what) {
     this.#stage = stage
     this.#what = what
-    stage.on('session/event', (session, { type }) => {
+    stage.on('session/event', (session, event) => {
+      const { type } = event
+      if (type === 'step/start') this.#retried.delete(session)
+      if (isCompaction(event)) this.#retried.add(session)
       if (type === 'assistant/message') this.#check(session)
       // A step that was cancelled or failed proves nothing.
-      if (type === 'turn/start' || type === 'step/end') this.#expected.delete(session)
+      if (type === 'turn/start' || type === 'step/end') this.forget(session)
     })
   }
 
@@ -46,6 +53,19 @@ export class Deliveries {
    */
   expect(session, text, onReached) {
     this.#expected.set(session, [...(this.#expected.get(session) ?? []), { text, onReached }])
+  }
+
+  /** @param {Session} session whose next request need not hold what was expected so far */
+  forget(session) {
+    this.#expected.delete(session)
+  }
+
+  /**
+   * @param {Session} session whose request went without, for a passing cause
+   * @param {string} reason
+   */
+  miss(session, reason) {
+    this.#report(session, { reached: false, reason, transient: true })
   }
 
   /**
@@ -70,12 +90,14 @@ export class Deliveries {
     const messages = session.deriveMessages()
     const reached = expected.filter(({ text }) => carries(messages, text))
     for (const { onReached } of reached) onReached?.()
-    this.#report(session, { reached: reached.length === expected.length })
+    if (reached.length === expected.length) this.#report(session, { reached: true })
+    else if (this.#retried.has(session)) this.miss(session, COMPACTED)
+    else this.#report(session, { reached: false })
   }
 
   /**
    * @param {Session} session
-   * @param {{ reached: boolean, reason?: string }} outcome
+   * @param {{ reached: boolean, reason?: string, transient?: boolean }} outcome
    */
   #report(session, outcome) {
     this.#stage.notify('session/delivery', { what: this.#what, ...outcome }, session)

@@ -118,6 +118,13 @@ export function producerOf({ source }) {
 /** @param {{ content: { text?: string }[] }} message */
 export const textOf = ({ content }) => content.map(block => block.text ?? '').join('\n')
 
+/**
+ * A summary that replaces earlier messages. Its source differs between formats, and this does not.
+ * @param {SessionEvent} event
+ */
+export const isCompaction = ({ type, surfaceOp }) =>
+  type === 'user/message' && surfaceOp?.op === 'replace'
+
 // ---- Requests
 
 /**
@@ -212,9 +219,9 @@ export const storedSettings = (ctx, section) =>
     ?.describe?.()
     .find((/** @type {{ ns: string }} */ { ns }) => ns === section)
 
-/** A plugin that was added as a folder is only linked, so it must look beside the host's script. */
+/** The host's own copy first: beside a plugin that is only linked there is none, or an older one. */
 function hostSchemastery() {
-  for (const base of [import.meta.filename, process.argv[1]]) {
+  for (const base of [process.argv[1], import.meta.filename]) {
     try {
       return createRequire(realpathSync(base))('@deepseek-ai/schemastery')
     } catch {

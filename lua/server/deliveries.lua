@@ -1,5 +1,5 @@
 -- What a host last found to be missing from a request. It outlasts the engine, so that `status` and
--- `doctor` can say it after a one-shot run, and is cleared by the next delivery that arrives.
+-- `doctor` can say it after a one-shot run, until a delivery arrives or a week has passed.
 local clock = require("base.clock")
 local folders = require("project.folders")
 local fs = require("base.fs")
@@ -10,11 +10,15 @@ local tables = require("base.tables")
 ---@field what "memory"|"notices"
 ---@field session string
 ---@field time string
----@field reason? string why it was never handed over; without one, the host dropped it
+---@field reason? string without one, the host dropped it
+---@field transient? boolean the cause was a passing one
 
 local deliveries = {}
 
 deliveries.KINDS = { "memory", "notices" }
+
+-- None may ever arrive again, as when the stage has been turned off since.
+local KEPT_MS = 7 * 24 * 60 * 60 * 1000
 
 ---@param root string
 ---@param what string
@@ -24,16 +28,19 @@ local function path_of(root, what)
 end
 
 ---@param session Session
----@param outcome { what: string, reached: boolean, reason: string? }
+---@param outcome { what: string, reached: boolean, reason: string?, transient: boolean? }
 function deliveries.record(session, outcome)
   local path = path_of(session.root, outcome.what)
   if outcome.reached then
     fs.remove(path)
   else
-    state.note(
-      path,
-      { what = outcome.what, session = session.id, time = clock.iso(), reason = outcome.reason }
-    )
+    state.note(path, {
+      what = outcome.what,
+      session = session.id,
+      time = clock.iso(),
+      reason = outcome.reason,
+      transient = outcome.transient,
+    })
   end
 end
 
@@ -41,7 +48,11 @@ end
 ---@return Undelivered[]
 function deliveries.failed(project)
   return tables.map(deliveries.KINDS, function(what)
-    return state.read(path_of(project.root, what))
+    local path = path_of(project.root, what)
+    if math.abs(clock.now() - (fs.modified_at(path) or 0)) > KEPT_MS then
+      return nil
+    end
+    return state.read(path)
   end)
 end
 

@@ -36,6 +36,7 @@ end
 
 local UNDELIVERED_REMEDY = "Update Watchkeep: this DSH may be newer than it knows. Otherwise look for "
   .. "a plugin that drops messages or runtime context. The next delivery that arrives clears this."
+local TRANSIENT_REMEDY = "That was one request. The next delivery that arrives clears this."
 
 ---@type Health
 return {
@@ -72,10 +73,11 @@ return {
       return { problem = problem, remedy = remedy, advice = true }
     end)
     for _, failed in ipairs(deliveries.failed(project)) do
-      table.insert(
-        findings,
-        { problem = describe_undelivered(failed), remedy = UNDELIVERED_REMEDY }
-      )
+      table.insert(findings, {
+        problem = describe_undelivered(failed),
+        remedy = failed.transient and TRANSIENT_REMEDY or UNDELIVERED_REMEDY,
+        advice = failed.transient,
+      })
     end
     return findings
   end,

@@ -94,7 +94,13 @@ return {
       end,
     },
     ["session/delivery"] = {
-      params = { session = "session", what = "string", reached = "boolean", reason = "string?" },
+      params = {
+        session = "session",
+        what = "string",
+        reached = "boolean",
+        reason = "string?",
+        transient = "boolean?",
+      },
       run = function(params, session)
         if not tables.set(deliveries.KINDS)[params.what] then
           failure.usage("what must be memory or notices")

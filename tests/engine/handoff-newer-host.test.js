@@ -5,6 +5,7 @@ import { randomUUID } from 'node:crypto'
 import { EventEmitter } from 'node:events'
 import { test } from 'node:test'
 import { setImmediate } from 'node:timers/promises'
+import { answerPage } from '../../bridge/host.js'
 import * as plugin from '../../bridge/index.js'
 import * as archive from '../../bridge/stages/archive.js'
 import * as handoff from '../../bridge/stages/handoff.js'
@@ -309,4 +310,13 @@ test('a missing feature turns off only what needs it, and /context names it', as
   assert.match((await lacking())[1], /session API/)
   assert.match((await command('handoff')).text, /lacks a session API/)
   assert.equal((await command('session-log')).kind, 'success')
+})
+
+test("the card's data goes only to the owner, where the host names the caller", async () => {
+  let handler
+  const connection = { rpc: { handle: (_channel, given) => (handler = given) } }
+  answerPage({ get: () => connection }, '/watchkeep', async () => 'card')
+  const callAs = kind => handler('card', {}, undefined, { principal: { kind } })
+  assert.deepEqual(await callAs('owner'), { ok: true, value: 'card' })
+  await assert.rejects(callAs('guest'), /only for the owner/)
 })

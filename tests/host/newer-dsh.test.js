@@ -1,10 +1,13 @@
 // The plugin in the real DSH, made to behave as its later releases do. Each begins with an upgrade.
 import assert from 'node:assert/strict'
+import fs from 'node:fs'
+import { createRequire } from 'node:module'
 import path from 'node:path'
 import { test } from 'node:test'
+import { pathToFileURL } from 'node:url'
 import { migrationRefusal } from '../fixtures/newer-dsh/sources.js'
 import { inside } from '../support/handoff.js'
-import { repository, startHost, succeeded, until } from '../support/index.js'
+import { createHost, repository, startHost, succeeded, until } from '../support/index.js'
 import { extendsPrevious, memory } from '../support/memory.js'
 import { listedIn, noticesIn, reads, rowPatch, textOf } from '../support/notices.js'
 import { readArchive } from '../support/session-logs.js'
@@ -179,11 +182,17 @@ for (const [release, format] of [
     await t.test('every request around a compaction has the memory once', async () => {
       const full = await host.web.createSession()
       model.script('x '.repeat(20_000), { text: 'y '.repeat(20_000), promptTokens: 45_000 })
-      for (const said of ['One.', 'Two.', 'Three.', 'Four.']) await turn(full, said)
+      await turn(full, 'One.')
+      await memory(sandbox, 'add', 'Mulch in May.')
+      for (const said of ['Two.', 'Three.', 'Four.']) await turn(full, said)
       assert.ok(model.of('compaction').length > 0)
       assert.deepEqual(
         requestsOf(full).map(request => timesIn(request, FACT)),
         [1, 1, 1, 1],
+      )
+      assert.deepEqual(
+        requestsOf(full).map(request => timesIn(request, 'Mulch in May.')),
+        [0, 1, 1, 1],
       )
     })
 
@@ -208,6 +217,23 @@ for (const [release, format] of [
     })
   })
 }
+
+test("a linked plugin takes the host's schema library, not an older one above its folder", async t => {
+  const { sandbox, home } = await createHost(t, { release: '0.1.7', profiles: [] })
+  const library = path.dirname(
+    createRequire(fs.realpathSync(home.script)).resolve('@deepseek-ai/schemastery/package.json'),
+  )
+  const scope = sandbox.path('node_modules/@deepseek-ai')
+  fs.cpSync(library, path.join(scope, 'schemastery'), { recursive: true })
+  fs.symlinkSync(path.join(library, '../cosmokit'), path.join(scope, 'cosmokit'))
+  fs.cpSync(path.join(repository, 'bridge/host.js'), sandbox.path('host.mjs'))
+  const probe = `import { editableConfig } from './host.mjs'
+    console.log(editableConfig(['model'])?.dict.model.meta.volatile)`
+  sandbox.write('probe.mjs', probe)
+  const layer = `${pathToFileURL(repository)}/tests/fixtures/newer-dsh/preload.js?0.1.7`
+  const args = ['--import', layer, '--import', './probe.mjs', home.script, '--version']
+  assert.match(succeeded(await sandbox.exec(process.execPath, args)).stdout, /^true\n/)
+})
 
 test('what only 0.2.3 does', async t => {
   const { sandbox, model, web, turn, handOff } = await startGarden(t, '0.2.3')
