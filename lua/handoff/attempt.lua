@@ -48,8 +48,6 @@ local TOO_LARGE = "a new session would start too near its own threshold: its fir
 local ALL_KEPT = "there is nothing to summarise: the whole conversation fits in the part that is "
   .. "kept. To summarise it all, use /handoff keep 0"
 
-attempt.document_path = file.path
-
 ---@param outcome string
 ---@param reason string
 ---@return HandoffOutcome

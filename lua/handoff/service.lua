@@ -1,7 +1,7 @@
-local attempt = require("handoff.attempt")
 local configure = require("handoff.configure")
 local errors = require("project.errors")
 local failure = require("base.failure")
+local file = require("handoff.file")
 local machine = require("handoff.machine")
 local redact = require("redact")
 local status = require("handoff.status")
@@ -26,7 +26,7 @@ local function hand_off(session)
   elseif result.outcome ~= "done" then
     failure.raise("No handoff: %s", result.reason)
   end
-  return ("Handed off to %s\nSummary: %s"):format(result.child, attempt.document_path(project))
+  return ("Handed off to %s\nSummary: %s"):format(result.child, file.path(project))
     .. redact.caveat(project)
 end
 
