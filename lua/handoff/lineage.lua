@@ -42,10 +42,11 @@ end
 ---@param handoff Message
 ---@return Lineage
 function lineage.of(handoff)
-  if handoff.source.version then
-    return handoff.source
+  local source = handoff.source or {}
+  if source.version then
+    return source
   end
-  return state.read(path_of(handoff.text)) or handoff.source
+  return state.read(path_of(handoff.text)) or source
 end
 
 return lineage

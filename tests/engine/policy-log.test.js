@@ -98,7 +98,8 @@ test('redaction fails closed, and status says why', async t => {
     ['has a malformed pattern', 'return { "ACME[%d" }', /has a \[ without its \]/, true],
     ['has a regular expression', 'return { [[ACME%-\\d+]] }', /regular expression/, true],
     ['has a bare dash', 'return { "ACME-%x+" }', /write %- for a dash/, true],
-    ['overruns', 'return { ("a*"):rep(30) .. "b" }', /more than 250 ms/, true],
+    // On a starved machine the clock stops it before its processor time does.
+    ['overruns', 'return { ("a*"):rep(30) .. "b" }', /more than 250 ms|not answer in time/, true],
   ]
   for (const [state, source, why, approved] of cases) {
     await t.test(`while redact.lua ${state}`, async t => {
