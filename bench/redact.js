@@ -37,6 +37,7 @@ const TEXTS = {
   'Unclosed quotes': ['', `token='"secret=\\"key=\`(`],
   'Unclosed key blocks': ['', '-----BEGIN PRIVATE KEY-----\n'],
   'Base64 with no end': ['PRIVATE KEY\n', `${'Ab1/'.repeat(16)}\n`],
+  'Ids among keywords': ['', 'token id=q7Xk2Lm9Zr4Tb8Wn3Vc6 '],
   Prefixes: ['', 'eyJ-sk-hf_-xoxb'],
   Addresses: ['', 'a://b:c'],
   Commands: ['', 'mysql curl login echo '],

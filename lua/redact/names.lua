@@ -8,7 +8,7 @@ local names = {}
 names.CLUES = {
   "pass", "pw", "psw", "psk", "pepper", "secret", "token", "key", "auth", "cred", "cookie", "session",
   "sessid", "seed", "salt", "signature", "mnemonic", "hmac", "bearer", "jwt", "webhook", "_sk",
-  "_pin", "pin=", "pin:", "pin =", 'pin"', "pincode", "pin_", "sig=", "sid=", "_pat=", "_pat:",
+  "sk=", "sk =", "sk:", "_pin", "pin=", "pin:", "pin =", 'pin"', "pincode", "pin_", "sig=", "sid=", "_pat=", "_pat:",
   "access_code", "recovery_code", "backup_code",
 }
 
@@ -26,16 +26,20 @@ local INNOCENT = [=[
       |len|length|size|count|limit|ttl|timeout|expir[a-z]+|lifetime|age|at|time|date|days|seconds|ms
       |policy|pattern|regexp?|rules?|label|placeholder|hint|prompt|message|msg|error|title|field
       |column|param|prefix|suffix|algo|algorithm|method|mode|provider|class|version|enabled|required
-      |hash|hashed|hasher|digest|fingerprint|checksum|sha|md|rounds|iterations|chars|charset|alphabet
+      |hash|hashed|hashers?|validators?|digest|fingerprint|checksum|sha|md|rounds|iterations|chars|charset|alphabet
       |address|addr|issuer|audience|scopes?|alias|user|username|email|domain|region|stdin|command
-      |cmd|encoder|encoding|template|selector|usage|budget|index|commit|etag|by ) _ (?:\d+_)? \z
+      |cmd|encoder|encoding|template|selector|usage|budget|index|commit|etag|by
+      |within|input|box|btn|button|locator|screen|route ) _ (?:\d+_)? \z
   | _ (?: public|pub|publishable|site|redacted|idempotency|cache|partition|sort
-      |foreign|object|row|lookup|routing|dedupe?|translation|host|page|continuation|cursor|pagination|sync|recv|socket
+      |foreign|header|object|row|lookup|routing|dedupe?|translation|host|page
+      |continuation|cursor|pagination|sync|recv|socket|next
       |[be]os|pad|unk|sep|cls|mask|stop|design|color|cancel|cancellation )
     _ (?: key|token ) s? _ \z
+  | \A _ default_key _ \z
   | _ (?: hashed_password | public_key_token | (?:existing|pull)_secrets? ) _ \z
   | _ (?: first|second|next|last|render|single|multi|proxy|fastcgi|uwsgi|grpc|low|high|band|tests?
       |should|must|num|compiler|shadow|boarding ) _ pass _ \z
+  | _ (?: by|com|encom|sur|tres|over|under|sub|render|multi|low|high|band|ask|get ) pass _ \z
   | _ (?: (?:input|output|prompt|completion|total|max|min|num|cached|reasoning|special)_tokens?
       | tokeniz[a-z]+ | keywords? | authors? | keyboard ) _
 ]=]
@@ -43,7 +47,7 @@ local INNOCENT = [=[
 -- A name that begins so is more often a flag, a message or a getter.
 local INDIRECT =
   [=[ \A _ (?: is|has|show|hide|use|enable|allow|ask|prompt|forgot|change|invalid|wrong
-  |missing|min|max|err|error|label|btn|field|enter|no|get|read|load|fetch|find|need|needs ) _ ]=]
+  |missing|min|max|err|error|label|btn|field|enter|hint|no|get|read|load|fetch|find|need|needs ) _ ]=]
 
 ---The first to match gives the kind.
 ---@type { kind: SecretKind, word: string }[]
@@ -55,21 +59,24 @@ local KINDS = {
   { kind = "guess", word = [=[ \A_ (?: auth | creds? | credentials ) ]=] },
   {
     kind = "password",
-    word = [=[ pass_?(?:word|code)s? | passwd | passwort | ps?wd | _psw | _psk | masterauth
-      | _pepper | _key_material
+    word = [=[ pass_?(?:word|code) | passwd | passwort | ps?wd | _psw | _psk | masterauth
+      | _ (?: wifi|wpa|wep|wlan ) _key | _erlang_cookie | _pepper | _key_material
       | (?: _|db|ssh|store|key|user|admin|root|smtp|require|ftp|sql|redis|mail|bind|wifi ) (?:pass|pw)
       | secret (?:_?(?:access_)?key)? | _redis(?:cli)?_auth ]=],
   },
   {
     kind = "token",
-    word = [=[ token | authorization | _bearer | _jwt | _pat | _credential | _secrets
+    word = [=[ token | \A _x_ [a-z_]+ _key | authorization | _bearer | _jwt | _pat | _credential | _secrets
       | (?: api|app|application|access|account|auth|admin|client|consumer|master|private|priv|shared
         |sign|signing|signature|encrypt|encryption|decryption|crypto|cipher|aes|hmac|jwt|licen[cs]e|subscription
         |session|cookie|service|role|server|deploy|integration|webhook|fernet|unseal|recovery|preshared|sas|mch
         |functions?|ingest|activation|product|security ) _? (?:v_\d_)? keys? ]=],
   },
   { kind = "pin", word = [=[ _pin (?:_?code)? | _(?:access|recovery|backup|auth)_codes? ]=] },
-  { kind = "guess", word = [=[ _auth | _creds? | _credentials ]=] },
+  {
+    kind = "guess",
+    word = [=[ _auth | _creds? | _credentials | pass | passwords | _salt | [a-z]{3}pw ]=],
+  },
   { kind = "opaque", word = [=[ \A_ keys? | _sig | _signature | _session | _seed ]=] },
   {
     kind = "key",

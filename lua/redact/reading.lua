@@ -11,6 +11,9 @@ local LONG_RUN = ("[%w+/]"):rep(SHORTEST_RANDOM)
 local CONSONANTS = ("[^aeiouy]"):rep(5)
 -- Identifiers are nearly all words. Of a random string, about a third passes for them.
 local MOST_READABLE = 0.6
+local SHORTEST_NOISE = 32
+local FEWEST_NOISE_SYMBOLS = 10 -- different ones
+local LOWER_CASE_WORD = ("%l"):rep(7)
 
 ---@param word string in lower case
 ---@return boolean
@@ -46,6 +49,22 @@ function reading.is_random(value)
     end
   end
   return value:find(LONG_RUN) ~= nil and readable < length * MOST_READABLE
+end
+
+---Drawn from the whole keyboard, as WordPress's salts are, so that a part may look like anything.
+---@param value string
+---@return boolean
+function reading.is_noise(value)
+  if #value < SHORTEST_NOISE or value:find(LOWER_CASE_WORD) or not value:find("%u") then
+    return false
+  end
+  local seen, symbols = {}, 0
+  for symbol in value:gmatch("%p") do
+    if not seen[symbol] then
+      seen[symbol], symbols = true, symbols + 1
+    end
+  end
+  return symbols >= FEWEST_NOISE_SYMBOLS
 end
 
 ---@param value string

@@ -7,6 +7,8 @@ local expression = require("redact.expression")
 ---Candidate). It must not fail after an unbounded scan that its next attempt would repeat.
 ---@class Part
 ---@field pattern string in the dialect of redact.expression
+---@field after? string a pattern that the text just before the value has to match
+---@field unless? string one that it must not match
 ---@field kind? SecretKind without it, the captured name tells
 ---@field place? Place
 ---@field marker? string
@@ -24,7 +26,7 @@ local expression = require("redact.expression")
 ---@field private rules Rule[]
 ---@field private clues Clues
 ---@field private fragments table<Part, table<string, string>>
----@field private compiled table<Part, Regex>
+---@field private compiled table<Part, table<string, Regex>> by pattern
 local Scanner = {}
 Scanner.__index = Scanner
 
@@ -34,6 +36,8 @@ local MARKER = "[redacted]"
 local MAX_RESCANS = 32
 -- A replacement can bring another secret into a rule's reach. Only a contrived text needs more.
 local MAX_PASSES = 12
+-- How much of the text before a value `after` and `unless` read.
+local CONTEXT_BYTES = 160
 
 ---@param sets RuleSet[] in the order that they apply
 ---@return Scanner
@@ -47,6 +51,33 @@ function Scanner.new(sets)
   end
   local scanner = { rules = rules, clues = Clues.new(rules), fragments = fragments, compiled = {} }
   return setmetatable(scanner, Scanner)
+end
+
+---@private
+---@param rule Part
+---@param pattern string one of the rule's
+---@return Regex regex compiled on first use
+function Scanner:regex(rule, pattern)
+  local compiled = self.compiled[rule] or {}
+  self.compiled[rule] = compiled
+  compiled[pattern] = compiled[pattern] or expression.compile(pattern, self.fragments[rule])
+  return compiled[pattern]
+end
+
+---@private
+---@param rule Part
+---@param source string
+---@param start integer of the value
+---@return boolean
+function Scanner:fits_context(rule, source, start)
+  if not rule.after and not rule.unless then
+    return true
+  end
+  local context = source:sub(math.max(1, start - CONTEXT_BYTES), start - 1)
+  if rule.after and not self:regex(rule, rule.after):test(context) then
+    return false
+  end
+  return not (rule.unless and self:regex(rule, rule.unless):test(context))
 end
 
 ---@private
@@ -73,8 +104,7 @@ end
 ---@param name? string that of the block which `source` is
 ---@return string
 function Scanner:apply(rule, source, stretches, name)
-  local pattern = self.compiled[rule] or expression.compile(rule.pattern, self.fragments[rule])
-  self.compiled[rule] = pattern
+  local pattern = self:regex(rule, rule.pattern)
   local parts, copied, from, allowance = {}, 0, 1, MAX_RESCANS * #source
   local stretch = 1
   while stretches[stretch] do
@@ -84,7 +114,12 @@ function Scanner:apply(rule, source, stretches, name)
       groups.name = groups.name or name
       local found = groups.block or groups.quoted or groups.bare
       local start = starts.block or starts.quoted or starts.bare
-      local replacement = allowance < 0 and MARKER or self:replacement(rule, groups)
+      local replacement
+      if allowance < 0 then
+        replacement = MARKER
+      elseif self:fits_context(rule, source, start) then
+        replacement = self:replacement(rule, groups)
+      end
       if replacement then
         table.insert(parts, source:sub(copied + 1, start - 1))
         table.insert(parts, replacement)

@@ -84,15 +84,23 @@ shapes.TERM = [=[
 
 -- A version, date, quantity, ticket, mail address or the like.
 shapes.TECHNICAL = [=[ \A (?:
-    [v^~>=]*+ \d++ (?: [.:/,-] \d++ )++ (?: [TZ+-] [\w:.+-]*+ )?
+    (?! [\d-]{40} ) [v^~>=]*+ \d++ (?: [.:/,-] \d++ )++ (?: [TZ+-] [\w:.+-]*+ )?
   | \d++ (?: -[a-z-]++ | (?i: st|nd|rd|th|m?s|secs?|m|mins?|h|hrs?|d|days?|[kmg]i?b?|bits?|bytes?|px|x ) | [%+] )
-  | (?: [A-Z]{2,10}- | [\[(]? \# | (?i:rfc|pr|cve|iso|sp)[\#-]? ) \d[\d-]*+ (?: [A-Z] | \]\(.* )?
+  | \d++ \. (?: second|minute|hour|day|week|month|year ) s? | (?: \d++ [dhms] ){2,}+ | PT? \d++ [DHMS]
+  | (?: [A-Z]{2,10}[-_] | [\[(]? \# | (?i:rfc|pr|cve|iso|sp|issue|bug|error)[\#-]? ) \d[\d-]*+ (?: [A-Z] | \]\(.* )?
   | 0x [[:xdigit:]]{1,8}+ [uUlL]*+ | \# [[:xdigit:]]{6}
   | [\w/@-]+ @ \d++ \. \d .* | [A-Za-z]++ \$ \d
   | [\w.+-]++ @ [a-z][a-z\d-]*+ (?: \.[a-z]{2,}+ )++
   | [a-z]{2} - [a-z]++ - \d | [\w.-]++ : \d{2,5} | \d{1,5} : \d{1,5} | [a-z_]++ = \d++
   | [a-z_]++ (?: [.:] (?: [a-z_]++ | \d++ ) ){2,}+
 ) \z ]=]
+
+-- It picks a field of a page, in CSS or XPath.
+shapes.SELECTOR =
+  [=[ \A (?: [\#.] [A-Za-z_-]*? (?i: pass|pwd|token|secret|key ) [A-Za-z_-]*+ \z | // [\w*]++ \[ ) ]=]
+
+-- GraphQL's type of a last parameter.
+shapes.TYPE = [=[ \A [A-Z][A-Za-z]++ ! \) [:{]? \z ]=]
 
 -- A pattern for passwords.
 shapes.PATTERN =
@@ -111,7 +119,9 @@ shapes.MESSAGE =
   [=[ \A [A-Z] (?! [a-z]*+ (?: \x20 [A-Z][a-z]*+ ){2,}+ \z ) \D*+ \z | [.:?] \s*+ \z ]=]
 
 -- A field's label in another language.
-shapes.LABEL = [=[ \A (?: [A-Z][a-z]*+ [\xC3-\xC5] [a-z\x80-\xFF]*+ \z
+shapes.LABEL = [=[ \A (?: (?![a-z]) [A-Za-z\x20'-]*+ [\xC3-\xC5\xE1] [A-Za-z\x20'?\x80-\xFF-]*+ \z
+  | (?: Password|Passwort|Kennwort|Wachtwoord|Senha|Palavra-passe|Clave|Contrasenya|Parola|Parole|Salasana
+    |Passord|Adgangskode|Heslo|Geslo|Lozinka|Parool|Sandi|Geheimnis ) (?: \x20 [a-z]++ )? \z
   | (?! .*? [A-Za-z\d]{6} ) .*? (?: [\xE3-\xEF] | (?: [\xCE-\xDB][\x80-\xBF] ){3} ) ) ]=]
 
 return shapes

@@ -32,7 +32,7 @@ local values = {}
 local SHORTEST = 4
 local SHORTEST_GUESS = 6
 local SHORTEST_TOKEN = 8
-local LONG_KEY = 20 -- so long that it need hold no digit
+local LONG_KEY = 16 -- so long that it need hold no digit
 local SHORTEST_COUNTER = 12 -- digits; fewer may be a count of tokens
 local SHORTEST_MNEMONIC = 12 -- words
 -- The start of a long value tells what it is.
@@ -181,7 +181,9 @@ end
 ---@return boolean
 local function is_code(value, candidate)
   if candidate.quoted then
-    return matches(shapes.SEQUEL, value)
+    return matches(shapes.SEQUEL, value) or matches(shapes.SELECTOR, value)
+  elseif matches(shapes.TYPE, value) then
+    return true
   elseif not matches(shapes.CALL, value) then
     return false
   end
@@ -193,13 +195,19 @@ local function is_code(value, candidate)
   return true
 end
 
----As in `PASSWORD = "password"` and `GRANT_REFRESH_TOKEN = "refresh_token"`.
+---As in `PASSWORD = "password"` and `HEADER_API_KEY = "X-Api-Key"`.
 ---@param value string
----@param name string
+---@param candidate Candidate
 ---@return boolean
-local function repeats_name(value, name)
-  local said, named = names.words(value), names.words(name)
-  return said == named or (said:find("%a_%a") ~= nil and named:sub(-#said) == said)
+local function repeats_name(value, candidate)
+  local said, named = names.words(value), names.words(candidate.name)
+  if said == named or (said:find("%a_%a") and named:sub(-#said) == said) then
+    return true
+  elseif is_variable_setting(candidate) or value:find("[^%a_./:-]") or said:find("_secret_") then
+    return false -- `dev-secret-key` is a poor secret, but it is one
+  end
+  local ending = named:match("_%a+_%a+_$")
+  return ending ~= nil and said:find(ending, 1, true) ~= nil
 end
 
 ---@param value string
@@ -212,7 +220,7 @@ local function is_stand_in(value, candidate)
     or matches(shapes.LOCATION, value)
     or matches(shapes.PATTERN, value)
     or is_code(value, candidate)
-    or candidate.name ~= nil and repeats_name(value, candidate.name)
+    or candidate.name ~= nil and repeats_name(value, candidate)
 end
 
 ---@param value string
@@ -241,6 +249,8 @@ function values.is_secret(rule, candidate)
     return false
   elseif kind == "format" then
     return not matches(shapes.MASKED, value)
+  elseif candidate.quoted and reading.is_noise(value) then
+    return not matches(shapes.PATTERN, value)
   elseif is_stand_in(value, candidate) then
     return false
   elseif kind == "key" or kind == "opaque" then

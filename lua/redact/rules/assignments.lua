@@ -14,7 +14,7 @@ local FRAGMENTS = {
   WRAPPER = [=[ (?: (?: new\x20 )? (?: \[\]byte | String(?:::from)? | Some
     | Secret(?:Str|String|::new)? | Buffer\.from
   | (?:Encoding\.\w++\.GetB|b)ytes | str | sensitive | base64encode | (?:aws|pulumi)\.\w++ |
-  (?:ptr|to)\.\w++ | PASSWORD | crypt | (?i:md5) ) \( | \(\s*+ )? ]=],
+  (?:ptr|to)\.\w++ | PASSWORD | b?crypt | Hash::make | (?i:md5) ) \( | \(\s*+ )? ]=],
 }
 
 ---@type RuleSet
@@ -60,10 +60,10 @@ return {
     pattern = [=[ {NAME} : (?<block> (?: \r?\n \x20*+ -\x20 [^\s:]++ $ )++ ) ]=],
     each = { { pattern = [=[ -\x20 {VALUE} ]=], place = "text" } },
   },
-  -- The general form. In an ARN, `:secret:` is followed by a name.
+  -- The general form. In an ARN, `:secret:` is followed by a name, and a public key is no secret.
   {
     clues = names.CLUES,
-    pattern = [=[ (?! (?<=\d:) secret: ) {NAME} {CLOSED} {TYPE} {SIGN}
+    pattern = [=[ (?! (?<=\d:) secret: | (?<=[Pp]ublic\x20) [Kk]ey: ) {NAME} {CLOSED} {TYPE} {SIGN}
       (?: \r?\n [ \t]*+ (?= ["'] .{1,400}? ["'] [,;]? $ ) )? {WRAPPER}
       (?: (?<=[\s:=]) (?: (?i: Bearer | Basic | Token ) | !!\w++ | &\w++ (?=\x20\S++$) ) \x20 )? {VALUE} ]=],
   },

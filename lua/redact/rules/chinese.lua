@@ -1,24 +1,26 @@
 -- Chinese sentences, where a value needs no space around it.
 
 local FRAGMENTS = {
-  PASSWORD = [=[ 密码 | 密碼 | 口令 | 授权码 | 提取码 | 访问码 | 暗号
+  PASSWORD = [=[ 密码 | 密碼 | 口令 | 授权码 | 提取码 | 访问码 | 解压码 | 暗号
     | {START} (?i: password | passwd | pwd | pin\x20?码 ) (?= \x20? {HAN} ) ]=],
   KEY = [=[ 密钥 | 秘钥 | 金鑰 | 密鑰 | 私钥 | 令牌 | 凭证 | 凭据 | 激活码
-    | (?<!redacted-) (?i: token | secret | key | cookie | {START}sk ) (?= \x20? [\xE4-\xE9\xEF] ) ]=],
+    | (?<!redacted-) (?i: token | secret | key | cookie | auth | {START}sk ) (?= \x20? [\xE4-\xE9\xEF] ) ]=],
   USER = [=[ 账号 | 帐号 | 账户 | 用户名? ]=],
   -- 是, 已改为, 就用, a colon
   IS = [=[ (?: （ (?:{HAN}|[\w\x20]){1,12} ） | {QUOTE} | \*\* )? \x20?
     (?: 已 | 经 | 被 | 就(?!用) | 都 | 也 | 还 | 仍 | 然 | 均 | 先(?!用) | 我 | 默认 | 暂 | 时 | 临 | 统一 | 现在 | 目前
       | 应该 | 好像 | 一直 | 如下 | 用的 | 分别 | 修 | 更 | 改 | 新 | 设 | 置 | 定 | 重 | 换 | 变 | 初始化 | 值 ){0,8}+
     (?: (?: 是 | 为 | 為 | 成 | 填 | 就用 | 先用 ) 了? \x20? (?: [:=] | ： )? | [:=] | ： | ＝ ) {SPACE}*+ ]=],
-  -- Words on the way to a value, unless they tell of a place, a means or a digest.
+  -- Words on the way to a value, unless they tell of a place, a means, a digest or, with 的, another thing.
   GAP = [=[ (?: (?! 在 | 于 | 见 | 使用 | 采用 | 通过 | 由 | 提交 | 哈希 | 指纹 | 公钥 | 强度 | 策略 | 规则 | 模块 | 输入框 | 字段
-      | 接口 | 页 | 校验 | 加密 | 算法 | 功能 | 管理 | 库 ) {HAN} | 在这 | — | ， | ： | （ | ） | \x20\| | : ){0,16}+
+      | 接口 | 页 | 校验 | 加密 | 算法 | 功能 | 管理 | 库 | 错误 | 模板 | 版本
+      | 的 (?! 值 | 明文 | 话 | 那 | 这 ) {HAN}{2,8}? (?: 是 | 为 ) ) {HAN}
+      | 在这 | — | ， | ： | （ | ） | \x20\| | : ){0,16}+
     \s{0,4}+ ]=],
 }
 
 -- stylua: ignore
-local PASSWORDS = { "密码", "密碼", "口令", "授权码", "提取码", "访问码", "暗号", "passw", "pwd", "pin码", "pin 码" }
+local PASSWORDS = { "密码", "密碼", "口令", "授权码", "提取码", "访问码", "解压码", "暗号", "passw", "pwd", "pin码", "pin 码" }
 local KEYS = {
   "钥",
   "鑰",
@@ -31,6 +33,7 @@ local KEYS = {
   "key",
   "cookie",
   "sk ",
+  "auth ",
 }
 local LOGINS = { "账号", "帐号", "账户", "账密", "登录", "用户名" }
 

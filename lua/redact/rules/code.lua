@@ -30,8 +30,9 @@ return {
   -- A fallback, a default, or a comparison.
   {
     clues = names.CLUES,
-    pattern = [=[ {NAME} ["']? [)\]]? (?:
-        \x20? (?: \|\| | \?\? | \?: | or | [=!]==? ) \x20?
+    pattern = [=[ {NAME} ["']? \]? ["']? \)? (?:
+        ,\x20with:\x20
+      | \x20? (?: \|\| | \?\? | \?: | or | [=!]==? ) \x20?
       | \.(?: unwrap_or(?:_else)? | orElse | getOrElse | default | fill | type | send_?[Kk]eys
       | [Ee]quals | toBe | toEqual ) \( (?:\|_\|\x20)?
       | (?: :\x20\w++ )? \x20=\x20 [\w.]{1,30}+ \( (?: default\x20?=\x20? )
@@ -45,8 +46,9 @@ return {
     place = "text",
   },
   {
-    clues = { "password(", "password '", 'password "' },
-    pattern = [=[ (?: \b(?:set|with)_?[Pp]assword\( | \.password\( | ^[\s+-]{0,40}+
+    clues = { "password(", "auth(", "password '", 'password "' },
+    pattern = [=[ (?: \b(?:set|with)_?[Pp]assword\( | \.password\( | (?i:[jr]edis) (?:\.|->) auth\(
+      | ^[\s+-]{0,40}+
       (?:store|key)?[Pp]assword\x20 ) {QUOTED} ]=],
     kind = "password",
   },
@@ -65,6 +67,27 @@ return {
       (?i:mysql\w{0,2})\.connect ) \( \s{0,40}+ {OTHER}{2} {QUOTED} ]=],
     kind = "password",
   },
+  -- As any later argument of a call that connects or encrypts, if it looks the part.
+  {
+    clues = {
+      "connect",
+      "bind",
+      "ftp",
+      "smtp",
+      "dial",
+      "database(",
+      "softAP(",
+      "certificate",
+      "_pw",
+      "user",
+      "crypt(",
+    },
+    pattern = [=[ , \x20? ["'] (?<quoted> [A-Za-z\d!@\#$%^&*]{6,60}+ ) ["'] [,)] ]=],
+    after = [=[ (?: (?i: connect(?:ion)? | _bind | ftp | smtp(?:_ssl)? | dialer | database | softAP
+      | certificate2? | _pw_set | (?:create|add)_?user | (?:en|de)crypt ) | [Uu]serManager\.\w++ ) \( [^()]*+ \z ]=],
+    kind = "guess",
+  },
+  { clues = { "{noop}" }, pattern = [=[ \{noop\} {BARE} ]=], kind = "password", place = "data" }, -- Spring
   {
     clues = { ".toCharArray(" },
     pattern = [=[ " (?<quoted> [^\s"]{1,100}+ ) " \.toCharArray\(\) \) ]=],
@@ -75,10 +98,10 @@ return {
     pattern = [=[ create_(?:super)?user \( {OTHER}{2} {QUOTED} ]=],
     kind = "password",
   },
-  -- A cipher's key, which Python and Go give as bytes.
+  -- A cipher's key, which Python and Go give as bytes, and Java as a constant.
   {
     clues = { "key" },
-    pattern = [=[ \b (?i:key) \x20 :?= \x20 (?: \[\]byte\( | b ) (["'])
+    pattern = [=[ \b (?: (?i:key) \x20 :?= \x20 (?: \[\]byte\( | b ) | KEY \x20=\x20 (?= " [A-Za-z]{0,30}+ \d ) ) (["'])
       (?<quoted> .{16} | .{24} | .{32} ) \g{-2} ]=],
     kind = "format",
   },
@@ -118,8 +141,8 @@ return {
   },
   -- A random string that is handed to a client's constructor.
   {
-    clues = { "new ", "client(", "api(", ".init(" },
-    pattern = [=[ (?: new \x20 [A-Z]\w{1,40}+ | [Cc]lient | Api | API | \.init ) \( {OTHER}? ["']
+    clues = { "new ", "client(", "api(", ".init(", ".begin(" },
+    pattern = [=[ (?: new \x20 [A-Z]\w{1,40}+ | [Cc]lient | Api | API | \.init | \.begin ) \( {OTHER}? ["']
       (?<quoted> [\w+/=-]{20,}+ ) ["'] ]=],
     kind = "opaque",
   },

@@ -8,7 +8,7 @@ local FLAGS = {
   { "7z rar unrar", [=[ -h?p ]=] },
   { "sshpass", [=[ (?<= sshpass\x20 ) -p {BLANK}? ]=] },
   { "login", [=[ -p (?: {BLANK} | = ) (?! \d{1,5}\b ) ]=] }, -- docker, podman, helm, az, oc, cf
-  { "mongo cqlsh nxc crackmapexec evil-winrm ncftp rabbitmqadmin beeline cypher-shell", [=[ -p
+  { "mongo cqlsh nxc crackmapexec evil-winrm ncftp rabbitmqadmin beeline cypher-shell altool", [=[ -p
     (?: {BLANK} | (?!ort) ) (?! \d{1,5}\b ) ]=] },
   { "redis-cli valkey-cli keydb-cli redis-benchmark", [=[ -a {BLANK} ]=] },
   { "sqlcmd bcp osql isql mosquitto_ ipmitool zip unzip", [=[ -P {BLANK}? ]=] },
@@ -17,7 +17,7 @@ local FLAGS = {
   { "ssh-keygen", [=[ -[NP] {BLANK} ]=] },
   { "openssl", [=[ -[kK] {BLANK} ]=] },
   { "snmpwalk snmpget", [=[ -[cAX] {BLANK} ]=] },
-  { "unlock-keychain create-keychain useradd usermod", [=[ -p {BLANK} ]=] },
+  { "unlock-keychain create-keychain useradd usermod certutil pihole", [=[ -p {BLANK} ]=] },
   { "curl http wget etcdctl", [=[ (?: -[sSLkfiv]*[uUa] | --(?:proxy-)?user | --auth )
     (?: {BLANK} | = )? [\w.@\\$-]*+ : (?!//) ]=] },
   { "smbclient rpcclient", [=[ (?: -U | --user= ) {BLANK}? ["']? [\w.@\\/-]++ % ]=] },
@@ -25,8 +25,11 @@ local FLAGS = {
   { "htpasswd", [=[ -[A-Za-z]*b[A-Za-z]*+ {BLANK} (?: -\w++ {BLANK} (?:\d++ {BLANK})? )*+
     (?: \S++ {BLANK} (?=\S++\x20[^\s|>]) )? \S++ {BLANK} ]=] },
   { "rabbitmqctl", [=[ (?: add_user | change_password ) {BLANK} \S++ {BLANK} ]=] },
-  { "mysqladmin nmcli", [=[ password {BLANK} ]=] },
+  { "mysqladmin nmcli", [=[ (?: password | [\w-]++ \.psk ) {BLANK} ]=] },
+  { "security", [=[ -P {BLANK} ]=] },
   { "xfreerdp cmdkey signtool", [=[ /p(?:ass)? [:\x20] ]=] },
+  { "schtasks netdom manage-bde slmgr", [=[ [/-] (?i: rp | ipk | p[do]? | password[do] ) [:\x20] ]=] },
+  { "hash-password rootpw", [=[ --plaintext {BLANK} ]=] },
   { "wpa_passphrase", [=[ (?<= wpa_passphrase\x20 ) (?: "[^"]{1,64}+" | \S++ ) {BLANK} ]=] },
   { "keyvault", [=[ --value {BLANK} ]=] },
   { "ansible-vault", [=[ encrypt_string {BLANK} ]=] },
@@ -45,10 +48,11 @@ local rules = {
       (?<quoted> (?: (?!\k<mark>) . ){1,200}+ ) ]=],
     kind = "password",
   },
-  -- Any program that takes a user and then a -p.
+  -- Any program that takes a user and then a -p. For MySQL's, the next word is the database.
   {
     clues = { " -u ", " -l ", "--user" },
     pattern = [=[ \x20 (?: -[uUl] | --user(?:name)? ) \x20 \S{1,100}+ {BLANK} -[pP] \x20 {ARGUMENT} ]=],
+    unless = [=[ (?: ^ | \x20 ) (?: mysql | mariadb ) [\w-]*+ \x20 - .*+ \z ]=],
     kind = "guess",
   },
   {
@@ -71,11 +75,11 @@ local rules = {
   },
   -- A password that is piped to the program that wants it.
   {
-    clues = { "-stdin", "sudo -S", "with-token", "passphrase-fd", "secret ", "kinit" },
+    clues = { "-stdin", "sudo -S", "with-token", "passphrase-fd", "secret ", "kinit", "cryptsetup" },
     pattern = [=[ \b (?:echo|printf) {BLANK} (?: -[ne] {BLANK} | ["']%s["'] {BLANK} )?
       {ARGUMENT} (*SKIP) {QUOTE}? \x20?\|
       .{0,200}? (?: -stdin | sudo\x20-S | --with-token | passphrase-fd
-      | secrets?\x20(?:create|set|put) | kinit ) ]=],
+      | secrets?\x20(?:create|set|put) | kinit | cryptsetup ) ]=],
     kind = "password",
     place = "data",
   },
@@ -96,6 +100,12 @@ local rules = {
     pattern = [=[ \b (?i: net \x20 (?: user \x20 \S++ | use {OPTIONS} /user:\S++ ) ) \x20 (?!/)
       {ARGUMENT} ]=],
     kind = "guess",
+  },
+  {
+    clues = { "net user" },
+    pattern = [=[ \b (?i: net \x20 user \x20 \S{1,64}+ \x20 (?!/) {ARGUMENT} ["']? \x20 /add ) ]=],
+    kind = "password",
+    place = "data",
   },
   {
     clues = { "SecureString" },

@@ -109,11 +109,15 @@ return {
   },
   -- Lines of daemons' and routers' configuration.
   {
-    clues = { "pass", "masterauth", "rootpw", "bindpw", "psk", "secret" },
-    pattern = [=[ {LINE} (?: requirepass | masterauth | rootpw | bindpw | auth_pass | wpa-psk
-        | (?: enable | username \x20 \S++ (?: \x20privilege\x20\d++ )? ) \x20 (?:secret|password)
+    clues = { "pass", "auth", "rootpw", "bindpw", "psk", "secret", "key", "community", "MONITOR " },
+    pattern = [=[ {LINE} (?: requirepass | masterauth | rootpw | bindpw | auth_pass | wpa-psk | key-string
+        | r[ow]community6? | option \x20 key | sentinel \x20 auth-pass \x20 \S++
+        | ip \x20 ospf \x20 (?: authentication-key | message-digest-key \x20 \d++ \x20 md5 )
+        | MONITOR \x20 \S++ \x20 \d++ \x20 \S++
+        | (?: enable | user(?:name)? \x20 \S++ (?: \x20privilege\x20\d++ )? ) \x20 (?: secret | (?:insecure-)?password )
         (?: \x20\d )? )
-      {SPACE}++ (?: {QUOTED} | (?<bare> \S++ ) (?= {SPACE}*+ (?:$|\#) ) ) ]=],
+      {SPACE}++ (?: {QUOTED} | (?<bare> \S++ )
+      (?= {SPACE}*+ (?: $ | \# | \d++\. | (?: master|slave|primary|secondary|default ) \b ) ) ) ]=],
     kind = "password",
     place = "data",
   },

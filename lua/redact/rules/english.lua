@@ -2,7 +2,9 @@
 -- looks like a password, or is all that the sentence has left to say.
 
 local FRAGMENTS = {
-  PASSWORD = [=[ {START} (?i: pass(?:word|wd|phrase|code) | pwd? | p/w | pass (?= \x20is\x20 [A-Za-z]*+ \d )
+  PASSWORD = [=[ {START} (?<!=) (?i: pass(?:word|wd|phrase|code) | passwords (?=\x20are\x20both)
+    | pwd? | p/w
+    | pass (?= \x20is\x20 [A-Za-z]*+ \d | \x20 (?-i: [A-Z][a-z]{2,20}+ \d{2} ) )
     | (?: my | db | root | admin | wifi | user \x20 \S{1,40}+ (?:\x20and)? ) \x20 pass
     | (?: shared | client | signing | jwt | app | webhook | session ) \x20 secret ) \b (?![.-]\w) ]=],
   KEY = [=[ (?<! redacted- | page_ | sync_ | continuation_ ) {START}
@@ -14,17 +16,17 @@ local FRAGMENTS = {
     (?: \x20 [\w@'`/()-]++ (?:[.:]\w++)*+ ){1,7}? )? (?: \x20 \([^()\r\n]{1,40}+\) )? ]=],
   IS = [=[ (?: 's | ,? \x20 (?i: is | was | are | it's | (?:will|should|would)\x20be | becomes | remains
       | (?: (?:is|was|has\x20been|got) \x20 )? (?:now\x20)? (?:set|changed|reset|updated|rotated) \x20 to ) )
-    (?: \x20 (?: now | still | just | simply | currently | always | actually | probably | literally ) )?
+    (?: \x20 (?: both | now | still | just | simply | currently | always | actually | probably | literally ) )?
     (?: \x20?: )? \x20 ]=],
   COLON = [=[ (?:\*\*)? \x20?[:=] (?:\*\*)? \x20 | \x20 (?: - | – | — | -> | → ) \x20 ]=],
   -- Lets a pattern pass over plain words on its way to the value.
   MIXED = [=[ (?= ["'`] | \S{0,40}? [\d!@\#$%^&*] ) ]=],
   -- A word that few things but a password look like.
-  STRONG = [=[ (?= [A-Za-z\d]{1,30}+ [!@\#$%^&*] | [A-Z][a-z]{2,20}+ \d{2,4}+ (?!\w) )
+  STRONG = [=[ (?= [A-Za-z\d]{1,30}+ [!@\#$%^&*] | [A-Z][a-z]{2,20}+ \d{2,8}+ (?!\w) )
     (?= \S{0,40}? \d ) (?= \S{8} ) ]=],
   -- Words between a keyword and a random string, unless they say that it is something else.
   GAP = [=[ (?: (?! \b (?i: commit | sha\d* | hash | id | uuid | fingerprint | digest | checksum | request
-      | trace | public | session | build | in | at | by | since | rev | revision | version ) \b )
+      | trace | public | session | build | in | at | by | since | rev | revision | version | address | contract ) \b )
     (?: [A-Za-z\x20,:'()-] | — ) ){1,48}? (?<![\w-]) (?: \r?\n ){0,2} ["'`]? ]=],
 }
 
@@ -79,12 +81,13 @@ return {
     clues = PASSWORDS,
     pattern = [=[ {PASSWORD} {WHOSE} (?: \x20 (?: to | as | of | / ) \x20 | {COLON} | :\s{1,8} | ,?\x20 )
       {MIXED} {SAID} ]=],
+    unless = [=[ \x20for\x20 (?: user | account ) \x20 \z ]=],
     kind = "pin",
   },
   -- "The password had expired, so try hunter2."
   {
     clues = PASSWORDS,
-    pattern = [=[ {PASSWORD} [A-Za-z\x20,'?.-]{1,70}?
+    pattern = [=[ {PASSWORD} (?! \x20 (?: rule | policy | field | hash ) ) [A-Za-z\x20,'?.-]{1,70}?
       (?: \b (?: is | was | [Ii]t's | [Tt]ry | use | it\x20to | type | enter ) | : ) \x20 {MIXED} {SAID} ]=],
     kind = "guess",
   },
@@ -141,7 +144,7 @@ return {
   -- Many things are a key.
   {
     clues = { "key" },
-    pattern = [=[ (?<!redacted-) \b (?i:key) (?= \x20(?:is|for|to)\b | :\x20 | \x20[\w+/-]{20} )
+    pattern = [=[ (?<! redacted- | [Pp]ublic\x20 ) \b (?i:key) (?= \x20(?:is|for|to)\b | :\x20 | \x20[\w+/-]{20} )
       {GAP} {RANDOM} ]=],
     kind = "opaque",
   },

@@ -18,6 +18,7 @@ local FRAGMENTS = {
 local VENDORS = {
   { "[redacted-jwt]", "eyJ", [=[ eyJ [\w-]++ (*SKIP) \.[\w-]++ \.[\w-]++ (?: \.[\w-]{16,}+ \.[\w-]++ )? ]=] },
   { TOKEN, "eyJhdXRocyI6", [=[ eyJhdXRocyI6 [\w+/=]++ ]=] }, -- Docker's logins
+  { TOKEN, "eyJhIjoi", [=[ eyJhIjoi [\w+/=]{60,}+ ]=] }, -- Cloudflare's tunnels
   { KEY, "sk- pk- rk-", [=[ [spr]k- {NONAME} [\w-]{8,}+ (?: \.[\w-]{16,}+ )? ]=] },
   { KEY, "sk_ rk_", [=[ [sr]k_ (?: (?:live|test|prod)_ [A-Za-z\d]{8,}+
     | [A-Za-z\d]{24,}+ ) [\w-]*+ ]=] }, -- Stripe and others

@@ -18,9 +18,28 @@ return {
     kind = "key",
   },
   {
-    clues = { ":22", ":3306", ":5432", ":6379", ":27017", ":8080" },
+    clues = { ":22", ":1080", ":3128", ":3306", ":5432", ":6379", ":27017", ":8080" },
     pattern = [=[ (?<![\w/:@.-]) \w{1,40}+ : (?<bare> [^\s"'`/]{1,100} ) @ [\w.-]++ : \d{2,5} \b ]=],
     kind = "guess",
+  },
+  -- user:password with no address around it: after a mail server, and for Bundler.
+  {
+    clues = { "smtp", "mail", ":587", ":465", "bundle" },
+    pattern = [=[ (?<![^\s"'=]) [\w.@-]{1,64}+ : (?<bare> [^\s"'`/:]{4,100}+ ) (?= ["']? {SPACE}*+ (?: $ | \# ) ) ]=],
+    after = [=[ (?: ^ [+\[]? [\w-]++ (?: \.[\w-]++ ){2,}+ \]? (?: :\d++ )?
+      | bundle \x20 config \x20 .+ ) {SPACE}*+ ["']? [\w.@-]++ : \z ]=],
+    kind = "guess",
+  },
+  {
+    clues = { "BUNDLE_" },
+    pattern = [=[ \b BUNDLE_ [A-Z\d_]{1,80}? __ (?: COM|ORG|NET|IO|DEV ) [:=] \x20? (?! ["']? https?: ) {VALUE} ]=],
+    kind = "guess",
+  },
+  {
+    clues = { "stats auth", "ab -" }, -- HAProxy, ApacheBench
+    pattern = [=[ \b (?: stats \x20 auth | ab {OPTIONS} -[AP] ) {SPACE}++ [\w.@-]++ : {ARGUMENT} ]=],
+    kind = "password",
+    place = "data",
   },
   {
     clues = { "redis://", "rediss://" },
@@ -41,26 +60,43 @@ return {
     kind = "password",
     place = "data",
   },
-  -- Webhooks, whose address is the secret.
+  -- Webhooks and other addresses that are a secret in themselves.
   {
-    clues = { "hook" },
+    clues = { "hook", "hc-ping.com", "api.day.app", "ftqq.com", "infura.io", "alchemy.com" },
     pattern = [=[ (?: hooks\.slack\.com/ (?:services|workflows|triggers) | discord(?:app)?\.com/api/
       (?:v\d++/)? webhooks
         | (?: webhook\.office\.com | outlook\.office(?:365)?\.com ) /webhook(?:b2)?
         | /open-apis/bot/(?:v2/)?hook
-        | hooks\.zapier\.com/hooks/catch | hook\.\w++\.make\.com )
+        | hooks\.zapier\.com/hooks/catch | hook\.\w++\.make\.com
+        | hc-ping\.com | api\.day\.app | ftqq\.com | (?: infura\.io | alchemy\.com ) (?:/ws)? /v\d )
       / (?<bare> [\w@/-]{16,}+ ) ]=],
     kind = "key",
   },
   {
-    clues = { "hook", "/with/key/" },
-    pattern = [=[ / (?: (?:web)?hooks? | with/key ) / (?<bare> [\w-]{20,}+ (?: /[\w-]{16,}+ )? ) ]=],
+    clues = { "hook", "/key/", "/push/", "/heartbeat/", "/reset/", "/verify/", "/invite/" },
+    pattern = [=[ / (?: (?:web)?hooks? | with/key | push | heartbeat | reset | verify | invite ) /
+      (?<bare> [\w-]{16,}+ (?: /[\w-]{16,}+ )? ) ]=],
     kind = "opaque",
   },
   {
-    clues = { "infura.io", "alchemy.com" },
-    pattern = [=[ (?: infura\.io | alchemy\.com ) (?:/ws)? /v\d/ (?<bare> [\w-]{16,}+ ) ]=],
+    clues = { "rtmp" },
+    pattern = [=[ rtmps?:// [\w.:-]{1,100}+ / \w{1,20}+ / (?<bare> [\w-]{16,}+ ) ]=],
     kind = "key",
+  },
+  {
+    clues = { "gotify" },
+    pattern = [=[ gotifys?:// [\w.:-]{1,100}+ / (?<bare> [\w.-]{15} ) (?![\w.-]) ]=],
+    kind = "format",
+  },
+  -- Any random part of an address for notifications, as Apprise and Shoutrrr write them.
+  {
+    clues = { "pover:", "pushover:", "pbul:", "slack:", "discord:", "teams:", "bark:", "_url" },
+    pattern = [=[ (?: \b (?: pover | pushover | pbul | slack | discord | (?:ms)?teams | bark )
+        | (?i: (?: notif[a-z]{1,8}+ | webhook | apprise | shoutrrr ) _urls? ) ["':=\x20]{1,4}+ [a-z+]{2,20}+ )
+      :// (?<block> [^\s"'`]++ ) ]=],
+    each = {
+      { pattern = [=[ (?<![\w.-]) (?<bare> [\w.-]{9,}+ ) ]=], kind = "opaque" },
+    },
   },
   -- Query parameters that are secrets only there.
   {
