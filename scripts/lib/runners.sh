@@ -91,7 +91,7 @@ run_node() {
 }
 
 run_engine() {
-  need_packages strace tmux
+  need_packages strace tmux bubblewrap
   need_new_git
   need_node
   run_node "$@"
