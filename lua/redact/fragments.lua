@@ -16,6 +16,7 @@ return {
     ^ (?:\xEF\xBB\xBF)? (?: [ \t]{0,12}+ \d{1,7}+ (?:[:|\t]|→) )? [ \t+>\#-]*+
   ]=],
   HAN = [=[ [\xE4-\xE9][\x80-\xBF]{2} ]=],
+  BYTE = [=[ (?: \(byte\)\x20? )? (?: 0[xX][[:xdigit:]]{1,2}+ | -?[12]?\d\d?+ ) (?!\d) ]=],
   MARKER = [=[ \[redacted[a-z-]{0,12}\] ]=],
 
   -- A name that may be a secret's. redact.names decides.
@@ -73,6 +74,9 @@ return {
       | \x20 (?: \( | -\x20 | — | (?: and | but | if | so | for | on | at | btw | now | today | yesterday
         | until | unless | because | which | please ) \b ) ) ) (?<last>) )?
   ]=],
+  -- Ahead is a word that few things but a password look like.
+  CHOSEN = [=[ (?= [A-Za-z\d]{1,30}+ [!@\#$%^&*] | (?: [A-Z][a-z]{2,20}+ ){1,4}+ \d{2,8}+ (?!\w) )
+    (?= \S{0,40}? \d ) (?= \S{8} ) ]=],
   -- A word that is long and mixed enough to be worth judging as a key.
   RANDOM = [=[
     (?= [\w+/-]{0,40}? (?: \d | [A-Z][a-z]?[A-Z][a-z]?[A-Z] ) )

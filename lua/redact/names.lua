@@ -8,7 +8,7 @@ local names = {}
 names.CLUES = {
   "pass", "pw", "psw", "psk", "pepper", "secret", "token", "key", "auth", "cred", "cookie", "session",
   "sessid", "seed", "salt", "signature", "mnemonic", "hmac", "bearer", "jwt", "webhook", "_sk",
-  "sk=", "sk =", "sk:", "_pin", "pin=", "pin:", "pin =", 'pin"', "pincode", "pin_", "sig=", "sid=", "_pat=", "_pat:",
+  "sk=", "sk =", "sk:", "sk：", "_pin", "pin=", "pin:", "pin =", 'pin"', "pincode", "pin_", "sig=", "sid=", "_pat=", "_pat:",
   "access_code", "recovery_code", "backup_code",
 }
 
@@ -33,13 +33,14 @@ local INNOCENT = [=[
   | _ (?: public|pub|publishable|site|redacted|idempotency|cache|partition|sort
       |foreign|header|object|row|lookup|routing|dedupe?|translation|host|page
       |continuation|cursor|pagination|sync|recv|socket|next
-      |[be]os|pad|unk|sep|cls|mask|stop|design|color|cancel|cancellation )
-    _ (?: key|token ) s? _ \z
+      |[be]os|pad|unk|sep|cls|mask|stop|design|color|cancel|cancellation|dns|hot )
+    _? (?: key|token ) s? _ \z
   | \A _ default_key _ \z
   | _ (?: hashed_password | public_key_token | (?:existing|pull)_secrets? ) _ \z
-  | _ (?: first|second|next|last|render|single|multi|proxy|fastcgi|uwsgi|grpc|low|high|band|tests?
-      |should|must|num|compiler|shadow|boarding ) _ pass _ \z
-  | _ (?: by|com|encom|sur|tres|over|under|sub|render|multi|low|high|band|ask|get ) pass _ \z
+  | _ (?: first|second|next|last|render|single|multi|low|high|band|tests?
+      |should|must|num|compiler|shadow|boarding|one|two|pre|post|depth ) _? pass _ \z
+  | _ (?: proxy|fastcgi|uwsgi|grpc ) _ pass _ \z
+  | _ (?: by|com|encom|sur|tres|over|under|sub|ask|get|go|kee ) pass _ \z
   | _ (?: (?:input|output|prompt|completion|total|max|min|num|cached|reasoning|special)_tokens?
       | tokeniz[a-z]+ | keywords? | authors? | keyboard ) _
 ]=]
@@ -61,7 +62,7 @@ local KINDS = {
     kind = "password",
     word = [=[ pass_?(?:word|code) | passwd | passwort | ps?wd | _psw | _psk | masterauth
       | _ (?: wifi|wpa|wep|wlan ) _key | _erlang_cookie | _pepper | _key_material
-      | (?: _|db|ssh|store|key|user|admin|root|smtp|require|ftp|sql|redis|mail|bind|wifi ) (?:pass|pw)
+      | pass (?=_\z) | (?: _|db|ssh|store|key|user|admin|root|smtp|require|ftp|sql|redis|mail|bind|wifi ) (?:pass|pw)
       | secret (?:_?(?:access_)?key)? | _redis(?:cli)?_auth ]=],
   },
   {
@@ -80,7 +81,7 @@ local KINDS = {
   { kind = "opaque", word = [=[ \A_ keys? | _sig | _signature | _session | _seed ]=] },
   {
     kind = "key",
-    word = [=[ _keys? | _tokens | _salt | _sk | _hmac | _cookie | sess(?:ion)?id | _sid | _webhook ]=],
+    word = [=[ _keys? | key (?=_\z) | _tokens | _salt | _sk | _hmac | _cookie | sess(?:ion)?id | _sid | _webhook ]=],
   },
 }
 

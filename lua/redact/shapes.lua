@@ -9,10 +9,11 @@ shapes.REDACTED =
 shapes.REFERENCE = [=[
     \A (?: [A-Z][a-z]+\x20 )? (?:
         \\? \$ (?: [{(] | \d\z | env: | (?:[A-Z_][A-Z\d_]*+ | [A-Za-z_]++\d{0,3}) (?: \z | [-.\[/:] ) )
-      | %(?: \w+% | [sdvrq]\b | \( | \{ ) | \{\{ | \{% | <[%?] | \#\{ | \(\( | @[\w.]+@\z | __\w+__\z
+      | %(?: [\w.]+% | env\( | [sdvrq]\b | \( | \{ ) | \{\{ | \{% | <[%?] | \#\{ | \(\( | @[\w.]+@\z | __\w+__\z
       | \{ [\w.\[\]'"()\x20]*+ (?:![rs])? \}? \z | [:@*&] [a-z_-]++ \z | @\w+\.\w+\(
       | ! (?: !\w | Ref | Sub | GetAtt | ImportValue | vault | secret | (?i:env) | include | encrypted )
       | [\^~]? \d\d? \. \d++ \. \d++ (?: \z | -[a-z] ) | --[a-z] | \? [a-z]++ \z
+      | [a-z][\w.-]*+ : (?: \d++ \. \d [\w.-]*+ | \$\w++ ) \z | \( [A-Z][A-Z\d_]++ \)? \z
       | ENC[\[(] | \{cipher\} | AQICA
       | (?i: env|vault|op|ssm|arn|ref|secrets?|secretref|secretsmanager|keyring|file|sm|sha\d+ ) [:+]
     )
@@ -24,7 +25,7 @@ shapes.PLACEHOLDER = [=[ (?i)
     \A (?: [a-z]{1,10}\x20 )? (?:
         < (?: [a-z][a-z\x20_./:'-]*+ \d{0,3} [a-z\x20_-]*+ | {HAN}[^>]*+ ) >? \z
       | \[ [a-z\x20_-]++ \]? \z | \( [a-z\x20_-]++ \)? \z | &lt;
-      | [\W_]++ \z | x++ \z | n/a \z
+      | (?!{HAN}{3}) [\W_]++ \z | x++ \z | n/a \z
     )
   | \*{3} | (?<![a-z\d]) x{4,}+ (?![a-z\d]) | x{8} | [_-]xxx\z | \.\.\. (?: \w{0,4} \z | \s ) | …
   | •• | ●● | 0{8}-0{4}
@@ -66,6 +67,11 @@ shapes.PLAIN =
 shapes.NUMBERED =
   [=[ \A (?: [A-Za-z_.$]++ (?: \d\d?+ (?![a-z\d]) | (?=[!+-]) ) )++ [A-Za-z_.$]*+ (?: ! | [+-]\d++ )? \z ]=]
 shapes.VARIABLE = [=[ [.:>|?+=,;/\[({] | \A [A-Z]++ (?: _[A-Z]++ )++ \z ]=]
+shapes.JOINED = [=[ \A [A-Za-z]{2,}+ [._+] [A-Za-z]{3,}+ \z ]=]
+-- Words in a row, of which none speaks of secrets and the first is no home of settings.
+shapes.PHRASE = [=[ (?i) \A (?! .*? (?: pass | pw | secret | token | key | cred | auth ) )
+  (?! (?: env | vars? | local | data | process | config | settings | this | self ) [._] )
+  [a-z]{2,}+ (?: [\x20._+-] [a-z]++ )++ \z ]=]
 shapes.BOAST = [=[ \A (?: (?i: super | my_?secret ) | secret \z ) ]=]
 shapes.CONSTANT = [=[ \A [A-Z][A-Z\d]*+ (?: _[A-Z]++\d{0,2} )++ \z ]=]
 shapes.INFLECTED =
@@ -114,6 +120,9 @@ shapes.SEQUEL = [=[ \A (?: [ \t] | [,;)\]}+.] (?: .*? [\x20(] | .*? [+.,=:] \z |
 shapes.IDENTIFIER = [=[ [[:xdigit:]]{8} (?: -[[:xdigit:]]{4} ){3} - [[:xdigit:]]{12}
   | \A (?: (?: [a-z]++\d? [-_:] )* [[:xdigit:]]++ \z | sha\d++- | 0x[[:xdigit:]]{1,40}+ [uUlL]*+ \z ) ]=]
 
+-- A key's bytes as source code lists them, unless they are zeros or just count up.
+shapes.BYTES = [=[ \A (?! (?: (?:0x)? 0?\d , \s*+ ){4} ) (?: {BYTE} , \s*+ ){15} {BYTE} ]=]
+
 -- A sentence for a person, unlike a phrase In Title Case.
 shapes.MESSAGE =
   [=[ \A [A-Z] (?! [a-z]*+ (?: \x20 [A-Z][a-z]*+ ){2,}+ \z ) \D*+ \z | [.:?] \s*+ \z ]=]
@@ -123,5 +132,10 @@ shapes.LABEL = [=[ \A (?: (?![a-z]) [A-Za-z\x20'-]*+ [\xC3-\xC5\xE1] [A-Za-z\x20
   | (?: Password|Passwort|Kennwort|Wachtwoord|Senha|Palavra-passe|Clave|Contrasenya|Parola|Parole|Salasana
     |Passord|Adgangskode|Heslo|Geslo|Lozinka|Parool|Sandi|Geheimnis ) (?: \x20 [a-z]++ )? \z
   | (?! .*? [A-Za-z\d]{6} ) .*? (?: [\xE3-\xEF] | (?: [\xCE-\xDB][\x80-\xBF] ){3} ) ) ]=]
+
+-- A few Chinese characters with none that labels, messages and placeholders are made of.
+shapes.CHINESE = [=[ \A (?: {HAN}{1,8}+ \d{4,}+ [!-~]?
+  | (?! .*? (?: 密 | 码 | 碼 | 令 | 钥 | 鑰 | 凭 | 证 | 号 | 號 | 请 | 請 | 输 | 填 | 必 | 不 | 未 | 已 | 无 | 空 | 错 | 略 | 隐 | 敏
+    | 位 | 字 | 的 | 同 | 见 | 待 | 改 | 换 | 置 | 认 | 录 | 短 | 弱 | 强 | 选 | 示 ) ) [A-Za-z\d]*+ {HAN}{3,8}+ [A-Za-z\d!]*+ ) \z ]=]
 
 return shapes

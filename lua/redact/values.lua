@@ -38,11 +38,22 @@ local SHORTEST_MNEMONIC = 12 -- words
 -- The start of a long value tells what it is.
 local JUDGED_BYTES = 400
 
+---As `old.red.barn` is: a word of code or two among the others is chance.
+---@param value string
+---@return boolean
+local function is_made_up_phrase(value)
+  if not matches(shapes.PHRASE, value) then
+    return false
+  end
+  local count = reading.count(value)
+  return count.code + count.prose <= count.total // 2
+end
+
 ---@param value string with white space in it
 ---@param kind SecretKind
----@param is_quoted boolean
+---@param candidate Candidate
 ---@return boolean
-local function is_passphrase(value, kind, is_quoted)
+local function is_passphrase(value, kind, candidate)
   if value:find("\n") or reading.is_random(value) then
     return true
   elseif kind ~= "password" and kind ~= "phrase" then
@@ -55,12 +66,15 @@ local function is_passphrase(value, kind, is_quoted)
     return true
   elseif kind == "phrase" and not is_message then
     return count.code <= 1 and familiar < count.total
-  elseif not is_quoted then
+  elseif not candidate.quoted then
     return count.code == 0 and count.prose <= count.total // 4
   elseif is_message then
-    return familiar == 0 and count.total > 3
+    local may_be_translation = (candidate.sign or ":"):find(":") ~= nil
+    return familiar == 0 and count.total > (may_be_translation and 3 or 2)
   end
-  return (count.code == 0 and count.prose < count.total) or value:find("^[Mm]y ") ~= nil
+  return (count.code == 0 and count.prose < count.total)
+    or is_made_up_phrase(value)
+    or value:find("^[Mm]y ") ~= nil
 end
 
 ---@param candidate Candidate
@@ -73,6 +87,24 @@ local function stands_as_data(candidate)
     return name:find("[.-]") ~= nil and sign == "=" and candidate.last ~= nil
   end
   return sign == "=" or (sign:find("^:") ~= nil and candidate.last ~= nil)
+end
+
+---As `form.password` does. `jogging.fox` holds no word of code, so it may be a password.
+---@param value string
+---@param kind SecretKind
+---@param candidate Candidate
+---@return boolean
+local function reads_as_variable(value, kind, candidate)
+  if not matches(shapes.VARIABLE, value) then
+    return false
+  end
+  local count = reading.count(value)
+  if count.code > 0 or count.total > 2 then
+    return count.code > 0
+  elseif kind == "token" or not matches(shapes.JOINED, value) then
+    return true
+  end
+  return not candidate.quoted and (not candidate.last or candidate.sign == " = ")
 end
 
 ---A value of letters alone may be a variable, a type or a word of a sentence.
@@ -89,7 +121,9 @@ local function is_plain_secret(value, kind, is_data, candidate)
     return false
   elseif words.NAMES[lower] and (value == value:upper() or not candidate.name) then
     return false -- as in user:password@host
-  elseif matches(shapes.VARIABLE, value) and (count.code > 0 or count.total < 3) then
+  elseif kind ~= "token" and is_data and is_made_up_phrase(value) then
+    return true
+  elseif reads_as_variable(value, kind, candidate) then
     return false
   elseif count.total > 1 and count.code == count.total then
     return false
@@ -249,20 +283,22 @@ function values.is_secret(rule, candidate)
     return false
   elseif kind == "format" then
     return not matches(shapes.MASKED, value)
+  elseif matches(shapes.BYTES, value) then
+    return true
   elseif candidate.quoted and reading.is_noise(value) then
     return not matches(shapes.PATTERN, value)
   elseif is_stand_in(value, candidate) then
     return false
   elseif kind == "key" or kind == "opaque" then
     return is_key(value, kind, candidate)
-  elseif matches(shapes.LABEL, value) then
-    return false
-  elseif value:find("%s") then
-    return is_passphrase(value, kind, candidate.quoted ~= nil)
   end
 
   local is_data = rule.place == "data" or (not rule.place and stands_as_data(candidate))
-  if value:find("^%d+$") then
+  if matches(shapes.LABEL, value) then
+    return is_data and (kind == "password" or kind == "phrase") and matches(shapes.CHINESE, value)
+  elseif value:find("%s") then
+    return is_passphrase(value, kind, candidate)
+  elseif value:find("^%d+$") then
     return is_secret_number(value, kind, is_data, candidate)
   end
   local letters = reading.without_terms(value)

@@ -4,17 +4,22 @@ local names = require("redact.names")
 
 local FRAGMENTS = {
   -- What may close a name: `"name"`, `["name"]`, `name[]`, `**name**`.
-  CLOSED = [=[ (?: {QUOTE} | &quot; | \*\* )? (?: \[\d{0,4} )? \]? ]=],
+  CLOSED = [=[ (?: {QUOTE} | &quot; | \*\* )? (?: \[ [A-Z\d_]{0,30}+ )? \]? ]=],
   -- `name: string =`, `name string =`, `name As String =`
   TYPE = [=[ (?: \??: \x20? [&\w.\[\]<>|?'\x20]{1,40}? (?=\x20?=) | \x20
-    (?: string | \[\]byte | As\x20String ) )? ]=],
+    (?: string | \[\]byte | As\x20String | PROGMEM | \{\x20get;[a-z;\x20]{1,20}+\}
+      | (?i: (?:constant\x20)? n?(?:var)?char2?\(\w{1,4}+\) ) ) )? ]=],
   SIGN = [=[ (?<sign> {SPACE}*+ (?: :=? | =>? | [?|]{1,2}= | <- | ： ) (?![=:]) (?:\*\*(?=\x20))?
     {SPACE}*+ ) ]=],
-  -- What only turns a string into another type.
-  WRAPPER = [=[ (?: (?: new\x20 )? (?: \[\]byte | String(?:::from)? | Some
-    | Secret(?:Str|String|::new)? | Buffer\.from
-  | (?:Encoding\.\w++\.GetB|b)ytes | str | sensitive | base64encode | (?:aws|pulumi)\.\w++ |
-  (?:ptr|to)\.\w++ | PASSWORD | b?crypt | Hash::make | (?i:md5) ) \( | \(\s*+ )? ]=],
+  -- What only turns a string into another type: a conversion, a constructor or a sigil.
+  WRAPPER = [=[ (?: (?: new\x20 )? (?: \w{1,30}+ (?:\.|::) ){0,3}
+      (?: (?! (?i: get | read | load | fetch | env | require | random | gen | ask | prompt | find ) )
+          (?=[A-Z]) \w{0,20}? (?: Secret | Str(?:ing)? | Literal | Ptr ) (?<! \.String | \.Str | \.Secret )
+        | \[\]byte | (?:[Gg]etB|b)ytes | from | of | valueOf | new | make | wrap | Some | str | ptr | F | _T | TEXT
+        | sensitive | base64encode | (?:aws|pulumi|ptr|to)\.\w++ | PASSWORD | b?crypt | (?i:md5) ) \(
+    | lib\.mk\w++ \x20 | << (?=") | \(\s*+ )? ]=],
+  -- Ruby's, Perl's and Elixir's strings in brackets.
+  BRACKETED = [=[ (?: %[qQ] | qq? | ~[sSc] ) [({] (?<quoted> [^(){}\r\n]{1,200}+ ) ]=],
 }
 
 ---@type RuleSet
@@ -65,7 +70,31 @@ return {
     clues = names.CLUES,
     pattern = [=[ (?! (?<=\d:) secret: | (?<=[Pp]ublic\x20) [Kk]ey: ) {NAME} {CLOSED} {TYPE} {SIGN}
       (?: \r?\n [ \t]*+ (?= ["'] .{1,400}? ["'] [,;]? $ ) )? {WRAPPER}
-      (?: (?<=[\s:=]) (?: (?i: Bearer | Basic | Token ) | !!\w++ | &\w++ (?=\x20\S++$) ) \x20 )? {VALUE} ]=],
+      (?: (?<=[\s:=]) (?: (?i: Bearer | Basic | Token ) | !!\w++ | &\w++ (?=\x20\S++$) ) \x20 )?
+      (?: {BRACKETED} | {VALUE} ) ]=],
+  },
+  -- What is assigned if a look-up, whatever it is called, finds nothing.
+  {
+    clues = names.CLUES,
+    pattern = [=[ {NAME} {CLOSED} {SIGN} (?: [\w.$]{1,60}+ (?: [(\[] ["'] \w{1,60}+ ["'] [)\]] )?
+        \x20 (?: \|\| | \?\? | \?: | or ) | [\w.]{0,30}? (?i:env) [\w.]{0,20}+ \( ["'] \w{1,60}+ ["'] , )
+      \x20? {QUOTED} ]=],
+    place = "text",
+  },
+  -- A key as a list of bytes.
+  {
+    clues = names.CLUES,
+    pattern = [=[ {NAME} (?<! s | S | (?i:sig) | (?i:signature) ) {CLOSED} (?: :\x20 [^=\r\n]{1,30}? | {TYPE} ) {SIGN}
+      (?: [\w\x20.:!&()\[\]]{0,30}? [\[{] | \s{1,40}+ \{ ) \s{0,40}+
+      (?<quoted> {BYTE} (?: , \s{0,40}+ {BYTE} ){15,}+ ) ]=],
+  },
+  -- Many things are a `key`, but hex of a cipher key's length that is nothing else's seldom is.
+  {
+    clues = { "key" },
+    pattern = [=[ (?<![\w.-]) (?i:key) {CLOSED} {SIGN} {QUOTE}? (?<bare> (?: [[:xdigit:]]{16} ){2,4}+ ) (?![\w./-]) ]=],
+    unless = [=[ (?i: cach | hash | md5 | sha\d | digest | etag | bucket | object | pub | idempot | dedup | lock
+      | (?:row|primary|partition|sort|host|gpg) \x20 | < \w ) ]=],
+    kind = "key",
   },
   -- In a connection string or a query, even a plain word is a value.
   {
@@ -86,6 +115,13 @@ return {
     clues = names.CLUES,
     pattern = [=[ (?<![\w-]) (?=-) {NAME} (?: {BLANK} | {QUOTE} ,\x20? (?=["'][^-]) ) {ARGUMENT} ]=],
     place = "text",
+  },
+  -- The name in one option, and the value in a later one.
+  {
+    clues = names.CLUES,
+    pattern = [=[ \x20 (?: --?(?i:name|key) | -n | /v ) [\x20=] ["']? (?: [\w/-]{0,60} / )? {NAME} ["']? (?=\x20)
+      {OPTIONS} (?: --?(?i:value) | /d ) [\x20=] {ARGUMENT} ]=],
+    place = "data",
   },
   {
     clues = names.CLUES,

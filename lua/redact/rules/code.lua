@@ -3,16 +3,18 @@ local names = require("redact.names")
 
 local FRAGMENTS = {
   -- One argument of a call, and the comma after it.
-  OTHER = [=[ (?: (?: "[^"\r\n]{0,200}+" | '[^'\r\n]{0,200}+' | [\w$.]{1,60}+ ) , \s{0,40}+ ) ]=],
-  LOGIN = [=[ (?: PlainAuth\("",\x20
+  OTHER = [=[ (?: (?: "[^"\r\n]{0,200}+" | '[^'\r\n]{0,200}+' | [\w$.]{1,60}+ ) (?: \.\w{1,20}+\(\) )?
+    , \s{0,40}+ ) ]=],
+  LOGIN = [=[ (?: PlainAuth\("",\x20 | AT\+CWJAP\w{0,4}+=
   | (?: (?i: auth | authenticate | credentials? | login | sign_?in ) | simple_bind_s
   | AuthenticationToken | UserPassword | WiFi\.begin )
-    (?: \x20?[=:]\x20? | \.create | \.basic )? [(\[] \s{0,40}+ ) ]=],
+    (?: \x20?[=:]\x20? | \.create | \.basic | ::new | \.of )? [(\[] \s{0,40}+ ) ]=],
 }
 
 -- stylua: ignore
 local LOGIN_CLUES = {
   "auth", "credential", "login", "signin", "sign_in", "wifi.begin", "simple_bind", "UserPassword",
+  "AT+CWJAP",
 }
 
 ---@type RuleSet
@@ -26,6 +28,11 @@ return {
       (?: , | \)\x20\{ ) \s{0,40}+ (?: default\x20?[=:]\x20? )?
       {QUOTED} (*SKIP) ["'`] \s{0,40}+ [)}] (?<last>) ]=],
     place = "text",
+  },
+  -- Erlang's {name, <<"value">>}.
+  {
+    clues = names.CLUES,
+    pattern = [=[ \{ {NAME} , \x20*+ (?:<<)? (?=") {QUOTED} (*SKIP) " (?:>>)? \} ]=],
   },
   -- A fallback, a default, or a comparison.
   {

@@ -48,11 +48,28 @@ local rules = {
       (?<quoted> (?: (?!\k<mark>) . ){1,200}+ ) ]=],
     kind = "password",
   },
-  -- Any program that takes a user and then a -p. For MySQL's, the next word is the database.
+  -- Any program that takes a user or a host, and then a -p. MySQL's is followed by the database.
   {
-    clues = { " -u ", " -l ", "--user" },
-    pattern = [=[ \x20 (?: -[uUl] | --user(?:name)? ) \x20 \S{1,100}+ {BLANK} -[pP] \x20 {ARGUMENT} ]=],
+    clues = { " -u ", " -l ", " -h ", "--user", "--host" },
+    pattern = [=[ \x20 (?: -[uUlhH] | --user(?:name)? | --host ) \x20 \S{1,100}+ {BLANK} -[pP] \x20 {ARGUMENT} ]=],
     unless = [=[ (?: ^ | \x20 ) (?: mysql | mariadb ) [\w-]*+ \x20 - .*+ \z ]=],
+    kind = "guess",
+  },
+  -- Any other -p, but where it is known to take a folder, a package or a project.
+  {
+    clues = { " -p " },
+    pattern = [=[ \x20 -[pP] \x20 (?= ["']? {CHOSEN} [^\s/]{1,100}+ (?!/) ) {ARGUMENT} ]=],
+    unless = [=[ \b (?: mkdir | cp | scp | git | cargo | npx | nix-shell | compose | mysql | mariadb )
+      \b [^|;&\r\n]*+ \z ]=],
+    kind = "guess",
+  },
+  -- A word for logging in, the user, and the password.
+  {
+    clues = { "login ", "logon " },
+    pattern = [=[ (?<!\S) (?: [+/] | --? | (?= \w++ \x20 \S{1,60}+ \x20 ["']? {CHOSEN} ) ) (?i: log[io]n ) \x20
+      (?! - | (?: to | for | on | at | in | from | as | of | by ) \x20 ) [\w@.-]{1,60}+ \x20
+      (?= ["']? [A-Za-z] [\w!@\#$%^&*-]{1,60}+ ["']? (?!\S) ) {ARGUMENT} ]=],
+    unless = [=[ (?: GET | POST ) \x20 .*+ \z ]=],
     kind = "guess",
   },
   {
@@ -109,7 +126,7 @@ local rules = {
   },
   {
     clues = { "SecureString" },
-    pattern = [=[ (?i) ConvertTo-SecureString {BLANK} (?: -String {BLANK} )? {QUOTED} ]=],
+    pattern = [=[ (?i) ConvertTo-SecureString {BLANK} (?: -(?:String|AsPlainText|Force) {BLANK} ){0,3}+ {QUOTED} ]=],
     kind = "password",
   },
   {

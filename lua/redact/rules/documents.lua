@@ -36,15 +36,16 @@ return {
     clues = names.CLUES,
     pattern = [=[ (?: [Nn]ame | [Kk]ey ) {QUOTE}? (?: {SPACE}*+ [:=>] | \x20 ) {SPACE}*+ {QUOTE}?
       (?: [\w/]{0,60} [/:] )? {NAME} {QUOTE}?
-      (?: </\w++> )? ,? (?: \x20 "?[\w-]{1,20}+"? (?: = | :\x20 ) "\w{1,20}+" ,? )?? >?
-      (?: [\s+-] | \\+n ){0,80}+ (?: --type \x20 \w++ \x20-- )? <? {QUOTE}? (?:android:)?
+      (?: </\w++> )? ,? (?: \x20 "?[\w:-]{1,30}+"? (?: = | :\x20 ) "\w{1,20}+" ,? ){0,3}? >?
+      (?: [\s+-] | \\+n ){0,80}+ <? {QUOTE}? (?:android:)?
       (?: (?:Parameter)?[Vv]alue | content | (?<=<)string | (?<=-)secret-string ) {QUOTE}?
       (?: {SPACE}*+ [:=>] | \x20 ) {SPACE}*+ {VALUE} ]=],
     place = "data",
   },
   {
-    clues = { '"value"' },
-    pattern = [=[ "value": \x20? " (?<quoted> [^"\r\n]{1,400}+ ) ", \s{0,20}+ "(?:name|key)": \x20? " {NAME} " ]=],
+    clues = { '"value"', 'value="' },
+    pattern = [=[ \b value (?: ": \x20? | = ) " (?<quoted> [^"\r\n]{1,400}+ ) " ,? \s{0,20}+
+      "? (?:name|key) (?: ": \x20? | = ) " {NAME} " ]=],
   },
   {
     clues = { 'type="password"', "<password " },
@@ -68,8 +69,9 @@ return {
   -- XML.
   {
     clues = names.CLUES,
-    pattern = [=[ < (?: \w{1,20}+ : )? (?: {NAME} (?: \x20 [^<>]{0,200}+ )? | [\w-]{1,20}+ \x20
-      (?:name|key)=" {NAME} " ) > \s{0,80}+
+    pattern = [=[ < (?: \w{1,20}+ : )? (?: {NAME} (?: \x20 [^<>]{0,200}+ )?
+      | (?! input | label | a\x20 | button | span ) [\w-]{1,20}+ (?: \x20 [^<>]{1,100}? )?? \x20 (?:name|key)= ["'] {NAME} ["'] [^<>]{0,200}+ )
+      (?<!/) > \s{0,80}+
       (?: <value> )? (?: <!\[CDATA\[ (?<quoted> .{1,400}? ) \]\]> |
       (?<quoted> [^<\s]++ (?: \x20 [^<\s]++ )*+ ) (*SKIP) \s{0,80}+ </ ) ]=],
   },

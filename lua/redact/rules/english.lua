@@ -21,9 +21,6 @@ local FRAGMENTS = {
   COLON = [=[ (?:\*\*)? \x20?[:=] (?:\*\*)? \x20 | \x20 (?: - | – | — | -> | → ) \x20 ]=],
   -- Lets a pattern pass over plain words on its way to the value.
   MIXED = [=[ (?= ["'`] | \S{0,40}? [\d!@\#$%^&*] ) ]=],
-  -- A word that few things but a password look like.
-  STRONG = [=[ (?= [A-Za-z\d]{1,30}+ [!@\#$%^&*] | [A-Z][a-z]{2,20}+ \d{2,8}+ (?!\w) )
-    (?= \S{0,40}? \d ) (?= \S{8} ) ]=],
   -- Words between a keyword and a random string, unless they say that it is something else.
   GAP = [=[ (?: (?! \b (?i: commit | sha\d* | hash | id | uuid | fingerprint | digest | checksum | request
       | trace | public | session | build | in | at | by | since | rev | revision | version | address | contract ) \b )
@@ -96,7 +93,7 @@ return {
     clues = { "in with", "in using", "in as" },
     pattern = [=[ \b (?i: log(?:ging|ged)? | sign ) \x20?in \x20
       (?: with | using | as \x20 \S{1,60}+ \x20 (?:with|using) ) \x20
-      (?: \S{1,60}+ \x20and\x20 )? {STRONG} {BARE} ]=],
+      (?: \S{1,60}+ \x20and\x20 )? {CHOSEN} {BARE} ]=],
     kind = "guess",
   },
   -- "Use hunter2 as the password."
@@ -125,13 +122,13 @@ return {
     clues = { "login", "log in", "logged in", "cred", "sign in", "account", "/pass" },
     pattern = [=[ \b (?i: log\x20?in | logged\x20in | sign\x20in | cred(?:ential)?s | account
       | user(?:name)?/pass(?:word)? ) \b
-      [^\r\n/\[]{0,50}? (?<![\w@./:-]) [\w@.-]{2,60}+ `? (?: \x20/\x20 | [/:] (?!/) )
+      [^\r\n/\[]{0,50}? (?<![\w@./:-]) [\w@.-]{2,60}+ `? (?: \x20/\x20 | [/:] (?![/:]) )
       (?! [a-z\d._-]*+ / ) {SAID} ]=],
     kind = "guess",
   },
   {
     clues = { "admin/", "admin:", "root/", "root:", "admin /", "root /" },
-    pattern = [=[ (?<![\w./-]) (?: admin | root ) (?: [/:] | \x20/\x20 ) {STRONG} {BARE} ]=],
+    pattern = [=[ (?<![\w./-]) (?: admin | root ) (?: [/:] | \x20/\x20 ) {CHOSEN} {BARE} ]=],
     kind = "guess",
   },
   -- A random string soon after the word. One as long as a commit's id has to follow at once.
@@ -144,7 +141,7 @@ return {
   -- Many things are a key.
   {
     clues = { "key" },
-    pattern = [=[ (?<! redacted- | [Pp]ublic\x20 ) \b (?i:key) (?= \x20(?:is|for|to)\b | :\x20 | \x20[\w+/-]{20} )
+    pattern = [=[ (?<! redacted- | [Ss]ocket- | [Pp]ublic\x20 ) \b (?i:key) (?= \x20(?:is|for|to)\b | :\x20 | \x20[\w+/-]{20} )
       {GAP} {RANDOM} ]=],
     kind = "opaque",
   },

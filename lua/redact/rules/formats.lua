@@ -53,6 +53,7 @@ local VENDORS = {
     | cmVmdGtu ) [\w=-]{24,}+ ]=] }, -- Atlassian, JFrog
   { TOKEN, "EAA", [=[ EAA [A-Z] (?=\w{0,60}\d) (?=\w{0,60}[a-z]) [\w-]{50,}+ ]=] }, -- Meta, Square
   { TOKEN, "dt0c01.", [=[ dt0c01\. \w{24} \. \w{32,}+ ]=] }, -- Dynatrace
+  { TOKEN, "re_", [=[ (?<![_-]) re_ {NONAME} [A-Za-z\d]{8} _ [A-Za-z\d]{16,}+ ]=] }, -- Resend, unlike Stripe's refunds
   { KEY, "oy2", [=[ oy2 [a-z\d]{43} \b ]=] }, -- NuGet
 }
 
@@ -61,7 +62,7 @@ local PREFIXES = [[
   hf_ gsk_ r8_ xai- pplx- nvapi- fw_ tvly- csk- pcsk_ lsv2_ jina_ fc- dop_v1_ doo_v1_ dor_v1_ shpat_
   shpss_ shpca_ shppa_ sq0atp- sq0csp- dckr_pat_ hvs. hvb. hvr. dp.pt. dp.st. dp.sa. lin_api_ ntn_
   secret_ figd_ PMAK- NRAK- NRII- glsa_ glc_ sntrys_ sntryu_ sbp_ sb_secret_ pscale_tkn_ pscale_pw_
-  rubygems_ pul- re_ xkeysib- tskey- nfp_ rnd_ fo1_ fm2_ sqp_ squ_ sqa_ CCIPAT_ bkua_ HRKU- ops_
+  rubygems_ pul- xkeysib- tskey- nfp_ rnd_ fo1_ fm2_ sqp_ squ_ sqa_ CCIPAT_ bkua_ HRKU- ops_
   phx_ pat-na1- pat-eu1- CFPAT- sl. AVNS_ npg_ vcp_ wandb_v1_ bce-v3/
 ]]
 

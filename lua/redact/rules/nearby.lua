@@ -46,7 +46,7 @@ local FRAGMENTS = {
     (?: [\x20\t"'`\\:=(>\]] | \b (?:is|was) \b | 是 | 为 | ： ){0,8}+ \z
     | (?<![\w.-]) (?! \w*? {SUBJECT} | (?i: value | data ) ) \w++ ["']? (?: :\x20?["'] | =["']? ) \z
     | \b (?: get | find | fetch | open | retrieve | delete ) (?! Bytes | Instance ) \w*+ \( ["'] \z
-    | :// [^\s"']*+ \z | (?i: fingerprint | public | \b gpg | codesign | signtool ) [^\r\n,;]{0,40}+ \z ]=],
+    | DNSKEY [\d\s(]++ \z | :// [^\s"']*+ \z | (?i: fingerprint | public | \b gpg | codesign | signtool ) [^\r\n,;]{0,40}+ \z ]=],
 }
 
 -- stylua: ignore
@@ -59,7 +59,7 @@ local ACCOUNTS = {
 -- stylua: ignore
 local SUBJECTS = {
   "hmac", "crypt", "cipher", "salt", "sign", "签", "加密", "解密", "盐", "钥", "令牌", "凭证",
-  "ak ", "ak:", "sk ", "token", "secret", "key", "passw", "login", "auth", "bearer", "cred", "cookie",
+  "ak ", "ak:", "sk ", "sk:", "sk：", "token", "secret", "key", "passw", "login", "auth", "bearer", "cred", "cookie",
   "sessdata", "seed", "licen", "client", "bot(", "bot=", "_pat_", "nuget",
 }
 
@@ -101,7 +101,7 @@ return {
     after = [=[ (?: {CIPHER} | Client \( | (?i:client) \x20= ) {GAP} \z
       (?<= ["'=:] | =\x20 | :\x20 | with\x20 | using\x20 | [\x80-\xFF] | [\x80-\xFF]\x20 )
       | (?i: secret | access_?key ) {GAP} \z (?<= \x20-[a-z]\x20 | ,\x20["'] )
-      | (?: \x20-- | {HAN} \x20? ) key \x20 \z ]=],
+      | (?: \x20-- | {HAN} \x20? | \x20 [a-z]{3,20}? ) key \x20 \z ]=],
     unless = "{LABELLED}",
     kind = "key",
   },

@@ -1,5 +1,11 @@
 -- Addresses, connection strings, headers and cookies.
 
+-- A clue has at least two bytes, so `@` alone cannot be one.
+local AT_HOST = {}
+for initial in ("abcdefghijklmnopqrstuvwxyz123456789"):gmatch(".") do
+  table.insert(AT_HOST, "@" .. initial)
+end
+
 ---@type Rule[]
 return {
   -- scheme://user:password@host. People leave @, / and # unescaped, so the last @ counts.
@@ -20,6 +26,17 @@ return {
   {
     clues = { ":22", ":1080", ":3128", ":3306", ":5432", ":6379", ":27017", ":8080" },
     pattern = [=[ (?<![\w/:@.-]) \w{1,40}+ : (?<bare> [^\s"'`/]{1,100} ) @ [\w.-]++ : \d{2,5} \b ]=],
+    kind = "guess",
+  },
+  -- With no port either, it must not be a mailbox, a version or a Kerberos principal.
+  {
+    clues = AT_HOST,
+    pattern = [=[ (?<![^\s"'`=(\x80-\xFF])
+      (?: (?! (?i: mailto | e?mail | sips? | xmpp | acct | smtp | from | to | cc | npm | jsr | group | serviceAccount ) :
+          | (?i:user) : [a-z\d._-]{1,100}+ @ [\w-]{1,60}+ \. ) \w{1,40}+ :
+        | [A-Z]{2,40}+ / | \w{1,40}+ / (?= [a-z\d._-]{0,40}+ [A-Z!\#$%^&*] ) )
+      (?<bare> [^\s"'`/:,=<(]{6,100} ) @
+      (?! sha\d | v?\d++ (?:\.\w++){0,2}+ (?![\w.]) | (?: latest | next | main | master ) \b | [A-Z]++ [._] [A-Z\d] ) \w ]=],
     kind = "guess",
   },
   -- user:password with no address around it: after a mail server, and for Bundler.
@@ -54,8 +71,9 @@ return {
     place = "data",
   },
   {
-    clues = { "jdbc:oracle", "sqlplus", "expdp", "impdp", "rman " },
-    pattern = [=[ (?: jdbc:oracle:\w++: | \b(?:sqlplus|expdp|impdp|rman) {OPTIONS} ) \w++ /
+    clues = { "jdbc:oracle", "sqlplus", "expdp", "impdp", "rman ", "conn ", "connect " },
+    pattern = [=[ (?: jdbc:oracle:\w++: | \b(?:sqlplus|expdp|impdp|rman) {OPTIONS}
+        | \b (?i: conn(?:ect)? ) \x20 (?= \S{1,140}? @ ) ) \w++ /
       (?: {QUOTED} | (?<bare> \S{1,100} (?=@) | [^\s"']++ ) ) ]=],
     kind = "password",
     place = "data",
