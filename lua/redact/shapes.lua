@@ -12,7 +12,7 @@ shapes.REFERENCE = [=[
       | %(?: [\w.]+% | env\( | [sdvrq]\b | \( | \{ ) | \{\{ | \{% | <[%?] | \#\{ | \(\( | @[\w.]+@\z | __\w+__\z
       | \{ [\w.\[\]'"()\x20]*+ (?:![rs])? \}? \z | [:@*&] [a-z_-]++ \z | @\w+\.\w+\(
       | ! (?: !\w | Ref | Sub | GetAtt | ImportValue | vault | secret | (?i:env) | include | encrypted )
-      | [\^~]? \d\d? \. \d++ \. \d++ (?: \z | -[a-z] ) | --[a-z] | \? [a-z]++ \z
+      | [\^~]? \d\d? \. \d++ \. \d{1,3}+ (?: \z | -[a-z] ) | --[a-z] | \? [a-z]++ \z
       | [a-z][\w.-]*+ : (?: \d++ \. \d [\w.-]*+ | \$\w++ ) \z | \( [A-Z][A-Z\d_]++ \)? \z
       | ENC[\[(] | \{cipher\} | AQICA
       | (?i: env|vault|op|ssm|arn|ref|secrets?|secretref|secretsmanager|keyring|file|sm|sha\d+ ) [:+]
@@ -68,9 +68,10 @@ shapes.NUMBERED =
   [=[ \A (?: [A-Za-z_.$]++ (?: \d\d?+ (?![a-z\d]) | (?=[!+-]) ) )++ [A-Za-z_.$]*+ (?: ! | [+-]\d++ )? \z ]=]
 shapes.VARIABLE = [=[ [.:>|?+=,;/\[({] | \A [A-Z]++ (?: _[A-Z]++ )++ \z ]=]
 shapes.JOINED = [=[ \A [A-Za-z]{2,}+ [._+] [A-Za-z]{3,}+ \z ]=]
--- Words in a row, of which none speaks of secrets and the first is no home of settings.
-shapes.PHRASE = [=[ (?i) \A (?! .*? (?: pass | pw | secret | token | key | cred | auth ) )
-  (?! (?: env | vars? | local | data | process | config | settings | this | self ) [._] )
+-- Words in a row, unless they name a secret or begin with a home of settings.
+shapes.PHRASE =
+  [=[ (?i) \A (?! .*? (?: passw | pw | token | cred | auth | (?: pass | secret | key ) s? \z ) )
+  (?! (?: env | vars? | local | data | process | config | settings | secrets | this | self ) [._] )
   [a-z]{2,}+ (?: [\x20._+-] [a-z]++ )++ \z ]=]
 shapes.BOAST = [=[ \A (?: (?i: super | my_?secret ) | secret \z ) ]=]
 shapes.CONSTANT = [=[ \A [A-Z][A-Z\d]*+ (?: _[A-Z]++\d{0,2} )++ \z ]=]
@@ -136,6 +137,6 @@ shapes.LABEL = [=[ \A (?: (?![a-z]) [A-Za-z\x20'-]*+ [\xC3-\xC5\xE1] [A-Za-z\x20
 -- A few Chinese characters with none that labels, messages and placeholders are made of.
 shapes.CHINESE = [=[ \A (?: {HAN}{1,8}+ \d{4,}+ [!-~]?
   | (?! .*? (?: 密 | 码 | 碼 | 令 | 钥 | 鑰 | 凭 | 证 | 号 | 號 | 请 | 請 | 输 | 填 | 必 | 不 | 未 | 已 | 无 | 空 | 错 | 略 | 隐 | 敏
-    | 位 | 字 | 的 | 同 | 见 | 待 | 改 | 换 | 置 | 认 | 录 | 短 | 弱 | 强 | 选 | 示 ) ) [A-Za-z\d]*+ {HAN}{3,8}+ [A-Za-z\d!]*+ ) \z ]=]
+    | 位 | 字 | 的 | 同 | 见 | 待 | 改 | 换 | 置 | 认 | 录 | 短 | 弱 | 强 | 选 | 示 | 忘 ) ) [A-Za-z\d]*+ {HAN}{3,8}+ [A-Za-z\d!]*+ ) \z ]=]
 
 return shapes

@@ -115,13 +115,14 @@ end
 ---@return boolean
 local function is_plain_secret(value, kind, is_data, candidate)
   local lower, count = value:lower(), reading.count(value)
+  local is_hyphenated = candidate.last ~= nil and value:find("^%a+%-%a+%-") ~= nil
   if words.WEAK[lower] or matches(shapes.KEYBOARD, value) then
     return true
   elseif kind == "guess" or kind == "pin" or words.KEYWORDS[lower] then
     return false
   elseif words.NAMES[lower] and (value == value:upper() or not candidate.name) then
     return false -- as in user:password@host
-  elseif kind ~= "token" and is_data and is_made_up_phrase(value) then
+  elseif kind ~= "token" and (is_data or is_hyphenated) and is_made_up_phrase(value) then
     return true
   elseif reads_as_variable(value, kind, candidate) then
     return false

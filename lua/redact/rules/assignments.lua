@@ -92,7 +92,7 @@ return {
   {
     clues = { "key" },
     pattern = [=[ (?<![\w.-]) (?i:key) {CLOSED} {SIGN} {QUOTE}? (?<bare> (?: [[:xdigit:]]{16} ){2,4}+ ) (?![\w./-]) ]=],
-    unless = [=[ (?i: cach | hash | md5 | sha\d | digest | etag | bucket | object | pub | idempot | dedup | lock
+    unless = [=[ (?i: cach | hash | md5 | sha\d | digest | etag | bucket | object | pub | idempot | dedup | lock | redis
       | (?:row|primary|partition|sort|host|gpg) \x20 | < \w ) ]=],
     kind = "key",
   },

@@ -32,11 +32,12 @@ return {
   {
     clues = AT_HOST,
     pattern = [=[ (?<![^\s"'`=(\x80-\xFF])
-      (?: (?! (?i: mailto | e?mail | sips? | xmpp | acct | smtp | from | to | cc | npm | jsr | group | serviceAccount ) :
+      (?: (?! (?i: mailto | e?mail | sips? | xmpp | acct | smtp | from | to | cc | npm | jsr | group
+          | serviceAccount | author | owner | contact ) :
           | (?i:user) : [a-z\d._-]{1,100}+ @ [\w-]{1,60}+ \. ) \w{1,40}+ :
         | [A-Z]{2,40}+ / | \w{1,40}+ / (?= [a-z\d._-]{0,40}+ [A-Z!\#$%^&*] ) )
       (?<bare> [^\s"'`/:,=<(]{6,100} ) @
-      (?! sha\d | v?\d++ (?:\.\w++){0,2}+ (?![\w.]) | (?: latest | next | main | master ) \b | [A-Z]++ [._] [A-Z\d] ) \w ]=],
+      (?! sha\d | v?\d++ (?:\.\w++){0,2}+ (?![\w.]) | (?: latest | stable | next | main | master ) \b | [A-Z]++ [._] [A-Z\d] ) \w ]=],
     kind = "guess",
   },
   -- user:password with no address around it: after a mail server, and for Bundler.
