@@ -62,10 +62,11 @@ test('the settings card', async t => {
 
   await t.test('keeps whatever has the focus clear of its buttons', async () => {
     const footer = card.locator('footer')
+    const controls = card.locator('fieldset :is(input, select, button):enabled')
     await card.locator('summary').focus()
-    for (let stops = await card.locator('fieldset :enabled').count(); stops > 0; stops--) {
+    for (let stops = await controls.count(); stops > 0; stops--) {
       await page.keyboard.press('Tab')
-      const { y, height } = await page.locator(':focus').boundingBox()
+      const { y, height } = await card.locator('fieldset :focus').boundingBox()
       assert.ok(y + height <= (await footer.boundingBox()).y)
     }
   })
