@@ -41,7 +41,7 @@ const change = (prompt, n) => ({
   revise: [{ id: idIn(prompt, fact(n)), text: `${fact(n)} It takes a minute.` }],
 })
 
-/** @param {import('../tests/support/scope.js').Scope} scope */
+/** @param {import('../rig/scope.js').Scope} scope */
 async function longSession(scope) {
   const context = `# Project Context\n\n## Summary\n\n${'Sowing the spring beds. '.repeat(60)}\n`
   const files = { [MEMORY]: memoryOf(MEMORY_CHARS), [CONTEXT]: context }
@@ -83,7 +83,7 @@ async function longSession(scope) {
 }
 
 /**
- * @param {import('../tests/support/scope.js').Scope} scope
+ * @param {import('../rig/scope.js').Scope} scope
  * @param {number} chars
  */
 async function passOver(scope, chars) {

@@ -51,7 +51,7 @@ const TEXTS = {
 const literal = text => `"${Buffer.from(text).toString('hex').replace(/../g, '\\x$&')}"`
 
 /**
- * @param {import('../tests/support/sandbox.js').Sandbox} sandbox
+ * @param {import('../rig/sandbox.js').Sandbox} sandbox
  * @param {string[]} statements
  */
 async function evaluate(sandbox, statements) {
@@ -70,7 +70,7 @@ function childrenMs() {
   return (Number(user) + Number(system)) * MS_PER_TICK
 }
 
-/** @param {import('../tests/support/sandbox.js').Sandbox} sandbox */
+/** @param {import('../rig/sandbox.js').Sandbox} sandbox */
 async function measureGrowth(sandbox) {
   /**
    * The least of several runs.
@@ -114,7 +114,7 @@ function leaks({ text, secret }, redacted) {
 }
 
 /**
- * @param {import('../tests/support/sandbox.js').Sandbox} sandbox
+ * @param {import('../rig/sandbox.js').Sandbox} sandbox
  * @param {string} file
  * @param {boolean} show the lines that went wrong
  */

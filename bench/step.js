@@ -19,8 +19,8 @@ import {
 import { createRepository, fileAt, FILES } from './support/repository.js'
 
 /**
- * @typedef {import('../tests/support/model.js').Answer} Answer
- * @typedef {import('../tests/support/sandbox.js').Sandbox} Sandbox
+ * @typedef {import('../rig/model.js').Answer} Answer
+ * @typedef {import('../rig/sandbox.js').Sandbox} Sandbox
  * @typedef {Awaited<ReturnType<typeof startAgent>>} Agent
  * @typedef {{ tool: string, bare: number, watched: number }} Step
  */
@@ -34,7 +34,7 @@ const THINKING_MS = 10
 
 /**
  * A host whose model holds each request until it is told what to reply.
- * @param {import('../tests/support/scope.js').Scope} scope
+ * @param {import('../rig/scope.js').Scope} scope
  * @param {string} cwd
  * @param {string[]} profiles those that get the plugin
  */

@@ -31,7 +31,7 @@ function createContext() {
 }
 
 /**
- * @param {import('../../tests/support/sandbox.js').Sandbox} sandbox
+ * @param {import('../../rig/sandbox.js').Sandbox} sandbox
  * @param {number} length events before the first measured turn
  */
 export async function measureTurns(sandbox, length) {

@@ -1,6 +1,6 @@
 // One line of work: a session, and those it hands off to. Its ledger is edited behind its back.
 /** @import { Run } from './main.js' */
-/** @import { Host } from '../../tests/support/host.js' */
+/** @import { Host } from '../../rig/host.js' */
 import { noticesIn, textOf } from '../../tests/support/notices.js'
 import { until } from '../support/index.js'
 

@@ -1,9 +1,9 @@
 // What goes on around the agents.
 /** @import { Run } from './main.js' */
-/** @import { Sandbox } from '../../tests/support/sandbox.js' */
+/** @import { Sandbox } from '../../rig/sandbox.js' */
 import fs from 'node:fs'
 import path from 'node:path'
-import { said, sessionLog } from '../../tests/support/session-logs.js'
+import { said, sessionLog } from '../../rig/session-logs.js'
 
 const BRANCH_FILES = 300
 const CHURNED_FILES = 200

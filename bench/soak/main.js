@@ -1,11 +1,11 @@
 // Two hosts and six lines of work on one project, under everything that can go wrong at once.
-/** @import { Sandbox } from '../../tests/support/sandbox.js' */
-/** @import { Scope } from '../../tests/support/scope.js' */
-/** @import { Web } from '../../tests/support/web.js' */
+/** @import { Sandbox } from '../../rig/sandbox.js' */
+/** @import { Scope } from '../../rig/scope.js' */
+/** @import { Web } from '../../rig/web.js' */
 import fs from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
-import { readArchive } from '../../tests/support/session-logs.js'
+import { readArchive } from '../../rig/session-logs.js'
 import * as bench from '../support/index.js'
 import { work } from './agent.js'
 import { addBranches, disturbances } from './disturbances.js'

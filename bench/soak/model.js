@@ -1,5 +1,5 @@
 // The soak's model: it remembers the facts that it is shown, when it answers at all.
-/** @import { Answer, Request } from '../../tests/support/model.js' */
+/** @import { Answer, Request } from '../../rig/model.js' */
 
 export const FACT = /fact-\d+\b/g
 

@@ -4,7 +4,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 
-import { zip } from '../../tests/support/zip.js'
+import { zip } from '../../rig/zip.js'
 
 export const SESSIONS = 21
 export const EVENTS_PER_SESSION = 28_600

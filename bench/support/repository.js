@@ -1,7 +1,7 @@
 // A large git repository to watch: three levels of folders, with ten small files in each leaf.
 import fs from 'node:fs'
 import path from 'node:path'
-import { createSandbox } from '../../tests/support/index.js'
+import { createSandbox } from '../../rig/index.js'
 import { size } from './measure.js'
 
 /** BENCH_FILES=1000000 asks for another size. */
@@ -18,7 +18,7 @@ export function fileAt(index) {
 
 /**
  * Like a real project it has something ignored, so a watcher must also read the index.
- * @param {import('../../tests/support/sandbox.js').Sandbox} sandbox
+ * @param {import('../../rig/sandbox.js').Sandbox} sandbox
  * @param {number} files
  */
 function populate(sandbox, files) {
@@ -34,7 +34,7 @@ function populate(sandbox, files) {
 
 /**
  * BENCH_KEEP=FOLDER keeps the repository there, for the next run to use again.
- * @param {import('../../tests/support/scope.js').Scope} scope
+ * @param {import('../../rig/scope.js').Scope} scope
  */
 export function createRepository(scope, files = FILES) {
   const { BENCH_KEEP } = process.env

@@ -6,7 +6,7 @@ import net from 'node:net'
 import path from 'node:path'
 import readline from 'node:readline'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { launch } from '../../tests/support/process.js'
+import { launch } from '../../rig/process.js'
 import { binary, startEngine, time, until, usageOf, withScope } from '../support/index.js'
 
 /**
@@ -16,9 +16,9 @@ import { binary, startEngine, time, until, usageOf, withScope } from '../support
  * @property {(session?: string) => Promise<unknown>} [check] asks what changed, if it has a
  *   synchronised call
  * @property {() => Promise<number>} [reported] how many files it has reported since last asked
- * @property {import('../../tests/support/engine.js').Engine} [engine]
+ * @property {import('../../rig/engine.js').Engine} [engine]
  *
- * @typedef {import('../../tests/support/sandbox.js').Sandbox} Sandbox
+ * @typedef {import('../../rig/sandbox.js').Sandbox} Sandbox
  * @typedef {(sandbox: Sandbox) => Promise<Watcher>} Starter it stops at `sandbox.after`
  */
 
@@ -150,7 +150,7 @@ export const NAMES = Object.keys(starters)
 
 /**
  * Resolves once the named watcher is ready on the sandbox's project. It stops with the scope.
- * @param {import('../../tests/support/scope.js').Scope} scope
+ * @param {import('../../rig/scope.js').Scope} scope
  * @param {string} name
  * @param {Sandbox} sandbox
  */

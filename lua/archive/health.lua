@@ -1,7 +1,8 @@
 local failure = require("base.failure")
+local filepath = require("base.filepath")
 local fs = require("base.fs")
 local index = require("archive.index")
-local project_store = require("project.store")
+local project_store = require("place.store")
 local store = require("archive.store")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -14,7 +15,7 @@ local GROUP_AND_OTHERS = tonumber("077", 8)
 ---@return string? obstacle the folder, or the nearest above it that exists, if it is closed to us
 local function closed_folder(folder)
   while not uv.fs_lstat(folder) do
-    folder = fs.parent(folder)
+    folder = filepath.parent(folder)
   end
   return not uv.fs_access(folder, "RWX") and folder or nil
 end

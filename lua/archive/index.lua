@@ -1,7 +1,7 @@
 -- INDEX.md: one line for each of the newest sessions.
 local failure = require("base.failure")
 local fs = require("base.fs")
-local project_store = require("project.store")
+local project_store = require("place.store")
 local tables = require("base.tables")
 local text = require("base.text")
 local uv = require("luv")

@@ -8,7 +8,6 @@ local errors = require("project.errors")
 local failure = require("base.failure")
 local fs = require("base.fs")
 local header = require("archive.header")
-local host = require("server.host")
 local index = require("archive.index")
 local job = require("base.job")
 local json = require("base.json")
@@ -52,7 +51,7 @@ local in_index_turn = async.queue()
 ---@return EventBatch
 local function fetch(session, from)
   local batch, problem =
-    host.request("host/events", { session = session.id, from = from }, HOST_TIMEOUT_MS)
+    session.client:request("host/events", { session = session.id, from = from }, HOST_TIMEOUT_MS)
   failure.check(batch, "cannot get the session's events: " .. tostring(problem))
   ---@cast batch EventBatch
   local sound = type(batch.header) == "table"

@@ -1,9 +1,9 @@
 -- Replacing a session.jsonl must not lose what only the old one holds.
-local conversation = require("conversation")
 local digest = require("core.digest")
 local failure = require("base.failure")
 local json = require("base.json")
 local jsonl = require("core.jsonl")
+local records = require("hosts.dsh.records")
 local tables = require("base.tables")
 local text = require("base.text")
 local uv = require("luv")
@@ -17,7 +17,7 @@ local function number_in(line, key)
   return line and tonumber(jsonl.pick(line, key) or "")
 end
 
-local REPAIRED_KINDS = tables.set({ conversation.HANDOFF_KIND, conversation.NOTICE_KIND })
+local REPAIRED_KINDS = tables.set({ records.HANDOFF_KIND, records.NOTICE_KIND })
 
 ---`watchkeep repair` respells these sources in the host's log, and leaves each message as it was.
 ---@param value any an event, or a part of one
@@ -25,7 +25,7 @@ local function forget_spelling(value)
   if type(value) ~= "table" then
     return
   end
-  local producer = conversation.producer(value.source)
+  local producer = records.producer(value.source)
   if REPAIRED_KINDS[producer] then
     value.source = producer
   end

@@ -1,5 +1,5 @@
 -- A session's title: the last one that the host gave it, else the first thing a person said.
-local conversation = require("conversation")
+local hosts = require("hosts")
 local json = require("base.json")
 local redact = require("redact")
 local text = require("base.text")
@@ -44,7 +44,7 @@ function title.notice(clues, line, kind)
     local given = type(data) == "table" and data.title
     clues.given = type(given) == "string" and on_one_line(given) ~= "" and given or clues.given
   elseif not clues.first_message then
-    local message = conversation.message((json.decode(line)))
+    local message = hosts.message((json.decode(line)))
     clues.first_message = message and message.role == "user" and message.text or nil
   end
 end

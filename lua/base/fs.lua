@@ -1,4 +1,5 @@
 -- Blocking file access. When the system says no, the result is `nil, message, code`.
+local filepath = require("base.filepath")
 local files = require("core.files")
 local uv = require("luv")
 
@@ -11,47 +12,6 @@ local fs = {
   sync_parent = files.sync_parent,
 }
 
----@param path string
----@return string
-function fs.parent(path)
-  return path:match("^(.+)/") or "/"
-end
-
----@param path string
----@return string
-function fs.name(path)
-  return (path:match("^.*/(.*)") or path)
-end
-
----@param folder string
----@param name string
----@return string
-function fs.join(folder, name)
-  return (folder == "/" and "" or folder) .. "/" .. name
-end
-
----`path` relative to `folder`, or nil if it is not inside it. Links are not looked at.
----@param path string
----@param folder string
----@return string? relative "" for the folder itself
-function fs.within(path, folder)
-  local prefix = folder == "/" and folder or folder .. "/"
-  if (path .. "/"):sub(1, #prefix) == prefix then
-    return path:sub(#prefix + 1)
-  end
-  return nil
-end
-
----Reads `~` or a leading `~/` as a shell would.
----@param path string
----@return string
-function fs.expand_home(path)
-  if path == "~" or path:find("^~/") then
-    return uv.os_homedir() .. path:sub(2)
-  end
-  return path
-end
-
 ---Where a path leads once every link is followed, even if nothing is there yet.
 ---@param path string absolute
 ---@param hops? integer links followed so far
@@ -62,16 +22,16 @@ function fs.destination(path, hops)
   if real or hops > MAX_LINK_HOPS then
     return real
   end
-  local folder, name = fs.parent(path), fs.name(path)
+  local folder, name = filepath.parent(path), filepath.name(path)
   local target = uv.fs_readlink(path)
   if target then
-    return fs.destination(target:find("^/") and target or folder .. "/" .. target, hops + 1)
+    return fs.destination(filepath.resolve(folder, target), hops + 1)
   end
   local parent = fs.destination(folder, hops)
   if not parent or name == ".." then
     return nil
   end
-  return fs.join(parent, name)
+  return filepath.join(parent, name)
 end
 
 ---Whether an error code only means that there is no such file.
@@ -177,7 +137,7 @@ function fs.make_folder(folder, options)
     return true
   end
   options = options or {}
-  local ok, message, code = fs.make_folder(fs.parent(folder), options)
+  local ok, message, code = fs.make_folder(filepath.parent(folder), options)
   if ok then
     ok, message, code = uv.fs_mkdir(folder, tonumber(options.private and "700" or "777", 8))
   end
@@ -208,7 +168,7 @@ end
 ---@param target string
 ---@return boolean found
 function fs.remove_abandoned(target)
-  local folder, prefix, found = fs.parent(target), fs.name(target) .. ".", false
+  local folder, prefix, found = filepath.parent(target), filepath.name(target) .. ".", false
   for _, name in ipairs(fs.list(folder)) do
     local digits = name:sub(1, #prefix) == prefix
       and name:match("^(%d+)%.[%x-]+%.tmp$", #prefix + 1)

@@ -1,15 +1,25 @@
 -- Diagnostics go to standard error, one line each. The bridge copies them to the host's log.
 local clock = require("base.clock")
-local secrets = require("redact.secrets")
+local shared = require("core.shared")
 local text = require("base.text")
 
 local log = {}
 
 local MAX_CHARS = 400
 
+---Has every line, from jobs too, go through that module's `redact`. It is loaded on first need.
+---@param module string
+function log.redact_with(module)
+  shared.set("log redactor", module)
+end
+
 ---@param format string
 function log.warn(format, ...)
-  local line = "watchkeep: " .. text.collapse(secrets.redact(format:format(...)))
+  local line, redactor = format:format(...), shared.get("log redactor")
+  if redactor then
+    line = require(redactor).redact(line)
+  end
+  line = "watchkeep: " .. text.collapse(line)
   io.stderr:write(text.ellipsize(text.printable(line), MAX_CHARS) .. "\n")
 end
 

@@ -1,8 +1,10 @@
 -- The program: reads the command line, runs the command and prints its outcome.
 local arguments = require("cli.arguments")
+local checkout = require("place.checkout")
 local embedded = require("core.embedded")
 local failure = require("base.failure")
 local json = require("base.json")
+local log = require("base.log")
 local projects = require("project")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -15,11 +17,11 @@ local EXIT = { success = 0, failure = 1, bug = 1, usage = 2 }
 ---@return Call
 local function call_for(invocation)
   local given = invocation.options.project --[[@as string?]]
-  local root = given and projects.real_folder(given)
+  local root = given and checkout.real_folder(given)
   return setmetatable({ words = invocation.words, options = invocation.options }, {
     __index = function(call, key)
       if key == "project" then
-        call.project = projects.open(root or projects.root_of(failure.check(uv.cwd())))
+        call.project = projects.open(root or checkout.root_of(failure.check(uv.cwd())))
       end
       return rawget(call, key)
     end,
@@ -52,6 +54,7 @@ end
 ---@param argv string[]
 ---@return integer exit_code
 return function(argv)
+  log.redact_with("redact.secrets")
   ---@type Invocation
   local invocation =
     { command = arguments.program, path = { "watchkeep" }, words = {}, options = {} }

@@ -1,6 +1,5 @@
 -- The new session, from its creation until it has taken over or been undone.
 local failure = require("base.failure")
-local host = require("server.host")
 local log = require("base.log")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -25,7 +24,7 @@ local TITLES =
 ---@param parent Session
 ---@return Child
 function children.create(parent)
-  local created, problem = host.request("handoff/create", { session = parent.id }, CALL_MS)
+  local created, problem = parent.client:request("handoff/create", { session = parent.id }, CALL_MS)
   if not (created and type(created.child) == "string") then
     failure.raise("the host could not create a session: %s", problem or "it gave no id")
   end
@@ -41,7 +40,7 @@ end
 ---@return table? result
 function Child:try(method, params)
   params = tables.merge(params or {}, { session = self.parent.id, child = self.id })
-  local result, problem = host.request(method, params, CALL_MS)
+  local result, problem = self.parent.client:request(method, params, CALL_MS)
   if not result then
     log.warn("%s failed for session %s: %s", method, self.id, problem)
   end
@@ -65,7 +64,7 @@ end
 function Child:deliver(message)
   self.started = true
   local params = tables.merge(message, { session = self.parent.id, child = self.id })
-  local delivered, problem = host.request("handoff/deliver", params, CALL_MS)
+  local delivered, problem = self.parent.client:request("handoff/deliver", params, CALL_MS)
   if not delivered then
     failure.raise("the host could not deliver the first message: %s", problem)
   end

@@ -1,14 +1,12 @@
 -- The forms of `/handoff` that change a setting.
 local drafts = require("handoff.draft")
 local failure = require("base.failure")
-local host = require("server.host")
 local status = require("handoff.status")
 local text = require("base.text")
 local values = require("settings.values")
 
 local configure = {}
 
-local SAVE_MS = 30000
 local USAGE = [[
 Usage:
 /handoff [now]: hand off at once
@@ -91,7 +89,7 @@ end
 function configure.run(session, input)
   local assignments = parse(input)
   require_wording(session, assignments.handoffLanguage)
-  local saved, problem = host.request("settings/save", { values = assignments }, SAVE_MS)
+  local saved, problem = session.host.save_settings(assignments)
   if not saved then
     failure.raise("The setting was not saved: %s.", problem)
   elseif assignments.handoffAdaptive ~= nil then

@@ -2,11 +2,11 @@
 -- HANDOFF.md that follow from that. Policies give the words; tags and escaping are kept here.
 local archives = require("archive.store")
 local clock = require("base.clock")
-local conversation = require("conversation")
-local fs = require("base.fs")
+local filepath = require("base.filepath")
 local index = require("archive.index")
 local policy = require("policy")
-local render = require("conversation.render")
+local records = require("hosts.dsh.records")
+local render = require("session.render")
 local tables = require("base.tables")
 local tags = require("handoff.tags")
 local text = require("base.text")
@@ -14,7 +14,7 @@ local user_messages = require("handoff.user_messages")
 
 ---@class Draft
 ---@field project Project
----@field session { id: string, cwd: string }
+---@field session Session
 ---@field material Material
 ---@field language string one that the policies have words for
 ---@field prompt SummaryPromptAnswer
@@ -48,8 +48,8 @@ function drafts.wording(project, session, more)
     session = inert(session.id),
     cwd = inert(session.cwd),
     root = inert((project.root:gsub("/$", ""))),
-    log = fs.within(log, project.root),
-    index = fs.within(index.path(project), project.root),
+    log = filepath.within(log, project.root),
+    index = filepath.within(index.path(project), project.root),
     archived = true,
     created = clock.iso(),
     left_out = 0,
@@ -177,7 +177,7 @@ function Draft:message(automatic)
   return {
     text = said,
     source = {
-      kind = conversation.HANDOFF_KIND,
+      kind = records.HANDOFF_KIND,
       form = "notice",
       summary = text.ellipsize(said:match("[^\n]*"), MAX_SOURCE_SUMMARY_CHARS),
       version = SOURCE_VERSION,

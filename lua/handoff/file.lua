@@ -1,7 +1,7 @@
 -- HANDOFF.md: the summary of the latest handoff.
 local failure = require("base.failure")
 local fs = require("base.fs")
-local store = require("project.store")
+local store = require("place.store")
 local working_file = require("project.working_file")
 
 local file = {}

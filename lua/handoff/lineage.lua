@@ -2,9 +2,9 @@
 -- message's source, so it is kept in the state folder, under a digest of that message's text: forks
 -- copy the text, and a migration of the log leaves it alone. All of this blocks.
 local digest = require("core.digest")
-local folders = require("project.folders")
-local fs = require("base.fs")
-local state = require("project.state")
+local filepath = require("base.filepath")
+local state = require("place.state")
+local user = require("place.user")
 
 ---@class Lineage
 ---@field version? integer
@@ -21,7 +21,7 @@ local KEPT = 5000
 ---@param said string
 ---@return string
 local function path_of(said)
-  return ("%s/handoffs/%s.json"):format(folders.state(), digest.sha256(said):sub(1, 32))
+  return ("%s/handoffs/%s.json"):format(user.state_dir(), digest.sha256(said):sub(1, 32))
 end
 
 ---@param said string the text of a handoff's first message
@@ -29,7 +29,7 @@ end
 ---@return true?, string? message, string? code
 function lineage.save(said, source)
   local path = path_of(said)
-  state.prune(fs.parent(path), KEPT)
+  state.prune(filepath.parent(path), KEPT)
   return state.write(path, {
     version = source.version,
     parent = source.parent,
@@ -42,7 +42,7 @@ end
 ---@param handoff Message
 ---@return Lineage
 function lineage.of(handoff)
-  local source = handoff.source or {}
+  local source = handoff.lineage or {}
   if source.version then
     return source
   end

@@ -1,10 +1,10 @@
 -- Turns a session's events into what a handoff is made from, all of it redacted. Runs as a job.
-local conversation = require("conversation")
+local hosts = require("hosts")
 local json = require("base.json")
 local lineage = require("handoff.lineage")
 local policy = require("policy")
 local redact = require("redact")
-local render = require("conversation.render")
+local render = require("session.render")
 local tables = require("base.tables")
 local text = require("base.text")
 local user_messages = require("handoff.user_messages")
@@ -26,29 +26,6 @@ local user_messages = require("handoff.user_messages")
 local material = {}
 
 local MAX_SAMPLED_CHARS = 4000
-local FILE_TOOLS = {
-  read = "read",
-  write = "modified",
-  edit = "modified",
-  str_replace_editor = "modified",
-  apply_patch = "modified",
-}
-local PATCH_HEADINGS = tables.set({ "Add File", "Update File", "Delete File", "Move to" })
-
----@param arguments table a file tool's
----@return any[]
-local function paths_in(arguments)
-  if type(arguments.input) ~= "string" then
-    return { arguments.file_path or arguments.path }
-  end
-  local paths = {}
-  for heading, path in arguments.input:gmatch("\n%*%*%* (%a+ %a+): ([^\r\n]+)") do
-    if PATCH_HEADINGS[heading] then
-      table.insert(paths, path)
-    end
-  end
-  return paths
-end
 
 ---@param events any[]
 ---@return string read_only
@@ -56,21 +33,19 @@ end
 local function index_files(events)
   local uses = {}
   for _, event in ipairs(events) do
-    for _, call in ipairs(conversation.calls_in(event)) do
-      local arguments = FILE_TOOLS[call.name] and conversation.arguments_of(call) or {}
-      local use = arguments.command == "view" and "read" or FILE_TOOLS[call.name]
-      for _, path in ipairs(paths_in(arguments)) do
-        if type(path) == "string" and path ~= "" and uses[path] ~= "modified" then
-          uses[path] = use
+    for _, call in ipairs(hosts.calls(event)) do
+      for _, path in ipairs(call.paths) do
+        if uses[path] ~= "write" then
+          uses[path] = call.kind
         end
       end
     end
   end
-  local lists = { read = {}, modified = {} }
+  local lists = { read = {}, write = {} }
   for _, path in ipairs(tables.sorted_keys(uses)) do
     table.insert(lists[uses[path]], text.escape(path))
   end
-  return table.concat(lists.read, "\n"), table.concat(lists.modified, "\n")
+  return table.concat(lists.read, "\n"), table.concat(lists.write, "\n")
 end
 
 ---@param inherited Lineage
@@ -121,7 +96,7 @@ function material.read(project, lines, by_request)
     return redact.or_fail(project, said, by_request)
   end
   local events = tables.map(lines, json.decode)
-  local messages = conversation.messages(events)
+  local messages = tables.map(events, hosts.message)
   local blocks, said, typed, previous_language, in_a_row = {}, {}, {}, nil, 0
   for position, message in ipairs(messages) do
     -- An earlier handoff goes uncut: its recent messages have never been summarised.
@@ -134,7 +109,8 @@ function material.read(project, lines, by_request)
     }
     if message.role == "handoff" then
       local inherited = lineage.of(message)
-      previous_language = conversation.language_of(message, inherited.language)
+      previous_language = type(inherited.language) == "string" and inherited.language
+        or message.language
       in_a_row = math.tointeger(inherited.inARow) or 0
       for _, earlier in ipairs(passed_down(inherited)) do
         said[#said + 1] = { text = clean(earlier), block = position }

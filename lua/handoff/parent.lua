@@ -1,6 +1,5 @@
 -- What the host knows of a session that may hand off.
 local failure = require("base.failure")
-local host = require("server.host")
 local job = require("base.job")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -24,11 +23,12 @@ local LOOKUP_MS = 30000
 local SUBAGENTS_MS = 10000
 
 ---@async
+---@param session Session
 ---@param method string
 ---@param params table
 ---@return table
-local function ask(method, params)
-  return (failure.check(host.request(method, params, LOOKUP_MS)))
+local function ask(session, method, params)
+  return (failure.check(session.client:request(method, params, LOOKUP_MS)))
 end
 
 ---The host's total less its estimate of the conversation takes in all of that estimate's error,
@@ -46,12 +46,12 @@ end
 ---@param session Session
 ---@return Gauge
 function parent.measure(session)
-  local measured = ask("handoff/measure", { session = session.id })
-  local route = ask("model/route", { session = session.id }).latest
+  local measured = ask(session, "handoff/measure", { session = session.id })
+  local route = ask(session, "model/route", { session = session.id }).latest
   local window = measured.window
   if route and not window then
     local named = { provider = route.provider, model = route.model }
-    window = (host.request("model/info", named, LOOKUP_MS) or {}).contextWindow
+    window = (session.client:request("model/info", named, LOOKUP_MS) or {}).contextWindow
   end
   local tokens = math.tointeger(measured.tokens)
   window = math.tointeger(window)
@@ -77,7 +77,7 @@ end
 ---@param session Session
 ---@return Turns
 function parent.turns(session)
-  return ask("handoff/turns", { session = session.id })
+  return ask(session, "handoff/turns", { session = session.id })
 end
 
 ---@async
@@ -88,7 +88,8 @@ end
 function parent.material(project, session, by_request)
   local lines, from = {}, 0
   repeat
-    local page, asked = ask("handoff/conversation", { session = session.id, from = from }), from
+    local page, asked =
+      ask(session, "handoff/conversation", { session = session.id, from = from }), from
     tables.extend(lines, page.events or {})
     from = math.tointeger(page.next) or asked
   until from <= asked
@@ -99,7 +100,8 @@ end
 ---@param session Session
 ---@return table facts `subagents` or `unsettled_ms`, for the handoff decision
 function parent.subagents(session)
-  local told = host.request("handoff/subagents", { session = session.id }, SUBAGENTS_MS) or {}
+  local told = session.client:request("handoff/subagents", { session = session.id }, SUBAGENTS_MS)
+    or {}
   if told.running ~= nil then
     return { subagents = told.running and "running" or "none" }
   elseif told.unsettledMs then

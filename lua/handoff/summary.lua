@@ -2,7 +2,7 @@
 local job = require("base.job")
 local model = require("model")
 local redact = require("redact")
-local render = require("conversation.render")
+local render = require("session.render")
 local tables = require("base.tables")
 local tags = require("handoff.tags")
 local text = require("base.text")
@@ -115,13 +115,14 @@ end
 ---@return string
 function summary.write(draft, route)
   local project, whole = draft.project, gather(draft)
-  route = model.with_limits(route)
+  route = model.with_limits(draft.session, route)
   local room = window.room(route, window.cap(project.settings, route), draft.prompt.tokens)
   local spare = window.spare(room, function(tokens)
     return compose(draft.prompt, whole, tokens)
   end)
   local asked = compose(draft.prompt, whole, spare)
   local reply = model.complete(project, {
+    session = draft.session,
     purpose = "handoff",
     route = route,
     system = asked.system,

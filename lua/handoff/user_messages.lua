@@ -1,6 +1,6 @@
 -- The person's own words that a handoff carries, within `handoffUserChars`.
 local policy = require("policy")
-local render = require("conversation.render")
+local render = require("session.render")
 local tables = require("base.tables")
 local text = require("base.text")
 

@@ -1,15 +1,15 @@
 -- The conversation that no pass has taken in yet, one file for each session in the state folder.
 -- It is a copy, so it outlasts the host and does not depend on the archive. All of this blocks.
 local clock = require("base.clock")
-local conversation = require("conversation")
 local digest = require("core.digest")
 local errors = require("project.errors")
 local failure = require("base.failure")
 local fs = require("base.fs")
+local hosts = require("hosts")
 local ledger = require("memory.ledger")
 local position = require("memory.position")
 local redact = require("redact")
-local state = require("project.state")
+local state = require("place.state")
 local tables = require("base.tables")
 local text = require("base.text")
 
@@ -155,7 +155,7 @@ end
 function backlog.add(project, session, lines)
   local events, messages = tables.map(lines, position.decode), {}
   for index, event in ipairs(events) do
-    messages[index] = to_store(project, conversation.message(event))
+    messages[index] = to_store(project, hosts.message(event))
   end
   local _ <close> = ledger.lock(project)
   local entry, round = read(project, session), ledger.read(project).round

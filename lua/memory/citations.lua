@@ -1,5 +1,5 @@
 -- The project paths that entries cite, so that an entry can be flagged once its path is gone.
-local fs = require("base.fs")
+local filepath = require("base.filepath")
 local tables = require("base.tables")
 local uv = require("luv")
 
@@ -27,7 +27,7 @@ local function candidates(project, said)
   local found = {}
   ---@param word string
   local function consider(word)
-    local path = (fs.within(word, project.root) or word):gsub("^%./", "")
+    local path = (filepath.within(word, project.root) or word):gsub("^%./", "")
     local leaves = path:find("^[/~]") or ("/" .. path .. "/"):find("/../", 1, true)
     found[path] = #path <= MAX_PATH_BYTES and path:find("[^./]") and not leaves and true or nil
   end

@@ -1,7 +1,6 @@
 -- Copies a session's new conversation from the host to the backlog.
 local async = require("base.async")
 local failure = require("base.failure")
-local host = require("server.host")
 local job = require("base.job")
 local json = require("base.json")
 local position = require("memory.position")
@@ -22,8 +21,11 @@ local collectors = setmetatable({}, { __mode = "k" })
 ---@param from integer
 ---@return { events: string[], next: integer? }
 local function fetch(session, from)
-  local page, problem =
-    host.request("memory/conversation", { session = session.id, from = from }, HOST_TIMEOUT_MS)
+  local page, problem = session.client:request(
+    "memory/conversation",
+    { session = session.id, from = from },
+    HOST_TIMEOUT_MS
+  )
   page = failure.check(page, "cannot get the session's conversation: " .. tostring(problem))
   failure.check(
     json.is_list(page.events) and (not page.next or (math.tointeger(page.next) or 0) > from),

@@ -1,5 +1,5 @@
 -- Tells a file that git left in conflict from one that only shows what a conflict looks like.
-local committed = require("project.committed")
+local committed = require("place.repository.committed")
 local document = require("memory.document")
 
 local conflict = {}

@@ -1,7 +1,7 @@
 -- CONTEXT.md: where the work stands. It is replaced whole, and has no journal.
 local clock = require("base.clock")
 local conflict = require("memory.conflict")
-local plain_text = require("project.plain_text")
+local plain_text = require("place.plain_text")
 local tables = require("base.tables")
 local text = require("base.text")
 local working_file = require("project.working_file")

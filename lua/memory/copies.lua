@@ -3,7 +3,7 @@ local clock = require("base.clock")
 local digest = require("core.digest")
 local failure = require("base.failure")
 local fs = require("base.fs")
-local store = require("project.store")
+local store = require("place.store")
 local tables = require("base.tables")
 local uv = require("luv")
 

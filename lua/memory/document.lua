@@ -1,7 +1,7 @@
 -- The memory document: free Markdown under one title, read as sections and entries.
 local blocks = require("memory.blocks")
 local digest = require("core.digest")
-local plain_text = require("project.plain_text")
+local plain_text = require("place.plain_text")
 local tables = require("base.tables")
 local text = require("base.text")
 

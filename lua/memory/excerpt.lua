@@ -1,6 +1,6 @@
 -- The part of the backlog that one call is shown. What does not fit stays pending.
 local backlog = require("memory.backlog")
-local render = require("conversation.render")
+local render = require("session.render")
 local text = require("base.text")
 
 ---@class Excerpt

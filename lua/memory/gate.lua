@@ -1,7 +1,7 @@
 -- What stops automatic passes whatever the policy says.
 local redact = require("redact")
 local spend = require("model.spend")
-local storage = require("project.storage")
+local storage = require("place.storage")
 
 local gate = {}
 

@@ -1,6 +1,6 @@
-local committed = require("project.committed")
+local committed = require("place.repository.committed")
 local copies = require("memory.copies")
-local fs = require("base.fs")
+local filepath = require("base.filepath")
 local job = require("base.job")
 local journal = require("memory.journal")
 local overview = require("memory.overview")
@@ -21,7 +21,7 @@ local function tracked_records(project)
     if committed.status(project, path) ~= "tracked" then
       return nil
     end
-    local relative = fs.within(path, project.root)
+    local relative = filepath.within(path, project.root)
     return {
       problem = ("Git tracks %s, which is one person's record and holds forgotten entries too"):format(
         relative

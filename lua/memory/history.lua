@@ -3,7 +3,7 @@
 local copies = require("memory.copies")
 local document = require("memory.document")
 local journals = require("memory.journal")
-local store = require("project.store")
+local store = require("place.store")
 local text = require("base.text")
 
 ---@class MemoryChange

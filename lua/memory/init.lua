@@ -3,12 +3,12 @@ local clock = require("base.clock")
 local conflict = require("memory.conflict")
 local context = require("memory.context")
 local document = require("memory.document")
+local earlier = require("place.earlier")
 local failure = require("base.failure")
 local fs = require("base.fs")
 local journals = require("memory.journal")
 local merge = require("memory.merge")
-local omp = require("migration.omp")
-local plain_text = require("project.plain_text")
+local plain_text = require("place.plain_text")
 local provenance = require("memory.provenance")
 local raw_reply = require("memory.raw_reply")
 local rendering = require("memory.rendering")
@@ -52,8 +52,8 @@ end
 ---@param project Project
 ---@return string[] paths where memory may be while there is no journal, in order
 local function sources(project)
-  local paths = { memory.path(project), project.root:gsub("/$", "") .. "/.pi/MEMORY.md" }
-  return tables.extend(paths, omp.memory_paths(project))
+  local paths = { memory.path(project), earlier.pi(project) .. "/MEMORY.md" }
+  return tables.extend(paths, earlier.omp_memories(project))
 end
 
 ---@param found Memory

@@ -1,9 +1,9 @@
 -- What every process must know of a project's memory passes: which one is running, how the last
 -- ones went, and the replies that wait for review. It lives in the state folder, and blocks.
-local claims = require("project.claim")
+local claims = require("place.claim")
 local clock = require("base.clock")
 local failure = require("base.failure")
-local state = require("project.state")
+local state = require("place.state")
 local tables = require("base.tables")
 
 ---@alias PassOutcome "updated"|"clipped"|"held"|"unchanged"|"deduplicated"|"failed"|"skipped"

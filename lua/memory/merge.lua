@@ -1,5 +1,5 @@
 -- What becomes of the memory when MEMORY.md was changed from outside.
-local committed = require("project.committed")
+local committed = require("place.repository.committed")
 local document = require("memory.document")
 local operations = require("memory.operations")
 local rendering = require("memory.rendering")

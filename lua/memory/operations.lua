@@ -1,6 +1,6 @@
 -- Changes to single entries. Text that no operation names stays byte for byte.
 local document = require("memory.document")
-local plain_text = require("project.plain_text")
+local plain_text = require("place.plain_text")
 local text = require("base.text")
 
 ---@class Operations

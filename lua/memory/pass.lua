@@ -4,7 +4,6 @@ local clock = require("base.clock")
 local errors = require("project.errors")
 local failure = require("base.failure")
 local job = require("base.job")
-local migration = require("migration")
 local model = require("model")
 local operations = require("memory.operations")
 local redact = require("redact")
@@ -59,12 +58,14 @@ end
 
 ---@async
 ---@param project Project
+---@param session Session
 ---@param route Route?
 ---@param asked PassQuestion
 ---@param by_request boolean
 ---@return PassVerdict
-local function call(project, route, asked, by_request)
+local function call(project, session, route, asked, by_request)
   local said = model.complete(project, {
+    session = session,
     purpose = "memory",
     route = failure.check(route, NO_MODEL),
     system = asked.system,
@@ -95,9 +96,9 @@ end
 ---@param scope PassScope
 ---@param tally PassTally
 local function work_through(project, session, scope, tally)
-  migration.ensure(project)
+  session:prepare_files()
   local route = model.route(project, session)
-  route = route and model.with_limits(route)
+  route = route and model.with_limits(session, route)
   while tally.calls < MAX_CALLS and (scope.by_request or not spend.exhausted(project)) do
     local may_tidy = scope.by_request and tally.calls == 0
     local asked = job.run("memory.question", "next", project, scope, route, may_tidy)
@@ -106,7 +107,7 @@ local function work_through(project, session, scope, tally)
     end
     local source = asked.excerpt.session
     tally.calls, tally.sessions[source] = tally.calls + 1, true
-    local ok, reached = failure.try(call, project, route, asked, scope.by_request)
+    local ok, reached = failure.try(call, project, session, route, asked, scope.by_request)
     if not ok then
       failure.try(job.run, "memory.backlog", "count_failure", project, source)
       error(reached, 0)

@@ -1,6 +1,6 @@
 -- Whether a journal was written here. People review MEMORY.md and never the journal, so one that
 -- came with a clone, a pull or a download must not decide what agents are told.
-local committed = require("project.committed")
+local committed = require("place.repository.committed")
 local copies = require("memory.copies")
 local rendering = require("memory.rendering")
 local seal = require("memory.seal")

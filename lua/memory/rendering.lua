@@ -5,8 +5,8 @@ local digest = require("core.digest")
 local document = require("memory.document")
 local failure = require("base.failure")
 local fs = require("base.fs")
-local plain_text = require("project.plain_text")
-local store = require("project.store")
+local plain_text = require("place.plain_text")
+local store = require("place.store")
 local uv = require("luv")
 
 local rendering = {}

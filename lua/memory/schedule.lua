@@ -6,7 +6,6 @@ local collect = require("memory.collect")
 local errors = require("project.errors")
 local failure = require("base.failure")
 local gate = require("memory.gate")
-local host = require("server.host")
 local job = require("base.job")
 local ledger = require("memory.ledger")
 local pass = require("memory.pass")
@@ -82,7 +81,7 @@ end
 ---@param trigger PassTrigger
 ---@return PassResult
 local function run_if_due(session, trigger)
-  while host.is_connected() and not session.closed do
+  while session.client:is_connected() and not session.closed do
     local project = session:project()
     local summary = job.run("memory.backlog", "summary", project, session.id)
     local result = hold_back(project, session, trigger, summary)
@@ -96,7 +95,7 @@ local function run_if_due(session, trigger)
       local wait_ms = is_unfinished and project.settings.consolidateIntervalMs or nil
       return { outcome = record.outcome, detail = record.detail, wait_ms = wait_ms }
     end
-    while host.is_connected() and ledger.is_running_elsewhere(ledger.read(project)) do
+    while session.client:is_connected() and ledger.is_running_elsewhere(ledger.read(project)) do
       async.sleep(POLL_MS)
     end
   end

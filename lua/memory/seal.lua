@@ -2,8 +2,8 @@
 -- it outlasts a move and the loss of the state folder. The other depends on a key of this user's,
 -- so it outlasts a copy.
 local digest = require("core.digest")
-local folders = require("project.folders")
-local state = require("project.state")
+local state = require("place.state")
+local user = require("place.user")
 local uv = require("luv")
 
 ---@class Seal
@@ -16,7 +16,7 @@ local DIGITS = 32
 
 ---@return string
 local function key_path()
-  return folders.state() .. "/journal-key.json"
+  return user.state_dir() .. "/journal-key.json"
 end
 
 ---@return string?

@@ -1,13 +1,11 @@
 local async = require("base.async")
 local collect = require("memory.collect")
-local commands = require("memory.slash")
 local errors = require("project.errors")
 local failure = require("base.failure")
 local fs = require("base.fs")
 local job = require("base.job")
 local journal = require("memory.journal")
 local memory = require("memory")
-local migration = require("migration")
 local pass = require("memory.pass")
 local schedule = require("memory.schedule")
 local tables = require("base.tables")
@@ -53,7 +51,7 @@ return {
       ---@async
       run = function(params, session)
         local project = session:project()
-        async.start(migration.ensure, project):wait(MIGRATION_WAIT_MS)
+        async.start(session.prepare_files, session):wait(MIGRATION_WAIT_MS)
         return brief("whole", project, params.updates or 0, window_of(params))
       end,
     },
@@ -100,7 +98,6 @@ return {
       end,
     },
   },
-  commands = commands,
   on_close = schedule.wake,
   ---@async
   on_stop = function()

@@ -3,7 +3,7 @@
 local errors = require("project.errors")
 local journals = require("memory.journal")
 local rendering = require("memory.rendering")
-local store = require("project.store")
+local store = require("place.store")
 local uv = require("luv")
 
 local unfinished = {}

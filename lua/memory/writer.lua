@@ -11,7 +11,7 @@ local journals = require("memory.journal")
 local memory = require("memory")
 local operations = require("memory.operations")
 local rendering = require("memory.rendering")
-local store = require("project.store")
+local store = require("place.store")
 local text = require("base.text")
 local unfinished = require("memory.unfinished")
 

@@ -1,6 +1,5 @@
 -- Watchkeep's own model calls, made through the host.
 local failure = require("base.failure")
-local host = require("server.host")
 local spend = require("model.spend")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -15,6 +14,7 @@ local window = require("model.window")
 ---@field efforts? string[] what it offers, lowest first
 
 ---@class ModelCall: Prompt
+---@field session Session whose host makes the call
 ---@field purpose "memory"|"skills"|"handoff"
 ---@field route Route from `model.with_limits`
 ---@field system string already redacted, like the prompt
@@ -36,7 +36,7 @@ local RETRY_CAP_AT_LEAST = 32768
 ---@param only_if_used? boolean do not fall back on the agent's default
 ---@return Route?
 function model.route(project, session, only_if_used)
-  local known = host.request("model/route", { session = session.id }, LOOKUP_MS) or {}
+  local known = session.client:request("model/route", { session = session.id }, LOOKUP_MS) or {}
   local settings = project.settings
   if settings.provider ~= "" then
     return {
@@ -60,11 +60,12 @@ end
 
 ---Adds what the host knows of the route's model.
 ---@async
+---@param session Session
 ---@param route Route
 ---@return Route
-function model.with_limits(route)
+function model.with_limits(session, route)
   local asked = { provider = route.provider, model = route.model }
-  local info = host.request("model/info", asked, LOOKUP_MS) or {}
+  local info = session.client:request("model/info", asked, LOOKUP_MS) or {}
   return tables.merge(asked, {
     effort = route.effort,
     window = positive_count(info.contextWindow),
@@ -90,7 +91,7 @@ end
 local function ask(project, call, effort, cap)
   local estimate = window.size_of(call)
   spend.record(project, { purpose = call.purpose, calls = 1, tokens = estimate })
-  local reply, problem = host.request("model/complete", {
+  local reply, problem = call.session.client:request("model/complete", {
     provider = call.route.provider,
     model = call.route.model,
     system = call.system,

@@ -3,10 +3,11 @@
 -- put right afterwards, so that one cut off by a crash still counts.
 local clock = require("base.clock")
 local failure = require("base.failure")
+local filepath = require("base.filepath")
 local fs = require("base.fs")
 local json = require("base.json")
-local state = require("project.state")
-local storage = require("project.storage")
+local state = require("place.state")
+local storage = require("place.storage")
 
 local spend = {}
 
@@ -31,8 +32,8 @@ function spend.record(project, entry)
   end
   local ledger = todays_ledger(project)
   if not fs.kind(ledger) then
-    failure.check(fs.make_folder(fs.parent(ledger), OPTIONS))
-    state.prune(fs.parent(ledger), DAYS_KEPT)
+    failure.check(fs.make_folder(filepath.parent(ledger), OPTIONS))
+    state.prune(filepath.parent(ledger), DAYS_KEPT)
   end
   local line = json.encode({
     ts = clock.iso(),

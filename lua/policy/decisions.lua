@@ -1,15 +1,16 @@
 -- The decision log, in the project's state folder. Each decision has a file of its own, so that a
 -- frequent or a wordy one cannot push the others out.
 local async = require("base.async")
-local builtin = require("policy.builtin")
+local builtin = require("script.builtin")
 local clock = require("base.clock")
-local faults = require("policy.faults")
+local faults = require("script.faults")
+local filepath = require("base.filepath")
 local fs = require("base.fs")
 local json = require("base.json")
+local layers = require("script.layers")
 local log = require("base.log")
 local marshal = require("core.marshal")
 local redact = require("redact")
-local scripts = require("policy.scripts")
 local tables = require("base.tables")
 local text = require("base.text")
 local uv = require("luv")
@@ -114,7 +115,7 @@ local function write(project, entry, settings, content)
   local path, previous = paths_of(project, entry.name)
   local stat = uv.fs_stat(path)
   if not stat then
-    assert(fs.make_folder(fs.parent(path), OPTIONS))
+    assert(fs.make_folder(filepath.parent(path), OPTIONS))
   elseif stat.size > MAX_FILE_BYTES then
     uv.fs_rename(path, previous)
   end
@@ -148,7 +149,7 @@ end
 ---@param facts table
 ---@param ruling Ruling
 function decisions.record(project, name, facts, ruling)
-  local entry = scripts.origin(name, ruling.script) --[[@as LoggedDecision]]
+  local entry = layers.origin(name, ruling.script) --[[@as LoggedDecision]]
   entry.name, entry.time, entry.tick = name, clock.iso(), uv.hrtime() // 1000
   local told = { facts = tables.merge(facts), answer = ruling.answer }
   told.facts.settings = nil

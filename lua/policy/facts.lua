@@ -1,6 +1,6 @@
 -- Facts that a person has written, made ready for a script.
-local builtin = require("policy.builtin")
-local contract = require("policy.contract")
+local builtin = require("script.builtin")
+local contract = require("script.contract")
 local marshal = require("core.marshal")
 local shape = require("policy.shape")
 local tables = require("base.tables")

@@ -1,5 +1,5 @@
+local layers = require("script.layers")
 local redact = require("redact")
-local scripts = require("policy.scripts")
 local survey = require("policy.survey")
 local tables = require("base.tables")
 
@@ -41,7 +41,7 @@ local function status(project)
   end
   local waiting = awaiting(overrides)
   lines[#lines + 1] = waiting[1] and "Approval is waiting: run " .. APPROVE
-  lines[#lines + 1] = blocked and BLOCKED:format(scripts.shown(project, blocked))
+  lines[#lines + 1] = blocked and BLOCKED:format(layers.shown(project, blocked))
   local data = { overrides = overrides, awaiting = waiting, strays = strays, blocked = blocked }
   return data, lines[1] and lines or { "The shipped scripts decide everything" }
 end
@@ -53,7 +53,7 @@ local function doctor(project)
   local findings = tables.map(overrides, function(override)
     return override.problem
       and {
-        problem = scripts.shown(project, override.problem)
+        problem = layers.shown(project, override.problem)
           .. (override.suspended and "; it is suspended until it is edited" or ""),
         remedy = "Mend the script, and try it with `watchkeep policy check`.",
       }
@@ -74,7 +74,7 @@ local function doctor(project)
     }
   findings[#findings + 1] = blocked
     and {
-      problem = BLOCKED:format(scripts.shown(project, blocked)),
+      problem = BLOCKED:format(layers.shown(project, blocked)),
       remedy = "Mend or approve redact.lua. Nothing is lost meanwhile.",
     }
   return findings

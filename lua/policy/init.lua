@@ -1,13 +1,11 @@
 -- Asks the policy scripts in force: the project's as approved, then the user's, then the shipped.
-local builtin = require("policy.builtin")
 local clock = require("base.clock")
 local failure = require("base.failure")
-local faults = require("policy.faults")
-local scripts = require("policy.scripts")
+local faults = require("script.faults")
+local layers = require("script.layers")
 local tables = require("base.tables")
 local uv = require("luv")
-local values = require("policy.values")
-local worker = require("policy.worker")
+local worker = require("script.worker")
 
 local policy = {}
 
@@ -41,7 +39,7 @@ end
 ---@param facts table
 ---@return Ruling
 local function rule_and_log(project, name, facts)
-  local ruling = rule(project, name, scripts.in_force(project.root, name), facts)
+  local ruling = rule(project, name, layers.in_force(project.root, name), facts)
   if ruling.answer then
     require("policy.decisions").record(project, name, facts, ruling)
   end
@@ -58,7 +56,7 @@ end
 function policy.decide(project, name, facts)
   facts = tables.merge({ now = clock.now() }, facts, { settings = project.settings })
   local ruling = rule_and_log(project, name, facts)
-  return ruling.answer or error(ruling.problem, 0), scripts.origin(name, ruling.script)
+  return ruling.answer or error(ruling.problem, 0), layers.origin(name, ruling.script)
 end
 
 ---Like `decide`, for an answer that is only measured and never used, so it is not logged.
@@ -68,7 +66,7 @@ end
 ---@return table answer
 function policy.preview(project, name, facts)
   facts = tables.merge({ now = clock.now() }, facts, { settings = project.settings })
-  local ruling = rule(project, name, scripts.in_force(project.root, name), facts)
+  local ruling = rule(project, name, layers.in_force(project.root, name), facts)
   return ruling.answer or error(ruling.problem, 0)
 end
 
@@ -78,7 +76,7 @@ end
 ---@return table answer
 function policy.decide_for_user(name, facts)
   local base = { now = clock.now(), settings = require("settings").of(nil).values }
-  local ruling = rule(nil, name, scripts.in_force(nil, name), tables.merge(base, facts))
+  local ruling = rule(nil, name, layers.in_force(nil, name), tables.merge(base, facts))
   return ruling.answer or error(ruling.problem, 0)
 end
 
@@ -102,7 +100,7 @@ function policy.evaluate(project, name, given)
     faults = tables.map(ruling.faults, faults.describe),
     elapsedMs = elapsed_ms,
   }
-  return tables.merge(outcome, scripts.origin(name, ruling.script)), ruling.printed
+  return tables.merge(outcome, layers.origin(name, ruling.script)), ruling.printed
 end
 
 ---Whether any script but the embedded one has a say in a decision.
@@ -110,65 +108,16 @@ end
 ---@param name string
 ---@return boolean
 function policy.is_overridden(project, name)
-  return scripts.in_force(project.root, name)[1] ~= nil
+  return layers.in_force(project.root, name)[1] ~= nil
 end
 
----The engine reads every declared setting, so an edit may change only defaults and bounds.
----@param edited table
----@return string? problem
-local function check_declarations(edited)
-  local original = builtin.load("settings")
-  for name in pairs(tables.merge(original, edited)) do
-    local before, after = original[name], edited[name]
-    if not before or type(after) ~= "table" then
-      return ("must declare the same settings as this release, but differs in %s"):format(name)
-    end
-    for key in pairs(tables.merge(before, after)) do
-      local tunable = key == "default" or key == "min" or key == "max" or key == "description"
-      local same_type = (math.type(before[key]) or type(before[key]))
-        == (math.type(after[key]) or type(after[key]))
-      if
-        not (same_type and (tunable or type(after[key]) == "table" or after[key] == before[key]))
-      then
-        return ("%s.%s does not fit this release"):format(name, key)
-      end
-    end
-  end
-  return nil
-end
-
----@type table<string, SettingDeclaration>?
-local declarations
-
----What a shipped script returns, whatever the other layers say.
+---What the shipped script decides, whatever the other layers say.
 ---@param name string such as "notice" or "prompts/memory"
----@return any
-function policy.shipped(name)
-  if name == "settings" and declarations then
-    return declarations
-  end
-  local edited = scripts.edited_shipped(name)
-  if name == "settings" then
-    declarations = edited and values.of(edited, check_declarations) or builtin.load(name)
-    return declarations
-  elseif not edited or scripts.TABLES[name] then
-    return edited and values.of(edited) or builtin.load(name)
-  end
-  return function(facts)
-    local ruling = rule(nil, name, { edited }, facts)
-    return ruling.answer or error(ruling.problem, 0)
-  end
-end
-
----The values of the project's and the user's settings.lua, in that order. Asked before every
----check, so it must be cheap, and each `values` stays the same table until its file changes.
----@param root string? without one, only the user's
----@return SettingsSource[]
-function policy.settings_sources(root)
-  return tables.map(scripts.in_force(root, "settings"), function(script)
-    local found = values.of(script)
-    return found and scripts.settings_source(script, found)
-  end)
+---@param facts table
+---@return table answer
+function policy.ask_shipped(name, facts)
+  local ruling = rule(nil, name, { layers.edited_shipped(name) }, facts)
+  return ruling.answer or error(ruling.problem, 0)
 end
 
 return policy

@@ -1,6 +1,6 @@
 -- Checks plain data against a decision's contract.
-local contract = require("policy.contract")
-local spelling = require("policy.spelling")
+local contract = require("script.contract")
+local spelling = require("base.spelling")
 local tables = require("base.tables")
 local text = require("base.text")
 

@@ -1,12 +1,12 @@
 -- Which scripts each layer holds, and how they fare. It runs none of them.
-local contract = require("policy.contract")
-local faults = require("policy.faults")
+local contract = require("script.contract")
+local faults = require("script.faults")
 local fs = require("base.fs")
+local layers = require("script.layers")
 local run = require("policy.sandbox.run")
-local scripts = require("policy.scripts")
 local secrets = require("redact.secrets")
-local spelling = require("policy.spelling")
-local store = require("project.store")
+local spelling = require("base.spelling")
+local store = require("place.store")
 local tables = require("base.tables")
 local text = require("base.text")
 local trust = require("policy.trust")
@@ -54,7 +54,7 @@ end
 ---@param name string
 ---@return Override[] the strongest first
 function survey.of(project, name)
-  local overrides = tables.map(scripts.in_force(project.root, name), examine)
+  local overrides = tables.map(layers.in_force(project.root, name), examine)
   local pending = trust.pending_one(project, name)
   if pending then
     local file = ("%s/%s.lua"):format(project.policies_dir, name)
@@ -72,7 +72,7 @@ end
 ---@return Override[]
 function survey.overrides(project)
   local all = {}
-  for _, name in ipairs(scripts.names()) do
+  for _, name in ipairs(layers.names()) do
     tables.extend(all, survey.of(project, name))
   end
   return all
@@ -82,8 +82,8 @@ end
 ---@param project Project
 ---@return Stray[]
 function survey.strays(project)
-  local names, strays = scripts.names(), {}
-  local known, folders = tables.set(names), { scripts.user_folder() }
+  local names, strays = layers.names(), {}
+  local known, folders = tables.set(names), { layers.user_folder() }
   folders[2] = store.check(project, project.policies_dir) and project.policies_dir or nil
   for _, folder in ipairs(folders) do
     for _, prefix in ipairs({ "", "prompts/" }) do
@@ -93,7 +93,7 @@ function survey.strays(project)
         if
           is_script
           and file ~= survey.TYPES_FILE
-          and not known[scripts.name_of(prefix .. file)]
+          and not known[layers.name_of(prefix .. file)]
         then
           local stem = file:sub(1, -5)
           local meant = spelling.nearest(prefix .. stem, names)
@@ -114,7 +114,7 @@ end
 ---@return string
 function survey.describe_stray(project, stray)
   return ("%s: is named for no decision, so it never runs%s"):format(
-    text.escape(scripts.shown(project, stray.file)),
+    text.escape(layers.shown(project, stray.file)),
     stray.meant and ("; did you mean %s?"):format(stray.meant) or ""
   )
 end
@@ -128,8 +128,8 @@ function survey.describe(project, override)
     or override.problem and "has failed"
     or "in force"
   local lines =
-    { ("%s (%s): %s"):format(scripts.shown(project, override.file), override.layer, state) }
-  lines[2] = override.problem and "  " .. text.collapse(scripts.shown(project, override.problem))
+    { ("%s (%s): %s"):format(layers.shown(project, override.file), override.layer, state) }
+  lines[2] = override.problem and "  " .. text.collapse(layers.shown(project, override.problem))
   return lines
 end
 
@@ -145,7 +145,7 @@ end
 ---@return Stray[] strays
 ---@return string text
 function survey.list(project)
-  local names, width, lines = scripts.names(), 0, {}
+  local names, width, lines = layers.names(), 0, {}
   for _, name in ipairs(names) do
     width = math.max(width, #name + 2)
   end
@@ -154,7 +154,7 @@ function survey.list(project)
     for _, override in ipairs(overrides) do
       first = first or override.active and override or nil
     end
-    local listed = scripts.origin(name, first --[[@as Script?]]) --[[@as ListedPolicy]]
+    local listed = layers.origin(name, first --[[@as Script?]]) --[[@as ListedPolicy]]
     listed.name, listed.summary, listed.overrides = name, contract.summary(name), overrides
     lines[#lines + 1] = ("%-" .. width .. "s%-9s%s"):format(name, listed.layer, listed.summary)
     for _, override in ipairs(overrides) do

@@ -1,12 +1,13 @@
 -- Approval of a project's scripts, by content. Sessions run only the copies that approval puts in
 -- the user's state folder, so nothing in a repository can run until a person has said so.
 local failure = require("base.failure")
+local filepath = require("base.filepath")
 local fs = require("base.fs")
+local layers = require("script.layers")
 local run = require("policy.sandbox.run")
-local scripts = require("policy.scripts")
 local tables = require("base.tables")
 local text = require("base.text")
-local worker = require("policy.worker")
+local worker = require("script.worker")
 
 ---@class PendingScript
 ---@field name string
@@ -48,13 +49,13 @@ end
 ---@param name string
 ---@return PendingScript?
 function trust.pending_one(project, name)
-  local working, approved = scripts.working(project, name), scripts.approved(project.root, name)
-  if scripts.same(working, approved) then
+  local working, approved = layers.working(project, name), layers.approved(project.root, name)
+  if layers.same(working, approved) then
     return nil
   end
   return {
     name = name,
-    file = scripts.shown(project, assert(working or approved).file),
+    file = layers.shown(project, assert(working or approved).file),
     change = not working and "removed" or approved and "edited" or "new",
     source = working and working.source,
     approved = approved and approved.source,
@@ -65,7 +66,7 @@ end
 ---@param project Project
 ---@return PendingScript[]
 function trust.pending(project)
-  return tables.map(scripts.names(), function(name)
+  return tables.map(layers.names(), function(name)
     return trust.pending_one(project, name)
   end)
 end
@@ -140,9 +141,9 @@ end
 ---@param name string
 ---@param source string? nil removes the copy
 local function store_copy(root, name, source)
-  local copy = ("%s/%s.lua"):format(scripts.approved_folder(root), name)
+  local copy = ("%s/%s.lua"):format(layers.approved_folder(root), name)
   if source then
-    failure.check(fs.make_folder(fs.parent(copy), PRIVATE))
+    failure.check(fs.make_folder(filepath.parent(copy), PRIVATE))
     failure.check(fs.replace(copy, source, PRIVATE))
   else
     failure.check(fs.remove(copy))
@@ -174,8 +175,8 @@ end
 ---@param root string
 ---@return string[] names of the scripts that were in force
 function trust.revoke(root)
-  return tables.map(scripts.names(), function(name)
-    if not scripts.approved(root, name) then
+  return tables.map(layers.names(), function(name)
+    if not layers.approved(root, name) then
       return nil
     end
     store_copy(root, name, nil)

@@ -5,7 +5,7 @@ local fs = require("base.fs")
 local log = require("base.log")
 local redact = require("redact")
 local secrets = require("redact.secrets")
-local store = require("project.store")
+local store = require("place.store")
 local text = require("base.text")
 local uv = require("luv")
 

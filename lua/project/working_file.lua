@@ -1,14 +1,15 @@
 -- CONTEXT.md and HANDOFF.md, which are replaced whole. People keep notes of their own under those
 -- names too, so only what we wrote is ever overwritten. Anything else is set aside; or, where it must
 -- not be touched, ours goes to the state folder instead.
-local committed = require("project.committed")
+local committed = require("place.repository.committed")
 local digest = require("core.digest")
 local errors = require("project.errors")
 local failure = require("base.failure")
+local filepath = require("base.filepath")
 local fs = require("base.fs")
-local plain_text = require("project.plain_text")
-local state = require("project.state")
-local store = require("project.store")
+local plain_text = require("place.plain_text")
+local state = require("place.state")
+local store = require("place.store")
 local tables = require("base.tables")
 local text = require("base.text")
 local uv = require("luv")
@@ -102,7 +103,7 @@ local function set_aside_unless_ours(project, file, path)
   errors.record(
     project,
     file.scope,
-    detail:format(file.name, fs.within(kept, project.root) or kept)
+    detail:format(file.name, filepath.within(kept, project.root) or kept)
   )
 end
 

@@ -1,6 +1,6 @@
 -- Files that exist to hold secrets. No rule can be trusted to find every value in one.
 local expression = require("redact.expression")
-local fs = require("base.fs")
+local filepath = require("base.filepath")
 local uv = require("luv")
 
 local files = {}
@@ -42,7 +42,8 @@ local MAX_LINKS = 40 -- as many as Linux follows
 ---@param path string
 ---@return boolean
 function files.is_secrets_name(path)
-  return expression.matches(SECRETS_PATH, path) and not expression.matches(TEMPLATE, fs.name(path))
+  return expression.matches(SECRETS_PATH, path)
+    and not expression.matches(TEMPLATE, filepath.name(path))
 end
 
 ---By its own name, or by that of any link on the way to the file, or by the file's.
@@ -57,7 +58,7 @@ function files.leads_to_secrets(path)
     if not target then
       break
     end
-    path = target:find("^/") and target or fs.parent(path) .. "/" .. target
+    path = target:find("^/") and target or filepath.parent(path) .. "/" .. target
   end
   return files.is_secrets_name(uv.fs_realpath(path) or path)
 end

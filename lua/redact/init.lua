@@ -2,15 +2,15 @@
 -- half a secret no longer matches.
 local digest = require("core.digest")
 local failure = require("base.failure")
-local faults = require("policy.faults")
+local faults = require("script.faults")
+local layers = require("script.layers")
 local log = require("base.log")
 local patterns = require("redact.patterns")
-local scripts = require("policy.scripts")
 local secrets = require("redact.secrets")
 local shared = require("core.shared")
 local tables = require("base.tables")
-local values = require("policy.values")
-local worker = require("policy.worker")
+local values = require("script.values")
+local worker = require("script.worker")
 
 ---@alias PatternSource { script: Script, patterns: string[] }
 
@@ -24,12 +24,12 @@ local NOT_APPLIED = "Your own redaction patterns were not all applied: "
 ---@return PatternSource[] usable
 ---@return string? reason why they are not all that the team wants applied
 local function pattern_sources(project)
-  local in_force, usable, reason = scripts.in_force(project.root, "redact"), {}, nil
-  local working = scripts.working(project, "redact")
+  local in_force, usable, reason = layers.in_force(project.root, "redact"), {}, nil
+  local working = layers.working(project, "redact")
   local approved = in_force[1] and in_force[1].layer == "project" and in_force[1]
   if working and working.problem then
     reason = working.file .. " " .. working.problem
-  elseif working and not scripts.same(working, approved or nil) then
+  elseif working and not layers.same(working, approved or nil) then
     reason = working.file .. " awaits approval: run `watchkeep policy trust` or /policy trust"
   end
   for _, script in ipairs(in_force) do

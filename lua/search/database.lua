@@ -3,11 +3,12 @@
 local clock = require("base.clock")
 local embedded = require("core.embedded")
 local failure = require("base.failure")
+local filepath = require("base.filepath")
 local fs = require("base.fs")
 local index_files = require("search.index_files")
 local redact = require("redact")
 local sqlite = require("core.sqlite")
-local state = require("project.state")
+local state = require("place.state")
 local uv = require("luv")
 
 ---Runs a statement and gives its rows, or throws.
@@ -52,7 +53,7 @@ local function create(project, path, sql)
   if index_files.patterns_changed(project.cache_dir, path) then
     index_files.remove_others(project.cache_dir, path)
   end
-  state.prune(fs.parent(project.cache_dir), PROJECTS_KEPT)
+  state.prune(filepath.parent(project.cache_dir), PROJECTS_KEPT)
   uv.fs_chmod(path, OWNER_ONLY)
   sql("PRAGMA journal_mode = WAL")
   sql("BEGIN IMMEDIATE")
@@ -78,7 +79,7 @@ local function attempt(project, action)
     return value
   end
   local ok, result = failure.try(function()
-    check(fs.make_folder(fs.parent(path), { private = true, unsynced = true }))
+    check(fs.make_folder(filepath.parent(path), { private = true, unsynced = true }))
     local connection <close> = check(sqlite.open(path, PATIENCE_MS))
     index_files.mark_used(project.cache_dir, path)
     ---@type Sql

@@ -2,9 +2,9 @@
 -- of the engine has an index of its own, since several may serve one project.
 local clock = require("base.clock")
 local digest = require("core.digest")
-local folders = require("project.folders")
 local fs = require("base.fs")
 local tables = require("base.tables")
+local user = require("place.user")
 local uv = require("luv")
 
 local index_files = {}
@@ -92,7 +92,7 @@ end
 
 ---For the projects that nobody searches any more.
 function index_files.sweep()
-  local projects = folders.cache() .. "/projects"
+  local projects = user.cache_dir() .. "/projects"
   for _, name in ipairs(fs.list(projects)) do
     index_files.remove_unused(projects .. "/" .. name)
   end

@@ -1,10 +1,10 @@
 -- Catches the index up. Each transaction first reads how far its source has got, so any number of
 -- processes may do this at once, and a killed one loses only its last batch.
 local clock = require("base.clock")
-local conversation = require("conversation")
 local database = require("search.database")
 local digest = require("core.digest")
 local failure = require("base.failure")
+local hosts = require("hosts")
 local index_files = require("search.index_files")
 local jsonl = require("core.jsonl")
 local passages = require("search.passages")
@@ -100,10 +100,8 @@ local function index_session(project, sql, source, row, deadline)
     forget(sql, source.key)
     row = { offset = 0, line = 0 }
   end
-  local reader <close>, problem = jsonl.open(
-    source.path,
-    { types = conversation.EVENT_TYPES, offset = row.offset, line = row.line }
-  )
+  local reader <close>, problem =
+    jsonl.open(source.path, { types = hosts.message_types(), offset = row.offset, line = row.line })
   local finished = not reader
   while reader and not finished do
     local ok, line, _, number = failure.try(reader.next, reader)

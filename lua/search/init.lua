@@ -4,7 +4,7 @@ local clock = require("base.clock")
 local failure = require("base.failure")
 local job = require("base.job")
 local redact = require("redact")
-local sessions = require("server.sessions")
+local sessions = require("session")
 local text = require("base.text")
 
 local search = {}

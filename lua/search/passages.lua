@@ -1,6 +1,6 @@
 -- Cuts sources into the passages that are indexed. All words of a query must be in one passage.
-local conversation = require("conversation")
 local document = require("memory.document")
+local hosts = require("hosts")
 local json = require("base.json")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -24,10 +24,10 @@ local MAX_BYTES = 16384
 local SEAM_BYTES = 256
 local TITLE_LINES = 2
 
----@param call { name: string, arguments: any }
+---@param call ToolCall
 ---@return string
 local function describe_call(call)
-  local arguments, parts = conversation.arguments_of(call), { call.name }
+  local arguments, parts = call.arguments, { call.name }
   for _, key in ipairs(tables.sorted_keys(arguments)) do
     local value = arguments[key]
     parts[#parts + 1] = type(value) == "string" and ('%s: "%s"'):format(key, value)
@@ -56,7 +56,7 @@ end
 ---@param number integer
 ---@return Passage[]
 function passages.of_event(line, number)
-  local message = conversation.message(json.decode(line))
+  local message = hosts.message(json.decode(line))
   if not message or message.role == "handoff" then
     return {}
   end

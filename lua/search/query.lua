@@ -2,7 +2,7 @@
 local archive_index = require("archive.index")
 local clock = require("base.clock")
 local database = require("search.database")
-local fs = require("base.fs")
+local filepath = require("base.filepath")
 local redact = require("redact")
 local snippet = require("search.snippet")
 local sources = require("search.sources")
@@ -65,7 +65,7 @@ local function hit_of(project, source, passage, marked)
     session = source.kind == "session" and source.name or nil,
     skill = source.kind == "skill" and source.name or nil,
     date = passage.time and dated and date or nil,
-    path = fs.within(source.path, project.root) --[[@as string]],
+    path = filepath.within(source.path, project.root) --[[@as string]],
     line = passage.line,
     seq = passage.seq,
     role = passage.role,

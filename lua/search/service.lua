@@ -1,7 +1,5 @@
 local async = require("base.async")
-local failure = require("base.failure")
 local job = require("base.job")
-local migration = require("migration")
 local policy = require("policy")
 local present = require("search.present")
 local search = require("search")
@@ -15,7 +13,7 @@ local MAX_WORDING_CHARS = 2000
 ---@param request string
 ---@return Found
 local function find(session, request)
-  migration.ensure(session:project())
+  session:prepare_files()
   return search.promptly(session, request, HITS_IN_SESSION)
 end
 
@@ -55,14 +53,6 @@ return {
         return result
       end,
     },
-  },
-  commands = {
-    ["context find"] = function(session, input)
-      if input == "" then
-        failure.usage("Usage: /context find <words>")
-      end
-      return present.text(find(session, input))
-    end,
   },
   on_open = function()
     swept = swept or async.spawn(job.run, "search.index_files", "sweep")

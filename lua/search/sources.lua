@@ -1,7 +1,7 @@
 -- What a project has to search, and how that differs from what the index holds.
 local archives = require("archive.store")
 local digest = require("core.digest")
-local fs = require("base.fs")
+local filepath = require("base.filepath")
 local library = require("skills.library")
 local memory = require("memory")
 local tables = require("base.tables")
@@ -95,7 +95,7 @@ function sources.lag(project, sql, current)
       lag.bytes = lag.bytes + math.max(0, (source.size or 0) - read)
       table.insert(lag.stale, source)
     elseif row.problem then
-      local path = fs.within(source.path, project.root)
+      local path = filepath.within(source.path, project.root)
       table.insert(lag.problems, ("%s: %s"):format(path, row.problem))
     end
   end

@@ -1,5 +1,5 @@
-local deliveries = require("server.deliveries")
-local presence = require("server.presence")
+local deliveries = require("session.deliveries")
+local presence = require("place.presence")
 local tables = require("base.tables")
 local text = require("base.text")
 

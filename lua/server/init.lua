@@ -1,14 +1,14 @@
 -- JSON-RPC 2.0 on standard input and output, one message a line, with requests in both directions.
+local Client = require("session.client")
 local async = require("base.async")
 local failure = require("base.failure")
-local host = require("server.host")
 local json = require("base.json")
 local jsonl = require("core.jsonl")
 local log = require("base.log")
-local params = require("server.params")
+local params = require("base.params")
 local process = require("core.process")
-local services = require("server.services")
-local sessions = require("server.sessions")
+local services = require("session.services")
+local sessions = require("session")
 local stdio = require("server.stdio")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -34,10 +34,11 @@ local function refusal(id, kind, message)
 end
 
 ---@async
+---@param client Client
 ---@param method Method
 ---@param given any
 ---@return any
-local function call(method, given)
+local function call(client, method, given)
   params.check(method.params, given)
   local session
   if method.params.session == "session" then
@@ -46,18 +47,20 @@ local function call(method, given)
       failure.usage("session %s is not open; send session/open first", text.quote(given.session))
     end
   end
-  return method.run(given, session --[[@as Session]])
+  return method.run(given, session --[[@as Session]], client)
 end
 
 ---@async
+---@param client Client
 ---@param methods table<string, Method>
 ---@param request table
 ---@return table? response none for a notification
-local function answer(methods, request)
+local function answer(client, methods, request)
   local method = methods[request.method]
   local response
   if method then
-    local ok, result = failure.try(call, method, request.params == nil and {} or request.params)
+    local ok, result =
+      failure.try(call, client, method, request.params == nil and {} or request.params)
     if ok then
       response = { id = request.id, result = result == nil and json.null or result }
     else
@@ -75,10 +78,11 @@ local function answer(methods, request)
 end
 
 ---@async
+---@param client Client
 ---@param methods table<string, Method>
 ---@param line string?
 ---@return table? response
-local function handle(methods, line)
+local function handle(client, methods, line)
   if not line then
     return refusal(nil, "parse", ("a line may have at most %d bytes"):format(stdio.MAX_LINE_BYTES))
   elseif text.is_blank(line) then
@@ -99,9 +103,9 @@ local function handle(methods, line)
     if id == nil and jsonl.pick(line, "id") then
       message.id = json.null
     end
-    return answer(methods, message)
-  elseif message.method == nil and host.is_response(message) then
-    host.receive(message)
+    return answer(client, methods, message)
+  elseif message.method == nil and client:is_response(message) then
+    client:receive(message)
     return nil
   end
   return refusal(id, "request", "method must be a string")
@@ -118,7 +122,7 @@ function server.run()
     message.jsonrpc = "2.0"
     output.write(json.encode(message))
   end
-  host.connect(send)
+  local client = Client.new(send)
 
   ---@type table<Future, true>
   local unanswered = {}
@@ -127,7 +131,7 @@ function server.run()
     unanswered[answered] = true
     async.spawn(function()
       local ok, problem = failure.try(function()
-        local handled, response = failure.try(handle, methods, line)
+        local handled, response = failure.try(handle, client, methods, line)
         if not handled then
           response = refusal(nil, response.kind, response.message)
         end
@@ -139,7 +143,7 @@ function server.run()
     end)
   end)
 
-  host.disconnect()
+  client:disconnect()
   services.announce("on_input_end")
   while next(unanswered) do
     next(unanswered):wait()

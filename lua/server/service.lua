@@ -1,33 +1,15 @@
 -- The methods that belong to no one feature.
-local deliveries = require("server.deliveries")
+local deliveries = require("session.deliveries")
 local embedded = require("core.embedded")
 local failure = require("base.failure")
-local host_settings = require("settings.host")
+local host_settings = require("server.host_settings")
 local json = require("base.json")
-local presence = require("server.presence")
-local report = require("project.report")
-local services = require("server.services")
-local sessions = require("server.sessions")
+local presence = require("place.presence")
+local sessions = require("session")
+local slash = require("operation.slash")
 local tables = require("base.tables")
-local text = require("base.text")
 
 local PROTOCOL = 1
-
----@async
----@param params { name: string, input: string? }
----@param session Session
----@return string
-local function run_command(params, session)
-  local commands, input = services.collect("commands"), text.trim(params.input or "")
-  local word, rest = input:match("^(%S*)%s*(.*)$")
-  local specific = commands[params.name .. " " .. word:lower()]
-  if specific then
-    return specific(session, rest)
-  elseif not commands[params.name] then
-    failure.usage("There is no command /%s.", params.name)
-  end
-  return commands[params.name](session, input)
-end
 
 ---@type Service
 return {
@@ -81,8 +63,8 @@ return {
         subagent = "boolean?",
         watch = "boolean?",
       },
-      run = function(params)
-        sessions.open(params)
+      run = function(params, _, client)
+        sessions.open(client, params)
         return json.object({})
       end,
     },
@@ -119,17 +101,9 @@ return {
     ["command/run"] = {
       params = { session = "session", name = "string", input = "string?" },
       run = function(params, session)
-        local ok, result = failure.try(run_command, params, session)
+        local ok, result = failure.try(slash, params, session)
         return { kind = ok and "success" or "error", text = tostring(result) }
       end,
     },
-  },
-  commands = {
-    context = function(session, input)
-      if input ~= "" then
-        failure.usage("Usage: /context, or /context find <words>")
-      end
-      return (select(2, report.status(session:project())))
-    end,
   },
 }

@@ -1,6 +1,6 @@
 -- What a host needs to offer a form for the settings that it stores itself.
-local policy = require("policy")
 local resolve = require("settings.resolve")
+local scripted = require("settings.scripted")
 local tables = require("base.tables")
 local values = require("settings.values")
 
@@ -31,7 +31,7 @@ return function(host_sources, roots)
   ---@return ResolvedSettings
   local function below_form(root)
     return resolve(
-      tables.extend(tables.map(host_sources, without_form_keys), policy.settings_sources(root))
+      tables.extend(tables.map(host_sources, without_form_keys), scripted.sources(root))
     )
   end
   local anywhere, fields = below_form(nil), {}

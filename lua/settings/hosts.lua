@@ -1,5 +1,5 @@
 -- The settings of each host that serves a project. Two hosts need not have the same.
-local presence = require("server.presence")
+local presence = require("place.presence")
 local settings = require("settings")
 local tables = require("base.tables")
 

@@ -1,9 +1,9 @@
 -- The settings in force for a project: the host's, then the project's and the user's
 -- settings.lua, then the defaults.
-local folders = require("project.folders")
-local policy = require("policy")
+local checkout = require("place.checkout")
 local resolve = require("settings.resolve")
-local state = require("project.state")
+local scripted = require("settings.scripted")
+local state = require("place.state")
 local tables = require("base.tables")
 
 local settings = {}
@@ -20,7 +20,7 @@ local cache = {}
 ---@param root string
 ---@return string
 local function record_path(root)
-  return folders.project_state(root) .. "/host-settings.json"
+  return checkout.state_dir(root) .. "/host-settings.json"
 end
 
 ---@param sources SettingsSource[] strongest first
@@ -64,8 +64,7 @@ end
 ---@param root string? without one, what holds in any project
 ---@return ResolvedSettings
 function settings.of(root)
-  local sources =
-    tables.extend(tables.extend({}, sources_from_host(root)), policy.settings_sources(root))
+  local sources = tables.extend(tables.extend({}, sources_from_host(root)), scripted.sources(root))
   local cached = cache[root or ""]
   if not (cached and same_sources(cached.sources, sources)) then
     cached = { sources = sources, resolved = resolve(sources) }
@@ -76,10 +75,10 @@ end
 
 ---What the settings would be with other settings.lua files.
 ---@param root string
----@param scripted SettingsSource[]
+---@param from_scripts SettingsSource[]
 ---@return ResolvedSettings
-function settings.with_scripts(root, scripted)
-  return resolve(tables.extend(tables.extend({}, sources_from_host(root)), scripted))
+function settings.with_scripts(root, from_scripts)
+  return resolve(tables.extend(tables.extend({}, sources_from_host(root)), from_scripts))
 end
 
 ---What the settings are under another host.
@@ -87,7 +86,7 @@ end
 ---@param sources SettingsSource[] that host's
 ---@return ResolvedSettings
 function settings.with_host(root, sources)
-  return resolve(tables.extend(tables.extend({}, sources), policy.settings_sources(root)))
+  return resolve(tables.extend(tables.extend({}, sources), scripted.sources(root)))
 end
 
 ---@param problem SettingsProblem

@@ -1,7 +1,7 @@
 -- Checks values against their declarations in policies/settings.lua.
 local json = require("base.json")
-local policy = require("policy")
-local spelling = require("policy.spelling")
+local scripted = require("settings.scripted")
+local spelling = require("base.spelling")
 local tables = require("base.tables")
 local text = require("base.text")
 
@@ -24,7 +24,7 @@ local LARGEST_EXACT_INTEGER = 2 ^ 53
 
 ---@return table<string, SettingDeclaration>
 function values.declarations()
-  return policy.shipped("settings")
+  return scripted.declarations()
 end
 
 ---@param value any

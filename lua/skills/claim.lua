@@ -1,9 +1,9 @@
 -- Keeps a project to one skills pass across processes.
-local claims = require("project.claim")
+local claims = require("place.claim")
 local failure = require("base.failure")
 local fs = require("base.fs")
 local progress = require("skills.progress")
-local state = require("project.state")
+local state = require("place.state")
 
 local claim = {}
 

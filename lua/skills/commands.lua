@@ -1,7 +1,7 @@
 -- What `watchkeep skills` and /autolearn have in common. Each gives a text and the data behind it.
 local failure = require("base.failure")
 local library = require("skills.library")
-local store = require("project.store")
+local store = require("place.store")
 local tables = require("base.tables")
 local text = require("base.text")
 local writer = require("skills.writer")

@@ -1,6 +1,6 @@
 -- SKILL.md and candidate files.
 local front_matter = require("skills.front_matter")
-local plain_text = require("project.plain_text")
+local plain_text = require("place.plain_text")
 local tables = require("base.tables")
 local text = require("base.text")
 

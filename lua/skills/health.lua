@@ -3,7 +3,7 @@ local library = require("skills.library")
 local memory = require("memory")
 local pass = require("skills.pass")
 local progress = require("skills.progress")
-local store = require("project.store")
+local store = require("place.store")
 local tables = require("base.tables")
 local text = require("base.text")
 

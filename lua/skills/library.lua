@@ -1,7 +1,7 @@
 -- The skills and candidates that a project has. Nothing here writes.
 local format = require("skills.format")
 local fs = require("base.fs")
-local store = require("project.store")
+local store = require("place.store")
 local tables = require("base.tables")
 
 ---@class StoredSkill: ParsedSkill

@@ -1,9 +1,9 @@
 -- What the model is shown in a skills pass. It reads much, so a serving engine does it in a job.
 local archives = require("archive.store")
-local conversation = require("conversation")
 local failure = require("base.failure")
 local format = require("skills.format")
 local framing = require("model.framing")
+local hosts = require("hosts")
 local index = require("archive.index")
 local json = require("base.json")
 local jsonl = require("core.jsonl")
@@ -11,7 +11,7 @@ local library = require("skills.library")
 local memory = require("memory")
 local progress = require("skills.progress")
 local redact = require("redact")
-local render = require("conversation.render")
+local render = require("session.render")
 local tables = require("base.tables")
 local text = require("base.text")
 local window = require("model.window")
@@ -99,14 +99,14 @@ end
 ---@param by_request boolean
 ---@return string
 local function conversation_of(project, archive, by_request)
-  local reader <close>, problem = jsonl.open(archive.jsonl, { types = conversation.EVENT_TYPES })
+  local reader <close>, problem = jsonl.open(archive.jsonl, { types = hosts.message_types() })
   if not reader then
     failure.raise("cannot read %s: %s", archive.jsonl, problem)
   end
   ---@cast reader -nil
   local blocks, bytes = {}, 0
   for line in reader.next, reader do
-    local message = conversation.message((json.decode(line)))
+    local message = hosts.message((json.decode(line)))
     local block = message and render.block(project, message, by_request)
     blocks[#blocks + 1], bytes = block, bytes + #(block or "")
     if bytes > 16 * SESSION_CHARS then

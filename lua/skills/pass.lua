@@ -11,7 +11,6 @@ local live = require("archive.live")
 local material = require("skills.material")
 local memory = require("memory")
 local memory_pass = require("memory.pass")
-local migration = require("migration")
 local model = require("model")
 local policy = require("policy")
 local progress = require("skills.progress")
@@ -74,10 +73,11 @@ end
 
 ---@async
 ---@param project Project
+---@param session Session
 ---@param route Route
 ---@param facts SkillsPromptFacts
 ---@return string
-local function ask(project, route, facts)
+local function ask(project, session, route, facts)
   local room = window.room(route, window.cap(project.settings, route, OUTPUT_TOKENS))
   facts = tables.merge(facts, { room = room and room.prompt })
   local spare = window.spare(room, function(tokens)
@@ -85,6 +85,7 @@ local function ask(project, route, facts)
   end)
   local wording = policy.decide(project, "prompts/skills", material.within(facts, spare))
   return model.complete(project, {
+    session = session,
     purpose = "skills",
     route = route,
     system = wording.system,
@@ -128,8 +129,8 @@ local function attempt(project, session, attempts, by_request)
       reason = "no model is known; send a message, or set provider and model",
     }
   end
-  route = model.with_limits(route)
-  local written = ask(project, route, facts)
+  route = model.with_limits(session, route)
+  local written = ask(project, session, route, facts)
   mark_as_seen(project, attempts, material_time)
 
   local proposal, wanted = reply.parse(written)
@@ -140,7 +141,7 @@ local function attempt(project, session, attempts, by_request)
     if obstacle then
       return { outcome = "nothing", reason = "the model asked to read sessions, but " .. obstacle }
     end
-    proposal = reply.parse(ask(project, route, facts))
+    proposal = reply.parse(ask(project, session, route, facts))
   end
   if not proposal then
     return { outcome = "nothing", reason = "the model found no workflow worth a skill" }
@@ -171,7 +172,7 @@ end
 local function run_in_turn(session, attempts, by_request)
   local project = session:project()
   -- These may still be writing what the pass learns from.
-  migration.ensure(project)
+  session:prepare_files()
   live.settled(session)
   memory_pass.settled(project.root)
   attempts.answered = false

@@ -1,10 +1,11 @@
 -- What is remembered between skills passes.
 local clock = require("base.clock")
 local failure = require("base.failure")
+local filepath = require("base.filepath")
 local fs = require("base.fs")
 local json = require("base.json")
-local state = require("project.state")
-local store = require("project.store")
+local state = require("place.state")
+local store = require("place.store")
 local tables = require("base.tables")
 local text = require("base.text")
 local uv = require("luv")
@@ -69,7 +70,7 @@ end
 ---@param count integer
 function progress.add_turns(project, count)
   local tally = state_path(project, "turns")
-  if count > 0 and fs.make_folder(fs.parent(tally), OPTIONS) then
+  if count > 0 and fs.make_folder(filepath.parent(tally), OPTIONS) then
     fs.append(tally, ("."):rep(count), OPTIONS)
   end
 end

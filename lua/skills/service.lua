@@ -1,49 +1,7 @@
-local conversation = require("conversation")
-local errors = require("project.errors")
-local failure = require("base.failure")
-local job = require("base.job")
+local hosts = require("hosts")
 local pass = require("skills.pass")
 local progress = require("skills.progress")
-local redact = require("redact")
 local tables = require("base.tables")
-
-local USAGE =
-  "Usage: /autolearn, /autolearn list, /autolearn approve <name> or /autolearn reject <name>"
-
----@async
----@param session Session
----@param input string
----@return string
-local function learn_now(session, input)
-  if input ~= "" then
-    failure.usage(USAGE)
-  end
-  local result = pass.run(session, true)
-  local lines = { pass.describe(result), result.path }
-  if result.outcome == "failed" then
-    failure.raise("%s\nSee %s", lines[1], errors.path(session:project()))
-  elseif result.outcome == "candidate" then
-    lines[3] = ("Read it, then run `/autolearn approve %s` or `/autolearn reject %s`."):format(
-      result.name,
-      result.name
-    )
-  end
-  return table.concat(lines, "\n") .. redact.caveat(session:project())
-end
-
----@param action "approve"|"reject"
----@return SlashCommand
-local function decision(action)
-  ---@async
-  return function(session, name)
-    if name == "" then
-      failure.usage(USAGE)
-    end
-    local project = session:project()
-    local said = job.run("skills.commands", action, project, name)
-    return action == "approve" and said .. redact.caveat(project) or said
-  end
-end
 
 ---@type Service
 return {
@@ -52,24 +10,15 @@ return {
       params = { session = "session", events = "list?" },
       ---@async
       run = function(params, session)
-        local from_people = tables.map(conversation.messages(params.events or {}), function(message)
-          return message.role == "user" and not session.subagent or nil
-        end)
+        local from_people = tables.map(
+          tables.map(params.events or {}, hosts.message),
+          function(message)
+            return message.role == "user" and not session.subagent or nil
+          end
+        )
         progress.add_turns(session:project(), #from_people)
         return pass.run(session, false)
       end,
     },
-  },
-  commands = {
-    autolearn = learn_now,
-    ---@async
-    ["autolearn list"] = function(session, input)
-      if input ~= "" then
-        failure.usage(USAGE)
-      end
-      return (job.run("skills.commands", "candidates", session:project(), "/autolearn"))
-    end,
-    ["autolearn approve"] = decision("approve"),
-    ["autolearn reject"] = decision("reject"),
   },
 }

@@ -2,16 +2,17 @@
 -- engine runs it in a job.
 local clock = require("base.clock")
 local failure = require("base.failure")
+local filepath = require("base.filepath")
 local format = require("skills.format")
 local fs = require("base.fs")
-local injection = require("injection")
+local injection = require("policy.injection")
 local library = require("skills.library")
 local likeness = require("skills.likeness")
 local material = require("skills.material")
 local policy = require("policy")
 local progress = require("skills.progress")
 local redact = require("redact")
-local store = require("project.store")
+local store = require("place.store")
 local tables = require("base.tables")
 local text = require("base.text")
 local uv = require("luv")
@@ -24,7 +25,7 @@ local function remove_abandoned(project)
   for _, name in ipairs(fs.list(project.skills_dir)) do
     local path = library.skill_path(project, name)
     if not fs.kind(path) and store.check(project, path) and fs.remove_abandoned(path) then
-      uv.fs_rmdir(fs.parent(path)) -- refused unless it is empty
+      uv.fs_rmdir(filepath.parent(path)) -- refused unless it is empty
     end
   end
 end
@@ -68,7 +69,7 @@ local function name_clash(project, name, others)
   return holder
     and ("the %s %s already exists"):format(
       holder.candidate and "candidate" or "skill",
-      text.printable(fs.within(holder.path, project.root) or holder.path)
+      text.printable(filepath.within(holder.path, project.root) or holder.path)
     )
 end
 
@@ -97,7 +98,7 @@ local function review(project, skill, others, circumstances)
   })
   local verdict = policy.decide(project, "skill_review", facts)
   if facts.injection and verdict.action ~= "refuse" then
-    return policy.shipped("skill_review")(facts)
+    return policy.ask_shipped("skill_review", facts)
   end
   return verdict
 end
@@ -154,7 +155,7 @@ end
 ---@param project Project
 ---@param candidate StoredSkill
 local function remove(project, candidate)
-  failure.check(store.check(project, fs.parent(candidate.path)))
+  failure.check(store.check(project, filepath.parent(candidate.path)))
   failure.check(uv.fs_unlink(candidate.path))
   failure.check(fs.sync_parent(candidate.path))
 end

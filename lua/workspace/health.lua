@@ -1,5 +1,5 @@
 local git = require("core.git")
-local presence = require("server.presence")
+local presence = require("place.presence")
 local tables = require("base.tables")
 local text = require("base.text")
 

@@ -5,9 +5,9 @@ local failure = require("base.failure")
 local job = require("base.job")
 local json = require("base.json")
 local log = require("base.log")
-local presence = require("server.presence")
+local presence = require("place.presence")
 local saved = require("workspace.saved")
-local sessions = require("server.sessions")
+local sessions = require("session")
 local tables = require("base.tables")
 
 local workspace = {}
@@ -55,7 +55,7 @@ end
 function workspace.watch(session, running)
   local project = session:project()
   local tracker = Tracker.open(session.id, session.cwd, project)
-  trackers[session] = tracker
+  trackers[session], tracker.session = tracker, session
   if running or session.resume then
     local kind = restore(tracker, saved.path(project, session.id))
     tracker.reminder = { kind = running and "activated" or kind }
@@ -125,7 +125,7 @@ function workspace.follow(session)
     return
   end
   local after = Tracker.open(session.id, session.cwd, session:project())
-  trackers[session] = after
+  trackers[session], after.session = after, session
   after:inherit(before)
   after:set_turn(before.listings ~= nil)
   after.reminder = before.reminder

@@ -179,7 +179,7 @@ local function word(project, facts)
   local answer, origin = policy.decide(project, "notice", facts)
   if origin.layer ~= "builtin" and unescapes_a_name(answer.text, facts) then
     log.rarely("unescaped", 600000, "%s unescapes a name: using the shipped wording", origin.file)
-    return policy.shipped("notice")(tables.merge(facts, { settings = project.settings }))
+    return policy.ask_shipped("notice", tables.merge(facts, { settings = project.settings }))
   end
   return answer --[[@as NoticeAnswer]]
 end

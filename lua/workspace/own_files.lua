@@ -1,8 +1,9 @@
 -- Which of the files under a root Watchkeep or its host keep for themselves. Their changes are no
 -- news to an agent.
-local folders = require("project.folders")
-local fs = require("base.fs")
+local dsh_home = require("hosts.dsh.home")
+local filepath = require("base.filepath")
 local text = require("base.text")
+local user = require("place.user")
 local uv = require("luv")
 
 local own_files = {}
@@ -18,21 +19,21 @@ local PEOPLE_WRITE = { "AGENTS.md", "skills", ".agent-presets", "cordis.patch.ym
 ---@return string
 local function destination(path, links_left)
   local real = uv.fs_realpath(path)
-  if real or path == "/" then
+  if real or filepath.is_top(path) then
     return real or path
   end
-  local folder, name = destination(fs.parent(path), links_left), fs.name(path)
+  local folder, name = destination(filepath.parent(path), links_left), filepath.name(path)
   if name == ".." then
-    return fs.parent(folder)
+    return filepath.parent(folder)
   elseif name == "" or name == "." then
     return folder
   end
-  local prefix = folder == "/" and folder or folder .. "/"
-  local target = uv.fs_readlink(prefix .. name)
+  local entry = filepath.join(folder, name)
+  local target = uv.fs_readlink(entry)
   if not target or links_left == 0 then
-    return prefix .. name
+    return entry
   end
-  return destination(text.starts_with(target, "/") and target or prefix .. target, links_left - 1)
+  return destination(filepath.resolve(folder, target), links_left - 1)
 end
 
 ---A session that was opened inside one of these folders is there to work on it, so only a folder
@@ -42,7 +43,7 @@ end
 ---@param root string
 ---@return boolean added
 local function add_if_below(names, path, root)
-  local relative = fs.within(destination(path, MAX_LINKS), root)
+  local relative = filepath.within(destination(path, MAX_LINKS), root)
   if not relative or relative == "" then
     return false
   end
@@ -55,7 +56,7 @@ end
 ---@return boolean
 local function is_among(path, names)
   for _, name in ipairs(names) do
-    if text.starts_with(path, name) and fs.within(path, name) then
+    if text.starts_with(path, name) and filepath.within(path, name) then
       return true
     end
   end
@@ -69,13 +70,13 @@ end
 function own_files.under(memory_dir, root)
   local own, excepted = {}, {}
   add_if_below(own, memory_dir, root)
-  add_if_below(own, folders.config(), root)
-  for _, versioned in ipairs({ folders.state(), folders.cache() }) do
-    add_if_below(own, fs.parent(versioned), root)
+  add_if_below(own, user.config_dir(), root)
+  for _, versioned in ipairs({ user.state_dir(), user.cache_dir() }) do
+    add_if_below(own, filepath.parent(versioned), root)
     add_if_below(own, versioned, root)
   end
 
-  local host_home = folders.dsh_home()
+  local host_home = dsh_home.folder()
   if not text.starts_with(host_home, "/") then
     host_home = (uv.cwd() or "") .. "/" .. host_home
   end

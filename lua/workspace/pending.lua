@@ -1,5 +1,5 @@
 -- The watcher's changes that one session has not been told of, merged by path.
-local fs = require("base.fs")
+local filepath = require("base.filepath")
 local own_files = require("workspace.own_files")
 local text = require("base.text")
 
@@ -27,8 +27,8 @@ Pending.__index = Pending
 ---@param root string
 ---@return string?
 local function prefix_of(folder, root)
-  local relative = fs.within(folder, root)
-  return fs.within(root, folder) and "" or relative and relative .. "/"
+  local relative = filepath.within(folder, root)
+  return filepath.within(root, folder) and "" or relative and relative .. "/"
 end
 
 ---@param path string

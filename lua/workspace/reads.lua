@@ -1,5 +1,5 @@
 -- The files that one session has read or written, each with what it last saw or was told of it.
-local fs = require("base.fs")
+local filepath = require("base.filepath")
 local secret_files = require("redact.files")
 local snapshot = require("workspace.snapshot")
 local tables = require("base.tables")
@@ -54,11 +54,10 @@ end
 ---@return string
 local function real_path(path)
   local real = uv.fs_realpath(path)
-  if real or path == "/" then
+  if real or filepath.is_top(path) then
     return real or path
   end
-  local folder = real_path(fs.parent(path))
-  return (folder == "/" and "" or folder) .. "/" .. fs.name(path)
+  return filepath.join(real_path(filepath.parent(path)), filepath.name(path))
 end
 
 ---A file that was once a secrets file stays one.
@@ -115,7 +114,7 @@ end
 ---@param source SavedFile|ReadFile
 function Reads:add(source)
   local path, earlier = source.path, self.files[source.path]
-  local relative = fs.within(path, self.root)
+  local relative = filepath.within(path, self.root)
   if not earlier or earlier.remote ~= source.remote then
     self.lists = nil
   end
@@ -178,7 +177,9 @@ function Reads:adopt_unconfirmed(events)
   for _, entry in pairs(self.provisional) do
     local file = entry.file
     if not self.files[file.path] then
-      local changed = entry.wrote or events[fs.within(file.path, self.root)] or adopted[file.path]
+      local changed = entry.wrote
+        or events[filepath.within(file.path, self.root)]
+        or adopted[file.path]
       file.known = not changed and file.known and snapshot.without_content(file.known) or nil
       adopted[file.path] = file
     end
@@ -213,7 +214,7 @@ end
 
 ---Calls `visit` for each file that may differ from what the session knows.
 ---@async
----@param session string
+---@param session Session
 ---@param settings Settings
 ---@param deadline number monotonic, for remote files
 ---@param visit fun(file: ReadFile, version: FileVersion?)

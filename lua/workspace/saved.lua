@@ -2,11 +2,12 @@
 -- The file is one line of JSON, and then the contents that it counts in `bytes`, end to end.
 local digest = require("core.digest")
 local failure = require("base.failure")
+local filepath = require("base.filepath")
 local fs = require("base.fs")
 local json = require("base.json")
 local secret_files = require("redact.files")
 local snapshot = require("workspace.snapshot")
-local state = require("project.state")
+local state = require("place.state")
 local tables = require("base.tables")
 local uv = require("luv")
 
@@ -48,7 +49,7 @@ local function store(path, session)
     parts[#parts + 1] = known.content
   end
   parts[1] = json.encode(tables.merge(session, { format = FORMAT, files = files })) .. "\n"
-  failure.check(fs.make_folder(fs.parent(path), OPTIONS))
+  failure.check(fs.make_folder(filepath.parent(path), OPTIONS))
   failure.check(fs.replace(path, table.concat(parts), OPTIONS))
 end
 
@@ -114,8 +115,8 @@ end
 ---@param session SavedSession
 function saved.write(path, session)
   store(path, session)
-  state.prune(fs.parent(path), KEPT_SESSIONS)
-  sweep_once(fs.parent(path))
+  state.prune(filepath.parent(path), KEPT_SESSIONS)
+  sweep_once(filepath.parent(path))
 end
 
 return saved

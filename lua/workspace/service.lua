@@ -1,7 +1,7 @@
 local check = require("workspace.check")
 local failure = require("base.failure")
 local json = require("base.json")
-local params = require("server.params")
+local params = require("base.params")
 local workspace = require("workspace")
 
 local MAX_PATH_BYTES = 4096

@@ -54,7 +54,7 @@ end
 local function read_changes(tracker, settings, deadline)
   local reads, changes = tracker.reads, {}
   reads:adopt_unconfirmed(tracker.pending.events)
-  reads:each_suspect(tracker.id, settings, deadline + REMOTE_GRACE_MS, function(file, version)
+  reads:each_suspect(tracker.session, settings, deadline + REMOTE_GRACE_MS, function(file, version)
     if tracker.muted[file.name] then
       return
     end

@@ -30,6 +30,7 @@ local uv = require("luv")
 
 ---@class Tracker
 ---@field id string
+---@field session Session absent in `watchkeep watch`, which reads no files
 ---@field tree Tree
 ---@field pending Pending
 ---@field reads Reads

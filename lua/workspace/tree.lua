@@ -1,6 +1,7 @@
 -- One workspace root: the watcher and the repository that its sessions share.
 local async = require("base.async")
 local clock = require("base.clock")
+local filepath = require("base.filepath")
 local fs = require("base.fs")
 local git = require("core.git")
 local json = require("base.json")
@@ -37,7 +38,7 @@ function trees.at(root)
   by_root[root] = by_root[root]
     or setmetatable({
       root = root,
-      prefix = root == "/" and root or root .. "/",
+      prefix = filepath.prefix(root),
       authors = {},
       members = {},
       barriers = {},

@@ -1,14 +1,12 @@
 -- The present versions of many files: local ones from the core, remote ones from the host.
 local async = require("base.async")
 local clock = require("base.clock")
-local host = require("server.host")
 local log = require("base.log")
 local stat = require("core.stat")
 
 local versions = {}
 
 local LOOP_BUDGET_MS = 5
-local REPLY_MS = 100 -- for the host to send what it has once its time is up
 
 ---Whether the last batch took too long to be done on the loop.
 local slow = false
@@ -40,7 +38,7 @@ function versions.of_local(paths, settings)
 end
 
 ---@async
----@param session string
+---@param session Session
 ---@param paths string[]
 ---@param settings Settings
 ---@param deadline number monotonic
@@ -50,17 +48,12 @@ function versions.of_remote(session, paths, settings, deadline)
     return {}
   end
   local timeout_ms = math.max(0, math.ceil(deadline - clock.monotonic()))
-  local answer, problem = host.request("host/stat", {
-    session = session,
-    paths = paths,
-    concurrency = settings.statConcurrency,
-    timeoutMs = timeout_ms,
-  }, timeout_ms + REPLY_MS)
-  if not answer then
+  local given, problem = session.host.stat(session.id, paths, settings.statConcurrency, timeout_ms)
+  if not given then
     log.rarely("host/stat", 60000, "cannot check remote files: %s", problem)
   end
-  local given, found = answer and answer.versions, {}
-  for index, version in ipairs(type(given) == "table" and given or {}) do
+  local found = {}
+  for index, version in ipairs(given or {}) do
     if type(version) == "string" or version == false then
       found[index] = version
     end

@@ -1,6 +1,6 @@
 // Plays the demo's scenes in the real DSH. Only the model's replies are scripted.
 import { constants } from 'node:os'
-import { withScope } from '../../tests/support/index.js'
+import { withScope } from '../../rig/index.js'
 import { heading, narrate } from './narrator.js'
 import { PROJECT } from './project.js'
 import { SCENES } from './scenes.js'
@@ -15,7 +15,7 @@ const interrupted = new Promise(resolve => {
   }
 })
 
-/** @param {import('../../tests/support/scope.js').Scope} scope */
+/** @param {import('../../rig/scope.js').Scope} scope */
 async function tellStory(scope) {
   narrate(
     '\nThis is the real DeepSeek Harness with Watchkeep added, in a temporary git project. ' +

@@ -1,5 +1,5 @@
 // The demo's story. A scene throws unless the model was really sent what its `proof` names.
-import { until } from '../../tests/support/index.js'
+import { until } from '../../rig/index.js'
 import { act } from './narrator.js'
 import { POLICY_FILE, PROJECT, pricing } from './project.js'
 

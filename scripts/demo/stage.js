@@ -1,5 +1,5 @@
 // What the scenes are played with: the real DSH, and a model that says its lines.
-import { startHost, succeeded, until } from '../../tests/support/index.js'
+import { startHost, succeeded, until } from '../../rig/index.js'
 import { act, quote } from './narrator.js'
 
 /**
@@ -13,7 +13,7 @@ import { act, quote } from './narrator.js'
  */
 
 /**
- * @param {import('../../tests/support/model.js').Request} request
+ * @param {import('../../rig/model.js').Request} request
  * @param {Proof} proof
  */
 function show(request, { caption, from, upTo, holds }) {
@@ -29,7 +29,7 @@ function show(request, { caption, from, upTo, holds }) {
 }
 
 /**
- * @param {import('../../tests/support/scope.js').Scope} scope
+ * @param {import('../../rig/scope.js').Scope} scope
  * @param {Record<string, string>} files
  */
 export async function createStage(scope, files) {

@@ -1,8 +1,8 @@
 // Runs `dsh web` with the current folder as a workspace, which DSH has no option for.
-import { dshScript } from '../../tests/support/paths.js'
-import { launch } from '../../tests/support/process.js'
-import { withScope } from '../../tests/support/scope.js'
-import { connectWeb } from '../../tests/support/web.js'
+import { dshScript } from '../../rig/paths.js'
+import { launch } from '../../rig/process.js'
+import { withScope } from '../../rig/scope.js'
+import { connectWeb } from '../../rig/web.js'
 
 await withScope(async scope => {
   const project = process.cwd()

@@ -1,6 +1,6 @@
 // Ways around DSH's web client.
-import { underRelease } from '../fixtures/newer-dsh/page.js'
-import { openPage } from '../support/browser.js'
+import { underRelease } from '../../rig/newer-dsh/page.js'
+import { openPage } from '../../rig/browser.js'
 
 /** Opens the client, past the notice that a new home shows first. */
 export async function openClient(t, web, options) {

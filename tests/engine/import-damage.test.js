@@ -10,8 +10,8 @@ import {
   readIndex,
   said,
   sessionLog,
-} from '../support/session-logs.js'
-import { zip } from '../support/zip.js'
+} from '../../rig/session-logs.js'
+import { zip } from '../../rig/zip.js'
 
 const checksummed = text =>
   zlib.zstdCompressSync(text, { params: { [zlib.constants.ZSTD_c_checksumFlag]: 1 } })

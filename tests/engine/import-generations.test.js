@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { createSandbox, succeeded } from '../support/index.js'
-import { LOGS, readArchive, said, sessionLog } from '../support/session-logs.js'
+import { LOGS, readArchive, said, sessionLog } from '../../rig/session-logs.js'
 import { inFrames, store } from '../support/spoilt-logs.js'
-import { zip } from '../support/zip.js'
+import { zip } from '../../rig/zip.js'
 
 const log = (version, events = version + 1, id = 's') =>
   sessionLog(id, Array(events).fill(said(`Format ${version}.`)), { version })

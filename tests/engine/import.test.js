@@ -16,8 +16,8 @@ import {
   sessionLog,
   titled,
   toLines,
-} from '../support/session-logs.js'
-import { zip } from '../support/zip.js'
+} from '../../rig/session-logs.js'
+import { zip } from '../../rig/zip.js'
 
 const inFrames = text => Buffer.concat(text.split(/(?<=\n)/).map(line => zstdCompressSync(line)))
 

@@ -18,8 +18,8 @@ import {
   startMemory,
   TRACED,
 } from '../support/memory.js'
-import { repository } from '../support/paths.js'
-import { launch } from '../support/process.js'
+import { repository } from '../../rig/paths.js'
+import { launch } from '../../rig/process.js'
 
 const CALLS = '/^(write|fsync|rename.*)$'
 const OLD = ['one', 'two']

@@ -3,7 +3,7 @@ import fs from 'node:fs'
 import { test } from 'node:test'
 import { createSandbox, succeeded } from '../support/index.js'
 import { declining, DUE, projectScript, startAsking, userScript } from '../support/policies.js'
-import { openTerminal } from '../support/terminal.js'
+import { openTerminal } from '../../rig/terminal.js'
 
 const SCRIPT = projectScript('consolidate')
 const approve = async sandbox => succeeded(await sandbox.run(['policy', 'trust', '--yes'])).stdout

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { createSandbox, startEngine } from '../support/index.js'
-import { binary } from '../support/paths.js'
+import { binary } from '../../rig/paths.js'
 
 test('bad input gets an error, and the engine goes on', async t => {
   const box = createSandbox(t)

@@ -5,7 +5,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
 import { binary, createSandbox, until } from '../support/index.js'
-import { launch } from '../support/process.js'
+import { launch } from '../../rig/process.js'
 import { mended, repairCounts, spoiltLog, store, textOf } from '../support/spoilt-logs.js'
 
 const IDLE = 'console.log("up"); process.stdin.resume()'

@@ -5,7 +5,7 @@ import path from 'node:path'
 import { test } from 'node:test'
 import zlib from 'node:zlib'
 import { binary, createSandbox, succeeded } from '../support/index.js'
-import { header, LOGS, readArchive, said, sessionLog, toLines } from '../support/session-logs.js'
+import { header, LOGS, readArchive, said, sessionLog, toLines } from '../../rig/session-logs.js'
 import {
   entered,
   filesUnder,
@@ -20,7 +20,7 @@ import {
   store,
   textOf,
 } from '../support/spoilt-logs.js'
-import { openTerminal } from '../support/terminal.js'
+import { openTerminal } from '../../rig/terminal.js'
 
 /** Text that does not compress, and is the same on every run. */
 const noise = bytes => createHash('shake256', { outputLength: bytes / 2 }).digest('hex')

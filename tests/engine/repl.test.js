@@ -3,7 +3,7 @@ import fs from 'node:fs'
 import { test } from 'node:test'
 import { createSandbox, succeeded } from '../support/index.js'
 import { declining, projectScript, userScript } from '../support/policies.js'
-import { openTerminal } from '../support/terminal.js'
+import { openTerminal } from '../../rig/terminal.js'
 
 const repl = (sandbox, ...lines) => sandbox.run(['repl'], { input: lines.join('\n') })
 const printed = async (sandbox, ...lines) => succeeded(await repl(sandbox, ...lines)).stdout

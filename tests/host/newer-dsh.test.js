@@ -5,12 +5,12 @@ import { createRequire } from 'node:module'
 import path from 'node:path'
 import { test } from 'node:test'
 import { pathToFileURL } from 'node:url'
-import { migrationRefusal } from '../fixtures/newer-dsh/sources.js'
+import { migrationRefusal } from '../../rig/newer-dsh/sources.js'
 import { inside } from '../support/handoff.js'
 import { createHost, repository, startHost, succeeded, until } from '../support/index.js'
 import { extendsPrevious, memory } from '../support/memory.js'
 import { listedIn, noticesIn, reads, rowPatch, textOf } from '../support/notices.js'
-import { readArchive } from '../support/session-logs.js'
+import { readArchive } from '../../rig/session-logs.js'
 
 const HEADINGS = ['Goal', 'Current state', 'Decisions', 'Files', 'Next steps', 'Open questions']
 const SUMMARY = HEADINGS.map(heading => `## ${heading}\nWatering.`).join('\n')
@@ -230,7 +230,7 @@ test("a linked plugin takes the host's schema library, not an older one above it
   const probe = `import { editableConfig } from './host.mjs'
     console.log(editableConfig(['model'])?.dict.model.meta.volatile)`
   sandbox.write('probe.mjs', probe)
-  const layer = `${pathToFileURL(repository)}/tests/fixtures/newer-dsh/preload.js?0.1.7`
+  const layer = `${pathToFileURL(repository)}/rig/newer-dsh/preload.js?0.1.7`
   const args = ['--import', layer, '--import', './probe.mjs', home.script, '--version']
   assert.match(succeeded(await sandbox.exec(process.execPath, args)).stdout, /^true\n/)
 })

@@ -4,7 +4,7 @@ import path from 'node:path'
 import { test } from 'node:test'
 import { inside } from '../support/handoff.js'
 import { createHost, createSandbox, repository, succeeded, until } from '../support/index.js'
-import { addCheckout } from '../support/profiles.js'
+import { addCheckout } from '../../rig/profiles.js'
 import { HANDOFF, mended, NOTICE, repairCounts, store, textOf } from '../support/spoilt-logs.js'
 
 const PLUGIN = JSON.stringify(path.join(repository, 'tests/fixtures/plugins/own-kinds.js'))

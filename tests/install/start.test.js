@@ -10,8 +10,8 @@ import {
   succeeded,
   until,
 } from '../support/index.js'
-import { launch } from '../support/process.js'
-import { connectWeb } from '../support/web.js'
+import { launch } from '../../rig/process.js'
+import { connectWeb } from '../../rig/web.js'
 import { BUILD_TIMEOUT_MS, editBehindItsBack } from './support.js'
 
 const START = path.join(repository, 'scripts/start')

@@ -1,11 +1,11 @@
 local inspect = require("policy.inspect")
 local patterns = require("redact.patterns")
-local wk = require("policy.helpers")
+local wk = require("script.helpers")
 
 describe("wk", function()
   it("is what editors are told of", function()
     local described = {}
-    for name in require("core.embedded").read("lua/policy/api.lua"):gmatch("@field ([%w_]+) fun") do
+    for name in require("core.embedded").read("lua/script/api.lua"):gmatch("@field ([%w_]+) fun") do
       described[name] = wk[name] or "missing"
     end
     assert.same(wk, described)

@@ -1,10 +1,10 @@
 local fs = require("base.fs")
-local policy = require("policy")
+local scripted = require("settings.scripted")
 local tables = require("base.tables")
 
 it("the bridge declares to DSH just the keys that the engine knows", function()
   local known, declared = {}, {}
-  for name, declaration in pairs(policy.shipped("settings")) do
+  for name, declaration in pairs(scripted.declarations()) do
     tables.extend(known, { name, table.unpack(declaration.aliases or {}) })
   end
   table.sort(known)

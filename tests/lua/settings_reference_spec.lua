@@ -37,7 +37,7 @@ describe("the declared settings", function()
 
   it("are the fields of the Settings type", function()
     local typed = {}
-    for name in assert(fs.read("lua/policy/contracts/settings.lua")):gmatch("@field (%a+)") do
+    for name in assert(fs.read("lua/script/contracts/settings.lua")):gmatch("@field (%a+)") do
       typed[name] = true
     end
     local declared = tables.map(tables.sorted_keys(declarations), function(name)

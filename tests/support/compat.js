@@ -1,7 +1,7 @@
 // Projects as earlier plugins left them. They are invented, written from those plugins' formats.
 import fs from 'node:fs'
 import path from 'node:path'
-import { repository } from './paths.js'
+import { repository } from '../../rig/paths.js'
 
 export const compatFolder = path.join(repository, 'tests/fixtures/compat')
 
@@ -10,7 +10,7 @@ export const COMPAT_MTIME = new Date('2026-09-19T14:10:00Z')
 
 /**
  * Copies a fixture into the sandbox's project. `legacy` also fills its home folder.
- * @param {import('./sandbox.js').Sandbox} sandbox
+ * @param {import('../../rig/sandbox.js').Sandbox} sandbox
  * @param {'v0.1.0' | 'v0.5.0' | 'legacy'} name
  */
 export function copyCompat(sandbox, name) {

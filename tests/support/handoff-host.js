@@ -7,7 +7,7 @@ import { repository, startHost, until } from './index.js'
 export const OVER_THRESHOLD = 150_000
 
 /** Lets a test act before the host makes one of the calls in fixtures/held-calls. */
-async function startGate(/** @type {import('./scope.js').Scope} */ scope) {
+async function startGate(/** @type {import('../../rig/scope.js').Scope} */ scope) {
   /** @type {Map<string, () => unknown>} */
   const actions = new Map()
   const server = http.createServer(async ({ url = '' }, response) => {
@@ -31,8 +31,8 @@ async function startGate(/** @type {import('./scope.js').Scope} */ scope) {
 }
 
 /**
- * @param {import('./scope.js').Scope} scope
- * @param {import('./host.js').HostOptions} [options]
+ * @param {import('../../rig/scope.js').Scope} scope
+ * @param {import('../../rig/host.js').HostOptions} [options]
  */
 export async function startHandoffHost(scope, options) {
   const { patch, before } = await startGate(scope)
@@ -41,13 +41,13 @@ export async function startHandoffHost(scope, options) {
   }
   const host = await startHost(scope, { patch, settings, ...options })
   const { model, web } = host
-  /** @type {Map<string, import('./model.js').Reply[]>} */
+  /** @type {Map<string, import('../../rig/model.js').Reply[]>} */
   const scripts = new Map()
   const known = new Set()
   model.route = ({ kind, sessionId = '' }) =>
     kind === 'agent' ? scripts.get(sessionId)?.shift() : undefined
 
-  /** @type {(id: string, ...replies: import('./model.js').Reply[]) => void} */
+  /** @type {(id: string, ...replies: import('../../rig/model.js').Reply[]) => void} */
   const script = (id, ...replies) => void scripts.set(id, [...(scripts.get(id) ?? []), ...replies])
   /** @param {string} id */
   const status = async id => (await web.command(id, '/handoff status'))?.text ?? ''

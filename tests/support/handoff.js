@@ -1,6 +1,6 @@
 // A host as the engine's handoff sees it, with sessions that are only lists of events.
 import { createSandbox, startEngine } from './index.js'
-import { said, toolSaid } from './session-logs.js'
+import { said, toolSaid } from '../../rig/session-logs.js'
 
 export { said, toolSaid }
 export const DOCUMENT = '.agents/memory/HANDOFF.md'
@@ -37,8 +37,8 @@ export const inside = (tag, text) =>
   [...text.matchAll(new RegExp(`^<${tag}>\\n(.*?)\\n</${tag}>$`, 'gms'))].map(match => match[1])
 
 /**
- * @param {import('./scope.js').Scope} scope
- * @param {{ settings?: object, files?: import('./sandbox.js').Files }} [options]
+ * @param {import('../../rig/scope.js').Scope} scope
+ * @param {{ settings?: object, files?: import('../../rig/sandbox.js').Files }} [options]
  */
 export async function startHandoffs(scope, { settings = {}, files } = {}) {
   const sandbox = createSandbox(scope, { files })
@@ -83,7 +83,7 @@ export async function startHandoffs(scope, { settings = {}, files } = {}) {
     return session
   }
 
-  /** @type {import('./engine.js').Handlers} */
+  /** @type {import('../../rig/engine.js').Handlers} */
   const handlers = {
     'model/route': () => ({ latest: ROUTE }),
     'model/info': () => ({ efforts: ['off', 'high'] }),

@@ -1,11 +1,3 @@
-// The fixtures most tests need. Browser tests also import ./browser.js.
+// The fixtures most tests need.
+export * from '../../rig/index.js'
 export { COMPAT_MTIME, compatFolder, copyCompat } from './compat.js'
-export { startEngine } from './engine.js'
-export { createHost, startHost } from './host.js'
-export { binary, repository } from './paths.js'
-export { childrenOf, succeeded } from './process.js'
-export { createSandbox } from './sandbox.js'
-export { withScope } from './scope.js'
-export { readLog } from './stored-logs.js'
-export { until, within } from './wait.js'
-export { engineOf } from './web.js'

@@ -1,12 +1,12 @@
 // For tests of the memory: its files, and an engine whose host and model are scripted.
-/** @import { Sandbox } from './sandbox.js' */
+/** @import { Sandbox } from '../../rig/sandbox.js' */
 import fs from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
-import { startEngine } from './engine.js'
-import { binary } from './paths.js'
-import { succeeded } from './process.js'
+import { startEngine } from '../../rig/engine.js'
+import { binary } from '../../rig/paths.js'
+import { succeeded } from '../../rig/process.js'
 
-export { ERRORS } from './session-logs.js'
+export { ERRORS } from '../../rig/session-logs.js'
 
 export const MEM = '.agents/memory'
 export const MEMORY = `${MEM}/MEMORY.md`
@@ -102,7 +102,7 @@ let lastTime = Date.now() - 3_600_000
 export async function startMemory(sandbox, settings = {}, logs = new Map()) {
   /** @type {any[]} */
   const replies = []
-  /** @type {import('./engine.js').Handlers} */
+  /** @type {import('../../rig/engine.js').Handlers} */
   const handlers = {
     'memory/conversation': ({ session, from }) => {
       const page = logs.get(session).slice(from, from + 50)
@@ -166,7 +166,7 @@ export async function startMemory(sandbox, settings = {}, logs = new Map()) {
 
 /**
  * Whether each of these model requests begins with all the messages of the one before it.
- * @param {import('./model.js').Request[]} requests
+ * @param {import('../../rig/model.js').Request[]} requests
  */
 export const extendsPrevious = requests =>
   requests.slice(1).map(({ body }, index) => {

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process'
 
 /**
  * Runs it in the project, as `sandbox.git` runs the one on PATH.
- * @param {import('./sandbox.js').Sandbox} sandbox
+ * @param {import('../../rig/sandbox.js').Sandbox} sandbox
  * @param {string[]} args
  */
 export function newGit({ project, env }, ...args) {

@@ -1,7 +1,7 @@
 // Sessions that read, write and take turns, for tests of what they are told.
 import fs from 'node:fs'
 import { producerOf } from '../../bridge/host.js'
-import { createSandbox } from './sandbox.js'
+import { createSandbox } from '../../rig/sandbox.js'
 import { watch } from './watched.js'
 
 /**
@@ -20,8 +20,8 @@ export function versionOf(path) {
 export const listedIn = notice => notice?.split('\n').filter(line => line.startsWith('- ')) ?? []
 
 /**
- * @param {import('./sandbox.js').Sandbox} box
- * @param {import('./engine.js').Engine} engine
+ * @param {import('../../rig/sandbox.js').Sandbox} box
+ * @param {import('../../rig/engine.js').Engine} engine
  * @param {string} session one that is open
  */
 export function agentOf(box, engine, session) {
@@ -61,8 +61,8 @@ export function agentOf(box, engine, session) {
 
 /**
  * A project with an engine, and in it the session `a`.
- * @param {import('./scope.js').Scope} scope
- * @param {import('./sandbox.js').SandboxOptions & { settings?: Record<string, unknown> }} [options]
+ * @param {import('../../rig/scope.js').Scope} scope
+ * @param {import('../../rig/sandbox.js').SandboxOptions & { settings?: Record<string, unknown> }} [options]
  */
 export async function startAgent(scope, { settings, ...options } = {}) {
   const box = createSandbox(scope, options)

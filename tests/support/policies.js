@@ -1,8 +1,8 @@
 // Policy scripts in a sandbox, and an engine to ask.
 import path from 'node:path'
-import { startEngine } from './engine.js'
+import { startEngine } from '../../rig/engine.js'
 
-/** @typedef {import('./sandbox.js').Sandbox} Sandbox */
+/** @typedef {import('../../rig/sandbox.js').Sandbox} Sandbox */
 
 /** The shipped consolidate.lua runs a pass on these facts. */
 export const DUE = { turns: 6, elapsed_ms: 300_000 }
@@ -26,7 +26,7 @@ export const declining = reason =>
 /**
  * An engine with one session open in the sandbox's project.
  * @param {Sandbox} sandbox
- * @param {import('./engine.js').EngineOptions} [options]
+ * @param {import('../../rig/engine.js').EngineOptions} [options]
  */
 export async function startAsking(sandbox, options) {
   const engine = await startEngine(sandbox, options)

@@ -1,7 +1,7 @@
 // Projects with something to search.
 import fs from 'node:fs'
-import { createSandbox } from './sandbox.js'
-import { LOGS, sessionLog } from './session-logs.js'
+import { createSandbox } from '../../rig/sandbox.js'
+import { LOGS, sessionLog } from '../../rig/session-logs.js'
 
 /** @param {string} id */
 export const logOf = id => `${LOGS}/${id}/session.jsonl`
@@ -13,9 +13,9 @@ export const answered = (...content) => ({
 })
 
 /**
- * @param {import('./scope.js').Scope} scope
+ * @param {import('../../rig/scope.js').Scope} scope
  * @param {Record<string, { type: string }[]>} sessions their events, by id
- * @param {import('./sandbox.js').Files} [files]
+ * @param {import('../../rig/sandbox.js').Files} [files]
  */
 export function createArchived(scope, sessions, files) {
   const box = createSandbox(scope, { files })

@@ -1,8 +1,8 @@
 // Proposals for skills, and an engine whose model replies as scripted.
-import { startEngine } from './engine.js'
+import { startEngine } from '../../rig/engine.js'
 import { MEMORY } from './memory.js'
-import { createSandbox } from './sandbox.js'
-import { INDEX, LOGS, sessionLog } from './session-logs.js'
+import { createSandbox } from '../../rig/sandbox.js'
+import { INDEX, LOGS, sessionLog } from '../../rig/session-logs.js'
 
 export { MEMORY }
 
@@ -51,8 +51,8 @@ export const LEARNABLE = {
 /**
  * A reply is an object for the model to write as JSON, a text, or a function that gives the whole
  * result of `model/complete`. When none is left the model proposes nothing.
- * @param {import('./scope.js').Scope} scope
- * @param {{ box?: import('./sandbox.js').Sandbox, files?: import('./sandbox.js').Files, settings?: object }} [options]
+ * @param {import('../../rig/scope.js').Scope} scope
+ * @param {{ box?: import('../../rig/sandbox.js').Sandbox, files?: import('../../rig/sandbox.js').Files, settings?: object }} [options]
  */
 export async function startLearner(scope, { files = LEARNABLE, box, settings } = {}) {
   const sandbox = box ?? createSandbox(scope, { files })

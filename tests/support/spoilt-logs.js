@@ -2,7 +2,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import zlib from 'node:zlib'
-import { sessionLog } from './session-logs.js'
+import { sessionLog } from '../../rig/session-logs.js'
 
 export const NOTICE = {
   kind: 'workspace-change-awareness',
@@ -102,7 +102,7 @@ export function textOf(file) {
 
 /**
  * Puts a log in the sandbox's default DSH home, and gives its path.
- * @param {import('./sandbox.js').Sandbox} sandbox
+ * @param {import('../../rig/sandbox.js').Sandbox} sandbox
  * @param {string} id
  * @param {string | Buffer} [log] text is compressed if `name` calls for it
  */
@@ -124,8 +124,8 @@ export function filesUnder(folder) {
 
 /**
  * Runs `repair --yes`, and gives how many logs it repaired, left unchanged and failed at.
- * @param {import('./sandbox.js').Sandbox} sandbox
- * @param {import('./process.js').RunOptions} [options]
+ * @param {import('../../rig/sandbox.js').Sandbox} sandbox
+ * @param {import('../../rig/process.js').RunOptions} [options]
  */
 export async function repairCounts(sandbox, options) {
   const { repaired, unchanged, failed } = await sandbox.json(['repair', '--yes'], options)

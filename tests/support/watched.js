@@ -1,9 +1,9 @@
 // A watched project as a host meets it, and what the kernel knows of the watcher.
 import fs from 'node:fs'
 import path from 'node:path'
-import { startEngine } from './engine.js'
+import { startEngine } from '../../rig/engine.js'
 
-/** @typedef {import('./sandbox.js').Sandbox} Sandbox */
+/** @typedef {import('../../rig/sandbox.js').Sandbox} Sandbox */
 
 const QUEUE_SIZE = Number(fs.readFileSync('/proc/sys/fs/inotify/max_queued_events', 'utf8'))
 

@@ -1,7 +1,8 @@
 -- Finds the logs to import and reads their headers.
 local failure = require("base.failure")
+local filepath = require("base.filepath")
 local fs = require("base.fs")
-local generations = require("archive.generations")
+local generations = require("hosts.dsh.generations")
 local header = require("archive.header")
 local jsonl = require("core.jsonl")
 local store = require("archive.store")
@@ -88,7 +89,7 @@ local function stored_by_dsh(project)
     local input = examine(project, log.path)
     if input.header then
       local cwd = input.header.cwd
-      if cwd and fs.within(uv.fs_realpath(cwd) or cwd, project.root) then
+      if cwd and filepath.within(uv.fs_realpath(cwd) or cwd, project.root) then
         table.insert(found, input)
       end
     elseif text.starts_with(log.group, own_prefix) then

@@ -1,8 +1,9 @@
 -- Tells which inputs are earlier copies of a session. One never stands in for a damaged later copy:
 -- the session would count as archived without its end, and --salvage would then skip it.
 local failure = require("base.failure")
+local filepath = require("base.filepath")
 local fs = require("base.fs")
-local generations = require("archive.generations")
+local generations = require("hosts.dsh.generations")
 local jsonl = require("core.jsonl")
 local uv = require("luv")
 
@@ -11,7 +12,7 @@ local superseded = {}
 ---@param input ImportInput
 ---@return number?
 local function named_generation(input)
-  return generations.of(input.entry or fs.name(input.path))
+  return generations.of(input.entry or filepath.name(input.path))
 end
 
 ---A copy may have been renamed, so its header counts as well as its name.
@@ -24,7 +25,7 @@ end
 ---@param input ImportInput
 ---@return string? folder its real path, if the file still has the name that DSH gave it
 local function session_folder(input)
-  if generations.of(fs.name(input.path)) then
+  if generations.of(filepath.name(input.path)) then
     return uv.fs_realpath(input.path:match("^.*/") or ".")
   end
   return nil

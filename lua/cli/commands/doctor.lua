@@ -1,4 +1,4 @@
-local report = require("project.report")
+local report = require("operation.report")
 local tables = require("base.tables")
 
 ---@type Command

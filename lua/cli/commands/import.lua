@@ -1,8 +1,8 @@
 local async = require("base.async")
 local failure = require("base.failure")
-local fs = require("base.fs")
+local filepath = require("base.filepath")
 local import = require("archive.import")
-local terminal = require("cli.terminal")
+local terminal = require("operation.terminal")
 local text = require("base.text")
 
 local BAR_WIDTH = 20
@@ -14,7 +14,7 @@ local BAR_WIDTH = 20
 local function show_progress(path, done, total, bytes_read)
   local filled = BAR_WIDTH * done // total
   local bar = ("#"):rep(filled) .. ("-"):rep(BAR_WIDTH - filled)
-  local name, read = text.escape(fs.name(path)), bytes_read // 1000000
+  local name, read = text.escape(filepath.name(path)), bytes_read // 1000000
   terminal.show_progress(("[%s] %d/%d %s: %d MB"):format(bar, done + 1, total, name, read))
 end
 

@@ -1,9 +1,10 @@
-local approved = require("project.approved_links")
+local approved = require("place.approved_links")
 local failure = require("base.failure")
+local filepath = require("base.filepath")
 local fs = require("base.fs")
-local links = require("project.links")
+local links = require("place.links")
 local tables = require("base.tables")
-local terminal = require("cli.terminal")
+local terminal = require("operation.terminal")
 local text = require("base.text")
 local uv = require("luv")
 
@@ -12,7 +13,7 @@ local uv = require("luv")
 local function rows(project)
   local unused = approved.all(project)
   local listed = tables.map(links.list(project), function(found)
-    local path = assert(fs.within(found.link, project.root))
+    local path = assert(filepath.within(found.link, project.root))
     local row = { path = path, target = found.target, state = "followed" }
     if found.approved then
       row.state, unused[path] = "approved", nil
@@ -49,10 +50,10 @@ end
 ---@return boolean
 local function names(project, link, given)
   given = given:gsub("/+$", "")
-  local folder = uv.fs_realpath(given:find("/") and fs.parent(given) or ".")
+  local folder = uv.fs_realpath(given:find("/") and filepath.parent(given) or ".")
   local is_beside = folder ~= nil
-    and folder == uv.fs_realpath(fs.parent(fs.join(project.root, link)))
-  return given == link or (is_beside and fs.name(given) == fs.name(link))
+    and folder == uv.fs_realpath(filepath.parent(filepath.join(project.root, link)))
+  return given == link or (is_beside and filepath.name(given) == filepath.name(link))
 end
 
 ---@param project Project
@@ -61,7 +62,7 @@ end
 ---@return string relative
 local function find_link(project, given)
   for _, found in ipairs(links.list(project)) do
-    local relative = assert(fs.within(found.link, project.root))
+    local relative = assert(filepath.within(found.link, project.root))
     if names(project, relative, given) then
       return found, relative
     end

@@ -3,6 +3,6 @@ return {
   summary = "Print the manual page, in roff",
   hidden = true,
   run = function()
-    return { text = require("install.manual")() }
+    return { text = require("cli.manual")() }
   end,
 }

@@ -3,6 +3,8 @@ return {
   summary = "Run policy scripts for the engine, which starts this by itself",
   hidden = true,
   run = function()
-    require("policy.sandbox.main")()
+    require("policy.sandbox.main")(function(request)
+      return require("authoring.testing").run(request)
+    end)
   end,
 }

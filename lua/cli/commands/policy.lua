@@ -3,8 +3,8 @@
 ---@return fun(call: Call): Outcome
 local function tool(name)
   return function(call)
-    require("policy.worker").be_patient()
-    return require("policy.tools." .. name)(call)
+    require("script.worker").be_patient()
+    return require("authoring.tools." .. name)(call)
   end
 end
 

@@ -1,9 +1,9 @@
-local backups = require("repair.backups")
-local generations = require("archive.generations")
-local hosts = require("repair.hosts")
-local repair = require("repair")
+local backups = require("compat.repair.backups")
+local generations = require("hosts.dsh.generations")
+local hosts = require("compat.repair.hosts")
+local repair = require("compat.repair")
 local tables = require("base.tables")
-local terminal = require("cli.terminal")
+local terminal = require("operation.terminal")
 local text = require("base.text")
 
 ---@param results RepairResult[]

@@ -4,7 +4,7 @@ return {
   details = "Runs the project's scripts as they are on disk, sandboxed. Type `help` to begin.\n"
     .. "With piped input it runs each statement, and exits with 1 if any failed.",
   run = function(call)
-    require("policy.worker").be_patient()
-    return { failed = not require("repl").run(call.project) }
+    require("script.worker").be_patient()
+    return { failed = not require("authoring.repl").run(call.project) }
   end,
 }

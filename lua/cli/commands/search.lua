@@ -1,7 +1,7 @@
 local failure = require("base.failure")
 local present = require("search.present")
 local search = require("search")
-local terminal = require("cli.terminal")
+local terminal = require("operation.terminal")
 
 local DEFAULT_LIMIT = 10
 local MAX_LIMIT = 200

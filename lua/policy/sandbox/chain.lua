@@ -1,5 +1,5 @@
 -- Puts a question to each layer in turn, down to the embedded script.
-local builtin = require("policy.builtin")
+local builtin = require("script.builtin")
 local marshal = require("core.marshal")
 local run = require("policy.sandbox.run")
 local shape = require("policy.shape")

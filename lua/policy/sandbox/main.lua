@@ -1,11 +1,11 @@
 -- The worker process: answers the engine's requests, one at a time, each within its limits.
 local chain = require("policy.sandbox.chain")
 local data = require("policy.sandbox.data")
+local layers = require("script.layers")
 local marshal = require("core.marshal")
 local patterns = require("redact.patterns")
 local run = require("policy.sandbox.run")
 local sandbox = require("core.sandbox")
-local scripts = require("policy.scripts")
 
 local COLLECT_ABOVE_KB = 8192
 
@@ -16,11 +16,14 @@ local OPERATIONS = {
   end,
   load = function(request)
     local value, fault = data.load(request.scripts[1])
+    if fault then
+      fault.message = require("redact.secrets").redact(fault.message)
+    end
     return { value = value, fault = fault }
   end,
   try_loading = function(request)
     local script = request.scripts[1]
-    local load = scripts.TABLES[script.name] and data.load or chain.load_decision
+    local load = layers.TABLES[script.name] and data.load or chain.load_decision
     local loaded, fault = load(script)
     return loaded and {} or { fault = fault }
   end,
@@ -28,9 +31,6 @@ local OPERATIONS = {
     local file = request.scripts[1].file
     local ok, result = run.protected(file, "call", patterns.find, request.patterns, request.text)
     return ok and { spans = result } or { fault = result }
-  end,
-  test = function(request)
-    return require("policy.sandbox.testing").run(request)
   end,
 }
 
@@ -44,8 +44,10 @@ local function serve_one()
   sandbox.reply(marshal.encode(reply))
 end
 
-return function()
-  scripts.use_only_embedded()
+---@param run_tests fun(request: table): table
+return function(run_tests)
+  OPERATIONS.test = run_tests
+  layers.use_only_embedded()
   sandbox.enter()
   while true do
     serve_one()

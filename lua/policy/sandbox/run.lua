@@ -1,5 +1,5 @@
 -- Runs one script's code, and turns whatever goes wrong into a fault with a file and a line.
-local globals = require("policy.sandbox.globals")
+local globals = require("script.globals")
 local inspect = require("policy.inspect")
 local marshal = require("core.marshal")
 local tables = require("base.tables")

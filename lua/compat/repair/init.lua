@@ -1,0 +1,97 @@
+-- Mends the logs in DSH's home that release 1.0.0 left unable to migrate. All of this blocks.
+local backups = require("compat.repair.backups")
+local failure = require("base.failure")
+local fs = require("base.fs")
+local generations = require("hosts.dsh.generations")
+local hosts = require("compat.repair.hosts")
+local mend = require("compat.repair.mend")
+local plan = require("compat.repair.plan")
+local uv = require("luv")
+
+---@class RepairResult: LogPlan
+---@field log StoredLog
+---@field status "pending"|"repaired"|"unchanged"|"failed"
+---@field message? string why it failed
+---@field backup? string
+
+local repair = {}
+
+---A folder that cannot be listed would otherwise pass for one without spoilt logs.
+---@return RepairResult[]
+local function unreadable_folders()
+  local results = {}
+  ---@param folder string
+  ---@param depth integer
+  local function visit(folder, depth)
+    if fs.kind(folder) == "directory" and not uv.fs_access(folder, "RX") then
+      table.insert(results, {
+        log = { path = folder },
+        status = "failed",
+        message = "you have no permission to read it",
+        spoilt = 0,
+        foreign = {},
+      })
+    elseif depth > 0 then
+      for _, name in ipairs(fs.list(folder)) do
+        visit(folder .. "/" .. name, depth - 1)
+      end
+    end
+  end
+  visit(generations.root(), 2)
+  return results
+end
+
+---Says what each stored log needs, and writes nothing.
+---@param plan_of? fun(log: StoredLog): LogPlan in place of `plan.of`
+---@return RepairResult[]
+function repair.survey(plan_of)
+  local results, seen = unreadable_folders(), {}
+  for _, log in ipairs(generations.stored()) do
+    local real_path = uv.fs_realpath(log.path) or log.path
+    if not seen[real_path] then
+      seen[real_path] = true
+      local result = { log = log, status = "failed", spoilt = 0, foreign = {} }
+      local readable, found = failure.try(plan_of or plan.of, log)
+      if readable then
+        result.spoilt, result.foreign = found.spoilt, found.foreign
+        result.status = found.spoilt > 0 and "pending" or "unchanged"
+      else
+        result.message = found.message
+      end
+      table.insert(results, result)
+    end
+  end
+  return results
+end
+
+---Mends the pending logs, each by itself, and amends their results.
+---@param results RepairResult[]
+---@param on_progress fun(log: StoredLog)
+function repair.apply(results, on_progress)
+  hosts.refuse_if_running()
+  local _ <close> = backups.take()
+  for _, result in ipairs(results) do
+    mend.remove_drafts(result.log)
+    if result.status == "pending" then
+      on_progress(result.log)
+      local mended, outcome = failure.try(mend.run, result.log)
+      if mended then
+        result.status, result.backup = "repaired", outcome
+      else
+        result.status, result.message = "failed", outcome.message
+      end
+    end
+  end
+end
+
+---@param results RepairResult[]
+---@return { pending: integer, repaired: integer, unchanged: integer, failed: integer }
+function repair.count(results)
+  local counts = { pending = 0, repaired = 0, unchanged = 0, failed = 0 }
+  for _, result in ipairs(results) do
+    counts[result.status] = counts[result.status] + 1
+  end
+  return counts
+end
+
+return repair

@@ -1,0 +1,66 @@
+-- DSH's own store, sessions/--<cwd with dashes>--/<id>/<log>. When DSH moves a session to a newer
+-- format it leaves the old log beside the new one, and goes on in the highest generation alone.
+local dsh_home = require("hosts.dsh.home")
+local fs = require("base.fs")
+
+---@class StoredLog: LogSource
+---@field format "plain"|"zstd"
+---@field group string the name of its project's folder
+---@field session string the name of its own folder
+---@field generation number
+
+local generations = {}
+
+---@param name string such as session.jsonl or session.v3.jsonl.zstd
+---@return number? generation nil if DSH gives no log that name
+function generations.of(name)
+  local plain = name:lower():gsub("%.zstd$", "")
+  if plain == "session.jsonl" then
+    return 0
+  end
+  return tonumber(plain:match("^session%.v(%d+)%.jsonl$") or "")
+end
+
+---@param names string[]
+---@return string[] names of the highest generation, which can be there both plain and compressed
+function generations.newest(names)
+  local newest, highest = {}, 0
+  for _, name in ipairs(names) do
+    local generation = generations.of(name) or -1
+    if generation > highest then
+      newest, highest = {}, generation
+    end
+    if generation == highest then
+      table.insert(newest, name)
+    end
+  end
+  return newest
+end
+
+---@return string
+function generations.root()
+  return dsh_home.folder() .. "/sessions"
+end
+
+---The newest logs of every project. Forks and subagents have folders like any other session.
+---@return StoredLog[]
+function generations.stored()
+  local logs, root = {}, generations.root()
+  for _, group in ipairs(fs.list(root)) do
+    for _, session in ipairs(fs.list(root .. "/" .. group)) do
+      local folder = ("%s/%s/%s"):format(root, group, session)
+      for _, name in ipairs(generations.newest(fs.list(folder))) do
+        table.insert(logs, {
+          path = folder .. "/" .. name,
+          format = name:lower():find("%.zstd$") and "zstd" or "plain",
+          group = group,
+          session = session,
+          generation = generations.of(name),
+        })
+      end
+    end
+  end
+  return logs
+end
+
+return generations

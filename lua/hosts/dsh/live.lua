@@ -1,0 +1,28 @@
+-- What can be asked of a running DSH, through the bridge.
+
+local SAVE_MS = 30000
+local STAT_REPLY_MS = 100 -- for the host to send what it has once its time is up
+
+---@param client Client
+---@return LiveHost
+return function(client)
+  local host = {}
+
+  ---@async
+  function host.stat(session, paths, concurrency, timeout_ms)
+    local params =
+      { session = session, paths = paths, concurrency = concurrency, timeoutMs = timeout_ms }
+    local answer, problem = client:request("host/stat", params, timeout_ms + STAT_REPLY_MS)
+    if not answer then
+      return nil, problem
+    end
+    return type(answer.versions) == "table" and answer.versions or {}
+  end
+
+  ---@async
+  function host.save_settings(values)
+    return client:request("settings/save", { values = values }, SAVE_MS)
+  end
+
+  return host
+end

@@ -1,0 +1,48 @@
+-- The conversation as every feature sees it, whichever host logged it: what people, the assistant
+-- and tools said, without thinking, stream chunks or injected text.
+local text = require("base.text")
+
+---@class Message
+---@field role "user"|"assistant"|"tool"|"handoff" "user" is always a person
+---@field text string uncut and not redacted
+---@field calls ToolCall[] the assistant's
+---@field seq? integer its record's place in the log
+---@field time? number epoch milliseconds
+---@field lineage? table what the log kept of a handoff's facts
+---@field language? string a handoff's, if its wording shows it
+
+---@class ToolCall
+---@field name string as the host calls the tool
+---@field kind "read"|"write"|"shell"|"todo"|"question"|"other"
+---@field arguments table as the model gave them
+---@field paths string[] the files that a read or a write names
+---@field command? string a shell call's
+
+local message = {}
+
+---A log is input like any other, so nothing about its shape is taken on trust.
+---@param value any
+---@return table
+function message.table_or_empty(value)
+  return type(value) == "table" and value or {}
+end
+
+---@param role "user"|"assistant"|"tool"|"handoff"
+---@param said string
+---@param calls ToolCall[]
+---@param record { seq: any, time: any }
+---@return Message? message nil if it would hold nothing
+function message.new(role, said, calls, record)
+  if #calls == 0 and text.is_blank(said) then
+    return nil
+  end
+  return {
+    role = role,
+    text = text.valid(said),
+    calls = calls,
+    seq = math.type(record.seq) == "integer" and record.seq or nil,
+    time = type(record.time) == "number" and record.time or nil,
+  }
+end
+
+return message

@@ -1,0 +1,93 @@
+-- A checkout: the working tree that a project lives in, and the folders that Watchkeep keeps for it.
+local digest = require("core.digest")
+local failure = require("base.failure")
+local filepath = require("base.filepath")
+local fs = require("base.fs")
+local user = require("place.user")
+local uv = require("luv")
+
+---@class Checkout
+---@field root string absolute, with links resolved
+---@field memory_dir string
+---@field logs_dir string
+---@field skills_dir string
+---@field policies_dir string
+---@field state_dir string outside the checkout; may not exist yet
+---@field cache_dir string likewise
+
+local checkout = {}
+
+---@param folder string
+---@return string real_path
+function checkout.real_folder(folder)
+  local real = not folder:find("\0", 1, true) and uv.fs_realpath(folder)
+  if not (real and fs.kind(real) == "directory") then
+    failure.raise("%s is not a folder; name one that exists", folder)
+  end
+  return real --[[@as string]]
+end
+
+---@param folder string
+---@return boolean
+local function is_git_top_level(folder)
+  local marker = folder .. "/.git"
+  if fs.kind(marker) == "directory" then
+    return fs.kind(marker .. "/HEAD") ~= nil
+  end
+  return (fs.read(marker, 8192) or ""):find("^gitdir:") ~= nil -- a worktree or a submodule
+end
+
+---The git top level above `cwd`, or else `cwd`. Looking for .git needs no libgit2, which costs
+---7 ms to start and cannot open every kind of repository.
+---@param cwd string
+---@return string
+function checkout.root_of(cwd)
+  local start = uv.fs_realpath(cwd) or cwd
+  local folder = start
+  while not is_git_top_level(folder) do
+    if filepath.is_top(folder) then
+      return start
+    end
+    folder = filepath.parent(folder)
+  end
+  return folder
+end
+
+---@type table<string, string> by root, as every check asks for it
+local subfolders = {}
+
+---@param root string
+---@return string
+local function subfolder(root)
+  subfolders[root] = subfolders[root] or ("/projects/" .. digest.sha256(root):sub(1, 24))
+  return subfolders[root]
+end
+
+---@param root string
+---@return string
+function checkout.state_dir(root)
+  return user.state_dir() .. subfolder(root)
+end
+
+---@param root string
+---@return string
+function checkout.cache_dir(root)
+  return user.cache_dir() .. subfolder(root)
+end
+
+---@param root string
+---@return Checkout
+function checkout.at(root)
+  local agents = filepath.join(root, ".agents")
+  return {
+    root = root,
+    memory_dir = agents .. "/memory",
+    logs_dir = agents .. "/memory/session-logs",
+    skills_dir = agents .. "/skills",
+    policies_dir = agents .. "/policies",
+    state_dir = checkout.state_dir(root),
+    cache_dir = checkout.cache_dir(root),
+  }
+end
+
+return checkout

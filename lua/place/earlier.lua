@@ -1,0 +1,48 @@
+-- Where earlier tools kept things in a project, and where each belongs now.
+local filepath = require("base.filepath")
+local tables = require("base.tables")
+local uv = require("luv")
+
+local earlier = {}
+
+---@class Relocation
+---@field from string
+---@field to string
+
+---@param project Checkout
+---@return string
+function earlier.pi(project)
+  return filepath.join(project.root, ".pi")
+end
+
+---@param project Checkout
+---@param name string
+---@return Relocation
+function earlier.from_pi(project, name)
+  return { from = earlier.pi(project) .. "/" .. name, to = project.memory_dir .. "/" .. name }
+end
+
+---In order of precedence.
+---@param project Checkout
+---@return string[]
+function earlier.skill_folders(project)
+  return { earlier.pi(project) .. "/skills", project.memory_dir .. "/skills" }
+end
+
+---The project's folder under ~/.omp. It belongs to another tool and is only ever read.
+---@param project Checkout
+---@return string
+function earlier.omp(project)
+  return ("%s/.omp/agent/memories/--%s--"):format(uv.os_homedir(), (project.root:gsub("/", "-")))
+end
+
+---The first of these that is not blank is that tool's memory.
+---@param project Checkout
+---@return string[]
+function earlier.omp_memories(project)
+  return tables.map({ "MEMORY.md", "memory_summary.md", "learned.md" }, function(name)
+    return earlier.omp(project) .. "/" .. name
+  end)
+end
+
+return earlier

@@ -1,0 +1,86 @@
+local filepath = require("base.filepath")
+local fs = require("base.fs")
+local ignore_file = require("place.ignore_file")
+local links = require("place.links")
+local storage = require("place.storage")
+local store = require("place.store")
+local tables = require("base.tables")
+local uv = require("luv")
+
+local STORAGE_REMEDY = "Mend that, as by freeing space, or with chown and chmod. "
+  .. "Until then no model call is made whose result would be lost."
+
+---@param project Checkout
+---@return string[] sentences
+local function storage_problems(project)
+  local obstacles = {}
+  for _, purpose in ipairs({ "memory", "skills" }) do
+    local obstacle, is_link = storage.obstacle(project, purpose)
+    if obstacle and not is_link then
+      obstacles[("Memory, skills or handoffs cannot be stored: %s."):format(obstacle)] = true
+    end
+  end
+  return tables.sorted_keys(obstacles)
+end
+
+---@param path string a file, or a folder to look through
+---@param limit integer
+---@param findings Finding[]
+local function find_oversized(path, limit, findings)
+  local stat = uv.fs_lstat(path)
+  if stat and stat.type == "directory" then
+    for _, name in ipairs(fs.list(path)) do
+      find_oversized(path .. "/" .. name, limit, findings)
+    end
+  elseif stat and stat.size > limit then
+    findings[#findings + 1] = {
+      problem = ("%s is larger than %d bytes, and is not read."):format(path, limit),
+      remedy = "Shorten it, or delete it.",
+    }
+  end
+end
+
+---@param project Checkout
+---@return Finding[]
+local function oversized_files(project)
+  local findings = {}
+  find_oversized(project.memory_dir .. "/.gitignore", ignore_file.MAX_BYTES, findings)
+  find_oversized(project.memory_dir .. "/session-index.md", store.MAX_BYTES, findings)
+  find_oversized(project.logs_dir .. "/INDEX.md", store.MAX_BYTES, findings)
+  find_oversized(project.state_dir, fs.MAX_BYTES, findings)
+  return findings
+end
+
+---@param project Checkout
+---@return Finding[]
+local function refused_links(project)
+  return tables.map(links.list(project), function(found)
+    if not found.refusal then
+      return nil
+    end
+    return {
+      problem = links.describe(found.refusal) .. ", so it is not followed.",
+      remedy = links.remedy(project, found.refusal),
+      -- That folder is another tool's, and only ever moved from.
+      advice = filepath.within(found.link, filepath.join(project.root, ".pi")) and true,
+    }
+  end)
+end
+
+---@type Health
+return {
+  key = "project",
+  title = "Storage",
+  order = 25,
+  status = function(project)
+    local problems = storage_problems(project)
+    return { problems = problems }, problems
+  end,
+  doctor = function(project)
+    local findings = tables.map(storage_problems(project), function(problem)
+      return { problem = problem, remedy = STORAGE_REMEDY }
+    end)
+    tables.extend(findings, refused_links(project))
+    return tables.extend(findings, oversized_files(project))
+  end,
+}

@@ -1,0 +1,167 @@
+-- Finds the links under .agents/ and .pi/, and which of them are refused.
+local approved = require("place.approved_links")
+local filepath = require("base.filepath")
+local fs = require("base.fs")
+local kinds = require("place.link_kinds")
+local rules = require("place.link_rules")
+local text = require("base.text")
+local uv = require("luv")
+
+---@class LinkRefusal
+---@field link string
+---@field destination string its target, or the thing in a linked folder that is objected to
+---@field objection string
+
+---@class FoundLink
+---@field link string
+---@field target? string nil for a loop
+---@field approved boolean
+---@field refusal? LinkRefusal
+
+local links = {}
+
+---Asking git takes milliseconds, and one linked folder can be on the way to thousands of archives.
+---A project is a snapshot, and so are these.
+---@type table<Project, table<string, string|false>>
+local objections = setmetatable({}, { __mode = "k" })
+
+---@param project Project
+---@param step LinkStep
+---@return string|false objection
+local function objection_to(project, step)
+  objections[project] = objections[project] or {}
+  local known, key = objections[project], ("%s\0%s"):format(step.relative, step.target)
+  if known[key] == nil then
+    known[key] = rules.objection(project, step) or false
+  end
+  if known[key] == rules.OUTSIDE and project.settings.allowOutsideLinks then
+    return false
+  end
+  return known[key]
+end
+
+---@param project Project
+---@param relative string
+---@return boolean
+local function passes_a_link(project, relative)
+  local reached = project.root
+  for name in filepath.names(relative) do
+    reached = filepath.join(reached, name)
+    if uv.fs_readlink(reached) then
+      return true
+    end
+  end
+  return false
+end
+
+---@param project Project
+---@param relative string
+---@return LinkRefusal?
+local function first_refusal(project, relative)
+  local reached, link, is_approved = project.root, nil, false
+  for name, after in relative:gmatch("([^/]+)()") do
+    local entry = filepath.join(reached, name)
+    local step = { relative = relative:sub(1, after - 1), entry = entry, target = entry }
+    local written_target = uv.fs_readlink(entry)
+    if written_target then
+      link, step.target = filepath.join(project.root, step.relative), fs.destination(entry)
+      is_approved = step.target ~= nil and approved.all(project)[step.relative] == step.target
+    end
+    local objection = link and not is_approved and objection_to(project, step)
+    if objection then
+      return { link = link, destination = step.target or written_target, objection = objection }
+    end
+    reached = assert(step.target)
+  end
+  return nil
+end
+
+---@param project Project
+---@param path string inside the project; it need not exist
+---@return LinkRefusal?
+function links.refusal(project, path)
+  local relative = assert(filepath.within(path, project.root), "not a path in the project")
+  assert(not ("/" .. relative .. "/"):find("/../", 1, true), "not a path in the project")
+  if not passes_a_link(project, relative) then
+    return nil
+  end
+  -- Nothing is ever made in .pi/, so a link there need not get in the way while it hides nothing.
+  if text.starts_with(relative, ".pi/") and not uv.fs_lstat(path) then
+    return nil
+  end
+  return first_refusal(project, relative)
+end
+
+---@param refusal LinkRefusal
+---@return string
+function links.describe(refusal)
+  local destination = text.quote(refusal.destination)
+  return ("%s is a link that leads to %s, which %s"):format(
+    refusal.link,
+    destination,
+    refusal.objection
+  )
+end
+
+---A repository chooses the name, and a person may paste the command.
+---@param word string
+---@return string
+local function shell_word(word)
+  if word:find("^[%w._/-]+$") then
+    return word
+  end
+  return "'" .. word:gsub("'", [['\'']]) .. "'"
+end
+
+---@param project Project
+---@param refusal LinkRefusal
+---@return string
+function links.remedy(project, refusal)
+  if not fs.kind(refusal.link) then
+    return "Remove the link, or point it at something that exists."
+  end
+  local link = shell_word(assert(filepath.within(refusal.link, project.root)))
+  local remedy = ("Remove the link or, if you trust it, run `watchkeep links approve %s`"):format(
+    link
+  )
+  if refusal.objection == rules.OUTSIDE then
+    return remedy .. " or set allowOutsideLinks in your own settings."
+  end
+  return remedy .. "."
+end
+
+---@param project Project
+---@param relative string
+---@param found FoundLink[]
+---@param nearest FoundLink? the last link on the way here
+local function collect(project, relative, found, nearest)
+  local path, kind = filepath.join(project.root, relative), kinds.of(relative)
+  if not kind then
+    return
+  elseif uv.fs_readlink(path) then
+    local target = fs.destination(path)
+    local is_approved = target ~= nil and approved.all(project)[relative] == target
+    nearest = { link = path, target = target, approved = is_approved }
+    found[#found + 1] = nearest
+  end
+  local refusal = nearest and links.refusal(project, path)
+  if nearest and refusal then
+    nearest.refusal = nearest.refusal or refusal
+  elseif kind.type == "directory" then
+    for _, name in ipairs(fs.list(path)) do
+      collect(project, relative .. "/" .. name, found, nearest)
+    end
+  end
+end
+
+---Those at the places that Watchkeep uses. It looks into every archive.
+---@param project Project
+---@return FoundLink[]
+function links.list(project)
+  local found = {}
+  collect(project, ".agents", found)
+  collect(project, ".pi", found)
+  return found
+end
+
+return links

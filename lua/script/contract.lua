@@ -1,0 +1,220 @@
+-- Reads the contracts in script/contracts/. Their LuaCATS annotations are the one description of
+-- each decision: shapes are checked, editor types written and the reference generated from them.
+local embedded = require("core.embedded")
+local failure = require("base.failure")
+local modules = require("base.modules")
+local spelling = require("base.spelling")
+local tables = require("base.tables")
+local text = require("base.text")
+
+---@class TypeNode
+---@field kind "name"|"literal"|"list"|"map"|"record"|"union"
+---@field written? string as in the annotation
+---@field name? string
+---@field value? any of a literal
+---@field item? TypeNode of a list or a map
+---@field fields? ContractField[]
+---@field options? TypeNode[]
+---@field parent? string the class that a record extends
+
+---@class ContractField
+---@field name string
+---@field type TypeNode
+---@field optional boolean
+---@field description string
+
+---@class Contract
+---@field facts string the name of a class
+---@field answer string likewise
+---@field samples table[]
+
+local contract = {}
+
+local FOLDER = "lua/script/contracts/"
+local SHARED = { facts = true, settings = true }
+
+---@type fun(source: string, at: integer): TypeNode, integer
+local parse_type
+
+---@param source string
+---@param at integer just after the opening brace
+---@return TypeNode, integer next
+local function parse_record(source, at)
+  local fields = {}
+  while true do
+    local name, mark, after = source:match("^[%s,]*([%w_]+)(%??):%s*()", at)
+    if not name then
+      return { kind = "record", fields = fields }, assert(source:match("^[%s,]*}()", at), source)
+    end
+    local field = { name = name, optional = mark == "?", description = "" }
+    field.type, at = parse_type(source, after)
+    fields[#fields + 1] = field
+  end
+end
+
+---@param source string
+---@param at integer
+---@return TypeNode, integer next
+local function parse_atom(source, at)
+  local first = source:sub(at, at)
+  if first == "{" then
+    return parse_record(source, at + 1)
+  elseif first == "(" then
+    local inner, after = parse_type(source, at + 1)
+    return inner, after + 1
+  elseif first == '"' then
+    local value, after = source:match('^"([^"]*)"()', at)
+    return { kind = "literal", value = value }, after
+  elseif source:find("^table<", at) then
+    local item, after = parse_type(source, source:match("^[^,]*,%s*()", at))
+    return { kind = "map", item = item }, after + 1
+  end
+  local name, after = source:match("^([%w_.]+)()", at)
+  assert(name, "cannot read the type in: " .. source)
+  if name == "true" or name == "false" or tonumber(name) then
+    return { kind = "literal", value = tonumber(name) or name == "true" }, after
+  end
+  return { kind = "name", name = name }, after
+end
+
+function parse_type(source, start)
+  local options, at = {}, start
+  while true do
+    local from = at
+    local node
+    node, at = parse_atom(source, at)
+    while source:find("^%[%]", at) do
+      node, at = { kind = "list", item = node }, at + 2
+    end
+    node.written = source:sub(from, at - 1)
+    options[#options + 1] = node
+    if source:find("^%?", at) then
+      options[#options + 1], at = { kind = "name", name = "nil" }, at + 1
+    end
+    local after_bar = source:match("^%s*|%s*()", at)
+    if not after_bar then
+      local written = source:sub(start, at - 1)
+      return #options == 1 and node or { kind = "union", options = options, written = written }, at
+    end
+    at = after_bar
+  end
+end
+
+---@type table<string, table<string, TypeNode>> the classes and aliases of each file
+local parsed = {}
+
+---@param name string
+---@return string
+function contract.source(name)
+  return assert(embedded.read(FOLDER .. name .. ".lua"), name)
+end
+
+---@param name string of a contract
+---@return table<string, TypeNode>
+function contract.types(name)
+  if parsed[name] then
+    return parsed[name]
+  end
+  local types, class = {}, nil
+  for tag, rest in ("\n" .. contract.source(name)):gmatch("\n%-%-%-@(%l+) ([^\n]*)") do
+    local word, mark, after = rest:match("^([%w_]+)([?:]?)%s*()")
+    if tag == "class" then
+      class = { kind = "record", fields = {}, parent = rest:match("^[%w_]+%s*:%s*([%w_]+)") }
+      types[word] = class
+    elseif tag == "alias" then
+      types[word] = parse_type(rest, after)
+    elseif tag == "field" then
+      local node, stop = parse_type(rest, after)
+      local field = { name = word, type = node, optional = mark == "?" }
+      field.description = text.trim(rest:sub(stop))
+      table.insert(assert(class).fields, field)
+    end
+  end
+  parsed[name] = types
+  return types
+end
+
+---@type string[]?
+local files
+
+---@return string[] names of the decisions, and of the files that only declare types
+function contract.files()
+  files = files or modules.find("^" .. FOLDER .. "(.+)%.lua$")
+  return files
+end
+
+---The comment that opens a script's contract or, if it returns a table, the shipped script.
+---@param name string
+---@return string
+function contract.description(name)
+  local source = (name == "redact" or name == "settings")
+      and assert(embedded.read("policies/" .. name .. ".lua"))
+    or contract.source(name)
+  return text.trim((("\n" .. source:match("^(.-)\n\n")):gsub("\n%-%- ?", "\n")))
+end
+
+---@param name string
+---@return string the first sentence of its description
+function contract.summary(name)
+  local description = text.collapse(contract.description(name)) .. " "
+  return description:match("^(.-)[.:] ") or text.trim(description)
+end
+
+---@return string[] names of the decisions, sorted
+function contract.names()
+  return tables.map(contract.files(), function(name)
+    return not SHARED[name] and embedded.read("policies/" .. name .. ".lua") and name or nil
+  end)
+end
+
+---Finds a class or an alias, which another contract may have declared.
+---@param name string of the contract to look in first
+---@param type_name string
+---@return TypeNode?
+---@return string? home the contract that declares it
+function contract.find_type(name, type_name)
+  for _, near in ipairs({ name, "facts", "settings" }) do
+    if contract.types(near)[type_name] then
+      return contract.types(near)[type_name], near
+    end
+  end
+  for _, other in ipairs(contract.files()) do
+    if contract.types(other)[type_name] then
+      return contract.types(other)[type_name], other
+    end
+  end
+  return nil
+end
+
+---A record's own fields, then those it inherits.
+---@param name string of the contract
+---@param record TypeNode
+---@return ContractField[]
+function contract.fields(name, record)
+  local parent = record.parent and contract.find_type(name, record.parent)
+  local own = assert(record.fields)
+  return parent and tables.extend(tables.extend({}, own), contract.fields(name, parent)) or own
+end
+
+---@type table<string, Contract>
+local known = {}
+
+---Throws a usage failure for a name that is no decision.
+---@param name any
+---@param names? string[] to suggest, if not just the decisions
+---@return Contract
+function contract.of(name, names)
+  if not known[name] and not tables.set(contract.names())[name] then
+    names = names or contract.names()
+    local near = spelling.nearest(tostring(name), names)
+    failure.usage(
+      "%s is not a decision; %s",
+      text.ellipsize(text.quote(tostring(name)), 60),
+      near and ("did you mean %s?"):format(near) or "choose from " .. table.concat(names, ", ")
+    )
+  end
+  known[name] = known[name] or require("script.contracts." .. name:gsub("/", "."))
+  return known[name]
+end
+
+return contract

@@ -1,0 +1,81 @@
+-- The `wk` table that every policy script sees. script/api.lua describes it.
+local tables = require("base.tables")
+local text = require("base.text")
+
+local wk = {
+  length = text.length,
+  head = text.head,
+  tail = text.tail,
+  trim = text.trim,
+  collapse = text.collapse,
+  lines = text.lines,
+  starts_with = text.starts_with,
+  ends_with = text.ends_with,
+  quote = text.quote,
+  tokens = text.tokens,
+  count = text.count,
+  ellipsize = text.ellipsize,
+  map = tables.map,
+  merge = tables.merge,
+}
+
+---@param whole string
+---@param part string
+---@return boolean
+function wk.contains(whole, part)
+  return whole:find(part, 1, true) ~= nil
+end
+
+---@param path string
+---@param glob string
+---@return boolean
+function wk.glob(path, glob)
+  local anywhere = not glob:find("/") or text.starts_with(glob, "**/")
+  local pattern = glob:gsub("^%*%*/", ""):gsub("^/", ""):gsub("[^%w/*]", "%%%0")
+  -- A frontier lets `a/**/b` match a/b as well.
+  pattern = pattern:gsub("%*+/?", function(stars)
+    local across = stars:find("^%*%*")
+    return across and (stars:find("/") and ".-%f[^/]" or ".*") or "[^/]*" .. stars:sub(2)
+  end)
+  return ("/" .. path):find((anywhere and "/" or "^/") .. pattern .. "$") ~= nil
+end
+
+---@generic T
+---@param list T[]
+---@param keep fun(item: T): any
+---@return T[]
+function wk.filter(list, keep)
+  local kept = {}
+  for _, item in ipairs(list) do
+    if keep(item) then
+      kept[#kept + 1] = item
+    end
+  end
+  return kept
+end
+
+---@param count number
+---@return number ms
+function wk.seconds(count)
+  return count * 1000
+end
+
+---@param count number
+---@return number ms
+function wk.minutes(count)
+  return count * 60000
+end
+
+---@param count number
+---@return number ms
+function wk.hours(count)
+  return count * 3600000
+end
+
+---@param count number
+---@return number ms
+function wk.days(count)
+  return count * 86400000
+end
+
+return wk

@@ -1,0 +1,142 @@
+-- Has the worker process run scripts that did not come with the binary. Every call blocks.
+local builtin = require("script.builtin")
+local marshal = require("core.marshal")
+local process = require("core.worker")
+local tables = require("base.tables")
+
+---@class WorkerRequest
+---@field operation "decide"|"load"|"try_loading"|"match"|"test"
+---@field scripts Script[] those that an overrun may be blamed on, the likeliest first
+---@field time_ms? integer
+---@field memory_bytes? integer
+---@field [string] any
+
+---@class Ruling
+---@field answer? table none if even the embedded script failed
+---@field problem? string why it did
+---@field script? Script the one that answered, unless it was the embedded one
+---@field faults Fault[]
+---@field sound Script[] those that ran, as they are now, without a fault
+---@field printed string[]
+
+local worker = { TIME_MS = 250, MEMORY_BYTES = 64 << 20 }
+
+-- The worker counts its own processor time. The clock is the backstop for one that cannot.
+local CLOCK_FACTOR, START_MS = 3, 2000
+
+local patience_ms = 0
+
+---For tools that no agent waits on: a slow machine is then never mistaken for a stuck worker.
+function worker.be_patient()
+  patience_ms = 10000
+end
+
+---@param request WorkerRequest
+---@param last_words string
+---@return Fault
+local function overrun(request, last_words)
+  local message = last_words:find("^!time")
+      and ("ran for more than %d ms and was stopped"):format(request.time_ms)
+    or ("used more than %d MiB and was stopped"):format(request.memory_bytes >> 20)
+  local fault = { file = request.scripts[1].file, kind = "overrun", message = message }
+  for line, file in last_words:gmatch("\0(%d+) @([^\0]*)") do
+    for _, script in ipairs(request.scripts) do
+      if script.file == file then
+        return tables.merge(fault, { file = file, line = math.tointeger(tonumber(line)) })
+      end
+    end
+  end
+  return fault
+end
+
+---@param bytes string
+---@param timeout_ms integer
+---@return string? reply, string? message, string? code
+local function exchange(bytes, timeout_ms)
+  if process.is_running() then
+    local reply, message, code = process.exchange(bytes, timeout_ms)
+    if code ~= "EPIPE" then -- it may have been killed while idle, which is no script's fault
+      return reply, message, code
+    end
+  end
+  local started, message, code = process.start("policy-worker")
+  if not started then
+    return nil, message, code
+  end
+  return process.exchange(bytes, timeout_ms + START_MS)
+end
+
+---@param request WorkerRequest
+---@return table? reply
+---@return Fault? fault why there is none
+function worker.call(request)
+  request.time_ms = request.time_ms or worker.TIME_MS
+  request.memory_bytes = request.memory_bytes or worker.MEMORY_BYTES
+  local timeout_ms = CLOCK_FACTOR * request.time_ms + patience_ms
+  local reply, message, code = exchange(marshal.encode(request), timeout_ms)
+  if not reply then
+    message = code == "ETIMEDOUT" and "did not answer in time and was stopped"
+      or code == "EPIPE" and "ended the policy worker"
+      or message
+    return nil, { file = request.scripts[1].file, kind = "stall", message = message }
+  elseif reply:find("^!") then
+    process.stop()
+    return nil, overrun(request, reply)
+  end
+  return marshal.decode(reply)
+end
+
+---What a settings.lua or a redact.lua returns.
+---@param script Script
+---@return table? value
+---@return Fault?
+function worker.load(script)
+  local reply, fault = worker.call({ operation = "load", scripts = { script } })
+  return reply and reply.value, fault or assert(reply).fault
+end
+
+---Why a script of any kind does not load, if so.
+---@param script Script
+---@return Fault?
+function worker.try_loading(script)
+  local reply, fault = worker.call({ operation = "try_loading", scripts = { script } })
+  return fault or assert(reply).fault
+end
+
+---Asks the scripts in turn. One that takes the worker down is left out and the rest are asked again.
+---@param name string
+---@param scripts Script[] the strongest first
+---@param facts table
+---@return Ruling
+function worker.decide(name, scripts, facts)
+  ---@type Ruling
+  local ruling = { faults = {}, sound = {}, printed = {} }
+  local encoded = scripts[1] and marshal.encode(facts)
+  while scripts[1] do
+    local verdict, fault = worker.call({
+      operation = "decide",
+      name = name,
+      scripts = scripts,
+      facts = encoded,
+      memory_bytes = worker.MEMORY_BYTES + 8 * #encoded,
+    })
+    if verdict then
+      ruling.answer, ruling.problem = verdict.answer, verdict.problem
+      ruling.script, ruling.printed = scripts[verdict.by], verdict.printed
+      tables.extend(ruling.faults, verdict.faults)
+      for index in pairs(verdict.sound) do
+        table.insert(ruling.sound, scripts[index])
+      end
+      return ruling
+    end
+    table.insert(ruling.faults, fault)
+    scripts = tables.map(scripts, function(script)
+      return script.file ~= assert(fault).file and script or nil
+    end)
+  end
+  local ok, answer = pcall(builtin.decide, name, facts)
+  ruling.answer, ruling.problem = ok and answer or nil, not ok and tostring(answer) or nil
+  return ruling
+end
+
+return worker

@@ -1,0 +1,106 @@
+-- The sessions that the host has opened. Features keep their own state, keyed by session.
+local async = require("base.async")
+local checkout = require("place.checkout")
+local presence = require("place.presence")
+local projects = require("project")
+local services = require("session.services")
+local settings = require("settings")
+local tables = require("base.tables")
+
+---@class Session
+---@field id string
+---@field cwd string where it works now, as the host gave it
+---@field root string that of the project in which it began
+---@field resume boolean it has a past, in another process or an earlier engine
+---@field running boolean it was under way before Watchkeep was loaded
+---@field subagent boolean
+---@field watch boolean false if the host wants no notices for it
+---@field client Client the connection that opened it
+---@field host LiveHost that client's
+---@field closed boolean
+---@field package opened? Future
+local Session = {}
+Session.__index = Session
+
+---The project, with the settings as they are now.
+---@return Project
+function Session:project()
+  return projects.open(self.root)
+end
+
+---Waits until what earlier tools left in the project has been moved in.
+---@async
+function Session:prepare_files()
+  services.announce("on_files_needed", self)
+end
+
+local sessions = {}
+
+---@type table<string, Session>
+local open = {}
+
+---@param id string
+---@return Session?
+function sessions.find(id)
+  return open[id]
+end
+
+---@param root? string only those of this project
+---@return Session[]
+function sessions.list(root)
+  return tables.map(tables.sorted_keys(open), function(id)
+    return (not root or open[id].root == root) and open[id] or nil
+  end)
+end
+
+---The session can be used at once, while the features are still getting ready.
+---Opening it again changes nothing.
+---@async
+---@param client Client
+---@param params table as for `session/open`
+function sessions.open(client, params)
+  local session = open[params.session]
+  if not session then
+    session = setmetatable({
+      id = params.session,
+      cwd = params.directory or params.cwd,
+      root = checkout.root_of(params.cwd),
+      resume = params.resume == true,
+      running = params.running == true,
+      subagent = params.subagent == true,
+      watch = params.watch ~= false,
+      client = client,
+      host = client.host,
+      closed = false,
+    }, Session)
+    open[session.id] = session
+    settings.record_host_sources(session.root)
+    presence.set_sessions(session.root, #sessions.list(session.root))
+    session.opened = async.start(services.announce, "on_open", session)
+  end
+  session.opened:wait()
+end
+
+---Its memory and archive stay with its project.
+---@async
+---@param session Session
+---@param directory string
+function sessions.move(session, directory)
+  if session.cwd ~= directory then
+    session.cwd = directory
+    services.announce("on_move", session)
+  end
+end
+
+---@async
+---@param session Session
+function sessions.close(session)
+  if not session.closed then
+    session.closed = true
+    open[session.id] = nil
+    services.announce("on_close", session)
+    presence.set_sessions(session.root, #sessions.list(session.root))
+  end
+end
+
+return sessions

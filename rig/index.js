@@ -1,0 +1,10 @@
+// Drivers of the engine, the real host and the scripted model, for tests, benchmarks and scripts.
+export { startEngine } from './engine.js'
+export { createHost, startHost } from './host.js'
+export { binary, repository } from './paths.js'
+export { childrenOf, succeeded } from './process.js'
+export { createSandbox } from './sandbox.js'
+export { withScope } from './scope.js'
+export { readLog } from './stored-logs.js'
+export { until, within } from './wait.js'
+export { engineOf } from './web.js'

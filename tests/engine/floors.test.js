@@ -1,0 +1,47 @@
+import assert from 'node:assert/strict'
+import { spawnSync } from 'node:child_process'
+import path from 'node:path'
+import { test } from 'node:test'
+import { createSandbox, repository } from '../support/index.js'
+
+const SOUND = {
+  'lua/base/text.lua': 'return {}\n',
+  'lua/memory/init.lua': 'local text = require("base.text")\n',
+  'lua/skills/pass.lua': 'local memory = require("memory")\n',
+  'lua/hosts/dsh/init.lua': 'require("hosts.dsh.records")\n',
+  'lua/hosts/dsh/records.lua': '-- Not require("memory").\nlocal name = "memory.jsonl"\n',
+  'lua/compat/repair.lua': 'require("hosts.dsh.records")\n',
+  'core/a.c': '#include "a.h"\n#include "git/b.h"\n',
+  'core/a.h': '',
+  'core/git/b.h': '',
+}
+
+async function check(t, files) {
+  const { project } = await createSandbox(t, { files: { ...SOUND, ...files } })
+  const script = path.join(repository, 'scripts/lib/floors.js')
+  return spawnSync(process.execPath, [script, project], { encoding: 'utf8' })
+}
+
+test('the check of floors passes code that depends only downwards', async t => {
+  const { status, stderr } = await check(t, {})
+  assert.deepEqual({ status, stderr }, { status: 0, stderr: '' })
+})
+
+for (const [what, files, expected] of [
+  ['a higher floor', { 'lua/base/log.lua': 'require("memory")' }, /memory is above base/],
+  [
+    'a job further left',
+    { 'lua/memory/a.lua': 'job.run("skills.pass")' },
+    /skills is above memory/,
+  ],
+  ['a name put together', { 'lua/memory/a.lua': 'require("skills." .. x)' }, /skills is above/],
+  ["one host's records", { 'lua/memory/a.lua': 'require("hosts.dsh.records")' }, /one host/],
+  ['a folder on no floor', { 'lua/extra/a.lua': '' }, /on no floor/],
+  ['a circle through a C file', { 'core/git/b.c': '#include "a.h"' }, /a → git\/b → a/],
+]) {
+  test(`the check of floors refuses ${what}`, async t => {
+    const { status, stderr } = await check(t, files)
+    assert.equal(status, 1)
+    assert.match(stderr, expected)
+  })
+}
