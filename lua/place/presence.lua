@@ -1,5 +1,5 @@
--- Each serving engine leaves a record in the state folder of every project it serves, so that
--- terminal commands can say what is running. A record whose process is gone marks a crash.
+-- Each client of an engine leaves a record in the state folder of every project where it has a
+-- session, so that terminal commands can say what is running. One whose process is gone marks a crash.
 local checkout = require("place.checkout")
 local clock = require("base.clock")
 local embedded = require("core.embedded")
@@ -11,11 +11,12 @@ local uv = require("luv")
 
 ---@class EngineRecord
 ---@field pid integer
+---@field connection? integer which client of a socket it is
 ---@field version string
 ---@field started string
 ---@field sessions integer open in this project
 ---@field host? HostReport
----@field settings? SettingsSource[] the host's; only `presence.host_settings` gives them out
+---@field settings? SettingsSource[] the host's; only `presence.with_settings` gives them out
 ---@field features table<string, any> what features have published
 
 ---@class HostReport
@@ -28,15 +29,6 @@ local presence = {}
 local pid = math.tointeger(uv.os_getpid()) --[[@as integer]]
 local started = clock.iso()
 
----@type table<string, EngineRecord> by root
-local records = {}
-
----@type HostReport?
-local host_report
-
----@type SettingsSource[]
-local host_settings = {}
-
 ---@param root string
 ---@return string
 local function folder_of(root)
@@ -44,81 +36,110 @@ local function folder_of(root)
 end
 
 ---@param root string
----@return string
-local function own_path(root)
-  return ("%s/%d.json"):format(folder_of(root), pid)
-end
-
----@param root string
-local function save(root)
-  records[root].host, records[root].settings = host_report, host_settings
-  state.note(own_path(root), records[root])
-end
-
----@param root string
 ---@return { path: string, record: EngineRecord, alive: boolean }[]
 local function recorded(root)
-  return tables.map(fs.list(folder_of(root)), function(name)
+  local entries = {}
+  for _, name in ipairs(fs.list(folder_of(root))) do
     local path = folder_of(root) .. "/" .. name
-    local record = name:find("^%d+%.json$") and state.read(path)
-    return record and { path = path, record = record, alive = uv.kill(record.pid, 0) == 0 } or nil
-  end)
+    local record = name:find("^%d[%d-]*%.json$") and state.read(path)
+    if record then
+      table.insert(entries, { path = path, record = record, alive = uv.kill(record.pid, 0) == 0 })
+    end
+  end
+  return entries
+end
+
+---The records of one client.
+---@class Presence
+---@field package connection? integer
+---@field package file_name string
+---@field package records table<string, EngineRecord> by root
+---@field package report? HostReport
+---@field package settings SettingsSource[]
+local Presence = {}
+Presence.__index = Presence
+
+---@param connection integer as in `Client`
+---@return Presence
+function presence.new(connection)
+  local own = setmetatable({ file_name = pid .. ".json", records = {}, settings = {} }, Presence)
+  if connection > 0 then
+    own.connection, own.file_name = connection, ("%d-%d.json"):format(pid, connection)
+  end
+  return own
+end
+
+---@private
+---@param root string
+function Presence:save(root)
+  local record = self.records[root]
+  record.host, record.settings = self.report, self.settings
+  state.note(folder_of(root) .. "/" .. self.file_name, record)
 end
 
 ---@param root string
----@return EngineRecord
-local function own_record(root)
-  if not records[root] then
-    records[root] =
-      { pid = pid, version = embedded.version, started = started, sessions = 0, features = {} }
+---@param count integer with none, the record goes
+function Presence:set_sessions(root, count)
+  if count == 0 then
+    self.records[root] = nil
+    fs.remove(folder_of(root) .. "/" .. self.file_name)
+    return
+  end
+  if not self.records[root] then
     for _, other in ipairs(recorded(root)) do
       if not other.alive then
         fs.remove(other.path)
       end
     end
+    self.records[root] = {
+      pid = pid,
+      connection = self.connection,
+      version = embedded.version,
+      started = started,
+      sessions = 0,
+      features = {},
+    }
   end
-  return records[root]
-end
-
----@param root string
----@param count integer with none, the record goes
-function presence.set_sessions(root, count)
-  if count == 0 then
-    records[root] = nil
-    fs.remove(own_path(root))
-  else
-    own_record(root).sessions = count
-    save(root)
-  end
+  self.records[root].sessions = count
+  self:save(root)
 end
 
 ---Adds a feature's live state to the record. Call it when that state changes, not on every step.
 ---@param root string of a project with an open session
 ---@param feature string
 ---@param data any
-function presence.publish(root, feature, data)
-  if records[root] then
-    records[root].features[feature] = data
-    save(root)
+function Presence:publish(root, feature, data)
+  if self.records[root] then
+    self.records[root].features[feature] = data
+    self:save(root)
   end
 end
 
 ---@param report HostReport
-function presence.set_host_report(report)
-  host_report = report
-  for root in pairs(records) do
-    save(root)
+function Presence:set_report(report)
+  self.report = report
+  for root in pairs(self.records) do
+    self:save(root)
   end
 end
 
 ---@param sources SettingsSource[]
-function presence.set_host_settings(sources)
-  host_settings = tables.map(sources, function(source)
+function Presence:set_settings(sources)
+  self.settings = tables.map(sources, function(source)
     return { name = source.name, values = json.object(tables.merge(source.values)) }
   end)
-  for root in pairs(records) do
-    save(root)
+  for root in pairs(self.records) do
+    self:save(root)
   end
+end
+
+---@param record { pid: integer, connection: integer? }
+---@return string name such as "process 12" or "connection 3 of process 12"
+function presence.name_of(record)
+  if record.connection then
+    return ("connection %d of process %d"):format(record.connection, record.pid)
+  end
+  return ("process %d"):format(record.pid)
 end
 
 ---@param root string
@@ -133,16 +154,17 @@ function presence.engines(root)
   return serving, crashed
 end
 
----An engine of release 1.0.0 does not record them, and is left out.
+---An engine of release 1.0.0 does not record its host's settings, and is left out.
 ---@param root string
----@return { pid: integer, sources: SettingsSource[] }[] hosts those that are serving
-function presence.host_settings(root)
-  return tables.map(recorded(root), function(entry)
-    if not (entry.alive and entry.record.settings) then
-      return nil
+---@return EngineRecord[] serving
+function presence.with_settings(root)
+  local serving = {}
+  for _, entry in ipairs(recorded(root)) do
+    if entry.alive and entry.record.settings then
+      table.insert(serving, entry.record)
     end
-    return { pid = entry.record.pid, sources = entry.record.settings }
-  end)
+  end
+  return serving
 end
 
 return presence

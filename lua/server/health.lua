@@ -47,10 +47,10 @@ return {
     local lines = #serving == 0 and { "Not serving this project" } or {}
     for _, engine in ipairs(serving) do
       local sessions = text.count(engine.sessions, "session")
-      lines[#lines + 1] = ("Serving %s (version %s, process %d, since %s)"):format(
+      lines[#lines + 1] = ("Serving %s (version %s, %s, since %s)"):format(
         sessions,
         engine.version,
-        engine.pid,
+        presence.name_of(engine),
         engine.started
       )
       lines[#lines + 1] = describe_restarts(engine)

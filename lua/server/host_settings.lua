@@ -1,10 +1,6 @@
--- Takes the settings that the host has set explicitly.
-local async = require("base.async")
+-- Takes the settings that a client's host has set explicitly.
 local form = require("settings.form")
 local params = require("base.params")
-local presence = require("place.presence")
-local services = require("session.services")
-local sessions = require("session")
 local settings = require("settings")
 local tables = require("base.tables")
 local values = require("settings.values")
@@ -20,30 +16,27 @@ local function read_sources(given)
   end)
 end
 
+---@param client Client
 ---@param given table[] sources, strongest first
 ---@return { problems: string[], maxWaitMs: integer }
-function host_settings.update(given)
-  local sources = read_sources(given)
-  settings.set_host_sources(sources)
-  presence.set_host_settings(sources)
-  for _, session in ipairs(sessions.list()) do
-    settings.record_host_sources(session.root)
+function host_settings.update(client, given)
+  client.settings = read_sources(given)
+  client.presence:set_settings(client.settings)
+  for root in pairs(client:sessions_by_root()) do
+    settings.record_host_sources(root, client.settings)
   end
-  async.spawn(services.announce, "on_settings")
-  local resolved = settings.of(nil)
+  local resolved = settings.of(nil, client.settings)
   return {
     problems = tables.map(resolved.problems, settings.describe_problem),
     maxWaitMs = resolved.values.maxWaitMs,
   }
 end
 
+---@param client Client
 ---@param given table[] sources, strongest first
 ---@return table<string, FormField>
-function host_settings.form(given)
-  local roots = tables.map(sessions.list(), function(session)
-    return session.root
-  end)
-  return form(read_sources(given), tables.sorted_keys(tables.set(roots)))
+function host_settings.form(client, given)
+  return form(read_sources(given), tables.sorted_keys(client:sessions_by_root()))
 end
 
 ---Each value by itself, since a form stores a pair such as `provider` and `model` one at a time.

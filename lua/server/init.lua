@@ -42,7 +42,7 @@ local function call(client, method, given)
   params.check(method.params, given)
   local session
   if method.params.session == "session" then
-    session = sessions.find(given.session)
+    session = client.sessions[given.session]
     if not session then
       failure.usage("session %s is not open; send session/open first", text.quote(given.session))
     end
@@ -122,7 +122,7 @@ function server.run()
     message.jsonrpc = "2.0"
     output.write(json.encode(message))
   end
-  local client = Client.new(send)
+  local client = Client.new(send, 0, true)
 
   ---@type table<Future, true>
   local unanswered = {}
@@ -144,12 +144,12 @@ function server.run()
   end)
 
   client:disconnect()
-  services.announce("on_input_end")
+  services.announce("on_input_end", client)
   while next(unanswered) do
     next(unanswered):wait()
   end
-  local closing = tables.map(sessions.list(), function(session)
-    return async.spawn(sessions.close, session)
+  local closing = tables.map(tables.sorted_keys(client.sessions), function(id)
+    return async.spawn(sessions.close, client.sessions[id])
   end)
   for _, task in ipairs(closing) do
     task:wait()

@@ -4,7 +4,6 @@ local embedded = require("core.embedded")
 local failure = require("base.failure")
 local host_settings = require("server.host_settings")
 local json = require("base.json")
-local presence = require("place.presence")
 local sessions = require("session")
 local slash = require("operation.slash")
 local tables = require("base.tables")
@@ -15,14 +14,15 @@ local PROTOCOL = 1
 return {
   methods = {
     initialize = {
-      params = { protocol = "integer", settings = "object?" },
-      run = function(params)
+      params = { protocol = "integer", host = "string?", settings = "object?" },
+      run = function(params, _, client)
         if params.protocol ~= PROTOCOL then
           failure.usage("this engine speaks protocol %d, not %d", PROTOCOL, params.protocol)
         end
+        client:connect_host(params)
         local source = { name = "the host's settings", values = params.settings or {} }
         local engine = { protocol = PROTOCOL, version = embedded.version }
-        return tables.merge(host_settings.update({ source }), engine)
+        return tables.merge(host_settings.update(client, { source }), engine)
       end,
     },
     ping = {
@@ -33,14 +33,14 @@ return {
     },
     ["settings/update"] = {
       params = { sources = "list" },
-      run = function(params)
-        return host_settings.update(params.sources)
+      run = function(params, _, client)
+        return host_settings.update(client, params.sources)
       end,
     },
     ["settings/form"] = {
       params = { sources = "list" },
-      run = function(params)
-        return { fields = host_settings.form(params.sources) }
+      run = function(params, _, client)
+        return { fields = host_settings.form(client, params.sources) }
       end,
     },
     ["settings/check"] = {
@@ -51,7 +51,9 @@ return {
     },
     ["host/report"] = {
       params = { restarts = "integer?", lastFailure = "string?", missing = "list?" },
-      run = presence.set_host_report,
+      run = function(params, _, client)
+        client.presence:set_report(params)
+      end,
     },
     ["session/open"] = {
       params = {

@@ -1,22 +1,70 @@
 -- The other end of one connection: a host's process, with its own settings and sessions.
 local async = require("base.async")
+local failure = require("base.failure")
 local hosts = require("hosts")
 local json = require("base.json")
+local modules = require("base.modules")
+local presence = require("place.presence")
+local tables = require("base.tables")
+local text = require("base.text")
 
 ---@class Client
+---@field connection integer 0 on standard input and output; on a socket from 1, in order of arrival
+---@field has_person boolean a person is behind it, so it may do what only a person may
 ---@field host LiveHost what can be asked of it
+---@field settings SettingsSource[] its host's, strongest first; replaced, never changed
+---@field presence Presence what `status` shows of it
+---@field sessions table<string, Session> those that are open, by id
 ---@field private send? fun(message: table) nil once it has gone
 ---@field private awaited table<integer, Future>
 ---@field private last_id integer
 local Client = {}
 Client.__index = Client
 
+local DEFAULT_HOST = "dsh"
+
 ---@param send fun(message: table)
+---@param connection integer
+---@param has_person boolean
 ---@return Client
-function Client.new(send)
-  local client = setmetatable({ send = send, awaited = {}, last_id = 0 }, Client)
-  client.host = hosts.named("dsh").connect(client)
+function Client.new(send, connection, has_person)
+  local client = setmetatable({
+    connection = connection,
+    has_person = has_person,
+    settings = {},
+    presence = presence.new(connection),
+    sessions = {},
+    send = send,
+    awaited = {},
+    last_id = 0,
+  }, Client)
+  client:connect_host({})
   return client
+end
+
+---Sessions that are already open keep the host that they had.
+---@param introduction table the parameters of `initialize`
+function Client:connect_host(introduction)
+  local name = introduction.host or DEFAULT_HOST
+  local is_known = tables.set(modules.find("^lua/hosts/([%w_]+)/init%.lua$"))[name]
+  local connect = is_known and hosts.named(name).connect
+  if not connect then
+    failure.usage(
+      "this engine cannot serve the host %s; leave host out for %s",
+      text.quote(name),
+      DEFAULT_HOST
+    )
+  end
+  self.host = connect(self, introduction)
+end
+
+---@return table<string, integer> counts of its open sessions, by the root of their project
+function Client:sessions_by_root()
+  local counts = {}
+  for _, session in pairs(self.sessions) do
+    counts[session.root] = (counts[session.root] or 0) + 1
+  end
+  return counts
 end
 
 ---@return boolean

@@ -1,14 +1,12 @@
--- The sessions that the host has opened. Features keep their own state, keyed by session.
+-- The sessions that clients have opened. Features keep their own state, keyed by session.
 local async = require("base.async")
 local checkout = require("place.checkout")
-local presence = require("place.presence")
 local projects = require("project")
 local services = require("session.services")
 local settings = require("settings")
-local tables = require("base.tables")
 
 ---@class Session
----@field id string
+---@field id string unique only among its client's
 ---@field cwd string where it works now, as the host gave it
 ---@field root string that of the project in which it began
 ---@field resume boolean it has a past, in another process or an earlier engine
@@ -25,7 +23,7 @@ Session.__index = Session
 ---The project, with the settings as they are now.
 ---@return Project
 function Session:project()
-  return projects.open(self.root)
+  return projects.open(self.root, self.client.settings)
 end
 
 ---Waits until what earlier tools left in the project has been moved in.
@@ -36,21 +34,25 @@ end
 
 local sessions = {}
 
----@type table<string, Session>
+---@type table<Session, true> of every client
 local open = {}
 
----@param id string
----@return Session?
-function sessions.find(id)
-  return open[id]
+---@param root string a project's
+---@return Session[] open there, of every client and in no order
+function sessions.list(root)
+  local found = {}
+  for session in pairs(open) do
+    if session.root == root then
+      table.insert(found, session)
+    end
+  end
+  return found
 end
 
----@param root? string only those of this project
----@return Session[]
-function sessions.list(root)
-  return tables.map(tables.sorted_keys(open), function(id)
-    return (not root or open[id].root == root) and open[id] or nil
-  end)
+---@param session Session one that has just opened or closed
+local function publish_count(session)
+  local client, root = session.client, session.root
+  client.presence:set_sessions(root, client:sessions_by_root()[root] or 0)
 end
 
 ---The session can be used at once, while the features are still getting ready.
@@ -59,7 +61,7 @@ end
 ---@param client Client
 ---@param params table as for `session/open`
 function sessions.open(client, params)
-  local session = open[params.session]
+  local session = client.sessions[params.session]
   if not session then
     session = setmetatable({
       id = params.session,
@@ -73,9 +75,9 @@ function sessions.open(client, params)
       host = client.host,
       closed = false,
     }, Session)
-    open[session.id] = session
-    settings.record_host_sources(session.root)
-    presence.set_sessions(session.root, #sessions.list(session.root))
+    open[session], client.sessions[session.id] = true, session
+    settings.record_host_sources(session.root, client.settings)
+    publish_count(session)
     session.opened = async.start(services.announce, "on_open", session)
   end
   session.opened:wait()
@@ -97,9 +99,9 @@ end
 function sessions.close(session)
   if not session.closed then
     session.closed = true
-    open[session.id] = nil
+    open[session], session.client.sessions[session.id] = nil, nil
     services.announce("on_close", session)
-    presence.set_sessions(session.root, #sessions.list(session.root))
+    publish_count(session)
   end
 end
 

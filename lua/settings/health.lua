@@ -8,7 +8,7 @@ return {
   title = "Settings",
   order = 80,
   status = function(project)
-    local resolved = hosts.shown(project.root)
+    local resolved = hosts.shown(project)
     local lines = tables.map(tables.sorted_keys(resolved.origins), function(name)
       return ("%s = %s, from %s"):format(
         name,
@@ -25,7 +25,7 @@ return {
     return data, #lines > 0 and lines or { "All at their defaults" }
   end,
   doctor = function(project)
-    return tables.map(hosts.shown(project.root).problems, function(problem)
+    return tables.map(hosts.shown(project).problems, function(problem)
       return {
         problem = settings.describe_problem(problem),
         remedy = ("Correct or remove %s in %s."):format(problem.key, problem.source),

@@ -6,20 +6,24 @@ local tables = require("base.tables")
 local hosts = {}
 
 ---@param root string
----@return { pid: integer, resolved: ResolvedSettings }[]
+---@return { pid: integer, connection: integer?, resolved: ResolvedSettings }[]
 function hosts.serving(root)
-  return tables.map(presence.host_settings(root), function(host)
-    return { pid = host.pid, resolved = settings.with_host(root, host.sources) }
+  return tables.map(presence.with_settings(root), function(record)
+    local resolved = settings.of(root, record.settings)
+    return { pid = record.pid, connection = record.connection, resolved = resolved }
   end)
 end
 
----An engine speaks for its own host. A terminal command speaks for one that is serving, since the
+---A session speaks for its own host. A terminal command speaks for one that is serving, since the
 ---host that left its settings last may have gone.
----@param root string
+---@param project Project
 ---@return ResolvedSettings
-function hosts.shown(root)
-  local serving = not settings.has_host() and hosts.serving(root)[1]
-  return serving and serving.resolved or settings.of(root)
+function hosts.shown(project)
+  if project.client_settings then
+    return project.client_settings
+  end
+  local serving = hosts.serving(project.root)[1]
+  return serving and serving.resolved or settings.of(project.root)
 end
 
 return hosts

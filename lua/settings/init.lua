@@ -8,14 +8,12 @@ local tables = require("base.tables")
 
 local settings = {}
 
----@type SettingsSource[]? known only to a serving engine
-local host_sources
-
 ---@type table<string, SettingsSource[]> what a terminal command found recorded, by root
 local recorded = {}
 
----@type table<string, { sources: SettingsSource[], resolved: ResolvedSettings }>
-local cache = {}
+---By a host's sources and then by root. A host's entries go when it replaces its sources or leaves.
+---@type table<SettingsSource[], table<string, { scripts: SettingsSource[], resolved: ResolvedSettings }>>
+local cache = setmetatable({}, { __mode = "k" })
 
 ---@param root string
 ---@return string
@@ -23,27 +21,18 @@ local function record_path(root)
   return checkout.state_dir(root) .. "/host-settings.json"
 end
 
----@param sources SettingsSource[] strongest first
-function settings.set_host_sources(sources)
-  host_sources = sources
-end
-
----@return boolean
-function settings.has_host()
-  return host_sources ~= nil
-end
-
----Leaves the host's settings where terminal commands in this project will find them.
+---Leaves a host's settings where terminal commands in this project will find them.
 ---@param root string
-function settings.record_host_sources(root)
+---@param host_sources SettingsSource[]
+function settings.record_host_sources(root, host_sources)
   state.note(record_path(root), { root = root, sources = host_sources })
 end
 
 ---@param root string?
 ---@return SettingsSource[]
-local function sources_from_host(root)
-  if host_sources or not root then
-    return host_sources or {}
+local function recorded_host_sources(root)
+  if not root then
+    return {}
   end
   recorded[root] = recorded[root] or (state.read(record_path(root)) or {}).sources or {}
   return recorded[root]
@@ -62,13 +51,17 @@ local function same_sources(a, b)
 end
 
 ---@param root string? without one, what holds in any project
+---@param host_sources? SettingsSource[] strongest first; by default those last recorded there
 ---@return ResolvedSettings
-function settings.of(root)
-  local sources = tables.extend(tables.extend({}, sources_from_host(root)), scripted.sources(root))
-  local cached = cache[root or ""]
-  if not (cached and same_sources(cached.sources, sources)) then
-    cached = { sources = sources, resolved = resolve(sources) }
-    cache[root or ""] = cached
+function settings.of(root, host_sources)
+  host_sources = host_sources or recorded_host_sources(root)
+  cache[host_sources] = cache[host_sources] or {}
+  local by_root, scripts = cache[host_sources], scripted.sources(root)
+  local cached = by_root[root or ""]
+  if not (cached and same_sources(cached.scripts, scripts)) then
+    local sources = tables.extend(tables.extend({}, host_sources), scripts)
+    cached = { scripts = scripts, resolved = resolve(sources) }
+    by_root[root or ""] = cached
   end
   return cached.resolved
 end
@@ -78,15 +71,7 @@ end
 ---@param from_scripts SettingsSource[]
 ---@return ResolvedSettings
 function settings.with_scripts(root, from_scripts)
-  return resolve(tables.extend(tables.extend({}, sources_from_host(root)), from_scripts))
-end
-
----What the settings are under another host.
----@param root string
----@param sources SettingsSource[] that host's
----@return ResolvedSettings
-function settings.with_host(root, sources)
-  return resolve(tables.extend(tables.extend({}, sources), scripted.sources(root)))
+  return resolve(tables.extend(tables.extend({}, recorded_host_sources(root)), from_scripts))
 end
 
 ---@param problem SettingsProblem

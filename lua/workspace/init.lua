@@ -5,7 +5,6 @@ local failure = require("base.failure")
 local job = require("base.job")
 local json = require("base.json")
 local log = require("base.log")
-local presence = require("place.presence")
 local saved = require("workspace.saved")
 local sessions = require("session")
 local tables = require("base.tables")
@@ -25,16 +24,21 @@ local one_write_at_a_time = async.queue()
 ---Leaves the coverage where `status` and `doctor` find it.
 ---@param root string a project's
 function workspace.publish_coverage(root)
-  local by_root = {}
-  for session, tracker in pairs(trackers) do
-    if session.root == root then
-      by_root[tracker.tree.root] = tracker.tree
+  ---@type table<Client, table<string, Tree>>
+  local trees_of = {}
+  for _, session in ipairs(sessions.list(root)) do
+    local trees, tracker = trees_of[session.client] or {}, trackers[session]
+    trees_of[session.client] = trees
+    if tracker then
+      trees[tracker.tree.root] = tracker.tree
     end
   end
-  local watched = tables.map(tables.sorted_keys(by_root), function(tree_root)
-    return tables.merge(by_root[tree_root]:coverage(), { root = tree_root })
-  end)
-  presence.publish(root, "workspace", watched)
+  for client, trees in pairs(trees_of) do
+    local watched = tables.map(tables.sorted_keys(trees), function(tree_root)
+      return tables.merge(trees[tree_root]:coverage(), { root = tree_root })
+    end)
+    client.presence:publish(root, "workspace", watched)
+  end
 end
 
 ---@param tracker Tracker
@@ -54,7 +58,7 @@ end
 ---@return Tracker
 function workspace.watch(session, running)
   local project = session:project()
-  local tracker = Tracker.open(session.id, session.cwd, project)
+  local tracker = Tracker.open(session.id, session.cwd, project, session.client.connection)
   trackers[session], tracker.session = tracker, session
   if running or session.resume then
     local kind = restore(tracker, saved.path(project, session.id))
@@ -124,7 +128,7 @@ function workspace.follow(session)
   if not before then
     return
   end
-  local after = Tracker.open(session.id, session.cwd, session:project())
+  local after = Tracker.open(session.id, session.cwd, session:project(), session.client.connection)
   trackers[session], after.session = after, session
   after:inherit(before)
   after:set_turn(before.listings ~= nil)
@@ -134,10 +138,13 @@ function workspace.follow(session)
   workspace.publish_coverage(session.root)
 end
 
----Lets every `session/open` that waits for a crawl answer now.
-function workspace.stop_waiting()
-  for _, tracker in pairs(tables.merge(trackers)) do
-    tracker.watched:settle(true)
+---Lets each of a client's `session/open` that waits for a crawl answer now.
+---@param client Client
+function workspace.stop_waiting(client)
+  for session, tracker in pairs(tables.merge(trackers)) do
+    if session.client == client then
+      tracker.watched:settle(true)
+    end
   end
 end
 
@@ -145,7 +152,7 @@ end
 ---@param parent Session
 ---@param child_id string
 function workspace.inherit(parent, child_id)
-  local child = sessions.find(child_id)
+  local child = parent.client.sessions[child_id]
   local from, to = trackers[parent], trackers[child]
   if from and to then
     to:inherit(from)

@@ -65,7 +65,7 @@ end
 local function author_of(tracker, change)
   local path = change.file and change.file.path or tracker.tree.prefix .. change.name
   local write = tracker.tree.authors[path]
-  if not write or write.session == tracker.id then
+  if not write or (write.session == tracker.id and write.connection == tracker.connection) then
     return nil
   end
   local version = change.state and change.state.version or not change.file and stat.version(path)

@@ -161,7 +161,7 @@ end
 ---@param deadline number monotonic; it waits no longer for quiet or for a scan
 ---@return News? news nil if there is none; its changes are in no order
 function survey.news(tracker, settings, deadline)
-  tracker.tree:configure(settings)
+  tracker.tree:configure(tracker.connection, settings)
   if tracker.gap == "failed" then
     tracker.tree:retry()
   end

@@ -30,6 +30,7 @@ local uv = require("luv")
 
 ---@class Tracker
 ---@field id string
+---@field connection integer its client's, as two clients may use one id
 ---@field session Session absent in `watchkeep watch`, which reads no files
 ---@field tree Tree
 ---@field pending Pending
@@ -55,17 +56,20 @@ local BURST = 5000
 ---@param id string
 ---@param cwd string
 ---@param project Project
+---@param connection? integer
 ---@return Tracker
-function Tracker.open(id, cwd, project)
+function Tracker.open(id, cwd, project, connection)
+  connection = connection or 0
   local tree = trees.at(uv.fs_realpath(cwd) or cwd)
   local pending = Pending.new(project, tree.root)
   return setmetatable({
     id = id,
+    connection = connection,
     tree = tree,
     pending = pending,
     reads = Reads.new(tree.root),
     shell = Shell.new(),
-    watched = async.spawn(tree.join, tree, pending, project.settings),
+    watched = async.spawn(tree.join, tree, pending, connection, project.settings),
     head = tree:head(),
     muted = {},
     extra_steps = 0,
@@ -101,7 +105,8 @@ function Tracker:observe(observation)
     self.listings[file.name] = nil
   end
   if observation.wrote and file.known and file.known.version then
-    self.tree.authors[file.path] = { session = self.id, version = file.known.version }
+    self.tree.authors[file.path] =
+      { session = self.id, connection = self.connection, version = file.known.version }
   end
 end
 

@@ -14,10 +14,10 @@ local watch = require("core.watch")
 ---@field root string with links resolved
 ---@field prefix string the root with a slash at its end
 ---@field watcher? Watcher absent if it could not be started
----@field authors table<string, { session: string, version: string }> the last logged write, by path
+---@field authors table<string, { session: string, connection: integer, version: string }> the last logged write, by path
 ---@field on_change? fun()
 ---@field private failure? string why there is no watcher
----@field private members table<Pending, true>
+---@field private members table<Pending, integer> the connection of each
 ---@field private settings? Settings
 ---@field private options_key? string
 ---@field private successor? { watcher: Watcher, installed: Future } crawling with new options
@@ -139,11 +139,18 @@ function Tree:replace_watcher()
   end
 end
 
----Starts the watcher, or replaces it if its options have changed.
----@param settings Settings
-function Tree:configure(settings)
+---Starts the watcher, or replaces it if its options have changed. It follows the client that
+---connected first, or two with different settings would have it crawl again at every check.
+---@param connection integer
+---@param settings Settings that client's
+function Tree:configure(connection, settings)
   if settings == self.settings then
     return
+  end
+  for _, other in pairs(self.members) do
+    if other < connection then
+      return
+    end
   end
   local previous_key = self.options_key
   self.settings, self.options_key = settings, json.encode(options_from(settings))
@@ -188,11 +195,12 @@ end
 ---Returns once the tree is watched. Whatever happened before that is not news to `member`.
 ---@async
 ---@param member Pending
+---@param connection integer
 ---@param settings Settings
-function Tree:join(member, settings)
-  self:configure(settings)
+function Tree:join(member, connection, settings)
+  self:configure(connection, settings)
   local watcher = self.watcher
-  self.members[member] = true
+  self.members[member] = connection
   member.revision = watcher and watcher:revision() or 0
   member.joining = self:coverage().state == "ready"
   self:barrier(watcher)
