@@ -1,13 +1,12 @@
 add_executable(precompile cmake/precompile.c)
 target_link_libraries(precompile PRIVATE PkgConfig::lua)
 
-# Writes the C file that defines the two tables of core/runtime/embedded.h. The assembler's .incbin
+# Writes the C file that defines the table of core/runtime/embedded.h. The assembler's .incbin
 # reads the scripts, so editing one costs a single small compile.
 function(watchkeep_embed output)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SCRIPTS;BINDINGS")
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bytecode)
   set(index 0)
-  foreach(script IN LISTS arg_SCRIPTS)
+  foreach(script IN LISTS ARGN)
     set(file "${PROJECT_SOURCE_DIR}/${script}")
     string(REPLACE "/" "." name ${script})
     set(bytecode "${PROJECT_BINARY_DIR}/bytecode/${name}c")
@@ -20,11 +19,16 @@ function(watchkeep_embed output)
       "code_${index}, code_${index}_end},\n")
     math(EXPR index "${index} + 1")
   endforeach()
-  foreach(binding IN LISTS arg_BINDINGS)
-    get_filename_component(name ${binding} NAME_WE)
-    string(APPEND declarations "int luaopen_core_${name}(lua_State *L);\n")
-    string(APPEND binding_rows "    {\"core.${name}\", luaopen_core_${name}},\n")
-  endforeach()
   configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embedded.c.in ${output} @ONLY)
   set_source_files_properties(${output} PROPERTIES OBJECT_DEPENDS "${files}")
+endfunction()
+
+# Writes the C file that defines the table of core/bindings/all.h.
+function(watchkeep_list_bindings output)
+  foreach(binding IN LISTS ARGN)
+    get_filename_component(name ${binding} NAME_WE)
+    string(APPEND declarations "int luaopen_core_${name}(lua_State *L);\n")
+    string(APPEND rows "    {\"core.${name}\", luaopen_core_${name}},\n")
+  endforeach()
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/bindings.c.in ${output} @ONLY)
 endfunction()

@@ -23,12 +23,15 @@ static inline char *alloc_string(const char *text) {
 }
 
 __attribute__((format(printf, 1, 2))) static inline char *alloc_format(const char *format, ...) {
-    char *text = NULL;
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    int length = vsnprintf(NULL, 0, format, arguments);
     va_end(arguments);
-    return alloc_checked(length < 0 ? NULL : text);
+    char *text = alloc_checked(length < 0 ? NULL : malloc((size_t)length + 1));
+    va_start(arguments, format);
+    (void)vsnprintf(text, (size_t)length + 1, format, arguments);
+    va_end(arguments);
+    return text;
 }
 
 // Makes room for `needed` items, doubling `*capacity` as often as that takes.

@@ -10,6 +10,7 @@
 #include <uv.h>
 
 #include "files.h"
+#include "stat/version.h"
 
 enum {
     RETRY_MIN_MS = 40,
@@ -20,7 +21,7 @@ enum {
 
 // What a lock or claim file was at one moment.
 typedef struct {
-    struct stat status;
+    uv_stat_t status;
     char bytes[2 * LOCK_TOKEN_SIZE];
 } Sighting;
 
@@ -58,7 +59,7 @@ static int create(const char *path, char token[LOCK_TOKEN_SIZE]) {
 // False when there is no file to judge. Anything but a regular file is moved out of the way.
 static bool inspect(const char *path, Sighting *seen) {
     *seen = (Sighting){0};
-    if (lstat(path, &seen->status) < 0) {
+    if (version_lstat(path, &seen->status) < 0) {
         return false;
     }
     if (!S_ISREG(seen->status.st_mode)) {
@@ -72,7 +73,7 @@ static bool inspect(const char *path, Sighting *seen) {
         return errno == EACCES; // another user's: its inode and age must do
     }
     bool whole =
-        fstat(fd, &seen->status) == 0 && read(fd, seen->bytes, sizeof seen->bytes - 1) >= 0;
+        version_fstat(fd, &seen->status) == 0 && read(fd, seen->bytes, sizeof seen->bytes - 1) >= 0;
     close(fd);
     return whole;
 }
@@ -85,8 +86,7 @@ static bool holds(const char *path, const char *token) {
 // The time counts too, because a new file can reuse the inode, and is empty for a moment.
 static bool is_same_file(const Sighting *a, const Sighting *b) {
     return a->status.st_ino == b->status.st_ino &&
-           a->status.st_mtim.tv_sec == b->status.st_mtim.tv_sec &&
-           a->status.st_mtim.tv_nsec == b->status.st_mtim.tv_nsec &&
+           version_nanoseconds(a->status.st_mtim) == version_nanoseconds(b->status.st_mtim) &&
            memcmp(a->bytes, b->bytes, sizeof a->bytes) == 0;
 }
 
@@ -99,7 +99,7 @@ static bool is_stale(const char *path, Vigil *vigil) {
     if (vigil->since_ns == 0 || !is_same_file(&seen, &vigil->seen)) {
         *vigil = (Vigil){seen, uv_hrtime()};
     }
-    struct timespec then = seen.status.st_mtim;
+    uv_timespec_t then = seen.status.st_mtim;
     int64_t age_ms = (now.tv_sec - then.tv_sec) * 1000 + (now.tv_nsec - then.tv_nsec) / 1000000;
     uint64_t watched_ms = (uv_hrtime() - vigil->since_ns) / 1000000;
     return age_ms > LOCK_STALE_MS || watched_ms > LOCK_STALE_MS ||

@@ -1,8 +1,8 @@
 // The text in a lock file, `<pid>-<uuid>`, and what it tells of its holder.
 //
-// A pid means something only on one boot of one machine, in one pid namespace, until it is reused.
+// A pid alone does not tell whether its process still runs: see os/pid.h.
 // The format is shared with other programs and has no room for more, so our UUIDs are of version 8,
-// which RFC 9562 leaves to the application. They carry the holder's start time and that place.
+// which RFC 9562 leaves to the application. They carry the holder's start time and realm.
 #pragma once
 
 #include <stdbool.h>

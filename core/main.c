@@ -1,15 +1,15 @@
-#include <malloc.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "bindings/all.h"
+#include "os/lifetime.h"
+#include "os/memory.h"
 #include "runtime/runtime.h"
 
 int main(int argc, char **argv) {
-    // A file-size limit should fail the write, as a full disk does.
-    (void)signal(SIGXFSZ, SIG_IGN);
-    // Jobs are short-lived threads; an arena for each would pin the memory they have freed.
-    mallopt(M_ARENA_MAX, 2);
+    lifetime_survive_size_limit();
+    memory_tune();
+    runtime_set_bindings(all_bindings);
 
     lua_State *L = runtime_open();
     if (!L) {

@@ -1,8 +1,8 @@
 #pragma once
 
 enum {
-    UUID_SIZE = 37
-}; // with the closing NUL
+    UUID_SIZE = 37 // With the closing NUL.
+};
 
 // Writes a random (version 4) UUID in lower case. Returns 0 or a negative errno.
 int uuid_generate(char text[UUID_SIZE]);

@@ -1,5 +1,7 @@
 #include "runtime/embedded.h"
 
+#include <lauxlib.h>
+
 static int embedded_read(lua_State *L) {
     const struct embedded_script *script = embedded_find(luaL_checkstring(L, 1));
     if (!script) {

@@ -1,12 +1,11 @@
-#include <fcntl.h>
 #include <lauxlib.h>
 #include <lua.h>
 #include <luv/luv.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "os/folder.h"
 #include "runtime/results.h"
 #include "runtime/runtime.h"
 #include "stat/pool.h"
@@ -97,15 +96,20 @@ static int stat_versions(lua_State *L) {
     struct stat_item *items = lua_newuserdatauv(L, count * sizeof *items, 0);
     // Walking the path is most of a stat, so the part that all share is walked only once.
     const char *shared = push_shared_folder(L, count);
-    int folder = open(shared, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    size_t skipped = folder < 0 ? 0 : strlen(shared);
+    size_t shared_length = strlen(shared);
+    uv_file folder = 0;
+    bool is_open = folder_open(shared, &folder);
     for (size_t i = 0; i < count; i++) {
-        const char *path = check_listed_path(L, i) + skipped;
-        items[i].error = version_stat_in(folder < 0 ? AT_FDCWD : folder, path, &items[i].info);
+        const char *path = check_listed_path(L, i);
+        if (is_open) {
+            items[i].error = folder_stat(folder, path + shared_length, &items[i].info);
+        } else {
+            items[i].error = version_stat(path, &items[i].info);
+        }
         lua_pop(L, 1);
     }
-    if (folder >= 0) {
-        close(folder);
+    if (is_open) {
+        folder_close(folder);
     }
     return push_results(L, items, count);
 }

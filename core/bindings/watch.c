@@ -2,9 +2,9 @@
 #include <lua.h>
 #include <luv/luv.h>
 
+#include "os/notify.h"
 #include "runtime/results.h"
 #include "runtime/runtime.h"
-#include "watch/notify.h"
 #include "watch/watcher.h"
 
 static const char WATCHER[] = "Watcher";

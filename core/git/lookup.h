@@ -42,6 +42,14 @@ static inline uint64_t big_endian(const unsigned char *bytes, size_t count) {
     return number;
 }
 
+// Where the last line of these bytes starts: after their last newline, or at 0.
+static inline size_t last_line_start(const char *text, size_t length) {
+    while (length > 0 && text[length - 1] != '\n') {
+        length--;
+    }
+    return length;
+}
+
 static inline void id_to_text(const unsigned char *id, size_t size, char text[ID_TEXT_SIZE]) {
     for (size_t i = 0; i < size; i++) {
         snprintf(text + 2 * i, 3, "%02x", id[i]);

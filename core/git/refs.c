@@ -96,8 +96,7 @@ static enum lookup read_log_file(const char *path, size_t limit, reflog_visitor 
         return version_is_absence(error) ? LOOKUP_FOUND : LOOKUP_FAILED;
     }
     while (limit > 0 && length > 0) {
-        const char *newline = memrchr(text, '\n', length - 1);
-        const char *line = newline ? newline + 1 : text;
+        const char *line = text + last_line_start(text, length - 1);
         char old_id[ID_TEXT_SIZE];
         char new_id[ID_TEXT_SIZE];
         size_t id_length = parse_id(line, old_id);

@@ -257,10 +257,10 @@ static bool search_stack(const char *list_file, struct query *query) {
     size_t length = 0;
     bool sound = version_read(list_file, LARGEST_LIST, &info, &list, &length) == 0;
     while (sound && !query->answered && length > 0) {
-        const char *newline = memrchr(list, '\n', length);
-        const char *name = newline ? newline + 1 : list;
+        size_t start = last_line_start(list, length);
+        const char *name = list + start;
         sound = !*name || search_file(list_file, name, query);
-        length = newline ? (size_t)(newline - list) : 0;
+        length = start > 0 ? start - 1 : 0;
         list[length] = '\0';
     }
     free(list);

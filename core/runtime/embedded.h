@@ -1,7 +1,7 @@
-// What the build puts into the binary: the Lua sources, and one entry per file in core/bindings.
+// The Lua files that the build puts into the binary.
 #pragma once
 
-#include <lauxlib.h>
+#include <stddef.h>
 
 struct embedded_script {
     const char *path; // relative to the repository, such as "lua/cli/main.lua"
@@ -12,9 +12,8 @@ struct embedded_script {
     const char *code_end;
 };
 
-// Both end with a row of NULLs.
+// Ends with a row of NULLs.
 extern const struct embedded_script embedded_scripts[];
-extern const luaL_Reg embedded_bindings[];
 
 // Returns NULL when no script has that path.
 const struct embedded_script *embedded_find(const char *path);

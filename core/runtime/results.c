@@ -1,6 +1,6 @@
 #include "runtime/results.h"
 
-#include <string.h>
+#include "os/errors.h"
 
 int results_from_error(lua_State *L, int error, const char *subject) {
     if (error == 0) {
@@ -8,7 +8,7 @@ int results_from_error(lua_State *L, int error, const char *subject) {
         return 1;
     }
     lua_pushnil(L);
-    lua_pushfstring(L, "%s: %s", subject, strerrordesc_np(-error));
-    lua_pushstring(L, strerrorname_np(-error));
+    lua_pushfstring(L, "%s: %s", subject, error_description(error));
+    lua_pushstring(L, error_name(error));
     return 3;
 }

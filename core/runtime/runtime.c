@@ -3,17 +3,13 @@
 #include <lua-cjson.h>
 #include <lualib.h>
 #include <luv/luv.h>
-#include <string.h>
 
 #include "runtime/embedded.h"
 
-const struct embedded_script *embedded_find(const char *path) {
-    for (const struct embedded_script *script = embedded_scripts; script->path; script++) {
-        if (strcmp(script->path, path) == 0) {
-            return script;
-        }
-    }
-    return NULL;
+static const luaL_Reg *bindings;
+
+void runtime_set_bindings(const luaL_Reg *modules) {
+    bindings = modules;
 }
 
 // A package searcher: "a.b" is lua/a/b.lua or lua/a/b/init.lua.
@@ -49,7 +45,7 @@ static int install_modules(lua_State *L) {
     luaL_openlibs(L);
     luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
     luaL_setfuncs(L, libraries, 0);
-    luaL_setfuncs(L, embedded_bindings, 0);
+    luaL_setfuncs(L, bindings, 0);
 
     // Takes the place of the Lua-file searcher, and empty paths keep the others from loading
     // anything that happens to lie in the working directory.

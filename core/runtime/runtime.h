@@ -1,7 +1,10 @@
 // Lua states that can require the engine's modules and the core's bindings.
 #pragma once
 
-#include <lua.h>
+#include <lauxlib.h>
+
+// Names the C modules that every state is to have. Call it once, before the first state is opened.
+void runtime_set_bindings(const luaL_Reg *modules);
 
 // Each thread needs a state of its own. Returns NULL when memory runs out.
 lua_State *runtime_open(void);

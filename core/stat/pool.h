@@ -17,8 +17,8 @@ struct stat_batch {
     size_t count;
     void (*done)(struct stat_batch *batch);
 
-    atomic_size_t next;
-    size_t workers;
+    atomic_size_t next; // The first item that no thread has taken.
+    size_t workers;     // Those that have yet to report back. Only the loop touches it.
 };
 
 // `done` runs on the loop, never before this returns.

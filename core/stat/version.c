@@ -23,17 +23,9 @@ int version_lstat(const char *path, uv_stat_t *info) {
     return finish(&request, uv_fs_lstat(NULL, &request, path, NULL), info);
 }
 
-int version_stat_in(int directory, const char *path, uv_stat_t *info) {
-    struct stat found;
-    if (fstatat(directory, path, &found, 0) < 0) {
-        return uv_translate_sys_error(errno);
-    }
-    info->st_dev = found.st_dev;
-    info->st_ino = found.st_ino;
-    info->st_size = (uint64_t)found.st_size;
-    info->st_mtim = (uv_timespec_t){found.st_mtim.tv_sec, found.st_mtim.tv_nsec};
-    info->st_ctim = (uv_timespec_t){found.st_ctim.tv_sec, found.st_ctim.tv_nsec};
-    return 0;
+int version_fstat(int descriptor, uv_stat_t *info) {
+    uv_fs_t request;
+    return finish(&request, uv_fs_fstat(NULL, &request, descriptor, NULL), info);
 }
 
 int64_t version_nanoseconds(uv_timespec_t time) {
@@ -129,9 +121,7 @@ int version_open(const char *path, uv_stat_t *info) {
     if (descriptor < 0) {
         return uv_translate_sys_error(errno);
     }
-    uv_fs_t request;
-    error = finish(&request, uv_fs_fstat(NULL, &request, descriptor, NULL), info);
-    error = check_regular(error, info);
+    error = check_regular(version_fstat(descriptor, info), info);
     if (error) {
         close(descriptor);
     }

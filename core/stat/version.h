@@ -18,9 +18,7 @@ enum {
 // These return 0 or a libuv error, need no loop, and may run on any thread.
 int version_stat(const char *path, uv_stat_t *info);
 int version_lstat(const char *path, uv_stat_t *info);
-
-// As version_stat, from an open directory or AT_FDCWD. Fills in only the five fields of a version.
-int version_stat_in(int directory, const char *path, uv_stat_t *info);
+int version_fstat(int descriptor, uv_stat_t *info);
 
 // Whether an error from them means that there is no such file.
 static inline int version_is_absence(int error) {

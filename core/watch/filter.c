@@ -1,7 +1,8 @@
 #include "watch/filter.h"
 
-#include "alloc.h"
-#include "stat/version.h"
+#include <string.h>
+
+#include "watch/directory.h"
 
 static struct scope *own_scope(const struct node *node) {
     struct repository *repository = node->directory->repository;
@@ -46,8 +47,8 @@ bool filter_hides(const struct node *node) {
     return filter_judge(node->parent, path, node->directory != NULL).hidden;
 }
 
-bool filter_ignores(struct view *view, const char *relative) {
-    const struct node *known = view->tree.root;
+bool filter_ignores(const struct tree *tree, const char *relative) {
+    const struct node *known = tree->root;
     if (strlen(relative) >= PATH_MAX) {
         return false;
     }
@@ -60,7 +61,7 @@ bool filter_ignores(struct view *view, const char *relative) {
     char *name = path + root_length + 1;
     for (char *slash = strchr(name, '/'); slash; name = slash + 1, slash = strchr(name, '/')) {
         *slash = '\0';
-        const struct node *node = on_tree ? tree_find(&view->tree, known, name) : NULL;
+        const struct node *node = on_tree ? tree_find(tree, known, name) : NULL;
         on_tree = node && node->directory;
         if (on_tree) {
             known = node;
@@ -71,55 +72,4 @@ bool filter_ignores(struct view *view, const char *relative) {
     }
     return excluded ? !scope_tracks(nearest_scope(known), path)
                     : filter_judge(known, path, false).hidden;
-}
-
-bool filter_set_rules(struct view *view, struct directory *directory, const struct entry *file) {
-    if (!view->use_git || file->version == directory->rules_version) {
-        return false;
-    }
-    ignore_free(directory->rules);
-    directory->rules = NULL;
-    directory->rules_version = file->version;
-    if (file->version != VERSION_ABSENT) {
-        char path[TREE_PATH_SIZE];
-        size_t length = tree_path(directory->node, path);
-        tree_path_append(path, length, file->name);
-        directory->rules = ignore_load(path, length);
-    }
-    return true;
-}
-
-void filter_set_repository(struct view *view, struct directory *directory, bool present) {
-    struct repository *repository = directory->repository;
-    if (present && !repository && view->use_git) {
-        char path[TREE_PATH_SIZE];
-        tree_path(directory->node, path);
-        directory->repository = repository = alloc_zeroed(sizeof *repository);
-        repository->node = directory->node;
-        scope_open(&repository->scope, path);
-        LIST_INSERT_HEAD(&view->repositories, repository, link);
-    } else if (!present && repository) {
-        if (repository->borrower) {
-            *repository->borrower = NULL;
-        }
-        LIST_REMOVE(repository, link);
-        scope_close(&repository->scope);
-        free(repository);
-        directory->repository = NULL;
-    }
-}
-
-void filter_refresh(struct view *view) {
-    const struct scope *refreshed = NULL;
-    struct repository *repository = NULL;
-    LIST_FOREACH(repository, &view->repositories, link) {
-        struct scope *scope = &repository->scope;
-        if (scope_refresh(scope, refreshed)) {
-            view_queue(view, repository->node->directory);
-        }
-        refreshed = scope;
-        if (scope->index_needed && version_digest_at(scope->index_file) != scope->index_version) {
-            scope->index_version = VERSION_UNKNOWN;
-        }
-    }
 }

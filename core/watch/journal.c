@@ -24,7 +24,11 @@ static void drop_change(struct journal *journal, struct change *change) {
     if (change->older) {
         change->older->newer = change->newer;
     }
-    *(change->newer ? &change->newer->older : &change->node->latest) = change->older;
+    if (change->newer) {
+        change->newer->older = change->older;
+    } else {
+        change->node->latest = change->older;
+    }
     TAILQ_REMOVE(&journal->changes, change, order);
     journal->count--;
     free(change);
@@ -51,8 +55,10 @@ void journal_record(struct journal *journal, struct node *node, uint64_t before)
 }
 
 uint64_t journal_seal(struct journal *journal) {
-    journal->sealed += journal->total != journal->total_sealed;
-    journal->total_sealed = journal->total;
+    if (journal->total != journal->total_sealed) {
+        journal->sealed++;
+        journal->total_sealed = journal->total;
+    }
     return journal->sealed;
 }
 

@@ -24,8 +24,9 @@ struct change {
 struct journal {
     TAILQ_HEAD(change_list, change) changes; // Oldest first.
     size_t count;
-    uint64_t sealed;              // The latest revision handed out.
-    uint64_t total, total_sealed; // How often anything was recorded: ever, and up to then.
+    uint64_t sealed;       // The latest revision handed out.
+    uint64_t total;        // How often anything was ever recorded.
+    uint64_t total_sealed; // `total` when that revision was handed out.
 };
 
 typedef bool journal_visitor(void *context, const struct change *latest, enum change_action action);

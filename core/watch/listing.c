@@ -1,11 +1,9 @@
 #include "watch/listing.h"
 
 #include <sys/stat.h>
-#ifdef __linux__
-#include <sys/sysmacros.h>
-#endif
 
 #include "alloc.h"
+#include "os/folder.h"
 #include "stat/version.h"
 #include "watch/tree.h"
 
@@ -30,33 +28,18 @@ int listing_examine(const char *path, struct entry *entry) {
     return version_is_absence(error) ? 0 : error;
 }
 
-// A short cut: a name in an open directory takes a third less time to stat than a whole path.
-static bool examine_in(const uv_dir_t *stream, struct entry *entry) {
-#ifdef __linux__
-    struct statx found;
-    if (statx(dirfd(stream->dir), entry->name, AT_SYMLINK_NOFOLLOW | AT_NO_AUTOMOUNT,
-              STATX_BASIC_STATS | STATX_BTIME, &found) == 0) {
-        describe(entry, &(uv_stat_t){
-                            .st_dev = makedev(found.stx_dev_major, found.stx_dev_minor),
-                            .st_ino = found.stx_ino,
-                            .st_mode = found.stx_mode,
-                            .st_size = found.stx_size,
-                            .st_mtim = {found.stx_mtime.tv_sec, found.stx_mtime.tv_nsec},
-                            .st_ctim = {found.stx_ctime.tv_sec, found.stx_ctime.tv_nsec},
-                            .st_birthtim = {found.stx_btime.tv_sec, found.stx_btime.tv_nsec},
-                        });
-        return true;
-    }
-#endif
-    return false;
-}
-
 static void add_entry(struct listing *listing, const uv_dir_t *stream, uv_dirent_t found,
                       char *path, size_t length) {
     struct entry entry = {.name = alloc_string(found.name), .is_directory = true};
-    if (found.type != UV_DIRENT_DIR && !examine_in(stream, &entry)) {
-        tree_path_append(path, length, found.name);
-        listing->error = listing_examine(path, &entry);
+    if (found.type != UV_DIRENT_DIR) {
+        // A name in an open directory takes a third less time to stat than a whole path.
+        uv_stat_t info;
+        if (folder_lstat_listed(stream, found.name, &info)) {
+            describe(&entry, &info);
+        } else {
+            tree_path_append(path, length, found.name);
+            listing->error = listing_examine(path, &entry);
+        }
     }
     listing->entries =
         alloc_grow(listing->entries, &listing->capacity, listing->count + 1, sizeof entry);

@@ -1,4 +1,4 @@
-// One directory's entries as they are on disk. Needs only libuv, and may run on any thread.
+// One directory's entries as they are on disk. It may be read on any thread.
 #pragma once
 
 #include <stdbool.h>

@@ -13,9 +13,9 @@ enum {
 struct scan {
     struct directory *directory; // NULL once it is gone.
     char *path;
-    int notify_descriptor; // Negative if it is to have no watch.
-    bool promised;
-    int watch; // An id, a libuv error, or 0.
+    const struct notify *notify; // NULL if it is to have no watch.
+    bool promised;               // It is counted in the scanner's `promised_watches`.
+    int watch;                   // What notify_add gave; 0 if it was not asked.
     struct listing listing;
 };
 
@@ -52,14 +52,15 @@ static void prepare_scan(struct scanner *scanner, struct scan *scan) {
     size_t length = tree_path(directory->node, path);
     // Below an unwatched directory everything is scanned anyway, so a watch would be wasted.
     bool wanted = !directory->watch.id && (!parent || parent->directory->watch.id);
-    bool promised = wanted && view->notify.count + scanner->promised_watches < scanner->max_watches;
+    bool promised =
+        wanted && notify_count(view->notify) + scanner->promised_watches < scanner->max_watches;
     if (wanted && !promised) {
         scanner->shortage = SHORT_OF_BUDGET;
     }
     *scan = (struct scan){
         .directory = directory,
         .path = alloc_string(length ? path : "/"),
-        .notify_descriptor = promised || directory->watch.id ? view->notify.descriptor : -1,
+        .notify = promised || directory->watch.id ? view->notify : NULL,
         .promised = promised,
     };
     directory->borrower = &scan->directory;
@@ -68,14 +69,14 @@ static void prepare_scan(struct scanner *scanner, struct scan *scan) {
 
 // Watch first, then list: whatever the listing misses raises an event.
 static void perform_scan(struct scan *scan) {
-    if (scan->notify_descriptor >= 0) {
-        scan->watch = notify_add(scan->notify_descriptor, scan->path);
+    if (scan->notify) {
+        scan->watch = notify_add(scan->notify, scan->path);
     }
     scan->listing = listing_read(scan->path);
 }
 
 static void finish_scan(struct scanner *scanner, struct scan *scan) {
-    struct notify *notify = &scanner->view->notify;
+    struct notify *notify = scanner->view->notify;
     struct directory *directory = scan->directory;
     scanner->promised_watches -= scan->promised;
     if (scan->watch == UV_ENOSPC) {

@@ -16,7 +16,8 @@ enum scanner_shortage {
 struct scanner {
     uv_loop_t *loop;
     struct view *view;
-    size_t max_watches, max_files;
+    size_t max_watches; // Directories beyond this many go without a watch.
+    size_t max_files;   // With more files than this, or more directories, scanning stops.
     void (*on_idle)(struct scanner *scanner); // The last background job has ended.
 
     size_t jobs;             // In the background now.

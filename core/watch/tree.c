@@ -1,8 +1,7 @@
 #include "watch/tree.h"
 
-#include <malloc.h>
-
 #include "alloc.h"
+#include "os/memory.h"
 #include "table_key.h"
 
 enum {
@@ -97,7 +96,7 @@ void tree_release(struct tree *tree, struct node *node) {
 void tree_shrink(struct tree *tree) {
     if (tree->bucket_count > FIRST_BUCKET_COUNT) {
         set_bucket_count(tree, FIRST_BUCKET_COUNT);
-        malloc_trim(0);
+        memory_release();
     }
 }
 

@@ -68,9 +68,9 @@ static void empty_directory(struct view *view, struct directory *directory, bool
     unqueue(view, directory);
     directory->merged = false;
     set_unwatched(view, directory, false);
-    notify_remove(&view->notify, &directory->watch);
-    filter_set_rules(view, directory, &NO_RULES);
-    filter_set_repository(view, directory, false);
+    notify_remove(view->notify, &directory->watch);
+    directory_set_rules(directory, &NO_RULES);
+    directory_close_repository(directory);
 }
 
 static void remove_directory(struct view *view, struct node *node, bool report) {
@@ -168,7 +168,7 @@ static bool exists(const struct entry *entry) {
 }
 
 static bool update_rules(struct view *view, struct directory *directory, const struct entry *file) {
-    bool changed = filter_set_rules(view, directory, file);
+    bool changed = directory_set_rules(directory, file);
     if (changed && file->version && file->changed < view->uncovered_at) {
         view->uncovered_at = file->changed;
     }
@@ -182,21 +182,28 @@ static void merge_git_entries(struct view *view, struct directory *directory,
     bool is_repository = directory->node == view->tree.root;
     for (size_t i = 0; i < listing->count; i++) {
         const struct entry *entry = &listing->entries[i];
-        rules = strcmp(entry->name, NO_RULES.name) == 0 ? entry : rules;
-        is_repository = is_repository || strcmp(entry->name, ".git") == 0;
+        if (strcmp(entry->name, NO_RULES.name) == 0) {
+            rules = entry;
+        } else if (strcmp(entry->name, ".git") == 0) {
+            is_repository = true;
+        }
     }
     if (directory->merged) {
         update_rules(view, directory, rules);
     } else {
-        filter_set_rules(view, directory, rules);
+        directory_set_rules(directory, rules);
     }
-    filter_set_repository(view, directory, is_repository);
+    if (is_repository) {
+        directory_open_repository(directory, &view->repositories);
+    } else {
+        directory_close_repository(directory);
+    }
 }
 
 void view_merge(struct view *view, struct directory *directory, const struct listing *listing) {
     directory->error = listing->error;
     if (listing->error) {
-        notify_remove(&view->notify, &directory->watch);
+        notify_remove(view->notify, &directory->watch);
     }
     set_unwatched(view, directory, !directory->watch.id);
     if (listing->error) {
@@ -205,7 +212,9 @@ void view_merge(struct view *view, struct directory *directory, const struct lis
     for (size_t i = 0; i < listing->count; i++) {
         tree_expect(&view->tree, directory->node, listing->entries[i].name);
     }
-    merge_git_entries(view, directory, listing);
+    if (view->use_git) {
+        merge_git_entries(view, directory, listing);
+    }
 
     char path[TREE_PATH_SIZE];
     size_t length = tree_path(directory->node, path);
@@ -243,7 +252,8 @@ void view_examine(struct view *view, struct directory *directory, const char *na
         view_queue(view, directory);
         return;
     }
-    if (strcmp(name, NO_RULES.name) == 0 && update_rules(view, directory, &entry)) {
+    if (view->use_git && strcmp(name, NO_RULES.name) == 0 &&
+        update_rules(view, directory, &entry)) {
         view_queue(view, directory);
     }
 
@@ -255,6 +265,21 @@ void view_examine(struct view *view, struct directory *directory, const char *na
         update_node(view, directory, &entry, path);
     } else if (node) {
         remove_node(view, node, true);
+    }
+}
+
+void view_refresh_repositories(struct view *view) {
+    const struct scope *refreshed = NULL;
+    struct repository *repository = NULL;
+    LIST_FOREACH(repository, &view->repositories, link) {
+        struct scope *scope = &repository->scope;
+        if (scope_refresh(scope, refreshed)) {
+            view_queue(view, repository->node->directory);
+        }
+        refreshed = scope;
+        if (scope->index_needed && version_digest_at(scope->index_file) != scope->index_version) {
+            scope->index_version = VERSION_UNKNOWN;
+        }
     }
 }
 
@@ -274,10 +299,7 @@ void view_apply_index(struct view *view, struct node *node) {
 
 void view_init(struct view *view, const char *root, const char *const *skipped_names,
                bool use_git) {
-    *view = (struct view){.use_git = use_git,
-                          .notify.descriptor = -1,
-                          .directories = 1,
-                          .uncovered_at = VIEW_ALWAYS_QUIET};
+    *view = (struct view){.use_git = use_git, .directories = 1, .uncovered_at = VIEW_ALWAYS_QUIET};
     size_t skipped = 0;
     while (skipped_names && skipped_names[skipped]) {
         skipped++;
@@ -295,7 +317,9 @@ void view_init(struct view *view, const char *root, const char *const *skipped_n
 }
 
 void view_clear(struct view *view) {
-    notify_close(&view->notify);
+    // One close is far quicker than ending each watch.
+    notify_close(view->notify);
+    view->notify = NULL;
     journal_forget(&view->journal, &view->tree, UINT64_MAX);
     empty_directory(view, view->tree.root->directory, false);
     tree_shrink(&view->tree);

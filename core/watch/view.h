@@ -6,59 +6,34 @@
 // Only the loop's thread touches a view.
 #pragma once
 
-#include "git/scope.h"
+#include "watch/directory.h"
 #include "watch/journal.h"
-#include "watch/listing.h"
-#include "watch/notify.h"
-#include "watch/tree.h"
 
 // As a `quiet_until`: whatever is found is taken as it is, and nothing is reported.
 #define VIEW_ALWAYS_QUIET INT64_MAX
 
-// The scope of the root, or of a submodule or other repository below it.
-struct repository {
-    LIST_ENTRY(repository) link;
-    struct node *node;
-    struct scope scope;
-    struct repository **borrower; // Set to NULL if the repository goes while its index is read.
-};
-
-struct directory {
-    struct notify_watch watch; // First, so that a watch can be cast to its directory.
-    int error;                 // Why it could not be listed.
-    struct node *node;
-    TAILQ_ENTRY(directory) in_queue, in_unwatched;
-    bool queued, unwatched, merged;
-    struct directory **borrower; // Set to NULL if the directory goes while it is being listed.
-    int64_t quiet_until;         // Its next scan adopts files older than this without a report.
-    struct ignore_rules *rules;  // Its .gitignore.
-    uint64_t rules_version;
-    struct repository *repository;
-};
-
-TAILQ_HEAD(directory_list, directory);
-
 struct view {
     struct tree tree;
     struct journal journal;
-    struct notify notify;
-    char **skipped_names; // Ends in NULL.
-    bool use_git;
+    struct notify *notify; // NULL if no events are to be had.
+    char **skipped_names;  // Ends in NULL.
+    bool use_git;          // If not, no directory has rules or a repository.
 
     struct directory_list queue;     // To be scanned.
     struct directory_list unwatched; // Nothing tells of their changes, so each barrier scans them.
-    LIST_HEAD(, repository) repositories;
-    size_t queue_length, files, directories;
+    struct repository_list repositories;
+    size_t queue_length;
+    size_t files, directories; // Those that are not hidden. The root counts.
 
     // When the ignore rules or the index last changed. Older files that this uncovers are no news.
     int64_t uncovered_at;
 };
 
-// Starts with only the root, queued for a silent scan. `notify` is left without a descriptor.
+// Starts with only the root, queued for a silent scan. The view closes `notify`, once given one.
 void view_init(struct view *view, const char *root, const char *const *skipped_names, bool use_git);
 void view_free(struct view *view);
 
-// Forgets everything below the root, reporting nothing.
+// Forgets everything below the root, reporting nothing, and closes `notify`.
 void view_clear(struct view *view);
 
 void view_queue(struct view *view, struct directory *directory);
@@ -70,6 +45,9 @@ void view_merge(struct view *view, struct directory *directory, const struct lis
 
 // Looks at one name. `written` reports a file even if a coarse clock left its version unchanged.
 void view_examine(struct view *view, struct directory *directory, const char *name, bool written);
+
+// Looks at the rule files and indexes that raise no events, and queues what their changes affect.
+void view_refresh_repositories(struct view *view);
 
 // Looks again at whatever a newly loaded index hides or uncovers below `node`.
 void view_apply_index(struct view *view, struct node *node);

@@ -18,25 +18,31 @@ struct watcher {
     struct scanner scanner; // First, so that a scanner can be cast to its watcher.
     struct view view;
     struct watcher_options options;
-    uv_poll_t events;
-    uv_timer_t timer;
-    int open_handles;
-    bool has_events, crawled, too_large, closing;
+    uv_timer_t timer; // Starts a barrier when it is time to poll.
+
+    bool has_events;   // The system gave it a `notify` at the start.
+    bool crawled;      // The first round has ended.
+    bool too_large;    // It passed `max_files`, and has given up for good.
+    bool closing;      // No callback may run any more.
+    bool timer_closed; // The loop has let go of `timer`.
 
     uint64_t root_device, root_inode; // Both 0 while the root is missing.
-    size_t recoveries;
+    size_t recoveries;                // How often the whole tree had to be scanned again.
 
-    // Tickets, each count trailing the one before it.
-    uint64_t requested, covered, synced, announced;
-    bool in_barrier;
-    int64_t barrier_wall_time;
-    uint64_t barrier_start, barrier_duration_ms;
-    uint64_t changes_announced;
+    // Tickets count from 1, and announced <= synced <= covered <= requested.
+    uint64_t requested; // The last ticket handed out.
+    uint64_t covered;   // The last that the running barrier includes.
+    uint64_t synced;    // The last whose barrier has ended.
+    uint64_t announced; // The last that on_synced has been given.
+
+    bool in_barrier;              // The running round is one.
+    int64_t barrier_wall_time;    // A file written since the latest began is not dated before this.
+    uint64_t barrier_start;       // uv_hrtime() when the latest began.
+    uint64_t barrier_duration_ms; // Of the last that has ended.
+    uint64_t changes_announced;   // The journal's `total` when on_change last ran.
 };
 
-static void on_readable(uv_poll_t *handle, int status, int events);
 static void on_timer(uv_timer_t *handle);
-static void on_handle_closed(uv_handle_t *handle);
 
 static bool is_busy(const struct watcher *watcher) {
     return watcher->scanner.jobs > 0;
@@ -44,12 +50,14 @@ static bool is_busy(const struct watcher *watcher) {
 
 static void recover(struct watcher *watcher) {
     struct directory *root = watcher->view.tree.root->directory;
-    watcher->recoveries += !root->queued;
+    if (!root->queued) {
+        watcher->recoveries++;
+    }
     view_queue(&watcher->view, root);
 }
 
-static void on_event(void *context, enum notify_kind kind, struct notify_watch *watch,
-                     const char *name) {
+static void take_event(void *context, enum notify_kind kind, struct notify_watch *watch,
+                       const char *name) {
     struct watcher *watcher = context;
     struct directory *directory = (struct directory *)watch;
     if (kind == NOTIFY_WRITTEN || kind == NOTIFY_TOUCHED) {
@@ -96,23 +104,6 @@ static bool needs_polling(const struct watcher *watcher) {
     return false;
 }
 
-static void listen_for_events(struct watcher *watcher, bool listen) {
-    bool listening = watcher->has_events && uv_is_active((uv_handle_t *)&watcher->events);
-    if (listening && !listen) {
-        uv_poll_stop(&watcher->events);
-    } else if (watcher->has_events && !listening && listen) {
-        uv_poll_start(&watcher->events, UV_READABLE, on_readable);
-    }
-}
-
-// This must come before the descriptor is closed: libuv takes its number off the loop, even if by
-// then it is somebody else's.
-static void close_events(struct watcher *watcher) {
-    if (watcher->has_events && !uv_is_closing((uv_handle_t *)&watcher->events)) {
-        uv_close((uv_handle_t *)&watcher->events, on_handle_closed);
-    }
-}
-
 static void schedule_poll(struct watcher *watcher) {
     uint64_t interval = watcher->options.poll_interval_ms;
     if (interval && needs_polling(watcher) && !uv_is_active((uv_handle_t *)&watcher->timer)) {
@@ -135,10 +126,9 @@ static void end_round(struct watcher *watcher) {
     watcher->crawled = true;
     watcher->too_large = watcher->too_large || scanner_over_limit(&watcher->scanner);
     if (watcher->too_large) {
-        close_events(watcher);
         view_clear(&watcher->view);
     } else {
-        listen_for_events(watcher, true);
+        notify_listen(watcher->view.notify, true);
     }
     schedule_poll(watcher);
 }
@@ -156,7 +146,7 @@ static void prepare_barrier(struct watcher *watcher) {
         if (identify_root(watcher)) {
             recover(watcher);
         }
-        filter_refresh(&watcher->view);
+        view_refresh_repositories(&watcher->view);
         queue_unwatched(&watcher->view);
     }
 }
@@ -166,10 +156,10 @@ static void start_round(struct watcher *watcher, bool barrier) {
     if (barrier) {
         prepare_barrier(watcher);
     }
-    notify_drain(&watcher->view.notify, on_event, watcher);
+    notify_drain(watcher->view.notify, take_event, watcher);
     scanner_run(&watcher->scanner, watcher->options.patience_ns);
     if (is_busy(watcher)) {
-        listen_for_events(watcher, false);
+        notify_listen(watcher->view.notify, false);
     } else {
         end_round(watcher);
     }
@@ -192,11 +182,9 @@ static void follow_up(struct watcher *watcher) {
     }
 }
 
-static void on_readable(uv_poll_t *handle, int status, int events) {
-    (void)status;
-    (void)events;
-    start_round(handle->data, false);
-    follow_up(handle->data);
+static void on_events_queued(void *watcher) {
+    start_round(watcher, false);
+    follow_up(watcher);
 }
 
 static void on_timer(uv_timer_t *handle) {
@@ -207,7 +195,7 @@ static void on_timer(uv_timer_t *handle) {
 }
 
 static void free_when_unused(struct watcher *watcher) {
-    if (watcher->open_handles == 0 && !is_busy(watcher)) {
+    if (watcher->timer_closed && !is_busy(watcher)) {
         view_free(&watcher->view);
         free(watcher);
     }
@@ -223,9 +211,9 @@ static void on_scanner_idle(struct scanner *scanner) {
     }
 }
 
-static void on_handle_closed(uv_handle_t *handle) {
+static void on_timer_closed(uv_handle_t *handle) {
     struct watcher *watcher = handle->data;
-    watcher->open_handles--;
+    watcher->timer_closed = true;
     free_when_unused(watcher);
 }
 
@@ -242,12 +230,12 @@ static struct watcher *new_watcher(uv_loop_t *loop, const char *root,
         .on_idle = on_scanner_idle,
         .last_barrier = VIEW_ALWAYS_QUIET,
     };
-    int descriptor = options->polling ? -1 : notify_open();
-    watcher->view.notify.descriptor = descriptor;
-    watcher->has_events = descriptor >= 0 && uv_poll_init(loop, &watcher->events, descriptor) == 0;
+    if (!options->polling) {
+        watcher->view.notify = notify_open(loop, on_events_queued, watcher);
+    }
+    watcher->has_events = watcher->view.notify != NULL;
     uv_timer_init(loop, &watcher->timer);
-    watcher->events.data = watcher->timer.data = watcher;
-    watcher->open_handles = 1 + watcher->has_events;
+    watcher->timer.data = watcher;
     return watcher;
 }
 
@@ -256,7 +244,9 @@ int watcher_open(struct watcher **opened, uv_loop_t *loop, const char *root,
     uv_fs_t resolved;
     uv_stat_t info;
     int error = uv_fs_realpath(NULL, &resolved, root, NULL);
-    error = error ? error : version_stat(resolved.ptr, &info);
+    if (!error) {
+        error = version_stat(resolved.ptr, &info);
+    }
     if (!error && !S_ISDIR(info.st_mode)) {
         error = UV_ENOTDIR;
     }
@@ -274,7 +264,11 @@ uint64_t watcher_sync(struct watcher *watcher) {
         return ++watcher->requested;
     }
     start_round(watcher, true);
-    return is_busy(watcher) ? (watcher->covered = ++watcher->requested) : 0;
+    if (!is_busy(watcher)) {
+        return 0;
+    }
+    watcher->covered = ++watcher->requested;
+    return watcher->covered;
 }
 
 struct journal *watcher_journal(struct watcher *watcher) {
@@ -292,7 +286,7 @@ const char *watcher_relative_path(const struct watcher *watcher, const struct no
 }
 
 bool watcher_ignores(struct watcher *watcher, const char *relative) {
-    return filter_ignores(&watcher->view, relative);
+    return filter_ignores(&watcher->view.tree, relative);
 }
 
 // A directory can also lack a watch for a moment, because it was moved or deleted in mid-scan. That
@@ -312,17 +306,19 @@ struct watcher_status watcher_status(const struct watcher *watcher) {
     const char *state = watcher->crawled ? "ready" : "crawling";
     struct watcher_status status = {
         .state = watcher->too_large ? "too_large" : state,
-        .backend = watcher->has_events ? "inotify" : "polling",
+        .backend = watcher->has_events ? NOTIFY_BACKEND : "polling",
         .files = view->files,
         .directories = view->directories,
-        .watches = view->notify.count,
+        .watches = notify_count(view->notify),
         .recoveries = watcher->recoveries,
         .history = view->journal.count,
         .root_missing = watcher->root_inode == 0,
     };
     const struct directory *directory = NULL;
     TAILQ_FOREACH(directory, &view->unwatched, in_unwatched) {
-        status.scanned += !directory->error && !status.root_missing && scan_reason(watcher);
+        if (!directory->error && !status.root_missing && scan_reason(watcher)) {
+            status.scanned++;
+        }
         if (directory->error && status.unreadable++ == 0) {
             status.unreadable_example = directory->node;
             status.unreadable_error = directory->error;
@@ -341,6 +337,6 @@ struct watcher_status watcher_status(const struct watcher *watcher) {
 
 void watcher_close(struct watcher *watcher) {
     watcher->closing = watcher->scanner.stopped = true;
-    uv_close((uv_handle_t *)&watcher->timer, on_handle_closed);
-    close_events(watcher);
+    uv_close((uv_handle_t *)&watcher->timer, on_timer_closed);
+    notify_stop(watcher->view.notify);
 }

@@ -1,4 +1,4 @@
-// Watches the files under one root, with inotify where it can and by scanning where it cannot.
+// Watches the files under one root, by events where it can and by scanning where it cannot.
 //
 // Work happens in rounds. A round reads the queued events and scans what they call for; no further
 // events are read until it ends. A barrier is a round that also looks at all that raises no events.
@@ -15,9 +15,10 @@ enum {
 
 struct watcher_options {
     const char *const *skipped_names; // Ends in NULL.
-    bool use_git;
-    bool polling;
-    size_t max_watches, max_files;
+    bool use_git;                     // Leave out what git ignores.
+    bool polling;                     // Ask the system for no events.
+    size_t max_watches;               // Directories beyond this many are scanned at each barrier.
+    size_t max_files;          // With more files than this, or more directories, it gives up.
     uint64_t patience_ns;      // How long a round may scan on the loop before it uses threads.
     uint64_t poll_interval_ms; // 0: unwatched directories are scanned only for barriers.
 
@@ -28,12 +29,18 @@ struct watcher_options {
 };
 
 struct watcher_status {
-    const char *state, *backend, *scan_reason;
-    size_t files, directories, watches, scanned, unreadable, recoveries, history;
-    const struct node *unreadable_example;
-    int unreadable_error;
+    const char *state;   // "crawling", "ready" or "too_large".
+    const char *backend; // "polling", or the system's name for its events.
+    size_t files, directories, watches;
+    size_t scanned;                        // Readable directories that have no watch.
+    const char *scan_reason;               // Why they have none; NULL while `scanned` is 0.
+    size_t recoveries;                     // How often the whole tree had to be scanned again.
+    size_t history;                        // Records in the journal.
+    size_t unreadable;                     // Directories that could not be listed.
+    const struct node *unreadable_example; // One of those, if there are any,
+    int unreadable_error;                  // and its libuv error.
     bool root_missing;
-    const char *git_error;
+    const char *git_error; // NULL unless some repository's rules or index cannot be used.
 };
 
 struct watcher;

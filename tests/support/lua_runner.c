@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "bindings/all.h"
 #include "runtime/runtime.h"
 
 static const char RUN_SCRIPT[] =
@@ -15,6 +16,7 @@ static const char RUN_SCRIPT[] =
     "assert(xpcall(assert(loadfile(arg[0])), debug.traceback, table.unpack(arg)))\n";
 
 int main(int argc, char **argv) {
+    runtime_set_bindings(all_bindings);
     lua_State *L = runtime_open();
     if (argc < 2 || !L || luaL_loadstring(L, RUN_SCRIPT) != LUA_OK) {
         (void)fputs("usage: watchkeep-lua SCRIPT [ARGUMENT...]\n", stderr);

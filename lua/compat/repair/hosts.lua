@@ -6,6 +6,7 @@ local filepath = require("base.filepath")
 local fs = require("base.fs")
 local generations = require("hosts.dsh.generations")
 local json = require("base.json")
+local processes = require("core.processes")
 local tables = require("base.tables")
 local text = require("base.text")
 local uv = require("luv")
@@ -16,35 +17,31 @@ local PACKAGE = "@deepseek-ai/dsh"
 local MAX_MANIFEST_BYTES = 1024 * 1024
 local INLINE_CODE_OPTIONS = tables.set({ "-e", "--eval", "-p", "--print" })
 
----@param path string in /proc
----@return string[] words none if the file cannot be read
-local function read_words(path)
-  local words = {}
-  for word in (fs.read(path) or ""):gmatch("([^\0]*)\0") do
-    table.insert(words, word)
-  end
-  return words
-end
-
----@param process string its folder in /proc
+---@param pid integer
 ---@param script string as its command line gives it
 ---@return boolean
-local function is_dsh_script(process, script)
+local function is_dsh_script(pid, script)
   -- The name comes first, since an upgrade may have removed the files of a DSH that still runs.
   if filepath.name(script) == "dsh" or script:find(PACKAGE .. "/lib/bin", 1, true) then
     return true
   end
-  local base = text.starts_with(script, "/") and "" or process .. "/cwd/"
-  local package = (uv.fs_realpath(base .. script) or ""):match("^(.*)/%a+/bin%.[jt]s$")
+  if not text.starts_with(script, "/") then
+    local cwd = processes.folder(pid)
+    if not cwd then
+      return false
+    end
+    script = cwd .. "/" .. script
+  end
+  local package = (uv.fs_realpath(script) or ""):match("^(.*)/%a+/bin%.[jt]s$")
   local manifest = package and fs.read(package .. "/package.json", MAX_MANIFEST_BYTES)
   local fields = json.decode(manifest or "")
   return type(fields) == "table" and fields.name == PACKAGE
 end
 
----@param process string
+---@param pid integer
 ---@param command string[]
 ---@return boolean
-local function is_dsh(process, command)
+local function is_dsh(pid, command)
   local program = filepath.name(command[1] or "")
   if not (program:find("^node") or program == "bun") then
     return program == "dsh"
@@ -54,7 +51,7 @@ local function is_dsh(process, command)
     if INLINE_CODE_OPTIONS[word] then
       return false
     elseif not text.starts_with(word, "-") then
-      if is_dsh_script(process, word) then
+      if is_dsh_script(pid, word) then
         return true
       end
       -- After an option this may have been its value, with the script still to come.
@@ -85,32 +82,26 @@ local function resolve(cwd, path)
   return "/" .. table.concat(names, "/")
 end
 
----@param process string
----@return integer? uid the effective one
-local function user_of(process)
-  return tonumber((fs.read(process .. "/status") or ""):match("\nUid:%s+%d+%s+(%d+)") or "")
-end
-
----@param process string
+---@param pid integer
 ---@return string?
-local function account_home(process)
+local function account_home(pid)
   local account = uv.os_get_passwd()
-  if account and account.uid == user_of(process) then
+  if account and account.uid == processes.user(pid) then
     return account.homedir
   end
   return nil
 end
 
----@param process string
+---@param pid integer
 ---@param command string[]
 ---@return string? home nil if it cannot be told
-local function home_of(process, command)
-  local cwd = uv.fs_readlink(process .. "/cwd")
+local function home_of(pid, command)
+  local cwd = processes.folder(pid)
   if not cwd then
     return nil
   end
   local variables = {}
-  for _, entry in ipairs(read_words(process .. "/environ")) do
+  for _, entry in ipairs(processes.environment(pid)) do
     local name, value = entry:match("^([^=]*)=?(.*)$")
     variables[name] = variables[name] or value
   end
@@ -125,26 +116,26 @@ local function home_of(process, command)
   if home ~= "~" and not text.starts_with(home, "~/") then
     return resolve(cwd, home)
   end
-  local user_home = variables.HOME or account_home(process)
+  local user_home = variables.HOME or account_home(pid)
   return user_home and resolve(cwd, user_home .. home:sub(2))
 end
 
----@param process string
+---@param pid integer
+---@param command string[]
 ---@param root table the stat of our sessions folder
 ---@return string? why it stands in the way
-local function conflict(process, root)
-  local command = read_words(process .. "/cmdline")
-  if not is_dsh(process, command) then
+local function conflict(pid, command, root)
+  if not is_dsh(pid, command) then
     return nil
   end
-  local home = home_of(process, command)
+  local home = home_of(pid, command)
   if home then
     -- Through its own root, so that a container's folders are not taken for ours of the same name.
-    local theirs = uv.fs_stat(("%s/root%s/sessions"):format(process, home))
+    local theirs = uv.fs_stat(processes.reach(pid, home .. "/sessions"))
     if theirs and theirs.dev == root.dev and theirs.ino == root.ino then
       return "uses"
     end
-  elseif user_of(process) == root.uid and read_words(process .. "/cmdline")[1] then
+  elseif processes.user(pid) == root.uid and processes.command(pid)[1] then
     return "may use" -- the second look at its command line shows that it has not just ended
   end
   return nil
@@ -156,13 +147,16 @@ function hosts.refuse_if_running()
   if not root then
     return
   end
-  failure.check(fs.kind("/proc/self"), "cannot tell whether DSH is running; mount /proc")
-  for _, pid in ipairs(fs.list("/proc")) do
-    local verb = pid:find("^%d+$") and conflict("/proc/" .. pid, root)
+  local running, remedy = processes.list()
+  if not running then
+    return failure.raise("cannot tell whether DSH is running; %s", remedy)
+  end
+  for _, process in ipairs(running) do
+    local verb = conflict(process.pid, process.command, root)
     if verb then
       failure.raise(
         "DSH is running (process %s) and %s %s; stop it, then run `watchkeep repair` again",
-        pid,
+        process.pid,
         verb,
         generations.root()
       )

@@ -1,4 +1,4 @@
-#include "watch/notify.h"
+#include "os/notify.h"
 
 #include <errno.h>
 #include <search.h>
@@ -7,9 +7,20 @@
 #include <sys/inotify.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
-#include <uv.h>
 
 #include "alloc.h"
+
+struct notify {
+    uv_poll_t readable;
+    int descriptor; // Never changes, so any thread may read it.
+    void *watches;  // A tsearch tree, by id.
+    size_t count;   // Of `watches`.
+    int holders;    // Of the loop and the caller, how many have yet to let go of this memory.
+    void (*on_events)(void *context);
+    void *context;
+};
+
+const char NOTIFY_BACKEND[] = "inotify";
 
 // A store through mmap raises nothing but IN_CLOSE_WRITE, when it is unmapped.
 static const uint32_t EVENTS = IN_CREATE | IN_DELETE | IN_MOVE | IN_MODIFY | IN_ATTRIB |
@@ -26,13 +37,44 @@ size_t notify_kernel_limit(void) {
     return limit;
 }
 
-int notify_open(void) {
+struct notify *notify_open(uv_loop_t *loop, void (*on_events)(void *context), void *context) {
     int descriptor = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
-    return descriptor < 0 ? uv_translate_sys_error(errno) : descriptor;
+    if (descriptor < 0) {
+        return NULL;
+    }
+    struct notify *notify = alloc_zeroed(sizeof *notify);
+    *notify = (struct notify){
+        .descriptor = descriptor, .holders = 2, .on_events = on_events, .context = context};
+    if (uv_poll_init(loop, &notify->readable, descriptor) < 0) {
+        close(descriptor);
+        free(notify);
+        return NULL;
+    }
+    notify->readable.data = notify;
+    return notify;
 }
 
-int notify_add(int descriptor, const char *directory) {
-    int id = inotify_add_watch(descriptor, directory, EVENTS);
+static void on_readable(uv_poll_t *handle, int status, int events) {
+    (void)status;
+    (void)events;
+    struct notify *notify = handle->data;
+    notify->on_events(notify->context);
+}
+
+void notify_listen(struct notify *notify, bool listen) {
+    if (!notify) {
+        return;
+    }
+    bool listening = uv_is_active((uv_handle_t *)&notify->readable);
+    if (listen && !listening) {
+        uv_poll_start(&notify->readable, UV_READABLE, on_readable);
+    } else if (!listen && listening) {
+        uv_poll_stop(&notify->readable);
+    }
+}
+
+int notify_add(const struct notify *notify, const char *directory) {
+    int id = inotify_add_watch(notify->descriptor, directory, EVENTS);
     return id < 0 ? uv_translate_sys_error(errno) : id;
 }
 
@@ -47,14 +89,11 @@ static struct notify_watch *owner_of(const struct notify *notify, int id) {
 }
 
 void notify_remove(struct notify *notify, struct notify_watch *watch) {
-    if (!watch->id) {
-        return;
-    }
-    if (notify->descriptor >= 0) {
+    if (notify && watch->id) {
         inotify_rm_watch(notify->descriptor, watch->id);
+        tdelete(watch, &notify->watches, compare_ids);
+        notify->count--;
     }
-    tdelete(watch, &notify->watches, compare_ids);
-    notify->count--;
     watch->id = 0;
 }
 
@@ -72,6 +111,10 @@ void notify_adopt(struct notify *notify, struct notify_watch *watch, int id) {
     watch->id = id;
     alloc_checked(tsearch(watch, &notify->watches, compare_ids));
     notify->count++;
+}
+
+size_t notify_count(const struct notify *notify) {
+    return notify ? notify->count : 0;
 }
 
 static void dispatch(struct notify *notify, const struct inotify_event *event, uint32_t mask,
@@ -94,7 +137,7 @@ void notify_drain(struct notify *notify, notify_handler *handle, void *context) 
     alignas(struct inotify_event) char buffer[1 << 16];
     // Counting first puts an end to the drain even while a writer keeps the queue full.
     int queued = 0;
-    if (notify->descriptor < 0 || ioctl(notify->descriptor, FIONREAD, &queued) < 0) {
+    if (!notify || ioctl(notify->descriptor, FIONREAD, &queued) < 0) {
         return;
     }
     ssize_t length = 0;
@@ -114,9 +157,34 @@ void notify_drain(struct notify *notify, notify_handler *handle, void *context) 
     }
 }
 
-void notify_close(struct notify *notify) {
-    if (notify->descriptor >= 0) {
-        close(notify->descriptor);
-        notify->descriptor = -1;
+static void let_go(struct notify *notify) {
+    if (--notify->holders == 0) {
+        free(notify);
     }
+}
+
+static void on_handle_closed(uv_handle_t *handle) {
+    let_go(handle->data);
+}
+
+void notify_stop(struct notify *notify) {
+    if (notify && !uv_is_closing((uv_handle_t *)&notify->readable)) {
+        uv_close((uv_handle_t *)&notify->readable, on_handle_closed);
+    }
+}
+
+static void leave_to_its_owner(void *watch) {
+    (void)watch;
+}
+
+void notify_close(struct notify *notify) {
+    if (!notify) {
+        return;
+    }
+    // Stopping comes first: libuv takes the descriptor's number off the loop, even if by then it is
+    // somebody else's.
+    notify_stop(notify);
+    close(notify->descriptor);
+    tdestroy(notify->watches, leave_to_its_owner);
+    let_go(notify);
 }
