@@ -1,10 +1,23 @@
 local async = require("base.async")
+local failure = require("base.failure")
 
 ---@type Command
 return {
   summary = "Serve an agent host on standard input and output",
-  details = "Speaks JSON-RPC 2.0, one message a line, and exits at the end of input.",
-  run = function()
-    async.block_on(require("server").run)
+  details = "Speaks JSON-RPC 2.0, one message a line, and exits at the end of input. With --socket "
+    .. "it prints the socket's path, and serves all who connect until SIGTERM or SIGINT.",
+  words = "[PATH]",
+  options = {
+    { name = "socket", help = "Serve on a Unix socket: at PATH, or else in the state folder" },
+  },
+  run = function(call)
+    local server, path = require("server"), call.words[1]
+    if call.options.socket then
+      async.block_on(server.serve_socket, path)
+    elseif path then
+      failure.usage("unexpected argument %s", path)
+    else
+      async.block_on(server.serve_stdio)
+    end
   end,
 }

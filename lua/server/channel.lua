@@ -1,0 +1,126 @@
+-- The bytes of one connection, in and out: a socket, or standard input and output.
+local async = require("base.async")
+local uv = require("luv")
+
+---@class Channel
+---@field private input? table a pipe; without one, standard input is a file or a terminal
+---@field private output? table likewise
+---@field private on_chunk? fun(chunk: string?) set while `read` waits
+---@field private is_reading? boolean
+---@field private has_ended? boolean
+local Channel = {}
+Channel.__index = Channel
+
+local CHUNK_BYTES = 65536
+
+---Files and terminals cannot join the event loop as pipes do.
+---@param fd integer
+---@return table? pipe
+local function open_pipe(fd)
+  if uv.guess_handle(fd) ~= "pipe" then
+    return nil
+  end
+  local pipe = assert(uv.new_pipe())
+  pipe:open(fd)
+  return pipe
+end
+
+---@return Channel
+function Channel.standard()
+  return setmetatable({ input = open_pipe(0), output = open_pipe(1) }, Channel)
+end
+
+---@param pipe table an accepted connection
+---@return Channel
+function Channel.of_socket(pipe)
+  return setmetatable({ input = pipe, output = pipe }, Channel)
+end
+
+---Reading stops whenever nobody waits for more, so that the kernel holds back a client that is ahead.
+---@private
+---@param chunk string?
+function Channel:deliver(chunk)
+  local on_chunk = self.on_chunk
+  self.on_chunk = nil
+  if on_chunk then
+    on_chunk(chunk)
+  end
+  if self.is_reading and not self.on_chunk then
+    self.is_reading = false
+    self.input:read_stop()
+  end
+end
+
+---@private
+function Channel:ask_for_chunk()
+  ---@param chunk string?
+  local function on_read(_, chunk)
+    self:deliver(chunk)
+  end
+  if not self.input then
+    uv.fs_read(0, CHUNK_BYTES, -1, on_read)
+  elseif self.input:read_start(on_read) then
+    self.is_reading = true
+  else
+    self:deliver(nil)
+  end
+end
+
+---@async
+---@return string? chunk nil at the end of input
+function Channel:read()
+  if self.has_ended then
+    return nil
+  end
+  local chunk = async.await(function(resume)
+    self.on_chunk = resume
+    if not self.is_reading then
+      self:ask_for_chunk()
+    end
+  end)
+  if chunk == "" then
+    return nil
+  end
+  return chunk
+end
+
+---Takes no more input. Answers can still be written.
+function Channel:end_input()
+  self.has_ended = true
+  self:deliver(nil)
+end
+
+---A line for a client that has gone is dropped.
+---@param line string
+function Channel:write(line)
+  if self.output then
+    self.output:write({ line, "\n" })
+  else
+    io.stdout:write(line, "\n"):flush()
+  end
+end
+
+---@return integer bytes written, but not yet taken by the other end
+function Channel:unsent_bytes()
+  return self.output and self.output:get_write_queue_size() or 0
+end
+
+---Waits until all is written, or never can be.
+---@async
+function Channel:drain()
+  async.await(function(resume)
+    if not (self.output and self.output:write("", resume)) then
+      resume()
+    end
+  end)
+end
+
+---Closes a socket, and drops what is unsent.
+function Channel:close()
+  self:end_input()
+  if not self.output:is_closing() then
+    self.output:close()
+  end
+end
+
+return Channel
