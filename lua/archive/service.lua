@@ -1,39 +1,23 @@
-local errors = require("project.errors")
-local failure = require("base.failure")
 local live = require("archive.live")
+local schedule = require("archive.schedule")
 
----@async
----@param session Session
----@param action async fun(session: Session, ...): any
----@return any? result
----@return string? problem
-local function logging_failure(session, action, ...)
-  local ok, result = failure.try(action, session, ...)
-  if ok then
-    return result
-  end
-  errors.record(session:project(), "session-log", ("%s: %s"):format(session.id, result))
-  return nil, result.message
-end
-
----@type Service
+---@type Subscriptions
 return {
-  methods = {
-    ["archive/write"] = {
-      params = { session = "session", full = "boolean?" },
-      ---@async
-      run = function(params, session)
-        if not session:project().settings.archiveEnabled then
-          return { written = false }
-        end
-        local archive, problem =
-          logging_failure(session, live.write, { log_only = not params.full })
-        return { written = archive ~= nil, folder = archive and archive.folder, problem = problem }
-      end,
-    },
-  },
   ---@async
-  on_close = function(session)
-    logging_failure(session, live.close)
+  turn_ended = function(session)
+    schedule.write(session, false)
   end,
+  idle = schedule.catch_up,
+  -- A host's title can come after the turn, and a person can rename a session at any time.
+  ---@async
+  retitled = function(session, details)
+    if session.is_idle then
+      schedule.catch_up(session, details)
+    end
+  end,
+  flush = live.settled,
+  reconnected = schedule.catch_up,
+  leaving = schedule.catch_up,
+  ending = schedule.catch_up,
+  closed = schedule.close,
 }

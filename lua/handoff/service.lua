@@ -1,14 +1,9 @@
 local machine = require("handoff.machine")
 
----@type Service
+---@type Subscriptions
 return {
-  methods = {
-    ["handoff/consider"] = {
-      params = { session = "session", seq = "integer", reason = "string" },
-      ---@async
-      run = function(params, session)
-        return machine.turn_ended(session, params.seq, params.reason)
-      end,
-    },
-  },
+  ---@async
+  turn_ended = function(session, turn)
+    return machine.turn_ended(session, turn.seq, turn.reason)
+  end,
 }

@@ -1,124 +1,63 @@
--- What an agent is given: memory and context once, then only what changes in the memory. The host
--- keeps what each session knows, so a new engine goes on where the old one stopped. It blocks.
-local context = require("memory.context")
-local document = require("memory.document")
-local framing = require("model.framing")
+-- What an agent is given: memory and context once, then only what changes in the memory.
+local async = require("base.async")
+local failure = require("base.failure")
+local fs = require("base.fs")
+local job = require("base.job")
+local journal = require("memory.journal")
 local memory = require("memory")
-local policy = require("policy")
-local redact = require("redact")
-local render = require("session.render")
 local tables = require("base.tables")
-local text = require("base.text")
-local window = require("model.window")
+local uv = require("luv")
 
 local briefing = {}
 
--- The last is DSH's own, and newer hosts put ours inside it.
-local TAGS = tables.set({ "project-memory", "project-context", "system-reminder" })
-local MAX_WORDING_CHARS = 2000
+-- A migration that waits for a lock must not hold up the first request.
+local MIGRATION_WAIT_MS = 1000
 
+---Differs whenever the memory may have changed. It costs two `stat` calls.
 ---@param project Project
----@return string? rendering redacted; nil if it is unreadable
-local function current(project)
-  local found = memory.read(project)
-  return found.state ~= "unreadable" and redact.text(project, found.text) or nil
-end
-
----@param tag string
----@param heading string
----@param preface string
----@param source string with its title, which the heading replaces
----@param title string
----@param even_if_empty? boolean
 ---@return string
-local function section(tag, heading, preface, source, title, even_if_empty)
-  local body =
-    text.trim(text.starts_with(source, title .. "\n") and source:sub(#title + 1) or source)
-  if body == "" and not even_if_empty then
-    return ""
-  end
-  local wording = text.head(preface, MAX_WORDING_CHARS)
-  return table.concat({ heading, wording, framing.enclose(tag, body, TAGS) }, "\n\n")
+function briefing.version(project)
+  -- ctime, since a copy can restore the size and the mtime of what it replaces.
+  local stat = uv.fs_stat(memory.path(project))
+  local rendering = stat
+    and ("%d:%d:%d.%d"):format(stat.ino, stat.size, stat.ctime.sec, stat.ctime.nsec)
+  return ("%s %s"):format(fs.stamp(journal.path(project)), rendering)
 end
 
----@param remembered string
----@param working string
----@param max_chars integer of the memory
----@param size integer? of the agent's context window
----@return string memory
----@return string context
-local function fit(remembered, working, max_chars, size)
-  if size then
-    local wants = { text.tokens(text.head(remembered, max_chars)), text.tokens(working) }
-    local shares = window.share(window.for_briefing(size), wants)
-    if shares[1] < wants[1] then
-      max_chars = text.length(render.head_within(remembered, shares[1]))
-    end
-    working = render.lines_within(working, shares[2])
+---@async
+---@param name "whole"|"changes"
+---@param session Session
+---@param told integer|string what that function must know of the session's past
+---@param window integer?
+---@return table
+local function word(name, session, told, window)
+  if window and window < 1 then
+    failure.usage("window must be a positive number of tokens")
   end
-  return document.clip(remembered, max_chars), working
+  local project = session:project()
+  -- Taken before the memory is read, so that a write in between shows at the next step.
+  local version = briefing.version(project)
+  local worded = job.run("memory.briefing_text", name, project, told, window)
+  return tables.merge(worded, { version = version })
 end
 
----@param project Project
+---@async
+---@param session Session
 ---@param updates integer messages about changes that the session has had, which this overrules
----@param size integer? of the agent's context window
----@return { sections: table<string, string>, known: string }
-function briefing.whole(project, updates, size)
-  local readable = current(project)
-  local known, whole_context = readable or "", redact.text(project, context.read(project).text)
-  local shown, working = fit(known, whole_context, project.settings.maxMemoryChars, size)
-  local prefaces = policy.decide(project, "prompts/briefing", { updates = updates })
-  return {
-    known = known,
-    sections = {
-      memory = section(
-        "project-memory",
-        "## Project Memory",
-        prefaces.memory,
-        shown,
-        document.TITLE,
-        readable ~= nil and updates > 0
-      ),
-      context = section(
-        "project-context",
-        "## Project Context",
-        prefaces.context,
-        working,
-        context.TITLE
-      ),
-    },
-  }
+---@param window integer? tokens of the agent's context window
+---@return { sections: { memory: string, context: string }, known: string, version: string }
+function briefing.whole(session, updates, window)
+  async.start(session.prepare_files, session):wait(MIGRATION_WAIT_MS)
+  return word("whole", session, updates, window)
 end
 
----@param entries Entry[]
----@return { section: string, text: string }[]
-local function quoted(entries)
-  return tables.map(entries, function(entry)
-    return { section = text.escape(entry.section), text = text.escape(entry.text) }
-  end)
-end
-
----@param project Project
+---@async
+---@param session Session
 ---@param known string the memory as the session has been told it
----@param size integer? of the agent's context window
----@return { known: string, notice: string?, summary: string? }
-function briefing.changes(project, known, size)
-  local now = current(project) or known
-  local added, removed = document.difference(known, now)
-  if #added + #removed == 0 then
-    return { known = now }
-  end
-  local answer = policy.decide(
-    project,
-    "prompts/memory_update",
-    { added = quoted(added), removed = quoted(removed) }
-  )
-  local notice = framing.escape_tags(answer.text, TAGS)
-  return {
-    known = now,
-    notice = (fit(notice, "", project.settings.maxMemoryChars, size)),
-    summary = ("Project memory: %d added, %d removed"):format(#added, #removed),
-  }
+---@param window integer? tokens of the agent's context window
+---@return { known: string, version: string, notice: string?, summary: string? }
+function briefing.changes(session, known, window)
+  return word("changes", session, known, window)
 end
 
 return briefing

@@ -158,4 +158,17 @@ function schedule.consolidate(session, trigger)
   return consider(session, trigger, collects and async.start(collect, session) or nil)
 end
 
+---Stores the session's new conversation for a later pass, when there is no time for one now.
+---@async
+---@param session Session
+function schedule.keep_for_later(session)
+  local project = session:project()
+  if project.settings.autoConsolidate and not session.subagent then
+    local ok, problem = failure.try(collect, session)
+    if not ok then
+      errors.record(project, "memory", problem)
+    end
+  end
+end
+
 return schedule

@@ -4,13 +4,13 @@ local job = require("base.job")
 ---@type Future?
 local swept
 
----@type Service
+---@type Subscriptions
 return {
-  on_open = function()
+  opened = function()
     swept = swept or async.spawn(job.run, "place.sweep", "run")
   end,
   ---@async
-  on_stop = function()
+  engine_stopping = function()
     if swept then
       swept:wait()
     end

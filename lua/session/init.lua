@@ -1,8 +1,8 @@
 -- The sessions that clients have opened. Features keep their own state, keyed by session.
 local async = require("base.async")
 local checkout = require("place.checkout")
+local events = require("session.events")
 local projects = require("project")
-local services = require("session.services")
 local settings = require("settings")
 
 ---@class Session
@@ -15,6 +15,8 @@ local settings = require("settings")
 ---@field watch boolean false if the host wants no notices for it
 ---@field client Client the connection that opened it
 ---@field host LiveHost that client's
+---@field has_run? boolean its host has told of a turn; one that was only opened has not
+---@field is_idle? boolean its host has said that it rests, and no turn has begun since
 ---@field closed boolean
 ---@field package opened? Future
 local Session = {}
@@ -29,7 +31,7 @@ end
 ---Waits until what earlier tools left in the project has been moved in.
 ---@async
 function Session:prepare_files()
-  services.announce("on_files_needed", self)
+  events.announce("files_needed", self)
 end
 
 local sessions = {}
@@ -78,7 +80,7 @@ function sessions.open(client, params)
     open[session], client.sessions[session.id] = true, session
     settings.record_host_sources(session.root, client.settings)
     publish_count(session)
-    session.opened = async.start(services.announce, "on_open", session)
+    session.opened = async.start(events.announce, "opened", session)
   end
   session.opened:wait()
 end
@@ -90,7 +92,7 @@ end
 function sessions.move(session, directory)
   if session.cwd ~= directory then
     session.cwd = directory
-    services.announce("on_move", session)
+    events.announce("moved", session)
   end
 end
 
@@ -100,7 +102,7 @@ function sessions.close(session)
   if not session.closed then
     session.closed = true
     open[session], session.client.sessions[session.id] = nil, nil
-    services.announce("on_close", session)
+    events.announce("closed", session)
     publish_count(session)
   end
 end

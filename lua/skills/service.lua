@@ -1,24 +1,19 @@
-local hosts = require("hosts")
 local pass = require("skills.pass")
-local progress = require("skills.progress")
-local tables = require("base.tables")
 
----@type Service
+---@async
+---@param session Session
+---@return SkillOutcome
+local function offer_pass(session)
+  return pass.run(session, false)
+end
+
+---@type Subscriptions
 return {
-  methods = {
-    ["skills/idle"] = {
-      params = { session = "session", events = "list?" },
-      ---@async
-      run = function(params, session)
-        local from_people = tables.map(
-          tables.map(params.events or {}, hosts.message),
-          function(message)
-            return message.role == "user" and not session.subagent or nil
-          end
-        )
-        progress.add_turns(session:project(), #from_people)
-        return pass.run(session, false)
-      end,
-    },
-  },
+  idle = offer_pass,
+  ---@async
+  ending = function(session)
+    if session.has_run then
+      return offer_pass(session)
+    end
+  end,
 }

@@ -1,6 +1,7 @@
 -- The trackers of the host's sessions: how each begins, is saved and ends.
 local Tracker = require("workspace.tracker")
 local async = require("base.async")
+local check = require("workspace.check")
 local failure = require("base.failure")
 local job = require("base.job")
 local json = require("base.json")
@@ -106,6 +107,50 @@ function workspace.save(session, tracker)
   end
   saved_as[tracker] = ok and edition or nil
   return ok
+end
+
+---@async
+---@param session Session
+---@param options CheckOptions
+---@return CheckResult
+function workspace.check(session, options)
+  local tracker = workspace.tracker(session)
+  local before = tracker.coverage
+  local result = check(tracker, session:project(), options)
+  if tracker.coverage ~= before then
+    workspace.publish_coverage(session.root)
+  end
+  return result
+end
+
+---@param session Session
+function workspace.begin_turn(session)
+  workspace.tracker(session):set_turn(true)
+end
+
+---@async
+---@param session Session
+---@return { saved: boolean }
+function workspace.end_turn(session)
+  local tracker = workspace.tracker(session)
+  tracker:set_turn(false)
+  workspace.publish_coverage(session.root)
+  return { saved = workspace.save(session, tracker) }
+end
+
+---Marks the start or the end of a foreground command.
+---@async
+---@param session Session
+---@param starting boolean
+---@param call? string its id, if the host gives one
+function workspace.mark_shell(session, starting, call)
+  local tracker = workspace.tracker(session)
+  tracker.shell:mark(tracker, starting, call, session:project().settings)
+end
+
+---@param session Session
+function workspace.remind_of_compaction(session)
+  workspace.tracker(session).reminder = { kind = "compacted" }
 end
 
 ---@async

@@ -1,104 +1,67 @@
-local check = require("workspace.check")
-local failure = require("base.failure")
 local json = require("base.json")
-local params = require("base.params")
 local workspace = require("workspace")
 
-local MAX_PATH_BYTES = 4096
-local DONE = json.object({})
+---@async
+---@param session Session
+---@param options CheckOptions
+---@return Offer?
+local function offer_notice(session, options)
+  local result = workspace.check(session, options)
+  if result.notice == json.null then
+    return nil
+  end
+  return {
+    text = result.notice,
+    summary = result.summary,
+    receipt = result.receipt,
+    category = result.category,
+    fingerprint = result.fingerprint,
+    throughRevision = result.throughRevision,
+  }
+end
 
----@type Service
+---@type Subscriptions
 return {
-  methods = {
-    ["workspace/observe"] = {
-      params = {
-        session = "session",
-        path = "string",
-        alias = "string?",
-        version = "string?",
-        absent = "boolean?",
-        wrote = "boolean?",
-        remote = "boolean?",
-        provisional = "boolean?",
-      },
-      run = function(observation, session)
-        if #observation.path > MAX_PATH_BYTES then
-          failure.usage("path may have at most %d bytes", MAX_PATH_BYTES)
-        elseif not observation.remote then
-          params.check({ path = "path" }, observation)
-        elseif not observation.absent then
-          params.check({ version = "string" }, observation)
-        end
-        workspace.tracker(session):observe(observation)
-        return DONE
-      end,
-    },
-    ["workspace/check"] = {
-      params = {
-        session = "session",
-        full = "boolean?",
-        stopping = "boolean?",
-        extraStep = "boolean?",
-      },
-      run = function(options, session)
-        local tracker = workspace.tracker(session)
-        local before = tracker.coverage
-        local result = check(tracker, session:project(), options)
-        if tracker.coverage ~= before then
-          workspace.publish_coverage(session.root)
-        end
-        return result
-      end,
-    },
-    ["workspace/ack"] = {
-      params = { session = "session", receipt = "string?" },
-      run = function(given, session)
-        return { acknowledged = workspace.tracker(session):acknowledge(given.receipt) }
-      end,
-    },
-    ["workspace/turn"] = {
-      params = { session = "session", running = "boolean" },
-      run = function(given, session)
-        local tracker = workspace.tracker(session)
-        tracker:set_turn(given.running)
-        if given.running then
-          return DONE
-        end
-        workspace.publish_coverage(session.root)
-        return { saved = workspace.save(session, tracker) }
-      end,
-    },
-    ["workspace/shell"] = {
-      params = { session = "session", running = "boolean" },
-      run = function(given, session)
-        local tracker = workspace.tracker(session)
-        tracker.shell:mark(tracker, given.running, session:project().settings)
-        return DONE
-      end,
-    },
-    ["workspace/compacted"] = {
-      params = { session = "session" },
-      run = function(_, session)
-        workspace.tracker(session).reminder = { kind = "compacted" }
-        return DONE
-      end,
-    },
-    ["workspace/unwatch"] = {
-      params = { session = "session" },
-      run = function(_, session)
-        workspace.unwatch(session)
-        return DONE
-      end,
-    },
-  },
   ---@async
-  on_open = function(session)
+  opened = function(session)
     if session.watch then
       workspace.watch(session, session.running).watched:wait()
       workspace.publish_coverage(session.root)
     end
   end,
-  on_move = workspace.follow,
-  on_close = workspace.unwatch,
-  on_input_end = workspace.stop_waiting,
+  moved = workspace.follow,
+  turn_began = workspace.begin_turn,
+  ---@async
+  before_request = function(session, request)
+    return offer_notice(session, { extraStep = request.extraStep })
+  end,
+  delivered = function(session, details)
+    workspace.tracker(session):acknowledge(details.receipt)
+  end,
+  ---@async
+  before_tool = function(session, use)
+    if use.kind == "shell" then
+      workspace.mark_shell(session, true, use.call)
+    end
+  end,
+  ---@async
+  after_tool = function(session, use)
+    if use.kind == "shell" then
+      workspace.mark_shell(session, false, use.call)
+    end
+  end,
+  ---@async
+  turn_stopping = function(session)
+    return offer_notice(session, { stopping = true })
+  end,
+  turn_ended = workspace.end_turn,
+  compacted = workspace.remind_of_compaction,
+  reconnected = function(session)
+    if not session.is_idle then
+      workspace.begin_turn(session)
+    end
+  end,
+  leaving = workspace.unwatch,
+  closed = workspace.unwatch,
+  input_ended = workspace.stop_waiting,
 }

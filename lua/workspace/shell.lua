@@ -7,6 +7,7 @@ local versions = require("workspace.versions")
 
 ---@class Shell
 ---@field private running integer commands may overlap
+---@field private calls table<string, true> the ids of those that have one
 ---@field private before table<string, FileVersion> the states when the first of them began
 ---@field private spans table<string, { from: FileVersion, to: FileVersion }>
 ---@field private in_order async fun(action: function, ...): ...
@@ -17,7 +18,8 @@ local HEAD = "" -- among the paths, since no file has this one
 
 ---@return Shell
 function Shell.new()
-  return setmetatable({ running = 0, before = {}, spans = {}, in_order = async.queue() }, Shell)
+  local shell = { running = 0, calls = {}, before = {}, spans = {}, in_order = async.queue() }
+  return setmetatable(shell, Shell)
 end
 
 ---@async
@@ -52,9 +54,17 @@ end
 ---@async
 ---@param tracker Tracker
 ---@param starting boolean
+---@param call string? with an id, a second start and an end without a start change nothing
 ---@param settings Settings
-function Shell:mark(tracker, starting, settings)
+function Shell:mark(tracker, starting, call, settings)
   self.in_order(function()
+    if call then
+      local is_running = self.calls[call] == true
+      if is_running == starting then
+        return
+      end
+      self.calls[call] = starting or nil
+    end
     local running = math.max(0, self.running + (starting and 1 or -1))
     if (running > 0) ~= (self.running > 0) then
       local patience_ms = tracker.watched:is_settled() and settings.maxWaitMs or 0

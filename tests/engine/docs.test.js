@@ -46,7 +46,8 @@ test('every relative link and anchor resolves', () => {
 
 test('the protocol pages list just the methods that the engine serves or calls', () => {
   const source = find('lua/**/*.lua').map(read).join('\n')
-  const served = captures(source, /^ {4}(?:\[")?([\w/]+)(?:"\])? = \{\n\s+params = /gm)
+  const methods = find('lua/server/methods/*.lua').map(read).join('\n')
+  const served = captures(methods, /^ {2}(?:\[")?([\w/]+)(?:"\])? = \{\n\s+params = /gm)
   const called = captures(source, /(?::request|\bask|:try)\(\s*(?:session, )?"(\w+\/\w+)"/g)
   const pages = find('docs/protocol/*.md').map(read).join('\n')
   const tables = captures(pages, /^\| Method \|.*\n((?:\|.*\n)+)/gm).join('')

@@ -5,5 +5,5 @@ local function migrate(session)
   migration.ensure(session:project())
 end
 
----@type Service
-return { on_open = migrate, on_files_needed = migrate }
+---@type Subscriptions
+return { opened = migrate, files_needed = migrate }

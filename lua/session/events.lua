@@ -1,0 +1,144 @@
+-- What happens to a session, whatever its host. A feature subscribes in its service.lua.
+-- docs/protocol/events.md says when each event that a host forwards is due.
+local async = require("base.async")
+local failure = require("base.failure")
+local log = require("base.log")
+local modules = require("base.modules")
+local tables = require("base.tables")
+
+---What a feature wants the model to be told. It counts as told once its receipt is `delivered`.
+---@class Offer
+---@field text string
+---@field summary string one line, for people
+---@field receipt string
+
+---@alias Subscriber<Details> async fun(session: Session, details: Details): table?
+---@alias ToolUse { call: string?, kind: string }
+
+---What a service.lua returns.
+---@class Subscriptions
+---@field opened? Subscriber<{}> in this engine; `session/open` answers when it returns
+---@field moved? Subscriber<{}> its `cwd` has changed
+---@field files_needed? Subscriber<{}> a feature is about to read the project's files
+---@field closed? Subscriber<{}> the host may have gone, so ask it nothing
+---@field started? Subscriber<{}>
+---@field turn_began? Subscriber<{}>
+---@field before_request? Subscriber<{ afresh: boolean?, updates: integer?, window: integer?, extraStep: boolean? }> may give an Offer
+---@field delivered? Subscriber<{ receipt: string }>
+---@field before_tool? Subscriber<ToolUse>
+---@field after_tool? Subscriber<ToolUse>
+---@field turn_stopping? Subscriber<{}> may give an Offer, which earns another step
+---@field turn_ended? Subscriber<{ seq: integer, reason: string }>
+---@field idle? Subscriber<{ exiting: boolean? }>
+---@field compacted? Subscriber<{}>
+---@field retitled? Subscriber<{}>
+---@field flush? Subscriber<{}>
+---@field reconnected? Subscriber<{ idle: boolean, unchanged: boolean? }>
+---@field leaving? Subscriber<{ unchanged: boolean? }>
+---@field ending? Subscriber<{}>
+---@field input_ended? fun(client: Client) its requests that are still under way should answer soon
+---@field engine_stopping? async fun() the engine exits when it returns
+
+local events = {}
+
+---Those that a host can turn off, in the order in which they hear of an event. A skills pass waits
+---for the archive and the memory pass that have begun before it, and so learns from both.
+events.FEATURES = { "workspace", "archive", "memory", "skills", "handoff" }
+
+local IS_FEATURE = tables.set(events.FEATURES)
+local SHOWS_WORK = tables.set({ "turn_began", "before_request", "turn_ended", "reconnected" })
+
+---@type { name: string, subscriptions: Subscriptions }[]?
+local loaded
+
+---@type table<Client, table<string, true>> of the clients that have chosen
+local features_on = setmetatable({}, { __mode = "k" })
+
+---What the features build on comes first.
+---@return { name: string, subscriptions: Subscriptions }[]
+local function services()
+  if not loaded then
+    local names = {}
+    for _, name in ipairs(modules.find("^lua/(.+)/service%.lua$")) do
+      if not IS_FEATURE[name] then
+        table.insert(names, name)
+      end
+    end
+    loaded = tables.map(tables.extend(names, events.FEATURES), function(name)
+      return { name = name, subscriptions = require(name:gsub("/", ".") .. ".service") }
+    end)
+  end
+  return loaded
+end
+
+---Starts a task for each subscriber, and waits for them all. One that fails stops no other.
+---@async
+---@param event string
+---@param hears? fun(service: string): boolean by default they all do
+---@return table<string, table> answers by service; `{ problem }` from one that failed
+local function run(event, hears, ...)
+  local answers, tasks = {}, {}
+  for _, service in ipairs(services()) do
+    local subscriber = service.subscriptions[event]
+    if subscriber and (not hears or hears(service.name)) then
+      local function hear(...)
+        local ok, answer = failure.try(subscriber, ...)
+        if not ok then
+          log.warn("%s", answer)
+          answer = { problem = answer.message }
+        end
+        answers[service.name] = answer
+      end
+      table.insert(tasks, async.start(hear, ...))
+    end
+  end
+  for _, task in ipairs(tasks) do
+    task:wait()
+  end
+  return answers
+end
+
+---Raises one of the engine's own events. Every service hears it, since any may hold state.
+---@async
+---@param event "opened"|"moved"|"files_needed"|"closed"|"input_ended"|"engine_stopping"
+---@param subject? Session|Client
+function events.announce(event, subject)
+  run(event, nil, subject)
+end
+
+---@param client Client
+---@param features string[]
+function events.turn_on_only(client, features)
+  features_on[client] = tables.set(features)
+end
+
+---@param session Session
+---@param feature string
+---@return boolean
+function events.is_on(session, feature)
+  local chosen = features_on[session.client]
+  return not chosen or chosen[feature] == true
+end
+
+---Raises an event that a host has told of.
+---@async
+---@param session Session
+---@param event string
+---@param details table
+---@param feature? string the only one to hear it; by default all that are on
+---@return table<string, table> answers by feature
+function events.raise(session, event, details, feature)
+  if SHOWS_WORK[event] then
+    session.has_run, session.is_idle = true, details.idle == true
+  elseif event == "idle" then
+    session.is_idle = true
+  end
+  return run(event, function(service)
+    if feature then
+      return service == feature
+    end
+    return events.is_on(session, service)
+  end, session, details)
+end
+
+return events
