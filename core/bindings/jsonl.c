@@ -5,8 +5,6 @@
 #include <uv.h>
 
 enum {
-    MAX_TYPES = 16,
-    TYPE_SIZE = 64,
     PROGRESS_STEP = 1024 * 1024
 };
 
@@ -14,8 +12,9 @@ static const char READER[] = "JsonlReader";
 
 typedef struct {
     Lines lines;
-    char types[MAX_TYPES][TYPE_SIZE];
-    int type_count; // -1 wants every line
+    RecordKeys keys;
+    Names types;
+    bool has_types; // without them, every line is wanted
     size_t clip;
     size_t longest;
     bool yield_torn;
@@ -41,7 +40,7 @@ static Span check_span(lua_State *L, int index) {
 
 static Reader *new_reader(lua_State *L) {
     Reader *reader = lua_newuserdatauv(L, sizeof *reader, 0);
-    *reader = (Reader){.type_count = -1};
+    *reader = (Reader){0};
     luaL_setmetatable(L, READER);
     return reader;
 }
@@ -73,12 +72,7 @@ static int throw_message(lua_State *L, const char *prefix, const char *message) 
 }
 
 static bool is_wanted(const Reader *reader, Span type) {
-    for (int i = 0; type.bytes && i < reader->type_count; i++) {
-        if (span_equals(type, reader->types[i])) {
-            return true;
-        }
-    }
-    return reader->type_count < 0;
+    return !reader->has_types || names_have(&reader->types, type);
 }
 
 // False, with nothing pushed, for a line that is too long even when clipped.
@@ -111,7 +105,7 @@ static int reader_next(lua_State *L) {
             reader->lines.offset = line.offset;
             break;
         }
-        Span type = line_type(&line);
+        Span type = record_type(&reader->keys, line.text);
         if (is_wanted(reader, type) && !line_is_blank(&line) &&
             push_line_and_type(L, reader, line.text, type)) {
             lua_pushinteger(L, line.number);
@@ -168,7 +162,7 @@ static void report_progress(lua_State *L, int table, int64_t offset) {
 static int reader_transcribe(lua_State *L) {
     Reader *reader = check_reader(L);
     luaL_checktype(L, 2, LUA_TTABLE);
-    Transcript transcript = {.events = integer_field(L, 2, "events", -1)};
+    Transcript transcript = {.keys = &reader->keys, .events = integer_field(L, 2, "events", -1)};
     transcript.copy = push_sink(L, 2, "copy");
     transcript.copy_end = transcript.copy ? sink_position(transcript.copy) : 0;
     transcript.markdown = push_sink(L, 2, "markdown");
@@ -212,17 +206,30 @@ static int reader_close(lua_State *L) {
     return 0;
 }
 
-static void read_types(lua_State *L, int table, Reader *reader) {
-    if (lua_getfield(L, table, "types") != LUA_TNIL) {
-        lua_Integer count = luaL_len(L, -1);
-        luaL_argcheck(L, count <= MAX_TYPES, table, "too many types");
-        for (reader->type_count = 0; reader->type_count < count; reader->type_count++) {
-            lua_geti(L, -1, reader->type_count + 1);
-            Span type = check_span(L, -1);
-            luaL_argcheck(L, type.length < TYPE_SIZE, table, "a type is too long");
-            memcpy(reader->types[reader->type_count], type.bytes, type.length);
-            lua_pop(L, 1);
+// Copies the list of strings in a field. False if there is no such field.
+static bool read_names(lua_State *L, int table, const char *field, Names *names) {
+    bool present = lua_getfield(L, table, field) != LUA_TNIL;
+    lua_Integer count = present ? luaL_len(L, -1) : 0;
+    if (count > NAMES_MAX) {
+        luaL_error(L, "%s may list at most %d names", field, NAMES_MAX);
+    }
+    for (; names->count < count; names->count++) {
+        lua_geti(L, -1, names->count + 1);
+        Span name = check_span(L, -1);
+        if (name.length >= NAME_SIZE) {
+            luaL_error(L, "each name in %s must be under %d bytes", field, NAME_SIZE);
         }
+        memcpy(names->items[names->count], name.bytes, name.length);
+        lua_pop(L, 1);
+    }
+    lua_pop(L, 1);
+    return present;
+}
+
+static void read_keys(lua_State *L, int table, RecordKeys *keys) {
+    if (lua_getfield(L, table, "keys") != LUA_TNIL) {
+        read_names(L, lua_gettop(L), "type", &keys->type);
+        read_names(L, lua_gettop(L), "time", &keys->time);
     }
     lua_pop(L, 1);
 }
@@ -258,7 +265,8 @@ static int open_reader(lua_State *L) {
     luaL_checktype(L, 2, LUA_TTABLE);
     lua_settop(L, 2);
     Reader *reader = new_reader(L);
-    read_types(L, 2, reader);
+    read_keys(L, 2, &reader->keys);
+    reader->has_types = read_names(L, 2, "types", &reader->types);
     reader->clip = (size_t)integer_field(L, 2, "clip", LINES_MAX_LENGTH);
     reader->longest = (size_t)integer_field(L, 2, "longest", LINES_MAX_LENGTH);
     lua_getfield(L, 2, "torn");

@@ -94,8 +94,3 @@ bool line_is_blank(const Line *line) {
     }
     return true;
 }
-
-Span line_type(const Line *line) {
-    Span type;
-    return jsonl_pick(line->text, "type", &type) && jsonl_unquote(&type) ? type : (Span){0};
-}

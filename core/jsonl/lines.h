@@ -29,6 +29,3 @@ bool lines_next(Lines *lines, Line *line);
 void lines_close(Lines *lines);
 
 bool line_is_blank(const Line *line);
-
-// The line's top-level "type" as it is spelled, or a span of NULL.
-Span line_type(const Line *line);

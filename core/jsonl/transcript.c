@@ -46,19 +46,6 @@ static void print_time(Transcript *transcript, int64_t time) {
     sink_text(transcript->markdown, "Z");
 }
 
-// Both come before an event's data, so this seldom reads more than a few dozen bytes.
-static void find_type_and_time(Span rest, Span *type, Span *time) {
-    Span key;
-    Span value;
-    while (!(type->bytes && time->bytes) && jsonl_next_member(&rest, &key, &value)) {
-        if (span_equals(key, "type") && jsonl_unquote(&value)) {
-            *type = value;
-        } else if (span_equals(key, "time") || span_equals(key, "time0")) {
-            *time = value;
-        }
-    }
-}
-
 static JsonlVerdict print_block(Transcript *transcript, Span event, Span type, Span time) {
     Sink *out = transcript->markdown;
     int64_t start = sink_position(out);
@@ -87,7 +74,7 @@ JsonlVerdict transcript_add(Transcript *transcript, const Line *line, Span *type
     bool blank = line_is_blank(line);
     if (!blank) {
         Span time = {0};
-        find_type_and_time(line->text, type, &time);
+        record_type_and_time(transcript->keys, line->text, type, &time);
         JsonlVerdict verdict = transcript->markdown && transcript->events >= 0
                                    ? print_block(transcript, line->text, *type, time)
                                    : jsonl_check(line->text, NULL);

@@ -2,8 +2,11 @@
 #pragma once
 
 #include "jsonl/lines.h"
+#include "jsonl/record.h"
 
 typedef struct {
+    const RecordKeys *keys; // gives each block's heading its type and time
+
     Sink *copy;       // or NULL
     Sink *markdown;   // or NULL
     int64_t events;   // the number of the last block; -1 while a header, which gets none, is due
@@ -14,7 +17,7 @@ typedef struct {
     char date[sizeof "2026-03-02T09:15:00."];
 } Transcript;
 
-// Writes nothing for an invalid line. `type` is that of line_type.
+// Writes nothing for an invalid line. `type` is the record's, or a span of NULL.
 JsonlVerdict transcript_add(Transcript *transcript, const Line *line, Span *type);
 
 // Drops trailing blank lines and flushes. Returns 0 or an errno.

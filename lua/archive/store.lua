@@ -2,7 +2,7 @@
 local digest = require("core.digest")
 local failure = require("base.failure")
 local fs = require("base.fs")
-local header = require("archive.header")
+local log = require("hosts.log")
 local project_store = require("place.store")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -83,8 +83,10 @@ end
 function store.locate(project, id)
   local archive, earlier = at(project, store.safe_id(id)), at(project, cleaned(id))
   if earlier.id ~= archive.id and not fs.kind(archive.jsonl) and stat_of(project, earlier) then
-    local ok, found = failure.try(header.read, { path = earlier.jsonl })
-    return ok and found.id == id and earlier or archive
+    local ok, found = failure.try(log.header, { path = earlier.jsonl })
+    if ok and found.id == id then
+      return earlier
+    end
   end
   return archive
 end

@@ -2,6 +2,7 @@
 local hosts = require("hosts")
 local json = require("base.json")
 local redact = require("redact")
+local tables = require("base.tables")
 local text = require("base.text")
 
 ---Uncut and not redacted.
@@ -10,8 +11,6 @@ local text = require("base.text")
 ---@field first_message? string
 
 local title = {}
-
-title.EVENT_TYPES = { "session/title", "user/message", "message" }
 
 ---How much of each string in an event is looked at: enough to hold a whole secret that starts
 ---within the title, so that redaction still recognises it.
@@ -36,16 +35,22 @@ local function on_one_line(value)
 end
 
 ---@param clues TitleClues
----@param line string an event of one of EVENT_TYPES
----@param kind string
-function title.notice(clues, line, kind)
-  if kind == "session/title" then
-    local data = (json.decode(line) or {}).data
-    local given = type(data) == "table" and data.title
-    clues.given = type(given) == "string" and on_one_line(given) ~= "" and given or clues.given
-  elseif not clues.first_message then
-    local message = hosts.message((json.decode(line)))
-    clues.first_message = message and message.role == "user" and message.text or nil
+---@param writers Host[] of the log
+---@return fun(line: string, kind: string) collect fills `clues` from its titles and prompts
+function title.collector(clues, writers)
+  local is_title = tables.set(hosts.record_types(writers, "title"))
+  return function(line, kind)
+    if is_title[kind] then
+      local given = hosts.decode(writers, "title", (json.decode(line)))
+      if given and on_one_line(given) ~= "" then
+        clues.given = given
+      end
+    elseif not clues.first_message then
+      local message = hosts.decode(writers, "message", (json.decode(line)))
+      if message and message.role == "user" then
+        clues.first_message = message.text
+      end
+    end
   end
 end
 

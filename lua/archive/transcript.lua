@@ -1,7 +1,9 @@
 -- One pass over a log that validates it, copies it, renders session.md and looks for a title.
 local clock = require("base.clock")
 local failure = require("base.failure")
+local hosts = require("hosts")
 local jsonl = require("core.jsonl")
+local tables = require("base.tables")
 local text = require("base.text")
 local title = require("archive.title")
 local uv = require("luv")
@@ -23,7 +25,7 @@ local uv = require("luv")
 local transcript = {}
 
 local HEAD = [[
-# DSH Session %s
+# %s Session %s
 
 - Started: %s
 - Project: %s
@@ -38,7 +40,8 @@ This page is for reading. The JSONL is canonical: the page is made from it, one 
 function transcript.head(header)
   local id = header.id:gsub("%c", text.escape)
   local cwd = (header.cwd or "unknown"):gsub("%c", text.escape)
-  return HEAD:format(id, clock.iso(header.started), cwd)
+  local label = hosts.abilities(tables.map(header.hosts, hosts.named), "label")[1]
+  return HEAD:format(label, id, clock.iso(header.started), cwd)
 end
 
 local OUTPUT = {
@@ -55,9 +58,11 @@ end
 
 ---Returns once the outputs are synced.
 ---@param source LogSource
+---@param header SessionHeader its own
 ---@param order TranscriptOrder
 ---@return TranscriptProgress
-function transcript.write(source, order)
+function transcript.write(source, header, order)
+  local writers = tables.map(header.hosts, hosts.named)
   local after = order.after or {}
   local clues = after.clues or {}
   local reader <close> = failure.check(jsonl.open(source.path, {
@@ -65,7 +70,8 @@ function transcript.write(source, order)
     entry = source.entry,
     offset = after.offset,
     line = after.line,
-    types = title.EVENT_TYPES,
+    keys = hosts.abilities(writers, "keys")[1],
+    types = hosts.record_types(writers, "title", "prompt"),
     clip = title.CLUE_BYTES,
     longest = title.MAX_EVENT_BYTES,
   }))
@@ -77,9 +83,7 @@ function transcript.write(source, order)
     events = after.events,
     on_progress = order.on_progress,
     on_damage = order.on_damage,
-    on_line = function(line, kind)
-      title.notice(clues, line, kind)
-    end,
+    on_line = title.collector(clues, writers),
   })
   for _, output in pairs({ copy, markdown }) do
     failure.check(uv.fs_fsync(output.fd))

@@ -2,7 +2,7 @@
 local draft = require("archive.draft")
 local failure = require("base.failure")
 local fs = require("base.fs")
-local header = require("archive.header")
+local log = require("hosts.log")
 local rescue = require("archive.rescue")
 local store = require("archive.store")
 local transcript = require("archive.transcript")
@@ -47,6 +47,25 @@ function writer.publish_log(archive, path)
   return rescued
 end
 
+---@param archive Archive
+---@param on_damage fun(damage: JsonlDamage)
+---@return Page
+local function render_anew(archive, on_damage)
+  local source = { path = archive.jsonl }
+  local header = log.header(source)
+  local path = draft.create(archive.markdown, transcript.head(header))
+  local ok, result = failure.try(function()
+    local progress = transcript.write(source, header, { markdown = path, on_damage = on_damage })
+    draft.publish(path, archive.markdown)
+    return progress
+  end)
+  if not ok then
+    draft.discard(path)
+    error(result, 0)
+  end
+  return { stamp = "", header = header, progress = result }
+end
+
 ---Brings session.md level with the JSONL, by appending if it is still as `page` says.
 ---@param archive Archive
 ---@param page Page?
@@ -65,17 +84,9 @@ function writer.render(archive, page)
 
   if page and page.stamp == fs.stamp(archive.markdown) then
     local order = { markdown = archive.markdown, after = page.progress, on_damage = on_damage }
-    page.progress = transcript.write(source, order)
+    page.progress = transcript.write(source, page.header, order)
   else
-    local found = header.read(source)
-    local path = draft.create(archive.markdown, transcript.head(found))
-    local ok, result = failure.try(function()
-      local progress = transcript.write(source, { markdown = path, on_damage = on_damage })
-      draft.publish(path, archive.markdown)
-      return progress
-    end)
-    draft.discard(path)
-    page = { stamp = "", header = found, progress = ok and result or error(result, 0) }
+    page = render_anew(archive, on_damage)
   end
   page.stamp = fs.stamp(archive.markdown) or ""
   return page, complaint

@@ -1,14 +1,45 @@
--- The hosts that Watchkeep knows, one folder each. A host is a table of abilities, and a function
--- that it leaves out is an ability that it lacks.
+-- The hosts that Watchkeep knows, one folder each. A host is a table of abilities, and one that it
+-- leaves out is one that it lacks.
 local modules = require("base.modules")
 local tables = require("base.tables")
 
 ---What lua/hosts/<name>/init.lua returns. A record is one decoded line of a log, of any shape.
 ---@class Host
----@field message_types string[] the `type` of each record that can hold a message
+---@field name string that of its folder
+---@field label? string what people call it; heads session.md
+---@field recognise fun(line: string): boolean whether a log that starts with this line can be its own
+---@field header_hint? string what `recognise` looks for, to explain a refusal
+---@field read_header fun(field: fun(key: string): any): HeaderFields
+---@field keys? JsonlKeys where its records keep their type and time
+---@field record_types table<RecordPurpose, string[]> a reader decodes no records but those it needs
 ---@field message fun(record: table): Message? nil if the record is no part of the conversation
 ---@field calls? fun(record: table): ToolCall[]? tool calls that a record holds outside any message
+---@field title? fun(record: table): string?
+---@field usage? fun(record: table): RequestSize?
+---@field holds_every_record? fun(old: JsonlReader, new: JsonlReader): boolean of two logs of one session
+---@field store? LogStore
+---@field home_files? fun(): HomeFiles
 ---@field connect? fun(client: Client): LiveHost
+
+---@alias RecordPurpose "message"|"prompt"|"title"|"usage" a prompt is a message that can be a person's
+
+---@class RequestSize
+---@field tokens? integer of the request that a record answers
+---@field window? integer the model's
+
+---The logs that a host keeps for itself. A session can have several; a higher generation is later.
+---@class LogStore
+---@field root fun(): string
+---@field stored fun(): StoredLog[] the newest of each session
+---@field is_filed_under fun(log: StoredLog, root: string): boolean by its path alone
+---@field generation fun(name: string): number? nil if the host gives no log that name
+---@field newest fun(names: string[]): string[] those of the highest generation
+---@field name_hint string the names that it gives, to explain a refusal
+
+---@class HomeFiles
+---@field folder string
+---@field host_writes string[] the names in it that the host writes as it runs
+---@field people_write string[] those that only people write
 
 local hosts = {}
 
@@ -21,29 +52,43 @@ end
 ---@type Host[]?
 local known
 
----@return Host[]
+---@return Host[] by name
 function hosts.all()
   known = known or tables.map(modules.find("^lua/hosts/([%w_]+)/init%.lua$"), hosts.named)
   return known
 end
 
----@return string[] types of the records that can hold a message, so that a reader can skip the rest
-function hosts.message_types()
+---@param among Host[]
+---@param ability string
+---@return any[] that ability of each host that has it
+function hosts.abilities(among, ability)
+  return tables.map(among, function(host)
+    return host[ability]
+  end)
+end
+
+---@param among Host[]
+---@param ... RecordPurpose
+---@return string[]
+function hosts.record_types(among, ...)
   local types = {}
-  for _, host in ipairs(hosts.all()) do
-    tables.extend(types, host.message_types)
+  for _, host in ipairs(among) do
+    for _, purpose in ipairs({ ... }) do
+      tables.extend(types, host.record_types[purpose] or {})
+    end
   end
   return types
 end
 
----@param ability "message"|"calls"
+---@param among Host[]
+---@param ability "message"|"calls"|"title"|"usage"
 ---@param record any
 ---@return any? answer of the first host that knows the record
-local function decode(ability, record)
+function hosts.decode(among, ability, record)
   if type(record) ~= "table" then
     return nil
   end
-  for _, host in ipairs(hosts.all()) do
+  for _, host in ipairs(among) do
     local decoded = host[ability] and host[ability](record)
     if decoded then
       return decoded
@@ -52,13 +97,14 @@ local function decode(ability, record)
   return nil
 end
 
+---For a record whose host is not known.
 ---@param record any
 ---@return Message?
 function hosts.message(record)
-  return decode("message", record)
+  return hosts.decode(hosts.all(), "message", record)
 end
 
----All the tools that a record calls, in a message or otherwise.
+---All the tools that such a record calls, in a message or otherwise.
 ---@param record any
 ---@return ToolCall[]
 function hosts.calls(record)
@@ -66,7 +112,7 @@ function hosts.calls(record)
   if message then
     return message.calls
   end
-  return decode("calls", record) or {}
+  return hosts.decode(hosts.all(), "calls", record) or {}
 end
 
 return hosts

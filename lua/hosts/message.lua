@@ -11,9 +11,11 @@ local text = require("base.text")
 ---@field lineage? table what the log kept of a handoff's facts
 ---@field language? string a handoff's, if its wording shows it
 
+---@alias ToolKind "read"|"write"|"shell"|"todo"|"question"|"other"
+
 ---@class ToolCall
 ---@field name string as the host calls the tool
----@field kind "read"|"write"|"shell"|"todo"|"question"|"other"
+---@field kind ToolKind
 ---@field arguments table as the model gave them
 ---@field paths string[] the files that a read or a write names
 ---@field command? string a shell call's

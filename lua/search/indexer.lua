@@ -4,9 +4,8 @@ local clock = require("base.clock")
 local database = require("search.database")
 local digest = require("core.digest")
 local failure = require("base.failure")
-local hosts = require("hosts")
 local index_files = require("search.index_files")
-local jsonl = require("core.jsonl")
+local log = require("hosts.log")
 local passages = require("search.passages")
 local redact = require("redact")
 local sources = require("search.sources")
@@ -63,9 +62,12 @@ end
 local function index_document(project, sql, source)
   forget(sql, source.key)
   local content = redacted(project, source.text)
-  local whole = { { tier = "notes", text = content } }
-  for _, passage in ipairs(source.kind == "memory" and passages.of_memory(content) or whole) do
-    add(sql, source, passage, passage.text)
+  if source.kind == "memory" then
+    for _, passage in ipairs(passages.of_memory(content)) do
+      add(sql, source, passage, passage.text)
+    end
+  else
+    add(sql, source, { tier = "notes", text = content }, content)
   end
   sql("INSERT INTO sources (key, stamp) VALUES (?, ?)", source.key, source.stamp)
 end
@@ -93,6 +95,33 @@ end
 ---@param project Project
 ---@param sql Sql
 ---@param source Source
+---@param row table its `offset` and `line` are moved on
+---@param deadline number
+---@return boolean finished
+---@return string? problem why the rest of the log cannot be read
+local function add_messages(project, sql, source, row, deadline)
+  local reader <close>, problem = log.open(source.path, { offset = row.offset, line = row.line })
+  if not reader then
+    return true, problem
+  end
+  repeat
+    local ok, entry = failure.try(reader.next, reader)
+    row.offset, row.line = reader:position()
+    if not ok then
+      return true, entry.message
+    elseif not entry then
+      return true
+    end
+    for _, passage in ipairs(passages.of_entry(entry)) do
+      add(sql, source, passage, redacted(project, passage.text))
+    end
+  until clock.monotonic() > deadline and row.offset < source.size
+  return false
+end
+
+---@param project Project
+---@param sql Sql
+---@param source Source
 ---@param row table
 ---@param deadline number
 local function index_session(project, sql, source, row, deadline)
@@ -100,20 +129,7 @@ local function index_session(project, sql, source, row, deadline)
     forget(sql, source.key)
     row = { offset = 0, line = 0 }
   end
-  local reader <close>, problem =
-    jsonl.open(source.path, { types = hosts.message_types(), offset = row.offset, line = row.line })
-  local finished = not reader
-  while reader and not finished do
-    local ok, line, _, number = failure.try(reader.next, reader)
-    finished, problem = not (ok and line), not ok and line.message or nil
-    for _, passage in ipairs(finished and {} or passages.of_event(line, number)) do
-      add(sql, source, passage, redacted(project, passage.text))
-    end
-    row.offset, row.line = reader:position()
-    if clock.monotonic() > deadline and row.offset < source.size then
-      break
-    end
-  end
+  local finished, problem = add_messages(project, sql, source, row, deadline)
   sql(
     [[INSERT OR REPLACE INTO sources (key, stamp, problem, identity, offset, line, seal)
       VALUES (?, ?, ?, ?, ?, ?, ?)]],

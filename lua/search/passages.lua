@@ -1,6 +1,5 @@
 -- Cuts sources into the passages that are indexed. All words of a query must be in one passage.
 local document = require("memory.document")
-local hosts = require("hosts")
 local json = require("base.json")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -30,8 +29,11 @@ local function describe_call(call)
   local arguments, parts = call.arguments, { call.name }
   for _, key in ipairs(tables.sorted_keys(arguments)) do
     local value = arguments[key]
-    parts[#parts + 1] = type(value) == "string" and ('%s: "%s"'):format(key, value)
-      or ("%s: %s"):format(key, json.encode(value))
+    if type(value) == "string" then
+      table.insert(parts, ('%s: "%s"'):format(key, value))
+    else
+      table.insert(parts, ("%s: %s"):format(key, json.encode(value)))
+    end
   end
   return text.valid(table.concat(parts, "\n"))
 end
@@ -52,18 +54,19 @@ local function without_results(output)
   end
 end
 
----@param line string of a session's log
----@param number integer
+---@param entry LogEntry
 ---@return Passage[]
-function passages.of_event(line, number)
-  local message = hosts.message(json.decode(line))
+function passages.of_entry(entry)
+  local message = entry.message
   if not message or message.role == "handoff" then
     return {}
   end
-  local said = message.role == "tool" and without_results(message.text) or message.text
-  local place, found = { line = number, seq = message.seq, time = message.time }, {}
+  local tier, said = "talk", message.text
+  if message.role == "tool" then
+    tier, said = "tools", without_results(said)
+  end
+  local place, found = { line = entry.line, seq = message.seq, time = message.time }, {}
   if not text.is_blank(said) then
-    local tier = message.role == "tool" and "tools" or "talk"
     found[1] = tables.merge(place, { tier = tier, role = message.role, text = said })
   end
   for _, call in ipairs(message.calls) do
@@ -102,9 +105,13 @@ function passages.split(source)
     local seam = from + MAX_BYTES - SEAM_BYTES
     local ending = source:sub(seam, seam + SEAM_BYTES - 1)
     local space = ending:find("\n", 1, true) or ending:find(" ", 1, true)
-    local after = space and seam + space or character_start(source, seam + SEAM_BYTES)
-    pieces[#pieces + 1] = source:sub(from, after - 1)
-    from = space and after or character_start(source, seam)
+    if space then
+      table.insert(pieces, source:sub(from, seam + space - 1))
+      from = seam + space
+    else
+      table.insert(pieces, source:sub(from, character_start(source, seam + SEAM_BYTES) - 1))
+      from = character_start(source, seam)
+    end
   end
   pieces[#pieces + 1] = source:sub(from)
   return pieces

@@ -3,11 +3,9 @@ local archives = require("archive.store")
 local failure = require("base.failure")
 local format = require("skills.format")
 local framing = require("model.framing")
-local hosts = require("hosts")
 local index = require("archive.index")
-local json = require("base.json")
-local jsonl = require("core.jsonl")
 local library = require("skills.library")
+local log = require("hosts.log")
 local memory = require("memory")
 local progress = require("skills.progress")
 local redact = require("redact")
@@ -99,16 +97,18 @@ end
 ---@param by_request boolean
 ---@return string
 local function conversation_of(project, archive, by_request)
-  local reader <close>, problem = jsonl.open(archive.jsonl, { types = hosts.message_types() })
+  local reader <close>, problem = log.open(archive.jsonl)
   if not reader then
     failure.raise("cannot read %s: %s", archive.jsonl, problem)
   end
   ---@cast reader -nil
   local blocks, bytes = {}, 0
-  for line in reader.next, reader do
-    local message = hosts.message((json.decode(line)))
-    local block = message and render.block(project, message, by_request)
-    blocks[#blocks + 1], bytes = block, bytes + #(block or "")
+  for entry in reader.next, reader do
+    local block = entry.message and render.block(project, entry.message, by_request)
+    if block then
+      table.insert(blocks, block)
+      bytes = bytes + #block
+    end
     if bytes > 16 * SESSION_CHARS then
       blocks, bytes =
         { render.shorten(table.concat(blocks, render.SEPARATOR), 2 * SESSION_CHARS) }, 0

@@ -1,7 +1,7 @@
 -- Which of the files under a root Watchkeep or its host keep for themselves. Their changes are no
 -- news to an agent.
-local dsh_home = require("hosts.dsh.home")
 local filepath = require("base.filepath")
+local hosts = require("hosts")
 local text = require("base.text")
 local user = require("place.user")
 local uv = require("luv")
@@ -9,9 +9,6 @@ local uv = require("luv")
 local own_files = {}
 
 local MAX_LINKS = 40
--- What DSH writes in its home as it runs, and what only people write there.
-local HOST_WRITES = { "sessions", "storages", "attachments", "profiles", ".anonymous-user-id" }
-local PEOPLE_WRITE = { "AGENTS.md", "skills", ".agent-presets", "cordis.patch.yml" }
 
 ---Where a path leads, or will lead once it has been made.
 ---@param path string absolute
@@ -76,17 +73,20 @@ function own_files.under(memory_dir, root)
     add_if_below(own, versioned, root)
   end
 
-  local host_home = dsh_home.folder()
-  if not text.starts_with(host_home, "/") then
-    host_home = (uv.cwd() or "") .. "/" .. host_home
-  end
-  if add_if_below(own, host_home, root) then
-    for _, name in ipairs(PEOPLE_WRITE) do
-      add_if_below(excepted, host_home .. "/" .. name, root)
+  for _, home_files in ipairs(hosts.abilities(hosts.all(), "home_files")) do
+    local home = home_files()
+    local folder = home.folder
+    if not filepath.is_absolute(folder) then
+      folder = filepath.join(uv.cwd() or "", folder)
     end
-  end
-  for _, name in ipairs(HOST_WRITES) do
-    add_if_below(own, host_home .. "/" .. name, root)
+    if add_if_below(own, folder, root) then
+      for _, name in ipairs(home.people_write) do
+        add_if_below(excepted, filepath.join(folder, name), root)
+      end
+    end
+    for _, name in ipairs(home.host_writes) do
+      add_if_below(own, filepath.join(folder, name), root)
+    end
   end
 
   return function(path)

@@ -12,6 +12,9 @@
 
 #include <cmocka.h>
 
+static const RecordKeys EVENTS = {.type = {1, {"type"}}, .time = {2, {"time", "time0"}}};
+static const RecordKeys DIARY = {.type = {2, {"what", "act"}}, .time = {1, {"when"}}};
+
 static Sink sink;
 static char output[4 * SINK_CAPACITY];
 
@@ -205,7 +208,7 @@ static void takes_back_a_bad_line_that_was_already_flushed(void **state) {
     static char torn[2 * SINK_CAPACITY] = "{\"a\":\"";
     memset(torn + 6, 'x', sizeof torn - 8);
     torn[sizeof torn - 2] = '"';
-    Transcript transcript = {.markdown = open_sink()};
+    Transcript transcript = {.keys = &EVENTS, .markdown = open_sink()};
     Span type;
     assert_int_equal(transcript_add(&transcript, &(Line){.text = span(torn)}, &type),
                      JSONL_CUT_SHORT);
@@ -215,10 +218,29 @@ static void takes_back_a_bad_line_that_was_already_flushed(void **state) {
                                    "{\n  \"time0\": 1007,\n  \"type\": \"a\\nb\"\n}\n~~~~\n");
 }
 
+static void heads_a_block_by_the_keys_that_it_is_told(void **state) {
+    (void)state;
+    Line both = {.text = span("{\"type\":\"a\",\"time\":1,\"act\":\"sow\",\"when\":2000}")};
+    Line foreign = {.text = span("{\"type\":\"a\",\"time\":1}")};
+    assert_true(span_equals(record_type(&EVENTS, both.text), "a"));
+    assert_true(span_equals(record_type(&DIARY, both.text), "sow"));
+    assert_null(record_type(&DIARY, foreign.text).bytes);
+
+    Transcript transcript = {.keys = &DIARY, .markdown = open_sink()};
+    Span type;
+    assert_int_equal(transcript_add(&transcript, &both, &type), JSONL_VALID);
+    assert_true(span_equals(type, "sow"));
+    assert_int_equal(transcript_add(&transcript, &foreign, &type), JSONL_VALID);
+    assert_null(type.bytes);
+    const char *page = written();
+    assert_non_null(strstr(page, "\n### 1. sow — 1970-01-01T00:00:02.000Z\n"));
+    assert_non_null(strstr(page, "\n### 2. unknown — unknown time\n"));
+}
+
 static void reports_a_full_disk(void **state) {
     (void)state;
     sink_init(&sink, open("/dev/full", O_WRONLY));
-    Transcript transcript = {.copy = &sink};
+    Transcript transcript = {.keys = &EVENTS, .copy = &sink};
     Span type;
     transcript_add(&transcript, &(Line){.text = span("{}")}, &type);
     assert_int_equal(transcript_finish(&transcript), ENOSPC);
@@ -237,6 +259,7 @@ int main(void) {
         cmocka_unit_test(refuses_a_line_and_a_log_past_their_limits),
         cmocka_unit_test(reads_every_zstd_frame_and_notices_a_torn_one),
         cmocka_unit_test(takes_back_a_bad_line_that_was_already_flushed),
+        cmocka_unit_test(heads_a_block_by_the_keys_that_it_is_told),
         cmocka_unit_test(reports_a_full_disk),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

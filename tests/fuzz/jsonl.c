@@ -12,6 +12,12 @@ enum {
     CLIP_LIMIT = 5
 };
 
+// Those of the corpus's logs, and a set that takes other members of them for the type and the time.
+static const RecordKeys KEYS[] = {
+    {.type = {1, {"type"}}, .time = {2, {"time", "time0"}}},
+    {.type = {2, {"id", "data"}}, .time = {2, {"seq", "type"}}},
+};
+
 static Sink copy;
 static Sink markdown;
 
@@ -72,7 +78,7 @@ static bool open_by_first_byte(Source *source, const char *path, Span file) {
     }
 }
 
-static void check_file(Span file) {
+static void check_file(Span file, const RecordKeys *keys) {
     int fd = memfd_create("log", 0);
     require(write(fd, file.bytes, file.length) == (ssize_t)file.length);
     char path[32];
@@ -80,11 +86,14 @@ static void check_file(Span file) {
 
     Lines lines = {0};
     if (open_by_first_byte(&lines.source, path, file)) {
-        Transcript transcript = {.copy = open_sink(&copy), .markdown = open_sink(&markdown)};
+        Transcript transcript = {
+            .keys = keys, .copy = open_sink(&copy), .markdown = open_sink(&markdown)};
         Line line;
         Span type;
         while (lines.newlines < MAX_LINES && lines_next(&lines, &line)) {
             transcript_add(&transcript, &line, &type);
+            // A type that a reader would find is never missing from the heading.
+            require(type.bytes || !record_type(keys, line.text).bytes);
         }
         require(transcript_finish(&transcript) == 0);
         require((transcript.events == 0) == (copy.offset == 0));
@@ -101,6 +110,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Span input = {(const char *)data, size};
     check_line(input);
-    check_file(input);
+    check_file(input, &KEYS[size % 2]);
     return 0;
 }

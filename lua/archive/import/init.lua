@@ -4,7 +4,7 @@ local async = require("base.async")
 local clock = require("base.clock")
 local failure = require("base.failure")
 local fs = require("base.fs")
-local generations = require("hosts.dsh.generations")
+local hosts = require("hosts")
 local index = require("archive.index")
 local job = require("base.job")
 local staging = require("archive.import.staging")
@@ -19,7 +19,7 @@ local title = require("archive.title")
 ---@field replace? boolean
 ---@field dry_run? boolean
 ---@field salvage? boolean
----@field from_dsh? boolean
+---@field from_host? string also take the logs that this host has stored for the project
 ---@field watched? boolean someone follows its progress
 
 ---@class ImportResult
@@ -110,8 +110,11 @@ end
 local function conclude(project, input, options, outcome)
   local result = { path = input.path, session = input.archive and input.archive.id, warnings = {} }
   local ok, staged, why_not = failure.try(outcome.get, outcome)
-  if not (ok and staged) then
-    result.status, result.message = ok and "skipped" or "failed", why_not or staged.message
+  if not ok then
+    result.status, result.message = "failed", staged.message
+    return result
+  elseif not staged then
+    result.status, result.message = "skipped", why_not
     return result
   end
   result.status, result.events, result.dropped = "created", staged.events, staged.dropped
@@ -124,7 +127,9 @@ local function conclude(project, input, options, outcome)
     return result
   end
   local name, withheld = title.of(project, staged.clues)
-  result.warnings[#result.warnings + 1] = withheld and "listed without its title: " .. withheld
+  if withheld then
+    table.insert(result.warnings, "listed without its title: " .. withheld)
+  end
   staged.entry = index.entry(staged.archive.id, clock.date(input.header.started), name)
   staged.clues = {}
   return result, staged
@@ -139,7 +144,9 @@ local function publish(project, logs, results, options)
   local outcomes = job.run("archive.import.staging", "publish", project, logs, options)
   for position, result in ipairs(results) do
     local outcome = outcomes[position]
-    result.warnings[#result.warnings + 1] = outcome.rescued
+    if outcome.rescued then
+      table.insert(result.warnings, outcome.rescued)
+    end
     if outcome.problem then
       result.status, result.message = "failed", outcome.problem
       result.events, result.dropped = nil, nil
@@ -155,8 +162,9 @@ end
 ---@return ImportReport
 function import.run(project, paths, options, on_progress)
   options = tables.merge(options, { watched = on_progress ~= nil })
+  options.from_host = options.from_host or options.from_dsh and "dsh" or nil
   local inputs, missing =
-    job.run("archive.import.inputs", "gather", project, paths, options.from_dsh)
+    job.run("archive.import.inputs", "gather", project, paths, options.from_host)
   local report = { created = 0, skipped = 0, failed = 0, results = {}, missing = missing }
   local outcomes = start_staging(project, inputs, options)
   local logs, results = {}, {}
@@ -192,12 +200,8 @@ function import.outcomes(report)
   for _, result in ipairs(report.results) do
     if result.status ~= "failed" then
       local detail = result.message or text.count(result.events, "event")
-      lines[#lines + 1] = ("%s %s from %s: %s"):format(
-        result.status,
-        result.session,
-        result.path,
-        detail
-      )
+      local line = ("%s %s from %s: %s"):format(result.status, result.session, result.path, detail)
+      table.insert(lines, line)
     end
   end
   return lines
@@ -205,24 +209,28 @@ end
 
 ---One line for each thing that went wrong.
 ---@param report ImportReport
----@param from_dsh? boolean
+---@param from_host? string
 ---@return string[]
-function import.complaints(report, from_dsh)
+function import.complaints(report, from_host)
+  from_host = from_host == true and "dsh" or from_host
   local lines = {}
   for _, path in ipairs(report.missing) do
-    lines[#lines + 1] = path .. ": no such file or folder"
+    table.insert(lines, path .. ": no such file or folder")
   end
   for _, result in ipairs(report.results) do
     for _, warning in ipairs(result.warnings) do
-      lines[#lines + 1] = ("%s: warning: %s"):format(result.path, warning)
+      table.insert(lines, ("%s: warning: %s"):format(result.path, warning))
     end
-    lines[#lines + 1] = result.status == "failed" and ("%s: %s"):format(result.path, result.message)
-      or nil
+    if result.status == "failed" then
+      table.insert(lines, ("%s: %s"):format(result.path, result.message))
+    end
   end
   if #report.results == 0 then
-    local hint = from_dsh and "none in " .. generations.root() .. " ran in this project"
-      or "give .zip, .jsonl or .jsonl.zstd files, or their folder"
-    lines[#lines + 1] = "no session logs found; " .. hint
+    local hint = "give .zip, .jsonl or .jsonl.zstd files, or their folder"
+    if from_host then
+      hint = ("none in %s ran in this project"):format(hosts.named(from_host).store.root())
+    end
+    table.insert(lines, "no session logs found; " .. hint)
   end
   return lines
 end

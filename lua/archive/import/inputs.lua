@@ -2,9 +2,9 @@
 local failure = require("base.failure")
 local filepath = require("base.filepath")
 local fs = require("base.fs")
-local generations = require("hosts.dsh.generations")
-local header = require("archive.header")
+local hosts = require("hosts")
 local jsonl = require("core.jsonl")
+local log = require("hosts.log")
 local store = require("archive.store")
 local superseded = require("archive.import.superseded")
 local tables = require("base.tables")
@@ -27,14 +27,22 @@ local UTF16_MARKS = tables.set({ "\xFF\xFE", "\xFE\xFF" })
 ---@return string entry
 local function log_in_zip(path)
   local names = failure.check(jsonl.entries(path))
-  local problem = "the zip has no session.jsonl or session.v<N>.jsonl at its root"
-  if names[1] then
-    problem = problem .. "; its first entry is " .. text.quote(text.ellipsize(names[1], 100))
-  end
   local plain = tables.map(names, function(name)
     return name:match("^.*%.jsonl$")
   end)
-  return (failure.check(generations.newest(plain)[1], problem))
+  local hints = {}
+  for _, host_store in ipairs(hosts.abilities(hosts.all(), "store")) do
+    local newest = host_store.newest(plain)[1]
+    if newest then
+      return newest
+    end
+    table.insert(hints, host_store.name_hint)
+  end
+  local problem = ("the zip has no %s at its root"):format(table.concat(hints, " or "))
+  if names[1] then
+    problem = problem .. "; its first entry is " .. text.quote(text.ellipsize(names[1], 100))
+  end
+  error(failure.new("failure", problem))
 end
 
 ---@param path string
@@ -52,8 +60,10 @@ local function identify(project, input)
   local magic = first_bytes(input.path)
   failure.check(not UTF16_MARKS[magic:sub(1, 2)], "the file is UTF-16; save it as UTF-8")
   input.format = FORMATS_BY_MAGIC[magic] or "plain"
-  input.entry = input.format == "zip" and log_in_zip(input.path) or nil
-  input.header = header.read(input)
+  if input.format == "zip" then
+    input.entry = log_in_zip(input.path)
+  end
+  input.header = log.header(input)
   input.archive = store.locate(project, input.header.id)
 end
 
@@ -63,36 +73,43 @@ end
 local function examine(project, path)
   local input = { path = path }
   local ok, problem = failure.try(identify, project, input)
-  input.problem = not ok and problem.message or nil
+  if not ok then
+    input.problem = problem.message
+  end
   return input
 end
 
----@param folder string
----@return string[] paths
-local function logs_in_folder(folder)
-  local prefix = folder == "." and "" or folder:gsub("/?$", "/", 1)
-  return tables.map(fs.list(folder), function(name)
+---@param path string
+---@return string[] paths the logs in a folder that can be listed, else the path itself
+local function logs_at(path)
+  if not (fs.kind(path) == "directory" and uv.fs_access(path, "R")) then
+    return { path }
+  end
+  local logs, prefix = {}, path == "." and "" or path:gsub("/?$", "/", 1)
+  for _, name in ipairs(fs.list(path)) do
     local lower = name:lower()
     local is_log = lower:find("%.zip$") or lower:find("%.jsonl$") or lower:find("%.jsonl%.zstd$")
-    return is_log and fs.kind(prefix .. name) ~= "directory" and prefix .. name or nil
-  end)
+    if is_log and fs.kind(prefix .. name) ~= "directory" then
+      table.insert(logs, prefix .. name)
+    end
+  end
+  return logs
 end
 
----Two projects can share the name of DSH's folder for them, so the header decides; the name only
----tells whose an unreadable log is.
+---The header decides whose a log is. Its place in the store only tells that of an unreadable one.
 ---@param project Project
+---@param host_store LogStore
 ---@return ImportInput[]
-local function stored_by_dsh(project)
+local function stored_for(project, host_store)
   local found = {}
-  local own_prefix = "-" .. project.root:gsub("/", "-") .. "-"
-  for _, log in ipairs(generations.stored()) do
-    local input = examine(project, log.path)
+  for _, stored in ipairs(host_store.stored()) do
+    local input = examine(project, stored.path)
     if input.header then
       local cwd = input.header.cwd
       if cwd and filepath.within(uv.fs_realpath(cwd) or cwd, project.root) then
         table.insert(found, input)
       end
-    elseif text.starts_with(log.group, own_prefix) then
+    elseif host_store.is_filed_under(stored, project.root) then
       table.insert(found, input)
     end
   end
@@ -101,25 +118,26 @@ end
 
 ---@param project Project
 ---@param paths string[] files and folders
----@param from_dsh? boolean
+---@param from_host? string
 ---@return ImportInput[] inputs in sorted order, each file once
 ---@return string[] missing
-function inputs.gather(project, paths, from_dsh)
-  local by_real_path, missing = {}, {}
-  ---@param input ImportInput
-  local function add(input)
-    by_real_path[uv.fs_realpath(input.path) or input.path] = input
-  end
+function inputs.gather(project, paths, from_host)
+  local found, missing = {}, {}
   for _, path in ipairs(paths) do
-    local kind = fs.kind(path)
-    missing[#missing + 1] = not kind and path or nil
-    local can_list = kind == "directory" and uv.fs_access(path, "R")
-    for _, file in ipairs(can_list and logs_in_folder(path) or { kind and path }) do
-      add(examine(project, file))
+    if fs.kind(path) then
+      for _, file in ipairs(logs_at(path)) do
+        table.insert(found, examine(project, file))
+      end
+    else
+      table.insert(missing, path)
     end
   end
-  for _, input in ipairs(from_dsh and stored_by_dsh(project) or {}) do
-    add(input)
+  if from_host then
+    tables.extend(found, stored_for(project, hosts.named(from_host).store))
+  end
+  local by_real_path = {}
+  for _, input in ipairs(found) do
+    by_real_path[uv.fs_realpath(input.path) or input.path] = input
   end
   local sorted = tables.map(tables.sorted_keys(by_real_path), function(real_path)
     return by_real_path[real_path]

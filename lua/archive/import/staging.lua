@@ -79,7 +79,7 @@ function staging.stage(project, input, options)
           and draft.create(archive.markdown, transcript.head(input.header))
         or nil
     end
-    return transcript.write(input, {
+    return transcript.write(input, input.header, {
       copy = staged.jsonl,
       markdown = staged.markdown,
       on_damage = damage_handler(staged, options.salvage),

@@ -3,29 +3,37 @@
 local failure = require("base.failure")
 local filepath = require("base.filepath")
 local fs = require("base.fs")
-local generations = require("hosts.dsh.generations")
+local hosts = require("hosts")
 local jsonl = require("core.jsonl")
 local uv = require("luv")
 
 local superseded = {}
 
----@param input ImportInput
----@return number?
-local function named_generation(input)
-  return generations.of(input.entry or filepath.name(input.path))
+---@param name string a file's
+---@return number? generation
+---@return LogStore? store of the host that gives its logs such names
+local function generation_named(name)
+  for _, store in ipairs(hosts.abilities(hosts.all(), "store")) do
+    local generation = store.generation(name)
+    if generation then
+      return generation, store
+    end
+  end
+  return nil
 end
 
 ---A copy may have been renamed, so its header counts as well as its name.
 ---@param input ImportInput
 ---@return number
 local function generation_of(input)
-  return math.max(input.header and input.header.version or 0, named_generation(input) or 0)
+  local named = generation_named(input.entry or filepath.name(input.path))
+  return math.max(input.header and input.header.version or 0, named or 0)
 end
 
 ---@param input ImportInput
----@return string? folder its real path, if the file still has the name that DSH gave it
+---@return string? folder its real path, if the file still has the name that its host gave it
 local function session_folder(input)
-  if generations.of(filepath.name(input.path)) then
+  if generation_named(filepath.name(input.path)) then
     return uv.fs_realpath(input.path:match("^.*/") or ".")
   end
   return nil
@@ -49,7 +57,7 @@ local function is_later(input, rival)
   if generation_of(input) ~= generation_of(rival) then
     return generation_of(input) > generation_of(rival)
   end
-  -- Someone has unpacked a log beside itself, and DSH may since have added to either.
+  -- Someone has unpacked a log beside itself, and the host may since have added to either.
   local folder = session_folder(input)
   return folder ~= nil
     and folder == session_folder(rival)
@@ -84,8 +92,9 @@ end
 ---@return string? name of a higher generation in its folder
 function superseded.newer_sibling(input)
   local folder = session_folder(input)
-  local newest = folder and generations.newest(fs.list(folder))[1]
-  if newest and generations.of(newest) > generation_of(input) then
+  local _, store = generation_named(filepath.name(input.path))
+  local newest = folder and store and store.newest(fs.list(folder))[1]
+  if newest and generation_named(newest) > generation_of(input) then
     return newest
   end
   return nil

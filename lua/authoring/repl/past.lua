@@ -4,10 +4,8 @@ local clock = require("base.clock")
 local contract = require("script.contract")
 local decisions = require("policy.decisions")
 local failure = require("base.failure")
-local hosts = require("hosts")
 local index = require("archive.index")
-local json = require("base.json")
-local jsonl = require("core.jsonl")
+local log = require("hosts.log")
 local tables = require("base.tables")
 local text = require("base.text")
 
@@ -19,8 +17,6 @@ local text = require("base.text")
 ---@field archives integer in the project
 
 local past = {}
-
-local TYPES = tables.extend({ "request/context" }, hosts.message_types())
 
 ---The facts that each decision would have had at the session's end, with no pass before.
 ---@type table<string, fun(session: PastSession): table>
@@ -52,28 +48,18 @@ local FACTS = {
   end,
 }
 
----@param usage any as an assistant's message records it
----@return integer?
-local function tokens_in(usage)
-  local sum = 0
-  for _, key in ipairs({ "inputTokens", "cacheReadTokens", "cacheWriteTokens" }) do
-    sum = sum + (type(usage) == "table" and math.type(usage[key]) == "integer" and usage[key] or 0)
-  end
-  return sum > 0 and sum or nil
-end
-
 ---@param archive Archive
 ---@return PastSession
 local function read(archive)
   local session = { said = { user = {}, assistant = {} }, usage = {}, elapsed_ms = 0 }
-  local reader <close> = failure.check(jsonl.open(archive.jsonl, { types = TYPES }))
+  local reader <close> = failure.check(log.open(archive.jsonl, { with_usage = true }))
   local began
-  for line in reader.next, reader do
-    local event = json.decode(line)
-    local data = type(event) == "table" and type(event.data) == "table" and event.data or {}
-    local message = hosts.message(event)
-    session.window = data.contextWindow or session.window
-    session.usage[#session.usage + 1] = tokens_in(data.usage)
+  for entry in reader.next, reader do
+    local message, usage = entry.message, entry.usage or {}
+    session.window = usage.window or session.window
+    if usage.tokens then
+      table.insert(session.usage, usage.tokens)
+    end
     if message and session.said[message.role] and not text.is_blank(message.text) then
       table.insert(session.said[message.role], message.text)
       began = began or message.time

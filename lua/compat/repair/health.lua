@@ -1,11 +1,11 @@
 -- What `doctor` finds in DSH's stored logs.
 local digest = require("core.digest")
-local generations = require("hosts.dsh.generations")
 local json = require("base.json")
 local plan = require("compat.repair.plan")
 local repair = require("compat.repair")
 local stat = require("core.stat")
 local state = require("place.state")
+local store = require("hosts.dsh.generations")
 local tables = require("base.tables")
 local text = require("base.text")
 local user = require("place.user")
@@ -15,7 +15,7 @@ local NAMED_KINDS = 5
 ---A home can hold thousands of logs, so each one's plan is remembered by the file's version.
 ---@return RepairResult[]
 local function survey()
-  local home = digest.sha256(generations.root()):sub(1, 24)
+  local home = digest.sha256(store.root()):sub(1, 24)
   local cache = ("%s/dsh-logs/%s.json"):format(user.cache_dir(), home)
   local known, current = state.read(cache) or {}, json.object({})
   local results = repair.survey(function(log)
@@ -45,7 +45,7 @@ local function spoilt_by_us(results)
   return {
     problem = ("Watchkeep 1.0.0 left messages in %s under %s that DSH 0.1.5 and later refuse to open"):format(
       text.count(count, "session log"),
-      generations.root()
+      store.root()
     ),
     remedy = "Stop DSH, then run: watchkeep repair",
   }

@@ -2,10 +2,10 @@
 local backups = require("compat.repair.backups")
 local failure = require("base.failure")
 local fs = require("base.fs")
-local generations = require("hosts.dsh.generations")
-local hosts = require("compat.repair.hosts")
 local mend = require("compat.repair.mend")
 local plan = require("compat.repair.plan")
+local running = require("hosts.dsh.running")
+local store = require("hosts.dsh.generations")
 local uv = require("luv")
 
 ---@class RepairResult: LogPlan
@@ -13,6 +13,14 @@ local uv = require("luv")
 ---@field status "pending"|"repaired"|"unchanged"|"failed"
 ---@field message? string why it failed
 ---@field backup? string
+
+---@alias RepairCounts { pending: integer, repaired: integer, unchanged: integer, failed: integer }
+
+---@class RepairReport
+---@field results RepairResult[]
+---@field counts RepairCounts
+---@field store string the folder of DSH's logs
+---@field backups string the folder of their copies
 
 local repair = {}
 
@@ -37,7 +45,7 @@ local function unreadable_folders()
       end
     end
   end
-  visit(generations.root(), 2)
+  visit(store.root(), 2)
   return results
 end
 
@@ -46,7 +54,7 @@ end
 ---@return RepairResult[]
 function repair.survey(plan_of)
   local results, seen = unreadable_folders(), {}
-  for _, log in ipairs(generations.stored()) do
+  for _, log in ipairs(store.stored()) do
     local real_path = uv.fs_realpath(log.path) or log.path
     if not seen[real_path] then
       seen[real_path] = true
@@ -68,7 +76,7 @@ end
 ---@param results RepairResult[]
 ---@param on_progress fun(log: StoredLog)
 function repair.apply(results, on_progress)
-  hosts.refuse_if_running()
+  running.refuse_if_any()
   local _ <close> = backups.take()
   for _, result in ipairs(results) do
     mend.remove_drafts(result.log)
@@ -85,13 +93,33 @@ function repair.apply(results, on_progress)
 end
 
 ---@param results RepairResult[]
----@return { pending: integer, repaired: integer, unchanged: integer, failed: integer }
+---@return RepairCounts
 function repair.count(results)
   local counts = { pending = 0, repaired = 0, unchanged = 0, failed = 0 }
   for _, result in ipairs(results) do
     counts[result.status] = counts[result.status] + 1
   end
   return counts
+end
+
+---Throws while DSH is running.
+---@param consent fun(report: RepairReport): boolean asked once, if there is any log at all
+---@param on_progress fun(log: StoredLog)
+---@return RepairReport
+function repair.run(consent, on_progress)
+  running.refuse_if_any()
+  local results = repair.survey()
+  local report = {
+    results = results,
+    counts = repair.count(results),
+    store = store.root(),
+    backups = backups.folder(),
+  }
+  if #results > 0 and consent(report) then
+    repair.apply(results, on_progress)
+    report.counts = repair.count(results)
+  end
+  return report
 end
 
 return repair

@@ -1,8 +1,7 @@
 -- Reads a stored log through, to learn what stands in the way of its migration.
 local failure = require("base.failure")
-local header = require("archive.header")
-local jsonl = require("core.jsonl")
-local sources = require("compat.repair.sources")
+local read_header = require("hosts.log").header
+local sources = require("hosts.dsh.sources")
 local tables = require("base.tables")
 
 ---@class LogPlan
@@ -16,12 +15,11 @@ local plan = {}
 ---@return LogPlan
 function plan.of(log)
   local safe = sources.FIRST_SAFE_FORMAT
-  if log.generation >= safe or (header.read(log).version or 0) >= safe then
+  if log.generation >= safe or (read_header(log).version or 0) >= safe then
     return { spoilt = 0, foreign = {} }
   end
   local spoilt, foreign = 0, {}
-  local options = { format = log.format, types = sources.EVENT_TYPES }
-  local reader <close> = failure.check(jsonl.open(log.path, options))
+  local reader <close> = failure.check(sources.open(log))
   reader:transcribe({
     on_line = function(line, event_type)
       for _, source in ipairs(sources.refused_in(line, event_type)) do

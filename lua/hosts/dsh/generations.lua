@@ -2,6 +2,7 @@
 -- format it leaves the old log beside the new one, and goes on in the highest generation alone.
 local dsh_home = require("hosts.dsh.home")
 local fs = require("base.fs")
+local text = require("base.text")
 
 ---@class StoredLog: LogSource
 ---@field format "plain"|"zstd"
@@ -9,11 +10,13 @@ local fs = require("base.fs")
 ---@field session string the name of its own folder
 ---@field generation number
 
-local generations = {}
+local store = {}
+
+store.name_hint = "session.jsonl or session.v<N>.jsonl"
 
 ---@param name string such as session.jsonl or session.v3.jsonl.zstd
 ---@return number? generation nil if DSH gives no log that name
-function generations.of(name)
+function store.generation(name)
   local plain = name:lower():gsub("%.zstd$", "")
   if plain == "session.jsonl" then
     return 0
@@ -23,10 +26,10 @@ end
 
 ---@param names string[]
 ---@return string[] names of the highest generation, which can be there both plain and compressed
-function generations.newest(names)
+function store.newest(names)
   local newest, highest = {}, 0
   for _, name in ipairs(names) do
-    local generation = generations.of(name) or -1
+    local generation = store.generation(name) or -1
     if generation > highest then
       newest, highest = {}, generation
     end
@@ -38,24 +41,24 @@ function generations.newest(names)
 end
 
 ---@return string
-function generations.root()
+function store.root()
   return dsh_home.folder() .. "/sessions"
 end
 
 ---The newest logs of every project. Forks and subagents have folders like any other session.
 ---@return StoredLog[]
-function generations.stored()
-  local logs, root = {}, generations.root()
+function store.stored()
+  local logs, root = {}, store.root()
   for _, group in ipairs(fs.list(root)) do
     for _, session in ipairs(fs.list(root .. "/" .. group)) do
       local folder = ("%s/%s/%s"):format(root, group, session)
-      for _, name in ipairs(generations.newest(fs.list(folder))) do
+      for _, name in ipairs(store.newest(fs.list(folder))) do
         table.insert(logs, {
           path = folder .. "/" .. name,
           format = name:lower():find("%.zstd$") and "zstd" or "plain",
           group = group,
           session = session,
-          generation = generations.of(name),
+          generation = store.generation(name),
         })
       end
     end
@@ -63,4 +66,12 @@ function generations.stored()
   return logs
 end
 
-return generations
+---The folder of a project's subfolder counts too, and two projects can share a folder's name.
+---@param log StoredLog
+---@param root string a project's
+---@return boolean
+function store.is_filed_under(log, root)
+  return text.starts_with(log.group, "-" .. root:gsub("/", "-") .. "-")
+end
+
+return store

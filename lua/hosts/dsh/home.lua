@@ -10,4 +10,13 @@ function home.folder()
   return filepath.expand_home(named:find("%S") and named or "~/.dsh")
 end
 
+---@return HomeFiles
+function home.files()
+  return {
+    folder = home.folder(),
+    host_writes = { "sessions", "storages", "attachments", "profiles", ".anonymous-user-id" },
+    people_write = { "AGENTS.md", "skills", ".agent-presets", "cordis.patch.yml" },
+  }
+end
+
 return home

@@ -1,11 +1,27 @@
 -- DeepSeek Harness.
+local header = require("hosts.dsh.header")
+local home = require("hosts.dsh.home")
 local records = require("hosts.dsh.records")
+local store = require("hosts.dsh.generations")
 
 ---@type Host
 return {
-  message_types = records.MESSAGE_TYPES,
+  name = "dsh",
+  label = "DSH",
+  recognise = header.recognise,
+  header_hint = header.HINT,
+  read_header = header.read,
+  keys = records.KEYS,
+  record_types = records.TYPES,
   message = records.message,
   calls = records.inner_calls,
+  title = records.title,
+  usage = records.usage,
+  store = store,
+  home_files = home.files,
+  holds_every_record = function(old, new)
+    return require("hosts.dsh.comparison").holds_every_event(old, new)
+  end,
   connect = function(client)
     return require("hosts.dsh.live")(client)
   end,

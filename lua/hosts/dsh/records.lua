@@ -1,5 +1,6 @@
 -- Decodes the events of DSH's logs, in each of its formats.
-local earlier_handoff = require("hosts.dsh.earlier_handoff")
+local content = require("hosts.content")
+local earlier_handoff = require("hosts.earlier_handoff")
 local message = require("hosts.message")
 local tables = require("base.tables")
 local tools = require("hosts.dsh.tools")
@@ -14,28 +15,19 @@ local ROLES =
   { ["user/message"] = "user", ["assistant/message"] = "assistant", ["tool/result"] = "tool" }
 records.MESSAGE_TYPES = tables.sorted_keys(ROLES)
 
+---A packed row of stream chunks has the time of its first.
+records.KEYS = { type = { "type" }, time = { "time", "time0" } }
+
+records.TYPES = {
+  message = records.MESSAGE_TYPES,
+  prompt = { "user/message" },
+  title = { "session/title" },
+  usage = { "request/context" },
+}
+
 local INNER_CALLS = tables.set({ "tool/code-dispatch", "tool/ptc-dispatch" })
 
 local table_or_empty = message.table_or_empty
-
----@param content any a string or a list of blocks
----@param texts string[]
----@param calls ToolCall[]
-local function gather(content, texts, calls)
-  if type(content) == "string" then
-    table.insert(texts, content)
-  end
-  for _, item in ipairs(table_or_empty(content)) do
-    local block = table_or_empty(item)
-    if block.type == "text" and type(block.text) == "string" then
-      table.insert(texts, block.text)
-    elseif block.type == "tool-result" then
-      gather(block.content, texts, calls)
-    elseif block.type == "tool-call" and type(block.name) == "string" then
-      table.insert(calls, tools.call(block.name, block.arguments))
-    end
-  end
-end
 
 ---Who made a message. DSH's formats spell that as kind X, as plugin X, or as kind `plugin:X`.
 ---@param source any
@@ -50,23 +42,17 @@ function records.producer(source)
 end
 
 ---People, plugins and handoffs all speak in the user's role.
----@param event table
----@param source table
----@param said string
----@param calls ToolCall[]
----@return Message?
-local function user_message(event, source, said, calls)
-  if records.producer(source) == records.HANDOFF_KIND or earlier_handoff.is_one(said) then
-    local handoff = message.new("handoff", said, calls, event)
-    if handoff then
-      handoff.lineage = source
-      handoff.language = earlier_handoff.language(said)
-    end
-    return handoff
-  elseif source.kind == "user" then
-    return message.new("user", said, calls, event)
+---@param said Message
+---@param source any
+---@return Message? nil if it is a plugin's
+local function attribute(said, source)
+  source = table_or_empty(source)
+  if records.producer(source) == records.HANDOFF_KIND or earlier_handoff.is_one(said.text) then
+    said.role, said.lineage, said.language = "handoff", source, earlier_handoff.language(said.text)
+  elseif source.kind ~= "user" then
+    return nil
   end
-  return nil
+  return said
 end
 
 ---@param event table
@@ -81,13 +67,12 @@ function records.message(event)
   if role ~= "user" then
     body = table_or_empty(body.message)
   end
-  local texts, calls = {}, {}
-  gather(body.content, texts, calls)
-  local said = table.concat(texts, "\n")
-  if role == "user" then
-    return user_message(event, table_or_empty(body.source), said, calls)
+  local texts, calls = content.read(body.content, tools)
+  local said = message.new(role, table.concat(texts, "\n"), calls, event)
+  if said and role == "user" then
+    return attribute(said, body.source)
   end
-  return message.new(role, said, calls, event)
+  return said
 end
 
 ---In Code Mode no message names the tools that are called: a program does.
@@ -96,9 +81,35 @@ end
 function records.inner_calls(event)
   local call = table_or_empty(event.data)
   if INNER_CALLS[event.type] and type(call.name) == "string" then
-    return { tools.call(call.name, call.arguments) }
+    return { content.call(call, tools) }
   end
   return nil
+end
+
+---@param event table
+---@return string?
+function records.title(event)
+  local title = table_or_empty(event.data).title
+  if event.type == "session/title" and type(title) == "string" then
+    return title
+  end
+  return nil
+end
+
+---@param event table
+---@return RequestSize
+function records.usage(event)
+  local data, tokens = table_or_empty(event.data), nil
+  local usage, sum = table_or_empty(data.usage), 0
+  for _, key in ipairs({ "inputTokens", "cacheReadTokens", "cacheWriteTokens" }) do
+    if math.type(usage[key]) == "integer" then
+      sum = sum + usage[key]
+    end
+  end
+  if sum > 0 then
+    tokens = sum
+  end
+  return { tokens = tokens, window = data.contextWindow }
 end
 
 return records

@@ -1,32 +1,47 @@
--- The pi harness, whose logs an earlier plugin archived. They are only ever read.
+-- The pi harness, whose logs an earlier plugin archived. They are only ever read. DSH recognises
+-- them too, and lends them its keys and its label.
+local content = require("hosts.content")
+local earlier_handoff = require("hosts.earlier_handoff")
+local jsonl = require("core.jsonl")
 local message = require("hosts.message")
 
 local ROLES = { user = "user", assistant = "assistant", toolResult = "tool" }
 
-local table_or_empty = message.table_or_empty
+---@type table<string, ToolKind>
+local TOOLS = {
+  read = "read",
+  write = "write",
+  edit = "write",
+  str_replace_editor = "write",
+  apply_patch = "write",
+  bash = "shell",
+}
 
 ---@param record table
 ---@return Message?
 local function decode(record)
-  local body = table_or_empty(record.message)
-  if record.type ~= "message" or not ROLES[body.role] then
+  local body = message.table_or_empty(record.message)
+  local role = ROLES[body.role]
+  if record.type ~= "message" or not role then
     return nil
   end
-  local texts, calls = {}, {}
-  if type(body.content) == "string" then
-    table.insert(texts, body.content)
+  local texts, calls = content.read(body.content, TOOLS)
+  local decoded = message.new(role, table.concat(texts), calls, record)
+  if decoded and role == "user" and earlier_handoff.is_one(decoded.text) then
+    decoded.role, decoded.language = "handoff", earlier_handoff.language(decoded.text)
   end
-  for _, item in ipairs(table_or_empty(body.content)) do
-    local block = table_or_empty(item)
-    if block.type == "text" and type(block.text) == "string" then
-      table.insert(texts, block.text)
-    elseif block.type == "toolCall" and type(block.name) == "string" then
-      local arguments = table_or_empty(block.arguments)
-      table.insert(calls, { name = block.name, kind = "other", arguments = arguments, paths = {} })
-    end
-  end
-  return message.new(ROLES[body.role], table.concat(texts), calls, record)
+  return decoded
 end
 
 ---@type Host
-return { message_types = { "message" }, message = decode }
+return {
+  name = "pi",
+  recognise = function(line)
+    return jsonl.pick(line, "type") == '"session"'
+  end,
+  read_header = function(field)
+    return { id = field("id"), started = field("timestamp"), cwd = field("cwd") }
+  end,
+  record_types = { message = { "message" }, prompt = { "message" } },
+  message = decode,
+}

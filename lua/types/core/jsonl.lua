@@ -3,8 +3,14 @@
 ---Streams JSON Lines as bytes. Reading blocks: use it from a background job or a command.
 local jsonl = {}
 
+---The top-level keys under which a log's records keep what the reader extracts.
+---@class JsonlKeys
+---@field type string[] of a string
+---@field time? string[] of epoch milliseconds, for the heading of a record's block
+
 ---@class JsonlOptions
----@field types? string[] yield only lines whose top-level `type` is one of these
+---@field keys? JsonlKeys without them, no line has a type or a time
+---@field types? string[] yield only lines whose type is one of these
 ---@field offset? integer the byte of a plain file to start at, from an earlier `position()`
 ---@field line? integer the line count that came with `offset`
 ---@field clip? integer shorten each string inside a yielded line to about this many bytes
@@ -23,7 +29,7 @@ local JsonlReader = {}
 ---
 ---    for line, kind, number, offset in reader.next, reader do ... end
 ---@return string? line nil at the end
----@return string? kind its `type`
+---@return string? kind its type
 ---@return integer number its line number, from 1
 ---@return integer offset the byte at which it starts
 function JsonlReader:next() end
@@ -53,7 +59,7 @@ function JsonlReader:transcribe(transcription) end
 
 function JsonlReader:close() end
 
----    local reader <close>, problem = jsonl.open(path, { types = { "user/message" } })
+---    local reader <close>, problem = jsonl.open(path, { keys = keys, types = types })
 ---@param path string a regular file
 ---@param options? JsonlOptions
 ---@return JsonlReader? reader
@@ -67,7 +73,7 @@ function jsonl.open(path, options) end
 ---@return string? message
 function jsonl.entries(path) end
 
----Cuts one value out of an object's text without decoding the rest: `pick(line, "data", "message")`.
+---Cuts one value out of an object's text without decoding the rest: `pick(line, "outer", "inner")`.
 ---@param text string
 ---@param ... string keys, outermost first
 ---@return string? json

@@ -1,4 +1,5 @@
 local jsonl = require("core.jsonl")
+local tables = require("base.tables")
 
 describe("the JSONL reader", function()
   local path
@@ -9,6 +10,7 @@ describe("the JSONL reader", function()
   end
 
   local function read(options)
+    options = tables.merge({ keys = { type = { "type" } } }, options or {})
     local reader <close> = assert(jsonl.open(path, options))
     local lines = {}
     for line, kind, number, offset in reader.next, reader do
@@ -32,6 +34,16 @@ describe("the JSONL reader", function()
       { '{"seq":1, "type" : "a"}', "a", 5, 54 },
     }, (read({ types = { "a", "c" } })))
     assert.equal(4, #read())
+  end)
+
+  it("finds a line's type under the keys that it is told, and under no other", function()
+    append('{"type":"sow","act":"reap"}\n{"type":"reap","what":"sow"}\n{"type":"sow"}\n')
+    assert.same(
+      { { '{"type":"reap","what":"sow"}', "sow", 2, 28 } },
+      (read({ keys = { type = { "what", "act" } }, types = { "sow" } }))
+    )
+    local untold <close> = assert(jsonl.open(path))
+    assert.same({ '{"type":"sow","act":"reap"}', nil, 1, 0 }, { untold:next() })
   end)
 
   it("sees each line once when it resumes after every byte of a growing file", function()
