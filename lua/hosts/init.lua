@@ -19,7 +19,7 @@ local tables = require("base.tables")
 ---@field holds_every_record? fun(old: JsonlReader, new: JsonlReader): boolean of two logs of one session
 ---@field store? LogStore
 ---@field home_files? fun(): HomeFiles
----@field connect? fun(client: Client): LiveHost
+---@field connect? fun(client: Client, introduction: table): LiveHost
 
 ---@alias RecordPurpose "message"|"prompt"|"title"|"usage" a prompt is a message that can be a person's
 

@@ -22,7 +22,7 @@ return {
   holds_every_record = function(old, new)
     return require("hosts.dsh.comparison").holds_every_event(old, new)
   end,
-  connect = function(client)
-    return require("hosts.dsh.live")(client)
+  connect = function(client, introduction)
+    return require("hosts.dsh.live")(client, introduction)
   end,
 }
