@@ -5,6 +5,16 @@ local uv = require("luv")
 
 local async = {}
 
+---@type table<thread, Future[]> what keeps each task from having begun; shared with those it starts
+local holds_of = setmetatable({}, { __mode = "k" })
+
+---For a `<close>` variable: calls `action` when its block is left, by an error too.
+---@param action fun()
+---@return table
+function async.finally(action)
+  return setmetatable({}, { __close = action })
+end
+
 ---Inside a task: calls `start`, and waits until it calls `resume`. Later calls are ignored.
 ---@async
 ---@param start fun(resume: fun(...))
@@ -119,8 +129,9 @@ end
 ---@param action async fun(...): ...
 ---@return Future
 function async.start(action, ...)
-  local future = async.future()
+  local future, holds = async.future(), holds_of[coroutine.running()]
   coroutine.wrap(function(...)
+    holds_of[coroutine.running()] = holds
     future:settle(failure.try(action, ...))
   end)(...)
   return future
@@ -136,6 +147,34 @@ function async.spawn(action, ...)
       log.warn("%s", problem)
     end
   end, ...)
+end
+
+---Like `spawn`, but returns only once the task has begun: it and the tasks that it has started have
+---ended, or have come to a wait outside `async.hold`. So tasks can be begun strictly in order.
+---@async
+---@param action async fun(...)
+---@return Future finished
+function async.begin(action, ...)
+  local holds = {}
+  local finished = async.spawn(function(...)
+    holds_of[coroutine.running()] = holds
+    action(...)
+  end, ...)
+  for _, hold in ipairs(holds) do
+    hold:wait()
+    async.sleep(0) -- the task goes on first, and may add another
+  end
+  return finished
+end
+
+---For a `<close>` variable: waits in its block keep `async.begin` from returning.
+---@return table
+function async.hold()
+  local hold = async.future()
+  table.insert(holds_of[coroutine.running()] or {}, hold)
+  return async.finally(function()
+    hold:settle(true)
+  end)
 end
 
 ---Outside any task: runs the event loop until `action` ends, and returns its results.

@@ -1,5 +1,6 @@
 -- Jobs keep slow, blocking work (syncs, lock waits, imports) off the loop that answers checks.
 -- A job runs in a fresh Lua state: it shares nothing with its caller but plain data.
+local Slots = require("base.slots")
 local async = require("base.async")
 local failure = require("base.failure")
 local marshal = require("core.marshal")
@@ -10,6 +11,10 @@ local job = {}
 
 local RELEASE_AFTER_MS = 1000 -- jobs come in runs, and the next would only fetch the pages again
 
+-- Each running job has a thread. One project's share leaves room beside an import.
+local THREADS, THREADS_PER_LANE = 16, 6
+
+local threads = Slots.new(THREADS, THREADS_PER_LANE)
 local release_due = false
 
 ---The allocator keeps what jobs have freed, so the engine would stay as large as at its busiest.
@@ -23,38 +28,58 @@ local function release_memory_soon()
   end
 end
 
----Calls `require(module)[name](...)` on a new thread.
----@param module string
----@param name string
----@return Future
-function job.start(module, name, ...)
-  local future = async.future()
-  local request = marshal.encode({ module = module, name = name, arguments = table.pack(...) })
-  failure.check(thread.start("base.job_entry", request, function(ok, output)
-    release_memory_soon()
-    if not ok then
-      return future:settle(false, failure.new("bug", output))
-    end
-    local outcome = marshal.decode(output)
-    if outcome[1] then
-      future:settle(table.unpack(outcome, 1, outcome.n))
-    else
-      future:settle(false, failure.new(outcome[2].kind, outcome[2].message))
-    end
-  end))
-  return future
+---@async
+---@param request string
+---@return boolean ok
+---@return string output
+local function run_on_thread(request)
+  return async.await(function(resume)
+    failure.check(thread.start("base.job_entry", request, resume))
+  end)
 end
 
----Returns the job's results or throws its failure. Outside a task there is no loop to keep free,
----so the function is simply called.
+---Outside a task there is no loop to keep free, so the function is simply called. The same goes
+---inside a job, which therefore never waits for a thread.
+---@param lane string
+---@param module string
+---@param name string
+---@return any ...
+local function run_in(lane, module, name, ...)
+  if not coroutine.isyieldable() then
+    return require(module)[name](...)
+  end
+  local request = marshal.encode({ module = module, name = name, arguments = table.pack(...) })
+  ---@diagnostic disable-next-line: await-in-sync
+  local ok, output = threads:run(lane, run_on_thread, request)
+  release_memory_soon()
+  if not ok then
+    error(failure.new("bug", output))
+  end
+  local outcome = marshal.decode(output)
+  if not outcome[1] then
+    error(failure.new(outcome[2].kind, outcome[2].message))
+  end
+  return table.unpack(outcome, 2, outcome.n)
+end
+
+---Calls `require(module)[name](...)` on a thread, and returns its results or throws its failure.
+---Jobs whose first argument is a project queue by project, so one that may wait for a lock must
+---take its project first. The others queue by module.
 ---@param module string
 ---@param name string
 ---@return any ...
 function job.run(module, name, ...)
-  if coroutine.isyieldable() then
-    return job.start(module, name, ...):get()
-  end
-  return require(module)[name](...)
+  local project = ...
+  return run_in(type(project) == "table" and project.root or module, module, name, ...)
+end
+
+---Like `run`, for a read that an agent waits on: it passes the project's other jobs.
+---@param module string
+---@param name string
+---@param project Project
+---@return any ...
+function job.run_ahead(module, name, project, ...)
+  return run_in(module .. " " .. project.root, module, name, project, ...)
 end
 
 return job

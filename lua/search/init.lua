@@ -136,7 +136,7 @@ function search.promptly(session, request, limit)
     if finished:wait(deadline - clock.monotonic()) then
       finished:get()
     end
-    return job.run("search.query", "run", project, words, limit)
+    return job.run_ahead("search.query", "run", project, words, limit)
   end
   local found = catch_up_and_ask()
   return found.behind > 0 and clock.monotonic() < deadline and catch_up_and_ask() or found

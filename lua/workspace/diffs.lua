@@ -1,4 +1,5 @@
 -- Redacted diffs that are safe to put in a notice.
+local async = require("base.async")
 local clock = require("base.clock")
 local git = require("core.git")
 local job = require("base.job")
@@ -111,7 +112,8 @@ function diffs.of(project, changes, room, deadline)
   if bytes <= ON_LOOP_BYTES then
     return texts[1] and diffs.compare(project, texts, room, deadline) or {}
   end
-  local compared = job.start("workspace.diffs", "compare", project, texts, room, deadline)
+  local compared =
+    async.start(job.run_ahead, "workspace.diffs", "compare", project, texts, room, deadline)
   return compared:wait(deadline + LAST_END_MS - clock.monotonic()) and compared:get() or {}
 end
 
