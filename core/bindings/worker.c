@@ -1,91 +1,207 @@
-// The engine's end of the policy worker. A Lua state has at most one, and takes it along when it
-// closes.
+// The engine's end of the policy workers. Each ends with the Lua state that started it.
 #include "worker/worker.h"
 
+#include <errno.h>
 #include <lauxlib.h>
+#include <luv/luv.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "alloc.h"
 #include "runtime/results.h"
+#include "runtime/runtime.h"
 #include "worker/channel.h"
 
-// The main thread's state is never closed, so its worker is stopped at exit.
-static struct worker *main_worker;
+#define WORKER "core.worker"
 
-static void stop_main_worker(void) {
-    if (main_worker) {
-        worker_stop(main_worker);
+struct owned_worker {
+    struct worker process;
+    bool stops_at_exit;        // it is in the list below
+    struct owned_worker *next; // in that list
+};
+
+// The main thread's state is never closed, so its workers are stopped at exit.
+static struct owned_worker *main_workers;
+
+static void stop(struct owned_worker *worker) {
+    worker_stop(&worker->process);
+    if (worker->stops_at_exit) {
+        struct owned_worker **link = &main_workers;
+        while (*link != worker) {
+            link = &(*link)->next;
+        }
+        *link = worker->next;
+        worker->stops_at_exit = false;
     }
 }
 
-static struct worker *own_worker(lua_State *L) {
-    return lua_touserdata(L, lua_upvalueindex(1));
-}
-
-static int start(lua_State *L) {
-    struct worker *worker = own_worker(L);
-    worker_stop(worker);
-    int error = worker_start(worker, luaL_checkstring(L, 1));
-    return results_from_error(L, error, "cannot start the policy worker");
-}
-
-static int stop(lua_State *L) {
-    worker_stop(own_worker(L));
-    return 0;
-}
-
-static int finalize(lua_State *L) {
-    if (gettid() == getpid() && main_worker == own_worker(L)) {
-        main_worker = NULL;
+static void stop_main_workers(void) {
+    for (struct owned_worker *worker = main_workers; worker; worker = worker->next) {
+        worker_stop(&worker->process);
     }
-    return stop(L);
 }
 
-static int is_running(lua_State *L) {
-    lua_pushboolean(L, own_worker(L)->pid != 0);
+static bool is_main_thread(void) {
+    return gettid() == getpid();
+}
+
+static int push_outcome(lua_State *L, struct owned_worker *worker,
+                        struct channel_exchange *exchange, int error) {
+    if (error) {
+        free(exchange->reply);
+        stop(worker);
+        return results_from_error(L, error, "the policy worker");
+    }
+    lua_pushlstring(L, exchange->reply, exchange->received.size);
+    free(exchange->reply);
     return 1;
 }
 
-static int exchange(lua_State *L) {
-    struct worker *worker = own_worker(L);
-    size_t size = 0;
-    const char *request = luaL_checklstring(L, 1, &size);
-    int64_t deadline = channel_deadline(luaL_checkinteger(L, 2));
-    if (!worker->pid) {
-        return luaL_error(L, "the worker has not been started");
+// An exchange that waits on the event loop.
+struct waiting {
+    uv_poll_t socket;
+    uv_timer_t deadline;
+    struct channel_exchange exchange;
+    struct owned_worker *worker;
+    lua_State *owner;
+    int anchors[3]; // references that keep the worker, the request and the callback alive
+};
+
+static void free_waiting(uv_handle_t *deadline) {
+    free(deadline->data);
+}
+
+static void close_deadline(uv_handle_t *socket) {
+    struct waiting *waiting = socket->data;
+    uv_close((uv_handle_t *)&waiting->deadline, free_waiting);
+}
+
+static void finish(struct waiting *waiting, int error) {
+    lua_State *L = waiting->owner;
+    uv_timer_stop(&waiting->deadline);
+    uv_close((uv_handle_t *)&waiting->socket, close_deadline);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, waiting->anchors[2]);
+    int results = push_outcome(L, waiting->worker, &waiting->exchange, error);
+    for (int i = 0; i < 3; i++) {
+        luaL_unref(L, LUA_REGISTRYINDEX, waiting->anchors[i]);
     }
-    int error = channel_send(worker->socket, request, size, deadline);
-    if (!error) {
-        error = channel_receive_size(worker->socket, &size, deadline);
+    runtime_callback(L, results);
+}
+
+static int advance(struct waiting *waiting) {
+    return channel_exchange(waiting->worker->process.socket, &waiting->exchange, 0);
+}
+
+static int awaited_event(const struct waiting *waiting) {
+    const struct channel_progress *sent = &waiting->exchange.sent;
+    return sent->of_body < sent->size ? UV_WRITABLE : UV_READABLE;
+}
+
+// A failed poll needs no care of its own: the socket then gives the error.
+static void on_ready(uv_poll_t *socket, int status, int events) {
+    (void)status;
+    (void)events;
+    struct waiting *waiting = socket->data;
+    int error = advance(waiting);
+    if (error == -ETIMEDOUT) {
+        uv_poll_start(socket, awaited_event(waiting), on_ready);
+    } else {
+        finish(waiting, error);
     }
-    if (!error) {
-        luaL_Buffer reply;
-        error = channel_receive(worker->socket, luaL_buffinitsize(L, &reply, size), size, deadline);
-        luaL_pushresultsize(&reply, size);
-    }
+}
+
+// The reply may have come in time while the loop was busy, so it gets a last look.
+static void on_deadline(uv_timer_t *deadline) {
+    finish(deadline->data, advance(deadline->data));
+}
+
+// Stack: the worker, the request, the timeout, the callback. Returns -EINPROGRESS if the callback
+// will be called.
+static int wait_on_loop(lua_State *L, struct channel_exchange *exchange, lua_Integer timeout_ms) {
+    uv_loop_t *loop = luv_loop(L);
+    struct waiting *waiting = alloc_zeroed(sizeof *waiting);
+    waiting->worker = lua_touserdata(L, 1);
+    int error = uv_poll_init(loop, &waiting->socket, waiting->worker->process.socket);
     if (error) {
-        worker_stop(worker);
-        return results_from_error(L, error, "the policy worker");
+        free(waiting);
+        return error;
+    }
+    waiting->exchange = *exchange;
+    waiting->owner = luv_state(L);
+    lua_remove(L, 3);
+    for (int i = 0; i < 3; i++) {
+        lua_pushvalue(L, i + 1);
+        waiting->anchors[i] = luaL_ref(L, LUA_REGISTRYINDEX);
+    }
+    uv_timer_init(loop, &waiting->deadline);
+    waiting->socket.data = waiting;
+    waiting->deadline.data = waiting;
+    uv_update_time(loop);
+    uv_timer_start(&waiting->deadline, on_deadline, (uint64_t)timeout_ms, 0);
+    uv_poll_start(&waiting->socket, awaited_event(waiting), on_ready);
+    return -EINPROGRESS;
+}
+
+static int method_exchange(lua_State *L) {
+    struct owned_worker *worker = luaL_checkudata(L, 1, WORKER);
+    struct channel_exchange exchange = {0};
+    exchange.request = luaL_checklstring(L, 2, &exchange.sent.size);
+    lua_Integer timeout_ms = luaL_checkinteger(L, 3);
+    luaL_argcheck(L, worker->process.pid, 1, "the worker has been stopped");
+    bool may_block = !lua_isfunction(L, 4);
+    int64_t deadline = may_block ? channel_deadline(timeout_ms) : 0;
+    int error = channel_exchange(worker->process.socket, &exchange, deadline);
+    if (may_block) {
+        return push_outcome(L, worker, &exchange, error);
+    }
+    if (error == -ETIMEDOUT) {
+        error = wait_on_loop(L, &exchange, timeout_ms);
+    }
+    if (error != -EINPROGRESS) {
+        lua_settop(L, 4);
+        lua_call(L, push_outcome(L, worker, &exchange, error), 0);
+    }
+    return 0;
+}
+
+static int method_stop(lua_State *L) {
+    stop(luaL_checkudata(L, 1, WORKER));
+    return 0;
+}
+
+static int start(lua_State *L) {
+    const char *command = luaL_checkstring(L, 1);
+    struct owned_worker *worker = lua_newuserdatauv(L, sizeof *worker, 0);
+    *worker = (struct owned_worker){0};
+    luaL_setmetatable(L, WORKER);
+    int error = worker_start(&worker->process, command);
+    if (error) {
+        return results_from_error(L, error, "cannot start the policy worker");
+    }
+    if (is_main_thread()) {
+        worker->stops_at_exit = true;
+        worker->next = main_workers;
+        main_workers = worker;
     }
     return 1;
 }
 
 int luaopen_core_worker(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"start", start},       {"stop", stop}, {"is_running", is_running},
-        {"exchange", exchange}, {NULL, NULL},
+    static const luaL_Reg methods[] = {
+        {"exchange", method_exchange},
+        {"stop", method_stop},
+        {"__gc", method_stop},
+        {NULL, NULL},
     };
-    luaL_newlibtable(L, functions);
-    struct worker *worker = lua_newuserdatauv(L, sizeof *worker, 0);
-    *worker = (struct worker){0};
-    lua_createtable(L, 0, 1);
-    lua_pushvalue(L, -2);
-    lua_pushcclosure(L, finalize, 1);
-    lua_setfield(L, -2, "__gc");
-    lua_setmetatable(L, -2);
-    luaL_setfuncs(L, functions, 1);
-    if (gettid() == getpid() && atexit(stop_main_worker) == 0) {
-        main_worker = worker;
+    static const luaL_Reg functions[] = {{"start", start}, {NULL, NULL}};
+    luaL_newmetatable(L, WORKER);
+    luaL_setfuncs(L, methods, 0);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, -2, "__index");
+    if (is_main_thread()) {
+        (void)atexit(stop_main_workers);
     }
+    luaL_newlib(L, functions);
     return 1;
 }

@@ -14,6 +14,7 @@ local redact = require("redact")
 local tables = require("base.tables")
 local text = require("base.text")
 local uv = require("luv")
+local worker = require("script.worker")
 
 ---@class LoggedDecision
 ---@field time string ISO
@@ -64,7 +65,10 @@ end
 function decisions.redacted(project, value)
   local seen, strings = {}, {}
   map_strings(value, function(found)
-    strings[#strings + 1], seen[found] = not seen[found] and found or nil, true
+    if not seen[found] then
+      seen[found] = true
+      table.insert(strings, found)
+    end
     return found
   end)
   local whole = table.concat(strings, "\n")
@@ -123,19 +127,37 @@ local function write(project, entry, settings, content)
   assert(fs.append(path, "\n" .. json.encode(entry), OPTIONS))
 end
 
----@type table[] the arguments of writes that are still to be made
-local waiting = {}
+---@param ... any as for `write`
+local function write_or_warn(...)
+  local ok, problem = pcall(write, ...)
+  if not ok then
+    log.rarely("decision log", 600000, "cannot write the decision log: %s", problem)
+  end
+end
+
+---@type table<Future, true> the writes that are still to be made
+local unwritten = {}
 local deferring = false
 
----Writes what is waiting. A failure is only logged.
+---A write may need the worker for the team's patterns. Taking the project's turn keeps the entries
+---in order, and keeps decisions from coming faster than they are written.
+---@async
+---@param project Project
+---@param ... any as for `write`
+local function write_later(project, ...)
+  local written = async.future()
+  unwritten[written] = true
+  async.sleep(0)
+  worker.in_turn(project.root, write_or_warn, project, ...)
+  unwritten[written] = nil
+  written:settle(true)
+end
+
+---Waits until every entry has been written.
+---@async
 function decisions.flush()
-  local batch = waiting
-  waiting = {}
-  for _, arguments in ipairs(batch) do
-    local ok, problem = pcall(write, table.unpack(arguments))
-    if not ok then
-      log.rarely("decision log", 600000, "cannot write the decision log: %s", problem)
-    end
+  while next(unwritten) do
+    next(unwritten):wait()
   end
 end
 
@@ -154,11 +176,10 @@ function decisions.record(project, name, facts, ruling)
   local told = { facts = tables.merge(facts), answer = ruling.answer }
   told.facts.settings = nil
   told.faults = ruling.faults[1] and tables.map(ruling.faults, faults.describe)
-  waiting[#waiting + 1] = { project, entry, facts.settings, marshal.encode(told) }
-  if not deferring then
-    decisions.flush()
-  elseif #waiting == 1 then
-    async.after(0, decisions.flush)
+  if deferring then
+    async.spawn(write_later, project, entry, facts.settings, marshal.encode(told))
+  else
+    write_or_warn(project, entry, facts.settings, marshal.encode(told))
   end
 end
 

@@ -1,4 +1,5 @@
 -- Asks the policy scripts in force: the project's as approved, then the user's, then the shipped.
+-- Where there is an override, a task waits for the worker, and other tasks run meanwhile.
 local clock = require("base.clock")
 local failure = require("base.failure")
 local faults = require("script.faults")
@@ -14,15 +15,17 @@ local policy = {}
 ---@param stack Script[]
 ---@param facts table
 ---@return Ruling
-local function rule(project, name, stack, facts)
-  local by_file, histories = {}, {}
-  stack = tables.map(stack, function(script)
+local function ask_and_record(project, name, stack, facts)
+  local by_file, histories, active = {}, {}, {}
+  for _, script in ipairs(stack) do
     local history = faults.history(script)
-    by_file[script.file], script.last_good = script, history.last_good
-    histories[script] = history
-    return not history.suspended and script or nil
-  end)
-  local ruling = worker.decide(name, stack, facts)
+    by_file[script.file], histories[script] = script, history
+    script.last_good = history.last_good
+    if not history.suspended then
+      table.insert(active, script)
+    end
+  end
+  local ruling = worker.decide(name, active, facts)
   for _, script in ipairs(ruling.sound) do
     faults.record_sound(script, histories[script])
   end
@@ -32,6 +35,20 @@ local function rule(project, name, stack, facts)
     faults.record(by_file[fault.file], fault)
   end
   return ruling
+end
+
+---The turn spans the history, so that the decisions queued behind a runaway see its suspension.
+---@param project Project?
+---@param name string
+---@param stack Script[]
+---@param facts table
+---@return Ruling
+local function rule(project, name, stack, facts)
+  if not stack[1] then
+    return worker.decide(name, stack, facts)
+  end
+  local owner = project and project.root or stack[1].file
+  return worker.in_turn(owner, ask_and_record, project, name, stack, facts)
 end
 
 ---@param project Project
@@ -46,8 +63,7 @@ local function rule_and_log(project, name, facts)
   return ruling
 end
 
----Fills in `settings` and `now`, and always gives an answer of the right shape. It does not wait
----on the event loop, so nothing else happens meanwhile.
+---Fills in `settings` and `now`, and always gives an answer of the right shape.
 ---@param project Project
 ---@param name string
 ---@param facts table plain data

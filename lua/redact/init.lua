@@ -1,5 +1,5 @@
 -- Redaction of all that is derived from a session or a file. Redact first, cut afterwards:
--- half a secret no longer matches.
+-- half a secret no longer matches. Where a team has patterns, a task waits for the worker.
 local digest = require("core.digest")
 local failure = require("base.failure")
 local faults = require("script.faults")
@@ -21,10 +21,12 @@ local BYTES_PER_DEADLINE = 256 * 1024
 local NOT_APPLIED = "Your own redaction patterns were not all applied: "
 
 ---@param project Project
+---@param in_force? Script[] its redact.lua of each layer, if they have just been read
 ---@return PatternSource[] usable
 ---@return string? reason why they are not all that the team wants applied
-local function pattern_sources(project)
-  local in_force, usable, reason = layers.in_force(project.root, "redact"), {}, nil
+local function pattern_sources(project, in_force)
+  in_force = in_force or layers.in_force(project.root, "redact")
+  local usable, reason = {}, nil
   local working = layers.working(project, "redact")
   local approved = in_force[1] and in_force[1].layer == "project" and in_force[1]
   if working and working.problem then
@@ -101,13 +103,13 @@ function redact.apply(sources, source)
   return patterns.replace(source, spans), failures
 end
 
----For a caller that withholds the text when it is given a reason.
 ---@param project Project
+---@param in_force Script[]
 ---@param source string
 ---@return string redacted
----@return string? reason set when the team's own patterns could not be applied
-function redact.attempt(project, source)
-  local sources, reason = pattern_sources(project)
+---@return string? reason
+local function apply_and_record(project, in_force, source)
+  local sources, reason = pattern_sources(project, in_force)
   local redacted, failures = redact.apply(sources, source)
   for _, failed in ipairs(failures) do
     faults.record(failed.script, failed.fault, failed.fault.kind ~= "stall")
@@ -117,6 +119,19 @@ function redact.attempt(project, source)
     return redacted, reason
   end
   return redacted
+end
+
+---For a caller that withholds the text when it is given a reason.
+---@param project Project
+---@param source string
+---@return string redacted
+---@return string? reason set when the team's own patterns could not be applied
+function redact.attempt(project, source)
+  local in_force = layers.in_force(project.root, "redact")
+  if in_force[1] then
+    return worker.in_turn(project.root, apply_and_record, project, in_force, source)
+  end
+  return apply_and_record(project, in_force, source)
 end
 
 ---Once in a process for each cause, whichever of its jobs comes upon it.

@@ -1,11 +1,27 @@
 -- What the settings.lua and redact.lua in force return. Each version is run once in a process.
+local async = require("base.async")
 local faults = require("script.faults")
 local worker = require("script.worker")
 
 local values = {}
 
----@type table<string, { source: string?, value: table?, broken: string? }>
+---@alias LoadedScript { source: string?, value: table?, broken: string? }
+
+---@type table<string, LoadedScript> by file
 local cache = {}
+
+---@param script Script
+---@return LoadedScript?
+local function cached(script)
+  local loaded = cache[script.file]
+  return loaded and loaded.source == script.source and loaded or nil
+end
+
+---@param history ScriptHistory
+---@return boolean
+local function is_untried(history)
+  return not history.broken and history.last_good ~= history.version
+end
 
 ---@param script Script
 ---@param check? fun(value: table): string? problem
@@ -27,25 +43,38 @@ local function evaluate(script, check)
   return history
 end
 
----The same table is returned until the file changes.
+---@param script Script
+---@param check? fun(value: table): string? problem
+---@return LoadedScript
+local function load(script, check)
+  local loaded = cached(script) -- by the task whose turn came before
+  if loaded then
+    return loaded
+  end
+  local history = faults.history(script)
+  if is_untried(history) then
+    history = evaluate(script, check)
+  end
+  if is_untried(history) then
+    return { value = history.value, broken = script.file .. ": the policy worker did not answer" }
+  end
+  cache[script.file] = { source = script.source, value = history.value, broken = history.broken }
+  return cache[script.file]
+end
+
+---The same table is returned until the file changes. Then a task waits for the worker.
 ---@param script Script
 ---@param check? fun(value: table): string? problem
 ---@return table? value that of the last good version, if this one is broken
 ---@return string? broken
 function values.of(script, check)
-  local cached = cache[script.file]
-  if cached and cached.source == script.source then
-    return cached.value, cached.broken
+  local loaded = cached(script)
+  if not loaded then
+    -- Any message may need the settings before it takes effect, so the next must not overtake it.
+    local _ <close> = script.name == "settings" and async.hold()
+    loaded = worker.in_turn(script.file, load, script, check)
   end
-  local history = faults.history(script)
-  if not history.broken and history.last_good ~= history.version then
-    history = evaluate(script, check)
-  end
-  if not history.broken and history.last_good ~= history.version then
-    return history.value, script.file .. ": the policy worker did not answer"
-  end
-  cache[script.file] = { source = script.source, value = history.value, broken = history.broken }
-  return history.value, history.broken
+  return loaded.value, loaded.broken
 end
 
 return values

@@ -1,7 +1,10 @@
--- Has the worker process run scripts that did not come with the binary. Every call blocks.
+-- Has worker processes run the scripts that did not come with the binary. A task waits for them on
+-- the loop; any other caller blocks.
+local Slots = require("base.slots")
+local async = require("base.async")
 local builtin = require("script.builtin")
 local marshal = require("core.marshal")
-local process = require("core.worker")
+local processes = require("core.worker")
 local tables = require("base.tables")
 
 ---@class WorkerRequest
@@ -23,12 +26,40 @@ local worker = { TIME_MS = 250, MEMORY_BYTES = 64 << 20 }
 
 -- The worker counts its own processor time. The clock is the backstop for one that cannot.
 local CLOCK_FACTOR, START_MS = 3, 2000
+local MAX_WORKERS = 4
 
 local patience_ms = 0
+local turns = Slots.new(MAX_WORKERS, 1)
+
+---@type table<thread, true> the tasks whose turn it is
+local has_turn = {}
+
+---@type WorkerProcess[] the one used last is taken first, so a second starts only on need
+local idle = {}
 
 ---For tools that no agent waits on: a slow machine is then never mistaken for a stuck worker.
 function worker.be_patient()
   patience_ms = 10000
+end
+
+---Calls `action` with a worker set aside for it. An owner has one turn at a time, so its runaway
+---script holds up nobody else's.
+---@param owner string a project's root, or a script's file
+---@param action function
+---@return any ... its results
+function worker.in_turn(owner, action, ...)
+  local task = coroutine.running()
+  if has_turn[task] or not coroutine.isyieldable() then
+    return action(...)
+  end
+  ---@diagnostic disable-next-line: await-in-sync
+  return turns:run(owner, function(...)
+    has_turn[task] = true
+    local _ <close> = async.finally(function()
+      has_turn[task] = nil
+    end)
+    return action(...)
+  end, ...)
 end
 
 ---@param request WorkerRequest
@@ -49,21 +80,44 @@ local function overrun(request, last_words)
   return fault
 end
 
+---A worker whose reply begins with "!" has passed a limit. Any other that answers is kept.
+---@param process WorkerProcess
+---@param bytes string
+---@param timeout_ms integer
+---@return string? reply, string? message, string? code
+local function exchange_with(process, bytes, timeout_ms)
+  local reply, message, code
+  if coroutine.isyieldable() then
+    ---@diagnostic disable-next-line: await-in-sync
+    reply, message, code = async.await(function(resume)
+      process:exchange(bytes, timeout_ms, resume)
+    end)
+  else
+    reply, message, code = process:exchange(bytes, timeout_ms)
+  end
+  if reply and not reply:find("^!") then
+    table.insert(idle, process)
+  else
+    process:stop()
+  end
+  return reply, message, code
+end
+
 ---@param bytes string
 ---@param timeout_ms integer
 ---@return string? reply, string? message, string? code
 local function exchange(bytes, timeout_ms)
-  if process.is_running() then
-    local reply, message, code = process.exchange(bytes, timeout_ms)
+  if idle[1] then
+    local reply, message, code = exchange_with(table.remove(idle), bytes, timeout_ms)
     if code ~= "EPIPE" then -- it may have been killed while idle, which is no script's fault
       return reply, message, code
     end
   end
-  local started, message, code = process.start("policy-worker")
-  if not started then
+  local process, message, code = processes.start("policy-worker")
+  if not process then
     return nil, message, code
   end
-  return process.exchange(bytes, timeout_ms + START_MS)
+  return exchange_with(process, bytes, timeout_ms + START_MS)
 end
 
 ---@param request WorkerRequest
@@ -73,14 +127,14 @@ function worker.call(request)
   request.time_ms = request.time_ms or worker.TIME_MS
   request.memory_bytes = request.memory_bytes or worker.MEMORY_BYTES
   local timeout_ms = CLOCK_FACTOR * request.time_ms + patience_ms
-  local reply, message, code = exchange(marshal.encode(request), timeout_ms)
+  local file = request.scripts[1].file
+  local reply, message, code = worker.in_turn(file, exchange, marshal.encode(request), timeout_ms)
   if not reply then
     message = code == "ETIMEDOUT" and "did not answer in time and was stopped"
       or code == "EPIPE" and "ended the policy worker"
       or message
-    return nil, { file = request.scripts[1].file, kind = "stall", message = message }
+    return nil, { file = file, kind = "stall", message = message }
   elseif reply:find("^!") then
-    process.stop()
     return nil, overrun(request, reply)
   end
   return marshal.decode(reply)

@@ -1,4 +1,5 @@
 -- A check: survey the workspace, ask what is worth telling, and have it worded.
+local async = require("base.async")
 local clock = require("base.clock")
 local digest = require("core.digest")
 local json = require("base.json")
@@ -35,7 +36,9 @@ local function identify(news)
     if change.verdict ~= "count" then -- the newest revision stands for those
       parts[#parts + 1] = json.encode({ change.name, change.action, state and state.version })
     end
-    revision = event and math.max(revision or 0, event.revision) or revision
+    if event then
+      revision = math.max(revision or 0, event.revision)
+    end
   end
   parts[#parts + 1] = ("%d %s"):format(#news.changes, revision)
   return digest.sha256(table.concat(parts, "\0")), revision
@@ -45,11 +48,15 @@ end
 ---@param full boolean?
 ---@return { path: string, action: ChangeAction }[]
 local function named(news, full)
-  local changes = tables.map(news.changes, function(change)
-    local is_named = full or notice.is_listed(change)
-    return is_named and { path = change.name, action = change.action } or nil
-  end)
-  changes[#changes + 1] = news.gap and { path = ".", action = "unverified" }
+  local changes = {}
+  for _, change in ipairs(news.changes) do
+    if full or notice.is_listed(change) then
+      table.insert(changes, { path = change.name, action = change.action })
+    end
+  end
+  if news.gap then
+    table.insert(changes, { path = ".", action = "unverified" })
+  end
   return changes
 end
 
@@ -67,11 +74,20 @@ return function(tracker, project, options)
     return NOTHING
   end
 
+  -- Scripts are waited for, so other messages may come from here on. News is settled by identity,
+  -- which spares later reads and events; another check waits in the survey.
+  local telling, turn = async.future(), tracker.listings
+  tracker.telling = telling
+  local _ <close> = async.finally(function()
+    tracker.telling = nil
+    telling:settle(true)
+  end)
+
   survey.order(news, options.full and math.maxinteger or verdicts.reach(project))
   local dropped, earns_extra_step = verdicts.give(tracker, project, news, stopping)
   tracker:settle(dropped)
   local has_news = news.changes[1] or news.head or news.gap or news.reminder
-  if not has_news or stopping and not earns_extra_step then
+  if not has_news or tracker.closed or stopping and not earns_extra_step then
     return NOTHING
   end
 
@@ -84,8 +100,12 @@ return function(tracker, project, options)
   if text.is_blank(worded) then -- a script's way to keep quiet; a model's API may refuse it
     tracker:settle(news)
     return NOTHING
+  elseif tracker.closed then -- its receipt could never be acknowledged
+    return NOTHING
   end
-  tracker.extra_steps = tracker.extra_steps + (stopping and 1 or 0)
+  if stopping and tracker.listings == turn then
+    tracker.extra_steps = tracker.extra_steps + 1
+  end
   result.receipt = tracker:issue_receipt(news)
   if news.reminder then
     result.category = news.reminder.kind == "activated" and "activation" or "resume"

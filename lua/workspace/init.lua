@@ -81,6 +81,7 @@ end
 ---@param tracker Tracker
 ---@return boolean saved
 function workspace.save(session, tracker)
+  local path = saved.path(session:project(), session.id) -- first, since it may wait
   local reminder = tracker.reminder and tracker.reminder.kind
   local record = { head = tracker.head, reminder = reminder }
   local edition = tracker.reads.edition .. json.encode(record)
@@ -94,7 +95,6 @@ function workspace.save(session, tracker)
   table.sort(files, function(a, b)
     return a.order < b.order
   end)
-  local path = saved.path(session:project(), session.id)
   record.files = files
   unwritten[path] = record
   local ok, problem =

@@ -168,6 +168,10 @@ function survey.news(tracker, settings, deadline)
   tracker.shell:await_end()
   await_quiet(tracker, settings.debounceMs, deadline)
   local changes = read_changes(tracker, settings, deadline)
+  while tracker.telling do -- another check's outcome decides what is news
+    tracker.telling:wait()
+    changes = read_changes(tracker, settings, math.max(deadline, clock.monotonic()))
+  end
   if tracker.closed then
     return nil
   end

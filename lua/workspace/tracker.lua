@@ -45,6 +45,7 @@ local uv = require("luv")
 ---@field muted table<string, true>
 ---@field extra_steps integer in this turn
 ---@field receipts { id: string, news: News }[] oldest first
+---@field telling? Future while a check has news that it has neither settled nor put in a receipt
 ---@field closed? boolean
 local Tracker = {}
 Tracker.__index = Tracker
