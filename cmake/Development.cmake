@@ -13,6 +13,10 @@ function(watchkeep_programs targets prefix pattern)
   set(${targets} ${names} PARENT_SCOPE)
 endfunction()
 
+if(WATCHKEEP_SANITIZE_THREADS)
+  target_sources(core INTERFACE ${PROJECT_SOURCE_DIR}/tests/support/visible_close.c)
+endif()
+
 if(WATCHKEEP_TESTS)
   enable_testing()
   pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)

@@ -7,7 +7,7 @@ import { binary } from './paths.js'
 import { launch, run } from './process.js'
 import { createScope } from './scope.js'
 
-const INHERITED = ['PATH', 'ASAN_OPTIONS', 'UBSAN_OPTIONS', 'LSAN_OPTIONS']
+const INHERITED = ['PATH', 'ASAN_OPTIONS', 'UBSAN_OPTIONS', 'LSAN_OPTIONS', 'TSAN_OPTIONS']
 const GIT_CONFIG = `[user]
 name = Test
 email = test@example.invalid

@@ -51,3 +51,9 @@ configure_sanitized() {
   configure build/sanitize -DCMAKE_BUILD_TYPE=Debug -DWATCHKEEP_TESTS=ON -DWATCHKEEP_SANITIZE=ON \
     -DWATCHKEEP_PORTABLE=ON
 }
+
+configure_thread_sanitized() {
+  need_unit_test_tools
+  configure build/threads -DCMAKE_BUILD_TYPE=Debug -DWATCHKEEP_TESTS=ON \
+    -DWATCHKEEP_SANITIZE_THREADS=ON
+}

@@ -8,6 +8,8 @@ readonly FUZZ_RUNS=${FUZZ_RUNS:-20000} FUZZ_SEED=${FUZZ_SEED:-1}
 export UBSAN_OPTIONS=${UBSAN_OPTIONS:-halt_on_error=1:print_stacktrace=1}
 
 declare tree name_pattern
+# A command that the runners put before each program that they test with.
+launcher=()
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 results=$scratch/results
@@ -47,7 +49,11 @@ report() {
 }
 
 build_targets() {
-  if [[ $tree == build ]]; then configure_with_tests; else configure_sanitized; fi
+  case $tree in
+    build) configure_with_tests ;;
+    build/sanitize) configure_sanitized ;;
+    build/threads) configure_thread_sanitized ;;
+  esac
   compile "$tree" "$@"
 }
 
@@ -64,7 +70,7 @@ run_core() {
   build_targets "${names[@]}"
   local status=0
   cd "$tree" || return
-  CMOCKA_MESSAGE_OUTPUT=TAP ctest --output-on-failure --no-tests=error \
+  CMOCKA_MESSAGE_OUTPUT=TAP "${launcher[@]}" ctest --output-on-failure --no-tests=error \
     --timeout 600 --tests-regex "^($(IFS='|' && echo "${names[*]}"))\$" || status=$?
   cat Testing/Temporary/LastTest.log >>"$results"
   return $status
@@ -73,18 +79,18 @@ run_core() {
 run_lua() {
   build_targets watchkeep-lua
   need_new_git
-  collect_tap "$tree/watchkeep-lua" "$(command -v busted)" --output=TAP \
+  collect_tap "${launcher[@]}" "$tree/watchkeep-lua" "$(command -v busted)" --output=TAP \
     ${name_pattern:+"--filter=$name_pattern"} "$@"
 }
 
 run_policies() {
   build_targets watchkeep
-  collect_tap "$tree/watchkeep" policy test "$@"
+  collect_tap "${launcher[@]}" "$tree/watchkeep" policy test "$@"
 }
 
 run_node() {
   build_targets watchkeep
-  WATCHKEEP_BIN=${WATCHKEEP_BIN:-$root/$tree/watchkeep} node --test \
+  WATCHKEEP_BIN=${WATCHKEEP_BIN:-$root/$tree/watchkeep} "${launcher[@]}" node --test \
     --test-concurrency="${TEST_JOBS:-$(nproc)}" ${name_pattern:+"--test-name-pattern=$name_pattern"} \
     --test-reporter=spec --test-reporter-destination=stdout \
     --test-reporter=tap --test-reporter-destination="$results" "$@"
@@ -111,6 +117,42 @@ run_install() {
   need_packages dpkg-dev file man-db
   build_engine
   run_host "$@"
+}
+
+# Older ThreadSanitizers cannot start in the widely randomised address space of newer kernels, so
+# that is switched off where this is allowed. Some containers do not allow it.
+need_thread_sanitizer() {
+  need_compiler
+  if setarch --addr-no-randomize true 2>/dev/null; then launcher=(setarch --addr-no-randomize); fi
+  "${CC:-cc}" -fsanitize=thread -x c -o "$scratch/probe" - <<<'int main(void) { return 0; }' ||
+    die "the compiler has no ThreadSanitizer: install its runtime (libtsan, or libclang-rt-dev)"
+  for _ in {1..10}; do
+    "${launcher[@]}" "$scratch/probe" ||
+      die "ThreadSanitizer cannot start here: run 'sysctl vm.mmap_rnd_bits=28' as root, on the host"
+  done
+}
+
+# without_races RUNNER FILE…: reports go to files, so one counts even if no test minds how its
+# process ended.
+without_races() {
+  local reports
+  need_thread_sanitizer
+  reports=$(mktemp -d -p "$scratch")
+  export TSAN_OPTIONS=log_path=$reports/report
+  unset WATCHKEEP_BIN
+  # A runner that fails ends this shell, and the reports are most wanted then.
+  # shellcheck disable=SC2064
+  trap "fail_for_reports '$reports'" EXIT
+  "$@"
+}
+
+fail_for_reports() {
+  local file
+  for file in "$1"/report.*; do
+    [[ -e $file ]] || continue
+    cat "$file" >&2
+    echo "not ok - ThreadSanitizer reported on process ${file##*.}" | tee -a "$results"
+  done
 }
 
 run_fuzz() {
