@@ -1,0 +1,105 @@
+// Every command, succeeding and failing, in the project that the release has stored.
+import { said, sessionLog } from '../../rig/session-logs.js'
+import { json, USER_POLICIES } from './steps.js'
+
+const CANDIDATE = `---\nname: weed-paths\ndescription: "Use when paths are weedy."\ncandidate: true\n---\n\n1. Hoe.\n`
+
+/** @type {import('../../rig/releases/player.js').Step[]} */
+export const COMMANDS = [
+  { run: ['--version'] },
+  { run: ['manual'] },
+  { run: ['complete', 'sta'] },
+  { run: ['no-such-command'] },
+  { run: ['policy', 'reference', 'notice'] },
+  { run: ['policy', 'reference', 'no-such-decision'] },
+  { run: ['repl'], input: 'consolidate()\n' },
+  { run: ['repl'], input: 'error("stop")\n' },
+  { lua: 'for name in pairs(wk) do print(name) end\n' },
+  json('status'),
+  json('doctor'),
+  json('status --project .'),
+  json('status --project no-such-folder'),
+  json('status --no-such-flag'),
+  { watch: 'beds.txt' },
+  json('watch --project no-such-folder'),
+
+  json('search quince --limit 3'),
+  json('search mulch'),
+  json('search prune'),
+  json('search'),
+
+  json('memory'),
+  json('memory log'),
+  json('memory review'),
+  json('memory accept 99'),
+  json('memory reject 99'),
+  json('memory accept'),
+  json('memory add --section Beds', 'Leeks follow beans.'),
+  json('memory add', 'Leeks follow beans.'),
+  json('memory add'),
+  json('memory forget 00000000'),
+  json('memory restore 2'),
+  json('memory restore 99'),
+
+  json('skills'),
+  json('skills list'),
+  json('skills approve mulch-beds'),
+  json('skills approve no-such-skill'),
+  { write: { '.agents/memory/skill-candidates/weed-paths.md': CANDIDATE } },
+  json('skills reject weed-paths'),
+  json('skills reject no-such-skill'),
+
+  {
+    write: {
+      '../whole.jsonl': sessionLog('whole'),
+      '../torn.jsonl': `${sessionLog('torn')}not JSON\n${JSON.stringify(said('More.'))}\n`,
+    },
+  },
+  json('import ../whole.jsonl --dry-run'),
+  json('import ../whole.jsonl --no-md --quiet'),
+  json('import ../whole.jsonl'),
+  json('import ../whole.jsonl --replace'),
+  json('import ../torn.jsonl'),
+  json('import ../torn.jsonl --salvage'),
+  json('import ../no-such.jsonl'),
+  json('import --from-dsh'),
+  json('import'),
+
+  json('policy list'),
+  json('policy check'),
+  json('policy new notice'),
+  json('policy new notice'),
+  json('policy new handoff --copy --user'),
+  json('policy test'),
+  json('policy list'),
+  json('policy trust'),
+  json('policy trust --yes'),
+  json('policy eval notice --sample'),
+  { ...json('policy eval consolidate'), input: '{"turns": 6, "elapsed_ms": 300000}' },
+  { ...json('policy eval consolidate'), input: '{"turns": "six"}' },
+  json('policy eval no-such-decision --sample'),
+  json('policy log consolidate --limit 1'),
+  json('policy log no-such-decision'),
+  {
+    write: {
+      '.agents/policies/consolidate.lua':
+        'return function() return { run = false, reason = "no" } end\n',
+      '.agents/policies/stray.lua': 'return 1\n',
+      '.agents/policies/wrong_test.lua': 'test("wrong", function() error("stop") end)\n',
+      [`${USER_POLICIES}/autolearn.lua`]: 'return function() error("stop") end\n',
+    },
+  },
+  json('policy replay consolidate --limit 5'),
+  json('policy eval autolearn --sample'),
+  json('policy replay autolearn'),
+  json('policy check'),
+  json('policy test --name wrong'),
+  json('policy list'),
+  json('status'),
+  json('doctor'),
+  json('policy trust --revoke'),
+
+  { write: { '.agents/memory/memory.jsonl': 'not JSON\n' } },
+  json('memory'),
+  json('memory add', 'This cannot be stored.'),
+]
