@@ -50,6 +50,8 @@ test('the commands report the data as the release did, and change none of it', a
   assertKept(log, readings.decisions)
 
   const status = await read(sandbox, 'status')
+  // This one is judged against the clock, which may be earlier than the recording.
+  delete readings.status.skills.new_material
   for (const part of ['archive', 'handoff', 'memory', 'model', 'policy', 'skills'])
     assertKept(status[part], readings.status[part])
   const { origins, values } = readings.status.settings
