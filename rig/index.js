@@ -1,5 +1,5 @@
 // Drivers of the engine, the real host and the scripted model, for tests, benchmarks and scripts.
-export { startEngine } from './engine.js'
+export { startEngine, startServer } from './engine.js'
 export { createHost, startHost } from './host.js'
 export { binary, repository } from './paths.js'
 export { childrenOf, succeeded } from './process.js'
