@@ -3,11 +3,11 @@ local Client = require("session.client")
 local Throttle = require("server.throttle")
 local async = require("base.async")
 local clock = require("base.clock")
+local events = require("session.events")
 local failure = require("base.failure")
 local json = require("base.json")
 local lines = require("server.lines")
 local rpc = require("server.rpc")
-local services = require("session.services")
 local sessions = require("session")
 local tables = require("base.tables")
 
@@ -111,7 +111,7 @@ function Connection:serve()
   local client = self.client
   async.spawn(self.read_to_end, self):wait()
   client:disconnect()
-  services.announce("on_input_end", client)
+  events.announce("input_ended", client)
   while next(self.unanswered) do
     next(self.unanswered):wait()
   end

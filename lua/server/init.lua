@@ -2,10 +2,10 @@
 local Channel = require("server.channel")
 local Connection = require("server.connection")
 local async = require("base.async")
+local events = require("session.events")
 local failure = require("base.failure")
 local filepath = require("base.filepath")
 local process = require("core.process")
-local services = require("session.services")
 local socket = require("server.socket")
 local uv = require("luv")
 
@@ -21,7 +21,7 @@ function server.serve_stdio()
   process.end_with_parent(SECONDS_TO_OUTLIVE_HOST)
   local channel = Channel.standard()
   Connection.new(channel, 0):serve()
-  services.announce("on_stop")
+  events.announce("engine_stopping")
   channel:drain()
 end
 
@@ -75,7 +75,7 @@ function server.serve_socket(given)
   while next(open) do
     open[next(open)]:wait()
   end
-  services.announce("on_stop")
+  events.announce("engine_stopping")
 end
 
 return server

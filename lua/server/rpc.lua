@@ -5,7 +5,6 @@ local jsonl = require("core.jsonl")
 local lines = require("server.lines")
 local log = require("base.log")
 local params = require("base.params")
-local services = require("session.services")
 local text = require("base.text")
 
 ---@class Request
@@ -24,8 +23,7 @@ local CODES = {
   failure = -32000,
 }
 
----@type table<string, Method>
-local methods = services.collect("methods")
+local methods = require("server.methods").all()
 
 ---@param id any
 ---@param kind string a key of CODES

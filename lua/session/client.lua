@@ -3,7 +3,6 @@ local async = require("base.async")
 local failure = require("base.failure")
 local hosts = require("hosts")
 local json = require("base.json")
-local modules = require("base.modules")
 local presence = require("place.presence")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -46,16 +45,15 @@ end
 ---@param introduction table the parameters of `initialize`
 function Client:connect_host(introduction)
   local name = introduction.host or DEFAULT_HOST
-  local is_known = tables.set(modules.find("^lua/hosts/([%w_]+)/init%.lua$"))[name]
-  local connect = is_known and hosts.named(name).connect
-  if not connect then
+  local host = tables.by_key(hosts.all(), "name")[name]
+  if not (host and host.connect) then
     failure.usage(
       "this engine cannot serve the host %s; leave host out for %s",
       text.quote(name),
       DEFAULT_HOST
     )
   end
-  self.host = connect(self, introduction)
+  self.host = host.connect(self, introduction)
 end
 
 ---@return table<string, integer> counts of its open sessions, by the root of their project

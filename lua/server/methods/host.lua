@@ -10,7 +10,7 @@ local PROTOCOL = 1
 ---@type table<string, Method>
 return {
   initialize = {
-    params = { protocol = "integer", host = "string?", settings = "object?" },
+    params = { protocol = "integer", host = "string?", oneLog = "boolean?", settings = "object?" },
     run = function(params, _, client)
       if params.protocol ~= PROTOCOL then
         failure.usage("this engine speaks protocol %d, not %d", PROTOCOL, params.protocol)
