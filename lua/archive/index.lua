@@ -66,10 +66,8 @@ local function arrange(entries)
   end
   local keys = {}
   for position, entry in ipairs(unique) do
-    keys[entry] = ("%s %09d"):format(
-      entry.date:match("^%d%d%d%d%-%d%d%-%d%d") or "undated",
-      position
-    )
+    local day = entry.date:match("^%d%d%d%d%-%d%d%-%d%d") or "undated"
+    keys[entry] = ("%s %09d"):format(day, position)
   end
   table.sort(unique, function(a, b)
     return keys[a] < keys[b]
@@ -104,19 +102,23 @@ local function merge(project, additions)
   failure.check(before or fs.is_absence(code), message)
   local current, notes = parse(before)
   local legacy, listed = read_legacy(project), tables.by_key(current, "id")
-  local changed = tables.map(additions, function(entry)
+  local all = tables.extend(tables.extend({}, legacy), current)
+  for _, entry in ipairs(additions) do
     local old = listed[entry.id]
-    return not (old and old.date == entry.date and old.title == entry.title) and entry or nil
-  end)
-  local all = arrange(tables.extend(tables.extend(tables.extend({}, legacy), current), changed))
-  local newest = tables.last(all, MAX_ENTRIES)
+    if not (old and old.date == entry.date and old.title == entry.title) then
+      table.insert(all, entry)
+    end
+  end
+  local newest = tables.last(arrange(all), MAX_ENTRIES)
 
   local kept, holds_legacy = tables.by_key(newest, "id"), #legacy > 0
   for _, entry in ipairs(legacy) do
     holds_legacy = holds_legacy and kept[entry.id] ~= nil
   end
   local lines = tables.extend({ HEADING, "" }, notes)
-  lines[#lines + 1] = #notes > 0 and "" or nil
+  if #notes > 0 then
+    table.insert(lines, "")
+  end
   for _, entry in ipairs(newest) do
     lines[#lines + 1] = entry.line
   end

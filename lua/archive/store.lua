@@ -30,8 +30,8 @@ local IGNORE_EVERYTHING = "# Raw session logs can hold secrets, so they stay out
 ---@return string
 local function cleaned(id)
   -- Characters are counted as JavaScript does, so one beyond U+FFFF makes two dashes.
-  local dashed = text.head(text.valid(id), MAX_ID_CHARS + 1):gsub(utf8.charpattern, function(char)
-    return not char:find("^[A-Za-z0-9._-]$") and ("-"):rep(text.length(char)) or nil
+  local dashed = text.head(text.valid(id), MAX_ID_CHARS + 1):gsub("[^A-Za-z0-9._-]+", function(run)
+    return ("-"):rep(text.length(run))
   end)
   return dashed:sub(1, MAX_ID_CHARS)
 end
@@ -69,9 +69,10 @@ end
 ---@param archive Archive
 ---@return table? stat of its JSONL, if that is a file that may be read
 local function stat_of(project, archive)
-  local readable = not RESERVED_NAMES[archive.id:lower()]
-    and project_store.check(project, archive.jsonl)
-  local stat = readable and uv.fs_stat(archive.jsonl)
+  if RESERVED_NAMES[archive.id:lower()] or not project_store.check(project, archive.jsonl) then
+    return nil
+  end
+  local stat = uv.fs_stat(archive.jsonl)
   return stat and stat.type == "file" and stat or nil
 end
 

@@ -1,6 +1,7 @@
 -- One pass over a log that validates it, copies it, renders session.md and looks for a title.
 local clock = require("base.clock")
 local failure = require("base.failure")
+local handle = require("base.handle")
 local hosts = require("hosts")
 local jsonl = require("core.jsonl")
 local tables = require("base.tables")
@@ -44,18 +45,6 @@ function transcript.head(header)
   return HEAD:format(label, id, clock.iso(header.started), cwd)
 end
 
-local OUTPUT = {
-  __close = function(output)
-    uv.fs_close(output.fd)
-  end,
-}
-
----@param path string?
----@return { fd: integer }?
-local function open_output(path)
-  return path and setmetatable({ fd = failure.check(uv.fs_open(path, "r+", 0)) }, OUTPUT)
-end
-
 ---Returns once the outputs are synced.
 ---@param source LogSource
 ---@param header SessionHeader its own
@@ -75,8 +64,8 @@ function transcript.write(source, header, order)
     clip = title.CLUE_BYTES,
     longest = title.MAX_EVENT_BYTES,
   }))
-  local copy <close> = open_output(order.copy)
-  local markdown <close> = open_output(order.markdown)
+  local copy <close> = order.copy and handle.open(order.copy, "r+")
+  local markdown <close> = order.markdown and handle.open(order.markdown, "r+")
   local events = reader:transcribe({
     copy = copy and copy.fd,
     markdown = markdown and markdown.fd,

@@ -24,7 +24,7 @@ local tables = require("base.tables")
 ---@alias RecordPurpose "message"|"prompt"|"title"|"usage" a prompt is a message that can be a person's
 
 ---@class RequestSize
----@field tokens? integer of the request that a record answers
+---@field tokens integer of the request that a record answers; 0 if it answers none
 ---@field window? integer the model's
 
 ---The logs that a host keeps for itself. A session can have several; a higher generation is later.

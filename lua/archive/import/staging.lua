@@ -63,38 +63,44 @@ function staging.bytes_read(input)
   return math.tointeger(tonumber(shared.get(progress_key(input)) or "")) or 0
 end
 
+---@param project Project
+---@param input ImportInput
+---@param options ImportOptions
+---@param staged StagedLog is filled in
+local function write_drafts(project, input, options, staged)
+  local archive, header = staged.archive, assert(input.header)
+  local order = { on_damage = damage_handler(staged, options.salvage) }
+  if options.watched then
+    function order.on_progress(bytes)
+      shared.set(progress_key(input), tostring(bytes))
+    end
+  end
+  if not options.dry_run then
+    store.prepare(project, archive)
+    staged.jsonl = draft.create(archive.jsonl, "")
+    if options.markdown then
+      staged.markdown = draft.create(archive.markdown, transcript.head(header))
+    end
+  end
+  order.copy, order.markdown = staged.jsonl, staged.markdown
+  local progress = transcript.write(input, header, order)
+  staged.events, staged.clues = progress.events, progress.clues
+end
+
 ---Validates the whole log while drafting its files. No archive changes yet.
 ---@param project Project
 ---@param input ImportInput
 ---@param options ImportOptions
 ---@return StagedLog
 function staging.stage(project, input, options)
-  local archive = assert(input.archive)
-  local staged = { archive = archive, dropped = 0, events = 0, clues = {} }
-  local ok, progress = failure.try(function()
-    if not options.dry_run then
-      store.prepare(project, archive)
-      staged.jsonl = draft.create(archive.jsonl, "")
-      staged.markdown = options.markdown
-          and draft.create(archive.markdown, transcript.head(input.header))
-        or nil
-    end
-    return transcript.write(input, input.header, {
-      copy = staged.jsonl,
-      markdown = staged.markdown,
-      on_damage = damage_handler(staged, options.salvage),
-      on_progress = options.watched and function(bytes)
-        shared.set(progress_key(input), tostring(bytes))
-      end or nil,
-    })
-  end)
+  local staged = { archive = input.archive, dropped = 0, events = 0, clues = {} }
+  local ok, problem = failure.try(write_drafts, project, input, options, staged)
   if not ok then
     if staged.jsonl then
       discard(staged)
     end
-    error(progress, 0)
+    error(problem, 0)
   end
-  staged.events, staged.clues = progress.events, progress.clues
   return staged
 end
 
@@ -129,18 +135,22 @@ function staging.publish(project, logs, options)
   local outcomes, entries = {}, {}
   for position, staged in ipairs(logs) do
     local ok, problem = failure.try(publish_page, staged)
-    outcomes[position] = { problem = not ok and problem.message or nil }
-    entries[#entries + 1] = ok and staged.entry or nil
+    if ok then
+      table.insert(entries, staged.entry)
+    else
+      outcomes[position] = { problem = problem.message }
+    end
   end
   local listed, unlisted = failure.try(index.update, project, entries)
   for position, staged in ipairs(logs) do
-    local outcome = outcomes[position]
-    outcome.problem = outcome.problem or not listed and unlisted.message or nil
-    if not outcome.problem then
-      local ok, result = failure.try(publish_log, staged, options.replace)
-      outcome.rescued, outcome.problem = ok and result or nil, not ok and result.message or nil
+    if not outcomes[position] then
+      local ok, result = listed, unlisted
+      if listed then
+        ok, result = failure.try(publish_log, staged, options.replace)
+      end
+      outcomes[position] = ok and { rescued = result } or { problem = result.message }
     end
-    if outcome.problem then
+    if outcomes[position].problem then
       discard(staged)
     end
   end

@@ -55,9 +55,9 @@ local function read(archive)
   local reader <close> = failure.check(log.open(archive.jsonl, { with_usage = true }))
   local began
   for entry in reader.next, reader do
-    local message, usage = entry.message, entry.usage or {}
+    local message, usage = entry.message, entry.usage or { tokens = 0 }
     session.window = usage.window or session.window
-    if usage.tokens then
+    if usage.tokens > 0 then
       table.insert(session.usage, usage.tokens)
     end
     if message and session.said[message.role] and not text.is_blank(message.text) then

@@ -60,21 +60,23 @@ function comparison.holds_every_event(old, new)
   new:next() -- its header
   local current = new:next()
   for line, kind in old.next, old do
-    if line ~= current then
+    if line == current then
+      current = new:next()
+    else
       -- A packed row stands for a run of stream chunks, which a live session has one by one.
       local packed_from = number_in(line, "seq0")
       local seq = packed_from or number_in(line, "seq") or -1
       while (number_in(current, "seq") or number_in(current, "seq0") or seq) < seq do
         current = new:next()
       end
-      if kind == "session" or (packed_from and current) then
-        goto continue
-      elseif not (current and is_same_event(line, current)) then
-        return false
+      local needs_no_twin = kind == "session" or (packed_from and current)
+      if not needs_no_twin then
+        if not (current and is_same_event(line, current)) then
+          return false
+        end
+        current = new:next()
       end
     end
-    current = new:next()
-    ::continue::
   end
   return true
 end

@@ -99,17 +99,14 @@ end
 ---@param event table
 ---@return RequestSize
 function records.usage(event)
-  local data, tokens = table_or_empty(event.data), nil
+  local data = table_or_empty(event.data)
   local usage, sum = table_or_empty(data.usage), 0
   for _, key in ipairs({ "inputTokens", "cacheReadTokens", "cacheWriteTokens" }) do
     if math.type(usage[key]) == "integer" then
       sum = sum + usage[key]
     end
   end
-  if sum > 0 then
-    tokens = sum
-  end
-  return { tokens = tokens, window = data.contextWindow }
+  return { tokens = sum, window = data.contextWindow }
 end
 
 return records
