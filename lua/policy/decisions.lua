@@ -169,8 +169,11 @@ end
 ---@param project Project
 ---@param name string
 ---@param facts table
----@param ruling Ruling
+---@param ruling Ruling one without an answer is not logged
 function decisions.record(project, name, facts, ruling)
+  if not ruling.answer then
+    return
+  end
   local entry = layers.origin(name, ruling.script) --[[@as LoggedDecision]]
   entry.name, entry.time, entry.tick = name, clock.iso(), uv.hrtime() // 1000
   local told = { facts = tables.merge(facts), answer = ruling.answer }
@@ -204,7 +207,8 @@ function decisions.read(project, names, limit)
     for index = #lines, 1, -1 do
       local entry = kept ~= limit and json.decode(lines[index])
       if is_whole(entry) and entry.name == name then
-        entries[#entries + 1], kept = entry, kept + 1
+        table.insert(entries, entry)
+        kept = kept + 1
       end
     end
   end

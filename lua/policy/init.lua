@@ -1,9 +1,12 @@
 -- Asks the policy scripts in force: the project's as approved, then the user's, then the shipped.
 -- Where there is an override, a task waits for the worker, and other tasks run meanwhile.
 local clock = require("base.clock")
+local decisions = require("policy.decisions")
 local failure = require("base.failure")
 local faults = require("script.faults")
 local layers = require("script.layers")
+local redact = require("redact")
+local secrets = require("redact.secrets")
 local tables = require("base.tables")
 local uv = require("luv")
 local worker = require("script.worker")
@@ -30,8 +33,7 @@ local function ask_and_record(project, name, stack, facts)
     faults.record_sound(script, histories[script])
   end
   for _, fault in ipairs(ruling.faults) do
-    fault.message = project and require("redact").text(project, fault.message)
-      or require("redact.secrets").redact(fault.message)
+    fault.message = project and redact.text(project, fault.message) or secrets.redact(fault.message)
     faults.record(by_file[fault.file], fault)
   end
   return ruling
@@ -40,27 +42,29 @@ end
 ---The turn spans the history, so that the decisions queued behind a runaway see its suspension.
 ---@param project Project?
 ---@param name string
----@param stack Script[]
 ---@param facts table
+---@param stack? Script[] by default those in force
 ---@return Ruling
-local function rule(project, name, stack, facts)
+local function rule(project, name, facts, stack)
+  local root = project and project.root
+  stack = stack or layers.in_force(root, name)
   if not stack[1] then
     return worker.decide(name, stack, facts)
   end
-  local owner = project and project.root or stack[1].file
-  return worker.in_turn(owner, ask_and_record, project, name, stack, facts)
+  return worker.in_turn(root or stack[1].file, ask_and_record, project, name, stack, facts)
+end
+
+---@param ruling Ruling
+---@return table answer
+local function answer_of(ruling)
+  return ruling.answer or error(ruling.problem, 0)
 end
 
 ---@param project Project
----@param name string
 ---@param facts table
----@return Ruling
-local function rule_and_log(project, name, facts)
-  local ruling = rule(project, name, layers.in_force(project.root, name), facts)
-  if ruling.answer then
-    require("policy.decisions").record(project, name, facts, ruling)
-  end
-  return ruling
+---@return table
+local function filled_in(project, facts)
+  return tables.merge({ now = clock.now() }, facts, { settings = project.settings })
 end
 
 ---Fills in `settings` and `now`, and always gives an answer of the right shape.
@@ -70,9 +74,10 @@ end
 ---@return table answer
 ---@return Origin origin
 function policy.decide(project, name, facts)
-  facts = tables.merge({ now = clock.now() }, facts, { settings = project.settings })
-  local ruling = rule_and_log(project, name, facts)
-  return ruling.answer or error(ruling.problem, 0), layers.origin(name, ruling.script)
+  facts = filled_in(project, facts)
+  local ruling = rule(project, name, facts)
+  decisions.record(project, name, facts, ruling)
+  return answer_of(ruling), layers.origin(name, ruling.script)
 end
 
 ---Like `decide`, for an answer that is only measured and never used, so it is not logged.
@@ -81,19 +86,15 @@ end
 ---@param facts table
 ---@return table answer
 function policy.preview(project, name, facts)
-  facts = tables.merge({ now = clock.now() }, facts, { settings = project.settings })
-  local ruling = rule(project, name, layers.in_force(project.root, name), facts)
-  return ruling.answer or error(ruling.problem, 0)
+  return answer_of(rule(project, name, filled_in(project, facts)))
 end
 
 ---Like `decide`, before any project is known: only the user's scripts have a say.
 ---@param name string
----@param facts table
+---@param facts table with `settings`
 ---@return table answer
 function policy.decide_for_user(name, facts)
-  local base = { now = clock.now(), settings = require("settings").of(nil).values }
-  local ruling = rule(nil, name, layers.in_force(nil, name), tables.merge(base, facts))
-  return ruling.answer or error(ruling.problem, 0)
+  return answer_of(rule(nil, name, tables.merge({ now = clock.now() }, facts)))
 end
 
 ---Like `decide`, for facts that a person or a client wrote: they are checked first.
@@ -109,7 +110,8 @@ function policy.evaluate(project, name, given)
     failure.usage("%s", problem)
   end
   local started = uv.hrtime()
-  local ruling = rule_and_log(project, name, assert(facts))
+  local ruling = rule(project, name, assert(facts))
+  decisions.record(project, name, assert(facts), ruling)
   local elapsed_ms = (uv.hrtime() - started) / 1e6
   local outcome = {
     decision = failure.check(ruling.answer, ruling.problem),
@@ -132,8 +134,7 @@ end
 ---@param facts table
 ---@return table answer
 function policy.ask_shipped(name, facts)
-  local ruling = rule(nil, name, { layers.edited_shipped(name) }, facts)
-  return ruling.answer or error(ruling.problem, 0)
+  return answer_of(rule(nil, name, facts, { layers.edited_shipped(name) }))
 end
 
 return policy

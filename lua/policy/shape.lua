@@ -6,13 +6,16 @@ local text = require("base.text")
 
 ---@class ShapeRules
 ---@field contract string
----@field may_lack fun(field: ContractField): boolean whether a required field may be left out
+---@field of_facts? boolean `settings` and `now` are filled in, and an absent boolean counts as false
+---@field partial? boolean any field may be left out
 
 local shape = {}
 
+local FILLED_IN = tables.set({ "settings", "now" })
+
 ---@param value any
 ---@return boolean
-local function is_list(value)
+function shape.is_list(value)
   if type(value) ~= "table" then
     return false
   end
@@ -25,8 +28,6 @@ local function is_list(value)
   end
   return true
 end
-
-shape.is_list = is_list
 
 ---@type table<string, fun(value: any): any>
 local PRIMITIVES = {
@@ -69,7 +70,9 @@ local function find_slip(fields, value, path)
   local declared, absent = {}, {}
   for _, field in ipairs(fields) do
     declared[field.name] = true
-    absent[#absent + 1] = value[field.name] == nil and field.name or nil
+    if value[field.name] == nil then
+      table.insert(absent, field.name)
+    end
   end
   for key in next, value do
     if type(key) ~= "string" then
@@ -93,9 +96,10 @@ local function check_record(rules, node, value, path)
   local problem = find_slip(fields, value, path)
   for _, field in ipairs(fields) do
     local member = value[field.name]
+    local has_default = rules.of_facts and (FILLED_IN[field.name] or field.type.name == "boolean")
     if problem then
       break
-    elseif member ~= nil or not (field.optional or rules.may_lack(field)) then
+    elseif member ~= nil or not (field.optional or rules.partial or has_default) then
       problem = check(rules, field.type, member, path .. "." .. field.name)
     end
     if field.type.name == "integer" and not problem and member then
@@ -138,7 +142,7 @@ function check(rules, node, value, path)
   elseif node.kind == "record" and type(value) == "table" then
     return check_record(rules, node, value, path)
   elseif
-    node.kind == "map" and type(value) == "table" or node.kind == "list" and is_list(value)
+    node.kind == "map" and type(value) == "table" or node.kind == "list" and shape.is_list(value)
   then
     return check_items(rules, node.item, value, path)
   end
@@ -150,37 +154,22 @@ function check(rules, node, value, path)
   return ("%s must be %s, not %s"):format(path, written or "a table", shape.describe(value))
 end
 
----@param name string
----@param part "facts"|"answer"
----@param value any
----@param may_lack fun(field: ContractField): boolean
----@return string? problem
-local function check_part(name, part, value, may_lack)
-  local node = { kind = "name", name = contract.of(name)[part] }
-  return check({ contract = name, may_lack = may_lack }, node, value, part)
-end
-
 ---A whole number such as 3.0 in an integer field is made an integer on the way.
 ---@param name string
 ---@param answer any
 ---@return string? problem
 function shape.check_answer(name, answer)
-  return check_part(name, "answer", answer, function()
-    return false
-  end)
+  local node = { kind = "name", name = contract.of(name).answer }
+  return check({ contract = name }, node, answer, "answer")
 end
 
-local FILLED_IN = tables.set({ "settings", "now" })
-
----A boolean that is left out counts as false.
 ---@param name string
 ---@param facts any
 ---@param partial? boolean any fact may be left out
 ---@return string? problem
 function shape.check_facts(name, facts, partial)
-  return check_part(name, "facts", facts, function(field)
-    return partial or FILLED_IN[field.name] or field.type.name == "boolean"
-  end)
+  local node = { kind = "name", name = contract.of(name).facts }
+  return check({ contract = name, of_facts = true, partial = partial }, node, facts, "facts")
 end
 
 return shape

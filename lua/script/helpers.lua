@@ -2,6 +2,14 @@
 local tables = require("base.tables")
 local text = require("base.text")
 
+---@param unit_ms integer
+---@return fun(count: number): number ms
+local function duration_in(unit_ms)
+  return function(count)
+    return count * unit_ms
+  end
+end
+
 local wk = {
   length = text.length,
   head = text.head,
@@ -17,6 +25,10 @@ local wk = {
   ellipsize = text.ellipsize,
   map = tables.map,
   merge = tables.merge,
+  seconds = duration_in(1000),
+  minutes = duration_in(60 * 1000),
+  hours = duration_in(60 * 60 * 1000),
+  days = duration_in(24 * 60 * 60 * 1000),
 }
 
 ---@param whole string
@@ -52,30 +64,6 @@ function wk.filter(list, keep)
     end
   end
   return kept
-end
-
----@param count number
----@return number ms
-function wk.seconds(count)
-  return count * 1000
-end
-
----@param count number
----@return number ms
-function wk.minutes(count)
-  return count * 60000
-end
-
----@param count number
----@return number ms
-function wk.hours(count)
-  return count * 3600000
-end
-
----@param count number
----@return number ms
-function wk.days(count)
-  return count * 86400000
 end
 
 return wk

@@ -152,8 +152,9 @@ end
 local function stack(name, from_project)
   local list = { from_project }
   list[#list + 1] = layers.user(name)
-  -- The shipped settings.lua holds declarations, where the others hold values.
-  list[#list + 1] = name ~= "settings" and layers.edited_shipped(name) or nil
+  if name ~= "settings" then -- the shipped one holds declarations, where the others hold values
+    list[#list + 1] = layers.edited_shipped(name)
+  end
   return list
 end
 

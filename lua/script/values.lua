@@ -29,7 +29,9 @@ end
 local function evaluate(script, check)
   local value, fault = worker.load(script)
   local problem = value and check and check(value)
-  fault = problem and { file = script.file, kind = "load", message = problem } or fault
+  if problem then
+    fault = { file = script.file, kind = "load", message = problem }
+  end
   if fault then
     faults.record(script, fault)
   end

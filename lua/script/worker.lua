@@ -27,6 +27,8 @@ local worker = { TIME_MS = 250, MEMORY_BYTES = 64 << 20 }
 -- The worker counts its own processor time. The clock is the backstop for one that cannot.
 local CLOCK_FACTOR, START_MS = 3, 2000
 local MAX_WORKERS = 4
+local STALLS =
+  { ETIMEDOUT = "did not answer in time and was stopped", EPIPE = "ended the policy worker" }
 
 local patience_ms = 0
 local turns = Slots.new(MAX_WORKERS, 1)
@@ -130,10 +132,7 @@ function worker.call(request)
   local file = request.scripts[1].file
   local reply, message, code = worker.in_turn(file, exchange, marshal.encode(request), timeout_ms)
   if not reply then
-    message = code == "ETIMEDOUT" and "did not answer in time and was stopped"
-      or code == "EPIPE" and "ended the policy worker"
-      or message
-    return nil, { file = file, kind = "stall", message = message }
+    return nil, { file = file, kind = "stall", message = STALLS[code] or message }
   elseif reply:find("^!") then
     return nil, overrun(request, reply)
   end
@@ -189,7 +188,11 @@ function worker.decide(name, scripts, facts)
     end)
   end
   local ok, answer = pcall(builtin.decide, name, facts)
-  ruling.answer, ruling.problem = ok and answer or nil, not ok and tostring(answer) or nil
+  if ok then
+    ruling.answer = answer
+  else
+    ruling.problem = tostring(answer)
+  end
   return ruling
 end
 
