@@ -37,7 +37,7 @@ local function word(name, session, told, window)
   local project = session:project()
   -- Taken before the memory is read, so that a write in between shows at the next step.
   local version = briefing.version(project)
-  local worded = job.run("memory.briefing_text", name, project, told, window)
+  local worded = job.run_ahead("memory.briefing_text", name, project, told, window)
   return tables.merge(worded, { version = version })
 end
 
