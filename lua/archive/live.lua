@@ -1,22 +1,20 @@
--- Archives the sessions that a host is running. The engine keeps the cursor and asks the host for
--- the events past it, a batch at a time, so a turn costs what the turn holds, no one message is
--- large, and a new engine needs nothing from the old one.
+-- Archives the sessions that a host is running. The JSONL's length is the bookmark, so a turn costs
+-- what the turn holds, and a new engine needs nothing from the old one.
 local async = require("base.async")
 local clock = require("base.clock")
+local conversation = require("session.conversation")
 local draft = require("archive.draft")
 local errors = require("project.errors")
 local failure = require("base.failure")
 local fs = require("base.fs")
-local header = require("archive.header")
 local index = require("archive.index")
 local job = require("base.job")
-local json = require("base.json")
 local store = require("archive.store")
 local tables = require("base.tables")
 local title = require("archive.title")
 
 ---A JSONL, or its draft, as this process left it.
----@class LogCursor
+---@class WrittenLog
 ---@field path string
 ---@field stamp? string
 ---@field events integer
@@ -24,87 +22,59 @@ local title = require("archive.title")
 ---@class LiveArchive
 ---@field in_turn async fun(action: async fun(...): any, ...): ... keeps writes from interleaving
 ---@field archive? Archive
----@field log? LogCursor
+---@field log? WrittenLog
 ---@field page? Page
 ---@field page_is_behind? boolean
-
----@class EventBatch
----@field header table
----@field events string[]
----@field total integer
 
 local live = {}
 
 local WRITER = "archive.writer"
-local HOST_TIMEOUT_MS = 60000
 
 ---@type table<Session, LiveArchive>
 local states = setmetatable({}, { __mode = "k" })
 
 ---@type table<string, table<string, IndexEntry>> lines still to be written, by root and safe id
 local unlisted = {}
-local in_index_turn = async.queue()
+
+---@type table<string, async fun(action: function, ...)> by root: a locked index holds up no other
+local index_turns = {}
 
 ---@async
----@param session Session
----@param from integer
----@return EventBatch
-local function fetch(session, from)
-  local batch, problem =
-    session.client:request("host/events", { session = session.id, from = from }, HOST_TIMEOUT_MS)
-  failure.check(batch, "cannot get the session's events: " .. tostring(problem))
-  ---@cast batch EventBatch
-  local sound = type(batch.header) == "table"
-    and math.type(batch.total) == "integer"
-    and json.is_list(batch.events)
-  for _, event in ipairs(sound and batch.events or {}) do
-    sound = sound
-      and type(event) == "string"
-      and event:byte() == ("{"):byte()
-      and not event:find("\n", 1, true)
-  end
-  failure.check(
-    sound and (#batch.events > 0 or from >= batch.total),
-    "host/events must answer with a header, a total and the next events, each one line of JSON"
-  )
-  return batch
-end
-
----Appends `batch` and those after it, up to the end of the session as `batch` saw it.
----@async
----@param session Session
----@param log LogCursor
----@param batch EventBatch
+---@param log WrittenLog
+---@param lines string[]
 ---@return boolean intact false if someone else has touched the file
-local function append_from(session, log, batch)
-  local goal = batch.total
-  while true do
-    local lines = table.concat(batch.events, "\n") .. (#batch.events > 0 and "\n" or "")
-    log.stamp = job.run(WRITER, "append", log.path, log.stamp, lines)
-    log.events = log.events + #batch.events
-    if not log.stamp or log.events >= math.min(goal, batch.total) then
-      return log.stamp ~= nil
-    end
-    batch = fetch(session, log.events)
+local function append(log, lines)
+  if lines[1] then
+    log.stamp = job.run(WRITER, "append", log.path, log.stamp, table.concat(lines, "\n") .. "\n")
+    log.events = log.events + #lines
   end
+  return log.stamp ~= nil
 end
 
 ---@async
 ---@param project Project
 ---@param session Session
 ---@param archive Archive
----@return LogCursor
+---@return WrittenLog
 local function rebuild(project, session, archive)
-  local batch = fetch(session, 0)
-  local path, stamp =
-    job.run(WRITER, "begin_log", project, archive, header.render(session.id, batch.header))
-  local log = { path = path, stamp = stamp, events = 0 }
+  local log = { events = 0 }
+  ---@async
+  ---@param page LogPage
+  local function write_draft(page)
+    if not log.path then
+      log.path, log.stamp = job.run(WRITER, "begin_log", project, archive, page.header)
+    end
+    return failure.check(append(log, page.lines), log.path .. " changed while it was being written")
+  end
+  ---@async
   local ok, result = failure.try(function()
-    failure.check(append_from(session, log, batch), path .. " changed while it was being written")
-    return job.run(WRITER, "publish_log", archive, path)
+    conversation.read_log(session, 0, write_draft)
+    return job.run(WRITER, "publish_log", archive, log.path)
   end)
   if not ok then
-    draft.discard(path)
+    if log.path then
+      draft.discard(log.path)
+    end
     error(result, 0)
   elseif result then
     errors.record(project, "session-log", result)
@@ -113,26 +83,37 @@ local function rebuild(project, session, archive)
   return log
 end
 
+---Appends what the session has gained.
+---@async
+---@param session Session
+---@param state LiveArchive
+---@return boolean done false if the JSONL is not as we left it, or is ahead of the session
+local function extend(session, state)
+  local log = state.log
+  if not (log and log.stamp and log.stamp == fs.stamp(log.path)) then
+    return false
+  end
+  ---@async
+  return conversation.read_log(session, log.events, function(page)
+    if page.total <= log.events then
+      return page.total == log.events
+    end
+    state.page_is_behind = true
+    return append(log, page.lines)
+  end)
+end
+
 ---@async
 ---@param project Project
 ---@param session Session
 ---@param state LiveArchive
 local function write_log(project, session, state)
   state.archive = state.archive or store.locate(project, session.id)
-  local log = state.log
-  if log and log.stamp and log.stamp == fs.stamp(log.path) then
-    local batch = fetch(session, log.events)
-    if batch.total == log.events then
-      return
-    end
+  if not extend(session, state) then
+    state.log, state.page, state.page_is_behind = nil, nil, nil
+    state.log = rebuild(project, session, state.archive)
     state.page_is_behind = true
-    if batch.total > log.events and append_from(session, log, batch) then
-      return
-    end
   end
-  state.log, state.page, state.page_is_behind = nil, nil, nil
-  state.log = rebuild(project, session, state.archive)
-  state.page_is_behind = true
 end
 
 ---A line that could not be written goes along with the project's next one.
@@ -162,7 +143,9 @@ local function write_page_and_index(project, state)
     errors.record(project, "session-log", complaint)
   end
   local name = title.of(project, page.progress.clues)
-  in_index_turn(list, project, index.entry(archive.id, clock.date(page.header.started), name))
+  local entry = index.entry(archive.id, clock.date(page.header.started), name)
+  index_turns[project.root] = index_turns[project.root] or async.queue()
+  index_turns[project.root](list, project, entry)
 end
 
 ---Writes the session's archive now, whatever `archiveEnabled` says. Throws if it cannot.
@@ -181,6 +164,12 @@ function live.write(session, options)
     end
     return state.archive
   end)
+end
+
+---@param session Session
+---@return boolean begun a write has been asked for since it was opened
+function live.is_begun(session)
+  return states[session] ~= nil
 end
 
 ---Returns once the session's writes that have been asked for so far are done.

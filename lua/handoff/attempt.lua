@@ -1,9 +1,9 @@
 -- One attempt to hand off: the gates, the summary, the new session and HANDOFF.md. Between the
 -- steps it checks that the parent has not begun another turn, so that the two never both work.
 local archive = require("archive.live")
-local children = require("handoff.child")
 local drafts = require("handoff.draft")
 local errors = require("project.errors")
+local events = require("session.events")
 local failure = require("base.failure")
 local file = require("handoff.file")
 local job = require("base.job")
@@ -35,8 +35,8 @@ local workspace = require("workspace")
 ---@field most_room number the same, for a person who asks: only the window sets this
 ---@field draft Draft
 ---@field route Route for the summary
----@field child? Child
----@field message { text: string, source: table }
+---@field child? Successor
+---@field first_message string
 
 ---Gives an outcome to end the attempt.
 ---@alias HandoffStep async fun(self: HandoffAttempt): HandoffOutcome?
@@ -97,7 +97,7 @@ end
 local function check(self)
   if self.session.closed then
     return stop("abandoned", "the session has ended")
-  elseif (parent.turns(self.session).lastStart or -1) > self.seq then
+  elseif parent.turns(self.session).last_start > self.seq then
     return stop("abandoned", "the session began another turn")
   elseif self.automatic and not self.session:project().settings.handoffEnabled then
     return stop("abandoned", "automatic handoff was turned off")
@@ -173,7 +173,7 @@ end
 ---@type HandoffStep
 local function write_archive(self)
   self.draft.archived = false
-  if self.project.settings.archiveEnabled then
+  if self.project.settings.archiveEnabled and events.is_on(self.session, "archive") then
     self.draft.archived = failure.try(archive.write, self.session)
   end
   return nil
@@ -181,22 +181,28 @@ end
 
 ---@type HandoffStep
 local function prepare_child(self)
-  local child, wait_for = children.create(self.session), self.draft.wait_for
+  local open_successor = assert(self.session.host.open_successor)
+  local child, wait_for = open_successor(self.session.id), self.draft.wait_for
   self.child = child
-  wait_for[#wait_for + 1] = not child:copy_permissions() and "permissions" or nil
-  if self.gauge.route then
-    child:select_model(self.gauge.route)
+  if not child.copy_permissions() then
+    table.insert(wait_for, "permissions")
   end
-  wait_for[#wait_for + 1] = parent.turns(self.session).planning and "plan" or nil
-  self.message = self.draft:message(self.automatic)
+  if self.gauge.route then
+    child.select_model(self.gauge.route)
+  end
+  if parent.turns(self.session).planning then
+    table.insert(wait_for, "plan")
+  end
+  self.first_message = self.draft:text()
   return nil
 end
 
 ---@type HandoffStep
 local function deliver(self)
-  failure.check(job.run("handoff.lineage", "save", self.message.text, self.message.source))
+  local lineage = self.draft:lineage(self.automatic)
+  failure.check(job.run("handoff.lineage", "save", self.first_message, lineage))
   workspace.inherit(self.session, self.child.id)
-  self.child:deliver(self.message)
+  self.child.deliver(self.first_message, lineage)
   return nil
 end
 
@@ -246,7 +252,7 @@ function attempt.run(session, trigger, on_begin)
   end
   if self.child then
     result.child = self.child.id
-    self.child:finish(result.outcome --[[@as "done"|"abandoned"|"failed"]])
+    self.child.finish(result.outcome --[[@as "done"|"abandoned"|"failed"]])
   end
   if result.outcome == "failed" then
     errors.record(self.project, "handoff", ("%s: %s"):format(session.id, result.reason))

@@ -5,7 +5,6 @@ local clock = require("base.clock")
 local filepath = require("base.filepath")
 local index = require("archive.index")
 local policy = require("policy")
-local records = require("hosts.dsh.records")
 local render = require("session.render")
 local tables = require("base.tables")
 local tags = require("handoff.tags")
@@ -28,9 +27,8 @@ Draft.__index = Draft
 
 local drafts = {}
 
-local SOURCE_VERSION = 1
+local LINEAGE_VERSION = 1
 local OMITTED_HANDOFF = "[handoff prompt omitted]"
-local MAX_SOURCE_SUMMARY_CHARS = 120
 
 ---@param value string
 ---@return string
@@ -104,7 +102,7 @@ function Draft:recent()
   local texts = {}
   for position = self.first_kept, #self.material.blocks do
     local block = self.material.blocks[position]
-    texts[#texts + 1] = block.is_handoff and OMITTED_HANDOFF or block.text
+    table.insert(texts, block.is_handoff and OMITTED_HANDOFF or block.text)
   end
   return table.concat(texts, render.SEPARATOR)
 end
@@ -133,9 +131,11 @@ function Draft:text()
     words.before_summary,
     tags.wrap("handoff", render.escape_headings(self.summary or "", roles_too)),
   }
-  parts[#parts + 1] = carried[1] and words.before_user_messages
+  if carried[1] then
+    table.insert(parts, words.before_user_messages)
+  end
   for _, said in ipairs(carried) do
-    parts[#parts + 1] = tags.wrap("user-message", render.escape_headings(said, roles_too))
+    table.insert(parts, tags.wrap("user-message", render.escape_headings(said, roles_too)))
   end
   if recent ~= "" then
     recent = render.escape_headings(recent, summary_too)
@@ -146,7 +146,7 @@ function Draft:text()
       render.escape_headings(render.escape_headings(self.question, roles_too), summary_too)
     tables.extend(parts, { words.question_heading, tags.wrap("pending-question", question) })
   end
-  parts[#parts + 1] = words.ending
+  table.insert(parts, words.ending)
   return table.concat(parts, "\n\n")
 end
 
@@ -169,23 +169,16 @@ function Draft:fit(max_tokens)
   end
 end
 
----No model sees the source. A host stores as much of it as its log admits: see `handoff.lineage`.
 ---@param automatic boolean
----@return { text: string, source: table }
-function Draft:message(automatic)
-  local said, material = self:text(), self.material
+---@return Lineage
+function Draft:lineage(automatic)
+  local material = self.material
   return {
-    text = said,
-    source = {
-      kind = records.HANDOFF_KIND,
-      form = "notice",
-      summary = text.ellipsize(said:match("[^\n]*"), MAX_SOURCE_SUMMARY_CHARS),
-      version = SOURCE_VERSION,
-      parent = self.session.id,
-      language = self.language,
-      inARow = automatic and material.in_a_row + 1 or 0,
-      userMessages = user_messages.choose(material.user_messages, #material.blocks),
-    },
+    version = LINEAGE_VERSION,
+    parent = self.session.id,
+    language = self.language,
+    inARow = automatic and material.in_a_row + 1 or 0,
+    userMessages = user_messages.choose(material.user_messages, #material.blocks),
   }
 end
 

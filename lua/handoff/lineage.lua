@@ -1,5 +1,5 @@
--- What one handoff passes to the next. DSH's older log formats have no room for it in the first
--- message's source, so it is kept in the state folder, under a digest of that message's text: forks
+-- What one handoff passes to the next. A host's log may have no room for it beside the first
+-- message, so it is kept in the state folder, under a digest of that message's text: forks
 -- copy the text, and a migration of the log leaves it alone. All of this blocks.
 local digest = require("core.digest")
 local filepath = require("base.filepath")
@@ -25,18 +25,12 @@ local function path_of(said)
 end
 
 ---@param said string the text of a handoff's first message
----@param source table the source that the engine gave it
+---@param facts Lineage
 ---@return true?, string? message, string? code
-function lineage.save(said, source)
+function lineage.save(said, facts)
   local path = path_of(said)
   state.prune(filepath.parent(path), KEPT)
-  return state.write(path, {
-    version = source.version,
-    parent = source.parent,
-    language = source.language,
-    inARow = source.inARow,
-    userMessages = source.userMessages,
-  })
+  return state.write(path, facts)
 end
 
 ---@param handoff Message

@@ -103,13 +103,14 @@ local function try_on_request(session)
   local state, overtaken = state_of(session), nil
   while true do
     local turns = parent.turns(session)
-    state.requested = turns.running and turns.lastStart or nil
+    state.requested = nil
     if turns.running then
+      state.requested = turns.last_start
       return { outcome = "queued" }
     elseif overtaken and (session.closed or (state.waiting or {}).reason == "aborted") then
       return overtaken
     end
-    overtaken = try(session, { automatic = false, seq = turns.lastStart or -1 })
+    overtaken = try(session, { automatic = false, seq = turns.last_start })
     if overtaken.outcome ~= "abandoned" or session.closed then
       return overtaken
     end

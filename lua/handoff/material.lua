@@ -1,5 +1,4 @@
--- Turns a session's events into what a handoff is made from, all of it redacted. Runs as a job.
-local hosts = require("hosts")
+-- Turns a session's conversation into what a handoff is made from, all of it redacted. Runs as a job.
 local json = require("base.json")
 local lineage = require("handoff.lineage")
 local policy = require("policy")
@@ -27,13 +26,13 @@ local material = {}
 
 local MAX_SAMPLED_CHARS = 4000
 
----@param events any[]
+---@param entries LogEntry[]
 ---@return string read_only
 ---@return string modified
-local function index_files(events)
+local function index_files(entries)
   local uses = {}
-  for _, event in ipairs(events) do
-    for _, call in ipairs(hosts.calls(event)) do
+  for _, entry in ipairs(entries) do
+    for _, call in ipairs(entry.calls) do
       for _, path in ipairs(call.paths) do
         if uses[path] ~= "write" then
           uses[path] = call.kind
@@ -86,17 +85,18 @@ local function unanswered(messages)
 end
 
 ---@param project Project
----@param lines string[] events, as JSON
+---@param entries LogEntry[]
 ---@param by_request boolean
 ---@return Material
-function material.read(project, lines, by_request)
+function material.read(project, entries, by_request)
   ---@param said string
   ---@return string
   local function clean(said)
     return redact.or_fail(project, said, by_request)
   end
-  local events = tables.map(lines, json.decode)
-  local messages = tables.map(events, hosts.message)
+  local messages = tables.map(entries, function(entry)
+    return entry.message
+  end)
   local blocks, said, typed, previous_language, in_a_row = {}, {}, {}, nil, 0
   for position, message in ipairs(messages) do
     -- An earlier handoff goes uncut: its recent messages have never been summarised.
@@ -113,14 +113,15 @@ function material.read(project, lines, by_request)
         or message.language
       in_a_row = math.tointeger(inherited.inARow) or 0
       for _, earlier in ipairs(passed_down(inherited)) do
-        said[#said + 1] = { text = clean(earlier), block = position }
+        table.insert(said, { text = clean(earlier), block = position })
       end
     elseif message.role == "user" then
-      typed[#typed + 1], in_a_row = clean(message.text), 0
-      said[#said + 1] = { text = typed[#typed], block = position }
+      in_a_row = 0
+      table.insert(typed, clean(message.text))
+      table.insert(said, { text = typed[#typed], block = position })
     end
   end
-  local last_words, read_only, modified = unanswered(messages), index_files(events)
+  local last_words, read_only, modified = unanswered(messages), index_files(entries)
   return {
     blocks = blocks,
     user_messages = user_messages.rank(project, said),

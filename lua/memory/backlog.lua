@@ -1,13 +1,12 @@
 -- The conversation that no pass has taken in yet, one file for each session in the state folder.
 -- It is a copy, so it outlasts the host and does not depend on the archive. All of this blocks.
+local bookmark = require("session.bookmark")
 local clock = require("base.clock")
 local digest = require("core.digest")
 local errors = require("project.errors")
 local failure = require("base.failure")
 local fs = require("base.fs")
-local hosts = require("hosts")
 local ledger = require("memory.ledger")
-local position = require("memory.position")
 local redact = require("redact")
 local state = require("place.state")
 local tables = require("base.tables")
@@ -19,7 +18,7 @@ local text = require("base.text")
 ---@field round integer the ledger's when it was stored
 ---@field rejected? string why a reply to it was held, if a person then rejected that
 
----@class Backlog: Position
+---@class Backlog: Bookmark
 ---@field session string
 ---@field shift? integer keeps the names of messages apart after their log has been renumbered
 ---@field opening? string the person's first message since it was last empty
@@ -64,43 +63,43 @@ end
 local function read(project, session)
   for _, shelf in ipairs({ "pending", "finished" }) do
     local path = path_of(project, shelf, session)
-    local entry = state.read(path)
-    if entry then
-      entry.latest = entry.latest or fs.modified_at(path)
-      return entry
+    local stored = state.read(path)
+    if stored then
+      stored.latest = stored.latest or fs.modified_at(path)
+      return stored
     end
   end
   return { session = session, next = 0, count = 0, failures = 0, messages = {} }
 end
 
 ---@param project Project
----@param entry Backlog
-local function save(project, entry)
-  local pending = path_of(project, "pending", entry.session)
-  if entry.messages[1] then
-    failure.check(state.write(pending, entry))
+---@param stored Backlog
+local function save(project, stored)
+  local pending = path_of(project, "pending", stored.session)
+  if stored.messages[1] then
+    failure.check(state.write(pending, stored))
   else
-    entry.opening = nil -- no conversation outlasts its pass here
-    failure.check(state.write(path_of(project, "finished", entry.session), entry))
+    stored.opening = nil -- no conversation outlasts its pass here
+    failure.check(state.write(path_of(project, "finished", stored.session), stored))
     failure.check(fs.remove(pending))
     state.prune(folder_of(project, "finished"), FINISHED_SESSIONS_KEPT)
   end
 end
 
 ---@param project Project
----@param entry Backlog
-local function keep_bounded(project, entry)
-  local messages, first, bytes = entry.messages, #entry.messages + 1, 0
+---@param stored Backlog
+local function keep_bounded(project, stored)
+  local messages, first, bytes = stored.messages, #stored.messages + 1, 0
   while first > 1 and bytes < MAX_SESSION_BYTES do
     first = first - 1
     bytes = bytes + #messages[first].text
   end
   if first > 1 then
-    entry.messages = table.move(messages, first, #messages, 1, {})
+    stored.messages = table.move(messages, first, #messages, 1, {})
     local dropped = text.count(first - 1, "message")
     local detail = ("too much is pending; gave up the oldest %s of %s"):format(
       dropped,
-      entry.session
+      stored.session
     )
     errors.record(project, "memory", detail)
   end
@@ -112,23 +111,25 @@ end
 
 ---@param project Project
 ---@param session string
----@return Position
-function backlog.position(project, session)
-  local entry = read(project, session)
-  return { next = entry.next, mark = entry.mark }
+---@return Bookmark
+function backlog.bookmark(project, session)
+  local stored = read(project, session)
+  return { next = stored.next, mark = stored.mark, count = stored.count, latest = stored.latest }
 end
 
----Takes up the numbering that the host's log has now.
+---Takes up the numbering that the host's log has now, unless another process has done so.
 ---@param project Project
 ---@param session string
----@param landmarks Landmark[]
-function backlog.relocate(project, session, landmarks)
+---@param lost Bookmark
+---@param found Bookmark
+function backlog.relocate(project, session, lost, found)
   local _ <close> = ledger.lock(project)
-  local entry = read(project, session)
-  local found = position.relocate(entry, landmarks)
-  entry.shift = (entry.shift or 0) + entry.next - found.next
-  entry.next, entry.count, entry.mark = found.next, found.count, nil
-  save(project, entry)
+  local stored = read(project, session)
+  if stored.next == lost.next then
+    stored.shift = (stored.shift or 0) + lost.next - found.next
+    stored.next, stored.count, stored.mark = found.next, found.count, found.mark
+    save(project, stored)
+  end
 end
 
 ---@param project Project
@@ -148,30 +149,32 @@ local function to_store(project, message)
   }
 end
 
----Events that were added before are passed over.
+---Entries that were added before are passed over.
 ---@param project Project
 ---@param session string
----@param lines string[] events as JSON, oldest first
-function backlog.add(project, session, lines)
-  local events, messages = tables.map(lines, position.decode), {}
-  for index, event in ipairs(events) do
-    messages[index] = to_store(project, hosts.message(event))
+---@param entries LogEntry[] oldest first
+function backlog.add(project, session, entries)
+  local messages = {}
+  for index, entry in ipairs(entries) do
+    messages[index] = to_store(project, entry.message)
   end
   local _ <close> = ledger.lock(project)
-  local entry, round = read(project, session), ledger.read(project).round
-  for index, event in ipairs(events) do
-    if event.seq >= entry.next then
-      position.advance(entry, event, lines[index])
+  local stored, round = read(project, session), ledger.read(project).round
+  for index, entry in ipairs(entries) do
+    if entry.position >= stored.next then
+      bookmark.advance(stored, entry)
       local message = messages[index]
       if message then
-        message.seq, message.round = event.seq + (entry.shift or 0), round
-        table.insert(entry.messages, message)
-        entry.opening = entry.opening or (message.role == "user" and message.text or nil)
+        message.seq, message.round = entry.position + (stored.shift or 0), round
+        table.insert(stored.messages, message)
+        if message.role == "user" and not stored.opening then
+          stored.opening = message.text
+        end
       end
     end
   end
-  keep_bounded(project, entry)
-  save(project, entry)
+  keep_bounded(project, stored)
+  save(project, stored)
 end
 
 ---Changes or removes some of a session's messages. The caller holds the ledger's lock.
@@ -180,15 +183,15 @@ end
 ---@param seqs integer[]
 ---@param change fun(message: PendingMessage): PendingMessage? nil removes it
 function backlog.amend(project, session, seqs, change)
-  local entry, named = read(project, session), tables.set(seqs)
-  entry.failures = 0
-  entry.messages = tables.map(entry.messages, function(message)
+  local stored, named = read(project, session), tables.set(seqs)
+  stored.failures = 0
+  stored.messages = tables.map(stored.messages, function(message)
     if named[message.seq] then
       return change(message)
     end
     return message
   end)
-  save(project, entry)
+  save(project, stored)
 end
 
 ---Takes out what a call has been shown. The caller holds the ledger's lock.
@@ -208,15 +211,15 @@ end
 ---@param session string
 function backlog.count_failure(project, session)
   local _ <close> = ledger.lock(project)
-  local entry = read(project, session)
-  entry.failures = entry.failures + 1
-  save(project, entry)
+  local stored = read(project, session)
+  stored.failures = stored.failures + 1
+  save(project, stored)
 end
 
----@param entry Backlog
+---@param stored Backlog
 ---@return number
-function backlog.newest(entry)
-  return entry.messages[#entry.messages].time
+function backlog.newest(stored)
+  return stored.messages[#stored.messages].time
 end
 
 ---Oldest first, except that a session which keeps failing must not hold up the others.
@@ -226,24 +229,24 @@ end
 function backlog.list(project, wanted)
   local folder = folder_of(project, "pending")
   ---@type Backlog[]
-  local entries = tables.map(fs.list(folder), function(name)
-    local entry = name:find("%.json$") and state.read(folder .. "/" .. name)
-    if not entry then
+  local backlogs = tables.map(fs.list(folder), function(name)
+    local stored = name:find("%.json$") and state.read(folder .. "/" .. name)
+    if not stored then
       return nil
     end
-    entry.messages = tables.map(entry.messages, function(message)
-      return wanted(message, entry.session) and message or nil
+    stored.messages = tables.map(stored.messages, function(message)
+      return wanted(message, stored.session) and message or nil
     end)
-    return entry.messages[1] and entry
+    return stored.messages[1] and stored
   end)
-  table.sort(entries, function(a, b)
+  table.sort(backlogs, function(a, b)
     local a_yields = a.failures >= FAILURES_BEFORE_GIVING_WAY
     if a_yields ~= (b.failures >= FAILURES_BEFORE_GIVING_WAY) then
       return not a_yields
     end
     return backlog.newest(a) < backlog.newest(b)
   end)
-  return entries
+  return backlogs
 end
 
 ---@param book Ledger
@@ -268,18 +271,22 @@ function backlog.summary(project, own_session)
   local summary =
     { ledger = book, pending = 0, ready = 0, own = 0, turns = 0, failures = book.failures }
   local is_held = backlog.held_by(book)
-  local entries = backlog.list(project, function(message, session)
+  local backlogs = backlog.list(project, function(message, session)
     summary.pending = summary.pending + 1
     return not is_held(message, session)
   end)
-  for _, entry in ipairs(entries) do
-    local is_own = entry.session == own_session
-    summary.ready = summary.ready + #entry.messages
-    summary.own = is_own and #entry.messages or summary.own
-    for _, message in ipairs(entry.messages) do
+  for _, stored in ipairs(backlogs) do
+    local is_own = stored.session == own_session
+    summary.ready = summary.ready + #stored.messages
+    if is_own then
+      summary.own = #stored.messages
+    end
+    for _, message in ipairs(stored.messages) do
       if message.round == book.round then
         summary.failures = 0
-        summary.turns = summary.turns + (is_own and message.role == "user" and 1 or 0)
+        if is_own and message.role == "user" then
+          summary.turns = summary.turns + 1
+        end
       end
     end
   end

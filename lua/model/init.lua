@@ -5,13 +5,10 @@ local tables = require("base.tables")
 local text = require("base.text")
 local window = require("model.window")
 
----@class Route
+---@class Route: ModelLimits those come from `model.with_limits`
 ---@field provider string
 ---@field model string
 ---@field effort? string of the session's latest request
----@field window? integer the context window; this and the rest come from `model.with_limits`
----@field max_tokens? integer the most that the model writes
----@field efforts? string[] what it offers, lowest first
 
 ---@class ModelCall: Prompt
 ---@field session Session whose host makes the call
@@ -26,7 +23,6 @@ local window = require("model.window")
 
 local model = {}
 
-local LOOKUP_MS = 10000
 local RETRY_CAP_AT_LEAST = 32768
 
 ---The route in the settings, else that of the session's latest request, else the agent's default.
@@ -36,7 +32,7 @@ local RETRY_CAP_AT_LEAST = 32768
 ---@param only_if_used? boolean do not fall back on the agent's default
 ---@return Route?
 function model.route(project, session, only_if_used)
-  local known = session.client:request("model/route", { session = session.id }, LOOKUP_MS) or {}
+  local known = session.host.routes and session.host.routes(session.id) or {}
   local settings = project.settings
   if settings.provider ~= "" then
     return {
@@ -44,18 +40,10 @@ function model.route(project, session, only_if_used)
       model = settings.model,
       effort = (known.latest or {}).effort,
     }
+  elseif only_if_used then
+    return known.latest
   end
-  return known.latest or (not only_if_used and known.default or nil)
-end
-
----@param value any
----@return integer?
-local function positive_count(value)
-  local count = type(value) == "number" and math.tointeger(value // 1)
-  if count and count > 0 then
-    return count
-  end
-  return nil
+  return known.latest or known.default
 end
 
 ---Adds what the host knows of the route's model.
@@ -64,14 +52,11 @@ end
 ---@param route Route
 ---@return Route
 function model.with_limits(session, route)
-  local asked = { provider = route.provider, model = route.model }
-  local info = session.client:request("model/info", asked, LOOKUP_MS) or {}
-  return tables.merge(asked, {
-    effort = route.effort,
-    window = positive_count(info.contextWindow),
-    max_tokens = positive_count(info.maxTokens),
-    efforts = info.efforts,
-  })
+  local limits = session.host.model_limits and session.host.model_limits(route) or {}
+  return tables.merge(
+    limits,
+    { provider = route.provider, model = route.model, effort = route.effort }
+  )
 end
 
 ---@param call ModelCall
@@ -87,22 +72,20 @@ end
 ---@param call ModelCall
 ---@param effort string?
 ---@param cap integer
----@return table reply
+---@return ModelReply
 local function ask(project, call, effort, cap)
+  local complete = failure.check(call.session.host.complete, "this host cannot call a model")
   local estimate = window.size_of(call)
   spend.record(project, { purpose = call.purpose, calls = 1, tokens = estimate })
-  local reply, problem = call.session.client:request("model/complete", {
-    provider = call.route.provider,
-    model = call.route.model,
+  local reply = complete({
+    route = call.route,
     system = call.system,
     prompt = call.prompt,
-    maxTokens = cap,
     effort = effort,
-    deadlineMs = call.deadline_ms,
-  }, call.deadline_ms + LOOKUP_MS)
-  reply = reply or { finish = "error", failure = problem }
-  reply.text = type(reply.text) == "string" and reply.text or ""
-  local used = math.tointeger(reply.tokens) or estimate + text.tokens(reply.text)
+    max_tokens = cap,
+    deadline_ms = call.deadline_ms,
+  })
+  local used = reply.tokens or estimate + text.tokens(reply.text)
   pcall(spend.record, project, { purpose = call.purpose, calls = 0, tokens = used - estimate })
   return reply
 end

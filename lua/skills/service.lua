@@ -1,9 +1,11 @@
 local pass = require("skills.pass")
+local turns = require("skills.turns")
 
 ---@async
 ---@param session Session
 ---@return SkillOutcome
 local function offer_pass(session)
+  turns.count_new(session)
   return pass.run(session, false)
 end
 

@@ -1,7 +1,5 @@
-local hosts = require("hosts")
 local pass = require("skills.pass")
-local progress = require("skills.progress")
-local tables = require("base.tables")
+local turns = require("skills.turns")
 
 ---@type table<string, Method>
 return {
@@ -9,13 +7,11 @@ return {
     params = { session = "session", events = "list?" },
     ---@async
     run = function(params, session)
-      local from_people = tables.map(
-        tables.map(params.events or {}, hosts.message),
-        function(message)
-          return message.role == "user" and not session.subagent or nil
-        end
-      )
-      progress.add_turns(session:project(), #from_people)
+      if params.events then
+        turns.count_given(session, params.events)
+      else
+        turns.count_new(session)
+      end
       return pass.run(session, false)
     end,
   },

@@ -1,6 +1,78 @@
 ---@meta
--- What can be asked of a host that is running. Each function that fails gives `nil, message`.
+-- What can be asked of a host that is running. A function that it leaves out is an ability that it
+-- lacks. One that fails throws, unless it is declared to give `nil, message`.
 
 ---@class LiveHost
 ---@field stat? async fun(session: string, paths: string[], concurrency: integer, timeout_ms: integer): (string|false)[]?, string? the versions of files that only the host can see
 ---@field save_settings? async fun(values: table): table?, string?
+---@field routes? async fun(session: string): { latest: Route?, default: Route? }?, string?
+---@field model_limits? async fun(route: Route): ModelLimits empty if the host cannot tell
+---@field complete? async fun(request: ModelRequest): ModelReply a call that fails is a reply too
+---@field read_log? async fun(session: string, from: integer): LogPage every record
+---@field read_messages? async fun(session: string, from: integer): MessagePage
+---@field read_own_messages? async fun(session: string, from: integer): MessagePage without those that a fork was seeded with
+---@field one_log? boolean those three read the same log, so one's answer can stand in for another's
+---@field measure? async fun(session: string): Measurement
+---@field turns? async fun(session: string): Turns
+---@field subagents? async fun(session: string): { running: boolean?, unsettled_ms: integer? } empty if the host cannot tell
+---@field open_successor? async fun(session: string): Successor
+
+---@class ModelLimits
+---@field window? integer the context window
+---@field max_tokens? integer the most that the model writes
+---@field efforts? string[] what it offers, lowest first
+
+---@class ModelRequest: Prompt
+---@field route Route
+---@field effort? string
+---@field max_tokens integer
+---@field deadline_ms integer
+
+---@class ModelReply
+---@field text string
+---@field finish "stop"|"max-tokens"|"aborted"|"error"
+---@field failure? string
+---@field tokens? integer what the call used
+
+---One record of a conversation.
+---@class LogEntry
+---@field position integer its place in the log
+---@field time number epoch milliseconds, or 0
+---@field message? Message
+---@field calls ToolCall[] those of its message, or those that it holds outside any
+---@field bytes integer of its record
+---@field is_landmark boolean a host that renumbers its log neither adds nor drops such a record
+---@field is_live? boolean it was logged while Watchkeep was loaded; only a host with one log tells
+
+---@class LogPage
+---@field header string the archive's first line
+---@field lines string[] the records as the host logged them; at least one while any remain
+---@field total integer how many the session has
+---@field own_entries fun(): LogEntry[] decodes what `read_own_messages` would give of these lines
+
+---@class MessagePage
+---@field entries LogEntry[]
+---@field next? integer where the next page starts, if there is one
+---@field total? integer how many records the log has; only a host with one log tells
+
+---@class Measurement
+---@field lacks? string the host feature without which there is no handoff
+---@field successor? string the session that this one has handed off to
+---@field window? integer
+---@field tokens? integer what the next request would carry
+---@field message_tokens integer the host's estimate of the conversation in that
+---@field preamble string the system prompt and the tools
+---@field injected string the context that a session is given at its start
+
+---@class Turns
+---@field last_start integer the position of the newest turn's start, or -1
+---@field running? boolean that turn has not ended
+---@field planning? boolean the session is in plan mode
+
+---A handoff's new session, from its creation until it has taken over or been undone.
+---@class Successor
+---@field id string
+---@field copy_permissions async fun(): boolean whether it now has those of the session before it
+---@field select_model async fun(route: Route)
+---@field deliver async fun(said: string, lineage: Lineage) starts it on its first message
+---@field finish async fun(ending: "done"|"abandoned"|"failed")

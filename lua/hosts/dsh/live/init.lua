@@ -1,12 +1,19 @@
--- What can be asked of a running DSH, through the bridge.
+-- What can be asked of a running DSH, through the bridge. Only this folder spells the engine's
+-- requests and checks the shape of their answers.
+local conversation = require("hosts.dsh.live.conversation")
+local handoff = require("hosts.dsh.live.handoff")
+local model = require("hosts.dsh.live.model")
+local tables = require("base.tables")
 
 local SAVE_MS = 30000
 local STAT_REPLY_MS = 100 -- for the host to send what it has once its time is up
 
 ---@param client Client
+---@param introduction table the parameters of its `initialize`
 ---@return LiveHost
-return function(client)
-  local host = {}
+return function(client, introduction)
+  local host = tables.merge(model(client), conversation(client), handoff(client))
+  host.one_log = introduction.oneLog == true
 
   ---@async
   function host.stat(session, paths, concurrency, timeout_ms)

@@ -1,0 +1,132 @@
+-- Pages of a running DSH's log.
+local failure = require("base.failure")
+local header = require("hosts.dsh.header")
+local json = require("base.json")
+local jsonl = require("core.jsonl")
+local records = require("hosts.dsh.records")
+local tables = require("base.tables")
+
+local PAGE_MS = 60000
+
+-- Migrating a log renumbers its events, but neither adds nor drops any of these.
+local LANDMARKS = tables.set(records.MESSAGE_TYPES)
+local QUOTED_LANDMARKS = tables.set(tables.map(records.MESSAGE_TYPES, json.encode))
+
+---@param line any
+---@return LogEntry? entry nil unless the line is a JSON object
+local function decode(line)
+  local event = type(line) == "string" and json.decode(line)
+  if type(event) ~= "table" then
+    return nil
+  end
+  local message = records.message(event)
+  return {
+    position = event.seq,
+    time = tonumber(event.time) or 0,
+    message = message,
+    calls = message and message.calls or records.inner_calls(event) or {},
+    is_landmark = LANDMARKS[event.type] == true,
+    bytes = #line,
+  }
+end
+
+---@param line any
+---@param answer table the one that it came in
+---@return LogEntry
+local function decode_own(line, answer)
+  local entry = decode(line)
+  if not entry or math.type(entry.position) ~= "integer" then
+    failure.raise("each event from memory/conversation must be a JSON text with a seq")
+  end
+  ---@cast entry -nil
+  entry.is_live = entry.position >= (math.tointeger(answer.past) or 0)
+  return entry
+end
+
+---@param answer table to `host/events`
+---@param from integer
+---@return boolean
+local function is_log_page(answer, from)
+  if type(answer.header) ~= "table" or math.type(answer.total) ~= "integer" then
+    return false
+  elseif not json.is_list(answer.events) then
+    return false
+  end
+  for _, line in ipairs(answer.events) do
+    if type(line) ~= "string" or line:sub(1, 1) ~= "{" or line:find("\n", 1, true) then
+      return false
+    end
+  end
+  return #answer.events > 0 or from >= answer.total
+end
+
+---Most events are stream chunks, which are passed over without being decoded.
+---@param answer table to `host/events`
+---@param from integer
+---@return LogEntry[]
+local function own_entries(answer, from)
+  local entries, inherited = {}, math.tointeger(answer.inherited) or 0
+  for index, line in ipairs(answer.events) do
+    if from + index > inherited and QUOTED_LANDMARKS[jsonl.pick(line, "type")] then
+      table.insert(entries, decode_own(line, answer))
+    end
+  end
+  return entries
+end
+
+---@param client Client
+---@return LiveHost
+return function(client)
+  local host = {}
+
+  ---@async
+  ---@param method string
+  ---@param what string is being read, for the error
+  ---@return table
+  local function ask(method, session, from, what)
+    local answer, problem = client:request(method, { session = session, from = from }, PAGE_MS)
+    return (failure.check(answer, ("cannot get the session's %s: %s"):format(what, problem)))
+  end
+
+  ---@async
+  function host.read_log(session, from)
+    local answer = ask("host/events", session, from, "events")
+    failure.check(
+      is_log_page(answer, from),
+      "host/events must answer with a header, a total and the next events, each one line of JSON"
+    )
+    return {
+      header = header.render(session, answer.header),
+      lines = answer.events,
+      total = answer.total,
+      own_entries = function()
+        return own_entries(answer, from)
+      end,
+    }
+  end
+
+  ---@async
+  function host.read_own_messages(session, from)
+    local answer = ask("memory/conversation", session, from, "conversation")
+    failure.check(
+      json.is_list(answer.events) and (not answer.next or (math.tointeger(answer.next) or 0) > from),
+      "memory/conversation must answer with events and, if there are more, a later seq as next"
+    )
+    local entries = tables.map(answer.events, function(line)
+      return decode_own(line, answer)
+    end)
+    return { entries = entries, next = answer.next, total = math.tointeger(answer.total) }
+  end
+
+  ---@async
+  function host.read_messages(session, from)
+    local answer = ask("handoff/conversation", session, from, "conversation")
+    local page = { entries = tables.map(answer.events or {}, decode) }
+    if (math.tointeger(answer.next) or from) > from then
+      page.next = answer.next
+    end
+    return page
+  end
+
+  return host
+end

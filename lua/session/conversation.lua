@@ -1,0 +1,254 @@
+-- A session's conversation cursor: the one reader of its host's log, a page at a time.
+-- Whoever reads first brings the new messages for every follower, so they leave the host once.
+-- A follower keeps only a bookmark. If that is behind what was kept for it, the host replays.
+local async = require("base.async")
+local bookmark = require("session.bookmark")
+local failure = require("base.failure")
+local tables = require("base.tables")
+
+---A feature that takes in each of a session's own messages once.
+---@class Follower
+---@field wants fun(session: Session): boolean whether to keep messages for it when others read
+---@field bookmark async fun(session: Session): Bookmark as it has stored it
+---@field relocate async fun(session: Session, lost: Bookmark, found: Bookmark) stores that instead
+---@field store async fun(session: Session, entries: LogEntry[]) and moves its bookmark past them
+
+---All of the session's own messages from one position up to another.
+---@class Inbox
+---@field from integer
+---@field upto integer the first position that it does not cover
+---@field entries LogEntry[]
+---@field bytes integer
+
+---@class Following
+---@field in_turn async fun(action: function, ...): ... or every turn would add a job that waits for a lock
+---@field inbox Inbox
+---@field is_aligned? boolean the follower's bookmark is known to fit the host's log
+
+---@class Cursor
+---@field followings table<Follower, Following>
+---@field latest_read? Future settles when the read that began last is over
+
+local conversation = {}
+
+local MAX_INBOX_BYTES = 1024 * 1024
+local EARLIER_READ_WAIT_MS = 1000 -- one reader's long replay must not hold up another
+
+---@type Follower[]
+local followers = {}
+
+---@type table<Session, Cursor>
+local cursors = setmetatable({}, { __mode = "k" })
+
+---@param from integer
+---@param upto integer
+---@return Inbox
+local function empty_inbox(from, upto)
+  return { from = from, upto = upto, entries = {}, bytes = 0 }
+end
+
+---@param session Session
+---@return Cursor
+local function cursor_of(session)
+  cursors[session] = cursors[session] or { followings = {} }
+  return cursors[session]
+end
+
+---@param session Session
+---@param follower Follower
+---@return Following
+local function following_of(session, follower)
+  local followings = cursor_of(session).followings
+  followings[follower] = followings[follower]
+    or { in_turn = async.queue(), inbox = empty_inbox(0, 0) }
+  return followings[follower]
+end
+
+---@async
+---@param session Session
+---@param ability "read_log"|"read_messages"|"read_own_messages"
+---@param from integer
+---@return any page
+local function fetch(session, ability, from)
+  local read =
+    failure.check(session.host[ability], "this host cannot show a session's conversation")
+  return read(session.id, from)
+end
+
+---@param entries LogEntry[]
+---@param from integer
+---@return LogEntry[]
+local function entries_from(entries, from)
+  return tables.map(entries, function(entry)
+    return entry.position >= from and entry or nil
+  end)
+end
+
+---Adds a stretch of the log to each inbox that it continues and that has room.
+---@param session Session
+---@param from integer
+---@param upto integer
+---@param decode fun(): LogEntry[] called only if someone takes them
+local function share(session, from, upto, decode)
+  local entries
+  for _, follower in ipairs(followers) do
+    local is_wanted = follower.wants(session) -- first, since it may wait
+    local inbox = following_of(session, follower).inbox
+    if is_wanted and from <= inbox.upto and inbox.upto < upto and inbox.bytes < MAX_INBOX_BYTES then
+      entries = entries or decode()
+      for _, entry in ipairs(entries_from(entries, inbox.upto)) do
+        table.insert(inbox.entries, entry)
+        inbox.bytes = inbox.bytes + entry.bytes
+      end
+      inbox.upto = upto
+    end
+  end
+end
+
+---@param session Session
+---@param ability "read_messages"|"read_own_messages"
+---@param from integer?
+---@return async fun(): MessagePage?
+local function message_pages(session, ability, from)
+  ---@async
+  return function()
+    if not from then
+      return nil
+    end
+    local page = fetch(session, ability, from)
+    from = page.next
+    return page
+  end
+end
+
+---Gives `take` every record from a position up to the log's end as the first page saw it.
+---@async
+---@param session Session
+---@param from integer
+---@param take async fun(page: LogPage): boolean whether to go on
+---@return boolean finished false if `take` stopped it
+local function page_through_log(session, from, take)
+  local goal = math.huge
+  repeat
+    local page = fetch(session, "read_log", from) --[[@as LogPage]]
+    if session.host.one_log then
+      -- A record that does not decode is still archived. A follower will meet it and report it.
+      failure.try(share, session, from, from + #page.lines, page.own_entries)
+    end
+    if not take(page) then
+      return false
+    end
+    from, goal = from + #page.lines, math.min(goal, page.total)
+  until from >= goal
+  return true
+end
+
+---Reads every record as the host logged it. There is at least one page, which may be empty.
+---@async
+---@param session Session
+---@param from integer
+---@param take async fun(page: LogPage): boolean whether to go on
+---@return boolean finished false if `take` stopped it
+function conversation.read_log(session, from, take)
+  local reading = async.start(page_through_log, session, from, take)
+  cursor_of(session).latest_read = reading
+  return reading:get()
+end
+
+---Replays all the messages, those that a fork was seeded with too.
+---@async
+---@param session Session
+---@return LogEntry[]
+function conversation.whole(session)
+  local entries = {}
+  for page in message_pages(session, "read_messages", 0) do
+    tables.extend(entries, page.entries)
+  end
+  return entries
+end
+
+---A model can nest a call's arguments deeper than a job can be sent.
+---@param entries LogEntry[]
+---@return LogEntry[] copies
+function conversation.without_arguments(entries)
+  return tables.map(entries, function(entry)
+    local calls = tables.map(entry.calls, function(call)
+      return tables.merge(call, { arguments = {} })
+    end)
+    local message = entry.message and tables.merge(entry.message, { calls = calls })
+    return tables.merge(entry, { calls = calls, message = message })
+  end)
+end
+
+---The host may have renumbered the log since the session was last open.
+---@async
+---@param session Session
+---@param follower Follower
+local function align(session, follower)
+  local at = follower.bookmark(session)
+  if at.next == 0 then
+    return
+  end
+  local last_read = fetch(session, "read_own_messages", at.next - 1).entries[1]
+  if not bookmark.is_intact(at, last_read) then
+    local found = bookmark.find(at, message_pages(session, "read_own_messages", 0))
+    follower.relocate(session, at, found)
+  end
+end
+
+---@async
+---@param session Session
+---@param follower Follower
+---@param earlier_read? Future what it brings need not be fetched again
+local function catch_up(session, follower, earlier_read)
+  local following = following_of(session, follower)
+  if not following.is_aligned then
+    align(session, follower)
+    following.is_aligned = true
+  end
+  local unread = follower.bookmark(session).next
+  if earlier_read and session.host.one_log then
+    earlier_read:wait(EARLIER_READ_WAIT_MS)
+  end
+
+  local inbox, from, entries = following.inbox, unread, {}
+  if inbox.from <= unread and unread <= inbox.upto then
+    from, entries = inbox.upto, entries_from(inbox.entries, unread)
+  end
+  for page in message_pages(session, "read_own_messages", from) do
+    tables.extend(entries, page.entries)
+    if entries[1] then
+      unread = entries[#entries].position + 1
+    end
+    local upto = page.next or page.total
+    if upto and session.host.one_log then
+      following.inbox = empty_inbox(unread, upto)
+      share(session, from, upto, function()
+        return page.entries
+      end)
+      from = upto
+    end
+    if entries[1] then
+      follower.store(session, entries)
+    end
+    entries = {}
+  end
+end
+
+---@param follower Follower
+---@return async fun(session: Session) catch_up gives it all that lies past its bookmark, or throws
+function conversation.follow(follower)
+  table.insert(followers, follower)
+  ---@async
+  return function(session)
+    ---@async
+    following_of(session, follower).in_turn(function()
+      local cursor = cursor_of(session)
+      local reading = async.start(catch_up, session, follower, cursor.latest_read)
+      cursor.latest_read = reading
+      reading:get()
+    end)
+  end
+end
+
+return conversation

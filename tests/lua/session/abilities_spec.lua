@@ -1,0 +1,57 @@
+local archive = require("archive.live")
+local async = require("base.async")
+local attempt = require("handoff.attempt")
+local collect = require("memory.collect")
+local failure = require("base.failure")
+local fs = require("base.fs")
+local model = require("model")
+local parent = require("handoff.parent")
+local projects = require("project")
+local uv = require("luv")
+
+describe("a host with no abilities", function()
+  local scratch, project, session
+
+  local function failure_of(action, ...)
+    local ok, problem = failure.try(async.block_on, action, ...)
+    assert.is_false(ok)
+    assert.equal("failure", problem.kind)
+    return problem.message
+  end
+
+  before_each(function()
+    scratch = uv.fs_realpath(uv.fs_mkdtemp(uv.os_tmpdir() .. "/watchkeep-XXXXXX"))
+    uv.os_setenv("XDG_STATE_HOME", scratch .. "/state")
+    uv.os_setenv("XDG_CONFIG_HOME", scratch .. "/config")
+    project = projects.open(scratch)
+    session = { id = "one", host = {} }
+    function session.project()
+      return project
+    end
+  end)
+
+  after_each(function()
+    fs.remove(scratch)
+  end)
+
+  it("has no route, and a call through it fails before anything is spent", function()
+    assert.is_nil(model.route(project, session))
+    local route = model.with_limits(session, { provider = "p", model = "m" })
+    local call = { session = session, purpose = "memory", route = route, system = "", prompt = "?" }
+    assert.matches("cannot call a model", failure_of(model.complete, project, call))
+    assert.is_nil(uv.fs_stat(project.state_dir))
+  end)
+
+  it("gives the archive and the memory a reason", function()
+    assert.matches("cannot show a session's conversation", failure_of(archive.write, session))
+    assert.matches("cannot show a session's conversation", failure_of(collect, session))
+  end)
+
+  it("refuses a handoff to a person, and is idle after a turn", function()
+    local asked = attempt.run(session, { automatic = false, seq = -1 }, error)
+    assert.equal("refused", asked.outcome)
+    assert.matches("this host lacks a way to", asked.reason)
+    assert.equal("idle", attempt.run(session, { automatic = true, seq = 1 }, error).outcome)
+    assert.same({ subagents = "unknown" }, parent.subagents(session))
+  end)
+end)
