@@ -16,8 +16,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_definitions(_GNU_SOURCE)
-add_compile_options(-Wall -Wextra -Wshadow)
+add_compile_options(-Wall -Wextra -Wshadow -Werror=implicit-function-declaration)
 if(WATCHKEEP_SANITIZE OR WATCHKEEP_FUZZ)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g)
   add_link_options(-fsanitize=address,undefined)
@@ -38,6 +37,8 @@ file(GLOB os_sources CONFIGURE_DEPENDS core/os/${system}/*.c)
 if(NOT os_sources)
   message(FATAL_ERROR "Watchkeep does not run on ${CMAKE_SYSTEM_NAME}: there is no core/os/${system}/")
 endif()
+# Only these see what is glibc's alone, so any other file that calls it fails to compile.
+set_source_files_properties(${os_sources} PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 
 # The mechanisms know nothing of Lua, so that they can be tested and fuzzed alone.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.c)

@@ -11,14 +11,13 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/time.h>
 #include <unistd.h>
 
-#include "worker/channel.h"
-#include "worker/worker.h"
+#include "channel.h"
+#include "os/confine.h"
 
 enum {
-    HOOK_GRACE_US = 20000,
+    HOOK_GRACE_MS = 20,
     SLOW_INSTRUCTION_TICKS = 15,
     MAX_FRAMES = 200,
     MAX_DIGITS = 10,
@@ -33,8 +32,9 @@ enum limit {
 };
 
 static lua_State *state;
-static size_t used, allowed = SIZE_MAX;
-static volatile sig_atomic_t passed = NO_LIMIT; // The first limit that was.
+static size_t used;                             // Bytes that the state holds.
+static size_t allowed = SIZE_MAX;               // The most that `used` may be.
+static volatile sig_atomic_t passed = NO_LIMIT; // The first limit that the script passed.
 static volatile sig_atomic_t ticks;             // Since the time ran out.
 
 // The call that a script is waiting in.
@@ -43,7 +43,7 @@ static struct {
     volatile sig_atomic_t line; // 0 while a script's own code runs, or none does.
 } open_call;
 static volatile sig_atomic_t in_script; // The last call or return led into a script's own code.
-static int noted_events;
+static int noted_events;                // Calls and returns since the clock was started.
 
 // "!<limit>\0", then "<line> <source>\0" for each frame. Building and sending it is safe in a
 // signal handler.
@@ -56,9 +56,7 @@ static void append(const char *text) {
 }
 
 static void begin_last_words(void) {
-    sigset_t all;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, NULL);
+    confine_hold_interruptions();
     append(passed == TIME_LIMIT ? "!time" : "!memory");
 }
 
@@ -78,7 +76,7 @@ static void append_frame(int line, const char *source) {
 }
 
 static _Noreturn void send_last_words(void) {
-    channel_send(STDIN_FILENO, last_words, last_words_size, CHANNEL_NO_DEADLINE);
+    channel_send(STDIN_FILENO, last_words, last_words_size, STREAM_NO_DEADLINE);
     _exit(EXIT_FAILURE);
 }
 
@@ -145,8 +143,7 @@ static void stop_at_next_instruction(enum limit limit) {
 
 // If the hook has not been called by the next tick, the script is inside a C function, unless it is
 // known to be at an instruction of its own: joining long strings takes a while.
-static void on_tick(int signal_number) {
-    (void)signal_number;
+static void on_tick(void) {
     if (ticks >= (in_script ? SLOW_INSTRUCTION_TICKS : 1)) {
         give_up_in_call();
     }
@@ -182,24 +179,13 @@ static int sandbox_enter(lua_State *L) {
     state = L;
     used = (size_t)lua_gc(L, LUA_GCCOUNT) * 1024 + (size_t)lua_gc(L, LUA_GCCOUNTB);
     lua_setallocf(L, allocate, NULL);
-    struct sigaction action = {.sa_handler = on_tick, .sa_flags = SA_RESTART};
-    sigaction(SIGPROF, &action, NULL);
-    worker_confine();
+    confine_self(on_tick);
     return 0;
-}
-
-// Processor time is counted, so a busy machine does not make a quick script late.
-static void set_timer(lua_Integer ms) {
-    struct itimerval timer = {
-        .it_value = {.tv_sec = ms / 1000, .tv_usec = ms % 1000 * 1000},
-        .it_interval = {.tv_usec = ms ? HOOK_GRACE_US : 0},
-    };
-    setitimer(ITIMER_PROF, &timer, NULL);
 }
 
 // Work that has ended is not late, but memory that was granted past the limit is still used.
 static void restart_clock(lua_Integer ms) {
-    set_timer(0);
+    confine_set_timer(0, 0);
     if (passed == MEMORY_LIMIT) {
         give_up_in_call();
     }
@@ -208,7 +194,8 @@ static void restart_clock(lua_Integer ms) {
     noted_events = 0;
     note_no_call(false);
     lua_sethook(state, on_call_or_return, ms ? LUA_MASKCALL | LUA_MASKRET : 0, 0);
-    set_timer(ms);
+    // Processor time is counted, so a busy machine does not make a quick script late.
+    confine_set_timer(ms, HOOK_GRACE_MS);
 }
 
 static int sandbox_limit_time(lua_State *L) {
@@ -224,9 +211,9 @@ static int sandbox_limit_memory(lua_State *L) {
 static int sandbox_receive(lua_State *L) {
     size_t size = 0;
     luaL_Buffer request;
-    if (channel_receive_size(STDIN_FILENO, &size, CHANNEL_NO_DEADLINE) ||
+    if (channel_receive_size(STDIN_FILENO, &size, STREAM_NO_DEADLINE) ||
         channel_receive(STDIN_FILENO, luaL_buffinitsize(L, &request, size), size,
-                        CHANNEL_NO_DEADLINE)) {
+                        STREAM_NO_DEADLINE)) {
         _exit(EXIT_SUCCESS);
     }
     luaL_pushresultsize(&request, size);
@@ -238,7 +225,7 @@ static int sandbox_reply(lua_State *L) {
     const char *reply = luaL_checklstring(L, 1, &size);
     restart_clock(0);
     allowed = SIZE_MAX;
-    channel_send(STDIN_FILENO, reply, size, CHANNEL_NO_DEADLINE);
+    channel_send(STDIN_FILENO, reply, size, STREAM_NO_DEADLINE);
     return 0;
 }
 

@@ -1,22 +1,21 @@
 // The engine's end of the policy workers. Each ends with the Lua state that started it.
-#include "worker/worker.h"
-
 #include <errno.h>
 #include <lauxlib.h>
 #include <luv/luv.h>
 #include <stdbool.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "alloc.h"
+#include "channel.h"
+#include "os/child.h"
+#include "os/threads.h"
 #include "runtime/results.h"
 #include "runtime/runtime.h"
-#include "worker/channel.h"
 
 #define WORKER "core.worker"
 
 struct owned_worker {
-    struct worker process;
+    struct child process;
     bool stops_at_exit;        // it is in the list below
     struct owned_worker *next; // in that list
 };
@@ -25,7 +24,7 @@ struct owned_worker {
 static struct owned_worker *main_workers;
 
 static void stop(struct owned_worker *worker) {
-    worker_stop(&worker->process);
+    child_stop(&worker->process);
     if (worker->stops_at_exit) {
         struct owned_worker **link = &main_workers;
         while (*link != worker) {
@@ -38,12 +37,8 @@ static void stop(struct owned_worker *worker) {
 
 static void stop_main_workers(void) {
     for (struct owned_worker *worker = main_workers; worker; worker = worker->next) {
-        worker_stop(&worker->process);
+        child_stop(&worker->process);
     }
-}
-
-static bool is_main_thread(void) {
-    return gettid() == getpid();
 }
 
 static int push_outcome(lua_State *L, struct owned_worker *worker,
@@ -104,7 +99,7 @@ static void on_ready(uv_poll_t *socket, int status, int events) {
     (void)events;
     struct waiting *waiting = socket->data;
     int error = advance(waiting);
-    if (error == -ETIMEDOUT) {
+    if (error == UV_ETIMEDOUT) {
         uv_poll_start(socket, awaited_event(waiting), on_ready);
     } else {
         finish(waiting, error);
@@ -150,12 +145,12 @@ static int method_exchange(lua_State *L) {
     lua_Integer timeout_ms = luaL_checkinteger(L, 3);
     luaL_argcheck(L, worker->process.pid, 1, "the worker has been stopped");
     bool may_block = !lua_isfunction(L, 4);
-    int64_t deadline = may_block ? channel_deadline(timeout_ms) : 0;
+    int64_t deadline = may_block ? stream_deadline(timeout_ms) : 0;
     int error = channel_exchange(worker->process.socket, &exchange, deadline);
     if (may_block) {
         return push_outcome(L, worker, &exchange, error);
     }
-    if (error == -ETIMEDOUT) {
+    if (error == UV_ETIMEDOUT) {
         error = wait_on_loop(L, &exchange, timeout_ms);
     }
     if (error != -EINPROGRESS) {
@@ -175,11 +170,11 @@ static int start(lua_State *L) {
     struct owned_worker *worker = lua_newuserdatauv(L, sizeof *worker, 0);
     *worker = (struct owned_worker){0};
     luaL_setmetatable(L, WORKER);
-    int error = worker_start(&worker->process, command);
+    int error = child_start_self(&worker->process, command);
     if (error) {
         return results_from_error(L, error, "cannot start the policy worker");
     }
-    if (is_main_thread()) {
+    if (threads_on_main()) {
         worker->stops_at_exit = true;
         worker->next = main_workers;
         main_workers = worker;
@@ -199,7 +194,7 @@ int luaopen_core_worker(lua_State *L) {
     luaL_setfuncs(L, methods, 0);
     lua_pushvalue(L, -1);
     lua_setfield(L, -2, "__index");
-    if (is_main_thread()) {
+    if (threads_on_main()) {
         (void)atexit(stop_main_workers);
     }
     luaL_newlib(L, functions);

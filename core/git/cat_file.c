@@ -1,13 +1,9 @@
 #include "git/cat_file.h"
 
-#include <fcntl.h>
 #include <limits.h>
-#include <spawn.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 #include "alloc.h"
-#include "worker/channel.h"
+#include "os/stream.h"
 
 enum {
     PATIENCE_MS = 10000,
@@ -17,7 +13,7 @@ enum {
 // Nothing that a repository configures may run. Raw objects pass through no filter and need no
 // index, which leaves a partial clone's fetch of what it lacks: that is turned off, and for a git
 // too old to know how, every transport is forbidden.
-static int spawn_git(pid_t *pid, const char *git_directory, int socket) {
+static bool start(struct child *git, const char *git_directory) {
     const char *search_path = getenv("PATH");
     char *path_variable = alloc_format("PATH=%s", search_path ? search_path : "/usr/bin:/bin");
     char *environment[] = {
@@ -26,40 +22,18 @@ static int spawn_git(pid_t *pid, const char *git_directory, int socket) {
     char *arguments[] = {"git", "--no-pager",      "--git-dir", (char *)git_directory,
                          "-c",  "core.fsmonitor=", "cat-file",  "--batch",
                          NULL};
-
-    posix_spawn_file_actions_t files;
-    posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, socket, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&files, socket, STDOUT_FILENO);
-    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
-    // Or a relative folder on PATH would find a `git` that came with the project.
-    posix_spawn_file_actions_addchdir_np(&files, "/");
-    int error = posix_spawnp(pid, "git", &files, NULL, arguments, environment);
-    posix_spawn_file_actions_destroy(&files);
+    int error = child_start_tool(git, arguments, environment);
     free(path_variable);
-    return error;
+    return error == 0;
 }
 
-static bool start(struct worker *git, const char *git_directory) {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0) {
-        return false;
-    }
-    pid_t pid = 0;
-    int error = spawn_git(&pid, git_directory, ends[1]);
-    close(ends[1]);
-    if (error) {
-        close(ends[0]);
-        return false;
-    }
-    *git = (struct worker){.pid = pid, .socket = ends[0]};
-    return true;
+static bool receive(int socket, char *buffer, size_t size, int64_t deadline) {
+    size_t received = 0;
+    return stream_receive(socket, buffer, size, &received, deadline) == 0;
 }
 
 static bool receive_line(int socket, char line[LONGEST_LINE], int64_t deadline) {
-    for (size_t i = 0; i < LONGEST_LINE && channel_receive(socket, line + i, 1, deadline) == 0;
-         i++) {
+    for (size_t i = 0; i < LONGEST_LINE && receive(socket, line + i, 1, deadline); i++) {
         if (line[i] == '\n') {
             line[i] = '\0';
             return true;
@@ -69,8 +43,7 @@ static bool receive_line(int socket, char line[LONGEST_LINE], int64_t deadline) 
 }
 
 // The answer is "<id> <type> <size>", the content and a newline; or the request and " missing".
-static enum lookup receive_blob(int socket, struct blob *blob) {
-    int64_t deadline = channel_deadline(PATIENCE_MS);
+static enum lookup receive_blob(int socket, struct blob *blob, int64_t deadline) {
     char line[LONGEST_LINE];
     if (!receive_line(socket, line, deadline)) {
         return LOOKUP_FAILED;
@@ -82,7 +55,7 @@ static enum lookup receive_blob(int socket, struct blob *blob) {
         return LOOKUP_ABSENT;
     }
     char *content = size < SIZE_MAX ? malloc(size + 1) : NULL;
-    if (!content || channel_receive(socket, content, size + 1, deadline)) {
+    if (!content || !receive(socket, content, size + 1, deadline)) {
         free(content);
         return LOOKUP_FAILED;
     }
@@ -103,9 +76,10 @@ enum lookup cat_file_read(struct cat_file *reader, const char *git_directory, co
     enum lookup result = LOOKUP_FAILED;
     if (!reader->failed && (reader->git.pid || start(&reader->git, git_directory))) {
         char *request = alloc_format("%s:%s\n", commit, path);
-        size_t length = strlen(request);
-        if (send(reader->git.socket, request, length, MSG_NOSIGNAL) == (ssize_t)length) {
-            result = receive_blob(reader->git.socket, blob);
+        int64_t deadline = stream_deadline(PATIENCE_MS);
+        size_t sent = 0;
+        if (stream_send(reader->git.socket, request, strlen(request), &sent, deadline) == 0) {
+            result = receive_blob(reader->git.socket, blob, deadline);
         }
         free(request);
     }
@@ -114,5 +88,5 @@ enum lookup cat_file_read(struct cat_file *reader, const char *git_directory, co
 }
 
 void cat_file_close(struct cat_file *reader) {
-    worker_stop(&reader->git);
+    child_stop(&reader->git);
 }

@@ -4,11 +4,11 @@
 #include <stdbool.h>
 
 #include "git/lookup.h"
-#include "worker/worker.h"
+#include "os/child.h"
 
 // Starts as all zeros. Git is started by the first read, and never again once it has failed.
 struct cat_file {
-    struct worker git;
+    struct child git;
     bool failed;
 };
 

@@ -1,14 +1,8 @@
-// Whole messages over a stream socket. Each function returns 0 or a negative errno: -ETIMEDOUT
-// once `deadline` has passed, -EPIPE when the other end is gone.
+// Whole messages over a stream socket. Each function returns 0 or a libuv error: UV_ETIMEDOUT
+// once `deadline` has passed, UV_EPIPE when the other end is gone.
 #pragma once
 
-#include <stddef.h>
-#include <stdint.h>
-
-#define CHANNEL_NO_DEADLINE INT64_MAX
-
-// The moment `ms` from now, on the monotonic clock.
-int64_t channel_deadline(int64_t ms);
+#include "os/stream.h"
 
 // Safe in a signal handler.
 int channel_send(int socket, const char *data, size_t size, int64_t deadline);
@@ -32,6 +26,6 @@ struct channel_exchange {
     struct channel_progress received;
 };
 
-// Sends the request, then receives the reply. After -ETIMEDOUT another call carries on from there,
-// so with a deadline of 0 it does what can be done without waiting.
+// Sends the request, then receives the reply. After UV_ETIMEDOUT another call carries on from
+// there, so with a deadline of 0 it does what can be done without waiting.
 int channel_exchange(int socket, struct channel_exchange *exchange, int64_t deadline);

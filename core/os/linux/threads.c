@@ -1,0 +1,7 @@
+#include "os/threads.h"
+
+#include <unistd.h>
+
+bool threads_on_main(void) {
+    return gettid() == getpid();
+}
