@@ -61,8 +61,12 @@ static int replace_from(const char *temporary, const char *target, const void *d
         return -errno;
     }
     bool keeps_mode = exists && !(flags & FILE_PRIVATE);
-    int error = keeps_mode && fchmod(fd, old.st_mode & 0777) < 0 ? -errno : 0;
-    error = error ? error : file_write_all(fd, data, size);
+    int error = 0;
+    if (keeps_mode && fchmod(fd, old.st_mode & 0777) < 0) {
+        error = -errno;
+    } else {
+        error = file_write_all(fd, data, size);
+    }
     if (!error && !(flags & FILE_UNSYNCED) && fsync(fd) < 0) {
         error = -errno;
     }
@@ -92,7 +96,10 @@ int file_replace(const char *path, const void *data, size_t size, int flags) {
         return -ENAMETOOLONG;
     }
     error = replace_from(temporary, target, data, size, flags);
-    return error || flags & FILE_UNSYNCED ? error : file_sync_parent(target);
+    if (error || flags & FILE_UNSYNCED) {
+        return error;
+    }
+    return file_sync_parent(target);
 }
 
 static int append_to(int fd, const char *path, const void *data, size_t size, int flags) {

@@ -9,6 +9,7 @@
 #include "runtime/results.h"
 #include "runtime/runtime.h"
 #include "stat/pool.h"
+#include "stat/regular.h"
 #include "stat/version.h"
 
 // The user values of a request.
@@ -161,7 +162,7 @@ static int stat_read(lua_State *L) {
     uv_stat_t info;
     char *content = NULL;
     size_t length = 0;
-    int error = version_read(path, (size_t)limit, &info, &content, &length);
+    int error = regular_read(path, (size_t)limit, &info, &content, &length);
     if (error) {
         int results = results_from_error(L, error, path);
         if (error == UV_EINVAL) {

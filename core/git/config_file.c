@@ -3,7 +3,7 @@
 #include <strings.h>
 
 #include "alloc.h"
-#include "stat/version.h"
+#include "stat/regular.h"
 
 enum {
     LARGEST_FILE = 16 << 20
@@ -121,7 +121,7 @@ void config_file_read(const char *path, config_visitor *visit, void *context) {
     uv_stat_t info;
     char *text = NULL;
     size_t length = 0;
-    if (version_read(path, LARGEST_FILE, &info, &text, &length) < 0) {
+    if (regular_read(path, LARGEST_FILE, &info, &text, &length) < 0) {
         return;
     }
     struct parser parser = {

@@ -5,6 +5,7 @@
 
 #include "alloc.h"
 #include "git/glob.h"
+#include "stat/regular.h"
 #include "stat/version.h"
 
 // Git gives up on an ignore file at this size too.
@@ -79,7 +80,7 @@ struct ignore_rules *ignore_load_excludes(const char *file, size_t base_length) 
     uv_stat_t info;
     char *text = NULL;
     size_t length = 0;
-    if (version_read(file, LARGEST_FILE, &info, &text, &length) < 0) {
+    if (regular_read(file, LARGEST_FILE, &info, &text, &length) < 0) {
         return NULL;
     }
     struct ignore_rules *rules = alloc_zeroed(sizeof *rules);

@@ -5,7 +5,7 @@
 #include "alloc.h"
 #include "git/ewah.h"
 #include "git/lookup.h"
-#include "stat/version.h"
+#include "stat/regular.h"
 
 enum {
     // An entry starts with stat data, an object id and flags.
@@ -104,7 +104,7 @@ static bool visit_entries(struct reader *reader, struct ewah removed) {
 // Returns 0 or a libuv error.
 static int open_reader(struct reader *reader, const char *file) {
     uv_stat_t info;
-    int descriptor = version_open(file, &info);
+    int descriptor = regular_open(file, &info);
     if (descriptor < 0) {
         return descriptor;
     }

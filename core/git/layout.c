@@ -6,6 +6,7 @@
 #include "alloc.h"
 #include "git/config_file.h"
 #include "git/lookup.h"
+#include "stat/regular.h"
 #include "stat/version.h"
 
 // `path` may be relative to `base`. Gives NULL if it does not exist.
@@ -26,7 +27,7 @@ static char *follow_pointer(const char *directory, const char *name, const char 
     char *text = NULL;
     size_t length = 0;
     char *target = NULL;
-    if (version_read(file, PATH_MAX, &info, &text, &length) == 0 &&
+    if (regular_read(file, PATH_MAX, &info, &text, &length) == 0 &&
         strncmp(text, prefix, strlen(prefix)) == 0) {
         text[strcspn(text, "\r\n")] = '\0';
         target = resolve(directory, text + strlen(prefix));

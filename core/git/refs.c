@@ -2,6 +2,7 @@
 
 #include "alloc.h"
 #include "git/reftable.h"
+#include "stat/regular.h"
 #include "stat/version.h"
 
 enum {
@@ -25,7 +26,7 @@ static enum lookup read_loose(const char *path, struct ref *ref) {
     char *text = NULL;
     size_t length = 0;
     *ref = (struct ref){0};
-    int error = version_read(path, sizeof ref->target, &info, &text, &length);
+    int error = regular_read(path, sizeof ref->target, &info, &text, &length);
     if (error) {
         // UV_EINVAL is a folder of other refs.
         return version_is_absence(error) || error == UV_EINVAL ? LOOKUP_ABSENT : LOOKUP_FAILED;
@@ -42,7 +43,7 @@ static enum lookup read_loose(const char *path, struct ref *ref) {
 
 static enum lookup read_packed(const char *path, const char *name, struct ref *ref) {
     uv_stat_t info;
-    int descriptor = version_open(path, &info);
+    int descriptor = regular_open(path, &info);
     if (descriptor < 0) {
         return version_is_absence(descriptor) ? LOOKUP_ABSENT : LOOKUP_FAILED;
     }
@@ -91,7 +92,7 @@ static enum lookup read_log_file(const char *path, size_t limit, reflog_visitor 
     uv_stat_t info;
     char *text = NULL;
     size_t length = 0;
-    int error = version_read(path, LARGEST_LOG, &info, &text, &length);
+    int error = regular_read(path, LARGEST_LOG, &info, &text, &length);
     if (error) {
         return version_is_absence(error) ? LOOKUP_FOUND : LOOKUP_FAILED;
     }

@@ -5,7 +5,7 @@
 #include <zlib.h>
 
 #include "alloc.h"
-#include "stat/version.h"
+#include "stat/regular.h"
 
 enum {
     HEADER_SIZE = 24, // Version 2 adds the name of its hash.
@@ -235,7 +235,7 @@ static bool search_file(const char *list_file, const char *name, struct query *q
     int folder_length = (int)(strrchr(list_file, '/') - list_file);
     char *path = alloc_format("%.*s/%s", folder_length, list_file, name);
     uv_stat_t info;
-    int descriptor = version_open(path, &info);
+    int descriptor = regular_open(path, &info);
     free(path);
     if (descriptor < 0) {
         return false;
@@ -255,7 +255,7 @@ static bool search_stack(const char *list_file, struct query *query) {
     uv_stat_t info;
     char *list = NULL;
     size_t length = 0;
-    bool sound = version_read(list_file, LARGEST_LIST, &info, &list, &length) == 0;
+    bool sound = regular_read(list_file, LARGEST_LIST, &info, &list, &length) == 0;
     while (sound && !query->answered && length > 0) {
         size_t start = last_line_start(list, length);
         const char *name = list + start;

@@ -8,7 +8,7 @@
 #include <unistd.h>
 #include <zstd.h>
 
-#include "stat/version.h"
+#include "stat/regular.h"
 
 bool source_fail(Source *source, int error, const char *format, ...) {
     va_list arguments;
@@ -39,7 +39,7 @@ static size_t read_plain(Source *source, char *buffer, size_t size) {
 
 bool source_open_plain(Source *source, const char *path, int64_t offset) {
     uv_stat_t info;
-    *source = (Source){.read = read_plain, .fd = version_open(path, &info)};
+    *source = (Source){.read = read_plain, .fd = regular_open(path, &info)};
     if (source->fd < 0) {
         int error = -source->fd;
         return source_fail(source, error, "%s",

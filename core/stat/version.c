@@ -1,11 +1,6 @@
 #include "stat/version.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static int finish(uv_fs_t *request, int result, uv_stat_t *info) {
     *info = request->statbuf;
@@ -80,61 +75,4 @@ uint64_t version_digest(const uv_stat_t *info) {
 uint64_t version_digest_at(const char *path) {
     uv_stat_t info;
     return version_stat(path, &info) < 0 ? VERSION_ABSENT : version_digest(&info);
-}
-
-// A file that grows meanwhile is cut at `size`; its version has moved on by then anyway.
-static int read_up_to(int descriptor, size_t size, char **content, size_t *length) {
-    char *bytes = malloc(size + 1);
-    if (!bytes) {
-        return UV_ENOMEM;
-    }
-    size_t filled = 0;
-    while (filled < size) {
-        ssize_t count = read(descriptor, bytes + filled, size - filled);
-        if (count > 0) {
-            filled += (size_t)count;
-        } else if (count == 0) {
-            break;
-        } else if (errno != EINTR) {
-            int error = uv_translate_sys_error(errno);
-            free(bytes);
-            return error;
-        }
-    }
-    bytes[filled] = '\0';
-    *content = bytes;
-    *length = filled;
-    return 0;
-}
-
-static int check_regular(int error, const uv_stat_t *info) {
-    return error || S_ISREG(info->st_mode) ? error : UV_EINVAL;
-}
-
-int version_open(const char *path, uv_stat_t *info) {
-    int error = check_regular(version_stat(path, info), info);
-    if (error) {
-        return error;
-    }
-    // The path may be swapped for a FIFO at this very moment: do not block, and look again.
-    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    if (descriptor < 0) {
-        return uv_translate_sys_error(errno);
-    }
-    error = check_regular(version_fstat(descriptor, info), info);
-    if (error) {
-        close(descriptor);
-    }
-    return error ? error : descriptor;
-}
-
-int version_read(const char *path, size_t limit, uv_stat_t *info, char **content, size_t *length) {
-    int descriptor = version_open(path, info);
-    if (descriptor < 0) {
-        return descriptor;
-    }
-    int error =
-        info->st_size > limit ? UV_EFBIG : read_up_to(descriptor, info->st_size, content, length);
-    close(descriptor);
-    return error;
 }

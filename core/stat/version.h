@@ -35,11 +35,3 @@ uint64_t version_digest(const uv_stat_t *info);
 
 // The digest of the file that `path` leads to, or VERSION_ABSENT.
 uint64_t version_digest_at(const char *path);
-
-// Opens a regular file for reading and returns its descriptor. Anything else is refused unopened,
-// with UV_EINVAL: a FIFO would block, and a device may act on being opened.
-int version_open(const char *path, uv_stat_t *info);
-
-// Reads such a file into `*content`, which the caller frees, unless it has more than `limit` bytes:
-// that is UV_EFBIG. `info` is from before the read.
-int version_read(const char *path, size_t limit, uv_stat_t *info, char **content, size_t *length);

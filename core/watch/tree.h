@@ -30,7 +30,8 @@ struct node {
 struct tree {
     struct node *root; // Named by its absolute path; "" for the root of the file system.
     struct node **buckets;
-    size_t bucket_count, node_count;
+    size_t bucket_count; // A power of two, and at least `node_count`.
+    size_t node_count;   // Without the root, which is in no bucket.
 };
 
 void tree_init(struct tree *tree, const char *root);

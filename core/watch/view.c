@@ -39,7 +39,7 @@ static void set_unwatched(struct view *view, struct directory *directory, bool u
 }
 
 // Called with -1 before a node changes and with +1 after.
-static void count(struct view *view, const struct node *node, int step) {
+static void add_to_counts(struct view *view, const struct node *node, int step) {
     if (!node->hidden) {
         view->files += node->version ? (size_t)step : 0;
         view->directories += node->directory ? (size_t)step : 0;
@@ -92,7 +92,7 @@ static void remove_file(struct view *view, struct node *node, bool report) {
 }
 
 static void remove_node(struct view *view, struct node *node, bool report) {
-    count(view, node, -1);
+    add_to_counts(view, node, -1);
     remove_directory(view, node, report);
     remove_file(view, node, report);
     tree_release(&view->tree, node);
@@ -142,7 +142,7 @@ static struct node *update_node(struct view *view, struct directory *parent,
         quiet_until = view->uncovered_at;
     }
 
-    count(view, node, -1);
+    add_to_counts(view, node, -1);
     if (entry->is_directory) {
         update_directory(view, node, verdict.hidden, quiet_until);
     } else {
@@ -150,7 +150,7 @@ static struct node *update_node(struct view *view, struct directory *parent,
     }
     node->excluded = verdict.excluded;
     node->hidden = verdict.hidden;
-    count(view, node, +1);
+    add_to_counts(view, node, +1);
     return node;
 }
 
