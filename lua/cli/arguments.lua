@@ -1,108 +1,107 @@
--- Reads a command line against the command definitions in cli/commands/.
+-- Reads a command line against the declarations: the operations, and those in cli/commands/, which
+-- take over the process and so are for a terminal alone.
+local catalog = require("operation.catalog")
 local failure = require("base.failure")
 local modules = require("base.modules")
 local tables = require("base.tables")
-
----@class Option
----@field name string without the dashes
----@field value? string the placeholder, if it takes a value
----@field help string
-
----@class Call
----@field words string[] what follows the command, options aside
----@field options table<string, string|true> by name, such as `options["dry-run"]`
----@field project Project
-
----@class Outcome
----@field text? string for people; control characters are shown, not obeyed, unless `styled`
----@field styled? boolean `text` holds terminal codes, and all else in it is already printable
----@field data? table for --json
----@field failed? boolean exit 1
-
----@class Command
----@field name? string of a subcommand
----@field summary string one line
----@field details? string more for --help
----@field words? string their form, such as "PATH…" or "[NAME]"; it also sets how many are taken
----@field options? Option[]
----@field json? table it takes --json, and these keys are printed even when it fails
----@field hidden? boolean left out of help
----@field subcommands? Command[]
----@field run? fun(call: Call): Outcome? outside any task; may throw a failure
+local text = require("base.text")
 
 ---@class Invocation
----@field command Command
+---@field command Operation
 ---@field path string[] such as { "watchkeep", "memory", "log" }
----@field words string[]
----@field options table<string, string|true>
+---@field words string[] what follows the command, options aside
+---@field options table<string, string|true> by parameter name
 
 local arguments = {}
 
 local COMMON_OPTIONS = {
   {
     name = "project",
-    value = "DIR",
+    terminal = "--project DIR",
     help = "The project's root (default: the git top level, else here)",
   },
-  { name = "help", help = "Show this help" },
+  { name = "help", terminal = "--help", help = "Show this help" },
 }
-local JSON_OPTION = { name = "json", help = "Print JSON" }
+local JSON_OPTION = { name = "json", terminal = "--json", help = "Print JSON" }
+local PROCESS_COMMANDS = modules.find("^lua/cli/commands/([%w-]+)%.lua$")
 
----@type Command
-arguments.program = {
-  summary = "Tells coding agents what changed behind their back, and keeps what they learn.",
-  options = { { name = "version", help = "Show the version" } },
-}
+---@type Operation
+arguments.program = tables.merge(catalog.root, {
+  parameters = { { name = "version", terminal = "--version", help = "Show the version" } },
+})
 
----@param name string
----@return Command
-local function top_level(name)
-  return tables.merge(require("cli.commands." .. name), { name = name })
+---A group with a default member runs as that member.
+---@param declared Operation?
+---@return Operation? command
+local function as_command(declared)
+  if not declared or declared.terminal == false then
+    return nil
+  end
+  local default = declared.default and catalog.member(declared, declared.default)
+  return tables.merge(default or {}, declared)
 end
 
----@return string[]
-local function top_level_names()
-  return modules.find("^lua/cli/commands/([%w-]+)%.lua$")
+---@param command Operation
+---@param word string
+---@return Operation?
+local function find_subcommand(command, word)
+  if command == arguments.program and tables.set(PROCESS_COMMANDS)[word] then
+    return tables.merge(require("cli.commands." .. word), { word = word, name = word })
+  end
+  return as_command(catalog.member(command, word))
 end
 
----@param command Command
----@return Command[]
+---@param command Operation
+---@return Operation[] subcommands but for the hidden ones
 function arguments.subcommands(command)
-  return command == arguments.program and tables.map(top_level_names(), top_level)
-    or command.subcommands
-    or {}
+  local words = tables.map(command.members or {}, function(entry)
+    return entry.word or entry
+  end)
+  if command == arguments.program then
+    table.sort(tables.extend(words, PROCESS_COMMANDS))
+  end
+  return tables.map(words, function(word)
+    local subcommand = find_subcommand(command, word)
+    return subcommand and not subcommand.hidden and subcommand or nil
+  end)
 end
 
----@param command Command
----@return Option[]
+---@param command Operation
+---@return Parameter[] options
+---@return string words their form, which also sets how many are taken
+function arguments.spellings(command)
+  local options, words = {}, ""
+  for _, parameter in ipairs(command.parameters or {}) do
+    if text.starts_with(parameter.terminal or "", "--") then
+      table.insert(options, parameter)
+    else
+      words = parameter.terminal or words
+    end
+  end
+  return options, words
+end
+
+---@param command Operation
+---@return Parameter[] options its own, and those that all commands take
 function arguments.options(command)
-  local options = tables.extend({}, command.options or {})
-  options[#options + 1] = command.json and JSON_OPTION or nil
+  local options = arguments.spellings(command)
+  if command.json then
+    table.insert(options, JSON_OPTION)
+  end
   return tables.extend(options, COMMON_OPTIONS)
 end
 
----@generic T
----@param list T[]
----@param name string
----@return T?
-local function named(list, name)
-  for _, item in ipairs(list) do
-    if item.name == name then
-      return item
+---@param command Operation
+---@param flag string?
+---@return Parameter?
+local function find_option(command, flag)
+  -- --json may come before the subcommand that takes it; `check` looks at it again.
+  for _, option in ipairs(tables.extend({ JSON_OPTION }, arguments.options(command))) do
+    if option.terminal:match("%S+") == flag then
+      return option
     end
   end
   return nil
-end
-
----Loads only the command asked for, to keep start-up short.
----@param command Command
----@param name string
----@return Command?
-local function find_subcommand(command, name)
-  if command == arguments.program then
-    return tables.set(top_level_names())[name] and top_level(name) or nil
-  end
-  return named(command.subcommands or {}, name)
 end
 
 ---@param invocation Invocation
@@ -110,23 +109,20 @@ end
 ---@param index integer
 ---@return integer taken how many arguments the option used
 local function take_option(invocation, argv, index)
-  local name, attached = (argv[index] == "-h" and "--help" or argv[index]):match(
-    "^%-%-([^=]*)(.*)$"
-  )
-  -- --json may come before the subcommand that takes it; `check` looks at it again.
-  local option = name == "json" and JSON_OPTION
-    or named(arguments.options(invocation.command), name)
-  if not option then
-    failure.usage("unknown option %s", argv[index])
-  elseif not option.value then
+  local flag, attached = (argv[index] == "-h" and "--help" or argv[index]):match("^([^=]*)(.*)$")
+  local option = find_option(invocation.command, flag)
+    or failure.usage("unknown option %s", argv[index])
+  local placeholder = option.terminal:match(" (.*)")
+  if not placeholder then
     if attached ~= "" then
-      failure.usage("--%s takes no value", name)
+      failure.usage("%s takes no value", flag)
     end
-    invocation.options[name] = true
+    invocation.options[option.name] = true
   elseif attached ~= "" then
-    invocation.options[name] = attached:sub(2)
+    invocation.options[option.name] = attached:sub(2)
   else
-    invocation.options[name] = argv[index + 1] or failure.usage("--%s needs %s", name, option.value)
+    invocation.options[option.name] = argv[index + 1]
+      or failure.usage("%s needs %s", flag, placeholder)
     return 2
   end
   return 1
@@ -158,24 +154,37 @@ end
 ---@param invocation Invocation
 function arguments.check(invocation)
   local command, words = invocation.command, invocation.words
-  local least, most = 0, 0
-  for form in (command.words or ""):gmatch("%S+") do
-    least = least + (form:find("^%[") and 0 or 1)
-    most = most + (form:find("…", 1, true) and math.huge or 1)
-  end
-  if #words > most then
-    local expects_command = most == 0 and (command.subcommands or not command.run)
-    failure.usage(
-      expects_command and "unknown command %s" or "unexpected argument %s",
-      words[most + 1]
-    )
+  local _, form = arguments.spellings(command)
+  if words[1] and command.members then
+    failure.usage("unknown command %s", words[1])
   elseif not command.run then
     failure.usage("name a command")
-  elseif #words < least then
-    failure.usage("expected %s", command.words)
+  end
+  local surplus = words[form == "" and 1 or 2]
+  if surplus and not form:find("…", 1, true) then
+    failure.usage("unexpected argument %s", surplus)
+  elseif not words[1] and form:find("^%u") then
+    failure.usage("expected %s", form)
   elseif invocation.options.json and not command.json then
     failure.usage("this command has no --json")
   end
+end
+
+---@param invocation Invocation
+---@return table<string, any> arguments by name
+function arguments.named(invocation)
+  local named, words = {}, invocation.words
+  for _, parameter in ipairs(invocation.command.parameters or {}) do
+    local typed = invocation.options[parameter.name] ---@type any
+    if words[1] and parameter.terminal and not text.starts_with(parameter.terminal, "--") then
+      typed = text.starts_with(parameter.type, "list") and words or table.concat(words, " ")
+    end
+    if typed and parameter.parse then
+      typed = parameter.parse(typed)
+    end
+    named[parameter.name] = typed
+  end
+  return named
 end
 
 return arguments

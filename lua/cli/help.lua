@@ -16,24 +16,27 @@ local function section(title, rows)
   return #rows > 0 and title .. ":\n" .. table.concat(lines, "\n") or nil
 end
 
----@param command Command
+---@param command Operation
 ---@param path string[]
 ---@return string
 return function(command, path)
   local subcommands = tables.map(arguments.subcommands(command), function(subcommand)
-    local form = text.trim(subcommand.name .. " " .. (subcommand.words or ""))
-    return not subcommand.hidden and { form, subcommand.summary } or nil
+    local _, words = arguments.spellings(subcommand)
+    return { text.trim(subcommand.word .. " " .. words), subcommand.summary }
   end)
   local options = tables.map(arguments.options(command), function(option)
-    return { text.trim("--" .. option.name .. " " .. (option.value or "")), option.help }
+    return { option.terminal, option.help }
   end)
-  local operands = #subcommands > 0 and (command.run and "[COMMAND]" or "COMMAND") or command.words
+  local _, operands = arguments.spellings(command)
+  if #subcommands > 0 then
+    operands = command.run and "[COMMAND]" or "COMMAND"
+  end
   local blocks = {
-    text.trim(("Usage: %s [OPTIONS] %s"):format(table.concat(path, " "), operands or "")),
+    text.trim(("Usage: %s [OPTIONS] %s"):format(table.concat(path, " "), operands)),
     command.summary,
     command.details,
   }
-  blocks[#blocks + 1] = section("Commands", subcommands)
-  blocks[#blocks + 1] = section("Options", options)
+  tables.extend(blocks, { section("Commands", subcommands) })
+  table.insert(blocks, section("Options", options))
   return table.concat(blocks, "\n\n")
 end

@@ -5,10 +5,14 @@ local embedded = require("core.embedded")
 local failure = require("base.failure")
 local json = require("base.json")
 local log = require("base.log")
+local operations = require("operation")
 local projects = require("project")
 local tables = require("base.tables")
+local terminal = require("cli.terminal")
 local text = require("base.text")
 local uv = require("luv")
+
+---@alias Printout { text: string?, styled: boolean?, data: table?, failed: boolean? }
 
 local EXIT = { success = 0, failure = 1, bug = 1, usage = 2 }
 
@@ -18,8 +22,17 @@ local EXIT = { success = 0, failure = 1, bug = 1, usage = 2 }
 local function call_for(invocation)
   local given = invocation.options.project --[[@as string?]]
   local root = given and checkout.real_folder(given)
-  return setmetatable({ words = invocation.words, options = invocation.options }, {
-    __index = function(call, key)
+  local call = { by_person = true, progress = terminal.show_progress }
+  call.read_input = terminal.read_input
+  if invocation.options.json then
+    call.view = "json"
+  else
+    call.view, call.show = "terminal", terminal.show
+    call.confirm = terminal.can_ask() and terminal.confirm or nil
+    call.styled = invocation.command.colours and terminal.wants_colour()
+  end
+  return setmetatable(call, {
+    __index = function(_, key)
       if key == "project" then
         call.project = projects.open(root or checkout.root_of(failure.check(uv.cwd())))
       end
@@ -30,7 +43,7 @@ end
 
 ---@param invocation Invocation
 ---@param argv string[]
----@return Outcome
+---@return Printout
 local function run(invocation, argv)
   arguments.parse(invocation, argv)
   if invocation.options.help then
@@ -39,7 +52,19 @@ local function run(invocation, argv)
     return { text = "watchkeep " .. embedded.version }
   end
   arguments.check(invocation)
-  return invocation.command.run(call_for(invocation)) or {}
+  local command, call = invocation.command, call_for(invocation)
+  if command.patient then
+    require("script.worker").be_patient()
+  end
+  local outcome = operations.perform(command, arguments.named(invocation), call)
+  local said, complaints = operations.describe(command, outcome, call)
+  for _, complaint in ipairs(complaints or {}) do
+    io.stderr:write(text.printable(complaint), "\n")
+  end
+  if command.stores_text then
+    require("redact").warn_if_blocked(call.project)
+  end
+  return tables.merge(outcome, { text = said, styled = call.styled })
 end
 
 ---@param invocation Invocation

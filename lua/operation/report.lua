@@ -20,8 +20,6 @@ local tables = require("base.tables")
 
 local report = {}
 
-local TITLE_WIDTH = 10
-
 ---@return { name: string, health: Health }[]
 local function features()
   local found = tables.map(modules.find("^lua/(.+)/health%.lua$"), function(folder)
@@ -36,10 +34,10 @@ end
 
 ---@param project Project
 ---@return table data
----@return string text
+---@return { title: string, lines: string[] }[] sections what each feature says to people
 function report.status(project)
   local data = { root = project.root, version = embedded.version }
-  local lines = { ("%-" .. TITLE_WIDTH .. "s%s"):format("Project", project.root) }
+  local sections = { { title = "Project", lines = { project.root } } }
   for _, feature in ipairs(features()) do
     if feature.health.status then
       local ok, section, said = failure.try(feature.health.status, project)
@@ -47,15 +45,10 @@ function report.status(project)
         section, said = { error = section.message }, { section.message }
       end
       data[feature.name] = section
-      for index, line in ipairs(said) do
-        lines[#lines + 1] = ("%-" .. TITLE_WIDTH .. "s%s"):format(
-          index == 1 and feature.health.title or "",
-          line
-        )
-      end
+      table.insert(sections, { title = feature.health.title, lines = said })
     end
   end
-  return data, table.concat(lines, "\n")
+  return data, sections
 end
 
 ---@param project Project

@@ -141,34 +141,17 @@ end
 ---@field overrides Override[]
 
 ---@param project Project
----@return ListedPolicy[] policies
----@return Stray[] strays
----@return string text
+---@return ListedPolicy[]
 function survey.list(project)
-  local names, width, lines = layers.names(), 0, {}
-  for _, name in ipairs(names) do
-    width = math.max(width, #name + 2)
-  end
-  local policies = tables.map(names, function(name)
+  return tables.map(layers.names(), function(name)
     local overrides, first = survey.of(project, name), nil
     for _, override in ipairs(overrides) do
       first = first or override.active and override or nil
     end
     local listed = layers.origin(name, first --[[@as Script?]]) --[[@as ListedPolicy]]
     listed.name, listed.summary, listed.overrides = name, contract.summary(name), overrides
-    lines[#lines + 1] = ("%-" .. width .. "s%-9s%s"):format(name, listed.layer, listed.summary)
-    for _, override in ipairs(overrides) do
-      for _, line in ipairs(survey.describe(project, override)) do
-        lines[#lines + 1] = "  " .. line
-      end
-    end
     return listed
   end)
-  local strays = survey.strays(project)
-  for index, stray in ipairs(strays) do
-    lines[#lines + 1] = (index == 1 and "\n" or "") .. survey.describe_stray(project, stray)
-  end
-  return policies, strays, table.concat(lines, "\n")
 end
 
 return survey

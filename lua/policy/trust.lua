@@ -17,6 +17,9 @@ local worker = require("script.worker")
 ---@field approved? string those that run meanwhile
 ---@field problem? string why it cannot be approved
 
+---@class ScriptChange: PendingScript without the two copies
+---@field diff string hunks from the approved copy to the file
+
 local trust = {}
 
 local PRIVATE = { private = true }
@@ -83,35 +86,19 @@ local function legible(source)
   return (shown == "" or text.ends_with(shown, "\n")) and shown or shown .. "\n"
 end
 
----@param script PendingScript
----@return string hunks from the approved copy to the file
-function trust.difference(script)
-  if script.change ~= "removed" and not script.source then
-    return ""
-  end
-  local before, after = legible(script.approved), legible(script.source)
-  return failure.check(require("core.git").diff(before, after)).text
-end
-
----@param script PendingScript
----@return string
-local function refusal(script)
-  local meanwhile = script.approved and "\nThe copy that you approved earlier still runs." or ""
-  return ("%s cannot be approved: it %s%s"):format(script.file, script.problem, meanwhile)
-end
-
 ---All that a person should read before approving.
 ---@param pending PendingScript[]
----@return string
-function trust.describe(pending)
-  local blocks = tables.map(pending, function(script)
-    local block = ("%s (%s)\n%s"):format(script.file, script.change, trust.difference(script))
-    if script.problem then
-      return block .. refusal(script)
+---@return ScriptChange[]
+function trust.changes(pending)
+  return tables.map(pending, function(script)
+    local change = { name = script.name, file = script.file, change = script.change }
+    change.problem, change.diff = script.problem, ""
+    if script.source or script.change == "removed" then
+      local before, after = legible(script.approved), legible(script.source)
+      change.diff = failure.check(require("core.git").diff(before, after)).text
     end
-    return (block:gsub("\n$", ""))
+    return change
   end)
-  return table.concat(blocks, "\n\n")
 end
 
 ---@param pending PendingScript[]
@@ -182,26 +169,6 @@ function trust.revoke(root)
     store_copy(root, name, nil)
     return name
   end)
-end
-
----@param names string[] as `approve` returns them
----@param refused PendingScript[] likewise
----@return string
-function trust.confirm(names, refused)
-  local outcome = "Nothing was approved."
-  if names[1] then
-    outcome = ("Approved, from the next decision on: %s."):format(table.concat(names, ", "))
-  end
-  return table.concat(tables.extend({ outcome }, tables.map(refused, refusal)), "\n")
-end
-
----@param names string[] as `revoke` returns them
----@return string
-function trust.confirm_revoked(names)
-  if not names[1] then
-    return "None of this project's scripts was approved."
-  end
-  return ("Off until approved again: %s."):format(table.concat(names, ", "))
 end
 
 return trust

@@ -3,52 +3,40 @@ local failure = require("base.failure")
 local tables = require("base.tables")
 local text = require("base.text")
 
----@param command Command
----@return table<string, string> descriptions by option, dashes included
-local function options_of(command)
-  local choices = {}
-  for _, option in ipairs(arguments.options(command)) do
-    choices["--" .. option.name] = option.help
-  end
-  return choices
-end
-
----@param command Command
----@return table<string, string> descriptions by name
-local function subcommands_of(command)
-  local choices = {}
-  for _, subcommand in ipairs(arguments.subcommands(command)) do
-    choices[subcommand.name] = not subcommand.hidden and subcommand.summary or nil
-  end
-  return choices
-end
-
 ---@param before string[] the words already typed
 ---@param partial string
----@return table<string, string>
+---@return table<string, string> descriptions by choice
 local function choices_after(before, partial)
   ---@type Invocation
   local typed = { command = arguments.program, path = {}, words = {}, options = {} }
   -- This fails after an option that awaits its value, and the shell then offers file names.
   if not failure.try(arguments.parse, typed, before) then
     return {}
-  elseif text.starts_with(partial, "-") then
-    return options_of(typed.command)
   end
-  return #typed.words == 0 and subcommands_of(typed.command) or {}
+  local choices = {}
+  if text.starts_with(partial, "-") then
+    for _, option in ipairs(arguments.options(typed.command)) do
+      choices[option.terminal:match("%S+")] = option.help
+    end
+  elseif #typed.words == 0 then
+    for _, subcommand in ipairs(arguments.subcommands(typed.command)) do
+      choices[subcommand.word] = subcommand.summary
+    end
+  end
+  return choices
 end
 
----@type Command
+---@type Operation
 return {
   summary = "List the ways to finish the last word, for shell completion",
-  words = "WORD…",
+  parameters = { { name = "words", type = "list", terminal = "WORD…", help = "What is typed" } },
   hidden = true,
-  run = function(call)
-    local partial = table.remove(call.words)
-    local choices = choices_after(call.words, partial)
+  run = function(given)
+    local partial = table.remove(given.words)
+    local choices = choices_after(given.words, partial)
     local lines = tables.map(tables.sorted_keys(choices), function(choice)
       return text.starts_with(choice, partial) and choice .. "\t" .. choices[choice] or nil
     end)
-    return { text = table.concat(lines, "\n") }
+    return { data = { text = table.concat(lines, "\n") } }
   end,
 }

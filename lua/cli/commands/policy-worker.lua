@@ -1,4 +1,4 @@
----@type Command
+---@type Operation
 return {
   summary = "Run policy scripts for the engine, which starts this by itself",
   hidden = true,

@@ -44,12 +44,12 @@ local function as_text(result)
   return text.printable(result.notice --[[@as string]]) .. "\n"
 end
 
----@type Command
+---@type Operation
 return {
   summary = "Print notices live, as an agent would get them",
   details = "With --json, each line is the result of one check. Runs until it is interrupted.",
   json = { changes = {}, notice = json.null },
-  run = function(call)
-    async.block_on(watch, call.project, call.options.json and json.encode or as_text)
+  run = function(_, call)
+    async.block_on(watch, call.project, call.view == "json" and json.encode or as_text)
   end,
 }

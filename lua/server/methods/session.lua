@@ -56,7 +56,7 @@ return {
   ["command/run"] = {
     params = { session = "session", name = "string", input = "string?" },
     run = function(params, session)
-      local ok, result = failure.try(slash, params, session)
+      local ok, result = failure.try(slash.run, session, params.name, params.input or "")
       return { kind = ok and "success" or "error", text = tostring(result) }
     end,
   },

@@ -1,0 +1,90 @@
+local errors = require("project.errors")
+local failure = require("base.failure")
+local filepath = require("base.filepath")
+local flag = require("operation.catalog").flag
+local import = require("archive.import")
+local tables = require("base.tables")
+local text = require("base.text")
+
+local BAR_WIDTH = 20
+
+---@param report ImportReport
+---@return string
+local function describe_in_session(report)
+  local counts = ("%d imported, %d skipped, %d failed"):format(
+    report.created,
+    report.skipped,
+    report.failed
+  )
+  return table.concat(tables.extend({ counts }, import.complaints(report)), "\n")
+end
+
+---@async
+---@param arguments table<string, any>
+---@param call Call
+---@return Outcome
+local function run(arguments, call)
+  local paths, progress = arguments.paths or {}, not arguments.quiet and call.progress
+  if #paths == 0 and not arguments.from_dsh then
+    failure.usage("expected PATH… or --from-dsh")
+  end
+  ---@type ImportOptions
+  local options = {
+    markdown = not arguments.no_md,
+    replace = arguments.replace,
+    dry_run = arguments.dry_run,
+    salvage = arguments.salvage,
+    from_host = arguments.from_dsh and "dsh" or nil,
+  }
+  local function show_bar(path, done, total, bytes_read)
+    local filled = BAR_WIDTH * done // total
+    local bar = ("#"):rep(filled) .. ("-"):rep(BAR_WIDTH - filled)
+    local name, read = text.escape(filepath.name(path)), bytes_read // 1000000
+    call.progress(("[%s] %d/%d %s: %d MB"):format(bar, done + 1, total, name, read))
+  end
+  local report = import.run(call.project, paths, options, progress and show_bar or nil)
+  if progress then
+    progress("")
+  end
+  if call.session and report.failed > 0 then
+    errors.record(call.project, "session-log", "import: " .. describe_in_session(report))
+  end
+  local asked = tables.merge(options, { quiet = arguments.quiet })
+  return { data = report, extra = asked, failed = not import.succeeded(report) }
+end
+
+---@type Operation
+return {
+  summary = "Archive exported or stored session logs in the project",
+  details = "A PATH is a .zip export, a .jsonl or .jsonl.zstd log, or a folder of them.",
+  parameters = {
+    { name = "paths", type = "list?", terminal = "[PATH…]", help = "Files and folders" },
+    flag("from_dsh", "Import the sessions that DSH has stored for this project"),
+    flag("replace", "Replace sessions that are already archived"),
+    flag("salvage", "Keep the valid lines of a damaged log"),
+    flag("no_md", "Write the JSONL and the index, but no session.md"),
+    flag("dry_run", "Validate and report, but write nothing"),
+    flag("quiet", "Print only problems and the summary"),
+  },
+  callers = "person",
+  work = "waiting",
+  json = { created = 0, skipped = 0, failed = 0, results = {}, missing = {} },
+  slash = { "session-log import <path…>" },
+  run = run,
+  describe = function(report, call, asked)
+    if call.view == "slash" then
+      return describe_in_session(report)
+    end
+    local lines = asked.quiet and {} or import.outcomes(report)
+    local counts = ("%d created, %d skipped, %d failed"):format(
+      report.created,
+      report.skipped,
+      report.failed
+    )
+    table.insert(lines, counts .. (asked.dry_run and " (dry run: nothing was written)" or ""))
+    local complaints = tables.map(import.complaints(report, asked.from_host), function(complaint)
+      return "watchkeep: " .. complaint
+    end)
+    return table.concat(lines, "\n"), complaints
+  end,
+}

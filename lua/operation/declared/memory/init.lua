@@ -1,0 +1,285 @@
+local document = require("memory.document")
+local errors = require("project.errors")
+local failure = require("base.failure")
+local history = require("memory.history")
+local memory = require("memory")
+local operations = require("memory.operations")
+local overview = require("memory.overview")
+local redact = require("redact")
+local tables = require("base.tables")
+local text = require("base.text")
+local verdict = require("memory.verdict")
+local writer = require("memory.writer")
+
+local WRITE_JSON = { changed = false }
+local PASS_ADVICE = {
+  held = " Nothing of that reply is stored until /memory review and /memory accept.",
+  failed = " The conversation is still pending. See %s.",
+}
+
+---@param typed string
+---@param what string
+---@return integer
+local function number_in(typed, what)
+  return typed:find("^%d+$") and math.tointeger(tonumber(typed))
+    or failure.usage("%s is not the number of %s", text.quote(typed), what)
+end
+
+---@type Parameter
+local HELD_NUMBER = {
+  name = "number",
+  type = "integer?",
+  terminal = "[NUMBER]",
+  help = "That of a held reply",
+  parse = function(typed)
+    return typed ~= "" and number_in(typed, "a held reply") or nil
+  end,
+}
+
+---@param written Written
+---@param id string? of the entry
+---@return table data
+local function write_data(written, id)
+  return { changed = written.changed, warning = written.warning, id = id }
+end
+
+---@param said string
+---@param data { warning: string? }
+---@return string
+local function with_warning(said, data)
+  return data.warning and ("%s\nNote: %s."):format(said, data.warning) or said
+end
+
+---@type Operation
+local status = {
+  word = "status",
+  summary = "Show the memory's state",
+  callers = "anyone",
+  work = "blocking",
+  terminal = false,
+  slash = {
+    "memory",
+    "memory status",
+    menu = {
+      description = "Show or change the project's memory",
+      hint = "[show | update | log | restore <n> | add <text> | forget <id> | review | accept | reject]",
+      order = "status show update log restore add forget review accept reject",
+    },
+  },
+  run = function(_, call)
+    local seen = overview.read(call.project)
+    return { data = seen, failed = seen.state == "unreadable" }
+  end,
+  describe = function(seen)
+    return table.concat(tables.extend(overview.state_lines(seen), overview.pass_lines(seen)), "\n")
+  end,
+}
+
+---@type Operation
+local show = tables.merge(status, {
+  word = "show",
+  summary = "Show the memory's state, and each entry with its id",
+  json = { state = "unreadable", text = "", entries = {} },
+  slash = { "memory show" },
+  describe = function(seen, call)
+    local lines, section = { (status.describe(seen, call)) }, nil
+    for _, entry in ipairs(seen.entries) do
+      if entry.section ~= section then
+        section = entry.section
+        table.insert(lines, section ~= "" and "\n## " .. section or "")
+      end
+      table.insert(lines, document.item(entry.id .. "  ", entry.text))
+    end
+    return table.concat(lines, "\n")
+  end,
+})
+
+---@type Operation
+local update = {
+  word = "update",
+  summary = "Update the memory and the working context now",
+  callers = "anyone",
+  needs_session = true,
+  stores_text = true,
+  terminal = false,
+  slash = {
+    "context-update",
+    "memory update",
+    own_usage = true,
+    menu = {
+      description = "Update the memory and the working context from this conversation now",
+      hint = "(no arguments)",
+    },
+  },
+  run = function(_, call)
+    local result = require("memory.schedule").consolidate(call.session, "request")
+    return { data = result, failed = result.outcome == "failed" or result.outcome == "skipped" }
+  end,
+  describe = function(result, call)
+    local said = overview.OUTCOMES[result.outcome]:gsub("^%l", string.upper)
+    if result.detail ~= "" then
+      said = said .. ": " .. result.detail:gsub("%.$", "")
+    end
+    return said .. "." .. (PASS_ADVICE[result.outcome] or ""):format(errors.path(call.project))
+  end,
+}
+
+---@type Operation
+local add = {
+  word = "add",
+  summary = "Remember one thing",
+  parameters = {
+    { name = "text", type = "string", terminal = "TEXT…", help = "What to remember" },
+    {
+      name = "section",
+      type = "string?",
+      terminal = "--section NAME",
+      help = "Put it under this heading",
+    },
+  },
+  callers = "anyone",
+  work = "blocking",
+  stores_text = true,
+  json = WRITE_JSON,
+  slash = { "memory add <text>" },
+  run = function(arguments, call)
+    local project, given = call.project, text.trim(text.clean(arguments.text))
+    if given == "" then
+      failure.usage("give the text to remember")
+    end
+    local addition = {
+      text = redact.text(project, given),
+      section = (redact.text(project, arguments.section or "")),
+    }
+    local author = { by = "add", session = call.session_id }
+    local written = writer.apply(project, author, operations.of({ add = { addition } }))
+    local id = written.changed and document.id_of(written.done.add[1].text) or nil
+    return { data = write_data(written, id), extra = { redacted = addition.text ~= given } }
+  end,
+  describe = function(data, _, extra)
+    if not data.changed then
+      return with_warning("The memory already says that.", data)
+    end
+    local note = extra.redacted and ", with what looked like a secret redacted" or ""
+    return with_warning(("Added entry %s%s."):format(data.id, note), data)
+  end,
+}
+
+---@type Operation
+local forget = {
+  word = "forget",
+  summary = "Remove one entry",
+  parameters = { { name = "id", type = "string", terminal = "ID", help = "The entry's id" } },
+  callers = "anyone",
+  work = "blocking",
+  json = WRITE_JSON,
+  slash = { "memory forget <id>" },
+  run = function(arguments, call)
+    local id, found = arguments.id:lower(), memory.read(call.project)
+    memory.must_be_readable(found)
+    local entry = document.by_id(document.entries(found.text))[id]
+    local author = { by = "forget", session = call.session_id }
+    local written = entry
+      and writer.apply(call.project, author, operations.of({ retire = { { id = id } } }))
+    if not (written and written.changed) then
+      failure.raise(
+        "No entry has the id %s; `watchkeep memory` and /memory show list the ids.",
+        text.quote(arguments.id)
+      )
+    end
+    return { data = write_data(written, id), extra = { text = entry.text } }
+  end,
+  describe = function(data, _, entry)
+    return with_warning("Forgot: " .. entry.text, data)
+  end,
+}
+
+---@type Operation
+local restore = {
+  word = "restore",
+  summary = "Bring back the memory as it was after a change in the log",
+  parameters = {
+    {
+      name = "number",
+      type = "integer",
+      terminal = "NUMBER",
+      help = "That of a change in the log",
+      parse = function(typed)
+        return number_in(typed, "a change; the log shows them")
+      end,
+    },
+  },
+  callers = "person",
+  work = "blocking",
+  stores_text = true,
+  json = WRITE_JSON,
+  slash = { "memory restore <n>" },
+  run = function(arguments, call)
+    local earlier = history.text_after(history.read(call.project), arguments.number)
+      or failure.raise(
+        "No change has the number %d; the log shows those that are kept.",
+        arguments.number
+      )
+    local author = { by = "restore", session = call.session_id }
+    return { data = write_data(writer.replace(call.project, author, earlier)), extra = arguments }
+  end,
+  describe = function(data, _, asked)
+    local said = data.changed and "Restored the memory to what it was after change %d."
+      or "The memory is already as it was after change %d."
+    return with_warning(said:format(asked.number), data)
+  end,
+}
+
+---@type Operation
+local accept = {
+  word = "accept",
+  summary = "Apply a held reply",
+  parameters = { HELD_NUMBER },
+  callers = "person",
+  work = "blocking",
+  stores_text = true,
+  json = WRITE_JSON,
+  slash = { "memory accept [<n>]" },
+  run = function(arguments, call)
+    local reached = verdict.accept(call.project, arguments.number)
+    local written = assert(reached.written)
+    local extra = { done = written.done, skipped = written.skipped, context = reached.context }
+    return { data = write_data(written), extra = extra }
+  end,
+  describe = function(data, _, extra)
+    local notes = { data.changed and operations.summary(extra.done) or "no entry changed" }
+    if extra.context then
+      table.insert(notes, "working context rewritten")
+    end
+    if extra.skipped > 0 then
+      table.insert(notes, extra.skipped .. " skipped")
+    end
+    return with_warning(("Accepted: %s."):format(table.concat(notes, "; ")), data)
+  end,
+}
+
+---@type Operation
+local reject = {
+  word = "reject",
+  summary = "Discard a held reply",
+  parameters = { HELD_NUMBER },
+  callers = "person",
+  work = "blocking",
+  json = {},
+  slash = { "memory reject [<n>]" },
+  run = function(arguments, call)
+    return { data = { retry = verdict.reject(call.project, arguments.number) } }
+  end,
+  describe = function(data)
+    return data.retry and "Rejected. The next pass reads that conversation once more."
+      or "Rejected. That conversation is not read again."
+  end,
+}
+
+---@type Operation
+return {
+  summary = "Show or change what the project remembers",
+  details = "With no command, shows the memory's state and each entry with its id.",
+  members = { status, show, update, add, forget, "log", restore, "review", accept, reject },
+  default = "show",
+}

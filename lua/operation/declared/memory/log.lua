@@ -1,0 +1,70 @@
+local document = require("memory.document")
+local history = require("memory.history")
+local tables = require("base.tables")
+local text = require("base.text")
+
+local AUTHORS = {
+  pass = "by a pass",
+  review = "accepted after review",
+  add = "added",
+  forget = "forgotten",
+  restore = "restored",
+  edit = "edited by hand",
+  checkout = "merged from git",
+  file = "as first found",
+  journal = "as first found",
+  rotation = "as the journal was rotated",
+}
+
+---@param entry Entry
+---@return { id: string, text: string }
+local function as_data(entry)
+  return { id = entry.id, text = entry.text }
+end
+
+---@type Operation
+return {
+  summary = "List the changes, newest first",
+  parameters = {
+    { name = "limit", type = "integer?", help = "Only the newest", default = { slash = 20 } },
+  },
+  callers = "anyone",
+  work = "blocking",
+  json = { changes = {} },
+  slash = { "memory log" },
+  run = function(arguments, call)
+    local records, changes = history.read(call.project), {}
+    local oldest = math.max(1, #records - (arguments.limit or #records) + 1)
+    for _, change in ipairs(history.differences(records, oldest)) do
+      table.insert(changes, 1, {
+        number = change.record.number,
+        time = change.record.ts,
+        by = change.record.by,
+        session = change.record.session,
+        added = tables.map(change.added, as_data),
+        removed = tables.map(change.removed, as_data),
+      })
+    end
+    return { data = { changes = changes }, extra = { has_earlier = oldest > 1 } }
+  end,
+  describe = function(data, _, extra)
+    local lines = {}
+    for _, change in ipairs(data.changes) do
+      local head = { change.number, change.time or "unknown time", AUTHORS[change.by] }
+      if change.session then
+        table.insert(head, "in " .. change.session)
+      end
+      table.insert(lines, text.escape(table.concat(head, "  ")))
+      for _, entry in ipairs(change.removed) do
+        table.insert(lines, document.item("  - ", entry.text))
+      end
+      for _, entry in ipairs(change.added) do
+        table.insert(lines, document.item("  + ", entry.text))
+      end
+    end
+    if extra.has_earlier then
+      table.insert(lines, "`watchkeep memory log` lists the earlier changes too.")
+    end
+    return lines[1] and table.concat(lines, "\n") or "No change is recorded yet."
+  end,
+}

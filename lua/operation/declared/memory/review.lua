@@ -1,0 +1,65 @@
+local clock = require("base.clock")
+local context = require("memory.context")
+local document = require("memory.document")
+local ledger = require("memory.ledger")
+local memory = require("memory")
+local operations = require("memory.operations")
+local tables = require("base.tables")
+local text = require("base.text")
+
+---@param reply table as in the data
+---@param entries table<string, Entry>
+---@return string
+local function describe_held(reply, entries)
+  local head = "Reply %d, of %s in %s, is held: %s"
+  local lines = { head:format(reply.number, reply.time, text.escape(reply.session), reply.reason) }
+  for _, operation in ipairs(tables.extend(tables.extend({}, reply.retire), reply.revise)) do
+    local entry = entries[operation.id]
+    if entry then
+      local reason = operation.reason and "  (" .. operation.reason .. ")" or ""
+      table.insert(lines, document.item("  - ", entry.text .. reason))
+    end
+    if entry and operation.text then
+      table.insert(lines, document.item("  + ", operation.text))
+    end
+  end
+  for _, addition in ipairs(reply.add) do
+    local section = addition.section and addition.section .. ": " or ""
+    table.insert(lines, document.item("  + ", section .. addition.text))
+  end
+  if reply.context then
+    table.insert(lines, document.item("  = ", text.trim(context.render(reply.context))))
+  end
+  return table.concat(lines, "\n")
+end
+
+---@type Operation
+return {
+  summary = "Show the model's replies that are held for review",
+  callers = "person", -- they were held to keep them from an agent
+  work = "blocking",
+  json = { held = {} },
+  slash = { "memory review" },
+  run = function(_, call)
+    local entries = document.by_id(document.entries(memory.read(call.project).text))
+    local held = tables.map(ledger.read(call.project).held, function(reply)
+      return tables.merge(operations.of(reply.operations), {
+        number = reply.number,
+        time = clock.iso(reply.at),
+        session = reply.session,
+        reason = reply.reason,
+        context = reply.context,
+      })
+    end)
+    return { data = { held = held }, extra = entries }
+  end,
+  describe = function(data, _, entries)
+    if #data.held == 0 then
+      return "No reply is held for review."
+    end
+    local blocks = tables.map(data.held, function(reply)
+      return describe_held(reply, entries)
+    end)
+    return table.concat(blocks, "\n") .. "\nApply a reply with accept, or discard it with reject."
+  end,
+}

@@ -1,0 +1,18 @@
+---@type Operation
+return {
+  summary = "Write, test and approve policy scripts",
+  details = "A script in the project's .agents/policies/ or in ~/.config/watchkeep/policies/\n"
+    .. "overrides the shipped one of its name. `watchkeep repl` tries them out.",
+  members = {
+    "list",
+    "reference",
+    "new",
+    "check",
+    "eval",
+    "test",
+    "trust",
+    "revoke",
+    "log",
+    "replay",
+  },
+}

@@ -1,0 +1,65 @@
+local decisions = require("policy.decisions")
+local flag = require("operation.catalog").flag
+local inspect = require("policy.inspect")
+local json = require("base.json")
+local layers = require("script.layers")
+local selection = require("operation.declared.policy.selection")
+local tables = require("base.tables")
+local text = require("base.text")
+
+local BRIEF_CHARS = 100
+
+---@param value table
+---@param full boolean
+---@return string
+local function show(value, full)
+  local shown = inspect(value, "  ")
+  return full and shown or text.ellipsize(text.collapse((shown:gsub(",\n *}", " }"))), BRIEF_CHARS)
+end
+
+---@param project Project
+---@param entry LoggedDecision
+---@param full boolean
+---@return string
+local function describe(project, entry, full)
+  local lines = { selection.heading(project, entry) }
+  if entry.withheld then
+    lines[2] = "  Its facts and answer were not kept: " .. layers.shown(project, entry.withheld)
+    lines[3] = entry.reason and "  reason  " .. text.collapse(entry.reason)
+    return table.concat(lines, "\n")
+  end
+  local facts, answer = tables.merge(entry.facts), tables.merge(entry.answer)
+  answer.reason, facts.now = nil, full and facts.now or nil
+  facts.settings = next(facts.settings) and facts.settings or nil
+  lines[2] = "  facts   " .. show(facts, full)
+  lines[3] = "  answer  " .. show(answer, full)
+  lines[4] = "  reason  " .. text.collapse(entry.answer.reason)
+  for _, fault in ipairs(entry.faults or {}) do
+    lines[#lines + 1] = "  fault   " .. text.collapse(layers.shown(project, fault))
+  end
+  return table.concat(lines, "\n")
+end
+
+---@type Operation
+return {
+  summary = "Show the latest decisions",
+  parameters = { selection.NAMES, selection.LIMIT, flag("full", "Show facts and answers uncut") },
+  callers = "anyone",
+  patient = true,
+  json = { decisions = {} },
+  run = function(arguments, call)
+    local entries = decisions.read(call.project, selection.names(arguments.names), arguments.limit)
+    for _, entry in ipairs(entries) do
+      entry.tick = nil
+      json.object(entry.facts and entry.facts.settings or {})
+    end
+    return { data = { decisions = entries }, extra = arguments }
+  end,
+  describe = function(data, call, asked)
+    local blocks = tables.map(data.decisions, function(entry)
+      return describe(call.project, entry, asked.full == true)
+    end)
+    return blocks[1] and table.concat(blocks, "\n\n")
+      or "No such decision has been logged in this project."
+  end,
+}

@@ -1,0 +1,26 @@
+local errors = require("project.errors")
+local failure = require("base.failure")
+
+---@type Operation
+return {
+  summary = "Write this session's archive now",
+  callers = "anyone",
+  needs_session = true,
+  terminal = false,
+  slash = {
+    "session-log",
+    aliases = { "session-log now", "session-log write" },
+    menu = { description = "Write this session's archive now, or import old logs" },
+  },
+  run = function(_, call)
+    local ok, result = failure.try(require("archive.live").write, call.session)
+    if not ok then
+      errors.record(call.project, "session-log", ("%s: %s"):format(call.session_id, result))
+      error(result)
+    end
+    return { data = { folder = result.folder } }
+  end,
+  describe = function(data)
+    return "Session log written to " .. data.folder
+  end,
+}
