@@ -6,7 +6,7 @@ local hosts = require("hosts")
 local jsonl = require("core.jsonl")
 local tables = require("base.tables")
 local text = require("base.text")
-local title = require("archive.title")
+local title_clues = require("archive.title_clues")
 local uv = require("luv")
 
 ---How far a log has been read; a later pass can go on from there.
@@ -61,8 +61,8 @@ function transcript.write(source, header, order)
     line = after.line,
     keys = hosts.abilities(writers, "keys")[1],
     types = hosts.record_types(writers, "title", "prompt"),
-    clip = title.CLUE_BYTES,
-    longest = title.MAX_EVENT_BYTES,
+    clip = title_clues.MAX_BYTES,
+    longest = title_clues.MAX_EVENT_BYTES,
   }))
   local copy <close> = order.copy and handle.open(order.copy, "r+")
   local markdown <close> = order.markdown and handle.open(order.markdown, "r+")
@@ -72,7 +72,7 @@ function transcript.write(source, header, order)
     events = after.events,
     on_progress = order.on_progress,
     on_damage = order.on_damage,
-    on_line = title.collector(clues, writers),
+    on_line = title_clues.collector(clues, writers),
   })
   for _, output in pairs({ copy, markdown }) do
     failure.check(uv.fs_fsync(output.fd))
