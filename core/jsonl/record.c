@@ -1,8 +1,14 @@
 #include "jsonl/record.h"
 
 bool names_have(const Names *names, Span name) {
-    for (int i = 0; name.bytes && i < names->count; i++) {
-        if (span_equals(name, names->items[i])) {
+    if (!name.bytes || name.length >= NAME_SIZE) {
+        return false;
+    }
+    // This runs several times for each line, and most names are told apart by two bytes.
+    for (int i = 0; i < names->count; i++) {
+        const char *item = names->items[i];
+        if (item[name.length] == '\0' && (name.length == 0 || item[0] == name.bytes[0]) &&
+            memcmp(item, name.bytes, name.length) == 0) {
             return true;
         }
     }

@@ -9,7 +9,7 @@ enum {
     NAME_SIZE = 64
 };
 
-// A few keys or record types, as JSON spells them between the quotes.
+// A few keys or record types, as JSON spells them between the quotes. Zeros fill each item.
 typedef struct {
     int count;
     char items[NAMES_MAX][NAME_SIZE];

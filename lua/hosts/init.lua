@@ -13,7 +13,6 @@ local tables = require("base.tables")
 ---@field keys? JsonlKeys where its records keep their type and time
 ---@field record_types table<RecordPurpose, string[]> a reader decodes no records but those it needs
 ---@field message fun(record: table): Message? nil if the record is no part of the conversation
----@field calls? fun(record: table): ToolCall[]? tool calls that a record holds outside any message
 ---@field title? fun(record: table): string?
 ---@field usage? fun(record: table): RequestSize?
 ---@field holds_every_record? fun(old: JsonlReader, new: JsonlReader): boolean of two logs of one session
@@ -81,7 +80,7 @@ function hosts.record_types(among, ...)
 end
 
 ---@param among Host[]
----@param ability "message"|"calls"|"title"|"usage"
+---@param ability "message"|"title"|"usage"
 ---@param record any
 ---@return any? answer of the first host that knows the record
 function hosts.decode(among, ability, record)
@@ -102,17 +101,6 @@ end
 ---@return Message?
 function hosts.message(record)
   return hosts.decode(hosts.all(), "message", record)
-end
-
----All the tools that such a record calls, in a message or otherwise.
----@param record any
----@return ToolCall[]
-function hosts.calls(record)
-  local message = hosts.message(record)
-  if message then
-    return message.calls
-  end
-  return hosts.decode(hosts.all(), "calls", record) or {}
 end
 
 return hosts

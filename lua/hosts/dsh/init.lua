@@ -14,7 +14,6 @@ return {
   keys = records.KEYS,
   record_types = records.TYPES,
   message = records.message,
-  calls = records.inner_calls,
   title = records.title,
   usage = records.usage,
   store = store,

@@ -2,6 +2,7 @@
 -- forms that later releases of DSH document.
 local hosts = require("hosts")
 local json = require("base.json")
+local records = require("hosts.dsh.records")
 
 local EARLIER_HANDOFF = "从会话 a 交接\n<handoff>x</handoff>\n请决定接下来做什么。"
 
@@ -113,7 +114,7 @@ describe("a call of DSH's", function()
   it("is found in Code Mode, where no message holds it", function()
     for _, kind in ipairs({ "tool/code-dispatch", "tool/ptc-dispatch" }) do
       local record = { type = kind, data = { name = "edit", arguments = { file_path = "a" } } }
-      assert.same({ "a" }, hosts.named("dsh").calls(record)[1].paths)
+      assert.same({ "a" }, records.inner_calls(record)[1].paths)
       assert.is_nil(hosts.message(record))
     end
   end)
