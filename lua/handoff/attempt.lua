@@ -113,9 +113,10 @@ local function read_conversation(self)
     return stop("held", blocked)
   end
   local material = parent.material(project, self.session, not self.automatic)
-  local asked = material.unanswered
-      and policy.decide(project, "pending_question", { text = material.unanswered })
-    or {}
+  local asked = {}
+  if material.unanswered then
+    asked = policy.decide(project, "pending_question", { text = material.unanswered })
+  end
   local by_default = project.settings.handoffPendingQuestion == "wait" and "go" or "defer"
   if self.automatic and asked.pending and (asked.action or by_default) == "defer" then
     return stop("held", asked.reason)
@@ -153,10 +154,14 @@ local function judge(self)
     in_a_row = self.draft.material.in_a_row,
   })
   local answer = policy.decide(self.project, "handoff", facts)
-  local objection = answer.action ~= "go" and answer.reason
-    or too_large
-    or (older == "" and ALL_KEPT)
-  return objection and stop("held", objection) or nil
+  if answer.action ~= "go" and answer.reason then
+    return stop("held", answer.reason)
+  elseif too_large then
+    return stop("held", too_large)
+  elseif older == "" then
+    return stop("held", ALL_KEPT)
+  end
+  return nil
 end
 
 ---@type HandoffStep

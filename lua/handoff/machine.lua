@@ -76,12 +76,16 @@ local function try(session, trigger)
     enter(state, "attempting")
   end)
   local outcome, reason = result.outcome, result.reason or ""
-  state.undone = outcome ~= "done" and result.child or state.undone
+  if outcome ~= "done" and result.child then
+    state.undone = result.child
+  end
   if outcome == "done" then
     state.successor, state.failure = result.child, nil
   elseif outcome == "failed" then
     state.failure = reason
-    state.failed_at = trigger.automatic and clock.monotonic() or state.failed_at
+    if trigger.automatic then
+      state.failed_at = clock.monotonic()
+    end
   elseif outcome == "held" then
     local same = state.held and cause_in(state.held.reason) == cause_in(reason)
     state.held = { since = same and state.held.since or clock.now(), reason = reason }
@@ -131,7 +135,9 @@ local function evaluate(session, turn)
   elseif state.requested then
     local result = try_on_request(session)
     -- The command has long been answered, so only the status can tell of this.
-    state.failure = result.outcome == "refused" and result.reason or state.failure
+    if result.outcome == "refused" then
+      state.failure = result.reason
+    end
     return result
   elseif session.subagent or not FINISHED[turn.reason] then
     return { outcome = "idle", reason = "only a top-level session's finished turn counts" }

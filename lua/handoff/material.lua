@@ -26,7 +26,7 @@ local material = {}
 
 local MAX_SAMPLED_CHARS = 4000
 
----@param entries LogEntry[]
+---@param entries ConversationEntry[]
 ---@return string read_only
 ---@return string modified
 local function index_files(entries)
@@ -85,7 +85,7 @@ local function unanswered(messages)
 end
 
 ---@param project Project
----@param entries LogEntry[]
+---@param entries ConversationEntry[]
 ---@param by_request boolean
 ---@return Material
 function material.read(project, entries, by_request)

@@ -152,7 +152,7 @@ end
 ---Entries that were added before are passed over.
 ---@param project Project
 ---@param session string
----@param entries LogEntry[] oldest first
+---@param entries ConversationEntry[] oldest first
 function backlog.add(project, session, entries)
   local messages = {}
   for index, entry in ipairs(entries) do

@@ -12,7 +12,7 @@ local digest = require("core.digest")
 local bookmark = {}
 
 ---Not of the record's line, which a host may abridge in one answer and not in another.
----@param entry LogEntry
+---@param entry ConversationEntry
 ---@return string
 local function mark_of(entry)
   local said = entry.message and entry.message.text or ""
@@ -21,7 +21,7 @@ end
 
 ---Moves past one entry.
 ---@param at Bookmark
----@param entry LogEntry
+---@param entry ConversationEntry
 function bookmark.advance(at, entry)
   at.next, at.mark = entry.position + 1, mark_of(entry)
   if entry.is_landmark then
@@ -31,7 +31,7 @@ function bookmark.advance(at, entry)
 end
 
 ---@param at Bookmark
----@param entry? LogEntry the host's first from `at.next - 1` on
+---@param entry? ConversationEntry the host's first from `at.next - 1` on
 ---@return boolean
 function bookmark.is_intact(at, entry)
   return entry ~= nil and mark_of(entry) == at.mark

@@ -8,16 +8,16 @@ local tables = require("base.tables")
 
 ---A feature that takes in each of a session's own messages once.
 ---@class Follower
----@field wants fun(session: Session): boolean whether to keep messages for it when others read
+---@field wants async fun(session: Session): boolean whether to keep messages for it when others read
 ---@field bookmark async fun(session: Session): Bookmark as it has stored it
 ---@field relocate async fun(session: Session, lost: Bookmark, found: Bookmark) stores that instead
----@field store async fun(session: Session, entries: LogEntry[]) and moves its bookmark past them
+---@field store async fun(session: Session, entries: ConversationEntry[]) and moves its bookmark past them
 
 ---All of the session's own messages from one position up to another.
 ---@class Inbox
 ---@field from integer
 ---@field upto integer the first position that it does not cover
----@field entries LogEntry[]
+---@field entries ConversationEntry[]
 ---@field bytes integer
 
 ---@class Following
@@ -75,20 +75,25 @@ local function fetch(session, ability, from)
   return read(session.id, from)
 end
 
----@param entries LogEntry[]
+---@param entries ConversationEntry[]
 ---@param from integer
----@return LogEntry[]
+---@return ConversationEntry[]
 local function entries_from(entries, from)
-  return tables.map(entries, function(entry)
-    return entry.position >= from and entry or nil
-  end)
+  local later = {}
+  for _, entry in ipairs(entries) do
+    if entry.position >= from then
+      table.insert(later, entry)
+    end
+  end
+  return later
 end
 
 ---Adds a stretch of the log to each inbox that it continues and that has room.
+---@async
 ---@param session Session
 ---@param from integer
 ---@param upto integer
----@param decode fun(): LogEntry[] called only if someone takes them
+---@param decode fun(): ConversationEntry[] called only if someone takes them
 local function share(session, from, upto, decode)
   local entries
   for _, follower in ipairs(followers) do
@@ -158,7 +163,7 @@ end
 ---Replays all the messages, those that a fork was seeded with too.
 ---@async
 ---@param session Session
----@return LogEntry[]
+---@return ConversationEntry[]
 function conversation.whole(session)
   local entries = {}
   for page in message_pages(session, "read_messages", 0) do
@@ -168,8 +173,8 @@ function conversation.whole(session)
 end
 
 ---A model can nest a call's arguments deeper than a job can be sent.
----@param entries LogEntry[]
----@return LogEntry[] copies
+---@param entries ConversationEntry[]
+---@return ConversationEntry[] copies
 function conversation.without_arguments(entries)
   return tables.map(entries, function(entry)
     local calls = tables.map(entry.calls, function(call)
@@ -196,6 +201,7 @@ local function align(session, follower)
   end
 end
 
+---Gives a follower what its inbox holds, together with what the host has beyond that.
 ---@async
 ---@param session Session
 ---@param follower Follower
@@ -222,6 +228,7 @@ local function catch_up(session, follower, earlier_read)
     end
     local upto = page.next or page.total
     if upto and session.host.one_log then
+      -- If storing fails, the bookmark stays behind this inbox, and the host replays.
       following.inbox = empty_inbox(unread, upto)
       share(session, from, upto, function()
         return page.entries

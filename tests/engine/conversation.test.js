@@ -1,5 +1,8 @@
 // The conversation cursor, fed by the bridge's own handlers from a log that the test writes.
 import assert from 'node:assert/strict'
+import { createHash } from 'node:crypto'
+import fs from 'node:fs'
+import path from 'node:path'
 import { test } from 'node:test'
 import { offerConversation } from '../../bridge/conversation.js'
 import { LOGS, said, toLines } from '../../rig/session-logs.js'
@@ -137,6 +140,25 @@ test('a log that was renumbered between two hosts is read on from the same messa
   await second.rest()
   assert.equal(await second.counted(), 2)
   assert.deepEqual(await second.learnt(), ['Sow.', 'Done.', 'Water.', 'Done.'])
+})
+
+test("a bookmark with release 1.1.0's digest is read on from the same message", async t => {
+  const sandbox = createSandbox(t)
+  const host = createHost(sandbox)
+  await host.startEngine()
+  host.log(...turn('Sow.'))
+  await host.rest()
+  await host.engine.close()
+  const [name] = fs.globSync('**/pending/*.json', { cwd: sandbox.stateDir })
+  const file = path.join(sandbox.stateDir, name)
+  const [line] = host.engine.handlers['memory/conversation']({ from: 2 }).events
+  const mark = createHash('sha256').update(line).digest('hex')
+  sandbox.write(file, JSON.stringify({ ...JSON.parse(sandbox.read(file)), mark }))
+
+  await host.startEngine()
+  host.log(...turn('Water.'))
+  await host.rest()
+  assert.deepEqual(await host.learnt(), ['Sow.', 'Done.', 'Water.', 'Done.'])
 })
 
 test("a fork's seed is archived but not learnt from, and a session's past is not counted", async t => {

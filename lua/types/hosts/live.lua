@@ -35,7 +35,7 @@
 ---@field tokens? integer what the call used
 
 ---One record of a conversation.
----@class LogEntry
+---@class ConversationEntry
 ---@field position integer its place in the log
 ---@field time number epoch milliseconds, or 0
 ---@field message? Message
@@ -48,10 +48,10 @@
 ---@field header string the archive's first line
 ---@field lines string[] the records as the host logged them; at least one while any remain
 ---@field total integer how many the session has
----@field own_entries fun(): LogEntry[] decodes what `read_own_messages` would give of these lines
+---@field own_entries fun(): ConversationEntry[] decodes what `read_own_messages` would give of these lines
 
 ---@class MessagePage
----@field entries LogEntry[]
+---@field entries ConversationEntry[]
 ---@field next? integer where the next page starts, if there is one
 ---@field total? integer how many records the log has; only a host with one log tells
 

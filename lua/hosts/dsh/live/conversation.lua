@@ -13,7 +13,7 @@ local LANDMARKS = tables.set(records.MESSAGE_TYPES)
 local QUOTED_LANDMARKS = tables.set(tables.map(records.MESSAGE_TYPES, json.encode))
 
 ---@param line any
----@return LogEntry? entry nil unless the line is a JSON object
+---@return ConversationEntry? entry nil unless the line is a JSON object
 local function decode(line)
   local event = type(line) == "string" and json.decode(line)
   if type(event) ~= "table" then
@@ -32,7 +32,7 @@ end
 
 ---@param line any
 ---@param answer table the one that it came in
----@return LogEntry
+---@return ConversationEntry
 local function decode_own(line, answer)
   local entry = decode(line)
   if not entry or math.type(entry.position) ~= "integer" then
@@ -63,7 +63,7 @@ end
 ---Most events are stream chunks, which are passed over without being decoded.
 ---@param answer table to `host/events`
 ---@param from integer
----@return LogEntry[]
+---@return ConversationEntry[]
 local function own_entries(answer, from)
   local entries, inherited = {}, math.tointeger(answer.inherited) or 0
   for index, line in ipairs(answer.events) do
