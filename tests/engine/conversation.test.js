@@ -41,15 +41,13 @@ function createHost(sandbox, { past = [], header = {} } = {}) {
       await host.call('session/open', { cwd: sandbox.project, watch: false })
     },
     call: (method, params) => host.engine.call(method, { session: 'one', ...params }),
-    /** What follows a turn, sent without waiting, as the bridge does. */
+    /** What follows a turn. */
     async rest() {
       host.sent = {}
-      await Promise.all([
-        host.call('archive/write'),
-        host.call('archive/write', { full: true }),
-        host.call('memory/collect'),
-        host.call('skills/idle'),
-      ])
+      await host.call('archive/write')
+      await host.call('archive/write', { full: true })
+      await host.call('memory/collect')
+      await host.call('skills/idle')
     },
     /** What a memory pass is shown. */
     async learnt() {
