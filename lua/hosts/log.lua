@@ -179,7 +179,7 @@ function log.open(path, options)
     return nil, problem
   end
   local reader = { lines = lines, writers = writers, with_usage = options.with_usage }
-  return setmetatable(reader, LogReader)
+  return (setmetatable(reader, LogReader))
 end
 
 return log

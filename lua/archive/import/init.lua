@@ -162,7 +162,6 @@ end
 ---@return ImportReport
 function import.run(project, paths, options, on_progress)
   options = tables.merge(options, { watched = on_progress ~= nil })
-  options.from_host = options.from_host or options.from_dsh and "dsh" or nil
   local inputs, missing =
     job.run("archive.import.inputs", "gather", project, paths, options.from_host)
   local report = { created = 0, skipped = 0, failed = 0, results = {}, missing = missing }
@@ -212,7 +211,6 @@ end
 ---@param from_host? string
 ---@return string[]
 function import.complaints(report, from_host)
-  from_host = from_host == true and "dsh" or from_host
   local lines = {}
   for _, path in ipairs(report.missing) do
     table.insert(lines, path .. ": no such file or folder")

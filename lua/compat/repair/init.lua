@@ -5,7 +5,7 @@ local fs = require("base.fs")
 local mend = require("compat.repair.mend")
 local plan = require("compat.repair.plan")
 local running = require("hosts.dsh.running")
-local store = require("hosts.dsh.generations")
+local store = require("hosts.dsh.store")
 local uv = require("luv")
 
 ---@class RepairResult: LogPlan
@@ -75,7 +75,7 @@ end
 ---Mends the pending logs, each by itself, and amends their results.
 ---@param results RepairResult[]
 ---@param on_progress fun(log: StoredLog)
-function repair.apply(results, on_progress)
+local function apply(results, on_progress)
   running.refuse_if_any()
   local _ <close> = backups.take()
   for _, result in ipairs(results) do
@@ -116,7 +116,7 @@ function repair.run(consent, on_progress)
     backups = backups.folder(),
   }
   if #results > 0 and consent(report) then
-    repair.apply(results, on_progress)
+    apply(results, on_progress)
     report.counts = repair.count(results)
   end
   return report

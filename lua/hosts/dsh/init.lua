@@ -2,7 +2,7 @@
 local header = require("hosts.dsh.header")
 local home = require("hosts.dsh.home")
 local records = require("hosts.dsh.records")
-local store = require("hosts.dsh.generations")
+local store = require("hosts.dsh.store")
 
 ---@type Host
 return {
