@@ -143,13 +143,19 @@ function presence.name_of(record)
 end
 
 ---@param root string
----@return EngineRecord[] serving
----@return EngineRecord[] crashed
+---@return EngineRecord[] serving one for each client
+---@return EngineRecord[] crashed one for each process
 function presence.engines(root)
-  local serving, crashed = {}, {}
+  local serving, crashed, is_listed = {}, {}, {}
   for _, entry in ipairs(recorded(root)) do
-    entry.record.settings = nil
-    table.insert(entry.alive and serving or crashed, entry.record)
+    local record = entry.record
+    record.settings = nil
+    if entry.alive then
+      table.insert(serving, record)
+    elseif not is_listed[record.pid] then
+      is_listed[record.pid] = true
+      table.insert(crashed, record)
+    end
   end
   return serving, crashed
 end

@@ -44,7 +44,10 @@ return {
   order = 0,
   status = function(project)
     local serving, crashed = presence.engines(project.root)
-    local lines = #serving == 0 and { "Not serving this project" } or {}
+    local lines = {}
+    if #serving == 0 then
+      lines = { "Not serving this project" }
+    end
     for _, engine in ipairs(serving) do
       local sessions = text.count(engine.sessions, "session")
       lines[#lines + 1] = ("Serving %s (version %s, %s, since %s)"):format(

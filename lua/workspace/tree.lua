@@ -5,6 +5,7 @@ local filepath = require("base.filepath")
 local fs = require("base.fs")
 local git = require("core.git")
 local json = require("base.json")
+local tables = require("base.tables")
 local watch = require("core.watch")
 
 ---@class Coverage: WatchStatus
@@ -80,13 +81,11 @@ end
 function Tree:close_watcher(watcher)
   if watcher then
     watcher:close()
-    local abandoned = {}
-    for barrier, owner in pairs(self.barriers) do
-      abandoned[#abandoned + 1] = owner == watcher and barrier or nil
-    end
-    for _, barrier in ipairs(abandoned) do
-      self.barriers[barrier] = nil
-      barrier:settle(true)
+    for barrier, owner in pairs(tables.merge(self.barriers)) do
+      if owner == watcher then
+        self.barriers[barrier] = nil
+        barrier:settle(true)
+      end
     end
   end
 end

@@ -117,6 +117,18 @@ test("status shows each client's sessions, report and daily cap", async t => {
   assert.match(await high.context(), /0 of 9000 tokens/)
 })
 
+test('an engine that is killed is one crash, however many clients it had', async t => {
+  const { box, server, join } = await start(t)
+  await join('a')
+  await join('b')
+  await server.process.stop('SIGKILL')
+  const { crashed } = (await box.json(['status'])).server
+  assert.deepEqual(
+    crashed.map(({ pid }) => pid),
+    [server.pid],
+  )
+})
+
 test("the engine's requests go to the client whose session it is", async t => {
   const { join } = await start(t)
   const answering = version => ({
