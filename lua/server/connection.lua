@@ -88,12 +88,12 @@ end
 function Connection:read_to_end()
   ---@async
   local feed = lines.splitter(function(line)
-    local began = clock.monotonic()
+    local began = self.throttle and clock.monotonic()
     local ok, problem = failure.try(self.take, self, line)
     if not ok then
       self:send(rpc.error(nil, problem.kind, problem.message))
     end
-    if self.throttle then
+    if began then
       self.throttle:pace(began)
     end
   end)

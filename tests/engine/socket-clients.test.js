@@ -1,7 +1,7 @@
 // Several clients of one engine, each with its own host, settings and sessions.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { createSandbox, startServer } from '../support/index.js'
+import { createSandbox, startEngine, startServer } from '../support/index.js'
 import { agentOf } from '../support/notices.js'
 
 async function start(t, files = {}) {
@@ -141,6 +141,18 @@ test("the engine's requests go to the client whose session it is", async t => {
   }
   assert.deepEqual((await unchanged.step()).changes, [])
   assert.deepEqual((await changed.step()).changes, [{ path: 'remote.txt', action: 'modified' }])
+})
+
+test("a socket's client cannot approve a project's scripts, as a host on stdio can", async t => {
+  const { box, server } = await start(t, { '.agents/policies/settings.lua': 'return {}' })
+  async function trust(client) {
+    await client.call('session/open', { session: 's', cwd: box.project })
+    const run = input => client.call('command/run', { session: 's', name: 'policy', input })
+    await run('')
+    return run('trust')
+  }
+  assert.match((await trust(await server.connect())).text, /Only a person/)
+  assert.equal((await trust(await startEngine(box))).kind, 'success')
 })
 
 test('a host that the engine cannot serve is refused, and changes nothing', async t => {
