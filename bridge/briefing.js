@@ -1,5 +1,5 @@
-// Puts memory into an agent's requests. The text is fetched once and then never changes, so that
-// each request extends the one before; what changes later is appended as a message.
+// Puts what the engine offers of the memory into an agent's requests: the briefing as runtime
+// context, the same in every request, and later changes as messages.
 /** @import { Agent, Session } from './dsh.js' */
 /** @import { Stage } from './stage.js' */
 import { carries, Deliveries } from './deliveries.js'
@@ -22,17 +22,23 @@ const SECTIONS = [
 ]
 
 /**
- * What a session has been told.
- * @typedef {object} Briefing
- * @property {Record<string, string>} sections the frozen text
- * @property {string[]} [appended] the text of each message since
- * @property {string} known the memory, later changes included
- * @property {number} [window] of the model that it was fitted to
- * @property {string} version of the files that it was read from
+ * @typedef {object} Offer
+ * @property {string} text
+ * @property {string} summary
+ * @property {string} receipt
+ * @property {Record<string, string>} sections of a whole briefing
  */
 
-/** @param {Briefing} briefing */
-const textsOf = ({ sections }) => SECTIONS.map(({ key }) => sections[key]).filter(Boolean)
+/**
+ * The text that the host has taken for a session. It needs no engine to send it again.
+ * @typedef {object} Taken
+ * @property {Record<string, string>} sections
+ * @property {string[]} appended the text of each message since
+ * @property {string} receipt of the latest offer among them
+ */
+
+/** @param {Record<string, string>} sections */
+const textsOf = sections => SECTIONS.map(({ key }) => sections[key]).filter(Boolean)
 
 /** @param {Session} session */
 const updatesIn = session =>
@@ -43,20 +49,20 @@ const updatesIn = session =>
 /**
  * A compaction need not reach as far as our text, and a second copy would fill a small window.
  * @param {Session} session
- * @param {Briefing} briefing
+ * @param {Taken} taken
  */
-function outlastedCompaction(session, briefing) {
-  const told = [...textsOf(briefing), ...(briefing.appended ?? [])]
+function outlastedCompaction(session, { sections, appended }) {
+  const texts = [...textsOf(sections), ...appended]
   const messages = session.deriveMessages()
-  return told.length > 0 && told.every(text => carries(messages, text))
+  return texts.length > 0 && texts.every(text => carries(messages, text))
 }
 
 /** @param {Stage} stage */
 export function briefAgents(stage) {
-  /** @type {WeakMap<Session, Briefing>} */
-  const briefings = new WeakMap()
-  /** @type {WeakMap<Session, { id: string, briefing: Briefing }>} True once that message is logged. */
-  const offers = new WeakMap()
+  /** @type {WeakMap<Session, Taken>} */
+  const takenBy = new WeakMap()
+  /** @type {WeakMap<Session, { id: string, taken: Taken }>} True once that message is logged. */
+  const unlogged = new WeakMap()
   /** @type {WeakSet<Session>} Those compacted since their request was put together. */
   const compacted = new WeakSet()
   /** @type {WeakMap<Session, Record<string, string>>} The variables of each one's latest request. */
@@ -66,15 +72,13 @@ export function briefAgents(stage) {
   const deliveries = new Deliveries(stage, 'memory')
 
   /**
-   * @param {string} method
-   * @param {object} params
    * @param {Session} session
-   * @param {AbortSignal} signal
+   * @param {Taken} taken
    */
-  const ask = (method, params, session, signal) =>
-    stage.answering
-      ? stage.wait(stage.request(method, params, session), { timeoutMs: WAIT_MS, signal })
-      : undefined
+  function take(session, taken) {
+    takenBy.set(session, taken)
+    stage.tell('delivered', session, { receipt: taken.receipt })
+  }
 
   /**
    * Only the host's variables name the model of a request that has not been made yet.
@@ -90,36 +94,37 @@ export function briefAgents(stage) {
 
   /**
    * @param {Session} session
-   * @returns {Promise<Briefing>}
+   * @param {AbortSignal} signal
+   * @returns {Promise<Offer>}
    */
-  async function fetchBriefing(session) {
+  async function fetchBriefing(session, signal) {
     const window = await stage.wait(windowOf(session), { timeoutMs: WINDOW_WAIT_MS })
-    const params = { updates: updatesIn(session), window }
-    return { ...(await stage.request('memory/briefing', params, session)), window }
+    signal.throwIfAborted() // or it could void the briefing of a later turn
+    const request = { afresh: true, updates: updatesIn(session), window }
+    return stage.raise('before_request', session, request)
   }
 
   /**
    * Only the engine's answer, however late, tells whether there was any memory to miss.
    * @param {Session} session
-   * @param {Promise<Briefing>} fetching
+   * @param {Promise<Offer>} fetching
    */
   async function reportMiss(session, fetching) {
     let reason = 'the engine did not answer in time'
     try {
-      if (textsOf(await fetching).length === 0) return
+      if (!(await fetching).text) return
     } catch (error) {
       reason = messageOf(error)
     }
-    if (!briefings.has(session)) deliveries.miss(session, reason)
+    if (!takenBy.has(session)) deliveries.miss(session, reason)
   }
 
   /**
    * @param {Session} session
    * @param {AbortSignal} signal
-   * @returns {Promise<Briefing | undefined>}
    */
   async function askAfresh(session, signal) {
-    const fetching = fetchBriefing(session)
+    const fetching = fetchBriefing(session, signal)
     const briefing = await stage.wait(fetching, { timeoutMs: WAIT_MS, signal })
     if (!briefing && !signal.aborted) void stage.guard(reportMiss)(session, fetching)
     return briefing
@@ -127,11 +132,11 @@ export function briefAgents(stage) {
 
   /**
    * @param {Session} session
-   * @param {Briefing} briefing
+   * @param {Record<string, string>} sections
    */
-  function expectSections(session, briefing) {
-    for (const text of textsOf(briefing)) {
-      deliveries.expect(session, text, () => arrived.add(briefing.sections))
+  function expectSections(session, sections) {
+    for (const text of textsOf(sections)) {
+      deliveries.expect(session, text, () => arrived.add(sections))
     }
   }
 
@@ -143,11 +148,15 @@ export function briefAgents(stage) {
    * @param {AbortSignal} signal
    */
   async function setVariables(session, variables, signal) {
-    const briefing = briefings.get(session) ?? (await askAfresh(session, signal))
-    if (!briefing) return
-    briefings.set(session, briefing)
-    if (!arrived.has(briefing.sections)) expectSections(session, briefing)
-    for (const { key, variable } of SECTIONS) variables[variable] = briefing.sections[key] ?? ''
+    let sections = takenBy.get(session)?.sections
+    if (!sections) {
+      const briefing = await askAfresh(session, signal)
+      if (!briefing) return
+      sections = briefing.sections
+      take(session, { sections, appended: [], receipt: briefing.receipt })
+    }
+    if (!arrived.has(sections)) expectSections(session, sections)
+    for (const { key, variable } of SECTIONS) variables[variable] = sections[key] ?? ''
   }
 
   /**
@@ -167,18 +176,17 @@ export function briefAgents(stage) {
 
   /**
    * @param {Session} session
-   * @param {Briefing} briefing what it will have been told, but for this text
-   * @param {string | undefined} text
-   * @param {string} summary
+   * @param {Offer} offer
    */
-  function offer(session, briefing, text, summary) {
-    if (!text) return void briefings.set(session, briefing)
+  function toMessage(session, { text, summary, receipt }) {
+    const { sections = {}, appended = [] } = takenBy.get(session) ?? {}
+    if (!text) return take(session, { sections, appended, receipt })
     // With no message to carry it, the change goes out in the next request's runtime context.
-    if (unknownFormat(session)) return void briefings.delete(session)
+    if (unknownFormat(session)) return void takenBy.delete(session)
     const message = ownMessage(session, text, { kind: PRODUCER, summary })
     deliveries.expect(session, text)
-    const appended = [...(briefing.appended ?? []), text]
-    offers.set(session, { id: message.id, briefing: { ...briefing, appended } })
+    const taken = { sections, appended: [...appended, text], receipt }
+    unlogged.set(session, { id: message.id, taken })
     return message
   }
 
@@ -196,9 +204,7 @@ export function briefAgents(stage) {
     if (refreshesContext(stage.ctx)) return setVariables(session, variables, signal)
     if (messages.some(({ source }) => source?.form === 'snapshot')) return
     const briefing = await askAfresh(session, signal)
-    if (!briefing) return
-    const text = textsOf(briefing).join('\n\n')
-    return offer(session, { ...briefing, sections: {} }, text, 'Project memory')
+    return briefing && toMessage(session, briefing)
   }
 
   /**
@@ -208,27 +214,21 @@ export function briefAgents(stage) {
    */
   async function missAssembly(session, signal) {
     const briefing = await askAfresh(session, signal)
-    if (briefing) expectSections(session, briefing)
+    if (briefing) expectSections(session, briefing.sections)
   }
 
   /**
    * @param {Session} session
    * @param {any[]} messages
-   * @param {Promise<{ version: string } | undefined> | undefined} asked
+   * @param {Promise<Offer | undefined> | undefined} asked
    * @param {AbortSignal} signal
    */
   async function update(session, messages, asked, signal) {
     const variables = assembled.get(session)
     if (!variables) return missAssembly(session, signal)
     if (compacted.has(session)) return renew(session, variables, messages, signal)
-    const briefing = briefings.get(session)
-    const now = await asked
-    if (!briefing || !now || now.version === briefing.version) return
-    const params = { known: briefing.known, window: briefing.window }
-    const answer = await ask('memory/changes', params, session, signal)
-    if (!answer) return
-    const { notice, summary, known, version } = answer
-    return offer(session, { ...briefing, known, version }, notice, summary)
+    const offer = await asked
+    return offer?.receipt && toMessage(session, offer)
   }
 
   /**
@@ -236,9 +236,10 @@ export function briefAgents(stage) {
    * @param {() => Promise<any>} next
    */
   async function beforeStep({ agent: { session }, step, signal }, next) {
-    const asked = briefings.has(session)
-      ? stage.guard(ask)('memory/version', {}, session, signal)
-      : undefined
+    const asked =
+      takenBy.has(session) && stage.answering
+        ? stage.wait(stage.raise('before_request', session), { timeoutMs: WAIT_MS, signal })
+        : undefined
     const decision = await next()
     // A turn that opens with no message ends there, and news of the memory must not revive it.
     if (decision.kind !== 'enter' || (step === 1 && decision.messages.length === 0)) return decision
@@ -250,12 +251,13 @@ export function briefAgents(stage) {
 
   /** @param {Session} session */
   function afterCompaction(session) {
-    const briefing = briefings.get(session)
-    if (!briefing || outlastedCompaction(session, briefing)) return
-    briefings.delete(session)
+    const taken = takenBy.get(session)
+    if (!taken || outlastedCompaction(session, taken)) return
+    takenBy.delete(session)
     compacted.add(session)
+    stage.tell('compacted', session)
     // In the middle of a step nothing renews it, and the request is tried again.
-    expectSections(session, briefing)
+    expectSections(session, taken.sections)
   }
 
   stage.ctx.inject(
@@ -273,13 +275,22 @@ export function briefAgents(stage) {
     const assembly = await next()
     return (await stage.guard(fillIn)(assembly, step)) ?? assembly
   })
-  // Outermost, so that the version is fetched while the other listeners wait for their answers.
+  // Outermost, so that the engine is asked while the other listeners wait for their answers.
   stage.ctx.on('agent/pre-step', beforeStep, { prepend: true })
   stage.on('session/event', (session, event) => {
-    const offered = offers.get(session)
-    if (event.type === 'user/message' && offered && offered.id === event.data.id) {
-      briefings.set(session, offered.briefing)
-    }
+    const sent = unlogged.get(session)
+    if (sent && event.type === 'user/message' && event.data.id === sent.id)
+      take(session, sent.taken)
     if (isCompaction(event)) afterCompaction(session)
   })
+
+  return {
+    // The engine before may have ended without hearing of the latest delivery.
+    engineRestarted() {
+      for (const session of stage.lifecycle.sessions) {
+        const taken = takenBy.get(session)
+        if (taken) take(session, taken)
+      }
+    },
+  }
 }

@@ -88,21 +88,13 @@ function pageOf(all, from, select) {
 }
 
 /**
- * @param {Session} session
- * @param {number} from
- */
-export const conversationPage = (session, from) => pageOf(eventsOf(session), from, abridged)
-
-/**
  * Answers the engine's three requests for a session's events, all from the same log.
  * @param {Stage} stage
- * @param {(session: Session) => void} [onLogRead] the engine has asked for every event, to archive it
  */
-export function offerConversation(stage, onLogRead) {
+export function offerConversation(stage) {
   const mirror = new EventMirror()
   stage.on('session/event', (session, event) => mirror.add(session, event))
   stage.handleForSession('host/events', (session, { from }) => {
-    onLogRead?.(session)
     const { events } = pageOf(mirror.of(session), from, event => event)
     return { header: headerOf(session), events, ...mirror.extentOf(session) }
   })

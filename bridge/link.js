@@ -6,6 +6,7 @@ import path from 'node:path'
 import { Engine } from './engine.js'
 import { contained, messageOf } from './faults.js'
 import { directoryOf, headerOf, isSubagent } from './host.js'
+import { Lifecycle } from './lifecycle.js'
 import { HostSettings } from './settings.js'
 
 const PROTOCOL = 1
@@ -17,6 +18,7 @@ export class Link {
   stages = new Set()
   /** @type {HostSettings} */
   settings
+  lifecycle = new Lifecycle(this)
   engine = new Engine({
     onStart: connection => this.#greet(connection),
     onDiagnostic: line => this.warn(line),
@@ -32,6 +34,8 @@ export class Link {
   #closed = new WeakSet()
   /** @type {Set<string>} */
   #told = new Set()
+  /** @type {string | undefined} The features that the running engine takes to be on. */
+  #featuresSent
   #ctx
   #logger
 
@@ -74,6 +78,7 @@ export class Link {
     const { connection, lastFailure } = this.engine
     if (!connection) throw new Error(lastFailure ?? 'the engine has stopped')
     if (!session) return connection
+    const features = this.#sendFeatures(connection)
     if (this.#closed.has(session)) throw new Error(`session ${session.id} has ended`)
     const earlier = this.#opened.get(session.id)
     const directory = path.resolve(directoryOf(this.#ctx, session) ?? '.')
@@ -90,7 +95,7 @@ export class Link {
         resume: earlier !== undefined || beginning === 'resume' || forked,
         running: earlier === undefined && beginning === undefined,
         subagent,
-        watch: [...this.stages].some(stage => stage.row === 'workspace-change-awareness'),
+        watch: features.includes('workspace'),
       })
     } else if (earlier.directory !== directory) {
       connection.notify('session/move', { session: session.id, directory })
@@ -98,9 +103,19 @@ export class Link {
     return connection
   }
 
+  /**
+   * Rejects if the engine refuses, is down or ends.
+   * @param {string} method
+   * @param {object} params
+   * @param {Session} [session] is opened if need be, and its id is added to `params`
+   * @returns {Promise<any>}
+   */
+  async request(method, params, session) {
+    return this.connect(session).request(method, { session: session?.id, ...params })
+  }
+
   /** @param {Session} session */
-  async close(session) {
-    await Promise.all([...this.stages].map(stage => stage.sessionEnding(session)))
+  close(session) {
     this.#closed.add(session)
     const entry = this.#opened.get(session.id)
     if (entry?.session !== session) return
@@ -122,11 +137,24 @@ export class Link {
 
   /** @param {Connection} connection */
   #greet(connection) {
-    connection.notify('initialize', { protocol: PROTOCOL })
+    connection.notify('initialize', { protocol: PROTOCOL, oneLog: true })
+    this.#featuresSent = undefined
     this.#sendSettings()
     this.report()
     for (const { session } of this.#opened.values()) this.connect(session)
+    this.lifecycle.reconnect()
     for (const stage of this.stages) stage.engineRestarted()
+  }
+
+  /**
+   * Rows come and go, and so do the host's services that they need.
+   * @param {Connection} connection
+   */
+  #sendFeatures(connection) {
+    const on = [...this.stages].flatMap(stage => stage.featureOn ?? [])
+    if (this.#featuresSent !== on.join()) connection.notify('host/features', { on })
+    this.#featuresSent = on.join()
+    return on
   }
 
   #sendSettings = contained(this.warn, async () => {

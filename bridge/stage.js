@@ -2,6 +2,7 @@
 /** @import { Agent, Context, Session } from './dsh.js' */
 /** @import { Handler } from './connection.js' */
 /** @import { Link } from './link.js' */
+import { COMMANDS } from './commands.js'
 import { contained, messageOf } from './faults.js'
 import { followConfig } from './host.js'
 
@@ -11,13 +12,14 @@ const LAST_WORD_MS = 200
  * What a stage's set-up may return.
  * @typedef {object} Hooks
  * @property {() => unknown} [engineRestarted] a new engine knows only which sessions are open
- * @property {(session: Session) => unknown} [sessionEnding] awaited before the session is closed
- * @property {() => unknown} [stop] the row is unloaded or the host exits; the engine is still there
+ * @property {(session: Session, answers: Promise<any>) => unknown} [turnEnded] the engine has just been told
+ * @property {() => boolean} [isUsable] false while the host lacks what the feature needs
  * @property {() => string[]} [missing] absent host features, each with what that turns off
  */
 
 export class Stage {
   #link
+  #feature
   #stopping = new AbortController()
   /** @type {Promise<unknown> | undefined} */
   #stopped
@@ -27,16 +29,22 @@ export class Stage {
   /**
    * @param {Context} ctx
    * @param {Link} link
-   * @param {string} row
+   * @param {string} [feature] of the engine, which this row turns on; the first row has none
    */
-  constructor(ctx, link, row) {
+  constructor(ctx, link, feature) {
     this.ctx = ctx
-    this.row = row
+    this.lifecycle = link.lifecycle
+    this.#feature = feature
     this.#link = link
     this.warn = link.warn
     this.tellUser = link.tellUser
     /** Aborts when the stage begins to stop. */
     this.signal = this.#stopping.signal
+  }
+
+  /** The row's feature, unless it cannot work now. */
+  get featureOn() {
+    return this.signal.aborted || this.#hooks.isUsable?.() === false ? undefined : this.#feature
   }
 
   /** False while the engine is down or stuck: skip what only matters if it is answered in time. */
@@ -74,8 +82,32 @@ export class Stage {
    * @param {Session} [session] is opened if need be, and its id is added to `params`
    * @returns {Promise<any>}
    */
-  async request(method, params, session) {
-    return this.#link.connect(session).request(method, { session: session?.id, ...params })
+  request(method, params, session) {
+    return this.#link.request(method, params, session)
+  }
+
+  /**
+   * Raises an event for this row's feature alone, and gives its answer. Rejects as `request` does.
+   * @param {string} event
+   * @param {Session} session
+   * @param {object} [details]
+   * @returns {Promise<any>}
+   */
+  async raise(event, session, details) {
+    const feature = /** @type {string} */ (this.#feature)
+    const answers = await this.request('session/event', { event, feature, ...details }, session)
+    if (answers[feature]?.problem) throw new Error(answers[feature].problem)
+    return answers[feature] ?? {}
+  }
+
+  /**
+   * Like `raise`, with no answer. From the first row, every feature that is on hears it.
+   * @param {string} event
+   * @param {Session} session
+   * @param {object} [details]
+   */
+  tell(event, session, details) {
+    this.notify('session/event', { event, feature: this.#feature, ...details }, session)
   }
 
   /**
@@ -125,17 +157,14 @@ export class Stage {
 
   /**
    * Registers a slash command that the engine answers.
-   * @param {object} command
-   * @param {string} command.name
-   * @param {string} command.description
-   * @param {string} command.hint its arguments; without one the browser sends them to the model
-   * @param {(agent: Agent) => unknown} [command.before] brings the engine up to date first
+   * @param {keyof typeof COMMANDS} name
    */
-  command({ name, description, hint, before }) {
+  command(name) {
+    // Without a hint, the browser would send the command's arguments to the model.
+    const { description, hint } = COMMANDS[name]
     /** @param {{ agent: Agent, rawInput: string }} invocation */
     const run = async ({ agent, rawInput }) => {
       this.#link.report()
-      await before?.(agent)
       return this.request('command/run', { name, input: rawInput }, agent.session)
     }
     /** @param {{ agent: Agent, rawInput: string }} invocation */
@@ -166,17 +195,20 @@ export class Stage {
 
   stop() {
     this.#stopping.abort()
-    this.#stopped ??= this.#runHook('stop').then(() => this.#link.stages.delete(this))
+    this.#stopped ??= this.#leave()
     return this.#stopped
   }
 
   engineRestarted() {
-    void this.#runHook('engineRestarted')
+    void this.guard(() => this.#hooks.engineRestarted?.())()
   }
 
-  /** @param {Session} session */
-  sessionEnding(session) {
-    return this.#runHook('sessionEnding', session)
+  /**
+   * @param {Session} session
+   * @param {Promise<unknown>} answers
+   */
+  turnEnded(session, answers) {
+    void this.guard(() => this.#hooks.turnEnded?.(session, answers))()
   }
 
   /** @returns {string[]} */
@@ -184,22 +216,20 @@ export class Stage {
     return this.guard(() => this.#hooks.missing?.())() ?? []
   }
 
-  /**
-   * @param {keyof Hooks} name
-   * @param {any} [argument]
-   */
-  async #runHook(name, argument) {
-    await this.guard(() => this.#hooks[name]?.(argument))()
+  async #leave() {
+    if (this.#feature) await this.guard(() => this.lifecycle.leave(this))()
+    this.#link.stages.delete(this)
   }
 }
 
 /**
  * Makes the `apply` of a stage's row.
  * @param {string} row its id in cordis.patch.yml
+ * @param {string} feature the engine's name for what it turns on
  * @param {(stage: Stage) => Hooks | void} setUp
  * @returns {(ctx: Context, config: unknown) => void}
  */
-export function defineStage(row, setUp) {
+export function defineStage(row, feature, setUp) {
   return (outer, config) => {
     /** @type {Link | undefined} */
     let link
@@ -213,7 +243,7 @@ export function defineStage(row, setUp) {
     outer.inject(['watchkeep'], ctx => {
       link = /** @type {Link} */ (ctx.get('watchkeep'))
       link.settings.setRow(row, values)
-      new Stage(ctx, link, row).start(setUp)
+      new Stage(ctx, link, feature).start(setUp)
     })
   }
 }

@@ -41,7 +41,10 @@ export async function measureTurns(sandbox, length) {
       .lines.slice(1, events + 1)
       .map(line => JSON.parse(line))
   const log = invent(0, length)
-  const turn = [...invent(1, EVENTS_PER_TURN), { type: 'turn/end' }]
+  const turn = [
+    ...invent(1, EVENTS_PER_TURN),
+    { type: 'turn/end', data: { reason: { kind: 'completed' } } },
+  ]
   const session = {
     id: `turns-${length}`,
     header: { id: `turns-${length}`, cwd: sandbox.project },

@@ -1,7 +1,6 @@
-// Tells the engine when a turn has ended, and makes the host calls of a handoff.
+// Turns handoffs on, and makes their host calls.
 /** @import { Context, Session } from '../dsh.js' */
 /** @import { Stage } from '../stage.js' */
-import { conversationPage } from '../conversation.js'
 import { copyPermissions, create, deliver, selectModel } from '../handoff/child.js'
 import { Subagents } from '../handoff/subagents.js'
 import {
@@ -76,26 +75,6 @@ function turnsOf(ctx, session) {
 }
 
 /** @param {Stage} stage */
-function reportTurnEnds(stage) {
-  /** @type {WeakMap<Session, number>} */
-  const openTurns = new WeakMap()
-  /** @type {(session: Session, seq: number, reason: string) => void} */
-  const report = (session, seq, reason) => {
-    openTurns.delete(session)
-    if (hasSessionApi(stage.ctx)) stage.notify('handoff/consider', { seq, reason }, session)
-  }
-  stage.on('session/event', (session, { type, seq, data }) => {
-    if (type === 'turn/start') openTurns.set(session, seq)
-    if (type === 'turn/end') report(session, seq, data.reason.kind)
-  })
-  // A turn that is cancelled during a model request logs no end.
-  stage.on('agent/status', ({ agent: { session }, status }) => {
-    const seq = openTurns.get(session)
-    if (status === 'idle' && seq !== undefined) report(session, seq, 'aborted')
-  })
-}
-
-/** @param {Stage} stage */
 function setUp(stage) {
   const { ctx } = stage
   const subagents = new Subagents(stage)
@@ -106,10 +85,8 @@ function setUp(stage) {
       return handler(session, params)
     })
 
-  reportTurnEnds(stage)
   handleFor('handoff/measure', session => measure(ctx, session))
   handleFor('handoff/turns', session => turnsOf(ctx, session))
-  handleFor('handoff/conversation', (session, { from }) => conversationPage(session, from))
   handleFor('handoff/subagents', session => subagents.of(session))
   handleFor('handoff/create', async session => ({ child: await create(ctx, session) }))
   handleFor('handoff/permissions', async (session, { child }) => ({
@@ -130,13 +107,9 @@ function setUp(stage) {
   stage.handle('handoff/hide', async ({ child }) => {
     await hideSession(ctx, child)
   })
-  stage.command({
-    name: 'handoff',
-    description: 'Hand this work to a fresh session, or set when that happens',
-    hint: '[now|status|on|off|auto|60%|target <n>|keep <n>|thinking|pending|lang]',
-  })
-  return { missing: () => missingForHandoff(ctx) }
+  stage.command('handoff')
+  return { isUsable: () => hasSessionApi(ctx), missing: () => missingForHandoff(ctx) }
 }
 
 export const name = 'project-handoff'
-export const apply = defineStage(name, setUp)
+export const apply = defineStage(name, 'handoff', setUp)

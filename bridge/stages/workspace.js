@@ -3,14 +3,7 @@
 /** @import { Stage } from '../stage.js' */
 import { Deliveries } from '../deliveries.js'
 import { statAll, toObservation } from '../files.js'
-import {
-  directoryOf,
-  isFailedResult,
-  onSessionStart,
-  ownMessage,
-  producerOf,
-  textOf,
-} from '../host.js'
+import { directoryOf, isFailedResult, ownMessage, producerOf, textOf } from '../host.js'
 import { Observations } from '../observations.js'
 import { defineStage } from '../stage.js'
 
@@ -22,32 +15,31 @@ const SHELL_TOOLS = ['bash', 'pwsh']
  * @typedef {object} Watched
  * @property {Observations} observations
  * @property {Map<string, string>} receipts by the id of the message that carries the notice
- * @property {boolean} inTurn
  * @property {Agent} [agent]
  * @property {any} [late] a check's result that came after its step had stopped waiting
  */
 
 /**
  * @param {Session} session
- * @param {any} result of a check
+ * @param {any} offer the engine's
  */
-const toMessage = (session, { notice, summary, category, fingerprint, throughRevision }) =>
-  ownMessage(session, notice, { kind: name, summary, category, fingerprint, throughRevision })
+const toMessage = (session, { text, summary, category, fingerprint, throughRevision }) =>
+  ownMessage(session, text, { kind: name, summary, category, fingerprint, throughRevision })
 
 /** @param {any} message */
 const isNotice = message => producerOf(message) === name
 
 /** @param {Stage} stage */
 function setUp(stage) {
-  /** @type {Map<Session, Watched>} */
-  const sessions = new Map()
+  /** @type {WeakMap<Session, Watched>} */
+  const sessions = new WeakMap()
   const deliveries = new Deliveries(stage, 'notices')
 
   /** @param {Session} session */
   function stateOf(session) {
     let state = sessions.get(session)
     if (!state) {
-      state = { observations: new Observations(), receipts: new Map(), inTurn: false }
+      state = { observations: new Observations(), receipts: new Map() }
       sessions.set(session, state)
     }
     return state
@@ -73,7 +65,7 @@ function setUp(stage) {
   async function checkForStep(session, extraStep, signal) {
     const state = stateOf(session)
     const request = async () => {
-      state.late = await stage.request('workspace/check', { extraStep }, session)
+      state.late = await stage.raise('before_request', session, { extraStep })
     }
     await inTime(request, signal)
     const result = state.late
@@ -81,28 +73,24 @@ function setUp(stage) {
     return stage.signal.aborted ? undefined : result
   }
 
-  /** @param {Session} session */
-  async function endTurn(session) {
-    const state = stateOf(session)
-    state.inTurn = false
-    state.receipts.clear()
-    state.observations.turnEnded()
-    if (!stage.answering) return stage.notify('workspace/turn', { running: false }, session)
-    const unsaved = [...state.observations.unsaved.values()]
-    const { saved } = await stage.request('workspace/turn', { running: false }, session)
-    if (saved) state.observations.saved(unsaved)
+  /**
+   * @param {Session} session
+   * @param {Promise<any>} answers
+   */
+  async function turnEnded(session, answers) {
+    const { receipts, observations } = stateOf(session)
+    receipts.clear()
+    observations.turnEnded()
+    const unsaved = [...observations.unsaved.values()]
+    if ((await answers)?.workspace?.saved) observations.saved(unsaved)
   }
 
   /** @type {Record<string, (session: Session, data: any) => unknown>} */
   const onLogged = {
-    'turn/start'(session) {
-      stateOf(session).inTurn = true
-      stage.notify('workspace/turn', { running: true }, session)
-    },
     'step/start': session => stateOf(session).observations.stepStarted(),
     'user/message'(session, { id }) {
       const receipt = sessions.get(session)?.receipts.get(id)
-      if (receipt) stage.notify('workspace/ack', { receipt }, session)
+      if (receipt) stage.tell('delivered', session, { receipt })
     },
     'tool/result'(session, { message }) {
       if (isFailedResult(message)) return
@@ -113,9 +101,8 @@ function setUp(stage) {
         stage.notify('workspace/observe', observation, session)
       }
     },
-    'turn/end': endTurn,
     'compaction/end'(session, { error }) {
-      if (!error) stage.notify('workspace/compacted', {}, session)
+      if (!error) stage.tell('compacted', session)
     },
   }
 
@@ -133,12 +120,12 @@ function setUp(stage) {
     const result = await checkForStep(session, extraStep, signal)
     if (!result) return messages
     const others = messages.filter(message => !isNotice(message))
-    if (!result.notice) return others
+    if (!result.text) return others
     const { fingerprint = result.fingerprint } = queued?.source ?? {}
-    const matches = queued && textOf(queued) === result.notice && fingerprint === result.fingerprint
+    const matches = queued && textOf(queued) === result.text && fingerprint === result.fingerprint
     const message = matches ? queued : toMessage(session, result)
     stateOf(session).receipts.set(message.id, result.receipt)
-    deliveries.expect(session, result.notice)
+    deliveries.expect(session, result.text)
     return [...others, message]
   }
 
@@ -154,9 +141,9 @@ function setUp(stage) {
 
   stage.on('agent/turn-stopping', async ({ agent, signal }) => {
     if (!deliveries.admits(agent.session)) return
-    const request = () => stage.request('workspace/check', { stopping: true }, agent.session)
+    const request = () => stage.raise('turn_stopping', agent.session)
     const result = await inTime(request, signal)
-    if (!result?.notice || signal.aborted || stage.signal.aborted) return
+    if (!result?.text || signal.aborted || stage.signal.aborted) return
     const message = toMessage(agent.session, result)
     stateOf(agent.session).receipts.set(message.id, result.receipt)
     agent.steer(message)
@@ -166,13 +153,14 @@ function setUp(stage) {
     const session = call.agent?.session
     const inForeground = SHELL_TOOLS.includes(call.name) && !call.arguments?.run_in_background
     if (!session || !inForeground) return next()
-    const announce = () => stage.request('workspace/shell', { running: true }, session)
+    const use = { kind: 'shell', call: call.callId }
+    const announce = () => stage.raise('before_tool', session, use)
     await stage.guard(inTime)(announce, call.signal)
     try {
       return await next()
     } finally {
       if (!stage.signal.aborted) {
-        stage.guard(() => stage.notify('workspace/shell', { running: false }, session))()
+        stage.guard(() => stage.tell('after_tool', session, use))()
       }
     }
   })
@@ -192,17 +180,6 @@ function setUp(stage) {
   stage.on('session/event', (session, /** @type {SessionEvent} */ event) =>
     onLogged[event.type]?.(session, event.data),
   )
-  // A turn that is cancelled during a model request has no turn/end.
-  stage.on(
-    'agent/status',
-    ({ agent, status }) =>
-      status === 'idle' && sessions.get(agent.session)?.inTurn && endTurn(agent.session),
-  )
-  // Any message opens the session, which starts the crawl while the person is still typing.
-  onSessionStart(stage, agent => {
-    stateOf(agent.session)
-    stage.notify('ping', {}, agent.session)
-  })
 
   stage.handleForSession('host/stat', (session, request) => {
     const agent = sessions.get(session)?.agent
@@ -211,22 +188,18 @@ function setUp(stage) {
   })
 
   return {
+    turnEnded,
     // The new engine has what was saved at the last turn's end, and is told the rest again.
     engineRestarted() {
-      for (const [session, state] of sessions) {
+      for (const session of stage.lifecycle.sessions) {
+        const state = stateOf(session)
         state.late = undefined
-        if (state.inTurn) stage.notify('workspace/turn', { running: true }, session)
         for (const observation of state.observations.unsaved.values()) {
           stage.notify('workspace/observe', observation, session)
         }
       }
     },
-    /** @param {Session} session */
-    sessionEnding: session => void sessions.delete(session),
-    stop() {
-      for (const session of sessions.keys()) stage.notify('workspace/unwatch', {}, session)
-    },
   }
 }
 
-export const apply = defineStage(name, setUp)
+export const apply = defineStage(name, 'workspace', setUp)

@@ -129,9 +129,12 @@ end
 ---@return table<string, table> answers by feature
 function events.raise(session, event, details, feature)
   if SHOWS_WORK[event] then
-    session.has_run, session.is_idle = true, details.idle == true
-  elseif event == "idle" then
-    session.is_idle = true
+    session.has_run = true
+  end
+  if event == "turn_began" or event == "idle" then
+    session.is_idle = event == "idle"
+  elseif event == "reconnected" then
+    session.is_idle = details.idle
   end
   return run(event, function(service)
     if feature then
