@@ -32,12 +32,12 @@ function schedule.write(session, full)
   return { written = true, folder = result.folder }
 end
 
----A session that was only opened is not archived.
+---A session that was only opened is not archived, unless a person has asked for that.
 ---@async
 ---@param session Session
 ---@param details { unchanged: boolean? }
 function schedule.catch_up(session, details)
-  local is_wanted = session.has_run or unwritten[session] ~= nil
+  local is_wanted = session.has_run or unwritten[session] or live.is_begun(session)
   if is_wanted and (unwritten[session] or not details.unchanged) then
     schedule.write(session, true)
   end

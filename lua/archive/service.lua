@@ -13,6 +13,8 @@ return {
   retitled = function(session, details)
     if session.is_idle then
       schedule.catch_up(session, details)
+    else
+      live.settled(session) -- a host may take any answer to mean that earlier writes have ended
     end
   end,
   flush = live.settled,
