@@ -51,14 +51,16 @@ function Connection:answer(request)
   self:send(rpc.answer(self.client, request))
 end
 
----Runs a request as a task of its own, so that the next line need not wait for its answer.
+---Runs a request as a task of its own, so that the next line need not wait for its answer. It
+---waits only while the request is loading settings, since it could otherwise take effect first.
+---@async
 ---@private
 ---@param request Request
 ---@param bytes integer
 function Connection:start(request, bytes)
   local answered = async.future()
   self.unanswered[answered] = true
-  async.spawn(function()
+  async.begin(function()
     local ok, problem = failure.try(self.answer, self, request)
     self.unanswered[answered] = nil
     if self.throttle then
