@@ -54,9 +54,7 @@ end
 ---@param command Operation
 ---@return Operation[] subcommands but for the hidden ones
 function arguments.subcommands(command)
-  local words = tables.map(command.members or {}, function(entry)
-    return entry.word or entry
-  end)
+  local words = catalog.words(command)
   if command == arguments.program then
     table.sort(tables.extend(words, PROCESS_COMMANDS))
   end
@@ -93,15 +91,16 @@ end
 
 ---@param command Operation
 ---@param flag string?
----@return Parameter?
-local function find_option(command, flag)
+---@param typed string
+---@return Parameter
+local function find_option(command, flag, typed)
   -- --json may come before the subcommand that takes it; `check` looks at it again.
   for _, option in ipairs(tables.extend({ JSON_OPTION }, arguments.options(command))) do
     if option.terminal:match("%S+") == flag then
       return option
     end
   end
-  return nil
+  error(failure.new("usage", "unknown option " .. typed))
 end
 
 ---@param invocation Invocation
@@ -110,8 +109,7 @@ end
 ---@return integer taken how many arguments the option used
 local function take_option(invocation, argv, index)
   local flag, attached = (argv[index] == "-h" and "--help" or argv[index]):match("^([^=]*)(.*)$")
-  local option = find_option(invocation.command, flag)
-    or failure.usage("unknown option %s", argv[index])
+  local option = find_option(invocation.command, flag, argv[index])
   local placeholder = option.terminal:match(" (.*)")
   if not placeholder then
     if attached ~= "" then

@@ -59,22 +59,10 @@ function catalog.flag(name, help)
 end
 
 ---@param group Operation
----@param entry Operation|string
----@return Operation
-local function load_member(group, entry)
-  local word = entry.word or entry
-  local name = group.name and group.name .. " " .. word or word
-  if type(entry) == "string" then
-    entry = require("operation.declared." .. name:gsub(" ", "."))
-  end
-  return tables.merge(entry, { word = word, name = name })
-end
-
----@param group Operation
----@return Operation[]
-function catalog.members(group)
+---@return string[] words of its members, none of which is loaded for this
+function catalog.words(group)
   return tables.map(group.members or {}, function(entry)
-    return load_member(group, entry)
+    return type(entry) == "table" and entry.word or entry --[[@as string]]
   end)
 end
 
@@ -82,9 +70,13 @@ end
 ---@param word string
 ---@return Operation?
 function catalog.member(group, word)
-  for _, entry in ipairs(group.members or {}) do
-    if entry == word or entry.word == word then
-      return load_member(group, entry)
+  for index, candidate in ipairs(catalog.words(group)) do
+    if candidate == word then
+      local name, declared = group.name and group.name .. " " .. word or word, group.members[index]
+      if type(declared) == "string" then
+        declared = require("operation.declared." .. name:gsub(" ", "."))
+      end
+      return tables.merge(declared, { word = word, name = name })
     end
   end
   return nil
@@ -100,11 +92,14 @@ function catalog.find(name)
   return found and found.run and found
 end
 
----@return Operation[] operations without their groups
-function catalog.all()
+---@param group? Operation by default the root
+---@return Operation[] operations all that are under it, without their groups
+function catalog.all(group)
+  group = group or catalog.root
   local all = {}
-  for _, declared in ipairs(catalog.members(catalog.root)) do
-    tables.extend(all, declared.members and catalog.members(declared) or { declared })
+  for _, word in ipairs(catalog.words(group)) do
+    local member = assert(catalog.member(group, word))
+    tables.extend(all, member.members and catalog.all(member) or { member })
   end
   return all
 end

@@ -96,7 +96,10 @@ end
 ---@param call Call
 ---@return Outcome
 function operations.call(name, arguments, call)
-  local operation = catalog.find(name) or failure.usage("There is no operation `%s`.", name)
+  local operation = catalog.find(name)
+  if not operation then
+    error(failure.new("usage", ("There is no operation `%s`."):format(name)))
+  end
   return operations.perform(operation, arguments, call)
 end
 

@@ -43,8 +43,10 @@ local function gather_commands()
     local spellings = tables.extend({ table.unpack(declared) }, declared.aliases or {})
     for index, spelling in ipairs(spellings) do
       local name, words, operand = spelling:match("^(%S+) ?([^<[]*)(.*)$")
-      commands[name] =
-        tables.merge(commands[name] or { forms = {} }, index == 1 and declared.menu or {})
+      commands[name] = commands[name] or { forms = {} }
+      if index == 1 and declared.menu then
+        commands[name] = tables.merge(commands[name], declared.menu)
+      end
       table.insert(commands[name].forms, {
         operation = operation,
         spelling = spelling,
@@ -63,8 +65,8 @@ local function endings_of(command)
   local endings = tables.map(command.forms, function(form)
     return form.listed and form.spelling:match(" (.*)") or nil
   end)
-  local order = command.order
-  if order then
+  local order = command.order or ""
+  if order ~= "" then
     table.sort(endings, function(a, b)
       return order:find(a:match("%S+"), 1, true) < order:find(b:match("%S+"), 1, true)
     end)

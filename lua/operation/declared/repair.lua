@@ -49,8 +49,10 @@ local function run(arguments, call)
     if plan.counts.pending > 0 and call.show then
       call.show(describe_plan(plan) .. "\n\n")
     end
-    return arguments.yes
-      or plan.counts.pending > 0 and call.confirm and call.confirm("Repair them?")
+    if arguments.yes or plan.counts.pending == 0 or not call.confirm then
+      return arguments.yes == true
+    end
+    return call.confirm("Repair them?")
   end, function(log)
     if call.progress then
       call.progress("Repairing " .. log.session)

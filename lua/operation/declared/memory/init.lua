@@ -21,8 +21,11 @@ local PASS_ADVICE = {
 ---@param what string
 ---@return integer
 local function number_in(typed, what)
-  return typed:find("^%d+$") and math.tointeger(tonumber(typed))
-    or failure.usage("%s is not the number of %s", text.quote(typed), what)
+  local number = typed:find("^%d+$") and math.tointeger(tonumber(typed))
+  if not number then
+    failure.usage("%s is not the number of %s", text.quote(typed), what)
+  end
+  return number --[[@as integer]]
 end
 
 ---@type Parameter
@@ -216,10 +219,8 @@ local restore = {
   slash = { "memory restore <n>" },
   run = function(arguments, call)
     local earlier = history.text_after(history.read(call.project), arguments.number)
-      or failure.raise(
-        "No change has the number %d; the log shows those that are kept.",
-        arguments.number
-      )
+    local missing = "No change has the number %d; the log shows those that are kept."
+    earlier = failure.check(earlier, missing:format(arguments.number))
     local author = { by = "restore", session = call.session_id }
     return { data = write_data(writer.replace(call.project, author, earlier)), extra = arguments }
   end,

@@ -1,6 +1,6 @@
-local decisions = require("policy.decisions")
 local flag = require("operation.catalog").flag
 local inspect = require("policy.inspect")
+local job = require("base.job")
 local json = require("base.json")
 local layers = require("script.layers")
 local selection = require("operation.declared.policy.selection")
@@ -48,7 +48,8 @@ return {
   patient = true,
   json = { decisions = {} },
   run = function(arguments, call)
-    local entries = decisions.read(call.project, selection.names(arguments.names), arguments.limit)
+    local names = selection.names(arguments.names)
+    local entries = job.run("policy.decisions", "read", call.project, names, arguments.limit)
     for _, entry in ipairs(entries) do
       entry.tick = nil
       json.object(entry.facts and entry.facts.settings or {})

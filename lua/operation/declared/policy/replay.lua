@@ -3,6 +3,7 @@ local decisions = require("policy.decisions")
 local facts = require("policy.facts")
 local failure = require("base.failure")
 local inspect = require("policy.inspect")
+local job = require("base.job")
 local json = require("base.json")
 local layers = require("script.layers")
 local selection = require("operation.declared.policy.selection")
@@ -102,7 +103,8 @@ local function run(arguments, call)
   local _, scripted, found = working.settings(project)
   local replay = { project = project, scripted = scripted, stacks = {}, faults = {} }
   note_faults(replay, "settings", found)
-  local entries, changes, skipped = decisions.read(project, selection.names(arguments.names)), {}, 0
+  local entries = job.run("policy.decisions", "read", project, selection.names(arguments.names))
+  local changes, skipped = {}, 0
   for _, entry in ipairs(entries) do
     local after, origin = ask_again(replay, entry)
     skipped = skipped + (after and 0 or 1)
