@@ -62,6 +62,7 @@ end
 ---@param command SlashCommand
 ---@return string[] endings what may follow the command's name
 local function endings_of(command)
+  ---@type string[]
   local endings = tables.map(command.forms, function(form)
     return form.listed and form.spelling:match(" (.*)") or nil
   end)
