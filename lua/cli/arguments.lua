@@ -1,6 +1,7 @@
 -- Reads a command line against the declarations: the operations, and those in cli/commands/, which
 -- take over the process and so are for a terminal alone.
 local catalog = require("operation.catalog")
+local embedded = require("core.embedded")
 local failure = require("base.failure")
 local modules = require("base.modules")
 local tables = require("base.tables")
@@ -23,7 +24,6 @@ local COMMON_OPTIONS = {
   { name = "help", terminal = "--help", help = "Show this help" },
 }
 local JSON_OPTION = { name = "json", terminal = "--json", help = "Print JSON" }
-local PROCESS_COMMANDS = modules.find("^lua/cli/commands/([%w-]+)%.lua$")
 
 ---@type Operation
 arguments.program = tables.merge(catalog.root, {
@@ -45,7 +45,7 @@ end
 ---@param word string
 ---@return Operation?
 local function find_subcommand(command, word)
-  if command == arguments.program and tables.set(PROCESS_COMMANDS)[word] then
+  if command == arguments.program and embedded.read("lua/cli/commands/" .. word .. ".lua") then
     return tables.merge(require("cli.commands." .. word), { word = word, name = word })
   end
   return as_command(catalog.member(command, word))
@@ -56,7 +56,7 @@ end
 function arguments.subcommands(command)
   local words = catalog.words(command)
   if command == arguments.program then
-    table.sort(tables.extend(words, PROCESS_COMMANDS))
+    table.sort(tables.extend(words, modules.find("^lua/cli/commands/([%w-]+)%.lua$")))
   end
   return tables.map(words, function(word)
     local subcommand = find_subcommand(command, word)

@@ -6,7 +6,6 @@ local failure = require("base.failure")
 local json = require("base.json")
 local log = require("base.log")
 local operations = require("operation")
-local projects = require("project")
 local tables = require("base.tables")
 local terminal = require("cli.terminal")
 local text = require("base.text")
@@ -34,7 +33,7 @@ local function call_for(invocation)
   return setmetatable(call, {
     __index = function(_, key)
       if key == "project" then
-        call.project = projects.open(root or checkout.root_of(failure.check(uv.cwd())))
+        call.project = require("project").open(root or checkout.root_of(failure.check(uv.cwd())))
       end
       return rawget(call, key)
     end,
