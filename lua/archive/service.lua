@@ -10,9 +10,9 @@ return {
   idle = schedule.catch_up,
   -- A host's title can come after the turn, and a person can rename a session at any time.
   ---@async
-  retitled = function(session, details)
+  retitled = function(session)
     if session.is_idle then
-      schedule.catch_up(session, details)
+      schedule.catch_up(session, {})
     else
       live.settled(session) -- a host may take any answer to mean that earlier writes have ended
     end

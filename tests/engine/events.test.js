@@ -111,14 +111,14 @@ test('before a request', async t => {
     assert.equal((await a.request({ afresh: true })).memory.text, offers.memory.text)
   })
 
-  await t.test('an overtaken request does not void the receipt of a later one', async () => {
+  await t.test('an offer that a compaction overtakes does not stand in for it', async () => {
     await memory(sandbox, 'add', 'Fifth fact.')
-    const [, later] = await Promise.all([
-      a.raise('before_request', { afresh: true }),
-      a.raise('before_request', { afresh: true }),
-    ])
-    await a.raise('delivered', { receipt: later.memory.receipt })
-    assert.deepEqual(await a.request(), {})
+    const forward = event =>
+      JSON.stringify({ id: event, method: 'session/event', params: { session: 'a', event } })
+    // In one write, so that the second arrives while the first is being worded.
+    await host.engine.raw(`${forward('before_request')}\n${forward('compacted')}`)
+    await host.engine.raw('')
+    assert.match((await a.request()).memory.text, /First fact[^]*Fifth fact/)
   })
 
   await t.test('a feature that fails says so, and stops no other', async () => {
@@ -138,15 +138,17 @@ test('shell calls are told apart by their ids', async t => {
   const LABEL = /changed while your shell command ran/
 
   await shell('before_tool', 'one')
-  await shell('before_tool', 'one')
   await shell('after_tool', 'never begun')
   sandbox.write('a.txt', 'two!\n')
   await shell('after_tool', 'one')
   assert.match((await a.request()).workspace.text, LABEL)
 
-  await a.raise('before_tool', { kind: 'read', call: 'two' })
+  await shell('before_tool', 'two')
+  await shell('before_tool', 'two')
+  await shell('after_tool', 'two')
+  await a.raise('before_tool', { kind: 'read', call: 'three' })
   sandbox.write('a.txt', 'three\n')
-  await a.raise('after_tool', { kind: 'read', call: 'two' })
+  await a.raise('after_tool', { kind: 'read', call: 'three' })
   assert.doesNotMatch((await a.raise('turn_stopping')).workspace.text, LABEL)
 })
 
