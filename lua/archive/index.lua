@@ -4,6 +4,7 @@ local fs = require("base.fs")
 local project_store = require("place.store")
 local tables = require("base.tables")
 local text = require("base.text")
+local tuning = require("policy.tuning")
 local uv = require("luv")
 
 ---@class IndexEntry
@@ -15,7 +16,6 @@ local uv = require("luv")
 local index = {}
 
 local HEADING = "# Session Index"
-local MAX_ENTRIES = 200
 
 ---@param project Project
 ---@return string
@@ -109,7 +109,7 @@ local function merge(project, additions)
       table.insert(all, entry)
     end
   end
-  local newest = tables.last(arrange(all), MAX_ENTRIES)
+  local newest = tables.last(arrange(all), tuning.archive(project).index_entries)
 
   local kept, holds_legacy = tables.by_key(newest, "id"), #legacy > 0
   for _, entry in ipairs(legacy) do

@@ -2,11 +2,10 @@
 local redact = require("redact")
 local text = require("base.text")
 local title_clues = require("archive.title_clues")
+local tuning = require("policy.tuning")
 
 local title = {}
 
-local MAX_CHARS = 160
-local UNTITLED = "Untitled session"
 local COLOUR_CODE = "\27%[[%d;]*m"
 
 ---@param project Project
@@ -14,17 +13,17 @@ local COLOUR_CODE = "\27%[[%d;]*m"
 ---@return string title
 ---@return string? withheld why there is none, when the team's redaction could not be applied
 function title.of(project, clues)
-  local clue = clues.given or clues.first_message
+  local clue, untitled = clues.given or clues.first_message, tuning.labels(project).no_title
   if not clue then
-    return UNTITLED
+    return untitled
   end
   local plain = text.head(clue, title_clues.MAX_BYTES):gsub(COLOUR_CODE, "")
   local redacted, withheld = redact.attempt(project, plain)
   if withheld then
-    return UNTITLED, withheld
+    return untitled, withheld
   end
   local line = title_clues.on_one_line(redacted)
-  return line == "" and UNTITLED or text.ellipsize(line, MAX_CHARS)
+  return line == "" and untitled or text.ellipsize(line, tuning.archive(project).title_chars)
 end
 
 return title

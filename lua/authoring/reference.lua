@@ -59,6 +59,10 @@ function reference.of(name)
     return table.concat(blocks, "\n\n")
   end
   local own, types = contract.of(name), contract.types(name)
+  if own.tuning then
+    local title = ("**Answer**, `%s`, with only the fields that you change"):format(own.answer)
+    return table.concat(tables.extend(blocks, { describe_type(title, types[own.answer]) }), "\n\n")
+  end
   for _, part in ipairs({ { "Facts", own.facts }, { "Answer", own.answer } }) do
     local title = ("**%s**, `%s`"):format(table.unpack(part))
     blocks[#blocks + 1] = describe_type(title, assert(contract.find_type(name, part[2])))

@@ -14,6 +14,7 @@ local redact = require("redact")
 local summary = require("handoff.summary")
 local tables = require("base.tables")
 local text = require("base.text")
+local tuning = require("policy.tuning")
 local workspace = require("workspace")
 
 ---@class HandoffOutcome
@@ -64,8 +65,8 @@ local function measure(self)
     answer = policy.decide(self.project, "handoff", facts)
   end
   self.gauge = gauge
-  -- Half of what is free, or the new session could not do a step before its window overflows.
-  self.most_room = facts and (gauge.window - gauge.baseline) // 2 or math.huge
+  local share = tuning.handoff(self.project).first_message_share
+  self.most_room = facts and math.floor((gauge.window - gauge.baseline) * share) or math.huge
   self.room = answer.message_tokens
     or (answer.threshold and answer.threshold - gauge.baseline)
     or self.most_room

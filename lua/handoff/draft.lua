@@ -9,6 +9,7 @@ local render = require("session.render")
 local tables = require("base.tables")
 local tags = require("handoff.tags")
 local text = require("base.text")
+local tuning = require("policy.tuning")
 local user_messages = require("handoff.user_messages")
 
 ---@class Draft
@@ -28,7 +29,6 @@ Draft.__index = Draft
 local drafts = {}
 
 local LINEAGE_VERSION = 1
-local OMITTED_HANDOFF = "[handoff prompt omitted]"
 
 ---@param value string
 ---@return string
@@ -102,7 +102,10 @@ function Draft:recent()
   local texts = {}
   for position = self.first_kept, #self.material.blocks do
     local block = self.material.blocks[position]
-    table.insert(texts, block.is_handoff and OMITTED_HANDOFF or block.text)
+    table.insert(
+      texts,
+      block.is_handoff and tuning.marks(self.project).earlier_handoff or block.text
+    )
   end
   return table.concat(texts, render.SEPARATOR)
 end

@@ -6,6 +6,7 @@ local redact = require("redact")
 local render = require("session.render")
 local tables = require("base.tables")
 local text = require("base.text")
+local tuning = require("policy.tuning")
 local user_messages = require("handoff.user_messages")
 
 ---@class Block one message
@@ -23,8 +24,6 @@ local user_messages = require("handoff.user_messages")
 ---@field modified_files string
 
 local material = {}
-
-local MAX_SAMPLED_CHARS = 4000
 
 ---@param entries ConversationEntry[]
 ---@return string read_only
@@ -66,7 +65,7 @@ local function choose_language(project, typed, previous)
   end
   return policy.decide(project, "language", {
     messages = tables.map(typed, function(said)
-      return text.head(said, MAX_SAMPLED_CHARS)
+      return text.head(said, tuning.handoff(project).language_sample_chars)
     end),
     previous = previous,
   }).language

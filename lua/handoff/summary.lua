@@ -6,20 +6,18 @@ local render = require("session.render")
 local tables = require("base.tables")
 local tags = require("handoff.tags")
 local text = require("base.text")
+local tuning = require("policy.tuning")
 local window = require("model.window")
 
 local summary = {}
 
-local DEADLINE_MS = 180000
-local MAX_FILE_INDEX_CHARS = 20000
-local CONVERSATION_SHARE = 0.85 -- of what a small window holds
-
+---@param project Project
 ---@param whole string
 ---@param max_chars integer
 ---@return string
-local function first_lines(whole, max_chars)
+local function first_lines(project, whole, max_chars)
   local kept = text.head(whole, max_chars)
-  return #kept < #whole and (kept:match("^.*\n") or "") .. render.CUT or whole
+  return #kept < #whole and (kept:match("^.*\n") or "") .. tuning.marks(project).cut or whole
 end
 
 ---@class SummaryMaterial
@@ -35,38 +33,48 @@ local function gather(draft)
   local project, material = draft.project, draft.material
   local memory = redact.text(project, job.run("memory", "read", project).text)
   return {
-    memory = first_lines(text.trim(memory), project.settings.maxMemoryChars),
-    conversation = render.shorten_to_tokens(draft:older(), project.settings.handoffTargetTokens),
-    read_files = first_lines(material.read_files, MAX_FILE_INDEX_CHARS),
-    modified_files = first_lines(material.modified_files, MAX_FILE_INDEX_CHARS),
+    memory = first_lines(project, text.trim(memory), project.settings.maxMemoryChars),
+    conversation = render.shorten_to_tokens(
+      project,
+      draft:older(),
+      project.settings.handoffTargetTokens
+    ),
+    read_files = first_lines(project, material.read_files, tuning.handoff(project).file_list_chars),
+    modified_files = first_lines(
+      project,
+      material.modified_files,
+      tuning.handoff(project).file_list_chars
+    ),
   }
 end
 
 ---The new session is given the memory anyway, so the conversation comes first.
+---@param project Project
 ---@param whole SummaryMaterial
 ---@param spare integer tokens
 ---@return SummaryMaterial
-local function cut_to(whole, spare)
-  local for_conversation =
-    math.min(text.tokens(whole.conversation), math.floor(spare * CONVERSATION_SHARE))
+local function cut_to(project, whole, spare)
+  local share = math.floor(spare * tuning.handoff(project).conversation_share)
+  local for_conversation = math.min(text.tokens(whole.conversation), share)
   local wants = tables.map({ whole.memory, whole.read_files, whole.modified_files }, text.tokens)
   local for_memory, for_read, for_modified =
     table.unpack(window.share(spare - for_conversation, wants))
   for_conversation = spare - for_memory - for_read - for_modified
   return {
-    memory = render.lines_within(whole.memory, for_memory),
-    conversation = render.shorten_to_tokens(whole.conversation, for_conversation),
-    read_files = render.lines_within(whole.read_files, for_read),
-    modified_files = render.lines_within(whole.modified_files, for_modified),
+    memory = render.lines_within(project, whole.memory, for_memory),
+    conversation = render.shorten_to_tokens(project, whole.conversation, for_conversation),
+    read_files = render.lines_within(project, whole.read_files, for_read),
+    modified_files = render.lines_within(project, whole.modified_files, for_modified),
   }
 end
 
----@param wording SummaryPromptAnswer
+---@param draft Draft
 ---@param whole SummaryMaterial
 ---@param spare integer? tokens; nil for all of the material
 ---@return Prompt
-local function compose(wording, whole, spare)
-  local shown, parts = spare and cut_to(whole, spare) or whole, {}
+local function compose(draft, whole, spare)
+  local project, wording = draft.project, draft.prompt
+  local shown, parts = spare and cut_to(project, whole, spare) or whole, {}
   ---@param name string
   ---@param carried string
   local function add(name, carried)
@@ -116,11 +124,11 @@ end
 function summary.write(draft, route)
   local project, whole = draft.project, gather(draft)
   route = model.with_limits(draft.session, route)
-  local room = window.room(route, window.cap(project.settings, route), draft.prompt.tokens)
+  local room = window.room(project, route, nil, draft.prompt.tokens)
   local spare = window.spare(room, function(tokens)
-    return compose(draft.prompt, whole, tokens)
+    return compose(draft, whole, tokens)
   end)
-  local asked = compose(draft.prompt, whole, spare)
+  local asked = compose(draft, whole, spare)
   local reply = model.complete(project, {
     session = draft.session,
     purpose = "handoff",
@@ -129,7 +137,7 @@ function summary.write(draft, route)
     prompt = asked.prompt,
     thinking = project.settings.handoffSummaryThinking,
     retry_if_cut = true,
-    deadline_ms = DEADLINE_MS,
+    deadline_ms = tuning.handoff(project).deadline_ms,
   })
   return convert_headings(text.trim((redact.text(project, text.clean(reply)))), draft.prompt)
 end

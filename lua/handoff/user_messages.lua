@@ -1,8 +1,8 @@
 -- The person's own words that a handoff carries, within `handoffUserChars`.
 local policy = require("policy")
-local render = require("session.render")
 local tables = require("base.tables")
 local text = require("base.text")
+local tuning = require("policy.tuning")
 
 ---@class UserMessage
 ---@field text string uncut
@@ -15,16 +15,16 @@ local text = require("base.text")
 
 local user_messages = {}
 
-local CUT = "\n" .. render.CUT
-
 ---@param project Project
 ---@param all UserMessage[]
 ---@return RankedMessages
 function user_messages.rank(project, all)
   local max_chars = project.settings.handoffUserChars
   -- The first message sets the task, so its start is worth more than nothing.
-  if all[1] and text.length(all[1].text) > max_chars and max_chars // 2 > #CUT then
-    all[1].text = text.head(all[1].text, max_chars // 2 - #CUT) .. CUT
+  local mark = "\n" .. tuning.marks(project).cut
+  local start_chars = math.floor(max_chars * tuning.handoff(project).task_share) - text.length(mark)
+  if all[1] and text.length(all[1].text) > max_chars and start_chars > 0 then
+    all[1].text = text.head(all[1].text, start_chars) .. mark
   end
   local positions, texts = {}, {}
   for position, message in ipairs(all) do

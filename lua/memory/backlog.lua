@@ -11,6 +11,7 @@ local redact = require("redact")
 local state = require("place.state")
 local tables = require("base.tables")
 local text = require("base.text")
+local tuning = require("policy.tuning")
 
 ---@class PendingMessage: Message
 ---@field seq integer the host's plus the backlog's `shift`; it names the message
@@ -35,12 +36,12 @@ local text = require("base.text")
 
 local backlog = {}
 
--- More than a call is shown, so that patterns approved later still find a secret across that cut.
-local MAX_MESSAGE_CHARS = 8000
+-- Kept beyond what a call is shown, so that patterns approved later find a secret across that cut.
+local EXTRA_CHARS = 4000
+-- These bound the state folder, and what a pass has to load.
 local MAX_SESSION_BYTES = 8 * 1024 * 1024
 local MAX_SESSIONS = 200
 local FINISHED_SESSIONS_KEPT = 2000
-local FAILURES_BEFORE_GIVING_WAY = 3
 
 ---@param project Project
 ---@param shelf "pending"|"finished"
@@ -139,9 +140,12 @@ local function to_store(project, message)
   if not message or message.role == "handoff" then
     return nil
   end
+  local shown = tuning.conversation(project)
+  local max_chars = math.max(shown.user_chars, shown.assistant_chars, shown.tool_chars)
+    + EXTRA_CHARS
   return {
     role = message.role,
-    text = text.head(redact.text(project, text.trim(message.text)), MAX_MESSAGE_CHARS),
+    text = text.head(redact.text(project, text.trim(message.text)), max_chars),
     calls = tables.map(message.calls, function(call)
       return { name = call.name }
     end),
@@ -239,9 +243,10 @@ function backlog.list(project, wanted)
     end)
     return stored.messages[1] and stored
   end)
+  local patience = tuning.memory(project).failures_before_giving_way
   table.sort(backlogs, function(a, b)
-    local a_yields = a.failures >= FAILURES_BEFORE_GIVING_WAY
-    if a_yields ~= (b.failures >= FAILURES_BEFORE_GIVING_WAY) then
+    local a_yields = a.failures >= patience
+    if a_yields ~= (b.failures >= patience) then
       return not a_yields
     end
     return backlog.newest(a) < backlog.newest(b)

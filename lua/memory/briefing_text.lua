@@ -8,13 +8,14 @@ local redact = require("redact")
 local render = require("session.render")
 local tables = require("base.tables")
 local text = require("base.text")
+local tuning = require("policy.tuning")
 local window = require("model.window")
 
 local briefing_text = {}
 
 -- The last is DSH's own, and newer hosts put ours inside it.
 local TAGS = tables.set({ "project-memory", "project-context", "system-reminder" })
-local MAX_WORDING_CHARS = 2000
+local MAX_WORDING_CHARS = 2000 -- whatever a script answers
 
 ---@param project Project
 ---@return string? rendering redacted; nil if it is unreadable
@@ -37,25 +38,41 @@ local function section(tag, heading, preface, source, title, even_if_empty)
     return ""
   end
   local wording = text.head(preface, MAX_WORDING_CHARS)
-  return table.concat({ heading, wording, framing.enclose(tag, body, TAGS) }, "\n\n")
+  return table.concat({ "## " .. heading, wording, framing.enclose(tag, body, TAGS) }, "\n\n")
 end
 
+---Cuts at a line end, and says so in a last line.
+---@param project Project
+---@param source string
+---@param limit integer
+---@return string
+local function clip(project, source, limit)
+  local length = text.length(source)
+  if length <= limit then
+    return source
+  end
+  local kept = text.head(source, limit):match("^.*\n") or ""
+  local counts = { limit = limit, dropped = length - text.length(kept) }
+  return kept .. tuning.fill(tuning.marks(project).memory_cut, counts) .. "\n"
+end
+
+---@param project Project
 ---@param remembered string
 ---@param working string
----@param max_chars integer of the memory
 ---@param size integer? of the agent's context window
 ---@return string memory
 ---@return string context
-local function fit(remembered, working, max_chars, size)
+local function fit(project, remembered, working, size)
+  local max_chars = project.settings.maxMemoryChars
   if size then
     local wants = { text.tokens(text.head(remembered, max_chars)), text.tokens(working) }
-    local shares = window.share(window.for_briefing(size), wants)
+    local shares = window.share(math.floor(size * tuning.window(project).briefing_share), wants)
     if shares[1] < wants[1] then
       max_chars = text.length(render.head_within(remembered, shares[1]))
     end
-    working = render.lines_within(working, shares[2])
+    working = render.lines_within(project, working, shares[2])
   end
-  return document.clip(remembered, max_chars), working
+  return clip(project, remembered, max_chars), working
 end
 
 ---@param project Project
@@ -65,14 +82,14 @@ end
 function briefing_text.whole(project, updates, size)
   local readable = current(project)
   local known, whole_context = readable or "", redact.text(project, context.read(project).text)
-  local shown, working = fit(known, whole_context, project.settings.maxMemoryChars, size)
+  local shown, working = fit(project, known, whole_context, size)
   local prefaces = policy.decide(project, "prompts/briefing", { updates = updates })
   return {
     known = known,
     sections = {
       memory = section(
         "project-memory",
-        "## Project Memory",
+        tuning.labels(project).memory_heading,
         prefaces.memory,
         shown,
         document.TITLE,
@@ -80,7 +97,7 @@ function briefing_text.whole(project, updates, size)
       ),
       context = section(
         "project-context",
-        "## Project Context",
+        tuning.labels(project).context_heading,
         prefaces.context,
         working,
         context.TITLE
@@ -115,7 +132,7 @@ function briefing_text.changes(project, known, size)
   local notice = framing.escape_tags(answer.text, TAGS)
   return {
     known = now,
-    notice = (fit(notice, "", project.settings.maxMemoryChars, size)),
+    notice = (fit(project, notice, "", size)),
     summary = ("Project memory: %d added, %d removed"):format(#added, #removed),
   }
 end

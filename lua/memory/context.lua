@@ -4,6 +4,7 @@ local conflict = require("memory.conflict")
 local plain_text = require("place.plain_text")
 local tables = require("base.tables")
 local text = require("base.text")
+local tuning = require("policy.tuning")
 local working_file = require("project.working_file")
 
 ---@class WorkingState
@@ -21,8 +22,6 @@ local context = {}
 
 context.TITLE = "# Project Context"
 
-local MAX_CHARS = { title = 160, summary = 6000, item = 800, file = 32000 }
-local MAX_ITEMS = 50
 local TRUNCATED = "^_%[context truncated: %d+ characters dropped%]_$"
 
 ---@param lines string[]
@@ -87,7 +86,7 @@ function context.read(project)
   elseif conflict.is_in(project, path, content) then
     return { state = "conflict", text = "" }
   end
-  return { state = "healthy", text = text.head(content, MAX_CHARS.file) }
+  return { state = "healthy", text = text.head(content, tuning.context(project).file_chars) }
 end
 
 ---@param value string
@@ -100,43 +99,48 @@ local function one_line(value, limit, placeholder)
 end
 
 ---@param values string[]
+---@param limits ContextLimits
 ---@return string[] lines
-local function items(values)
+local function items(values, limits)
   local lines = tables.map(values, function(value)
-    local line = one_line(value, MAX_CHARS.item)
+    local line = one_line(value, limits.item_chars)
     return line and "- " .. line
   end)
-  return tables.first(lines, MAX_ITEMS)
+  return tables.first(lines, limits.items)
 end
 
 ---@param lines string[]
+---@param placeholder string
 ---@return string
-local function list(lines)
-  return #lines > 0 and table.concat(lines, "\n") or "- None recorded"
+local function list(lines, placeholder)
+  return #lines > 0 and table.concat(lines, "\n") or "- " .. placeholder
 end
 
+---@param project Project
 ---@param state WorkingState
 ---@return string
-function context.render(state)
+function context.render(project, state)
+  local limits, labels = tuning.context(project), tuning.labels(project)
+  -- So that the file fits, at the latest once its lists are empty.
+  local summary_chars = math.min(limits.summary_chars, limits.file_chars // 2)
+  local title = text.collapse(state.title)
   -- Neither may pass for the file's own structure.
-  local title = state.title:gsub("%-%->", "→")
+  title = (title == "" and labels.no_title or title):gsub("%-%->", "→")
   local summary = text.trim(state.summary):gsub("^[#<>]", "\\%0")
-  local points, tasks = items(state.key_points), items(state.open_tasks)
+  local points, tasks = items(state.key_points, limits), items(state.open_tasks, limits)
   while true do
     local rendering = table.concat({
       context.TITLE,
       "Last updated: " .. clock.iso(),
       "## Summary",
-      one_line(summary, MAX_CHARS.summary, "No summary recorded yet."),
+      one_line(summary, summary_chars, labels.no_summary),
       "## Key points",
-      list(points),
+      list(points, labels.no_items),
       "## Open tasks",
-      list(tasks),
-      ("<!-- latest-session-title: %s -->\n"):format(
-        one_line(title, MAX_CHARS.title, "Untitled session")
-      ),
+      list(tasks, labels.no_items),
+      ("<!-- latest-session-title: %s -->\n"):format(one_line(title, limits.title_chars)),
     }, "\n\n")
-    if text.length(rendering) <= MAX_CHARS.file then
+    if text.length(rendering) <= limits.file_chars then
       return rendering
     end
     table.remove(#points > #tasks and points or tasks)
@@ -151,7 +155,7 @@ function context.write(project, state)
   if context.read(project).state == "conflict" then
     return false
   end
-  working_file.write(project, FILE, context.render(state))
+  working_file.write(project, FILE, context.render(project, state))
   return true
 end
 

@@ -221,19 +221,4 @@ function document.item(marker, said)
   return marker .. said:gsub("\n([^\n])", "\n" .. (" "):rep(#marker) .. "%1")
 end
 
----Cuts at a line end, and says so in a last line.
----@param source string
----@param limit integer
----@return string
-function document.clip(source, limit)
-  local length = text.length(source)
-  if length <= limit then
-    return source
-  end
-  local head = text.head(source, limit)
-  local kept = head:match("^.*\n") or ""
-  local note = "_[memory truncated at %d characters: %d dropped]_\n"
-  return kept .. note:format(limit, length - text.length(kept))
-end
-
 return document

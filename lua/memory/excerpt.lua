@@ -2,6 +2,7 @@
 local backlog = require("memory.backlog")
 local render = require("session.render")
 local text = require("base.text")
+local tuning = require("policy.tuning")
 
 ---@class Excerpt
 ---@field session string
@@ -13,7 +14,6 @@ local text = require("base.text")
 
 local excerpts = {}
 
-local MAX_CHARS = 50000
 local MARKUP_TOKENS = 20 -- a block's heading, and the mark of a cut
 -- Best first. Each finds the end of the last such break.
 local BREAKS = { "^.*\n()", "^.*[.!?] ()", "^.*。()", "^.*%s()", "^.*，()" }
@@ -44,7 +44,7 @@ local function split(project, message, max_tokens, by_request)
     rest = said:sub(#start + 1)
   end
   local part = { role = message.role, text = start, calls = {} }
-  return render.block(project, part, by_request) .. "\n" .. render.CUT, rest
+  return render.block(project, part, by_request) .. "\n" .. tuning.marks(project).cut, rest
 end
 
 ---@class TakenExcerpt
@@ -68,7 +68,7 @@ function excerpts.take(project, waiting, context_at, by_request, max_tokens)
     chars = chars + #render.SEPARATOR + text.length(block)
     tokens = tokens + text.tokens(block .. render.SEPARATOR)
     local overflows = max_tokens and tokens > max_tokens
-    if blocks[1] and (overflows or chars > MAX_CHARS) then
+    if blocks[1] and (overflows or chars > tuning.memory(project).conversation_chars) then
       break
     elseif overflows then
       block, excerpt.rest = split(project, message, assert(max_tokens), by_request)

@@ -1,17 +1,16 @@
--- What stops automatic passes whatever the policy says.
+-- What stops automatic passes whatever consolidate.lua says.
 local redact = require("redact")
 local spend = require("model.spend")
 local storage = require("place.storage")
+local tuning = require("policy.tuning")
 
 local gate = {}
-
-local MAX_HELD = 10
 
 ---@param project Project
 ---@param book Ledger
 ---@return string? reason
 function gate.closed(project, book)
-  if #book.held >= MAX_HELD then
+  if #book.held >= tuning.memory(project).held_replies then
     return ("%d replies are held for review"):format(#book.held)
   end
   local obstacle = storage.obstacle(project, "memory")

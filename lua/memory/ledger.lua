@@ -5,6 +5,7 @@ local clock = require("base.clock")
 local failure = require("base.failure")
 local state = require("place.state")
 local tables = require("base.tables")
+local tuning = require("policy.tuning")
 
 ---@alias PassOutcome "updated"|"clipped"|"held"|"unchanged"|"deduplicated"|"failed"|"skipped"
 
@@ -28,7 +29,7 @@ local tables = require("base.tables")
 local ledger = {}
 
 local PASSES_KEPT = 5
-local CLAIM_MS = 6 * 60 * 1000 -- longer than a call and its retry
+local CLAIM_MARGIN_MS = 2 * 60 * 1000 -- by which a claim outlasts a call and its retry
 
 ---@param project Project
 ---@return string
@@ -96,14 +97,15 @@ function ledger.begin_pass(project, round, failures)
       return false
     end
     book.round, book.began_at, book.failures = round + 1, clock.now(), failures + 1
-    ledger.extend_claim(book)
+    ledger.extend_claim(project, book)
     return true
   end)
 end
 
+---@param project Project
 ---@param book Ledger
-function ledger.extend_claim(book)
-  book.running = claims.new(CLAIM_MS)
+function ledger.extend_claim(project, book)
+  book.running = claims.new(2 * tuning.memory(project).deadline_ms + CLAIM_MARGIN_MS)
 end
 
 ---@param project Project

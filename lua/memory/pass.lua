@@ -1,4 +1,4 @@
--- A pass: up to four model calls that work through the backlog, one pass at a time in a project.
+-- A pass: a few model calls that work through the backlog, one pass at a time in a project.
 local async = require("base.async")
 local clock = require("base.clock")
 local errors = require("project.errors")
@@ -10,6 +10,7 @@ local redact = require("redact")
 local spend = require("model.spend")
 local tables = require("base.tables")
 local text = require("base.text")
+local tuning = require("policy.tuning")
 
 ---@alias PassTrigger "idle"|"open"|"end"|"request"
 
@@ -26,8 +27,6 @@ local text = require("base.text")
 
 local pass = {}
 
-local MAX_CALLS = 4
-local CALL_DEADLINE_MS = 120000
 local MAX_DETAIL_CHARS = 600
 local NO_MODEL =
   "no model is known for this session; send a message first, or set provider and model"
@@ -72,7 +71,7 @@ local function call(project, session, route, asked, by_request)
     prompt = asked.prompt,
     need = asked.need,
     retry_if_cut = true,
-    deadline_ms = CALL_DEADLINE_MS,
+    deadline_ms = tuning.memory(project).deadline_ms,
   })
   return job.run("memory.verdict", "reach", project, asked.excerpt, asked.ids, said, by_request)
 end
@@ -99,7 +98,8 @@ local function work_through(project, session, scope, tally)
   session:prepare_files()
   local route = model.route(project, session)
   route = route and model.with_limits(session, route)
-  while tally.calls < MAX_CALLS and (scope.by_request or not spend.exhausted(project)) do
+  local max_calls = tuning.memory(project).calls
+  while tally.calls < max_calls and (scope.by_request or not spend.exhausted(project)) do
     local may_tidy = scope.by_request and tally.calls == 0
     local asked = job.run("memory.question", "next", project, scope, route, may_tidy)
     if not asked then

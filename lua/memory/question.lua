@@ -14,6 +14,7 @@ local render = require("session.render")
 local selection = require("memory.selection")
 local tables = require("base.tables")
 local text = require("base.text")
+local tuning = require("policy.tuning")
 local window = require("model.window")
 
 ---@class PassQuestion
@@ -31,6 +32,7 @@ local window = require("model.window")
 
 ---All that a call could be shown. The texts are redacted, and their tags escaped.
 ---@class PassMaterial
+---@field project Project
 ---@field entries PromptEntry[]
 ---@field entry_count integer of the whole memory
 ---@field memory_chars integer
@@ -40,9 +42,6 @@ local window = require("model.window")
 
 local question = {}
 
-local MAX_MEMORY_CHARS = 200000
-local TOKENS_FOR_OPERATIONS = 4096
-local CUT_CONTEXT_SHARE = 1 / 8
 local TAGS = tables.set({ "memory", "working-context", "conversation" })
 
 ---What was stored after the pass began is left for the next one.
@@ -70,15 +69,16 @@ end
 ---@param stored Entry[]
 ---@param redacted Entry[]
 ---@param stale StaleEntry[]
+---@param max_chars integer
 ---@return PromptEntry[]
-local function show_entries(stored, redacted, stale)
+local function show_entries(stored, redacted, stale, max_chars)
   local shown, chars, missing = {}, 0, {}
   for _, found in ipairs(stale) do
     missing[found.id] = tables.extend(missing[found.id] or {}, { found.path })
   end
   for index, entry in ipairs(redacted) do
     chars = chars + text.length(entry.text)
-    if chars > MAX_MEMORY_CHARS then
+    if chars > max_chars then
       break
     end
     local paths = missing[entry.id]
@@ -100,9 +100,10 @@ end
 ---@return TakenExcerpt
 ---@return PromptEntry[]
 local function cut_to(material, spare)
-  local context = material.context
-  if text.tokens(context) > math.min(spare // 2, material.room.reply) then
-    context = render.lines_within(context, math.floor(spare * CUT_CONTEXT_SHARE))
+  local context, limits = material.context, tuning.memory(material.project)
+  if text.tokens(context) > math.min(spare * limits.whole_context_share, material.room.reply) then
+    context =
+      render.lines_within(material.project, context, math.floor(spare * limits.cut_context_share))
   end
   spare = spare - text.tokens(context)
   local wants = { spare, selection.tokens(material.entries) }
@@ -178,7 +179,8 @@ local function gather(project, scope, book, pending, may_tidy)
   local safe = as_data(found.text)
   local redacted = safe == found.text and remembered or document.entries(safe)
   return {
-    entries = show_entries(remembered, redacted, stale),
+    project = project,
+    entries = show_entries(remembered, redacted, stale, tuning.memory(project).memory_chars),
     entry_count = #redacted,
     memory_chars = chars,
     context = as_data(memory.read_context(project).text),
@@ -199,12 +201,12 @@ function question.next(project, scope, route, may_tidy)
   if not material then
     return nil
   end
-  local need = text.tokens(material.context) + TOKENS_FOR_OPERATIONS
-  material.room = route and window.room(route, window.cap(project.settings, route, need))
+  local need = text.tokens(material.context) + tuning.memory(project).reply_tokens
+  material.room = route and window.room(project, route, need)
   local has_failed = pending[1] and pending[1].failures > 0
   local spare = window.spare(material.room, function(tokens)
     return policy.preview(project, "prompts/memory", (facts_within(material, tokens)))
-  end, has_failed)
+  end, has_failed and tuning.window(project).cautious_share or nil)
   local facts, excerpt = facts_within(material, spare)
   local answer = policy.decide(project, "prompts/memory", facts)
   return {

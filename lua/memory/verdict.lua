@@ -15,6 +15,7 @@ local redact = require("redact")
 local replies = require("memory.reply")
 local tables = require("base.tables")
 local text = require("base.text")
+local tuning = require("policy.tuning")
 local writer = require("memory.writer")
 
 ---@class HeldReply: Excerpt, Reply
@@ -76,10 +77,8 @@ local function write_context(project, book, excerpt, state)
     return context.write(project, state)
   elseif context.read(project).state == "none" then
     local summary = redact.text(project, excerpt.opening or "")
-    context.write(
-      project,
-      { title = "Session recorded", summary = summary, key_points = {}, open_tasks = {} }
-    )
+    local title = tuning.labels(project).first_title
+    context.write(project, { title = title, summary = summary, key_points = {}, open_tasks = {} })
   end
   return false
 end
@@ -136,7 +135,7 @@ function verdict.reach(project, excerpt, shown_ids, said, by_request)
   local reason = objection(project, read)
   if reason then
     ledger.update(project, function(book)
-      ledger.extend_claim(book)
+      ledger.extend_claim(project, book)
       hold(book, tables.merge(excerpt, read, { at = clock.now(), reason = reason }))
     end)
     return { held = reason }
@@ -147,7 +146,7 @@ function verdict.reach(project, excerpt, shown_ids, said, by_request)
   local written = writer.apply(project, { by = "pass", session = excerpt.session }, read.operations)
   written.skipped = written.skipped + dropped
   return ledger.update(project, function(book)
-    ledger.extend_claim(book)
+    ledger.extend_claim(project, book)
     local has_context = write_context(project, book, excerpt, read.context)
     backlog.remove(project, excerpt)
     return { written = written, context = has_context }

@@ -3,6 +3,7 @@ local failure = require("base.failure")
 local spend = require("model.spend")
 local tables = require("base.tables")
 local text = require("base.text")
+local tuning = require("policy.tuning")
 local window = require("model.window")
 
 ---@class Route: ModelLimits those come from `model.with_limits`
@@ -22,8 +23,6 @@ local window = require("model.window")
 ---@field deadline_ms integer for the call and its retry, each
 
 local model = {}
-
-local RETRY_CAP_AT_LEAST = 32768
 
 ---The route in the settings, else that of the session's latest request, else the agent's default.
 ---@async
@@ -98,12 +97,13 @@ end
 ---@return string
 function model.complete(project, call)
   local route, settings = call.route, project.settings
-  local effort, left = choose_effort(call), window.left_for_reply(route, call)
+  local effort, left = choose_effort(call), window.left_for_reply(project, route, call)
   failure.check(left > 0, "no call was made: the prompt overflows the window; " .. window.REMEDY)
   local cap = math.min(window.cap(settings, route, call.need), left)
   local reply = ask(project, call, effort, cap)
 
-  local retry_need = math.max(2 * settings.maxTokens, RETRY_CAP_AT_LEAST)
+  local limits = tuning.window(project)
+  local retry_need = math.max(limits.retry_factor * settings.maxTokens, limits.least_retry_tokens)
   local higher = math.min(window.cap(settings, route, retry_need), left)
   if reply.finish == "max-tokens" and call.retry_if_cut and higher > cap then
     cap, reply = higher, ask(project, call, effort, higher)

@@ -2,6 +2,7 @@
 -- by `text.tokens`.
 local failure = require("base.failure")
 local text = require("base.text")
+local tuning = require("policy.tuning")
 
 ---@class Prompt
 ---@field system string
@@ -15,10 +16,7 @@ local text = require("base.text")
 
 local window = {}
 
-local MARGIN_SHARE = 1 / 16 -- for the provider's own framing, and a tokenizer that counts more
-local REPLY_SHARE, MOST_REPLY_SHARE = 1 / 4, 2 / 5
-local BRIEFING_SHARE = 1 / 3
-local LEAST_REPLY, LEAST_MATERIAL = 1024, 512
+local LEAST_MATERIAL = 512 -- with less, a call could not get through any conversation
 local SHRINK = 0.9 -- further than the excess, so that a few tries are enough
 
 window.REMEDY = "set provider and model to a model with a larger window, "
@@ -30,20 +28,22 @@ function window.size_of(asked)
   return text.tokens(asked.system) + text.tokens(asked.prompt)
 end
 
+---@param project Project
 ---@param route Route
 ---@return number
-local function usable(route)
+local function usable(project, route)
   if not route.window then
     return math.huge
   end
-  return route.window - math.ceil(route.window * MARGIN_SHARE)
+  return route.window - math.ceil(route.window * tuning.window(project).margin_share)
 end
 
+---@param project Project
 ---@param route Route
 ---@param asked Prompt
 ---@return number tokens infinite if the window is unknown
-function window.left_for_reply(route, asked)
-  return usable(route) - window.size_of(asked)
+function window.left_for_reply(project, route, asked)
+  return usable(project, route) - window.size_of(asked)
 end
 
 ---The output cap that the settings and the model allow, whatever the window.
@@ -56,18 +56,21 @@ function window.cap(settings, route, need)
   return math.min(wanted, route.max_tokens or wanted)
 end
 
+---@param project Project
 ---@param route Route
----@param cap integer from `window.cap`
+---@param need? integer what the reply may take
 ---@param expected? integer the reply's usual size, if it is always a long one
 ---@return Room? room nil if the window is unknown
-function window.room(route, cap, expected)
+function window.room(project, route, need, expected)
   if not route.window then
     return nil
   end
-  local for_long_reply = math.min(expected or 0, route.window * MOST_REPLY_SHARE)
-  local share = math.max(LEAST_REPLY, route.window * REPLY_SHARE, for_long_reply)
-  local reply = math.min(cap, math.floor(share))
-  return { route = route, prompt = math.max(0, usable(route) - reply), reply = reply }
+  local limits = tuning.window(project)
+  local for_long_reply = math.min(expected or 0, route.window * limits.long_reply_share)
+  local share =
+    math.max(limits.least_reply_tokens, route.window * limits.reply_share, for_long_reply)
+  local reply = math.min(window.cap(project.settings, route, need), math.floor(share))
+  return { route = route, prompt = math.max(0, usable(project, route) - reply), reply = reply }
 end
 
 ---@param room Room
@@ -87,11 +90,11 @@ end
 ---How much material a prompt can hold. Throws a failure with the remedy if that is next to none.
 ---@param room Room?
 ---@param compose fun(spare: integer?): Prompt with about `spare` tokens of material; all, for nil
----@param cautious? boolean fill only half, since a full prompt may be why the last call failed
+---@param filled? number the share of the room to fill, if not all
 ---@return integer? spare nil if all of it fits
-function window.spare(room, compose, cautious)
-  local divisor = cautious and 2 or 1
-  if not room or window.size_of(compose(nil)) <= room.prompt // divisor then
+function window.spare(room, compose, filled)
+  filled = filled or 1
+  if not room or window.size_of(compose(nil)) <= room.prompt * filled then
     return nil
   end
   local fixed = window.size_of(compose(0))
@@ -100,7 +103,7 @@ function window.spare(room, compose, cautious)
     return refuse(room, fixed)
   end
   -- Escapes, and whatever a script puts around the material, show only in the result.
-  local spare = math.max(LEAST_MATERIAL, available // divisor)
+  local spare = math.max(LEAST_MATERIAL, math.floor(available * filled))
   while spare >= LEAST_MATERIAL // 2 do
     local used = window.size_of(compose(spare)) - fixed
     if used <= available then
@@ -109,13 +112,6 @@ function window.spare(room, compose, cautious)
     spare = math.floor(spare * available / used * SHRINK)
   end
   return refuse(room, fixed)
-end
-
----What memory and context may take of each of an agent's own requests.
----@param size integer of the agent's window
----@return integer
-function window.for_briefing(size)
-  return math.floor(size * BRIEFING_SHARE)
 end
 
 ---Divides tokens evenly among parts. What one does not want goes to the others.

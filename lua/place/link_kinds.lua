@@ -41,7 +41,7 @@ local EDITORS_FILES = {
   "^%u+_%u+_%d+%.md$",
 }
 local MEMORY_PARTS = tables.set({ "MEMORY.md", "session-logs", "skill-candidates", "skills" })
-local POLICY_PARTS = tables.set({ "prompts", "test", "tests", ".luarc.json" })
+local POLICY_PARTS = tables.set({ "limits", "prompts", "test", "tests", ".luarc.json" })
 
 ---@param name string
 ---@param patterns string[]
@@ -182,6 +182,7 @@ local PLACES = {
   { "^/policies$", POLICIES },
   { "^/policies/watchkeep%.d%.lua$", OWN_FILE },
   { "^/policies/.+%.lua$", file("a Lua script", is_script) },
+  { "^/policies/limits$", POLICIES },
   { "^/policies/prompts$", POLICIES },
   { "^/policies/tests?$", POLICIES },
 }

@@ -49,6 +49,8 @@ local function render(value, indent, open)
     return long_string(value) or quote(value)
   elseif type(value) == "function" then
     return "<function>"
+  elseif math.type(value) == "float" and tonumber(tostring(value)) ~= value then
+    return ("%.17g"):format(value) -- so that it reads back as the same number
   elseif type(value) ~= "table" then
     return tostring(value)
   elseif open[value] or #indent > 2 * MAX_DEPTH then

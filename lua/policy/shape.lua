@@ -154,13 +154,54 @@ function check(rules, node, value, path)
   return ("%s must be %s, not %s"):format(path, written or "a table", shape.describe(value))
 end
 
+---@param field ContractField
+---@param value number|string
+---@return string? problem
+local function check_range(field, value)
+  local least, most = field.description:match("%(([%d.]+) to ([%d.]+)[^)]*%)$")
+  local size, wanted = value, ("from %s to %s"):format(least, most)
+  if type(value) == "string" then
+    -- Headings and tags tell a model who is speaking, so wording may hold neither.
+    local is_plain_line = not (text.is_blank(value) or value:find("[%c#<]"))
+    size = is_plain_line and text.length(value) or 0
+    wanted = ("one line of %s to %s chars, without # or <"):format(least, most)
+  end
+  if size < tonumber(least) or size > tonumber(most) then
+    return ("answer.%s must be %s, not %s"):format(field.name, wanted, shape.describe(value))
+  end
+  return nil
+end
+
+---A field that is left out keeps its value, so an unknown one would fail unnoticed.
+---@param name string
+---@param answer table
+---@return string? problem
+local function check_tuning(name, answer)
+  local fields = tables.by_key(contract.types(name)[contract.of(name).answer].fields, "name")
+  for _, key in ipairs(tables.sorted_keys(answer)) do
+    local problem = fields[key] and check_range(fields[key], answer[key])
+    if problem then
+      return problem
+    elseif not fields[key] and key ~= "reason" then
+      local known = table.concat(tables.sorted_keys(fields), ", ")
+      return ("answer has no field %s; choose from %s"):format(text.escape(key), known)
+    end
+  end
+  return nil
+end
+
 ---A whole number such as 3.0 in an integer field is made an integer on the way.
 ---@param name string
 ---@param answer any
 ---@return string? problem
 function shape.check_answer(name, answer)
-  local node = { kind = "name", name = contract.of(name).answer }
-  return check({ contract = name }, node, answer, "answer")
+  local own = contract.of(name)
+  local node = { kind = "name", name = own.answer }
+  local problem = check({ contract = name, partial = own.tuning }, node, answer, "answer")
+  if own.tuning and not problem then
+    return check_tuning(name, answer)
+  end
+  return problem
 end
 
 ---@param name string

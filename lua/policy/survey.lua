@@ -78,6 +78,18 @@ function survey.overrides(project)
   return all
 end
 
+---@param prefix string the group's folder that the file lies in, or ""
+---@param stem string
+---@param names string[]
+---@return string? name what was probably meant, which may belong in another folder
+local function nearest_name(prefix, stem, names)
+  local meant = spelling.nearest(prefix .. stem, names) or spelling.nearest(stem, names)
+  for _, group in ipairs(contract.GROUPS) do
+    meant = meant or spelling.nearest(group .. "/" .. stem, names)
+  end
+  return meant
+end
+
 ---Lua files that look like scripts but are named for no decision, and so never run.
 ---@param project Project
 ---@return Stray[]
@@ -85,8 +97,12 @@ function survey.strays(project)
   local names, strays = layers.names(), {}
   local known, folders = tables.set(names), { layers.user_folder() }
   folders[2] = store.check(project, project.policies_dir) and project.policies_dir or nil
+  local prefixes = { "" }
+  for _, group in ipairs(contract.GROUPS) do
+    table.insert(prefixes, group .. "/")
+  end
   for _, folder in ipairs(folders) do
-    for _, prefix in ipairs({ "", "prompts/" }) do
+    for _, prefix in ipairs(prefixes) do
       for _, file in ipairs(fs.list(folder .. "/" .. prefix)) do
         local is_script = file:lower():find("^[^.].*%.lua$")
           and not file:lower():find("_test%.lua$")
@@ -95,9 +111,7 @@ function survey.strays(project)
           and file ~= survey.TYPES_FILE
           and not known[layers.name_of(prefix .. file)]
         then
-          local stem = file:sub(1, -5)
-          local meant = spelling.nearest(prefix .. stem, names)
-            or spelling.nearest(prefix == "" and "prompts/" .. stem or stem, names)
+          local meant = nearest_name(prefix, file:sub(1, -5), names)
           table.insert(
             strays,
             { file = ("%s/%s%s"):format(folder, prefix, file), meant = meant and meant .. ".lua" }

@@ -27,8 +27,12 @@ local text = require("base.text")
 ---@field facts string the name of a class
 ---@field answer string likewise
 ---@field samples table[]
+---@field tuning? boolean a script gives only the fields that it changes, each within the range that ends its description
 
 local contract = {}
+
+---The folders of a layer that hold further decisions.
+contract.GROUPS = { "prompts", "limits" }
 
 local FOLDER = "lua/script/contracts/"
 local SHARED = { facts = true, settings = true }

@@ -6,28 +6,37 @@ local job = require("base.job")
 local redact = require("redact")
 local sessions = require("session")
 local text = require("base.text")
+local tuning = require("policy.tuning")
 
 local search = {}
 
+-- These two bound the time that the index spends on a query.
 local MAX_QUERY_CHARS = 1000
 local MAX_REPEATS = 20
 local BATCH_MS = 500
 local STALLED_AFTER_MS = 30000
--- What is left of two seconds is for the query.
-local CATCH_UP_IN_SESSION_MS = 1800
 local SEPARATORS = { "\0", "\u{A0}", "\u{3000}", "，", "、", "。", "；", "？", "！" }
 local TERM_PATTERNS = { "%w+", "[\xE3-\xF4][\x80-\xBF]+" } -- the second is a CJK character or emoji
 
+---@param project Project
+---@param case string a field of SearchRefusals
+---@param values table<string, string|integer>
+---@return string
+local function refusal(project, case, values)
+  return tuning.fill(tuning.search_refusals(project)[case], values)
+end
+
 ---The index reads all occurrences of a term once for each time that the query has it.
+---@param project Project
 ---@param words string[]
-local function refuse_repetition(words)
+local function refuse_repetition(project, words)
   local request, counts = table.concat(words, " "):lower(), {}
   for _, pattern in ipairs(TERM_PATTERNS) do
     for term in request:gmatch(pattern) do
       counts[term] = (counts[term] or 0) + 1
       if counts[term] > MAX_REPEATS then
-        local message = "A query may repeat %s at most %d times; keep its rarest words."
-        failure.usage(message, text.quote(term), MAX_REPEATS)
+        local values = { term = text.quote(term), limit = MAX_REPEATS }
+        failure.usage("%s", refusal(project, "repetitive", values))
       end
     end
   end
@@ -38,13 +47,13 @@ end
 ---@return string[] words each once, since a repeated one is matched and scored again
 local function admit(project, request)
   if text.length(request) > MAX_QUERY_CHARS then
-    failure.usage("A query may have at most %d characters; keep its rarest words.", MAX_QUERY_CHARS)
+    failure.usage("%s", refusal(project, "too_long", { limit = MAX_QUERY_CHARS }))
   elseif text.is_blank(request) then
-    failure.usage("Give some words to search for.")
+    failure.usage("%s", refusal(project, "blank", {}))
   end
   local blocked = redact.blocked(project)
   if blocked then
-    failure.raise("Search is off until secrets can be redacted: %s", blocked)
+    failure.raise("%s", refusal(project, "blocked", { why = blocked }))
   end
   local words, seen = {}, {}
   request = text.valid(request)
@@ -56,7 +65,7 @@ local function admit(project, request)
       words[#words + 1], seen[word:lower()] = word, true
     end
   end
-  refuse_repetition(words)
+  refuse_repetition(project, words)
   return #words > 0 and words or { "" }
 end
 
@@ -120,16 +129,17 @@ local function catch_up(session)
   return work.finished
 end
 
----Answers within about two seconds, from an index that may still be behind.
+---Answers soon, from an index that may still be behind.
 ---@async
 ---@param session Session
 ---@param request string
----@param limit integer
+---@param limit? integer by default, as limits/search.lua says
 ---@return Found
 function search.promptly(session, request, limit)
   local project = session:project()
+  limit = limit or tuning.search(project).hits
   local words = admit(project, request)
-  local deadline = clock.monotonic() + CATCH_UP_IN_SESSION_MS
+  local deadline = clock.monotonic() + tuning.search(project).catch_up_ms
   ---@async
   local function catch_up_and_ask()
     local finished = catch_up(session)

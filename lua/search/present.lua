@@ -5,10 +5,10 @@ local passages = require("search.passages")
 local policy = require("policy")
 local tables = require("base.tables")
 local text = require("base.text")
+local tuning = require("policy.tuning")
 
 local present = {}
 
-local MAX_TOOL_RESULT_CHARS = 12000
 local TAGS = tables.set({ passages.RESULTS_TAG, "project-memory", "project-context" })
 
 ---@param found Found
@@ -48,7 +48,7 @@ function present.tool_result(project, found)
   local facts = { hits = hits, behind = found.behind, unreadable = #found.problems }
   local wording = policy.decide(project, "prompts/search", facts).text
   -- Escaped before the cut too, since escapes lengthen the text.
-  wording = text.ellipsize(framing.escape_tags(wording, TAGS), MAX_TOOL_RESULT_CHARS)
+  wording = text.ellipsize(framing.escape_tags(wording, TAGS), tuning.search(project).result_chars)
   return framing.enclose(passages.RESULTS_TAG, wording, TAGS)
 end
 

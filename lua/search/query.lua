@@ -8,6 +8,7 @@ local snippet = require("search.snippet")
 local sources = require("search.sources")
 local tables = require("base.tables")
 local text = require("base.text")
+local tuning = require("policy.tuning")
 
 ---@class Hit
 ---@field kind "memory"|"skill"|"session"
@@ -32,7 +33,6 @@ local query = {}
 
 -- Ranking reads every occurrence, so of very many matches only the newest are ranked.
 local RANKED_AT_MOST = { notes = 1000, talk = 1000, tools = 200 }
-local TITLE_CHARS = 160
 
 -- A long message has several passages, of which the best stands for it.
 local RANK = [[
@@ -100,7 +100,7 @@ local function best_of(project, sql, search, tier, limit)
     local source = search.sources[passage.source]
     if source and #hits < limit then
       local row = sql(highlight, snippet.OPEN, snippet.CLOSE, search.expression, passage.id)[1]
-      local marked = snippet.of(row.marked, search.word_count)
+      local marked = snippet.of(row.marked, search.word_count, tuning.search(project))
       if not seen[source.key .. marked] then
         hits[#hits + 1] = hit_of(project, source, passage, marked)
         seen[source.key .. marked] = tier == "tools"
@@ -116,7 +116,8 @@ local function add_titles(project, hits)
   local entries = tables.by_key(#hits > 0 and archive_index.read(project) or {}, "id")
   for _, hit in ipairs(hits) do
     local entry = entries[hit.session]
-    hit.title = entry and text.ellipsize(redact.text(project, entry.title), TITLE_CHARS)
+    hit.title = entry
+      and text.ellipsize(redact.text(project, entry.title), tuning.search(project).title_chars)
     hit.date = hit.date or entry and entry.date:match("^%d+%-%d+%-%d+")
   end
 end
@@ -126,7 +127,7 @@ end
 ---@param limit integer
 ---@return Found
 function query.run(project, words, limit)
-  local current = sources.list(project)
+  local current, notes_share = sources.list(project), tuning.search(project).notes_share
   local search = {
     expression = expression_of(words),
     word_count = #words,
@@ -135,9 +136,9 @@ function query.run(project, words, limit)
   return database.use(project, function(sql)
     sql("BEGIN")
     local lag = sources.lag(project, sql, current)
-    -- Memory and skills come first, but leave half of the places to sessions that want them.
-    local notes, share = best_of(project, sql, search, "notes", limit), (limit + 1) // 2
-    local room = limit - math.min(#notes, share)
+    -- Memory and skills come first, but leave places to sessions that want them.
+    local notes = best_of(project, sql, search, "notes", limit)
+    local room = limit - math.min(#notes, math.ceil(limit * notes_share))
     local said = best_of(project, sql, search, "talk", room)
     tables.extend(said, best_of(project, sql, search, "tools", room - #said))
     local hits = tables.extend(tables.first(notes, limit - #said), said)

@@ -8,10 +8,8 @@ local snippet = {}
 snippet.OPEN, snippet.CLOSE = "\xFE", "\xFF"
 
 local MATCH = "()" .. snippet.OPEN .. "([^" .. snippet.CLOSE .. "]*)"
-local MAX_CHARS = 300
-local LEAD_CHARS = 80
 local REACH_BYTES = 200
-local SLACK_BYTES = 1280 -- room for the white space that is collapsed
+local MOST_BYTES_A_CHAR = 4
 
 ---The earliest match with the most different matches within reach after it.
 ---@param marked string
@@ -41,16 +39,20 @@ end
 
 ---@param marked string a whole passage, with its matches marked
 ---@param word_count integer of the query
+---@param limits SearchLimits
 ---@return string marked on one line
-function snippet.of(marked, word_count)
+function snippet.of(marked, word_count, limits)
+  local lead_chars = math.min(limits.lead_chars, limits.snippet_chars // 2)
+  -- More than is shown, since white space is collapsed.
+  local slack_bytes = MOST_BYTES_A_CHAR * limits.snippet_chars + lead_chars
   local start = best_start(marked, word_count)
-  local from = utf8.offset(marked, 0, math.max(1, start - SLACK_BYTES))
-  local after = utf8.offset(marked, 0, math.min(#marked + 1, start + SLACK_BYTES))
+  local from = utf8.offset(marked, 0, math.max(1, start - slack_bytes))
+  local after = utf8.offset(marked, 0, math.min(#marked + 1, start + slack_bytes))
   local before = marked:sub(from, start - 1):gsub("%s+", " "):gsub("^ ", "")
-  local lead = text.tail(before, LEAD_CHARS)
+  local lead = text.tail(before, lead_chars)
   local rest = text.collapse(marked:sub(start, after - 1)) .. (after <= #marked and "…" or "")
   lead = (from > 1 or #lead < #before) and "…" .. lead or lead
-  rest = text.ellipsize(rest, MAX_CHARS - text.length(lead))
+  rest = text.ellipsize(rest, limits.snippet_chars - text.length(lead))
   local unclosed = rest:find(snippet.OPEN .. "[^" .. snippet.CLOSE .. "]*$")
   return lead .. rest .. (unclosed and snippet.CLOSE or "")
 end

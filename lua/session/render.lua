@@ -3,23 +3,18 @@ local glyphs = require("model.glyphs")
 local redact = require("redact")
 local tables = require("base.tables")
 local text = require("base.text")
+local tuning = require("policy.tuning")
 
 local render = {}
 
 render.SEPARATOR = "\n\n"
 
-local BLOCKS = {
-  user = { heading = "## user", max_chars = 4000 },
-  assistant = { heading = "## assistant", max_chars = 4000 },
-  tool = { heading = "## tool result", max_chars = 1500 },
-}
+-- These fence off who is speaking: carried text is escaped against them, and every script that
+-- words a prompt names them. So no script can change them.
+local HEADINGS = { user = "## user", assistant = "## assistant", tool = "## tool result" }
 render.HANDOFF_HEADING = "## earlier handoff"
-render.HEADINGS =
-  { BLOCKS.user.heading, BLOCKS.assistant.heading, BLOCKS.tool.heading, render.HANDOFF_HEADING }
-render.CUT = "[...truncated...]"
+render.HEADINGS = { HEADINGS.user, HEADINGS.assistant, HEADINGS.tool, render.HANDOFF_HEADING }
 
-local OMISSION = "\n\n[...middle of conversation omitted...]\n\n"
-local SHARE_BEFORE_OMISSION = 0.35
 local MOST_CHARS_A_TOKEN = 3 -- by `text.tokens`, rounded up
 local RARE_BREAKS = { "[\v\f\x1C-\x1E]", "\u{85}", "\u{2028}", "\u{2029}" }
 
@@ -88,8 +83,8 @@ end
 ---@return string
 function render.said(project, message, by_request)
   local said = redact.or_fail(project, text.trim(message.text), by_request)
-  local kept = text.head(said, BLOCKS[message.role].max_chars)
-  return #kept < #said and kept .. "\n" .. render.CUT or kept
+  local kept = text.head(said, tuning.conversation(project)[message.role .. "_chars"])
+  return #kept < #said and kept .. "\n" .. tuning.marks(project).cut or kept
 end
 
 ---@param project Project
@@ -97,30 +92,45 @@ end
 ---@param by_request? boolean as for `redact.or_fail`
 ---@return string? block none for a handoff message
 function render.block(project, message, by_request)
-  if not BLOCKS[message.role] then
+  if not HEADINGS[message.role] then
     return nil
   end
-  local lines, said = { BLOCKS[message.role].heading }, render.said(project, message, by_request)
+  local lines, said = { HEADINGS[message.role] }, render.said(project, message, by_request)
   if said ~= "" then
     -- A tool's output must not be able to pass for something the user said.
     table.insert(lines, render.escape_headings(said, render.HEADINGS))
   end
   for _, call in ipairs(message.calls) do
-    lines[#lines + 1] = ("[tool: %s]"):format(text.escape(call.name))
+    local line = tuning.fill(tuning.marks(project).tool_call, { name = text.escape(call.name) })
+    table.insert(lines, render.escape_headings(line, render.HEADINGS))
   end
   return table.concat(lines, "\n")
 end
 
+---@param project Project
+---@param start string
+---@param ending string
+---@return string
+local function without_middle(project, start, ending)
+  local mark = render.escape_headings(tuning.marks(project).omission, render.HEADINGS)
+  return table.concat({ start, mark, ending }, render.SEPARATOR)
+end
+
 ---Leaves out the middle of a rendering that is over `max_chars`.
+---@param project Project
 ---@param rendering string
 ---@param max_chars integer
 ---@return string
-function render.shorten(rendering, max_chars)
+function render.shorten(project, rendering, max_chars)
   if text.length(rendering) <= max_chars then
     return rendering
   end
-  local before = math.floor(max_chars * SHARE_BEFORE_OMISSION)
-  return text.head(rendering, before) .. OMISSION .. text.tail(rendering, max_chars - before)
+  local before = math.floor(max_chars * tuning.conversation(project).start_share)
+  return without_middle(
+    project,
+    text.head(rendering, before),
+    text.tail(rendering, max_chars - before)
+  )
 end
 
 ---The longest start or end of a text that is within a number of tokens.
@@ -150,29 +160,31 @@ function render.head_within(whole, max_tokens)
 end
 
 ---The first lines that are within a number of tokens, and a mark if there were more.
+---@param project Project
 ---@param whole string
 ---@param max_tokens integer
 ---@return string
-function render.lines_within(whole, max_tokens)
+function render.lines_within(project, whole, max_tokens)
   if text.tokens(whole) <= max_tokens then
     return whole
   end
-  local start = render.head_within(whole, max_tokens - text.tokens(render.CUT))
-  return (start:match("^.*\n") or start) .. render.CUT
+  local mark = tuning.marks(project).cut
+  local start = render.head_within(whole, max_tokens - text.tokens(mark))
+  return (start:match("^.*\n") or start) .. mark
 end
 
 ---Like `shorten`, by estimated tokens.
+---@param project Project
 ---@param rendering string
 ---@param max_tokens integer
 ---@return string
-function render.shorten_to_tokens(rendering, max_tokens)
+function render.shorten_to_tokens(project, rendering, max_tokens)
   if text.tokens(rendering) <= max_tokens then
     return rendering
   end
-  local before = math.floor(max_tokens * SHARE_BEFORE_OMISSION)
-  return longest_within(text.head, rendering, before)
-    .. OMISSION
-    .. longest_within(text.tail, rendering, max_tokens - before)
+  local before = math.floor(max_tokens * tuning.conversation(project).start_share)
+  local start = longest_within(text.head, rendering, before)
+  return without_middle(project, start, longest_within(text.tail, rendering, max_tokens - before))
 end
 
 return render

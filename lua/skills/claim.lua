@@ -4,10 +4,11 @@ local failure = require("base.failure")
 local fs = require("base.fs")
 local progress = require("skills.progress")
 local state = require("place.state")
+local tuning = require("policy.tuning")
 
 local claim = {}
 
-local LIFETIME_MS = 10 * 60 * 1000 -- longer than a pass
+local MARGIN_MS = 4 * 60 * 1000 -- by which a claim outlasts the two calls of a pass
 
 ---@param project Project
 ---@return string
@@ -27,7 +28,8 @@ function claim.take(project, marks)
   elseif progress.marks(project).lastAttemptAt ~= marks.lastAttemptAt then
     return false
   end
-  return failure.check(state.write(path, claims.new(LIFETIME_MS)))
+  local lifetime_ms = 2 * tuning.skills(project).deadline_ms + MARGIN_MS
+  return failure.check(state.write(path, claims.new(lifetime_ms)))
 end
 
 ---Does nothing unless this process has the claim.

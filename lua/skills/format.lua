@@ -17,20 +17,9 @@ local text = require("base.text")
 
 local format = {}
 
-local MAX_NAME_CHARS = 64
-local MAX_DESCRIPTION_CHARS = 1024
-local MIN_BODY_CHARS = 160
-local MAX_REASON_CHARS = 500
-format.MAX_BODY_CHARS = 20000
-
----The limits, for a prompt to state.
-format.LIMITS = {
-  name = MAX_NAME_CHARS,
-  description = MAX_DESCRIPTION_CHARS,
-  min_body = MIN_BODY_CHARS,
-  max_body = format.MAX_BODY_CHARS,
-  reason = MAX_REASON_CHARS,
-}
+-- Hosts load no skill that exceeds these.
+format.MAX_NAME_CHARS = 64
+format.MAX_DESCRIPTION_CHARS = 1024
 
 local NULLS = tables.set({ "~", "null", "Null", "NULL" })
 local BOOLEANS = tables.set({ "true", "True", "TRUE", "false", "False", "FALSE" })
@@ -44,28 +33,29 @@ end
 ---@param name string
 ---@return boolean
 function format.is_name(name)
-  return #name <= MAX_NAME_CHARS and is_kebab_case(name)
+  return #name <= format.MAX_NAME_CHARS and is_kebab_case(name)
 end
 
 ---@param name string
 ---@return string
 function format.describe_bad_name(name)
   return ("%s is not a skill name: use up to %d lower-case letters, digits and single hyphens"):format(
-    text.quote(text.ellipsize(name, MAX_NAME_CHARS + 1)),
-    MAX_NAME_CHARS
+    text.quote(text.ellipsize(name, format.MAX_NAME_CHARS + 1)),
+    format.MAX_NAME_CHARS
   )
 end
 
 ---@param skill Skill
+---@param limits LearningLimits
 ---@return string? problem why it may not be written
-function format.problem(skill)
+function format.problem(skill, limits)
   if not format.is_name(skill.name) then
     return format.describe_bad_name(skill.name)
   end
   for _, limit in ipairs({
-    { "description", 1, MAX_DESCRIPTION_CHARS },
-    { "body", MIN_BODY_CHARS, format.MAX_BODY_CHARS },
-    { "reason", 0, MAX_REASON_CHARS },
+    { "description", 1, format.MAX_DESCRIPTION_CHARS },
+    { "body", limits.least_body_chars, limits.body_chars },
+    { "reason", 0, limits.reason_chars },
   }) do
     local part, least, most = table.unpack(limit)
     local length = text.length(skill[part] or "")
@@ -211,7 +201,8 @@ function format.with_front_matter(name, content)
   end
   local body = split.body
   local first_line = text.collapse(body:match("^[#%s]*([^\n]*)"))
-  local description = text.ellipsize(first_line ~= "" and first_line or name, MAX_DESCRIPTION_CHARS)
+  local description =
+    text.ellipsize(first_line ~= "" and first_line or name, format.MAX_DESCRIPTION_CHARS)
   return format.render({ name = name, description = description, body = body })
 end
 

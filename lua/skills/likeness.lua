@@ -4,7 +4,6 @@ local tables = require("base.tables")
 local likeness = {}
 
 local PARTS = { "name", "description", "body" }
-local CLOSEST = 10
 local STEM_BYTES = 5 -- so that release, released and releasing are one word
 local SHORTEST_WORD_BYTES = 3
 
@@ -48,7 +47,7 @@ end
 ---@param skill Skill
 ---@param others StoredSkill[]
 ---@return SimilarSkill[] the closest first
-function likeness.closest(skill, others)
+function likeness.rank(skill, others)
   local words, rank = {}, {}
   for _, part in ipairs(PARTS) do
     words[part] = words_of(skill[part])
@@ -65,7 +64,7 @@ function likeness.closest(skill, others)
   table.sort(found, function(a, b)
     return rank[a] > rank[b] or rank[a] == rank[b] and a.name < b.name
   end)
-  return tables.first(found, CLOSEST)
+  return found
 end
 
 return likeness

@@ -12,16 +12,13 @@ local redact = require("redact")
 local render = require("session.render")
 local tables = require("base.tables")
 local text = require("base.text")
+local tuning = require("policy.tuning")
 local window = require("model.window")
 
 local material = {}
 
-local INDEX_ENTRIES = 50
-local LIST_CHARS = 8000
 local LIST_MARKUP_CHARS = #"- : \n"
 local ITEM_MARKUP_TOKENS = 4
-local MAX_SESSIONS = 3
-local SESSION_CHARS = 16000
 local TAGS = tables.set({
   "project-memory",
   "project-context",
@@ -33,13 +30,14 @@ local TAGS = tables.set({
 
 ---@param skills ListedSkill[]
 ---@param prepare fun(source: string): string
+---@param room integer chars
 ---@return ListedSkill[] as many as fit
-local function listing(skills, prepare)
-  local listed, room = {}, LIST_CHARS
+local function listing(skills, prepare, room)
+  local listed = {}
   for _, skill in ipairs(skills) do
     local entry = {
       name = prepare(skill.name),
-      description = text.ellipsize(prepare(skill.description), format.LIMITS.description),
+      description = text.ellipsize(prepare(skill.description), format.MAX_DESCRIPTION_CHARS),
     }
     room = room - text.length(entry.name .. entry.description) - LIST_MARKUP_CHARS
     if room < 0 then
@@ -62,17 +60,24 @@ function material.gather(project, by_request)
   local function prepare(source)
     return framing.escape_tags(redact.or_fail(project, source, by_request), TAGS)
   end
-  local entries = index.read(project)
-  local newest = tables.last(entries, INDEX_ENTRIES)
+  local limits = tuning.skills(project)
+  local newest = tables.last(index.read(project), limits.index_entries)
   return {
     memory = text.ellipsize(prepare(known), project.settings.maxMemoryChars),
     context = prepare(context),
     index = tables.map(newest, function(entry)
       return { id = prepare(entry.id), date = prepare(entry.date), title = prepare(entry.title) }
     end),
-    skills = listing(library.all(project), prepare),
-    rejected = listing(progress.rejected(project), prepare),
-    limits = tables.merge(format.LIMITS, { sessions = MAX_SESSIONS }),
+    skills = listing(library.all(project), prepare, limits.list_chars),
+    rejected = listing(progress.rejected(project), prepare, limits.list_chars),
+    limits = {
+      name = format.MAX_NAME_CHARS,
+      description = format.MAX_DESCRIPTION_CHARS,
+      min_body = limits.least_body_chars,
+      max_body = limits.body_chars,
+      reason = limits.reason_chars,
+      sessions = limits.sessions,
+    },
   }
 end
 
@@ -102,21 +107,21 @@ local function conversation_of(project, archive, by_request)
     failure.raise("cannot read %s: %s", archive.jsonl, problem)
   end
   ---@cast reader -nil
-  local blocks, bytes = {}, 0
+  local blocks, bytes, max_chars = {}, 0, tuning.skills(project).session_chars
   for entry in reader.next, reader do
     local block = entry.message and render.block(project, entry.message, by_request)
     if block then
       table.insert(blocks, block)
       bytes = bytes + #block
     end
-    if bytes > 16 * SESSION_CHARS then
+    if bytes > 16 * max_chars then
       blocks, bytes =
-        { render.shorten(table.concat(blocks, render.SEPARATOR), 2 * SESSION_CHARS) }, 0
+        { render.shorten(project, table.concat(blocks, render.SEPARATOR), 2 * max_chars) }, 0
     end
   end
   -- Escapes lengthen the text, and a cut can leave a tag's name where a longer one stood.
   local whole = framing.escape_tags(table.concat(blocks, render.SEPARATOR), TAGS)
-  return framing.escape_tags(render.shorten(whole, SESSION_CHARS), TAGS)
+  return framing.escape_tags(render.shorten(project, whole, max_chars), TAGS)
 end
 
 ---@param project Project
@@ -124,7 +129,7 @@ end
 ---@param by_request boolean
 ---@return { id: string, conversation: string }[]
 function material.read_back(project, ids, by_request)
-  local wanted = tables.first(material.archives_of(project, ids), MAX_SESSIONS)
+  local wanted = tables.first(material.archives_of(project, ids), tuning.skills(project).sessions)
   return tables.map(wanted, function(archive)
     return { id = archive.id, conversation = conversation_of(project, archive, by_request) }
   end)
@@ -166,24 +171,26 @@ local function as_many_as_fit(items, max_tokens, from)
   return tables[from](items, count)
 end
 
+---@param project Project
 ---@param sessions { id: string, conversation: string }[]
 ---@param max_tokens integer
 ---@return { id: string, conversation: string }[]
-local function sessions_within(sessions, max_tokens)
+local function sessions_within(project, sessions, max_tokens)
   local shares, cut = window.share(max_tokens, tables.map(sessions, tokens_of)), {}
   for position, session in ipairs(sessions) do
-    local shortened = render.shorten_to_tokens(session.conversation, shares[position])
+    local shortened = render.shorten_to_tokens(project, session.conversation, shares[position])
     cut[position] = { id = session.id, conversation = framing.escape_tags(shortened, TAGS) }
   end
   return cut
 end
 
 ---Cuts the material down for a small window. Its parts share the tokens evenly, but sessions that
----the model asked for get at least two thirds.
+---the model asked for have a share of their own.
+---@param project Project
 ---@param facts SkillsPromptFacts
 ---@param spare integer? tokens; nil for all of it
 ---@return SkillsPromptFacts
-function material.within(facts, spare)
+function material.within(project, facts, spare)
   if not spare then
     return facts
   end
@@ -194,19 +201,20 @@ function material.within(facts, spare)
     total_tokens(facts.skills),
     total_tokens(facts.rejected),
   }
-  local for_sessions = math.min(total_tokens(facts.sessions or {}), spare * 2 // 3)
+  local sessions_share = math.floor(spare * tuning.skills(project).sessions_share)
+  local for_sessions = math.min(total_tokens(facts.sessions or {}), sessions_share)
   local shares = window.share(spare - for_sessions, wants)
   for _, share in ipairs(shares) do
     spare = spare - share
   end
   local for_memory, for_context, for_index, for_skills, for_rejected = table.unpack(shares)
   return tables.merge(facts, {
-    memory = framing.escape_tags(render.lines_within(facts.memory, for_memory), TAGS),
-    context = framing.escape_tags(render.lines_within(facts.context, for_context), TAGS),
+    memory = framing.escape_tags(render.lines_within(project, facts.memory, for_memory), TAGS),
+    context = framing.escape_tags(render.lines_within(project, facts.context, for_context), TAGS),
     index = as_many_as_fit(facts.index, for_index, "last"),
     skills = as_many_as_fit(facts.skills, for_skills, "first"),
     rejected = as_many_as_fit(facts.rejected, for_rejected, "last"),
-    sessions = facts.sessions and sessions_within(facts.sessions, spare),
+    sessions = facts.sessions and sessions_within(project, facts.sessions, spare),
   })
 end
 

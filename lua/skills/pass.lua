@@ -5,7 +5,6 @@ local claim = require("skills.claim")
 local clock = require("base.clock")
 local errors = require("project.errors")
 local failure = require("base.failure")
-local format = require("skills.format")
 local job = require("base.job")
 local live = require("archive.live")
 local material = require("skills.material")
@@ -18,6 +17,7 @@ local redact = require("redact")
 local reply = require("skills.reply")
 local spend = require("model.spend")
 local tables = require("base.tables")
+local tuning = require("policy.tuning")
 local window = require("model.window")
 
 ---What this process knows of a project's passes, beyond what is on disk.
@@ -29,9 +29,6 @@ local window = require("model.window")
 ---@field answered? boolean the attempt in progress has had one
 
 local pass = {}
-
-local OUTPUT_TOKENS = format.MAX_BODY_CHARS + 1024
-local DEADLINE_MS = 180000
 
 ---@type table<string, SkillAttempts> by root
 local attempts_in = {}
@@ -78,20 +75,22 @@ end
 ---@param facts SkillsPromptFacts
 ---@return string
 local function ask(project, session, route, facts)
-  local room = window.room(route, window.cap(project.settings, route, OUTPUT_TOKENS))
+  local limits = tuning.skills(project)
+  local need = limits.body_chars + limits.reply_tokens
+  local room = window.room(project, route, need)
   facts = tables.merge(facts, { room = room and room.prompt })
   local spare = window.spare(room, function(tokens)
-    return policy.preview(project, "prompts/skills", material.within(facts, tokens))
+    return policy.preview(project, "prompts/skills", material.within(project, facts, tokens))
   end)
-  local wording = policy.decide(project, "prompts/skills", material.within(facts, spare))
+  local wording = policy.decide(project, "prompts/skills", material.within(project, facts, spare))
   return model.complete(project, {
     session = session,
     purpose = "skills",
     route = route,
     system = wording.system,
     prompt = wording.prompt,
-    need = OUTPUT_TOKENS,
-    deadline_ms = DEADLINE_MS,
+    need = need,
+    deadline_ms = limits.deadline_ms,
   })
 end
 

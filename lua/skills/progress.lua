@@ -8,6 +8,7 @@ local state = require("place.state")
 local store = require("place.store")
 local tables = require("base.tables")
 local text = require("base.text")
+local tuning = require("policy.tuning")
 local uv = require("luv")
 
 ---@class SkillMarks
@@ -24,7 +25,6 @@ local uv = require("luv")
 local progress = {}
 
 local MAX_MARKS_BYTES = 65536
-local REJECTIONS_KEPT = 20
 local OPTIONS = { private = true, unsynced = true }
 
 ---@param project Project
@@ -110,7 +110,7 @@ end
 ---@param skill ListedSkill already redacted
 function progress.add_rejected(project, skill)
   local all = tables.extend(progress.rejected(project), { skill })
-  local newest = tables.last(all, REJECTIONS_KEPT)
+  local newest = tables.last(all, tuning.skills(project).rejections)
   state.note(state_path(project, "rejected.json"), newest)
 end
 

@@ -15,6 +15,7 @@ local redact = require("redact")
 local store = require("place.store")
 local tables = require("base.tables")
 local text = require("base.text")
+local tuning = require("policy.tuning")
 local uv = require("luv")
 
 local writer = {}
@@ -53,7 +54,10 @@ local function prepare(project, draft, by_request)
     name = text.trim(cleaned(draft.name)),
     description = text.collapse(cleaned(draft.description)),
     body = text.trim(cleaned(draft.body)),
-    reason = text.ellipsize(text.collapse(cleaned(draft.reason or "")), format.LIMITS.reason),
+    reason = text.ellipsize(
+      text.collapse(cleaned(draft.reason or "")),
+      tuning.skills(project).reason_chars
+    ),
     evidence = tables.map(material.archives_of(project, draft.evidence or {}), function(archive)
       return archive.id
     end),
@@ -79,7 +83,8 @@ end
 ---@param circumstances { candidate: boolean?, approved: boolean? }
 ---@return SkillReviewAnswer
 local function review(project, skill, others, circumstances)
-  local problem = format.problem(skill) or name_clash(project, skill.name, others)
+  local limits = tuning.skills(project)
+  local problem = format.problem(skill, limits) or name_clash(project, skill.name, others)
   if problem then
     return { action = "refuse", reason = problem }
   end
@@ -92,7 +97,7 @@ local function review(project, skill, others, circumstances)
       project,
       table.concat({ skill.name, skill.description, skill.body }, "\n\n")
     ),
-    similar = likeness.closest(skill, others),
+    similar = tables.first(likeness.rank(skill, others), limits.similar),
     settings = project.settings,
     now = clock.now(),
   })
@@ -195,7 +200,7 @@ function writer.reject(project, name)
   local description = redact.text(project, candidate.description)
   progress.add_rejected(
     project,
-    { name = name, description = text.ellipsize(description, format.LIMITS.description) }
+    { name = name, description = text.ellipsize(description, format.MAX_DESCRIPTION_CHARS) }
   )
 end
 

@@ -7,13 +7,13 @@ local stat = require("core.stat")
 local tables = require("base.tables")
 local tally = require("workspace.tally")
 local text = require("base.text")
+local tuning = require("policy.tuning")
 
 local notice = {}
 
-local MAX_CHARS = 8000
 local MAX_NAME_CHARS = 4096 -- any path, unless it is full of escapes
 local LONGEST_ESCAPE = 6
-local MAX_SUMMARY_CHARS = 120
+local MAX_SUMMARY_CHARS = 120 -- one line in the host's display; no model sees it
 local ATTEMPTS = 5
 local LINE_OVERHEAD = 12 -- about what a script puts around a path
 
@@ -97,7 +97,7 @@ local function describe(tracker, project, listed, deadline)
       withheld = is_withheld(change) or nil,
     }
   end)
-  for index, difference in pairs(diffs.of(project, listed, MAX_CHARS, deadline)) do
+  for index, difference in pairs(diffs.of(project, listed, tuning.notice(project).chars, deadline)) do
     entries[index] = tables.merge(entries[index], difference)
   end
   return entries
@@ -105,7 +105,8 @@ end
 
 ---@param changes Change[]
 ---@param facts NoticeFacts
-local function count_the_rest(changes, facts)
+---@param limits NoticeLimits
+local function count_the_rest(changes, facts, limits)
   local outside, shell, later = {}, {}, 0
   for _, change in ipairs(changes) do
     if change.verdict == "count" then
@@ -114,7 +115,7 @@ local function count_the_rest(changes, facts)
       later = later + 1
     end
   end
-  facts.counted, facts.counted_in_shell = tally(outside), tally(shell)
+  facts.counted, facts.counted_in_shell = tally(outside, limits), tally(shell, limits)
   facts.read_later = later > 0 and later or nil
 end
 
@@ -194,7 +195,7 @@ end
 ---@return string text
 ---@return string summary
 function notice.write(tracker, project, news, extra_step, deadline)
-  local listed = notice.listed(news.changes)
+  local listed, limits = notice.listed(news.changes), tuning.notice(project)
   local facts = {
     changes = describe(tracker, project, listed, deadline),
     head = notice.head_facts(news.head),
@@ -204,16 +205,16 @@ function notice.write(tracker, project, news, extra_step, deadline)
   }
   local answer
   for attempt = 1, ATTEMPTS do
-    count_the_rest(news.changes, facts)
+    count_the_rest(news.changes, facts, limits)
     answer = word(project, facts)
-    local excess = text.length(answer.text) - MAX_CHARS
+    local excess = text.length(answer.text) - limits.chars
     if excess <= 0 or attempt == ATTEMPTS then
       break
     end
     shorten(facts.changes, listed, excess * attempt)
   end
   local summary = text.collapse(answer.summary or answer.text:match("[^\n]+") or "")
-  return text.ellipsize(text.valid(answer.text), MAX_CHARS),
+  return text.ellipsize(text.valid(answer.text), limits.chars),
     text.ellipsize(text.valid(summary), MAX_SUMMARY_CHARS)
 end
 

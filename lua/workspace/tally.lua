@@ -2,9 +2,6 @@
 local tables = require("base.tables")
 local text = require("base.text")
 
-local MAX_FOLDERS = 20
-local MAX_FOLDER_CHARS = 100
-
 ---@param names string[]
 ---@return string folder with a slash at its end, or empty
 local function common_folder(names)
@@ -19,8 +16,9 @@ end
 
 ---Groups at the first level where the paths part ways.
 ---@param names string[] from the root
+---@param limits NoticeLimits
 ---@return Tally?
-return function(names)
+return function(names, limits)
   if not names[1] then
     return nil
   end
@@ -35,8 +33,8 @@ return function(names)
   end)
   return {
     total = #names,
-    folders = tables.map(tables.first(folders, MAX_FOLDERS), function(folder)
-      local shown = folder == "" and "./" or text.ellipsize(text.valid(folder), MAX_FOLDER_CHARS)
+    folders = tables.map(tables.first(folders, limits.folders), function(folder)
+      local shown = folder == "" and "./" or text.ellipsize(text.valid(folder), limits.folder_chars)
       return { path = text.escape(shown), count = counts[folder] }
     end),
   }

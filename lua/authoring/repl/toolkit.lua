@@ -105,7 +105,7 @@ end
 ---@param project Project
 ---@return Toolkit
 function toolkit.new(project)
-  local own = { print = print_values, prompts = {} }
+  local own = { print = print_values, limits = {}, prompts = {} }
   local kit = { globals = globals.new(own), origins = setmetatable({}, { __mode = "k" }) }
 
   local function settings()
@@ -121,7 +121,7 @@ function toolkit.new(project)
     local function ask(given)
       return (decide(project, kit, name, given, settings()))
     end
-    local holder = text.starts_with(name, "prompts/") and own.prompts or own
+    local holder = own[name:match("^(.*)/")] or own
     holder[name:match("[^/]*$")], names[ask] = ask, name
   end
 

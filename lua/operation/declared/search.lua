@@ -14,17 +14,17 @@ local SPEAKERS =
 ---A session is answered promptly, and anyone else completely.
 ---@async
 ---@param query string
----@param limit integer
+---@param limit integer?
 ---@param call Call
 ---@return Found
 local function find(query, limit, call)
-  if limit < 1 or limit > MAX_LIMIT then
+  if limit and (limit < 1 or limit > MAX_LIMIT) then
     failure.usage("--limit takes a whole number from 1 to %d", MAX_LIMIT)
   elseif call.session then
     call.session:prepare_files()
     return search.promptly(call.session, query, limit)
   end
-  return search.completely(call.project, query, limit, function(bytes_left)
+  return search.completely(call.project, query, limit or DEFAULT_LIMIT, function(bytes_left)
     if call.progress then
       call.progress(
         bytes_left and ("Indexing: %d MB to go"):format(math.ceil(bytes_left / 1e6)) or ""
@@ -71,7 +71,7 @@ return {
   json = { hits = {} },
   slash = { "context find <words>", own_usage = true },
   run = function(arguments, call)
-    local found = find(arguments.query, arguments.limit or DEFAULT_LIMIT, call)
+    local found = find(arguments.query, arguments.limit, call)
     return { data = present.data(found), extra = found.hits }
   end,
   describe = function(data, call, marked_hits)

@@ -1,8 +1,10 @@
 -- Puts a question to each layer in turn, down to the embedded script.
 local builtin = require("script.builtin")
+local contract = require("script.contract")
 local marshal = require("core.marshal")
 local run = require("policy.sandbox.run")
 local shape = require("policy.shape")
+local tables = require("base.tables")
 local text = require("base.text")
 
 ---@class Verdict
@@ -156,7 +158,10 @@ end
 function ask(question, first, facts)
   for index = first, #question.scripts do
     local answer = ask_script(question, index, facts)
-    if answer then
+    if answer and contract.of(question.name).tuning then
+      local below = ask(question, index + 1, facts)
+      return tables.merge(below, { reason = "laid over the layer below" }, answer), index
+    elseif answer then
       return answer, index
     end
   end

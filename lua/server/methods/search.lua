@@ -4,8 +4,7 @@ local search = require("search")
 local settings = require("settings")
 local text = require("base.text")
 
-local HITS_IN_SESSION = 10
-local MAX_WORDING_CHARS = 2000
+local MAX_WORDING_CHARS = 2000 -- whatever a script answers
 
 ---@param wording SearchPromptAnswer
 ---@return { description: string, query: string }
@@ -38,7 +37,7 @@ return {
     ---@async
     run = function(params, session)
       session:prepare_files()
-      local found = search.promptly(session, params.query, HITS_IN_SESSION)
+      local found = search.promptly(session, params.query)
       local result = present.data(found)
       result.text = present.tool_result(session:project(), found)
       return result

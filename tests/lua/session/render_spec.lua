@@ -106,9 +106,9 @@ describe("a rendered conversation", function()
   it("keeps 35% of its limit from the start and the rest from the end", function()
     assert.equal(
       ("🌱"):rep(17) .. "\n\n[...middle of conversation omitted...]\n\n" .. ("z"):rep(65),
-      render.shorten(("🌱"):rep(50) .. ("z"):rep(100), 100)
+      render.shorten(project, ("🌱"):rep(50) .. ("z"):rep(100), 100)
     )
-    assert.equal(("z"):rep(100), render.shorten(("z"):rep(100), 100))
+    assert.equal(("z"):rep(100), render.shorten(project, ("z"):rep(100), 100))
   end)
 end)
 

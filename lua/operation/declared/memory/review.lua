@@ -7,10 +7,11 @@ local operations = require("memory.operations")
 local tables = require("base.tables")
 local text = require("base.text")
 
+---@param project Project
 ---@param reply table as in the data
 ---@param entries table<string, Entry>
 ---@return string
-local function describe_held(reply, entries)
+local function describe_held(project, reply, entries)
   local head = "Reply %d, of %s in %s, is held: %s"
   local lines = { head:format(reply.number, reply.time, text.escape(reply.session), reply.reason) }
   for _, operation in ipairs(tables.extend(tables.extend({}, reply.retire), reply.revise)) do
@@ -28,7 +29,7 @@ local function describe_held(reply, entries)
     table.insert(lines, document.item("  + ", section .. addition.text))
   end
   if reply.context then
-    table.insert(lines, document.item("  = ", text.trim(context.render(reply.context))))
+    table.insert(lines, document.item("  = ", text.trim(context.render(project, reply.context))))
   end
   return table.concat(lines, "\n")
 end
@@ -53,12 +54,12 @@ return {
     end)
     return { data = { held = held }, extra = entries }
   end,
-  describe = function(data, _, entries)
+  describe = function(data, call, entries)
     if #data.held == 0 then
       return "No reply is held for review."
     end
     local blocks = tables.map(data.held, function(reply)
-      return describe_held(reply, entries)
+      return describe_held(call.project, reply, entries)
     end)
     return table.concat(blocks, "\n") .. "\nApply a reply with accept, or discard it with reject."
   end,

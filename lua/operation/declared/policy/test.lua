@@ -1,5 +1,6 @@
 -- Finds *_test.lua files and has the worker run them.
 local builtin = require("script.builtin")
+local contract = require("script.contract")
 local embedded = require("core.embedded")
 local failure = require("base.failure")
 local faults = require("script.faults")
@@ -21,7 +22,8 @@ local worker = require("script.worker")
 
 local TEST_TIME_MS = 2000
 local SKIPPED_FOLDERS = { [".git"] = true, node_modules = true }
-local INNER_FOLDERS = { test = true, tests = true, prompts = true }
+local IS_GROUP = tables.set(contract.GROUPS)
+local INNER_FOLDERS = tables.merge(IS_GROUP, { test = true, tests = true })
 
 ---Links to folders are not followed.
 ---@param path string
@@ -84,7 +86,7 @@ local function read(project, folder, name)
   )
 end
 
----The test file, then the scripts of its folder, or of the one above a tests/ or prompts/ folder.
+---The test file, then the scripts of its folder, or of the one above a folder such as tests/ or prompts/.
 ---@param project Project
 ---@param file string
 ---@return Script[]
@@ -102,7 +104,7 @@ local function gather(project, file)
     local script
     for _, candidate in ipairs(folders) do
       -- prompts/handoff.lua is not the decision handoff.
-      script = script or filepath.name(candidate) ~= "prompts" and read(project, candidate, name)
+      script = script or not IS_GROUP[filepath.name(candidate)] and read(project, candidate, name)
     end
     if script and script.source ~= embedded.read(builtin.path(name)) then
       gathered[#gathered + 1] = script

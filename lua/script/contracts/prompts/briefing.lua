@@ -5,7 +5,7 @@
 ---@field updates? integer messages about changes to the memory that the session has had. Put the number in `memory`: a host does not send the same text twice, and would leave those messages standing
 
 ---@class BriefingAnswer: Answer
----@field memory string follows `## Project Memory`
----@field context string follows `## Project Context`
+---@field memory string follows the memory's heading
+---@field context string follows the working context's heading
 
 return { facts = "BriefingFacts", answer = "BriefingAnswer", samples = { {}, { updates = 2 } } }

@@ -1,0 +1,9 @@
+-- How much of each message the memory, skills and handoff calls are shown.
+
+---@class ConversationLimits: Answer
+---@field user_chars integer of a message from the user (100 to 20000)
+---@field assistant_chars integer of a message from the assistant (100 to 20000)
+---@field tool_chars integer of a tool's result (100 to 20000)
+---@field start_share number of a conversation whose middle is left out, the share that comes from its start (0 to 1)
+
+return { facts = "NoFacts", answer = "ConversationLimits", tuning = true, samples = { {} } }

@@ -1,0 +1,11 @@
+-- What a handoff's summary call is shown, and how much its first message carries.
+
+---@class HandoffLimits: Answer
+---@field deadline_ms integer for the summary call (1000 to 1800000)
+---@field file_list_chars integer of the list of read files, and of that of modified ones (0 to 200000)
+---@field conversation_share number of a small window's material, the least that the conversation gets (0.1 to 1)
+---@field language_sample_chars integer of each message that language.lua is given (100 to 100000)
+---@field first_message_share number of what a new session has free, for its first message where handoff.lua gives no size or a person's handoff needs more (0.1 to 0.9)
+---@field task_share number of `handoffUserChars`, for the start of the user's first message if the whole does not fit (0 to 1)
+
+return { facts = "NoFacts", answer = "HandoffLimits", tuning = true, samples = { {} } }

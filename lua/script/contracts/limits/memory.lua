@@ -1,0 +1,14 @@
+-- How much a memory pass takes on.
+
+---@class MemoryLimits: Answer
+---@field calls integer model calls in a pass; what they do not reach stays pending (1 to 50)
+---@field deadline_ms integer for each call (1000 to 1800000)
+---@field conversation_chars integer of conversation in a call, which always has at least one message (1 to 1000000)
+---@field memory_chars integer of entries in a call (1000 to 1000000)
+---@field reply_tokens integer for the reply's operations, on top of those for the working context (256 to 100000)
+---@field whole_context_share number of a small window's material, the most at which the working context is shown whole, and so can be rewritten (0.1 to 0.6)
+---@field cut_context_share number what a longer one is cut to (0 to 0.5)
+---@field held_replies integer automatic passes stop while this many wait for review (1 to 100)
+---@field failures_before_giving_way integer failed calls in a row, after which other sessions go first (1 to 100)
+
+return { facts = "NoFacts", answer = "MemoryLimits", tuning = true, samples = { {} } }

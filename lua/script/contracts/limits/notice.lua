@@ -1,0 +1,8 @@
+-- How long a notice may be.
+
+---@class NoticeLimits: Answer
+---@field chars integer of its text; diffs are given up first, and then paths are counted (2000 to 100000)
+---@field folders integer the fullest folders that notice.lua is given for the counted paths (1 to 200)
+---@field folder_chars integer of each one's name (20 to 1000)
+
+return { facts = "NoFacts", answer = "NoticeLimits", tuning = true, samples = { {} } }

@@ -1,0 +1,17 @@
+-- What a skills pass is shown, and how long a skill may be.
+
+---@class LearningLimits: Answer
+---@field deadline_ms integer for each call (1000 to 1800000)
+---@field index_entries integer the newest sessions that are listed (1 to 2000)
+---@field list_chars integer of the list of skills, and of that of rejected ones (0 to 200000)
+---@field rejections integer rejected candidates that are remembered (1 to 1000)
+---@field sessions integer that the model may ask to read (1 to 20)
+---@field session_chars integer of each of those (1000 to 200000)
+---@field sessions_share number of a small window's material, the least that they get (0.1 to 0.9)
+---@field least_body_chars integer of a skill (1 to 1000)
+---@field body_chars integer of a skill, at most (1000 to 100000)
+---@field reason_chars integer of the reason for proposing it (20 to 5000)
+---@field reply_tokens integer for the reply, on top of one for each char that the body may have (0 to 100000)
+---@field similar integer the closest skills that skill_review.lua is told of (1 to 100)
+
+return { facts = "NoFacts", answer = "LearningLimits", tuning = true, samples = { {} } }

@@ -1,0 +1,14 @@
+-- What a handoff's summary call is shown, and how much its first message carries.
+
+---@return HandoffLimits
+return function()
+  return {
+    deadline_ms = wk.minutes(3),
+    file_list_chars = 20000,
+    conversation_share = 0.85, -- of a small window: the new session gets the memory anyway
+    language_sample_chars = 4000,
+    first_message_share = 1 / 2, -- of what is free, so that the new session has room for a step
+    task_share = 1 / 2, -- of handoffUserChars, when the user's first message is too long
+    reason = "the shipped limits",
+  }
+end

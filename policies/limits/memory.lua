@@ -1,0 +1,17 @@
+-- How much a memory pass takes on.
+
+---@return MemoryLimits
+return function()
+  return {
+    calls = 4, -- what they do not reach stays pending
+    deadline_ms = wk.minutes(2),
+    conversation_chars = 50000, -- in each call
+    memory_chars = 200000,
+    reply_tokens = 4096,
+    whole_context_share = 1 / 2, -- in a small window; only a whole context is rewritten
+    cut_context_share = 1 / 8,
+    held_replies = 10, -- then automatic passes wait for a review
+    failures_before_giving_way = 3, -- so that one session cannot hold up the others
+    reason = "the shipped limits",
+  }
+end

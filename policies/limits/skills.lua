@@ -1,0 +1,20 @@
+-- What a skills pass is shown, and how long a skill may be.
+
+---@return LearningLimits
+return function()
+  return {
+    deadline_ms = wk.minutes(3),
+    index_entries = 50,
+    list_chars = 8000, -- of the skills, and of the rejected ones
+    rejections = 20,
+    sessions = 3, -- that the model may ask to read
+    session_chars = 16000,
+    sessions_share = 2 / 3, -- of a small window
+    least_body_chars = 160,
+    body_chars = 20000,
+    reason_chars = 500,
+    reply_tokens = 1024,
+    similar = 10, -- skills that skill_review.lua is told of
+    reason = "the shipped limits",
+  }
+end
