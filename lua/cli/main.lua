@@ -91,7 +91,8 @@ return function(argv)
     outcome = { data = tables.merge(invocation.command.json or {}, { error = outcome.message }) }
   end
   local speaks_json = invocation.command.json or not invocation.command.run
-  if invocation.options.json and speaks_json and outcome.data then
+  -- A command that prints as it goes, as `watch` does, ends with no data.
+  if invocation.options.json and speaks_json and next(outcome.data or {}) then
     io.stdout:write(json.encode(json.object(outcome.data)), "\n")
   elseif outcome.text and outcome.text ~= "" then
     local shown = outcome.styled and outcome.text or text.printable(outcome.text)
