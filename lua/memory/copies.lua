@@ -19,6 +19,7 @@ copies.BACKUP = { prefix = "MEMORY.md.memory-backup-", suffix = "", at_most = 20
 ---@type CopyKind
 copies.JOURNAL = { prefix = "memory-log-", suffix = ".jsonl", at_most = math.huge }
 
+-- These are what a person recovers from, so no script can lower them.
 local ALWAYS_KEPT = 5
 local RECENT_MS = 3600000
 local STAMP = "(%d%d%d%d%-%d%d%-%d%dT%d%d%-%d%d%-%d%d%-%d%d%dZ)%-" .. ("[0-9a-f]"):rep(8)

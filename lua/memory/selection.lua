@@ -5,6 +5,7 @@ local text = require("base.text")
 
 local selection = {}
 
+-- First guesses at what a script puts around an entry. `window.spare` measures the real prompt.
 local ID_TOKENS = 6
 local MISSING_NOTE_TOKENS = 70
 local WIDE_CHARACTER = "[\xE3-\xED][\x80-\xBF][\x80-\xBF]"

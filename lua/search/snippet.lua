@@ -8,7 +8,7 @@ local snippet = {}
 snippet.OPEN, snippet.CLOSE = "\xFE", "\xFF"
 
 local MATCH = "()" .. snippet.OPEN .. "([^" .. snippet.CLOSE .. "]*)"
-local REACH_BYTES = 200
+local REACH_BYTES = 200 -- within which matches count as standing together
 local MOST_BYTES_A_CHAR = 4
 
 ---The earliest match with the most different matches within reach after it.

@@ -4,6 +4,7 @@ local tables = require("base.tables")
 local likeness = {}
 
 local PARTS = { "name", "description", "body" }
+-- These define the measure that the thresholds in every skill_review.lua were chosen for.
 local STEM_BYTES = 5 -- so that release, released and releasing are one word
 local SHORTEST_WORD_BYTES = 3
 

@@ -14,7 +14,7 @@ local notice = {}
 local MAX_NAME_CHARS = 4096 -- any path, unless it is full of escapes
 local LONGEST_ESCAPE = 6
 local MAX_SUMMARY_CHARS = 120 -- one line in the host's display; no model sees it
-local ATTEMPTS = 5
+local ATTEMPTS = 5 -- a script whose text never shrinks must not hold up the step
 local LINE_OVERHEAD = 12 -- about what a script puts around a path
 
 ---As scripts see a name: escaped as inside a JSON string.

@@ -12,7 +12,7 @@ local stat = require("core.stat")
 
 local snapshot = {}
 
-local MAX_BYTES = 1024 * 1024
+local MAX_BYTES = 1024 * 1024 -- bounds what a step reads of one file
 local ANY_FOLDER = "folder" -- as a digest: the files in one are reported under their own names
 local CLOCK_TICK_MS = 20 -- above the coarsest tick that Linux stamps files with
 
