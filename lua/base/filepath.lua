@@ -44,6 +44,20 @@ function filepath.resolve(folder, path)
   return filepath.join(folder, path)
 end
 
+---`path` as seen from this process's working folder.
+---@param path string
+---@return string
+function filepath.absolute(path)
+  return filepath.resolve(uv.cwd() or "/", path)
+end
+
+---Whether one of its names is "..".
+---@param path string
+---@return boolean
+function filepath.goes_up(path)
+  return ("/" .. path .. "/"):find("/../", 1, true) ~= nil
+end
+
 ---@param path string
 ---@return fun(): string? names of its folders and its file, outermost first
 function filepath.names(path)

@@ -3,10 +3,9 @@ local filepath = require("base.filepath")
 local files = require("core.files")
 local uv = require("luv")
 
-local MAX_LINK_HOPS = 40 -- as Linux allows
-
 local fs = {
   MAX_BYTES = 64 * 1024 * 1024,
+  MAX_LINK_HOPS = 40, -- as Linux allows
   replace = files.replace,
   append = files.append,
   sync_parent = files.sync_parent,
@@ -19,7 +18,7 @@ local fs = {
 function fs.destination(path, hops)
   local real = uv.fs_realpath(path)
   hops = hops or 0
-  if real or hops > MAX_LINK_HOPS then
+  if real or hops > fs.MAX_LINK_HOPS then
     return real
   end
   local folder, name = filepath.parent(path), filepath.name(path)
@@ -31,7 +30,18 @@ function fs.destination(path, hops)
   if not parent or name == ".." then
     return nil
   end
-  return filepath.join(parent, name)
+  return filepath.normalise(filepath.join(parent, name))
+end
+
+---Like `destination`, but a link that leads nowhere stands for itself.
+---@param path string absolute
+---@return string
+function fs.real_path(path)
+  local real = uv.fs_realpath(path)
+  if real or filepath.is_top(path) then
+    return real or path
+  end
+  return filepath.join(fs.real_path(filepath.parent(path)), filepath.name(path))
 end
 
 ---Whether an error code only means that there is no such file.
@@ -128,6 +138,17 @@ function fs.list(folder)
   return names
 end
 
+---Like `list`, with the whole path of each.
+---@param folder string
+---@return string[]
+function fs.paths_in(folder)
+  local paths = fs.list(folder)
+  for index, name in ipairs(paths) do
+    paths[index] = filepath.join(folder, name)
+  end
+  return paths
+end
+
 ---Makes a folder and its missing parents.
 ---@param folder string
 ---@param options? WriteOptions
@@ -155,13 +176,15 @@ end
 ---@return true?, string? message, string? code
 function fs.remove(path)
   local stat = uv.fs_lstat(path)
-  for _, name in ipairs(stat and stat.type == "directory" and fs.list(path) or {}) do
-    fs.remove(path .. "/" .. name)
-  end
   if not stat then
     return true
+  elseif stat.type ~= "directory" then
+    return uv.fs_unlink(path)
   end
-  return (stat.type == "directory" and uv.fs_rmdir or uv.fs_unlink)(path)
+  for _, inner in ipairs(fs.paths_in(path)) do
+    fs.remove(inner)
+  end
+  return uv.fs_rmdir(path)
 end
 
 ---Removes the temporary files that killed processes left while replacing `target`.

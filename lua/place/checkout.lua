@@ -54,25 +54,25 @@ function checkout.root_of(cwd)
 end
 
 ---@type table<string, string> by root, as every check asks for it
-local subfolders = {}
+local ids = {}
 
 ---@param root string
 ---@return string
-local function subfolder(root)
-  subfolders[root] = subfolders[root] or ("/projects/" .. digest.sha256(root):sub(1, 24))
-  return subfolders[root]
+local function id_of(root)
+  ids[root] = ids[root] or digest.sha256(root):sub(1, 24)
+  return ids[root]
 end
 
 ---@param root string
 ---@return string
 function checkout.state_dir(root)
-  return user.state_dir() .. subfolder(root)
+  return user.project_states() .. "/" .. id_of(root)
 end
 
 ---@param root string
 ---@return string
-function checkout.cache_dir(root)
-  return user.cache_dir() .. subfolder(root)
+function checkout.policies_dir(root)
+  return filepath.join(root, ".agents/policies")
 end
 
 ---@param root string
@@ -84,9 +84,9 @@ function checkout.at(root)
     memory_dir = agents .. "/memory",
     logs_dir = agents .. "/memory/session-logs",
     skills_dir = agents .. "/skills",
-    policies_dir = agents .. "/policies",
+    policies_dir = checkout.policies_dir(root),
     state_dir = checkout.state_dir(root),
-    cache_dir = checkout.cache_dir(root),
+    cache_dir = user.project_caches() .. "/" .. id_of(root),
   }
 end
 

@@ -1,5 +1,6 @@
 -- Owner-only JSON files in the state and cache folders.
 local clock = require("base.clock")
+local digest = require("core.digest")
 local filepath = require("base.filepath")
 local fs = require("base.fs")
 local json = require("base.json")
@@ -66,16 +67,24 @@ function state.note(path, value)
   end
 end
 
+---The file for `key`, such as a session's id, in a folder that `prune` keeps bounded.
+---@param folder string
+---@param key string
+---@param digits integer of the key's digest; stored files are found by it, so it never changes
+---@return string
+function state.keyed_path(folder, key, digits)
+  return filepath.join(folder, digest.sha256(key):sub(1, digits) .. ".json")
+end
+
 ---Keeps a folder bounded: removes all but its `keep` most recently changed entries.
 ---@param folder string
 ---@param keep integer
 function state.prune(folder, keep)
-  local names, now = fs.list(folder), clock.now()
-  if #names <= keep then
+  local paths, now = fs.paths_in(folder), clock.now()
+  if #paths <= keep then
     return
   end
-  local entries = tables.map(names, function(name)
-    local path = folder .. "/" .. name
+  local entries = tables.map(paths, function(path)
     -- Either way, or entries from before the clock was set back would push out every new one.
     return { path = path, age = math.abs(now - (fs.modified_at(path) or 0)) }
   end)

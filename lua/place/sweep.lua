@@ -12,32 +12,31 @@ local UNUSED_MS = 90 * 24 * 60 * 60 * 1000
 ---@return boolean
 local function is_unused(folder)
   local latest = fs.modified_at(folder) or 0
-  for _, name in ipairs(fs.list(folder)) do
-    latest = math.max(latest, fs.modified_at(folder .. "/" .. name) or 0)
+  for _, path in ipairs(fs.paths_in(folder)) do
+    latest = math.max(latest, fs.modified_at(path) or 0)
   end
   return clock.now() - latest > UNUSED_MS
 end
 
----@param parent string
----@param may_go fun(folder: string): boolean
-local function remove_unused(parent, may_go)
-  for _, name in ipairs(fs.list(parent)) do
-    local folder = parent .. "/" .. name
-    if is_unused(folder) and may_go(folder) then
-      fs.remove(folder)
-    end
-  end
+---@param state_dir string a project's
+---@return boolean
+local function is_of_lost_project(state_dir)
+  local root = (state.read(state_dir .. "/host-settings.json") or {}).root
+  return root ~= nil and fs.kind(root) == nil
 end
 
 ---A cache can always be rebuilt. State goes only when its project is known to be gone.
 function sweep.run()
-  remove_unused(user.cache_dir() .. "/projects", function()
-    return true
-  end)
-  remove_unused(user.state_dir() .. "/projects", function(folder)
-    local root = (state.read(folder .. "/host-settings.json") or {}).root
-    return root ~= nil and fs.kind(root) == nil
-  end)
+  for _, folder in ipairs(fs.paths_in(user.project_caches())) do
+    if is_unused(folder) then
+      fs.remove(folder)
+    end
+  end
+  for _, folder in ipairs(fs.paths_in(user.project_states())) do
+    if is_unused(folder) and is_of_lost_project(folder) then
+      fs.remove(folder)
+    end
+  end
 end
 
 return sweep

@@ -33,4 +33,14 @@ function user.cache_dir()
   return xdg("XDG_CACHE_HOME", ".cache") .. "/" .. FORMAT
 end
 
+---@return string folder that holds the state folder of each project
+function user.project_states()
+  return user.state_dir() .. "/projects"
+end
+
+---@return string folder that holds the cache folder of each project
+function user.project_caches()
+  return user.cache_dir() .. "/projects"
+end
+
 return user
