@@ -17,6 +17,8 @@ const SHELL_TOOLS = ['bash', 'pwsh']
  * @property {Map<string, string>} receipts by the id of the message that carries the notice
  * @property {Agent} [agent]
  * @property {any} [late] a check's result that came after its step had stopped waiting
+ * @property {number} checks how many have been asked for
+ * @property {number} outdated the number of the last check whose answer is no longer of use
  */
 
 /**
@@ -39,7 +41,7 @@ function setUp(stage) {
   function stateOf(session) {
     let state = sessions.get(session)
     if (!state) {
-      state = { observations: new Observations(), receipts: new Map() }
+      state = { observations: new Observations(), receipts: new Map(), checks: 0, outdated: 0 }
       sessions.set(session, state)
     }
     return state
@@ -65,7 +67,11 @@ function setUp(stage) {
   async function checkForStep(session, extraStep, signal) {
     const state = stateOf(session)
     const request = async () => {
-      state.late = await stage.raise('before_request', session, { extraStep })
+      const number = ++state.checks
+      const answer = await stage.raise('before_request', session, { extraStep })
+      if (number <= state.outdated) return
+      state.outdated = number // answers need not come in order
+      state.late = answer
     }
     await inTime(request, signal)
     const result = state.late
@@ -89,8 +95,13 @@ function setUp(stage) {
   const onLogged = {
     'step/start': session => stateOf(session).observations.stepStarted(),
     'user/message'(session, { id }) {
-      const receipt = sessions.get(session)?.receipts.get(id)
-      if (receipt) stage.tell('delivered', session, { receipt })
+      const state = sessions.get(session)
+      const receipt = state?.receipts.get(id)
+      if (!state || !receipt) return
+      stage.tell('delivered', session, { receipt })
+      // A check that was asked for before now would tell of the same changes again.
+      state.outdated = state.checks
+      state.late = undefined
     },
     'tool/result'(session, { message }) {
       if (isFailedResult(message)) return

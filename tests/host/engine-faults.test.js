@@ -104,7 +104,7 @@ test('a headless run ends well though its engine is stopped', async t => {
   assert.equal(stateOf(pid), undefined)
 })
 
-test('a check that is always answered too late still reaches the model', async t => {
+test('a check that is always answered too late still reaches the model, once', async t => {
   const env = { WATCHKEEP_BIN: path.join(repository, 'tests/fixtures/slow-checks.js') }
   const options = { files, settings: QUIET, profiles: ['headless'] }
   const { sandbox, model, home } = await createHost(t, {
@@ -118,10 +118,13 @@ test('a check that is always answered too late still reaches the model', async t
       await until(async () => /Watching/.test((await sandbox.run(['status'])).stdout))
       sandbox.write('new.txt')
     }
-    return isTold(request) || model.of('agent').length > 10 ? 'Done.' : { tools: [reads('a.txt')] }
+    // One more step, which the answer to the check before the notice was logged is just in time for.
+    const isOver = model.of('agent').filter(isTold).length === 2 || model.of('agent').length > 10
+    return isOver ? 'Done.' : { tools: [reads('a.txt')] }
   }
   succeeded(await home.headless('Read it.'))
   assert.ok(model.of('agent').findIndex(isTold) >= 2)
+  assert.equal(model.of('agent').at(-1).text.split('- created: "new.txt"').length - 1, 1)
 })
 
 test('with no binary the agent works, and the user is told once how to build it', async t => {
