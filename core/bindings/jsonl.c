@@ -230,6 +230,9 @@ static void read_keys(lua_State *L, int table, RecordKeys *keys) {
     if (lua_getfield(L, table, "keys") != LUA_TNIL) {
         read_names(L, lua_gettop(L), "type", &keys->type);
         read_names(L, lua_gettop(L), "time", &keys->time);
+        lua_getfield(L, -1, "time_is_text");
+        keys->time_is_text = lua_toboolean(L, -1);
+        lua_pop(L, 1);
     }
     lua_pop(L, 1);
 }

@@ -18,7 +18,8 @@ typedef struct {
 // All keys are those of top-level members.
 typedef struct {
     Names type; // of a string
-    Names time; // of epoch milliseconds
+    Names time; // of epoch milliseconds, or of a string if the next is set
+    bool time_is_text;
 } RecordKeys;
 
 // False for a span of NULL.

@@ -52,14 +52,18 @@ static JsonlVerdict print_block(Transcript *transcript, Span event, Span type, S
     sink_text(out, "\n### ");
     print_number(out, transcript->events + 1, 1);
     sink_text(out, ". ");
-    // The type keeps its JSON escapes, so it cannot break out of the heading.
+    // Strings keep their JSON escapes, so they cannot break out of the heading.
     if (type.bytes) {
         sink_write(out, type.bytes, type.length);
     } else {
         sink_text(out, "unknown");
     }
     sink_text(out, " — ");
-    print_time(transcript, read_time(time));
+    if (transcript->keys->time_is_text && time.bytes && jsonl_unquote(&time)) {
+        sink_write(out, time.bytes, time.length);
+    } else {
+        print_time(transcript, read_time(time));
+    }
     sink_text(out, "\n\n~~~~json\n");
     JsonlVerdict verdict = jsonl_check(event, out);
     sink_text(out, "\n~~~~\n");

@@ -1,7 +1,6 @@
 -- Replacing a session.jsonl must not lose what only the old one holds.
 local digest = require("core.digest")
 local failure = require("base.failure")
-local hosts = require("hosts")
 local jsonl = require("core.jsonl")
 local log = require("hosts.log")
 local uv = require("luv")
@@ -16,12 +15,11 @@ function rescue.keep_if_unique(path, successor)
   if not uv.fs_lstat(path) then
     return nil
   end
-  local writers = log.writers(successor)
-  local keys = hosts.abilities(writers, "keys")[1]
-  local old <close> = jsonl.open(path, { keys = keys, torn = true })
-  local new <close> = failure.check(jsonl.open(successor, { keys = keys }))
+  local host = log.host_of(successor)
+  local old <close> = jsonl.open(path, { keys = host.keys, torn = true })
+  local new <close> = failure.check(jsonl.open(successor, { keys = host.keys }))
   -- Logs that cannot be compared, for whatever reason, are both kept.
-  local compared, held = pcall(hosts.abilities(writers, "holds_every_record")[1], old, new)
+  local compared, held = pcall(host.holds_every_record, old, new)
   if compared and held then
     return nil
   end

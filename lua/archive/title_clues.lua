@@ -1,6 +1,5 @@
 -- Collects what a session's title is made from. Kept apart from the title, so that the job which
 -- reads a log does not have to load redaction.
-local hosts = require("hosts")
 local json = require("base.json")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -32,18 +31,19 @@ function title_clues.on_one_line(value)
 end
 
 ---@param clues TitleClues
----@param writers Host[] of the log
+---@param host Host the log's
 ---@return fun(line: string, kind: string) collect fills `clues` from its titles and prompts
-function title_clues.collector(clues, writers)
-  local is_title = tables.set(hosts.record_types(writers, "title"))
+function title_clues.collector(clues, host)
+  local is_title = tables.set(host.record_types.title or {})
   return function(line, kind)
     if is_title[kind] then
-      local given = hosts.decode(writers, "title", (json.decode(line)))
+      local given = host.title(json.decode(line) or {})
       if given and title_clues.on_one_line(given) ~= "" then
         clues.given = given
       end
-    elseif not clues.first_message then
-      local message = hosts.decode(writers, "message", (json.decode(line)))
+    end
+    if not clues.first_message then
+      local message = host.message(json.decode(line) or {})
       if message and message.role == "user" then
         clues.first_message = message.text
       end

@@ -4,7 +4,6 @@ local failure = require("base.failure")
 local handle = require("base.handle")
 local hosts = require("hosts")
 local jsonl = require("core.jsonl")
-local tables = require("base.tables")
 local text = require("base.text")
 local title_clues = require("archive.title_clues")
 local uv = require("luv")
@@ -41,8 +40,7 @@ This page is for reading. The JSONL is canonical: the page is made from it, one 
 function transcript.head(header)
   local id = header.id:gsub("%c", text.escape)
   local cwd = (header.cwd or "unknown"):gsub("%c", text.escape)
-  local label = hosts.abilities(tables.map(header.hosts, hosts.named), "label")[1]
-  return HEAD:format(label, id, clock.iso(header.started), cwd)
+  return HEAD:format(hosts.named(header.host).label, id, clock.iso(header.started), cwd)
 end
 
 ---Returns once the outputs are synced.
@@ -51,16 +49,16 @@ end
 ---@param order TranscriptOrder
 ---@return TranscriptProgress
 function transcript.write(source, header, order)
-  local writers = tables.map(header.hosts, hosts.named)
-  local after = order.after or {}
+  local host = hosts.named(header.host)
+  local after = order.after or { events = header.is_record and 0 or nil }
   local clues = after.clues or {}
   local reader <close> = failure.check(jsonl.open(source.path, {
     format = source.format,
     entry = source.entry,
     offset = after.offset,
     line = after.line,
-    keys = hosts.abilities(writers, "keys")[1],
-    types = hosts.record_types(writers, "title", "prompt"),
+    keys = host.keys,
+    types = hosts.record_types(host, "title", "prompt"),
     clip = title_clues.MAX_BYTES,
     longest = title_clues.MAX_EVENT_BYTES,
   }))
@@ -72,7 +70,7 @@ function transcript.write(source, header, order)
     events = after.events,
     on_progress = order.on_progress,
     on_damage = order.on_damage,
-    on_line = title_clues.collector(clues, writers),
+    on_line = title_clues.collector(clues, host),
   })
   for _, output in pairs({ copy, markdown }) do
     failure.check(uv.fs_fsync(output.fd))

@@ -1,11 +1,9 @@
--- Reads a stored log, whichever host wrote it. Its first line says which hosts can have, and only
--- they decode the rest. That can be several, as DSH's logs and pi's start alike. All of this blocks.
+-- Reads a stored log, whichever host wrote it: its first line says which. All of this blocks.
 local clock = require("base.clock")
 local failure = require("base.failure")
 local hosts = require("hosts")
 local json = require("base.json")
 local jsonl = require("core.jsonl")
-local tables = require("base.tables")
 local time = require("hosts.time")
 
 ---@class LogSource
@@ -13,41 +11,15 @@ local time = require("hosts.time")
 ---@field format? "plain"|"zstd"|"zip"
 ---@field entry? string
 
----A header as a host found it. Nothing has been checked.
----@alias HeaderFields { id: any, started: any, cwd: any, version: any }
-
 ---@class SessionHeader
----@field hosts string[] the names of those that recognise it
+---@field host string its name
 ---@field id string
 ---@field started integer epoch milliseconds
 ---@field cwd? string
 ---@field version? integer the log's format
+---@field is_record? boolean see HeaderFields
 
 local log = {}
-
-local MAX_FIELD_BYTES = 65536
-
----@param source LogSource
----@return string? line
----@return integer number
-local function first_line(source)
-  local options = { format = source.format, entry = source.entry, torn = true }
-  local reader <close> = failure.check(jsonl.open(source.path, options))
-  local line, _, number = reader:next()
-  return line, number
-end
-
----@param line string
----@return Host[]
-local function recognising(line)
-  local writers = {}
-  for _, host in ipairs(hosts.all()) do
-    if host.recognise(line) then
-      table.insert(writers, host)
-    end
-  end
-  return writers
-end
 
 ---@param line string
 ---@param number integer
@@ -70,50 +42,48 @@ local function is_text(value)
   return type(value) == "string" and value ~= ""
 end
 
----Throws unless the log starts with a header.
----@param source LogSource
+---@param host Host
+---@param found HeaderFields
 ---@return SessionHeader
-function log.header(source)
-  local line, number = first_line(source)
-  line = failure.check(line, "the log is empty")
-  check_is_object(line, number)
-  local writers = recognising(line)
-  if #writers == 0 then
-    local hints = table.concat(hosts.abilities(hosts.all(), "header_hint"), " or ")
-    failure.raise("line %d is not a session header, which has %s", number, hints)
-  end
-
-  ---@param key string
-  local function field(key)
-    local value = jsonl.pick(line, key)
-    return value and #value <= MAX_FIELD_BYTES and json.decode(value)
-  end
-  local found, started = writers[1].read_header(field), nil
-  if not is_text(found.id) then
-    failure.raise('line %d needs an "id" that is a string and not empty', number)
-  end
-  for _, host in ipairs(writers) do
-    started = started or time.read(host.read_header(field).started)
-  end
+local function checked(host, found)
   return {
-    hosts = hosts.abilities(writers, "name"),
+    host = host.name,
     id = found.id,
-    started = started or clock.now(),
+    started = time.read(found.started) or clock.now(),
     cwd = is_text(found.cwd) and found.cwd or nil,
     version = math.type(found.version) == "integer" and found.version or nil,
+    is_record = found.is_record,
   }
 end
 
----A log that has lost its header is still worth reading, so then any host can have written it.
----@param path string a plain log
----@return Host[]
-function log.writers(path)
-  local readable, line = failure.try(first_line, { path = path })
-  local writers = recognising(readable and line or "")
-  if #writers == 0 then
-    return hosts.all()
+---Throws unless a host knows the log by its start.
+---@param source LogSource
+---@return SessionHeader
+function log.header(source)
+  local options = { format = source.format, entry = source.entry, torn = true }
+  local reader <close> = failure.check(jsonl.open(source.path, options))
+  local line, _, number = reader:next()
+  line = failure.check(line, "the log is empty")
+  check_is_object(line, number)
+  for _, host in ipairs(hosts.all()) do
+    local found = host.read_header(line, reader)
+    if found then
+      if not is_text(found.id) then
+        failure.raise('line %d needs an "id" that is a string and not empty', number)
+      end
+      return checked(host, found)
+    end
   end
-  return writers
+  local hints = table.concat(hosts.abilities("header_hint"), " or ")
+  return failure.raise("line %d is not a session header, which has %s", number, hints)
+end
+
+---A log that has lost its header is still worth reading.
+---@param path string a plain log
+---@return Host
+function log.host_of(path)
+  local known, header = failure.try(log.header, { path = path })
+  return hosts.named(known and header.host or hosts.DEFAULT)
 end
 
 ---@class LogEntry
@@ -123,7 +93,7 @@ end
 
 ---@class LogReader
 ---@field private lines JsonlReader
----@field private writers Host[]
+---@field private host Host
 ---@field private with_usage? boolean
 local LogReader = {}
 LogReader.__index = LogReader
@@ -135,10 +105,10 @@ function LogReader:next()
   if not line then
     return nil
   end
-  local record = json.decode(line)
-  local entry = { line = number, message = hosts.decode(self.writers, "message", record) }
-  if self.with_usage then
-    entry.usage = hosts.decode(self.writers, "usage", record)
+  local record = json.decode(line) or {}
+  local entry = { line = number, message = self.host.message(record) }
+  if self.with_usage and self.host.usage then
+    entry.usage = self.host.usage(record)
   end
   return entry
 end
@@ -164,22 +134,17 @@ end
 ---@return string? problem
 function log.open(path, options)
   options = options or {}
-  local writers = log.writers(path)
-  local types = hosts.record_types(writers, "message")
-  if options.with_usage then
-    tables.extend(types, hosts.record_types(writers, "usage"))
-  end
+  local host = log.host_of(path)
   local lines, problem = jsonl.open(path, {
-    keys = hosts.abilities(writers, "keys")[1],
-    types = types,
+    keys = host.keys,
+    types = hosts.record_types(host, "message", options.with_usage and "usage" or nil),
     offset = options.offset,
     line = options.line,
   })
   if not lines then
     return nil, problem
   end
-  local reader = { lines = lines, writers = writers, with_usage = options.with_usage }
-  return (setmetatable(reader, LogReader))
+  return (setmetatable({ lines = lines, host = host, with_usage = options.with_usage }, LogReader))
 end
 
 return log

@@ -1,6 +1,5 @@
 -- The conversation as every feature sees it, whichever host logged it: what people, the assistant
 -- and tools said, without thinking, stream chunks or injected text.
-local text = require("base.text")
 
 ---@class Message
 ---@field role "user"|"assistant"|"tool"|"handoff" "user" is always a person
@@ -27,24 +26,6 @@ local message = {}
 ---@return table
 function message.table_or_empty(value)
   return type(value) == "table" and value or {}
-end
-
----@param role "user"|"assistant"|"tool"|"handoff"
----@param said string
----@param calls ToolCall[]
----@param record { seq: any, time: any }
----@return Message? message nil if it would hold nothing
-function message.new(role, said, calls, record)
-  if #calls == 0 and text.is_blank(said) then
-    return nil
-  end
-  return {
-    role = role,
-    text = text.valid(said),
-    calls = calls,
-    seq = math.type(record.seq) == "integer" and record.seq or nil,
-    time = type(record.time) == "number" and record.time or nil,
-  }
 end
 
 return message

@@ -1,37 +1,12 @@
 -- Which of the files under a root Watchkeep or its host keep for themselves. Their changes are no
 -- news to an agent.
 local filepath = require("base.filepath")
+local fs = require("base.fs")
 local hosts = require("hosts")
 local text = require("base.text")
 local user = require("place.user")
-local uv = require("luv")
 
 local own_files = {}
-
-local MAX_LINKS = 40
-
----Where a path leads, or will lead once it has been made.
----@param path string absolute
----@param links_left integer
----@return string
-local function destination(path, links_left)
-  local real = uv.fs_realpath(path)
-  if real or filepath.is_top(path) then
-    return real or path
-  end
-  local folder, name = destination(filepath.parent(path), links_left), filepath.name(path)
-  if name == ".." then
-    return filepath.parent(folder)
-  elseif name == "" or name == "." then
-    return folder
-  end
-  local entry = filepath.join(folder, name)
-  local target = uv.fs_readlink(entry)
-  if not target or links_left == 0 then
-    return entry
-  end
-  return destination(filepath.resolve(folder, target), links_left - 1)
-end
 
 ---A session that was opened inside one of these folders is there to work on it, so only a folder
 ---that lies below the root counts.
@@ -40,7 +15,8 @@ end
 ---@param root string
 ---@return boolean added
 local function add_if_below(names, path, root)
-  local relative = filepath.within(destination(path, MAX_LINKS), root)
+  local destination = fs.destination(path) or fs.destination(filepath.normalise(path))
+  local relative = destination and filepath.within(destination, root)
   if not relative or relative == "" then
     return false
   end
@@ -73,12 +49,9 @@ function own_files.under(memory_dir, root)
     add_if_below(own, versioned, root)
   end
 
-  for _, home_files in ipairs(hosts.abilities(hosts.all(), "home_files")) do
+  for _, home_files in ipairs(hosts.abilities("home_files")) do
     local home = home_files()
-    local folder = home.folder
-    if not filepath.is_absolute(folder) then
-      folder = filepath.join(uv.cwd() or "", folder)
-    end
+    local folder = filepath.absolute(home.folder)
     if add_if_below(own, folder, root) then
       for _, name in ipairs(home.people_write) do
         add_if_below(excepted, filepath.join(folder, name), root)

@@ -31,12 +31,12 @@ local function log_in_zip(path)
     return name:match("^.*%.jsonl$")
   end)
   local hints = {}
-  for _, host_store in ipairs(hosts.abilities(hosts.all(), "store")) do
-    local newest = host_store.newest(plain)[1]
+  for _, generations in ipairs(hosts.abilities("generations")) do
+    local newest = generations.newest(plain)[1]
     if newest then
       return newest
     end
-    table.insert(hints, host_store.name_hint)
+    table.insert(hints, generations.name_hint)
   end
   local problem = ("the zip has no %s at its root"):format(table.concat(hints, " or "))
   if names[1] then

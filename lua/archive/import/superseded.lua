@@ -11,12 +11,12 @@ local superseded = {}
 
 ---@param name string a file's
 ---@return number? generation
----@return LogStore? store of the host that gives its logs such names
+---@return Generations? generations of the host that gives its logs such names
 local function generation_named(name)
-  for _, store in ipairs(hosts.abilities(hosts.all(), "store")) do
-    local generation = store.generation(name)
+  for _, generations in ipairs(hosts.abilities("generations")) do
+    local generation = generations.of(name)
     if generation then
-      return generation, store
+      return generation, generations
     end
   end
   return nil
@@ -92,8 +92,8 @@ end
 ---@return string? name of a higher generation in its folder
 function superseded.newer_sibling(input)
   local folder = session_folder(input)
-  local _, store = generation_named(filepath.name(input.path))
-  local newest = folder and store and store.newest(fs.list(folder))[1]
+  local _, generations = generation_named(filepath.name(input.path))
+  local newest = folder and generations and generations.newest(fs.list(folder))[1]
   if newest and generation_named(newest) > generation_of(input) then
     return newest
   end

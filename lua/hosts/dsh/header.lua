@@ -7,22 +7,27 @@ local time = require("hosts.time")
 
 local header = {}
 
-header.HINT = '"type":"session"'
+local MAX_FIELD_BYTES = 65536
 
 ---@param line string
----@return boolean
-function header.recognise(line)
-  return jsonl.pick(line, "type") == '"session"'
+---@param key string
+---@return any
+local function field(line, key)
+  local value = jsonl.pick(line, key)
+  return value and #value <= MAX_FIELD_BYTES and json.decode(value)
 end
 
----@param field fun(key: string): any
----@return HeaderFields
-function header.read(field)
+---@param line string
+---@return HeaderFields? fields nil if the line is no header
+function header.read(line)
+  if jsonl.pick(line, "type") ~= '"session"' then
+    return nil
+  end
   return {
-    id = field("id"),
-    started = field("createdAt"),
-    cwd = field("cwd"),
-    version = field("version"),
+    id = field(line, "id"),
+    started = time.read(field(line, "createdAt")) or field(line, "timestamp"), -- the latter is pi's
+    cwd = field(line, "cwd"),
+    version = field(line, "version"),
   }
 end
 

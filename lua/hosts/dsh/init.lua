@@ -8,14 +8,18 @@ local store = require("hosts.dsh.store")
 return {
   name = "dsh",
   label = "DSH",
-  recognise = header.recognise,
-  header_hint = header.HINT,
   read_header = header.read,
+  header_hint = '"type":"session"',
   keys = records.KEYS,
   record_types = records.TYPES,
   message = records.message,
   title = records.title,
   usage = records.usage,
+  generations = {
+    of = store.generation,
+    newest = store.newest,
+    name_hint = "session.jsonl or session.v<N>.jsonl",
+  },
   store = store,
   home_files = home.files,
   holds_every_record = function(old, new)

@@ -1,9 +1,10 @@
--- Decodes the events of DSH's logs, in each of its formats.
-local content = require("hosts.content")
-local earlier_handoff = require("hosts.earlier_handoff")
-local message = require("hosts.message")
+-- Decodes the events of DSH's logs, in each of its formats. An earlier plugin also archived those of
+-- the pi harness, under a header like DSH's, so they count as one more format.
+local content = require("hosts.dsh.content")
+local earlier_handoff = require("hosts.dsh.earlier_handoff")
+local table_or_empty = require("hosts.message").table_or_empty
 local tables = require("base.tables")
-local tools = require("hosts.dsh.tools")
+local text = require("base.text")
 
 local records = {}
 
@@ -15,19 +16,20 @@ local ROLES =
   { ["user/message"] = "user", ["assistant/message"] = "assistant", ["tool/result"] = "tool" }
 records.MESSAGE_TYPES = tables.sorted_keys(ROLES)
 
+local PI_TYPE = "message"
+local PI_ROLES = { user = "user", assistant = "assistant", toolResult = "tool" }
+
 ---A packed row of stream chunks has the time of its first.
 records.KEYS = { type = { "type" }, time = { "time", "time0" } }
 
 records.TYPES = {
-  message = records.MESSAGE_TYPES,
-  prompt = { "user/message" },
+  message = { PI_TYPE, table.unpack(records.MESSAGE_TYPES) },
+  prompt = { PI_TYPE, "user/message" },
   title = { "session/title" },
   usage = { "request/context" },
 }
 
 local INNER_CALLS = tables.set({ "tool/code-dispatch", "tool/ptc-dispatch" })
-
-local table_or_empty = message.table_or_empty
 
 ---Who made a message. DSH's formats spell that as kind X, as plugin X, or as kind `plugin:X`.
 ---@param source any
@@ -41,38 +43,50 @@ function records.producer(source)
   return (name:gsub("^plugin:", ""))
 end
 
----People, plugins and handoffs all speak in the user's role.
----@param said Message
----@param source any
----@return Message? nil if it is a plugin's
-local function attribute(said, source)
-  source = table_or_empty(source)
-  if records.producer(source) == records.HANDOFF_KIND or earlier_handoff.is_one(said.text) then
-    said.role, said.lineage, said.language = "handoff", source, earlier_handoff.language(said.text)
-  elseif source.kind ~= "user" then
-    return nil
+---@param event table
+---@return string? role nil if it holds no message
+---@return any body
+local function role_and_body(event)
+  if event.type == PI_TYPE then
+    return PI_ROLES[table_or_empty(event.message).role], event.message
+  elseif event.type == "user/message" then
+    return "user", event.data
   end
-  return said
+  return ROLES[event.type], table_or_empty(event.data).message
 end
 
 ---@param event table
 ---@return Message?
 function records.message(event)
-  local role = ROLES[event.type]
+  local role, body = role_and_body(event)
   -- A replacement restates earlier events for the model, as compaction does.
-  if not role or table_or_empty(event.surfaceOp).op == "replace" then
+  if not role or type(body) ~= "table" or table_or_empty(event.surfaceOp).op == "replace" then
     return nil
   end
-  local body = table_or_empty(event.data)
-  if role ~= "user" then
-    body = table_or_empty(body.message)
+  local texts, calls, from_pi = {}, {}, event.type == PI_TYPE
+  content.gather(body.content, texts, calls)
+  local said = text.valid(table.concat(texts, from_pi and "" or "\n"))
+  if #calls == 0 and text.is_blank(said) then
+    return nil
   end
-  local texts, calls = content.read(body.content, tools)
-  local said = message.new(role, table.concat(texts, "\n"), calls, event)
-  if said and role == "user" then
-    return attribute(said, body.source)
+  local message = {
+    role = role,
+    text = said,
+    calls = calls,
+    seq = math.type(event.seq) == "integer" and event.seq or nil,
+    time = type(event.time) == "number" and event.time or nil,
+  }
+  -- People, plugins and handoffs all speak in the user's role.
+  if role == "user" then
+    local source = table_or_empty(body.source)
+    if records.producer(source) == records.HANDOFF_KIND or earlier_handoff.is_one(said) then
+      message.role, message.lineage = "handoff", source
+      message.language = earlier_handoff.language(said)
+    elseif source.kind ~= "user" and not from_pi then
+      return nil
+    end
   end
-  return said
+  return message
 end
 
 ---In Code Mode no message names the tools that are called: a program does.
@@ -81,7 +95,7 @@ end
 function records.inner_calls(event)
   local call = table_or_empty(event.data)
   if INNER_CALLS[event.type] and type(call.name) == "string" then
-    return { content.call(call, tools) }
+    return { content.call(call) }
   end
   return nil
 end

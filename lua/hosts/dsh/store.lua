@@ -12,8 +12,6 @@ local text = require("base.text")
 
 local store = {}
 
-store.name_hint = "session.jsonl or session.v<N>.jsonl"
-
 ---@param name string such as session.jsonl or session.v3.jsonl.zstd
 ---@return number? generation nil if DSH gives no log that name
 function store.generation(name)

@@ -7,6 +7,7 @@ local jsonl = {}
 ---@class JsonlKeys
 ---@field type string[] of a string
 ---@field time? string[] of epoch milliseconds, for the heading of a record's block
+---@field time_is_text? boolean the time may also be a string, which is shown as it is
 
 ---@class JsonlOptions
 ---@field keys? JsonlKeys without them, no line has a type or a time

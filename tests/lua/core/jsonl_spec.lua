@@ -1,3 +1,5 @@
+local fs = require("base.fs")
+local handle = require("base.handle")
 local jsonl = require("core.jsonl")
 local tables = require("base.tables")
 
@@ -44,6 +46,23 @@ describe("the JSONL reader", function()
     )
     local untold <close> = assert(jsonl.open(path))
     assert.same({ '{"type":"sow","act":"reap"}', nil, 1, 0 }, { untold:next() })
+  end)
+
+  it("heads a block with a time that is a string only if it is told of such times", function()
+    append('{"at":"2026-03-02T09:15:00Z"}\n{"at":1000}\n{}\n')
+    local function headings(time_is_text)
+      local page = os.tmpname()
+      local output <close> = handle.open(page, "r+")
+      local keys = { type = {}, time = { "at" }, time_is_text = time_is_text }
+      local reader <close> = assert(jsonl.open(path, { keys = keys }))
+      reader:transcribe({ markdown = output.fd, events = 0 })
+      local written = assert(fs.read(page))
+      os.remove(page)
+      return { written:match("— ([^\n]+).-— ([^\n]+).-— ([^\n]+)") }
+    end
+    local number = "1970-01-01T00:00:01.000Z"
+    assert.same({ "2026-03-02T09:15:00Z", number, "unknown time" }, headings(true))
+    assert.same({ "unknown time", number, "unknown time" }, headings(false))
   end)
 
   it("sees each line once when it resumes after every byte of a growing file", function()

@@ -1,10 +1,26 @@
 local hosts = require("hosts")
+local json = require("base.json")
 local log = require("hosts.log")
+local tables = require("base.tables")
+local transcript = require("archive.transcript")
 
 local DSH_HEADER = '{"type":"session","version":0,"id":"s","createdAt":1798217620886,"cwd":"/srv"}'
 local PI_HEADER = '{"type":"session","version":3,"id":"p","timestamp":"2026-09-10T08:00:00.000Z"}'
 local DSH_PROMPT = '{"type":"user/message","data":{"content":"To DSH","source":{"kind":"user"}}}'
 local PI_PROMPT = '{"type":"message","message":{"role":"user","content":"To pi"}}'
+
+local DIARY = {
+  name = "diary",
+  read_header = function(line)
+    local first = json.decode(line)
+    return first.diary and { id = first.diary, started = first.begun }
+  end,
+  keys = { type = { "act" } },
+  record_types = { message = { "say" } },
+  message = function(record)
+    return { role = "user", text = record.words, calls = {} }
+  end,
+}
 
 describe("a stored log", function()
   local path
@@ -31,12 +47,21 @@ describe("a stored log", function()
     return said
   end
 
+  local function add_host(changes)
+    package.loaded["hosts.diary"] = tables.merge(DIARY, changes)
+    table.insert(hosts.all(), hosts.named("diary"))
+  end
+
   before_each(function()
     path = os.tmpname()
   end)
 
   after_each(function()
     os.remove(path)
+    if package.loaded["hosts.diary"] then
+      package.loaded["hosts.diary"] = nil
+      table.remove(hosts.all())
+    end
   end)
 
   it("starts when its own host says", function()
@@ -67,26 +92,25 @@ describe("a stored log", function()
     assert.same({ { line = 3 } }, entries())
   end)
 
-  it("is read by a further host's table alone, if only that recognises it", function()
-    table.insert(hosts.all(), {
-      name = "diary",
-      recognise = function(line)
-        return line:find('"diary"', 1, true) ~= nil
+  it("gets a block and a title from its first line, if its host writes no header", function()
+    add_host({
+      read_header = function(line, rest)
+        local id = json.decode(line).diary
+        return id and { id = id, started = json.decode(rest:next()).begun, is_record = true }
       end,
-      read_header = function(field)
-        return { id = field("diary"), started = field("begun") }
-      end,
-      keys = { type = { "act" } },
-      record_types = { message = { "say" } },
-      message = function(record)
-        return { role = "user", text = record.words, calls = {} }
-      end,
+      record_types = { prompt = { "say" } },
     })
-    finally(function()
-      table.remove(hosts.all())
-    end)
+    write('{"act":"say","diary":"d","words":"Sow"}', '{"begun":"1970-01-02"}')
+    local header = log.header({ path = path })
+    local progress = transcript.write({ path = path }, header, {})
+    assert.equal(86400000, header.started)
+    assert.same({ 2, "Sow" }, { progress.events, progress.clues.first_message })
+  end)
+
+  it("is read by a further host's table alone, if only that recognises it", function()
+    add_host({})
     write('{"diary":"d","begun":"1970-01-02"}', '{"act":"say","words":"Sow"}', DSH_PROMPT)
-    assert.same({ hosts = { "diary" }, id = "d", started = 86400000 }, log.header({ path = path }))
+    assert.same({ host = "diary", id = "d", started = 86400000 }, log.header({ path = path }))
     assert.same({ [2] = "Sow" }, said_by_line())
     write(DSH_HEADER, '{"act":"say","type":"say","words":"Sow"}', DSH_PROMPT)
     assert.same({ [3] = "To DSH" }, said_by_line())

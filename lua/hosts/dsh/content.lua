@@ -1,6 +1,6 @@
--- A message's content in the shape that DSH and pi share: a string, or a list of blocks.
+-- A message's content as DSH and pi log it: a string, or a list of blocks.
 local json = require("base.json")
-local message = require("hosts.message")
+local table_or_empty = require("hosts.message").table_or_empty
 local tables = require("base.tables")
 
 local content = {}
@@ -8,7 +8,19 @@ local content = {}
 local CALL_BLOCKS = tables.set({ "tool-call", "toolCall" })
 local PATCH_HEADINGS = tables.set({ "Add File", "Update File", "Delete File", "Move to" })
 
-local table_or_empty = message.table_or_empty
+---The rest are "other", read_image too: a handoff lists no images as read.
+---@type table<string, ToolKind>
+local TOOLS = {
+  read = "read",
+  write = "write",
+  edit = "write",
+  str_replace_editor = "write",
+  apply_patch = "write",
+  bash = "shell",
+  pwsh = "shell",
+  todo_write = "todo",
+  ask_user_question = "question",
+}
 
 ---@param arguments table a file tool's
 ---@return string[]
@@ -28,15 +40,14 @@ local function paths_in(arguments)
 end
 
 ---@param logged { name: string, arguments: any } the arguments are JSON text, or already decoded
----@param tools table<string, ToolKind> the host's, by name
 ---@return ToolCall
-function content.call(logged, tools)
+function content.call(logged)
   local arguments = logged.arguments
   if type(arguments) == "string" then
     arguments = json.decode(arguments)
   end
   arguments = table_or_empty(arguments)
-  local kind = tools[logged.name] or "other"
+  local kind = TOOLS[logged.name] or "other"
   if kind == "write" and arguments.command == "view" then
     kind = "read"
   end
@@ -49,28 +60,24 @@ function content.call(logged, tools)
   return call
 end
 
+---Adds what the content holds to `texts` and `calls`.
 ---@param logged any
----@param tools table<string, ToolKind>
----@return string[] texts
----@return ToolCall[] calls
-function content.read(logged, tools)
+---@param texts string[]
+---@param calls ToolCall[]
+function content.gather(logged, texts, calls)
   if type(logged) == "string" then
-    return { logged }, {}
+    return table.insert(texts, logged)
   end
-  local texts, calls = {}, {}
   for _, item in ipairs(table_or_empty(logged)) do
     local block = table_or_empty(item)
     if block.type == "text" and type(block.text) == "string" then
       table.insert(texts, block.text)
     elseif block.type == "tool-result" then
-      local inner_texts, inner_calls = content.read(block.content, tools)
-      tables.extend(texts, inner_texts)
-      tables.extend(calls, inner_calls)
+      content.gather(block.content, texts, calls)
     elseif CALL_BLOCKS[block.type] and type(block.name) == "string" then
-      table.insert(calls, content.call(block, tools))
+      table.insert(calls, content.call(block))
     end
   end
-  return texts, calls
 end
 
 return content
