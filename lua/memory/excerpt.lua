@@ -47,23 +47,20 @@ local function split(project, message, max_tokens, by_request)
   return render.block(project, part, by_request) .. "\n" .. tuning.marks(project).cut, rest
 end
 
----@class TakenExcerpt
----@field excerpt Excerpt
----@field conversation string redacted
----@field rejected? string why an earlier reply to it was held
-
 ---The oldest messages of the first session. There is always at least the start of one.
 ---@param project Project
 ---@param waiting Backlog[] not empty
 ---@param context_at number the time of the conversation that CONTEXT.md was written from
 ---@param by_request boolean
 ---@param max_tokens? integer
----@return TakenExcerpt
+---@return Excerpt
+---@return string conversation redacted
+---@return string? rejected why an earlier reply to it was held
 function excerpts.take(project, waiting, context_at, by_request, max_tokens)
-  local entry = waiting[1]
-  local excerpt = { session = entry.session, seqs = {}, opening = entry.opening }
+  local first = waiting[1]
+  local excerpt = { session = first.session, seqs = {}, opening = first.opening }
   local blocks, chars, tokens, rejected = {}, -#render.SEPARATOR, 0, nil
-  for _, message in ipairs(entry.messages) do
+  for _, message in ipairs(first.messages) do
     local block = assert(render.block(project, message, by_request))
     chars = chars + #render.SEPARATOR + text.length(block)
     tokens = tokens + text.tokens(block .. render.SEPARATOR)
@@ -77,14 +74,13 @@ function excerpts.take(project, waiting, context_at, by_request, max_tokens)
     table.insert(excerpt.seqs, message.seq)
     excerpt.newest, rejected = message.time, message.rejected or rejected
   end
-  excerpt.is_latest = #blocks == #entry.messages
+  excerpt.is_latest = #blocks == #first.messages
     and not excerpt.rest
     and excerpt.newest >= context_at
   for _, other in ipairs(waiting) do
     excerpt.is_latest = excerpt.is_latest and backlog.newest(other) <= excerpt.newest
   end
-  local conversation = table.concat(blocks, render.SEPARATOR)
-  return { excerpt = excerpt, conversation = conversation, rejected = rejected }
+  return excerpt, table.concat(blocks, render.SEPARATOR), rejected
 end
 
 return excerpts

@@ -30,10 +30,7 @@ local unfinished = require("memory.unfinished")
 ---@field problem? string why it is unreadable, or just cannot be written
 ---@field remedy? string
 
-local memory = {
-  path = rendering.path,
-  read_context = context.read,
-}
+local memory = { path = rendering.path }
 
 ---When MEMORY.md or CONTEXT.md was last written. A time that lies ahead says nothing.
 ---@param project Project
@@ -69,7 +66,10 @@ end
 ---@param source string a rendering
 local function take_file(found, source)
   local decoded = raw_reply.decode(source)
-  found.state, found.text = decoded and "raw" or found.state, decoded or source
+  found.text = decoded or source
+  if decoded then
+    found.state = "raw"
+  end
 end
 
 ---@param project Project

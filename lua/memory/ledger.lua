@@ -5,7 +5,6 @@ local clock = require("base.clock")
 local failure = require("base.failure")
 local state = require("place.state")
 local tables = require("base.tables")
-local tuning = require("policy.tuning")
 
 ---@alias PassOutcome "updated"|"clipped"|"held"|"unchanged"|"deduplicated"|"failed"|"skipped"
 
@@ -90,31 +89,37 @@ end
 ---@param project Project
 ---@param round integer as the caller saw it when it decided on a pass
 ---@param failures integer
+---@param deadline_ms integer of a call
 ---@return boolean claimed false if another process got there first
-function ledger.begin_pass(project, round, failures)
+function ledger.begin_pass(project, round, failures, deadline_ms)
   return ledger.update(project, function(book)
     if book.round ~= round or ledger.is_running_elsewhere(book) then
       return false
     end
     book.round, book.began_at, book.failures = round + 1, clock.now(), failures + 1
-    ledger.extend_claim(project, book)
+    ledger.extend_claim(book, deadline_ms)
     return true
   end)
 end
 
----@param project Project
 ---@param book Ledger
-function ledger.extend_claim(project, book)
-  book.running = claims.new(2 * tuning.memory(project).deadline_ms + CLAIM_MARGIN_MS)
+---@param deadline_ms integer of the next call
+function ledger.extend_claim(book, deadline_ms)
+  book.running = claims.new(2 * deadline_ms + CLAIM_MARGIN_MS)
 end
 
 ---@param project Project
 ---@param record PassRecord
 function ledger.end_pass(project, record)
   ledger.update(project, function(book)
-    book.running = ledger.is_running_elsewhere(book) and book.running or nil
-    book.failures = record.outcome == "failed" and book.failures or 0
-    book.passes = table.move(book.passes, 1, PASSES_KEPT - 1, 2, { record })
+    if not ledger.is_running_elsewhere(book) then
+      book.running = nil
+    end
+    if record.outcome ~= "failed" then
+      book.failures = 0
+    end
+    table.insert(book.passes, 1, record)
+    book.passes = tables.first(book.passes, PASSES_KEPT)
   end)
 end
 

@@ -14,22 +14,26 @@ local tuning = require("policy.tuning")
 
 ---@alias PassTrigger "idle"|"open"|"end"|"request"
 
----What the calls of a pass add up to.
----@class PassTally
----@field calls integer
+---A pass under way, and what its calls add up to.
+---@class RunningPass
+---@field project Project
+---@field session Session whose host makes the calls
+---@field scope PassScope
 ---@field done Operations
 ---@field skipped integer
----@field context boolean
+---@field context? boolean CONTEXT.md was rewritten
 ---@field context_kept? boolean as in `PassQuestion`
 ---@field held? string why a reply was held
 ---@field warning? string
----@field sessions table<string, true>
+---@field sessions table<string, true> whose conversation it has been shown
 
 local pass = {}
 
 local MAX_DETAIL_CHARS = 600
 local NO_MODEL =
   "no model is known for this session; send a message first, or set provider and model"
+local OVER_CAP = "memory is %d characters over maxMemoryChars, and agents do not get those"
+local SKIPPED = " skipped (a duplicate, an unknown id, or an entry changed meanwhile)"
 local CONTEXT_KEPT = "the working context was not rewritten, since it is too long for the model's "
   .. "window; shorten or delete CONTEXT.md"
 
@@ -55,125 +59,148 @@ function pass.settled(root)
   end
 end
 
+---Asks the model one question, and adds up what came of its reply.
 ---@async
----@param project Project
----@param session Session
+---@param running RunningPass
 ---@param route Route?
 ---@param asked PassQuestion
----@param by_request boolean
----@return PassVerdict
-local function call(project, session, route, asked, by_request)
+local function call(running, route, asked)
+  local project, scope = running.project, running.scope
   local said = model.complete(project, {
-    session = session,
+    session = running.session,
     purpose = "memory",
     route = failure.check(route, NO_MODEL),
     system = asked.system,
     prompt = asked.prompt,
     need = asked.need,
     retry_if_cut = true,
-    deadline_ms = tuning.memory(project).deadline_ms,
+    deadline_ms = scope.deadline_ms,
   })
-  return job.run("memory.verdict", "reach", project, asked.excerpt, asked.ids, said, by_request)
-end
-
----@param tally PassTally
----@param reached PassVerdict
-local function add_up(tally, reached)
-  local written = reached.written
-  tally.held, tally.context = reached.held or tally.held, reached.context or tally.context
-  if written then
-    tally.skipped, tally.warning = tally.skipped + written.skipped, written.warning
-    for kind, done in pairs(tally.done) do
-      tables.extend(done, written.done[kind])
-    end
+  local reached = job.run("memory.verdict", "reach", project, scope, asked.excerpt, asked.ids, said)
+  running.context_kept = asked.context_kept
+  if reached.held then
+    running.held, scope.passed_over[asked.excerpt.session] = reached.held, true
+    return
+  end
+  running.context = running.context or reached.context
+  running.skipped = running.skipped + reached.written.skipped
+  running.warning = reached.written.warning
+  for kind, done in pairs(running.done) do
+    tables.extend(done, reached.written.done[kind])
   end
 end
 
 ---@async
----@param project Project
----@param session Session
----@param scope PassScope
----@param tally PassTally
-local function work_through(project, session, scope, tally)
+---@param running RunningPass
+local function work_through(running)
+  local project, session, scope = running.project, running.session, running.scope
   session:prepare_files()
   local route = model.route(project, session)
   route = route and model.with_limits(session, route)
-  local max_calls = tuning.memory(project).calls
-  while tally.calls < max_calls and (scope.by_request or not spend.exhausted(project)) do
-    local may_tidy = scope.by_request and tally.calls == 0
+  for number = 1, tuning.memory(project).calls do
+    if not scope.by_request and spend.exhausted(project) then
+      break
+    end
+    local may_tidy = scope.by_request and number == 1
     local asked = job.run("memory.question", "next", project, scope, route, may_tidy)
     if not asked then
       break
     end
-    local source = asked.excerpt.session
-    tally.calls, tally.sessions[source] = tally.calls + 1, true
-    local ok, reached = failure.try(call, project, session, route, asked, scope.by_request)
+    running.sessions[asked.excerpt.session] = true
+    local ok, problem = failure.try(call, running, route, asked)
     if not ok then
-      failure.try(job.run, "memory.backlog", "count_failure", project, source)
-      error(reached, 0)
+      failure.try(job.run, "memory.backlog", "count_failure", project, asked.excerpt.session)
+      error(problem, 0)
     end
-    scope.passed_over[source] = reached.held and true or nil
-    tally.context_kept = asked.context_kept
-    add_up(tally, reached)
   end
-  if tally.calls == 0 then
+  if not next(running.sessions) then
     job.run("memory.writer", "adopt", project)
   end
 end
 
----@param tally PassTally
----@return string[] notes on what was stored
-local function stored(tally)
+---@param running RunningPass
+---@return string[] notes
+local function what_was_stored(running)
   local notes = {}
-  notes[1] = operations.count(tally.done) > 0 and operations.summary(tally.done) or nil
-  notes[#notes + 1] = tally.context and "working context rewritten" or nil
+  if operations.count(running.done) > 0 then
+    table.insert(notes, operations.summary(running.done))
+  end
+  if running.context then
+    table.insert(notes, "working context rewritten")
+  end
   return notes
 end
 
 ---@async
----@param project Project
----@param session Session
----@param scope PassScope
----@param tally PassTally
----@return PassOutcome
+---@param running RunningPass
 ---@return string[] notes
-local function carry_out(project, session, scope, tally)
-  work_through(project, session, scope, tally)
-  local notes, undone = stored(tally), {}
-  local outcome = notes[1] and "updated" or "unchanged"
-  local left, over = job.run("memory.question", "remainder", project, scope)
-  undone[1] = left > 0 and text.count(left, "message") .. " still pending" or nil
-  undone[#undone + 1] = over > 0
-      and ("memory is %d characters over maxMemoryChars, and agents do not get those"):format(over)
-    or nil
-  if tally.context_kept then
-    table.insert(undone, CONTEXT_KEPT)
+local function what_is_undone(running)
+  local notes = {}
+  local left, over = job.run("memory.question", "remainder", running.project, running.scope)
+  if left > 0 then
+    table.insert(notes, text.count(left, "message") .. " still pending")
   end
-  if undone[1] then
-    outcome = "clipped"
-    errors.record(project, "memory", "clipped: " .. table.concat(undone, "; "))
+  if over > 0 then
+    table.insert(notes, OVER_CAP:format(over))
   end
-  notes[#notes + 1] = tally.skipped > 0
-      and text.count(tally.skipped, "operation") .. " skipped (a duplicate, an unknown id, or an entry changed meanwhile)"
-    or nil
-  notes[#notes + 1] = tally.warning
-  return tally.held and "held" or outcome,
-    tables.extend(tables.extend({ tally.held }, undone), notes)
+  if running.context_kept then
+    table.insert(notes, CONTEXT_KEPT)
+  end
+  return notes
 end
 
----The caller has its turn, and has begun the pass in the ledger. A failure is an outcome.
+---@async
+---@param running RunningPass
+---@return PassOutcome
+---@return string[] notes
+local function carry_out(running)
+  work_through(running)
+  local stored, notes = what_was_stored(running), what_is_undone(running)
+  local outcome = stored[1] and "updated" or "unchanged"
+  if notes[1] then
+    outcome = "clipped"
+    errors.record(running.project, "memory", "clipped: " .. table.concat(notes, "; "))
+  end
+  if running.held then
+    outcome = "held"
+    table.insert(notes, 1, running.held)
+  end
+  tables.extend(notes, stored)
+  if running.skipped > 0 then
+    table.insert(notes, text.count(running.skipped, "operation") .. SKIPPED)
+  end
+  return outcome, tables.extend(notes, { running.warning })
+end
+
+---The caller has its turn. A failure is an outcome.
 ---@async
 ---@param project Project
 ---@param session Session
 ---@param trigger PassTrigger
----@return PassRecord
-function pass.run(project, session, trigger)
-  local scope = { session = session.id, by_request = trigger == "request", passed_over = {} }
-  local tally = { calls = 0, done = operations.of(), skipped = 0, context = false, sessions = {} }
-  local ok, outcome, notes = failure.try(carry_out, project, session, scope, tally)
+---@param summary BacklogSummary from which the pass was found due
+---@return PassRecord? record nil if another process got there first
+function pass.run(project, session, trigger, summary)
+  local round, deadline_ms = summary.ledger.round, tuning.memory(project).deadline_ms
+  if not job.run("memory.ledger", "begin_pass", project, round, summary.failures, deadline_ms) then
+    return nil
+  end
+  local running = {
+    project = project,
+    session = session,
+    scope = {
+      session = session.id,
+      by_request = trigger == "request",
+      deadline_ms = deadline_ms,
+      passed_over = {},
+    },
+    done = operations.of(),
+    skipped = 0,
+    sessions = {},
+  }
+  local ok, outcome, notes = failure.try(carry_out, running)
   if not ok then
     errors.record(project, "memory", outcome)
-    outcome, notes = "failed", tables.extend({ outcome.message }, stored(tally))
+    outcome, notes = "failed", tables.extend({ outcome.message }, what_was_stored(running))
   end
   local detail = text.collapse(redact.text(project, table.concat(notes, "; ")))
   local record = {
@@ -181,7 +208,7 @@ function pass.run(project, session, trigger)
     trigger = trigger,
     outcome = outcome,
     detail = text.ellipsize(detail, MAX_DETAIL_CHARS),
-    sessions = tables.sorted_keys(tally.sessions),
+    sessions = tables.sorted_keys(running.sessions),
   }
   job.run("memory.ledger", "end_pass", project, record)
   return record

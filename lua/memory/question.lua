@@ -3,6 +3,7 @@
 local backlog = require("memory.backlog")
 local citations = require("memory.citations")
 local clock = require("base.clock")
+local context_file = require("memory.context")
 local document = require("memory.document")
 local excerpts = require("memory.excerpt")
 local framing = require("model.framing")
@@ -28,6 +29,7 @@ local window = require("model.window")
 ---@class PassScope
 ---@field session string the one that set the pass off
 ---@field by_request boolean a person asked, so what held replies cover is tried again too
+---@field deadline_ms integer of each call. Its claim goes by this too, whatever a script says later
 ---@field passed_over table<string, true> sessions whose reply this pass has held
 
 ---All that a call could be shown. The texts are redacted, and their tags escaped.
@@ -37,7 +39,7 @@ local window = require("model.window")
 ---@field entry_count integer of the whole memory
 ---@field memory_chars integer
 ---@field context string
----@field take fun(max_tokens: integer?): TakenExcerpt
+---@field take fun(max_tokens: integer?): Excerpt, string, string? as `excerpts.take`
 ---@field room? Room
 
 local question = {}
@@ -95,44 +97,32 @@ end
 ---The context comes first, since only one that was shown whole may be replaced. The conversation
 ---and the memory share the rest.
 ---@param material PassMaterial
----@param spare integer
----@return string context
----@return TakenExcerpt
----@return PromptEntry[]
-local function cut_to(material, spare)
-  local context, limits = material.context, tuning.memory(material.project)
-  if text.tokens(context) > math.min(spare * limits.whole_context_share, material.room.reply) then
-    context =
-      render.lines_within(material.project, context, math.floor(spare * limits.cut_context_share))
-  end
-  spare = spare - text.tokens(context)
-  local wants = { spare, selection.tokens(material.entries) }
-  local taken = material.take(window.share(spare, wants)[1])
-  spare = spare - text.tokens(taken.conversation)
-  return context, taken, selection.within(material.entries, taken.conversation, spare)
-end
-
----@param material PassMaterial
 ---@param spare integer? tokens; nil for all of the material
 ---@return MemoryPromptFacts
 ---@return Excerpt
 local function facts_within(material, spare)
-  local context, entries = material.context, material.entries
-  local taken
+  local project, context, entries = material.project, material.context, material.entries
+  local for_conversation
   if spare then
-    context, taken, entries = cut_to(material, spare)
-  else
-    taken = material.take()
+    local limits = tuning.memory(project)
+    if text.tokens(context) > math.min(spare * limits.whole_context_share, material.room.reply) then
+      context = render.lines_within(project, context, math.floor(spare * limits.cut_context_share))
+    end
+    spare = spare - text.tokens(context)
+    for_conversation = window.share(spare, { spare, selection.tokens(entries) })[1]
   end
-  local excerpt = tables.merge(taken.excerpt)
+  local excerpt, conversation, rejected = material.take(for_conversation)
+  if spare then
+    entries = selection.within(entries, conversation, spare - text.tokens(conversation))
+  end
   local facts = {
     entries = entries,
     unshown = material.entry_count - #entries,
     memory_chars = material.memory_chars,
     context = context,
-    conversation = framing.escape_tags(taken.conversation, TAGS),
+    conversation = framing.escape_tags(conversation, TAGS),
     date = excerpt.seqs[1] and clock.date(excerpt.newest),
-    rejected = taken.rejected,
+    rejected = rejected,
     room = material.room and material.room.prompt,
   }
   if excerpt.is_latest and context ~= material.context then
@@ -166,15 +156,14 @@ local function gather(project, scope, book, pending, may_tidy)
     return framing.escape_tags(redact.or_fail(project, source, scope.by_request), TAGS)
   end
   ---@param max_tokens integer?
-  ---@return TakenExcerpt
+  ---@return Excerpt, string, string?
   local function take(max_tokens)
     if not pending[1] then
-      local nothing = { session = scope.session, seqs = {}, newest = 0, is_latest = false }
-      return { excerpt = nothing, conversation = "" }
+      return { session = scope.session, seqs = {}, newest = 0, is_latest = false }, ""
     end
-    local taken = excerpts.take(project, pending, book.context_at, scope.by_request, max_tokens)
-    taken.rejected = taken.rejected and as_data(taken.rejected)
-    return taken
+    local excerpt, conversation, rejected =
+      excerpts.take(project, pending, book.context_at, scope.by_request, max_tokens)
+    return excerpt, conversation, rejected and as_data(rejected)
   end
   local safe = as_data(found.text)
   local redacted = safe == found.text and remembered or document.entries(safe)
@@ -183,7 +172,7 @@ local function gather(project, scope, book, pending, may_tidy)
     entries = show_entries(remembered, redacted, stale, tuning.memory(project).memory_chars),
     entry_count = #redacted,
     memory_chars = chars,
-    context = as_data(memory.read_context(project).text),
+    context = as_data(context_file.read(project).text),
     take = take,
   }
 end
@@ -228,8 +217,8 @@ end
 ---@return integer chars by which the memory is over its cap
 function question.remainder(project, scope)
   local messages = 0
-  for _, entry in ipairs(waiting(project, scope, ledger.read(project))) do
-    messages = messages + #entry.messages
+  for _, stored in ipairs(waiting(project, scope, ledger.read(project))) do
+    messages = messages + #stored.messages
   end
   local over = text.length(memory.read(project).text) - project.settings.maxMemoryChars
   return messages, math.max(0, over)

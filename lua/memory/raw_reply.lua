@@ -2,7 +2,7 @@
 -- The tests here are strict, so that a memory which merely quotes such a reply is left alone.
 local document = require("memory.document")
 local json = require("base.json")
-local scan = require("model.json_scan")
+local json_reply = require("model.json_reply")
 local text = require("base.text")
 
 local raw_reply = {}
@@ -31,7 +31,7 @@ local function markdown_of(object)
   if not opening then
     return nil
   end
-  local closing = scan.string_end(object, opening)
+  local closing = json_reply.string_end(object, opening)
   local literal = object:sub(opening, closing and closing - 1 or -1):gsub("\n", "\\n")
   for dropped = 0, closing and 0 or LONGEST_ESCAPE do
     local value = json.decode(literal:sub(1, -1 - dropped) .. '"')
@@ -51,7 +51,7 @@ function raw_reply.decode(rendering)
   if not start or (first_key ~= "memory_markdown" and first_key ~= "context") then
     return nil
   end
-  local stop = scan.object_end(body, start) or #body
+  local stop = json_reply.object_end(body, start) or #body
   local lead, trail = text.trim(body:sub(1, start - 1)), text.trim(body:sub(stop + 1))
   if not (may_precede(lead) and (trail == "" or trail == "```" or trail == "]")) then
     return nil

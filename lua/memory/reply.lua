@@ -1,7 +1,7 @@
--- Reads a model's reply into operations and a working state, all of it redacted.
-local failure = require("base.failure")
-local framing = require("model.framing")
+-- Reads a model's reply into operations and a working state.
 local json = require("base.json")
+local json_reply = require("model.json_reply")
+local redact = require("redact")
 local tables = require("base.tables")
 local text = require("base.text")
 
@@ -21,11 +21,6 @@ local FIELDS = {
 -- A rewritten document beside a sound context would otherwise pass for "nothing to remember".
 local REWRITES = { "memory", "memory_markdown" }
 
----@param format string
-local function wrong_shape(format, ...)
-  failure.raise("the model's reply has the wrong shape: %s", format:format(...))
-end
-
 ---An id may come in the brackets it was shown in, or as a number if it is all digits.
 ---@param value any
 ---@return any
@@ -38,23 +33,22 @@ end
 
 ---@param kind string
 ---@param items any
----@param clean fun(said: string): string
 ---@return table[]
-local function read_operations(kind, items, clean)
+local function read_operations(kind, items)
   if not json.is_list(items) then
-    wrong_shape('"%s" is not a list', kind)
+    json_reply.wrong_shape('"%s" is not a list', kind)
   end
   return tables.map(items, function(item)
     if type(item) ~= "table" then
-      wrong_shape('an item of "%s" is not an object', kind)
+      json_reply.wrong_shape('an item of "%s" is not an object', kind)
     end
     local operation = {}
     for _, field in ipairs(tables.sorted_keys(FIELDS[kind])) do
       local value = field == "id" and plain_id(item.id) or item[field]
       if type(value) == "string" and not text.is_blank(value) then
-        operation[field] = clean(value)
+        operation[field] = value
       elseif FIELDS[kind][field] == "required" then
-        wrong_shape('an item of "%s" has no "%s"', kind, field)
+        json_reply.wrong_shape('an item of "%s" has no "%s"', kind, field)
       end
     end
     return operation
@@ -62,52 +56,67 @@ local function read_operations(kind, items, clean)
 end
 
 ---@param given any
----@param clean fun(said: string): string
 ---@return WorkingState? state
 ---@return string? problem
-local function read_context(given, clean)
+local function read_context(given)
   if type(given) ~= "table" or type(given.summary) ~= "string" then
     return nil, "it has no summary"
   end
-  local title = type(given.title) == "string" and given.title or ""
-  local lists = {}
+  local state =
+    { title = type(given.title) == "string" and given.title or "", summary = given.summary }
   for _, key in ipairs({ "key_points", "open_tasks" }) do
     local items = given[key] or {}
-    lists[key] = json.is_list(items)
-      and tables.map(items, function(item)
-        return type(item) == "string" and clean(item) or nil
-      end)
-    if not lists[key] or #lists[key] < #items then
+    state[key] = json.is_list(items) and json_reply.strings_in(items)
+    if not state[key] or #state[key] < #items then
       return nil, ('its "%s" is not a list of strings'):format(key)
     end
   end
-  return tables.merge(lists, { title = clean(title), summary = clean(given.summary) })
+  return state
 end
 
 ---Throws a failure that names the cause if the reply cannot be used.
 ---@param said string
----@param redacted fun(said: string): string
----@return Reply
-function reply.read(said, redacted)
-  local object = framing.object_in(said, KEYS)
+---@return Reply reply not redacted yet
+function reply.read(said)
+  local object = json_reply.object_in(said, KEYS)
   for _, key in ipairs(REWRITES) do
     if object[key] then
-      wrong_shape('it rewrites "%s" in place of giving operations', key)
+      json_reply.wrong_shape('it rewrites "%s" in place of giving operations', key)
     end
-  end
-  ---@param value string
-  ---@return string
-  local function clean(value)
-    return redacted(text.valid(value))
   end
   local read = { operations = {} }
   for _, kind in ipairs(tables.sorted_keys(FIELDS)) do
-    read.operations[kind] = read_operations(kind, object[kind] or {}, clean)
+    read.operations[kind] = read_operations(kind, object[kind] or {})
   end
   if object.context ~= nil then
-    read.context, read.bad_context = read_context(object.context, clean)
+    read.context, read.bad_context = read_context(object.context)
   end
   return read
+end
+
+---Redacts all of its texts in place.
+---@param project Project
+---@param read Reply
+---@param by_request boolean the built-in redaction alone will do
+function reply.redact(project, read, by_request)
+  ---@param said string?
+  ---@return string?
+  local function redacted(said)
+    return said and redact.or_fail(project, text.valid(said), by_request)
+  end
+  for kind in pairs(FIELDS) do
+    for _, operation in ipairs(read.operations[kind]) do
+      for _, field in ipairs({ "text", "section", "reason" }) do
+        operation[field] = redacted(operation[field])
+      end
+    end
+  end
+  local state = read.context
+  if state then
+    state.title, state.summary = redacted(state.title), redacted(state.summary)
+    state.key_points = tables.map(state.key_points, redacted)
+    state.open_tasks = tables.map(state.open_tasks, redacted)
+  end
 end
 
 return reply

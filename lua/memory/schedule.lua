@@ -87,10 +87,9 @@ local function run_if_due(session, trigger)
     local result = hold_back(project, session, trigger, summary)
     if result then
       return result
-    elseif
-      job.run("memory.ledger", "begin_pass", project, summary.ledger.round, summary.failures)
-    then
-      local record = pass.run(project, session, trigger)
+    end
+    local record = pass.run(project, session, trigger, summary)
+    if record then
       local is_unfinished = record.outcome == "failed" or record.outcome == "clipped"
       local wait_ms = is_unfinished and project.settings.consolidateIntervalMs or nil
       return { outcome = record.outcome, detail = record.detail, wait_ms = wait_ms }

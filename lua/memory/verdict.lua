@@ -18,7 +18,10 @@ local text = require("base.text")
 local tuning = require("policy.tuning")
 local writer = require("memory.writer")
 
----@class HeldReply: Excerpt, Reply
+---A reply, with the conversation that it answers.
+---@class PassReply: Excerpt, Reply
+
+---@class HeldReply: PassReply
 ---@field number integer
 ---@field at integer
 ---@field reason string
@@ -36,13 +39,14 @@ local function new_text(read)
   local parts = {}
   for _, kind in ipairs({ "add", "revise" }) do
     for _, operation in ipairs(read.operations[kind]) do
-      parts[#parts + 1] = operation.section
-      parts[#parts + 1] = operation.text
+      tables.extend(parts, { operation.section })
+      table.insert(parts, operation.text)
     end
   end
   if read.context then
     tables.extend(parts, { read.context.title, read.context.summary })
-    tables.extend(tables.extend(parts, read.context.key_points), read.context.open_tasks)
+    tables.extend(parts, read.context.key_points)
+    tables.extend(parts, read.context.open_tasks)
   end
   return table.concat(parts, "\n\n")
 end
@@ -61,39 +65,54 @@ local function objection(project, read)
     retire = done.retire,
     injection = injection.find(project, new_text(read)),
   })
-  return answer.action == "hold" and text.collapse(redact.text(project, answer.reason)) or nil
+  if answer.action == "hold" then
+    return text.collapse(redact.text(project, answer.reason))
+  end
+  return nil
 end
 
 ---@param project Project
 ---@param book Ledger
----@param excerpt Excerpt
----@param state WorkingState?
+---@param reply PassReply
 ---@return boolean written
-local function write_context(project, book, excerpt, state)
-  if not excerpt.is_latest or excerpt.newest < book.context_at then
+local function write_context(project, book, reply)
+  if not reply.is_latest or reply.newest < book.context_at then
     return false
-  elseif state then
-    book.context_at = math.min(excerpt.newest, clock.now())
-    return context.write(project, state)
+  elseif reply.context then
+    book.context_at = math.min(reply.newest, clock.now())
+    return context.write(project, reply.context)
   elseif context.read(project).state == "none" then
-    local summary = redact.text(project, excerpt.opening or "")
+    local summary = redact.text(project, reply.opening or "")
     local title = tuning.labels(project).first_title
     context.write(project, { title = title, summary = summary, key_points = {}, open_tasks = {} })
   end
   return false
 end
 
+---The last step of applying a reply, once the memory has its operations.
+---@param project Project
+---@param book Ledger
+---@param reply PassReply
+---@param written Written
+---@return PassVerdict
+local function settle(project, book, reply, written)
+  local has_context = write_context(project, book, reply)
+  backlog.remove(project, reply)
+  return { written = written, context = has_context }
+end
+
 ---A reply to the same conversation, asked for again, takes the place of the earlier one.
 ---@param book Ledger
----@param reply HeldReply
-local function hold(book, reply)
+---@param reply PassReply
+---@param reason string
+local function hold(book, reply, reason)
   book.held = tables.map(book.held, function(earlier)
     local is_same = earlier.session == reply.session and earlier.seqs[1] == reply.seqs[1]
     return not is_same and earlier or nil
   end)
   book.last_held = book.last_held + 1
-  reply.number = book.last_held
-  table.insert(book.held, reply)
+  local held = { number = book.last_held, at = clock.now(), reason = reason }
+  table.insert(book.held, tables.merge(reply, held))
 end
 
 ---A model cannot judge an entry that it was not shown, though the conversation may give its id.
@@ -110,46 +129,42 @@ local function keep_to_shown(wanted, shown_ids)
   return before - operations.count(wanted)
 end
 
----Entries are merged by revising one and retiring the others. If someone changes that one first,
----the revision is skipped, and the others are all that is left of their facts.
----@param wanted Operations
-local function tie_retirements_to_revisions(wanted)
-  wanted.retire_needs = tables.map(wanted.revise, function(revision)
-    return revision.id
-  end)
-end
-
 ---@param project Project
+---@param scope PassScope
 ---@param excerpt Excerpt
 ---@param shown_ids string[] of the entries that the model saw
 ---@param said string the model's reply
----@param by_request boolean the built-in redaction alone will do
 ---@return PassVerdict
-function verdict.reach(project, excerpt, shown_ids, said, by_request)
-  local read = replies.read(said, function(value)
-    return redact.or_fail(project, value, by_request)
+function verdict.reach(project, scope, excerpt, shown_ids, said)
+  local reply = tables.merge(excerpt, replies.read(said)) --[[@as PassReply]]
+  if not reply.is_latest then
+    reply.context = nil
+  end
+  replies.redact(project, reply, scope.by_request)
+  local wanted = reply.operations
+  local dropped = keep_to_shown(wanted, shown_ids)
+  -- Entries are merged by revising one and retiring the others. If someone changes that one first,
+  -- the revision is skipped, and the others are all that is left of their facts.
+  wanted.retire_needs = tables.map(wanted.revise, function(revision)
+    return revision.id
   end)
-  read.context = excerpt.is_latest and read.context or nil
-  local dropped = keep_to_shown(read.operations, shown_ids)
-  tie_retirements_to_revisions(read.operations)
-  local reason = objection(project, read)
+
+  local reason = objection(project, reply)
   if reason then
     ledger.update(project, function(book)
-      ledger.extend_claim(project, book)
-      hold(book, tables.merge(excerpt, read, { at = clock.now(), reason = reason }))
+      ledger.extend_claim(book, scope.deadline_ms)
+      hold(book, reply, reason)
     end)
     return { held = reason }
   end
-  if read.bad_context and excerpt.is_latest then
-    errors.record(project, "memory", "the reply's context was left out: " .. read.bad_context)
+  if reply.bad_context and reply.is_latest then
+    errors.record(project, "memory", "the reply's context was left out: " .. reply.bad_context)
   end
-  local written = writer.apply(project, { by = "pass", session = excerpt.session }, read.operations)
+  local written = writer.apply(project, { by = "pass", session = reply.session }, wanted)
   written.skipped = written.skipped + dropped
   return ledger.update(project, function(book)
-    ledger.extend_claim(project, book)
-    local has_context = write_context(project, book, excerpt, read.context)
-    backlog.remove(project, excerpt)
-    return { written = written, context = has_context }
+    ledger.extend_claim(book, scope.deadline_ms)
+    return settle(project, book, reply, written)
   end)
 end
 
@@ -162,38 +177,12 @@ local function take(book, number)
   elseif not number and book.held[2] then
     failure.raise("%d replies are held; give the number that review shows.", #book.held)
   end
-  local place
   for index, reply in ipairs(book.held) do
-    place = reply.number == (number or reply.number) and index or place
+    if not number or reply.number == number then
+      return table.remove(book.held, index)
+    end
   end
-  if not place then
-    failure.raise("No held reply has the number %d; review shows those that wait.", number)
-  end
-  return table.remove(book.held, place)
-end
-
----The team's patterns may have been approved or changed while the reply was held.
----@param project Project
----@param reply HeldReply
-local function redact_again(project, reply)
-  ---@param said string
-  ---@return string
-  local function redacted(said)
-    return (redact.text(project, said))
-  end
-  for _, addition in ipairs(reply.operations.add) do
-    addition.text = redacted(addition.text)
-    addition.section = addition.section and redacted(addition.section)
-  end
-  for _, revision in ipairs(reply.operations.revise) do
-    revision.text = redacted(revision.text)
-  end
-  local state = reply.context
-  if state then
-    state.title, state.summary = redacted(state.title), redacted(state.summary)
-    state.key_points = tables.map(state.key_points, redacted)
-    state.open_tasks = tables.map(state.open_tasks, redacted)
-  end
+  return failure.raise("No held reply has the number %d; review shows those that wait.", number)
 end
 
 ---Its operations apply to the memory as it is now.
@@ -203,12 +192,10 @@ end
 function verdict.accept(project, number)
   return ledger.update(project, function(book)
     local reply = take(book, number)
-    redact_again(project, reply)
-    local written =
-      writer.apply(project, { by = "review", session = reply.session }, reply.operations)
-    local has_context = write_context(project, book, reply, reply.context)
-    backlog.remove(project, reply)
-    return { written = written, context = has_context }
+    -- The team's patterns may have been approved or changed while the reply was held.
+    replies.redact(project, reply, true)
+    local author = { by = "review", session = reply.session }
+    return settle(project, book, reply, writer.apply(project, author, reply.operations))
   end)
 end
 

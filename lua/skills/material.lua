@@ -1,5 +1,6 @@
 -- What the model is shown in a skills pass. It reads much, so a serving engine does it in a job.
 local archives = require("archive.store")
+local context_file = require("memory.context")
 local failure = require("base.failure")
 local format = require("skills.format")
 local framing = require("model.framing")
@@ -43,7 +44,7 @@ local function listing(skills, prepare, room)
     if room < 0 then
       break
     end
-    listed[#listed + 1] = entry
+    table.insert(listed, entry)
   end
   return listed
 end
@@ -52,7 +53,7 @@ end
 ---@param by_request boolean
 ---@return SkillsPromptFacts? facts nil if memory and context are both empty
 function material.gather(project, by_request)
-  local known, context = memory.read(project).text, memory.read_context(project).text
+  local known, context = memory.read(project).text, context_file.read(project).text
   if known == "" and context == "" then
     return nil
   end

@@ -1,7 +1,6 @@
 -- A skills pass: is one due, what does the model propose, and what becomes of that.
 local archives = require("archive.store")
 local async = require("base.async")
-local claim = require("skills.claim")
 local clock = require("base.clock")
 local errors = require("project.errors")
 local failure = require("base.failure")
@@ -13,8 +12,8 @@ local memory_pass = require("memory.pass")
 local model = require("model")
 local policy = require("policy")
 local progress = require("skills.progress")
+local proposals = require("skills.proposal")
 local redact = require("redact")
-local reply = require("skills.reply")
 local spend = require("model.spend")
 local tables = require("base.tables")
 local tuning = require("policy.tuning")
@@ -32,6 +31,12 @@ local pass = {}
 
 ---@type table<string, SkillAttempts> by root
 local attempts_in = {}
+
+---@param reason string
+---@return SkillOutcome
+local function skipped(reason)
+  return { outcome = "skipped", reason = reason }
+end
 
 ---Looks at every archive, so run it in a job.
 ---@param project Project
@@ -53,8 +58,11 @@ local function objection(project, marks, attempts, by_request)
   local settings = project.settings
   local elapsed = clock.now() - math.max(marks.lastAttemptAt, attempts.latest)
   if by_request then
-    local seconds = elapsed >= 0 and math.ceil((settings.forceDedupeMs - elapsed) / 1000) or 0
-    return seconds > 0 and ("a pass has only just run; try again in %d s"):format(seconds) or nil
+    if elapsed < 0 or elapsed >= settings.forceDedupeMs then
+      return nil
+    end
+    local seconds = math.ceil((settings.forceDedupeMs - elapsed) / 1000)
+    return ("a pass has only just run; try again in %d s"):format(seconds)
   elseif not settings.autoLearn then
     return "autoLearn is off"
   end
@@ -65,7 +73,10 @@ local function objection(project, marks, attempts, by_request)
     archives = job.run("skills.pass", "count_archives", project),
     failures = attempts.failures,
   })
-  return not answer.run and answer.reason or redact.blocked(project) or spend.exhausted(project)
+  if not answer.run then
+    return answer.reason
+  end
+  return redact.blocked(project) or spend.exhausted(project)
 end
 
 ---@async
@@ -119,20 +130,17 @@ local function attempt(project, session, attempts, by_request)
   local material_time = memory.changed_at(project)
   local facts = job.run("skills.material", "gather", project, by_request)
   if not facts then
-    return { outcome = "skipped", reason = "the project has no memory or context to learn from yet" }
+    return skipped("the project has no memory or context to learn from yet")
   end
   local route = model.route(project, session)
   if not route then
-    return {
-      outcome = "skipped",
-      reason = "no model is known; send a message, or set provider and model",
-    }
+    return skipped("no model is known; send a message, or set provider and model")
   end
   route = model.with_limits(session, route)
   local written = ask(project, session, route, facts)
   mark_as_seen(project, attempts, material_time)
 
-  local proposal, wanted = reply.parse(written)
+  local proposal, wanted = proposals.read(written)
   if #wanted > 0 then
     facts.sessions = job.run("skills.material", "read_back", project, wanted, by_request)
     local obstacle = #facts.sessions == 0 and "none of them is archived"
@@ -140,7 +148,7 @@ local function attempt(project, session, attempts, by_request)
     if obstacle then
       return { outcome = "nothing", reason = "the model asked to read sessions, but " .. obstacle }
     end
-    proposal = reply.parse(ask(project, session, route, facts))
+    proposal = proposals.read(ask(project, session, route, facts))
   end
   if not proposal then
     return { outcome = "nothing", reason = "the model found no workflow worth a skill" }
@@ -178,20 +186,23 @@ local function run_in_turn(session, attempts, by_request)
   local ok, result = failure.try(function()
     local marks = progress.marks(project)
     local reason = objection(project, marks, attempts, by_request)
-    if not (reason or job.run("skills.claim", "take", project, marks)) then
-      reason = "another process has started a pass"
+    if reason then
+      return skipped(reason)
     end
-    return reason and { outcome = "skipped", reason = reason }
-      or attempt(project, session, attempts, by_request)
+    local deadline_ms = tuning.skills(project).deadline_ms
+    if not job.run("skills.progress", "begin_pass", project, marks, deadline_ms) then
+      return skipped("another process has started a pass")
+    end
+    return attempt(project, session, attempts, by_request)
   end)
-  claim.release(project)
+  progress.end_pass(project)
   if not ok then
     result = { outcome = "failed", reason = result.message }
     attempts.failures = attempts.answered and 0 or attempts.failures + 1
   end
   if result.outcome ~= "skipped" then
     attempts.latest = clock.now()
-    result = tables.merge(result, { reason = (redact.text(project, result.reason)) })
+    result.reason = redact.text(project, result.reason)
     progress.record(project, result)
   end
   if result.outcome == "failed" or result.outcome == "refused" then
@@ -207,7 +218,7 @@ end
 ---@return SkillOutcome
 function pass.run(session, by_request)
   if session.subagent then
-    return { outcome = "skipped", reason = "a subagent's session learns no skills" }
+    return skipped("a subagent's session learns no skills")
   end
   local attempts = attempts_in[session.root]
     or { in_turn = async.queue(), seen = 0, latest = 0, failures = 0 }

@@ -1,4 +1,6 @@
--- What is remembered between skills passes.
+-- What every process must know of a project's skills passes: whether one is running, and what the
+-- earlier ones saw and proposed.
+local claims = require("place.claim")
 local clock = require("base.clock")
 local failure = require("base.failure")
 local filepath = require("base.filepath")
@@ -25,6 +27,7 @@ local uv = require("luv")
 local progress = {}
 
 local MAX_MARKS_BYTES = 65536
+local CLAIM_MARGIN_MS = 4 * 60 * 1000 -- by which a claim outlasts the two calls of a pass
 local OPTIONS = { private = true, unsynced = true }
 
 ---@param project Project
@@ -49,8 +52,9 @@ function progress.marks(project)
   stored = type(stored) == "table" and not stored[1] and stored or {}
   for _, key in ipairs({ "autolearnAt", "lastAttemptAt" }) do
     local time = stored[key]
-    local is_usable = type(time) == "number" and time >= 0 and not clock.is_future(time)
-    stored[key] = is_usable and time or 0
+    if type(time) ~= "number" or time < 0 or clock.is_future(time) then
+      stored[key] = 0
+    end
   end
   return stored
 end
@@ -63,6 +67,30 @@ function progress.save_marks(project, marks)
   local _ <close> = failure.check(store.lock(project, path))
   local line = json.encode(tables.merge(progress.marks(project), marks))
   failure.check(store.replace(project, path, line .. "\n"))
+end
+
+---Keeps a project to one pass across processes. It may wait for a lock, so run it in a job.
+---@param project Project
+---@param marks SkillMarks as they were when the pass was found due
+---@param deadline_ms integer of a call
+---@return boolean claimed false if another process is running a pass, or has run one since
+function progress.begin_pass(project, marks, deadline_ms)
+  local path = state_path(project, "running.json")
+  local _ <close> = failure.check(state.lock(path))
+  local is_running = claims.is_live(state.read(path))
+  if is_running or progress.marks(project).lastAttemptAt ~= marks.lastAttemptAt then
+    return false
+  end
+  return failure.check(state.write(path, claims.new(2 * deadline_ms + CLAIM_MARGIN_MS)))
+end
+
+---Does nothing unless this process has the claim.
+---@param project Project
+function progress.end_pass(project)
+  local path = state_path(project, "running.json")
+  if claims.is_ours(state.read(path)) then
+    fs.remove(path)
+  end
 end
 
 ---Each message is one byte of a file, so that processes can add to the count without a lock.

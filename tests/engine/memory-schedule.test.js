@@ -12,6 +12,7 @@ import {
   numbered,
   startMemory,
 } from '../support/memory.js'
+import { userScript } from '../support/policies.js'
 
 const FAILURE = { finish: 'error', failure: 'down' }
 
@@ -235,4 +236,29 @@ test('turns that end while the conversation is being stored wait for that', asyn
   await Promise.all([1, 2, 3].map(() => session.call('memory/collect')))
   const starts = host.engine.of('memory/conversation').map(({ from }) => from)
   assert.deepEqual(starts, [0, 1, 1])
+})
+
+test("a pass's claim outlasts each call, though the deadline is lowered meanwhile", async t => {
+  const { sandbox, host, session } = await start(t)
+  const setDeadline = ms =>
+    sandbox.write(
+      userScript(sandbox, 'limits/memory'),
+      `return function() return { conversation_chars = 1, deadline_ms = ${ms} } end`,
+    )
+  setDeadline(1_800_000)
+  session.say('One.')
+  session.say('Two.')
+  let claim
+  host.script(
+    () => {
+      setDeadline(1000)
+      return {}
+    },
+    () => {
+      claim = JSON.parse(sandbox.read(fs.globSync(`${sandbox.stateDir}/**/passes.json`)[0])).running
+      return {}
+    },
+  )
+  await session.update()
+  assert.ok(claim.expires - claim.since > 2 * host.calls()[1].deadlineMs, JSON.stringify(claim))
 })

@@ -1,8 +1,9 @@
 local failure = require("base.failure")
 local framing = require("model.framing")
+local json_reply = require("model.json_reply")
 
 local function object_in(reply)
-  local ok, result = failure.try(framing.object_in, reply, { "add", "skill" })
+  local ok, result = failure.try(json_reply.object_in, reply, { "add", "skill" })
   return ok and result or result.message
 end
 

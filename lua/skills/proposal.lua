@@ -1,8 +1,6 @@
--- The model's answer in a skills pass.
-local failure = require("base.failure")
-local framing = require("model.framing")
+-- Reads a model's reply in a skills pass: a skill that it proposes, or sessions that it asks for.
 local json = require("base.json")
-local tables = require("base.tables")
+local json_reply = require("model.json_reply")
 
 ---As the model wrote it: nothing in it is checked or redacted yet.
 ---@class Proposal: Skill
@@ -10,33 +8,31 @@ local tables = require("base.tables")
 ---@field reason string
 ---@field candidate boolean
 
-local reply = {}
+local proposals = {}
 
 ---@param value any
 ---@param name string
 ---@return string[]
 local function ids_in(value, name)
   if value ~= nil and not json.is_list(value) then
-    failure.raise("the model's reply has the wrong shape: %s is not a list", name)
+    json_reply.wrong_shape("%s is not a list", name)
   end
-  return tables.map(value or {}, function(id)
-    return type(id) == "string" and id or nil
-  end)
+  return json_reply.strings_in(value or {})
 end
 
 ---Throws a failure that names the cause if the reply cannot be used.
 ---@param written string
 ---@return Proposal? proposal
 ---@return string[] wanted the sessions that it asks to read
-function reply.parse(written)
-  local object = framing.object_in(written, { "skill", "need_sessions" })
+function proposals.read(written)
+  local object = json_reply.object_in(written, { "skill", "need_sessions" })
   local skill = object.skill
   if skill == nil then
     return nil, ids_in(object.need_sessions, "need_sessions")
   end
   for _, key in ipairs({ "name", "description", "body" }) do
     if type(skill) ~= "table" or type(skill[key]) ~= "string" then
-      failure.raise("the model's reply has the wrong shape: skill.%s is not a string", key)
+      json_reply.wrong_shape("skill.%s is not a string", key)
     end
   end
   return {
@@ -49,4 +45,4 @@ function reply.parse(written)
   }, {}
 end
 
-return reply
+return proposals
