@@ -11,7 +11,7 @@ local merge = require("memory.merge")
 local plain_text = require("place.plain_text")
 local provenance = require("memory.provenance")
 local raw_reply = require("memory.raw_reply")
-local rendering = require("memory.rendering")
+local memory_file = require("memory.file")
 local tables = require("base.tables")
 local text = require("base.text")
 local unfinished = require("memory.unfinished")
@@ -30,7 +30,7 @@ local unfinished = require("memory.unfinished")
 ---@field problem? string why it is unreadable, or just cannot be written
 ---@field remedy? string
 
-local memory = { path = rendering.path }
+local memory = { path = memory_file.path }
 
 ---When MEMORY.md or CONTEXT.md was last written. A time that lies ahead says nothing.
 ---@param project Project
@@ -77,7 +77,7 @@ end
 local function read_without_journal(project, found)
   found.origin, found.text, found.paths = "file", "", {}
   for _, path in ipairs(sources(project)) do
-    local content, message, code = plain_text.read(project, path, rendering.MAX_BYTES)
+    local content, message, code = plain_text.read(project, path, memory_file.MAX_BYTES)
     if not content then
       return give_up(found, path, message, plain_text.remedy(code))
     end
@@ -100,7 +100,7 @@ end
 ---@param was_locked boolean
 local function read_beside_journal(project, found, journal, was_locked)
   local last_shown = unfinished.last_shown(project, journal)
-  local content, message, code = rendering.read(project)
+  local content, message, code = memory_file.read(project)
   local file = document.normalise(content or "")
   if code == plain_text.NOT_UTF8 then
     return give_up(found, found.path, message, plain_text.remedy(code))

@@ -17,7 +17,7 @@ local text = require("base.text")
 ---@field op? "replace"|"append"
 ---@field by? string what made the change, such as "pass" or "edit"
 ---@field session? string
----@field operations? Operations
+---@field operations? Patch
 ---@field paths? CitedPaths
 ---@field number? integer of the change in the log; stored only in the record that a rotation leaves
 ---@field unrendered? boolean MEMORY.md was in conflict, and was left alone

@@ -1,8 +1,8 @@
 -- What becomes of the memory when MEMORY.md was changed from outside.
 local committed = require("place.repository.committed")
 local document = require("memory.document")
-local operations = require("memory.operations")
-local rendering = require("memory.rendering")
+local patch = require("memory.patch")
+local memory_file = require("memory.file")
 
 local merge = {}
 
@@ -16,7 +16,7 @@ local merge = {}
 ---@param entries Entry[]
 ---@return Entry[]
 local function never_committed(project, entries)
-  for _, version in ipairs(committed.versions(project, rendering.path(project))) do
+  for _, version in ipairs(committed.versions(project, memory_file.path(project))) do
     entries = document.without(entries, document.entries(document.normalise(version)))
   end
   return entries
@@ -31,12 +31,12 @@ end
 ---@return integer kept entries that the file lacks
 function merge.outside_change(project, change)
   local ours, retired = document.difference(change.shown, change.journal)
-  local at_head = committed.at_head(project, rendering.path(project))
+  local at_head = committed.at_head(project, memory_file.path(project))
   local is_checkout = at_head ~= nil and document.normalise(at_head) == change.file
   if is_checkout and change.is_own then
     ours = never_committed(project, document.entries(change.journal))
   end
-  local applied = operations.apply(change.file, { add = ours, revise = {}, retire = retired })
+  local applied = patch.apply(change.file, { add = ours, revise = {}, retire = retired })
   return applied.text, is_checkout and "checkout" or "edit", #applied.done.add
 end
 

@@ -5,7 +5,7 @@ local errors = require("project.errors")
 local failure = require("base.failure")
 local job = require("base.job")
 local model = require("model")
-local operations = require("memory.operations")
+local patch = require("memory.patch")
 local redact = require("redact")
 local spend = require("model.spend")
 local tables = require("base.tables")
@@ -19,7 +19,7 @@ local tuning = require("policy.tuning")
 ---@field project Project
 ---@field session Session whose host makes the calls
 ---@field scope PassScope
----@field done Operations
+---@field done Patch
 ---@field skipped integer
 ---@field context? boolean CONTEXT.md was rewritten
 ---@field context_kept? boolean as in `PassQuestion`
@@ -122,8 +122,8 @@ end
 ---@return string[] notes
 local function what_was_stored(running)
   local notes = {}
-  if operations.count(running.done) > 0 then
-    table.insert(notes, operations.summary(running.done))
+  if patch.count(running.done) > 0 then
+    table.insert(notes, patch.summary(running.done))
   end
   if running.context then
     table.insert(notes, "working context rewritten")
@@ -193,7 +193,7 @@ function pass.run(project, session, trigger, summary)
       deadline_ms = deadline_ms,
       passed_over = {},
     },
-    done = operations.of(),
+    done = patch.of(),
     skipped = 0,
     sessions = {},
   }

@@ -2,7 +2,7 @@
 -- came with a clone, a pull or a download must not decide what agents are told.
 local committed = require("place.repository.committed")
 local copies = require("memory.copies")
-local rendering = require("memory.rendering")
+local memory_file = require("memory.file")
 local seal = require("memory.seal")
 local uv = require("luv")
 
@@ -44,7 +44,7 @@ function provenance.of(project, journal)
   elseif is_from_a_working_folder(project, journal.path) then
     return "own"
   end
-  local stands_alone = status == "no repository" and not uv.fs_lstat(rendering.path(project))
+  local stands_alone = status == "no repository" and not uv.fs_lstat(memory_file.path(project))
   if status == "untracked" or stands_alone then
     return "presumed"
   end

@@ -6,7 +6,7 @@ local tables = require("base.tables")
 local text = require("base.text")
 
 ---@class Reply
----@field operations Operations
+---@field operations Patch
 ---@field context? WorkingState
 ---@field bad_context? string what was wrong with a context that had to be left out
 

@@ -2,7 +2,7 @@
 -- who has put an earlier text back.
 local errors = require("project.errors")
 local journals = require("memory.journal")
-local rendering = require("memory.rendering")
+local memory_file = require("memory.file")
 local store = require("place.store")
 local uv = require("luv")
 
@@ -16,7 +16,7 @@ local MAX_LOG_BYTES = 2 * 1024 * 1024
 ---@param project Project
 ---@return boolean
 function unfinished.is_locked(project)
-  return uv.fs_lstat(rendering.path(project) .. ".lock") ~= nil
+  return uv.fs_lstat(memory_file.path(project) .. ".lock") ~= nil
 end
 
 ---Ask before reading MEMORY.md, in case a writer finishes in between.
@@ -28,7 +28,7 @@ function unfinished.last_shown(project, journal)
   local staged = {}
   for index = #journal.records, 1, -1 do
     local record = journal.records[index]
-    if rendering.is_staged(project, record.staged) then
+    if memory_file.is_staged(project, record.staged) then
       staged[record.staged] = true
     elseif not record.unrendered then
       return index, staged

@@ -9,7 +9,7 @@ local failure = require("base.failure")
 local injection = require("policy.injection")
 local ledger = require("memory.ledger")
 local memory = require("memory")
-local operations = require("memory.operations")
+local patch = require("memory.patch")
 local policy = require("policy")
 local redact = require("redact")
 local replies = require("memory.reply")
@@ -57,7 +57,7 @@ end
 local function objection(project, read)
   local found = memory.read(project)
   memory.must_be_readable(found)
-  local done = operations.apply(found.text, read.operations).done
+  local done = patch.apply(found.text, read.operations).done
   local answer = policy.decide(project, "memory_review", {
     entries = #document.entries(found.text),
     add = done.add,
@@ -116,17 +116,17 @@ local function hold(book, reply, reason)
 end
 
 ---A model cannot judge an entry that it was not shown, though the conversation may give its id.
----@param wanted Operations
+---@param wanted Patch
 ---@param shown_ids string[]
 ---@return integer dropped
 local function keep_to_shown(wanted, shown_ids)
-  local shown, before = tables.set(shown_ids), operations.count(wanted)
+  local shown, before = tables.set(shown_ids), patch.count(wanted)
   for _, kind in ipairs({ "revise", "retire" }) do
     wanted[kind] = tables.map(wanted[kind], function(operation)
       return shown[operation.id] and operation
     end)
   end
-  return before - operations.count(wanted)
+  return before - patch.count(wanted)
 end
 
 ---@param project Project

@@ -9,8 +9,8 @@ local failure = require("base.failure")
 local history = require("memory.history")
 local journals = require("memory.journal")
 local memory = require("memory")
-local operations = require("memory.operations")
-local rendering = require("memory.rendering")
+local patch = require("memory.patch")
+local memory_file = require("memory.file")
 local store = require("place.store")
 local text = require("base.text")
 local unfinished = require("memory.unfinished")
@@ -45,11 +45,11 @@ end
 ---@param staged string
 ---@param backed_up string
 local function publish(project, staged, backed_up)
-  if failure.check(rendering.read(project)) ~= backed_up then
+  if failure.check(memory_file.read(project)) ~= backed_up then
     failure.raise("it was saved during this write; the next one merges the two")
   end
-  rendering.publish(project, staged)
-  rendering.clear_staged(project, {})
+  memory_file.publish(project, staged)
+  memory_file.clear_staged(project, {})
 end
 
 ---@param project Project
@@ -62,8 +62,8 @@ local function store_and_render(project, journal, on_disk, records)
   if on_disk ~= "" then
     copies.keep(project, copies.BACKUP, on_disk)
   end
-  rendering.clear_staged(project, select(2, unfinished.last_shown(project, journal)))
-  local staged = rendering.stage(project, last.text)
+  memory_file.clear_staged(project, select(2, unfinished.last_shown(project, journal)))
+  local staged = memory_file.stage(project, last.text)
   for _, record in ipairs(records) do
     if record.by ~= "file" and record.text ~= file then
       record.staged = staged
@@ -112,7 +112,7 @@ local function commit(project, author, change)
   local was_locked = unfinished.is_locked(project)
   local _ <close> = failure.check(store.lock(project, memory.path(project)))
   -- Read first, so that an edit saved at any later moment shows as a difference.
-  local on_disk, refusal = rendering.read(project)
+  local on_disk, refusal = memory_file.read(project)
   local journal = journals.read(project)
   local found = memory.resolve(project, journal, was_locked)
   memory.must_be_readable(found)
@@ -123,8 +123,11 @@ local function commit(project, author, change)
   end
   local written = change(found.text) --[[@as Written]]
   written.changed = written.text ~= found.text
-  if #written.text > rendering.MAX_BYTES then
-    failure.raise("Memory would be over %d bytes; forget some entries first.", rendering.MAX_BYTES)
+  if #written.text > memory_file.MAX_BYTES then
+    failure.raise(
+      "Memory would be over %d bytes; forget some entries first.",
+      memory_file.MAX_BYTES
+    )
   end
 
   local records = {} ---@type JournalRecord[]
@@ -132,7 +135,7 @@ local function commit(project, author, change)
     records[1] = { text = found.text, by = found.origin }
   end
   if written.changed then
-    local done = operations.count(written.done) > 0 and written.done or nil
+    local done = patch.count(written.done) > 0 and written.done or nil
     records[#records + 1] =
       { text = written.text, by = author.by, session = author.session, operations = done }
   end
@@ -157,11 +160,11 @@ end
 ---Applies operations to the memory as it is once the lock is held.
 ---@param project Project
 ---@param author Author
----@param wanted Operations already redacted
+---@param wanted Patch already redacted
 ---@return Written
 function writer.apply(project, author, wanted)
   return commit(project, author, function(before)
-    return operations.apply(before, wanted)
+    return patch.apply(before, wanted)
   end)
 end
 
@@ -171,7 +174,7 @@ end
 ---@return Written
 function writer.replace(project, author, replacement)
   return commit(project, author, function()
-    return { text = replacement, done = operations.of(), skipped = 0 }
+    return { text = replacement, done = patch.of(), skipped = 0 }
   end)
 end
 
@@ -179,7 +182,7 @@ end
 ---@param project Project
 function writer.adopt(project)
   if memory.read(project).state ~= "none" then
-    writer.apply(project, { by = "pass" }, operations.of())
+    writer.apply(project, { by = "pass" }, patch.of())
   end
 end
 

@@ -3,7 +3,7 @@ local errors = require("project.errors")
 local failure = require("base.failure")
 local history = require("memory.history")
 local memory = require("memory")
-local operations = require("memory.operations")
+local patch = require("memory.patch")
 local overview = require("memory.overview")
 local redact = require("redact")
 local tables = require("base.tables")
@@ -155,7 +155,7 @@ local add = {
       section = (redact.text(project, arguments.section or "")),
     }
     local author = { by = "add", session = call.session_id }
-    local written = writer.apply(project, author, operations.of({ add = { addition } }))
+    local written = writer.apply(project, author, patch.of({ add = { addition } }))
     local id = written.changed and document.id_of(written.done.add[1].text) or nil
     return { data = write_data(written, id), extra = { redacted = addition.text ~= given } }
   end,
@@ -183,7 +183,7 @@ local forget = {
     local entry = document.by_id(document.entries(found.text))[id]
     local author = { by = "forget", session = call.session_id }
     local written = entry
-      and writer.apply(call.project, author, operations.of({ retire = { { id = id } } }))
+      and writer.apply(call.project, author, patch.of({ retire = { { id = id } } }))
     if not (written and written.changed) then
       failure.raise(
         "No entry has the id %s; `watchkeep memory` and /memory show list the ids.",
@@ -248,7 +248,7 @@ local accept = {
     return { data = write_data(written), extra = extra }
   end,
   describe = function(data, _, extra)
-    local notes = { data.changed and operations.summary(extra.done) or "no entry changed" }
+    local notes = { data.changed and patch.summary(extra.done) or "no entry changed" }
     if extra.context then
       table.insert(notes, "working context rewritten")
     end

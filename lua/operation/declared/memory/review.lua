@@ -3,7 +3,7 @@ local context = require("memory.context")
 local document = require("memory.document")
 local ledger = require("memory.ledger")
 local memory = require("memory")
-local operations = require("memory.operations")
+local patch = require("memory.patch")
 local tables = require("base.tables")
 local text = require("base.text")
 
@@ -44,7 +44,7 @@ return {
   run = function(_, call)
     local entries = document.by_id(document.entries(memory.read(call.project).text))
     local held = tables.map(ledger.read(call.project).held, function(reply)
-      return tables.merge(operations.of(reply.operations), {
+      return tables.merge(patch.of(reply.operations), {
         number = reply.number,
         time = clock.iso(reply.at),
         session = reply.session,

@@ -1,9 +1,10 @@
--- Changes to single entries. Text that no operation names stays byte for byte.
+-- A patch: operations that add, revise or retire single entries.
+-- Text that no operation names stays byte for byte.
 local document = require("memory.document")
 local plain_text = require("place.plain_text")
 local text = require("base.text")
 
----@class Operations
+---@class Patch
 ---@field add { section: string?, text: string }[]
 ---@field revise { id: string, text: string }[]
 ---@field retire { id: string, reason: string? }[]
@@ -11,14 +12,14 @@ local text = require("base.text")
 
 ---@class Applied
 ---@field text string the new rendering
----@field done Operations those that took effect
+---@field done Patch those that took effect
 ---@field skipped integer unknown ids and duplicate additions
 
-local operations = {}
+local patch = {}
 
 ---@param some? table
----@return Operations
-function operations.of(some)
+---@return Patch
+function patch.of(some)
   some = some or {}
   return { add = some.add or {}, revise = some.revise or {}, retire = some.retire or {} }
 end
@@ -72,8 +73,8 @@ local function replace_entries(outline, replacements)
 end
 
 ---@param rendering string
----@param wanted Operations
----@param done Operations
+---@param wanted Patch
+---@param done Patch
 ---@return string rendering
 local function change_entries(rendering, wanted, done)
   local outline = document.outline(rendering)
@@ -117,8 +118,8 @@ local function section_ends(outline)
 end
 
 ---@param rendering string
----@param wanted Operations
----@param done Operations
+---@param wanted Patch
+---@param done Patch
 ---@return string rendering
 local function add_entries(rendering, wanted, done)
   local outline = document.outline(rendering)
@@ -150,17 +151,17 @@ local function add_entries(rendering, wanted, done)
   return document.titled(table.concat(merged, "\n"), outline.front_matter)
 end
 
----@param some Operations
+---@param some Patch
 ---@return integer
-function operations.count(some)
+function patch.count(some)
   return #some.add + #some.revise + #some.retire
 end
 
 ---@param rendering string
----@param wanted Operations
+---@param wanted Patch
 ---@return Applied
-function operations.apply(rendering, wanted)
-  local done = operations.of()
+function patch.apply(rendering, wanted)
+  local done = patch.of()
   if #wanted.revise + #wanted.retire > 0 then
     rendering = change_entries(rendering, wanted, done)
   end
@@ -170,14 +171,14 @@ function operations.apply(rendering, wanted)
   return {
     text = rendering,
     done = done,
-    skipped = operations.count(wanted) - operations.count(done),
+    skipped = patch.count(wanted) - patch.count(done),
   }
 end
 
 ---Such as "2 added, 1 retired".
----@param done Operations
+---@param done Patch
 ---@return string
-function operations.summary(done)
+function patch.summary(done)
   local parts = {}
   for _, kind in ipairs({ { "add", "added" }, { "revise", "revised" }, { "retire", "retired" } }) do
     local count = #done[kind[1]]
@@ -186,4 +187,4 @@ function operations.summary(done)
   return table.concat(parts, ", ")
 end
 
-return operations
+return patch

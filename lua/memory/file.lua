@@ -9,9 +9,9 @@ local plain_text = require("place.plain_text")
 local store = require("place.store")
 local uv = require("luv")
 
-local rendering = {}
+local memory_file = {}
 
-rendering.MAX_BYTES = 16 * 1024 * 1024
+memory_file.MAX_BYTES = 16 * 1024 * 1024
 
 -- Every release's .gitignore covers this name, and none clears it away as an abandoned file.
 local STAGED_NAME = "memory.jsonl.staged-%s.tmp"
@@ -19,7 +19,7 @@ local STAGED_PATTERN = "^memory%.jsonl%.staged%-(%x+)%.tmp$"
 
 ---@param project Project
 ---@return string
-function rendering.path(project)
+function memory_file.path(project)
   return project.memory_dir .. "/MEMORY.md"
 end
 
@@ -34,16 +34,16 @@ end
 ---@return string? content byte for byte; "" if there is no such file
 ---@return string? message
 ---@return string? code
-function rendering.read(project)
-  return plain_text.read(project, rendering.path(project), rendering.MAX_BYTES)
+function memory_file.read(project)
+  return plain_text.read(project, memory_file.path(project), memory_file.MAX_BYTES)
 end
 
 ---@param project Project
 ---@param source string
 ---@return string id
-function rendering.stage(project, source)
+function memory_file.stage(project, source)
   local id = digest.uuid():sub(1, 8)
-  local path, current = staged_path(project, id), uv.fs_stat(rendering.path(project))
+  local path, current = staged_path(project, id), uv.fs_stat(memory_file.path(project))
   local options = { private = current ~= nil }
   failure.check(store.replace(project, path, document.or_title(source), options))
   if current then
@@ -55,14 +55,14 @@ end
 ---@param project Project
 ---@param id string?
 ---@return boolean
-function rendering.is_staged(project, id)
+function memory_file.is_staged(project, id)
   return id ~= nil and id:find("^%x+$") ~= nil and uv.fs_lstat(staged_path(project, id)) ~= nil
 end
 
 ---@param project Project
 ---@param id string
-function rendering.publish(project, id)
-  local path, staged = rendering.path(project), staged_path(project, id)
+function memory_file.publish(project, id)
+  local path, staged = memory_file.path(project), staged_path(project, id)
   if uv.fs_readlink(path) then -- a rename would replace the link, not the file that it leads to
     failure.check(store.replace(project, path, (failure.check(store.read(project, staged)))))
     failure.check(uv.fs_unlink(staged))
@@ -75,7 +75,7 @@ end
 ---Removes the staged files of earlier writes.
 ---@param project Project
 ---@param needed table<string, true> the ids of those to keep
-function rendering.clear_staged(project, needed)
+function memory_file.clear_staged(project, needed)
   for _, name in ipairs(fs.list(project.memory_dir)) do
     local id = name:match(STAGED_PATTERN)
     if id and not needed[id] then
@@ -84,4 +84,4 @@ function rendering.clear_staged(project, needed)
   end
 end
 
-return rendering
+return memory_file

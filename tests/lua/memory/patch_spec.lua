@@ -1,5 +1,5 @@
 local document = require("memory.document")
-local operations = require("memory.operations")
+local patch = require("memory.patch")
 local tables = require("base.tables")
 
 -- Each # becomes a number of its own, so that no two entries are alike.
@@ -45,7 +45,7 @@ describe("operations on random documents", function()
         parts[index] = pick(BLOCKS)
       end
       local before = document.titled(table.concat(parts))
-      local wanted, expected = operations.of(), {}
+      local wanted, expected = patch.of(), {}
       for _, entry in ipairs(document.entries(before)) do
         local roll, said = math.random(4), pick(TEXTS)
         if roll == 1 then
@@ -61,7 +61,7 @@ describe("operations on random documents", function()
           table.insert(expected, wanted.add[#wanted.add].text)
         end
       end
-      local after = operations.apply(before, wanted).text
+      local after = patch.apply(before, wanted).text
       local found = texts_of(after)
       table.sort(expected)
       table.sort(found)
