@@ -31,8 +31,11 @@ end
 
 ---@type table<string, fun(value: any): any>
 local PRIMITIVES = {
-  any = function()
-    return true
+  boolean = function(value)
+    return type(value) == "boolean"
+  end,
+  string = function(value)
+    return type(value) == "string"
   end,
   integer = function(value)
     return type(value) == "number" and math.tointeger(value)
@@ -40,12 +43,10 @@ local PRIMITIVES = {
   number = function(value)
     return type(value) == "number" and math.abs(value) < math.huge
   end,
+  Settings = function(value)
+    return type(value) == "table" -- its values are checked where they are set
+  end,
 }
-for _, name in ipairs({ "nil", "boolean", "string", "table" }) do
-  PRIMITIVES[name] = function(value)
-    return type(value) == name
-  end
-end
 
 ---@param value any
 ---@return string
@@ -115,8 +116,8 @@ end
 ---@param path string
 ---@return string? problem
 local function check_items(rules, item, value, path)
-  for key, member in next, value do
-    local problem = check(rules, item, member, ("%s[%s]"):format(path, shape.describe(key)))
+  for index, member in ipairs(value) do
+    local problem = check(rules, item, member, ("%s[%d]"):format(path, index))
     if problem then
       return problem
     end
@@ -125,33 +126,25 @@ local function check_items(rules, item, value, path)
 end
 
 function check(rules, node, value, path)
-  local written, fits = node.written, false
-  if node.name == "Settings" then
-    fits = type(value) == "table" -- its values are checked where they are set
-  elseif PRIMITIVES[node.name] then
+  local written, fits = node.written or "a table", false
+  if PRIMITIVES[node.name] then
     fits = PRIMITIVES[node.name](value)
   elseif node.kind == "name" then
     local named = contract.find_type(rules.contract, node.name)
     return check(rules, assert(named, node.name .. " is in no contract"), value, path)
-  elseif node.kind == "literal" then
-    fits = value == node.value
-  elseif node.kind == "union" then
-    for _, option in ipairs(node.options) do
-      fits = fits or not check(rules, option, value, path)
-    end
+  elseif node.kind == "choice" then
+    fits = node.words[value]
   elseif node.kind == "record" and type(value) == "table" then
     return check_record(rules, node, value, path)
-  elseif
-    node.kind == "map" and type(value) == "table" or node.kind == "list" and shape.is_list(value)
-  then
+  elseif node.kind == "list" and shape.is_list(value) then
     return check_items(rules, node.item, value, path)
   end
   if fits then
     return nil
   elseif value == nil then
-    return ("%s is missing; it must be %s"):format(path, written or "a table")
+    return ("%s is missing; it must be %s"):format(path, written)
   end
-  return ("%s must be %s, not %s"):format(path, written or "a table", shape.describe(value))
+  return ("%s must be %s, not %s"):format(path, written, shape.describe(value))
 end
 
 ---@param field ContractField

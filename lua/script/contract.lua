@@ -1,5 +1,6 @@
 -- Reads the contracts in script/contracts/. Their LuaCATS annotations are the one description of
 -- each decision: shapes are checked, editor types written and the reference generated from them.
+-- A field's type is a name, a choice of quoted words, a list or a record.
 local embedded = require("core.embedded")
 local failure = require("base.failure")
 local modules = require("base.modules")
@@ -8,13 +9,12 @@ local tables = require("base.tables")
 local text = require("base.text")
 
 ---@class TypeNode
----@field kind "name"|"literal"|"list"|"map"|"record"|"union"
+---@field kind "name"|"choice"|"list"|"record"
 ---@field written? string as in the annotation
 ---@field name? string
----@field value? any of a literal
----@field item? TypeNode of a list or a map
+---@field words? table<string, true> of a choice, such as `"go"|"defer"`
+---@field item? TypeNode of a list
 ---@field fields? ContractField[]
----@field options? TypeNode[]
 ---@field parent? string the class that a record extends
 
 ---@class ContractField
@@ -52,7 +52,7 @@ local function parse_record(source, at)
     end
     local field = { name = name, optional = mark == "?", description = "" }
     field.type, at = parse_type(source, after)
-    fields[#fields + 1] = field
+    table.insert(fields, field)
   end
 end
 
@@ -67,41 +67,25 @@ local function parse_atom(source, at)
     local inner, after = parse_type(source, at + 1)
     return inner, after + 1
   elseif first == '"' then
-    local value, after = source:match('^"([^"]*)"()', at)
-    return { kind = "literal", value = value }, after
-  elseif source:find("^table<", at) then
-    local item, after = parse_type(source, source:match("^[^,]*,%s*()", at))
-    return { kind = "map", item = item }, after + 1
+    local choice, after = source:match('^(["%w_|]+)()', at)
+    local words = {}
+    for word in choice:gmatch("[%w_]+") do
+      words[word] = true
+    end
+    return { kind = "choice", words = words }, after
   end
-  local name, after = source:match("^([%w_.]+)()", at)
-  assert(name, "cannot read the type in: " .. source)
-  if name == "true" or name == "false" or tonumber(name) then
-    return { kind = "literal", value = tonumber(name) or name == "true" }, after
-  end
-  return { kind = "name", name = name }, after
+  local name, after = source:match("^(%w+)()", at)
+  return { kind = "name", name = assert(name, source) }, after
 end
 
 function parse_type(source, start)
-  local options, at = {}, start
-  while true do
-    local from = at
-    local node
-    node, at = parse_atom(source, at)
-    while source:find("^%[%]", at) do
-      node, at = { kind = "list", item = node }, at + 2
-    end
-    node.written = source:sub(from, at - 1)
-    options[#options + 1] = node
-    if source:find("^%?", at) then
-      options[#options + 1], at = { kind = "name", name = "nil" }, at + 1
-    end
-    local after_bar = source:match("^%s*|%s*()", at)
-    if not after_bar then
-      local written = source:sub(start, at - 1)
-      return #options == 1 and node or { kind = "union", options = options, written = written }, at
-    end
-    at = after_bar
+  local node, at = parse_atom(source, start)
+  while source:find("^%[%]", at) do
+    node, at = { kind = "list", item = node }, at + 2
   end
+  assert(not source:find("^[|?<]", at), "a contract cannot hold this kind of type: " .. source)
+  node.written = source:sub(start, at - 1)
+  return node, at
 end
 
 ---@type table<string, table<string, TypeNode>> the classes and aliases of each file
@@ -177,14 +161,11 @@ end
 ---@return TypeNode?
 ---@return string? home the contract that declares it
 function contract.find_type(name, type_name)
-  for _, near in ipairs({ name, "facts", "settings" }) do
-    if contract.types(near)[type_name] then
-      return contract.types(near)[type_name], near
-    end
-  end
-  for _, other in ipairs(contract.files()) do
-    if contract.types(other)[type_name] then
-      return contract.types(other)[type_name], other
+  for _, homes in ipairs({ { name, "facts", "settings" }, contract.files() }) do
+    for _, home in ipairs(homes) do
+      if contract.types(home)[type_name] then
+        return contract.types(home)[type_name], home
+      end
     end
   end
   return nil
