@@ -39,8 +39,10 @@ function ignore_file.completed(content)
   if not present[HEADER] then
     table.insert(missing, 1, HEADER)
   end
-  tables.extend(missing, content and {} or IGNORED_IN_NEW_FILE)
-  content = content or ""
+  if not content then
+    content = ""
+    tables.extend(missing, IGNORED_IN_NEW_FILE)
+  end
   local separator = content:find("[^\n]$", -1) and "\n" or ""
   return content .. separator .. table.concat(missing, "\n") .. "\n"
 end

@@ -9,7 +9,7 @@ local tracking = require("place.repository.tracking")
 ---@class LinkStep
 ---@field relative string its place in the project
 ---@field entry string the name itself, with the links before it resolved
----@field target? string what the name leads to: `entry`, unless it is a link
+---@field target string what the name leads to: `entry`, unless it is a link
 
 local rules = {}
 
@@ -21,7 +21,7 @@ rules.OUTSIDE = "lies outside the project"
 ---@param kind LinkKind?
 ---@return string? objection
 local function objection_to_kind(project, step, kind)
-  local target = assert(step.target)
+  local target = step.target
   local objection = "is not " .. (kind and kind.name or "a file of Watchkeep's own")
   if not (kind and kind.fits and fs.kind(target) == kind.type) then
     return objection
@@ -51,7 +51,7 @@ end
 ---@param step LinkStep
 ---@return string? objection
 local function objection_from_git(project, step)
-  local status, message = tracking.in_project(project.root, assert(step.target))
+  local status, message = tracking.in_project(project.root, step.target)
   if not status then
     return ("git cannot be asked about (%s)"):format(message)
   elseif status.ignored then
@@ -60,17 +60,6 @@ local function objection_from_git(project, step)
     return "git does not track, though it tracks the link"
   end
   return nil
-end
-
----@param project Checkout
----@param step LinkStep a link, to a place in the project
----@return string? objection
-local function objection_to_link(project, step)
-  if not fs.kind(assert(step.target)) then
-    return "does not exist"
-  end
-  return objection_to_kind(project, step, kinds.of(step.relative))
-    or objection_from_git(project, step)
 end
 
 ---The folder has been accepted, and with it our own files there, which git is meant to ignore.
@@ -94,7 +83,7 @@ end
 ---@param step LinkStep to a place outside the project
 ---@return string objection
 local function objection_to_outside(project, step)
-  local target, kind = assert(step.target), kinds.of(step.relative)
+  local target, kind = step.target, kinds.of(step.relative)
   if kind and kind.type == "file" and is_tracked_link(step) then
     local has_same_name = filepath.name(target) == filepath.name(step.entry)
     if not (has_same_name or (kind.fits and kind.fits(target, project.root))) then
@@ -108,9 +97,6 @@ end
 ---@param step LinkStep
 ---@return string? objection it follows "leads to <target>, which"
 function rules.objection(project, step)
-  if not step.target then
-    return "cannot be reached"
-  end
   local is_link = step.entry ~= step.target
   -- The folders above a plain name have been judged already.
   local belongs_to_git = is_link and tracking.is_in_git_folder or tracking.is_git_folder
@@ -118,10 +104,13 @@ function rules.objection(project, step)
     return "belongs to git"
   elseif not filepath.within(step.target, project.root) then
     return objection_to_outside(project, step)
-  elseif is_link then
-    return objection_to_link(project, step)
+  elseif not is_link then
+    return objection_to_content(project, step)
+  elseif not fs.kind(step.target) then
+    return "does not exist"
   end
-  return objection_to_content(project, step)
+  return objection_to_kind(project, step, kinds.of(step.relative))
+    or objection_from_git(project, step)
 end
 
 return rules

@@ -42,36 +42,27 @@ end
 
 ---@param project Project
 ---@param relative string
----@return boolean
-local function passes_a_link(project, relative)
-  local reached = project.root
-  for name in filepath.names(relative) do
-    reached = filepath.join(reached, name)
-    if uv.fs_readlink(reached) then
-      return true
-    end
-  end
-  return false
-end
-
----@param project Project
----@param relative string
 ---@return LinkRefusal?
 local function first_refusal(project, relative)
-  local reached, link, is_approved = project.root, nil, false
-  for name, after in relative:gmatch("([^/]+)()") do
+  local reached, place, link, is_approved = project.root, nil, nil, false
+  for name in filepath.names(relative) do
     local entry = filepath.join(reached, name)
-    local step = { relative = relative:sub(1, after - 1), entry = entry, target = entry }
     local written_target = uv.fs_readlink(entry)
+    place, reached = place and filepath.join(place, name) or name, entry
     if written_target then
-      link, step.target = filepath.join(project.root, step.relative), fs.destination(entry)
-      is_approved = step.target ~= nil and approved.all(project)[step.relative] == step.target
+      link = filepath.join(project.root, place)
+      local target = fs.destination(entry)
+      if not target then
+        return { link = link, destination = written_target, objection = "cannot be reached" }
+      end
+      reached, is_approved = target, approved.all(project)[place] == target
     end
-    local objection = link and not is_approved and objection_to(project, step)
-    if objection then
-      return { link = link, destination = step.target or written_target, objection = objection }
+    if link and not is_approved then
+      local objection = objection_to(project, { relative = place, entry = entry, target = reached })
+      if objection then
+        return { link = link, destination = reached, objection = objection }
+      end
     end
-    reached = assert(step.target)
   end
   return nil
 end
@@ -81,10 +72,7 @@ end
 ---@return LinkRefusal?
 function links.refusal(project, path)
   local relative = assert(filepath.within(path, project.root), "not a path in the project")
-  assert(not ("/" .. relative .. "/"):find("/../", 1, true), "not a path in the project")
-  if not passes_a_link(project, relative) then
-    return nil
-  end
+  assert(not filepath.goes_up(relative), "not a path in the project")
   -- Nothing is ever made in .pi/, so a link there need not get in the way while it hides nothing.
   if text.starts_with(relative, ".pi/") and not uv.fs_lstat(path) then
     return nil
@@ -142,14 +130,14 @@ local function collect(project, relative, found, nearest)
     local target = fs.destination(path)
     local is_approved = target ~= nil and approved.all(project)[relative] == target
     nearest = { link = path, target = target, approved = is_approved }
-    found[#found + 1] = nearest
+    table.insert(found, nearest)
   end
   local refusal = nearest and links.refusal(project, path)
   if nearest and refusal then
     nearest.refusal = nearest.refusal or refusal
   elseif kind.type == "directory" then
     for _, name in ipairs(fs.list(path)) do
-      collect(project, relative .. "/" .. name, found, nearest)
+      collect(project, filepath.join(relative, name), found, nearest)
     end
   end
 end

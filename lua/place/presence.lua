@@ -3,6 +3,7 @@
 local checkout = require("place.checkout")
 local clock = require("base.clock")
 local embedded = require("core.embedded")
+local filepath = require("base.filepath")
 local fs = require("base.fs")
 local json = require("base.json")
 local state = require("place.state")
@@ -35,18 +36,19 @@ local function folder_of(root)
   return checkout.state_dir(root) .. "/engines"
 end
 
+---Goes by the names alone, as a socket's engine can have hundreds of records.
 ---@param root string
----@return { path: string, record: EngineRecord, alive: boolean }[]
-local function recorded(root)
-  local entries = {}
-  for _, name in ipairs(fs.list(folder_of(root))) do
-    local path = folder_of(root) .. "/" .. name
-    local record = name:find("^%d[%d-]*%.json$") and state.read(path)
-    if record then
-      table.insert(entries, { path = path, record = record, alive = uv.kill(record.pid, 0) == 0 })
+---@return string[] serving the paths of the records whose process is running
+---@return string[] crashed those of the others
+local function record_paths(root)
+  local serving, crashed = {}, {}
+  for _, path in ipairs(fs.paths_in(folder_of(root))) do
+    local owner = math.tointeger(tonumber(filepath.name(path):match("^(%d+)[%d-]*%.json$")))
+    if owner then
+      table.insert(uv.kill(owner, 0) == 0 and serving or crashed, path)
     end
   end
-  return entries
+  return serving, crashed
 end
 
 ---The records of one client.
@@ -86,10 +88,9 @@ function Presence:set_sessions(root, count)
     return
   end
   if not self.records[root] then
-    for _, other in ipairs(recorded(root)) do
-      if not other.alive then
-        fs.remove(other.path)
-      end
+    local _, crashed = record_paths(root)
+    for _, path in ipairs(crashed) do
+      fs.remove(path)
     end
     self.records[root] = {
       pid = pid,
@@ -146,14 +147,14 @@ end
 ---@return EngineRecord[] serving one for each client
 ---@return EngineRecord[] crashed one for each process
 function presence.engines(root)
-  local serving, crashed, is_listed = {}, {}, {}
-  for _, entry in ipairs(recorded(root)) do
-    local record = entry.record
+  local serving_paths, crashed_paths = record_paths(root)
+  local serving, crashed, is_listed = tables.map(serving_paths, state.read), {}, {}
+  for _, record in ipairs(serving) do
     record.settings = nil
-    if entry.alive then
-      table.insert(serving, record)
-    elseif not is_listed[record.pid] then
-      is_listed[record.pid] = true
+  end
+  for _, record in ipairs(tables.map(crashed_paths, state.read)) do
+    if not is_listed[record.pid] then
+      is_listed[record.pid], record.settings = true, nil
       table.insert(crashed, record)
     end
   end
@@ -164,13 +165,10 @@ end
 ---@param root string
 ---@return EngineRecord[] serving
 function presence.with_settings(root)
-  local serving = {}
-  for _, entry in ipairs(recorded(root)) do
-    if entry.alive and entry.record.settings then
-      table.insert(serving, entry.record)
-    end
-  end
-  return serving
+  return tables.map(record_paths(root), function(path)
+    local record = state.read(path)
+    return record and record.settings and record
+  end)
 end
 
 return presence
