@@ -128,7 +128,7 @@ end
 ---@param name string
 ---@param source string? nil removes the copy
 local function store_copy(root, name, source)
-  local copy = ("%s/%s.lua"):format(layers.approved_folder(root), name)
+  local copy = layers.file_in(layers.approved_folder(root), name)
   if source then
     failure.check(fs.make_folder(filepath.parent(copy), PRIVATE))
     failure.check(fs.replace(copy, source, PRIVATE))

@@ -1,6 +1,7 @@
 -- Files that exist to hold secrets. No rule can be trusted to find every value in one.
 local expression = require("redact.expression")
 local filepath = require("base.filepath")
+local fs = require("base.fs")
 local uv = require("luv")
 
 local files = {}
@@ -37,8 +38,6 @@ local KEY_FILE =
   [=[ \A (?:\xEF\xBB\xBF)? \s*+ (?: -----BEGIN\x20[A-Z\d\x20]*PRIVATE\x20KEY | PuTTY-User-Key-File-
   | \{ \s*+ "type": \s*+ "service_account" ) ]=]
 
-local MAX_LINKS = 40 -- as many as Linux follows
-
 ---@param path string
 ---@return boolean
 function files.is_secrets_name(path)
@@ -50,7 +49,7 @@ end
 ---@param path string absolute, on this machine
 ---@return boolean
 function files.leads_to_secrets(path)
-  for _ = 1, MAX_LINKS do
+  for _ = 1, fs.MAX_LINK_HOPS do
     if files.is_secrets_name(path) then
       return true
     end
@@ -58,7 +57,7 @@ function files.leads_to_secrets(path)
     if not target then
       break
     end
-    path = target:find("^/") and target or filepath.parent(path) .. "/" .. target
+    path = filepath.resolve(filepath.parent(path), target)
   end
   return files.is_secrets_name(uv.fs_realpath(path) or path)
 end

@@ -6,10 +6,10 @@ local faults = require("script.faults")
 local layers = require("script.layers")
 local log = require("base.log")
 local patterns = require("redact.patterns")
+local returned = require("script.returned")
 local secrets = require("redact.secrets")
 local shared = require("core.shared")
 local tables = require("base.tables")
-local values = require("script.values")
 local worker = require("script.worker")
 
 ---@alias PatternSource { script: Script, patterns: string[] }
@@ -35,11 +35,11 @@ local function pattern_sources(project, in_force)
     reason = working.file .. " awaits approval: run `watchkeep policy trust` or /policy trust"
   end
   for _, script in ipairs(in_force) do
-    local list, broken = values.of(script)
+    local list, broken = returned.by(script, secrets.redact)
     local suspended = faults.history(script).suspended
     reason = reason or broken or suspended
     if list and list[1] and not suspended then
-      usable[#usable + 1] = { script = script, patterns = list }
+      table.insert(usable, { script = script, patterns = list })
     end
   end
   return usable, reason
@@ -64,15 +64,10 @@ end
 ---@param project Project
 ---@return string
 function redact.fingerprint(project)
-  return digest.sha256(
-    secrets.fingerprint()
-      .. table.concat(
-        tables.map(pattern_sources(project), function(source)
-          return table.concat(source.patterns, "\0")
-        end),
-        "\0"
-      )
-  )
+  local lists = tables.map(pattern_sources(project), function(source)
+    return table.concat(source.patterns, "\0")
+  end)
+  return digest.sha256(secrets.fingerprint() .. table.concat(lists, "\0"))
 end
 
 ---The built-in formats go first, so that no pattern can break one up and leave a part of it.
@@ -95,7 +90,7 @@ function redact.apply(sources, source)
     fault = fault or assert(reply).fault
     if fault then
       fault.message = "a pattern " .. (fault.kind == "call" and "failed: " or "") .. fault.message
-      failures[#failures + 1] = { script = from.script, fault = fault }
+      table.insert(failures, { script = from.script, fault = fault })
     else
       spans = spans .. assert(reply).spans
     end

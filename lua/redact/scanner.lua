@@ -2,7 +2,7 @@
 local Clues = require("redact.clues")
 local expression = require("redact.expression")
 
----Finds a place where a secret may stand, and redact.values judges what stands there.
+---Finds a place where a secret may stand, and redact.judge judges what stands there.
 ---The pattern captures that as `quoted` or `bare`, and may capture `name`, `sign` and `last` (see
 ---Candidate). It must not fail after an unbounded scan that its next attempt would repeat.
 ---@class Part
@@ -91,7 +91,7 @@ function Scanner:replacement(rule, groups)
       block = self:apply(part, block, { 1, #block }, groups.name)
     end
     return block
-  elseif require("redact.values").is_secret(rule, groups) then
+  elseif require("redact.judge").is_secret(rule, groups) then
     return rule.marker or MARKER
   end
   return nil

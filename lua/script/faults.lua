@@ -84,7 +84,7 @@ end
 ---@param script Script
 ---@return string
 local function note_path(script)
-  return ("%s/%s.json"):format(notes_folder(), digest.sha256(script.file):sub(1, 24))
+  return state.keyed_path(notes_folder(), script.file, 24)
 end
 
 ---Notes that the script has loaded and answered in time.
@@ -109,10 +109,14 @@ end
 ---@param suspend? boolean at once
 function faults.record(script, fault, suspend)
   local history, message = faults.history(script), faults.describe(fault)
-  local overran = fault.kind == "overrun" or fault.kind == "stall"
-  local place = overran and "overrun" or fault.kind .. (fault.line or "")
-  history.overruns = history.overruns + (fault.kind == "overrun" and 1 or 0)
-  history.stalls = history.stalls + (fault.kind == "stall" and 1 or 0)
+  local place = "overrun"
+  if fault.kind == "overrun" then
+    history.overruns = history.overruns + 1
+  elseif fault.kind == "stall" then
+    history.stalls = history.stalls + 1
+  else
+    place = fault.kind .. (fault.line or "")
+  end
   local is_news = not history.reported[place]
   if is_news then
     log.warn("%s", message)

@@ -60,7 +60,7 @@ function wk.filter(list, keep)
   local kept = {}
   for _, item in ipairs(list) do
     if keep(item) then
-      kept[#kept + 1] = item
+      table.insert(kept, item)
     end
   end
   return kept

@@ -33,6 +33,13 @@ local layers = { MAX_BYTES = 256 * 1024 }
 ---The scripts that return a table and not a function.
 layers.TABLES = { settings = true, redact = true }
 
+---@param folder string a layer's
+---@param name string
+---@return string
+function layers.file_in(folder, name)
+  return filepath.join(folder, name .. ".lua")
+end
+
 ---@param name string
 ---@param layer Layer
 ---@param file string
@@ -53,7 +60,7 @@ end
 ---@param layer Layer
 ---@return Script?
 function layers.read(folder, name, layer)
-  local file = folder .. "/" .. name .. ".lua"
+  local file = layers.file_in(folder, name)
   return found(name, layer, file, fs.read(file, layers.MAX_BYTES))
 end
 
@@ -96,7 +103,7 @@ local unedited = {}
 ---@return Script?
 function layers.edited_shipped(name)
   local folder = layers.shipped_folder()
-  local version = folder and stat.version(folder .. "/" .. name .. ".lua")
+  local version = folder and stat.version(layers.file_in(folder, name))
   if not folder or version and version == unedited[name] then
     return nil
   end
@@ -114,7 +121,7 @@ function layers.user(name)
   local folder = layers.user_folder()
   local script = layers.read(folder, name, "user")
   if not script then
-    faults.forget(folder .. "/" .. name .. ".lua")
+    faults.forget(layers.file_in(folder, name))
   end
   return script
 end
@@ -125,7 +132,7 @@ end
 ---@return Script?
 function layers.approved(root, name)
   local script = layers.read(layers.approved_folder(root), name, "project")
-  local file = filepath.join(root, (".agents/policies/%s.lua"):format(name))
+  local file = layers.file_in(checkout.policies_dir(root), name)
   if script then
     script.file = file
   else
@@ -139,7 +146,7 @@ end
 ---@param name string
 ---@return Script?
 function layers.working(project, name)
-  local file = project.policies_dir .. "/" .. name .. ".lua"
+  local file = layers.file_in(project.policies_dir, name)
   if not uv.fs_lstat(file) then
     return nil
   end

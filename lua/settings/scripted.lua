@@ -1,8 +1,9 @@
 -- What the settings.lua of each layer says: the shipped one declares, and the others give values.
 local builtin = require("script.builtin")
 local layers = require("script.layers")
+local returned = require("script.returned")
+local secrets = require("redact.secrets")
 local tables = require("base.tables")
-local values = require("script.values")
 
 local scripted = {}
 
@@ -37,7 +38,8 @@ local declarations
 function scripted.declarations()
   if not declarations then
     local edited = layers.edited_shipped("settings")
-    declarations = edited and values.of(edited, check_declarations) or builtin.load("settings")
+    declarations = edited and returned.by(edited, secrets.redact, check_declarations)
+      or builtin.load("settings")
   end
   return declarations
 end
@@ -48,7 +50,7 @@ end
 ---@return SettingsSource[]
 function scripted.sources(root)
   return tables.map(layers.in_force(root, "settings"), function(script)
-    local found = values.of(script)
+    local found = returned.by(script, secrets.redact)
     return found and layers.settings_source(script, found)
   end)
 end

@@ -200,6 +200,19 @@ test('a script in the wrong folder, or with a slip in its name, is pointed out',
   assert.match(stdout, /window\.lua.*limits\/window\.lua/)
 })
 
+test("files that had these names before they were decisions get in no pass's way", async t => {
+  for (const name of ['limits', 'limits/memory.lua', 'limits/memory.lua/notes']) {
+    const sandbox = createSandbox(t, { files: { [`.agents/policies/${name}`]: 'return { 1 }' } })
+    sandbox.write(`${sandbox.configDir}/policies/${name}`, 'return { 1 }')
+    const { open, script } = await startMemory(sandbox)
+    const session = await open()
+    session.say('Add basil.')
+    script({ context: { summary: 'Basil was added.' } })
+    await session.update()
+    assert.match(sandbox.read(CONTEXT), /Basil was added/, name)
+  }
+})
+
 test('the shipped scripts give every field', async t => {
   const sandbox = createSandbox(t)
   for (const { name, fields } of await rangesIn(sandbox)) {

@@ -91,6 +91,37 @@ test("every layer's patterns redact the log together, and none weakens the built
   assert.doesNotMatch(stateOf(sandbox) + stderr, /ACME-4471|工号9981|a1B2/)
 })
 
+for (const name of ['settings', 'redact']) {
+  test(`the fault of a ${name}.lua is redacted wherever it is shown or kept`, async t => {
+    const sandbox = createSandbox(t)
+    sandbox.write(userScript(sandbox, name), `error("no use for ${KEY}")`)
+    const { engine, command } = await startAsking(sandbox)
+    const { text } = await command('/context')
+    const { stderr } = await engine.close()
+    const { stdout } = await sandbox.run(['status'])
+    for (const told of [text, stderr, stdout, stateOf(sandbox)]) {
+      assert.match(told, /no use for \[redacted-key\]/)
+      assert.doesNotMatch(told, /a1B2/)
+    }
+  })
+}
+
+test('a warning is redacted in a terminal, and in the job of a serving engine', async t => {
+  const sandbox = createSandbox(t, { files: { [`${KEY}/.agents/memory/.gitignore/file`]: '' } })
+  const cwd = sandbox.path(KEY)
+  const { engine } = await startAsking(sandbox)
+  await engine.call('session/open', { session: 'inner', cwd })
+  await engine.call('command/run', { session: 'inner', name: 'memory', input: 'add Mint spreads.' })
+  const outcomes = [
+    await engine.close(),
+    await sandbox.run(['memory', 'add', 'Dill bolts.'], { cwd }),
+  ]
+  for (const { stderr } of outcomes) {
+    assert.match(stderr, /git may see private files: .*\[redacted-key\]/)
+    assert.doesNotMatch(stderr, /a1B2/)
+  }
+})
+
 test('redaction fails closed, and status says why', async t => {
   const cases = [
     ['awaits approval', 'return { "ACME%-%d+" }', /awaits approval/, false],

@@ -16,9 +16,6 @@ local OPERATIONS = {
   end,
   load = function(request)
     local value, fault = data.load(request.scripts[1])
-    if fault then
-      fault.message = require("redact.secrets").redact(fault.message)
-    end
     return { value = value, fault = fault }
   end,
   try_loading = function(request)

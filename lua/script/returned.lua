@@ -3,7 +3,7 @@ local async = require("base.async")
 local faults = require("script.faults")
 local worker = require("script.worker")
 
-local values = {}
+local returned = {}
 
 ---@alias LoadedScript { source: string?, value: table?, broken: string? }
 
@@ -24,15 +24,16 @@ local function is_untried(history)
 end
 
 ---@param script Script
+---@param redact fun(message: string): string
 ---@param check? fun(value: table): string? problem
----@return ScriptHistory
-local function evaluate(script, check)
+local function evaluate(script, redact, check)
   local value, fault = worker.load(script)
   local problem = value and check and check(value)
   if problem then
     fault = { file = script.file, kind = "load", message = problem }
   end
   if fault then
+    fault.message = redact(fault.message)
     faults.record(script, fault)
   end
   local history = faults.history(script)
@@ -42,21 +43,19 @@ local function evaluate(script, check)
     history.broken = faults.describe(fault)
   end
   faults.remember(script, history)
-  return history
 end
 
 ---@param script Script
----@param check? fun(value: table): string? problem
+---@param ... any as for `evaluate`
 ---@return LoadedScript
-local function load(script, check)
+local function load(script, ...)
   local loaded = cached(script) -- by the task whose turn came before
   if loaded then
     return loaded
+  elseif is_untried(faults.history(script)) then
+    evaluate(script, ...)
   end
   local history = faults.history(script)
-  if is_untried(history) then
-    history = evaluate(script, check)
-  end
   if is_untried(history) then
     return { value = history.value, broken = script.file .. ": the policy worker did not answer" }
   end
@@ -66,17 +65,18 @@ end
 
 ---The same table is returned until the file changes. Then a task waits for the worker.
 ---@param script Script
+---@param redact fun(message: string): string for a fault, which may quote the script
 ---@param check? fun(value: table): string? problem
 ---@return table? value that of the last good version, if this one is broken
 ---@return string? broken
-function values.of(script, check)
+function returned.by(script, redact, check)
   local loaded = cached(script)
   if not loaded then
     -- Any message may need the settings before it takes effect, so the next must not overtake it.
     local _ <close> = script.name == "settings" and async.hold()
-    loaded = worker.in_turn(script.file, load, script, check)
+    loaded = worker.in_turn(script.file, load, script, redact, check)
   end
   return loaded.value, loaded.broken
 end
 
-return values
+return returned

@@ -27,7 +27,7 @@ local words = require("redact.words")
 ---@field sign? string what stands between the name and the value
 ---@field last? string set if the value ends its line or clause
 
-local values = {}
+local judge = {}
 
 local SHORTEST = 4
 local SHORTEST_GUESS = 6
@@ -277,7 +277,7 @@ end
 ---@param rule Part
 ---@param candidate Candidate
 ---@return boolean
-function values.is_secret(rule, candidate)
+function judge.is_secret(rule, candidate)
   local kind = rule.kind or names.kind(candidate.name)
   local value = (candidate.quoted or candidate.bare):sub(1, JUDGED_BYTES)
   if not kind or #value < SHORTEST then
@@ -312,4 +312,4 @@ function values.is_secret(rule, candidate)
   return is_mixed_secret(value, kind, is_data, candidate)
 end
 
-return values
+return judge
