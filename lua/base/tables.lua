@@ -27,6 +27,20 @@ end
 
 ---@generic T
 ---@param list T[]
+---@param keep fun(item: T): any
+---@return T[] items those that `keep` accepts
+function tables.filter(list, keep)
+  local kept = {}
+  for _, item in ipairs(list) do
+    if keep(item) then
+      table.insert(kept, item)
+    end
+  end
+  return kept
+end
+
+---@generic T
+---@param list T[]
 ---@return table<T, true>
 function tables.set(list)
   local set = {}

@@ -30,8 +30,8 @@ end
 ---@return string? completed with the lines that it lacks; nil if it has them all
 function ignore_file.completed(content)
   local present = tables.set(tables.map(text.lines(text.clean(content or "")), text.trim))
-  local missing = tables.map(IGNORED, function(line)
-    return not present[line] and line or nil
+  local missing = tables.filter(IGNORED, function(line)
+    return not present[line]
   end)
   if #missing == 0 then
     return nil

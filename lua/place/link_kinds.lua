@@ -58,11 +58,9 @@ end
 ---@param folder string
 ---@return string[] names without those that any folder may hold
 local function contents(folder)
-  return tables.map(fs.list(folder), function(name)
-    if CLUTTER[name] or matches_any(name, PASSING_FILES) or matches_any(name, EDITORS_FILES) then
-      return nil
-    end
-    return name
+  return tables.filter(fs.list(folder), function(name)
+    local is_passing = matches_any(name, PASSING_FILES) or matches_any(name, EDITORS_FILES)
+    return not (CLUTTER[name] or is_passing)
   end)
 end
 

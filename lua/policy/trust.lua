@@ -162,13 +162,13 @@ end
 ---@param root string
 ---@return string[] names of the scripts that were in force
 function trust.revoke(root)
-  return tables.map(layers.names(), function(name)
-    if not layers.approved(root, name) then
-      return nil
-    end
-    store_copy(root, name, nil)
-    return name
+  local names = tables.filter(layers.names(), function(name)
+    return layers.approved(root, name)
   end)
+  for _, name in ipairs(names) do
+    store_copy(root, name, nil)
+  end
+  return names
 end
 
 return trust

@@ -150,8 +150,8 @@ end
 
 ---@return string[] names of the decisions, sorted
 function contract.names()
-  return tables.map(contract.files(), function(name)
-    return not SHARED[name] and embedded.read("policies/" .. name .. ".lua") and name or nil
+  return tables.filter(contract.files(), function(name)
+    return not SHARED[name] and embedded.read("policies/" .. name .. ".lua")
   end)
 end
 

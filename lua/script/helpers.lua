@@ -24,6 +24,7 @@ local wk = {
   count = text.count,
   ellipsize = text.ellipsize,
   map = tables.map,
+  filter = tables.filter,
   merge = tables.merge,
   seconds = duration_in(1000),
   minutes = duration_in(60 * 1000),
@@ -50,20 +51,6 @@ function wk.glob(path, glob)
     return across and (stars:find("/") and ".-%f[^/]" or ".*") or "[^/]*" .. stars:sub(2)
   end)
   return ("/" .. path):find((anywhere and "/" or "^/") .. pattern .. "$") ~= nil
-end
-
----@generic T
----@param list T[]
----@param keep fun(item: T): any
----@return T[]
-function wk.filter(list, keep)
-  local kept = {}
-  for _, item in ipairs(list) do
-    if keep(item) then
-      table.insert(kept, item)
-    end
-  end
-  return kept
 end
 
 return wk
