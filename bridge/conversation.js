@@ -19,7 +19,7 @@ for (const type of INNER_CALL_EVENTS) {
  * The host copies a session's whole list of events whenever it is read after an append. This keeps
  * a list of the same objects up to date instead, so that a turn costs only what it adds.
  */
-class EventMirror {
+export class EventMirror {
   /** @type {WeakMap<Session, SessionEvent[]>} */
   #lists = new WeakMap()
   /** @type {WeakMap<Session, number>} */
@@ -33,6 +33,11 @@ class EventMirror {
     if (!this.#firstHeard.has(session)) this.#firstHeard.set(session, event.seq)
     const list = this.#lists.get(session)
     if (list?.length === event.seq) list.push(event)
+  }
+
+  /** What has been logged so far counts as the past. */
+  listenAfresh() {
+    this.#firstHeard = new WeakMap()
   }
 
   /** @param {Session} session */
@@ -91,8 +96,7 @@ function pageOf(all, from, select) {
  * Answers the engine's three requests for a session's events, all from the same log.
  * @param {Stage} stage
  */
-export function offerConversation(stage) {
-  const mirror = new EventMirror()
+export function offerConversation(stage, mirror = new EventMirror()) {
   stage.on('session/event', (session, event) => mirror.add(session, event))
   stage.handleForSession('host/events', (session, { from }) => {
     const { events } = pageOf(mirror.of(session), from, event => event)

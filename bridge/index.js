@@ -24,7 +24,7 @@ export function apply(ctx, config) {
     )
     offerModelCalls(ctx, link)
     stage.handle('settings/save', ({ values }) => link.settings.save(values))
-    offerConversation(stage)
+    offerConversation(stage, link.mirror)
     link.lifecycle.listen(stage)
     stage.command('context')
     stage.command('policy')

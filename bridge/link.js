@@ -3,6 +3,7 @@
 /** @import { Connection } from './connection.js' */
 /** @import { Stage } from './stage.js' */
 import path from 'node:path'
+import { EventMirror } from './conversation.js'
 import { Engine } from './engine.js'
 import { contained, messageOf } from './faults.js'
 import { directoryOf, headerOf, isSubagent } from './host.js'
@@ -19,6 +20,7 @@ export class Link {
   /** @type {HostSettings} */
   settings
   lifecycle = new Lifecycle(this)
+  mirror = new EventMirror()
   engine = new Engine({
     onStart: connection => this.#greet(connection),
     onDiagnostic: line => this.warn(line),

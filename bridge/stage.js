@@ -34,6 +34,7 @@ export class Stage {
   constructor(ctx, link, feature) {
     this.ctx = ctx
     this.lifecycle = link.lifecycle
+    this.mirror = link.mirror
     this.#feature = feature
     this.#link = link
     this.warn = link.warn

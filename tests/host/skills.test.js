@@ -76,7 +76,7 @@ test('disposal of an agent starts a pass, after its memory pass and its archive'
 })
 
 test('the web host', async t => {
-  const { sandbox, model, web } = await startHost(t, {
+  const { sandbox, model, home, web } = await startHost(t, {
     git: true,
     settings: { 'project-context': { autoConsolidate: false, forceDedupeMs: 0 } },
   })
@@ -126,5 +126,21 @@ test('the web host', async t => {
     assert.match(model.of('agent').at(-1).text, /2024.*恢复/)
     assert.equal(model.of('aux').length, 2)
     assert.ok(!sandbox.exists(ERRORS))
+  })
+
+  await t.test('does not count what people say while its row is off', async () => {
+    const counted = async () => (await sandbox.json(['status'])).skills.turns
+    async function sayWithRow(disabled) {
+      const rows = [{ id: 'project-autolearn', disabled }]
+      home.replace('profiles/web/cordis.patch.yml', JSON.stringify(rows))
+      const isOff = async () => !(await web.commands(first)).some(({ name }) => name === 'autolearn')
+      await until(async () => (await isOff()) === disabled, 'the row to change')
+      await web.prompt(first, 'Go on.')
+    }
+    await until(async () => (await counted()) === 1, 'the message before to be counted')
+    await sayWithRow(true)
+    await sayWithRow(false)
+    await until(async () => (await counted()) > 1)
+    assert.equal(await counted(), 2)
   })
 })
