@@ -47,7 +47,7 @@ export class Lifecycle {
         stage.tell('turn_began', session)
       }
       if (type === 'turn/end') this.#endTurn(session, seq, data.reason.kind)
-      if (type === 'session/title') this.#raise('retitled', session)
+      if (type === 'session/title' && this.#sessions.has(session)) this.#raise('retitled', session)
       // Any message tells the engine of the move. Put off, until the host has taken it in itself.
       if (MOVE_EVENTS.includes(type))
         queueMicrotask(stage.guard(() => stage.notify('ping', {}, session)))
