@@ -27,12 +27,14 @@ return {
   end,
   ---@async
   leaving = function(session)
+    told.forget(session)
     if session.has_run then
       schedule.keep_for_later(session)
     end
   end,
   ---@async
   ending = function(session)
+    told.forget(session)
     if session.has_run then
       schedule.consolidate(session, "end")
     end

@@ -3,6 +3,8 @@
 local briefing = require("memory.briefing")
 local checkout = require("place.checkout")
 local digest = require("core.digest")
+local filepath = require("base.filepath")
+local fs = require("base.fs")
 local state = require("place.state")
 local text = require("base.text")
 
@@ -26,14 +28,8 @@ local records = setmetatable({}, { __mode = "k" })
 
 ---@param session Session
 ---@return string
-local function folder_of(session)
-  return checkout.state_dir(session.root) .. "/briefings"
-end
-
----@param session Session
----@return string
 local function path_of(session)
-  return ("%s/%s.json"):format(folder_of(session), digest.sha256(session.id):sub(1, 32))
+  return state.keyed_path(checkout.state_dir(session.root) .. "/briefings", session.id, 32)
 end
 
 ---@param session Session
@@ -52,35 +48,32 @@ end
 
 ---@async
 ---@param session Session
----@param updates integer
----@param window integer?
----@return Told
+---@param request { updates: integer?, window: integer? }
+---@return Knowledge
 ---@return Offer
-local function offer_whole(session, updates, window)
-  local whole, receipt = briefing.whole(session, updates, window), digest.uuid()
-  state.prune(folder_of(session), KEPT_SESSIONS)
-  local offered = { known = whole.known, version = whole.version, window = window }
-  return { offered = offered, receipt = receipt }, {
+local function word_whole(session, request)
+  local whole = briefing.whole(session, request.updates or 0, request.window)
+  state.prune(filepath.parent(path_of(session)), KEPT_SESSIONS)
+  return { known = whole.known, version = whole.version, window = request.window }, {
     text = text.trim(whole.sections.memory .. "\n\n" .. whole.sections.context),
     sections = whole.sections,
     summary = "Project memory",
-    receipt = receipt,
+    receipt = digest.uuid(),
   }
 end
 
 ---@async
 ---@param session Session
 ---@param sure Knowledge
----@return Told
+---@return Knowledge
 ---@return Offer? offer none if no entry differs
-local function offer_changes(session, sure)
-  local changes, receipt = briefing.changes(session, sure.known, sure.window), digest.uuid()
-  local offered = { known = changes.known, version = changes.version, window = sure.window }
+local function word_changes(session, sure)
+  local changes = briefing.changes(session, sure.known, sure.window)
+  local knowledge = { known = changes.known, version = changes.version, window = sure.window }
   if (changes.notice or "") == "" then
-    return { sure = offered }, nil
+    return knowledge, nil
   end
-  local offer = { text = changes.notice, summary = changes.summary, receipt = receipt }
-  return { sure = sure, offered = offered, receipt = receipt }, offer
+  return knowledge, { text = changes.notice, summary = changes.summary, receipt = digest.uuid() }
 end
 
 ---The whole briefing if the session has none, and otherwise what has changed since. While nothing
@@ -99,15 +92,18 @@ function told.offer(session, request)
   end
   local before = { sure = sure }
   records[session] = before
-  local record, offer
+  local knowledge, offer
   if sure then
-    record, offer = offer_changes(session, sure)
+    knowledge, offer = word_changes(session, sure)
   else
-    record, offer = offer_whole(session, request.updates or 0, request.window)
+    knowledge, offer = word_whole(session, request)
   end
-  -- A host that has asked again, or compacted, is no longer waiting for this answer.
-  if records[session] == before then
-    keep(session, record)
+  if records[session] ~= before then
+    return offer -- the host has asked again, or compacted, and no longer waits for this answer
+  elseif offer then
+    keep(session, { sure = sure, offered = knowledge, receipt = offer.receipt })
+  else
+    keep(session, { sure = knowledge })
   end
   return offer
 end
@@ -122,9 +118,12 @@ function told.confirm(session, receipt)
   end
 end
 
----@param session Session whose next request needs the whole briefing again
+---Its next request, if there is one, needs the whole briefing again. The file goes, or those of
+---sessions that are over would push out those of the living.
+---@param session Session
 function told.forget(session)
-  keep(session, {})
+  records[session] = {}
+  fs.remove(path_of(session))
 end
 
 return told

@@ -121,6 +121,16 @@ test('before a request', async t => {
     assert.match((await a.request()).memory.text, /First fact[^]*Fifth fact/)
   })
 
+  await t.test('sessions that have ended do not push out what a living one was told', async () => {
+    for (let n = 0; n < 102; n++) {
+      const subagent = await host.open(`sub-${n}`, { subagent: true, watch: false })
+      await subagent.raise('before_request', { feature: 'memory' })
+      await subagent.raise(n % 2 ? 'ending' : 'leaving')
+    }
+    await restart()
+    assert.equal((await a.request()).memory, undefined)
+  })
+
   await t.test('a feature that fails says so, and stops no other', async () => {
     sandbox.write('later.txt')
     const offers = await a.raise('before_request', { afresh: true, window: 0 })
