@@ -1,7 +1,6 @@
 -- What one handoff passes to the next. A host's log may have no room for it beside the first
 -- message, so it is kept in the state folder, under a digest of that message's text: forks
 -- copy the text, and a migration of the log leaves it alone. All of this blocks.
-local digest = require("core.digest")
 local filepath = require("base.filepath")
 local state = require("place.state")
 local user = require("place.user")
@@ -21,7 +20,7 @@ local KEPT = 5000
 ---@param said string
 ---@return string
 local function path_of(said)
-  return ("%s/handoffs/%s.json"):format(user.state_dir(), digest.sha256(said):sub(1, 32))
+  return state.keyed_path(user.state_dir() .. "/handoffs", said, 32)
 end
 
 ---@param said string the text of a handoff's first message

@@ -31,7 +31,8 @@ local material = {}
 local function index_files(entries)
   local uses = {}
   for _, entry in ipairs(entries) do
-    for _, call in ipairs(entry.calls) do
+    local calls = entry.message and entry.message.calls or entry.inner_calls
+    for _, call in ipairs(calls or {}) do
       for _, path in ipairs(call.paths) do
         if uses[path] ~= "write" then
           uses[path] = call.kind

@@ -2,7 +2,6 @@
 local conversation = require("session.conversation")
 local failure = require("base.failure")
 local job = require("base.job")
-local model = require("model")
 local text = require("base.text")
 
 ---@class Gauge
@@ -14,6 +13,8 @@ local text = require("base.text")
 ---@field successor? string the session that it has handed off to
 
 local parent = {}
+
+local LOOKUP_MS = 30000
 
 ---The host's total less its estimate of the conversation takes in all of that estimate's error,
 ---which is large for Chinese. So it can only lower our own estimate, which errs high.
@@ -33,9 +34,9 @@ function parent.measure(session)
     return { lacks = "a way to measure a session and open its successor" }
   end
   local measured = host.measure(session.id)
-  local route, window = failure.check(host.routes(session.id)).latest, measured.window
-  if route and not window then
-    window = model.with_limits(session, route).window
+  local route, window = failure.check(host.routes(session.id, LOOKUP_MS)).latest, measured.window
+  if route and not window and host.model_limits then
+    window = host.model_limits(route, LOOKUP_MS).window
   end
   return {
     lacks = measured.lacks,
@@ -69,8 +70,7 @@ end
 ---@param by_request boolean
 ---@return Material
 function parent.material(project, session, by_request)
-  local entries = conversation.without_arguments(conversation.whole(session))
-  return job.run("handoff.material", "read", project, entries, by_request)
+  return job.run("handoff.material", "read", project, conversation.whole(session), by_request)
 end
 
 ---@async

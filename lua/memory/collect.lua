@@ -18,6 +18,6 @@ return conversation.follow({
     job.run(BACKLOG, "relocate", session:project(), session.id, lost, found)
   end,
   store = function(session, entries)
-    job.run(BACKLOG, "add", session:project(), session.id, conversation.without_arguments(entries))
+    job.run(BACKLOG, "add", session:project(), session.id, entries)
   end,
 })

@@ -172,19 +172,6 @@ function conversation.whole(session)
   return entries
 end
 
----A model can nest a call's arguments deeper than a job can be sent.
----@param entries ConversationEntry[]
----@return ConversationEntry[] copies
-function conversation.without_arguments(entries)
-  return tables.map(entries, function(entry)
-    local calls = tables.map(entry.calls, function(call)
-      return tables.merge(call, { arguments = {} })
-    end)
-    local message = entry.message and tables.merge(entry.message, { calls = calls })
-    return tables.merge(entry, { calls = calls, message = message })
-  end)
-end
-
 ---The host may have renumbered the log since the session was last open.
 ---@async
 ---@param session Session

@@ -5,8 +5,8 @@
 ---@class LiveHost
 ---@field stat? async fun(session: string, paths: string[], concurrency: integer, timeout_ms: integer): (string|false)[]?, string? the versions of files that only the host can see
 ---@field save_settings? async fun(values: table): table?, string?
----@field routes? async fun(session: string): { latest: Route?, default: Route? }?, string?
----@field model_limits? async fun(route: Route): ModelLimits empty if the host cannot tell
+---@field routes? async fun(session: string, timeout_ms: integer?): { latest: Route?, default: Route? }?, string?
+---@field model_limits? async fun(route: Route, timeout_ms: integer?): ModelLimits empty if the host cannot tell
 ---@field complete? async fun(request: ModelRequest): ModelReply a call that fails is a reply too
 ---@field read_log? async fun(session: string, from: integer): LogPage every record
 ---@field read_messages? async fun(session: string, from: integer): MessagePage
@@ -39,10 +39,10 @@
 ---@field position integer its place in the log
 ---@field time number epoch milliseconds, or 0
 ---@field message? Message
----@field calls ToolCall[] those of its message, or those that it holds outside any
+---@field inner_calls? ToolCall[] those that it holds outside any message
 ---@field bytes integer of its record
 ---@field is_landmark boolean a host that renumbers its log neither adds nor drops such a record
----@field is_live? boolean it was logged while Watchkeep was loaded; only a host with one log tells
+---@field is_live? boolean it was logged since skills were last turned on; only a host with one log tells
 
 ---@class LogPage
 ---@field header string the archive's first line

@@ -7,10 +7,24 @@ local records = require("hosts.dsh.records")
 local tables = require("base.tables")
 
 local PAGE_MS = 60000
+local MAX_DEPTH = 50 -- a job takes 64 levels, and an entry is sent inside a few
 
 -- Migrating a log renumbers its events, but neither adds nor drops any of these.
 local LANDMARKS = tables.set(records.MESSAGE_TYPES)
 local QUOTED_LANDMARKS = tables.set(tables.map(records.MESSAGE_TYPES, json.encode))
+
+---A model can nest a call's arguments at will. What lies too deep for a job is left out.
+---@param value table
+---@param levels integer
+local function limit_depth(value, levels)
+  for key, member in pairs(value) do
+    if type(member) == "table" and levels == 1 then
+      value[key] = nil
+    elseif type(member) == "table" then
+      limit_depth(member, levels - 1)
+    end
+  end
+end
 
 ---@param line any
 ---@return ConversationEntry? entry nil unless the line is a JSON object
@@ -19,15 +33,16 @@ local function decode(line)
   if type(event) ~= "table" then
     return nil
   end
-  local message = records.message(event)
-  return {
+  local entry = {
     position = event.seq,
     time = tonumber(event.time) or 0,
-    message = message,
-    calls = message and message.calls or records.inner_calls(event) or {},
+    message = records.message(event),
+    inner_calls = records.inner_calls(event),
     is_landmark = LANDMARKS[event.type] == true,
     bytes = #line,
   }
+  limit_depth(entry, MAX_DEPTH)
+  return entry
 end
 
 ---@param line any
@@ -47,9 +62,8 @@ end
 ---@param from integer
 ---@return boolean
 local function is_log_page(answer, from)
-  if type(answer.header) ~= "table" or math.type(answer.total) ~= "integer" then
-    return false
-  elseif not json.is_list(answer.events) then
+  local has_extent = type(answer.header) == "table" and math.type(answer.total) == "integer"
+  if not (has_extent and json.is_list(answer.events)) then
     return false
   end
   for _, line in ipairs(answer.events) do

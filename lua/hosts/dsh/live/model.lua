@@ -1,7 +1,7 @@
 -- Model calls through DSH.
 local table_or_empty = require("hosts.message").table_or_empty
 
-local LOOKUP_MS = 30000
+local LOOKUP_MS = 10000
 local REPLY_MS = 10000 -- for the host to report a call whose time is up
 
 ---@param value any
@@ -20,14 +20,14 @@ return function(client)
   local host = {}
 
   ---@async
-  function host.routes(session)
-    return client:request("model/route", { session = session }, LOOKUP_MS)
+  function host.routes(session, timeout_ms)
+    return client:request("model/route", { session = session }, timeout_ms or LOOKUP_MS)
   end
 
   ---@async
-  function host.model_limits(route)
+  function host.model_limits(route, timeout_ms)
     local named = { provider = route.provider, model = route.model }
-    local info = client:request("model/info", named, LOOKUP_MS) or {}
+    local info = client:request("model/info", named, timeout_ms or LOOKUP_MS) or {}
     return {
       window = positive_count(info.contextWindow),
       max_tokens = positive_count(info.maxTokens),
