@@ -66,21 +66,15 @@ local function rebuild(project, session, archive)
     end
     return failure.check(append(log, page.lines), log.path .. " changed while it was being written")
   end
-  ---@async
-  local ok, result = failure.try(function()
-    conversation.read_log(session, 0, write_draft)
-    return job.run(WRITER, "publish_log", archive, log.path)
+  local _ <close> = async.finally(function()
+    draft.discard(log.path)
   end)
-  if not ok then
-    if log.path then
-      draft.discard(log.path)
-    end
-    error(result, 0)
-  elseif result then
-    errors.record(project, "session-log", result)
+  conversation.read_log(session, 0, write_draft)
+  local complaint = job.run(WRITER, "publish_log", archive, log.path)
+  if complaint then
+    errors.record(project, "session-log", complaint)
   end
-  log.path = archive.jsonl
-  return log
+  return { path = archive.jsonl, stamp = log.stamp, events = log.events }
 end
 
 ---Appends what the session has gained.
@@ -101,19 +95,6 @@ local function extend(session, state)
     state.page_is_behind = true
     return append(log, page.lines)
   end)
-end
-
----@async
----@param project Project
----@param session Session
----@param state LiveArchive
-local function write_log(project, session, state)
-  state.archive = state.archive or store.locate(project, session.id)
-  if not extend(session, state) then
-    state.log, state.page, state.page_is_behind = nil, nil, nil
-    state.log = rebuild(project, session, state.archive)
-    state.page_is_behind = true
-  end
 end
 
 ---A line that could not be written goes along with the project's next one.
@@ -151,15 +132,20 @@ end
 ---Writes the session's archive now, whatever `archiveEnabled` says. Throws if it cannot.
 ---@async
 ---@param session Session
----@param options? { log_only: boolean? } leave session.md and the index for later
+---@param log_only? boolean leave session.md and the index for later
 ---@return Archive
-function live.write(session, options)
+function live.write(session, log_only)
   local state = states[session] or { in_turn = async.queue() }
   states[session] = state
   return state.in_turn(function()
     local project = session:project()
-    write_log(project, session, state)
-    if not (options and options.log_only) then
+    state.archive = state.archive or store.locate(project, session.id)
+    if not extend(session, state) then
+      state.log, state.page, state.page_is_behind = nil, nil, nil
+      state.log = rebuild(project, session, state.archive)
+      state.page_is_behind = true
+    end
+    if not log_only then
       write_page_and_index(project, state)
     end
     return state.archive

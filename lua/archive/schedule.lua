@@ -23,7 +23,7 @@ function schedule.write(session, full)
   if not session:project().settings.archiveEnabled then
     return { written = false }
   end
-  local ok, result = failure.try(live.write, session, { log_only = not full })
+  local ok, result = failure.try(live.write, session, not full)
   unwritten[session] = not ok
   if not ok then
     record(session, result)
@@ -37,7 +37,7 @@ end
 ---@param session Session
 ---@param details { unchanged: boolean? }
 function schedule.catch_up(session, details)
-  local is_wanted = session.has_run or unwritten[session] or live.is_begun(session)
+  local is_wanted = session.has_run or live.is_begun(session)
   if is_wanted and (unwritten[session] or not details.unchanged) then
     schedule.write(session, true)
   end

@@ -17,7 +17,10 @@ local summary = {}
 ---@return string
 local function first_lines(project, whole, max_chars)
   local kept = text.head(whole, max_chars)
-  return #kept < #whole and (kept:match("^.*\n") or "") .. tuning.marks(project).cut or whole
+  if kept == whole then
+    return whole
+  end
+  return (kept:match("^.*\n") or "") .. tuning.marks(project).cut
 end
 
 ---@class SummaryMaterial
@@ -31,20 +34,13 @@ end
 ---@return SummaryMaterial
 local function gather(draft)
   local project, material = draft.project, draft.material
+  local settings, list_chars = project.settings, tuning.handoff(project).file_list_chars
   local memory = redact.text(project, job.run("memory", "read", project).text)
   return {
-    memory = first_lines(project, text.trim(memory), project.settings.maxMemoryChars),
-    conversation = render.shorten_to_tokens(
-      project,
-      draft:older(),
-      project.settings.handoffTargetTokens
-    ),
-    read_files = first_lines(project, material.read_files, tuning.handoff(project).file_list_chars),
-    modified_files = first_lines(
-      project,
-      material.modified_files,
-      tuning.handoff(project).file_list_chars
-    ),
+    memory = first_lines(project, text.trim(memory), settings.maxMemoryChars),
+    conversation = render.shorten_to_tokens(project, draft:older(), settings.handoffTargetTokens),
+    read_files = first_lines(project, material.read_files, list_chars),
+    modified_files = first_lines(project, material.modified_files, list_chars),
   }
 end
 

@@ -29,7 +29,8 @@ function user_messages.rank(project, all)
   local positions, texts = {}, {}
   for position, message in ipairs(all) do
     if text.length(message.text) <= max_chars then
-      positions[#positions + 1], texts[#texts + 1] = position, message.text
+      table.insert(positions, position)
+      table.insert(texts, message.text)
     end
   end
   local order = positions
@@ -58,7 +59,7 @@ function user_messages.choose(ranked, last)
   local carried, left_out = {}, 0
   for position, message in ipairs(ranked.all) do
     if taken[position] then
-      carried[#carried + 1] = message.text
+      table.insert(carried, message.text)
     elseif message.block <= last then
       left_out = left_out + 1
     end

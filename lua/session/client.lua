@@ -12,6 +12,7 @@ local text = require("base.text")
 ---@field has_person boolean a person is behind it, so it may do what only a person may
 ---@field host LiveHost what can be asked of it
 ---@field settings SettingsSource[] its host's, strongest first; replaced, never changed
+---@field features? table<string, true> those that it has turned on; all of them until it says
 ---@field presence Presence what `status` shows of it
 ---@field sessions table<string, Session> those that are open, by id
 ---@field private send? fun(message: table) nil once it has gone

@@ -40,28 +40,18 @@ local followers = {}
 ---@type table<Session, Cursor>
 local cursors = setmetatable({}, { __mode = "k" })
 
----@param from integer
----@param upto integer
----@return Inbox
-local function empty_inbox(from, upto)
-  return { from = from, upto = upto, entries = {}, bytes = 0 }
-end
-
 ---@param session Session
 ---@return Cursor
 local function cursor_of(session)
-  cursors[session] = cursors[session] or { followings = {} }
+  if not cursors[session] then
+    local followings = {}
+    for _, follower in ipairs(followers) do
+      local inbox = { from = 0, upto = 0, entries = {}, bytes = 0 }
+      followings[follower] = { in_turn = async.queue(), inbox = inbox }
+    end
+    cursors[session] = { followings = followings }
+  end
   return cursors[session]
-end
-
----@param session Session
----@param follower Follower
----@return Following
-local function following_of(session, follower)
-  local followings = cursor_of(session).followings
-  followings[follower] = followings[follower]
-    or { in_turn = async.queue(), inbox = empty_inbox(0, 0) }
-  return followings[follower]
 end
 
 ---@async
@@ -98,7 +88,7 @@ local function share(session, from, upto, decode)
   local entries
   for _, follower in ipairs(followers) do
     local is_wanted = follower.wants(session) -- first, since it may wait
-    local inbox = following_of(session, follower).inbox
+    local inbox = cursor_of(session).followings[follower].inbox
     if is_wanted and from <= inbox.upto and inbox.upto < upto and inbox.bytes < MAX_INBOX_BYTES then
       entries = entries or decode()
       for _, entry in ipairs(entries_from(entries, inbox.upto)) do
@@ -126,14 +116,19 @@ local function message_pages(session, ability, from)
   end
 end
 
----Gives `take` every record from a position up to the log's end as the first page saw it.
+---Gives `take` every record as the host logged it, from a position up to the log's end as the
+---first page saw it. There is at least one page, which may be empty.
 ---@async
 ---@param session Session
 ---@param from integer
 ---@param take async fun(page: LogPage): boolean whether to go on
 ---@return boolean finished false if `take` stopped it
-local function page_through_log(session, from, take)
-  local goal = math.huge
+function conversation.read_log(session, from, take)
+  local reading, goal = async.future(), math.huge
+  cursor_of(session).latest_read = reading
+  local _ <close> = async.finally(function()
+    reading:settle(true)
+  end)
   repeat
     local page = fetch(session, "read_log", from) --[[@as LogPage]]
     if session.host.one_log then
@@ -146,18 +141,6 @@ local function page_through_log(session, from, take)
     from, goal = from + #page.lines, math.min(goal, page.total)
   until from >= goal
   return true
-end
-
----Reads every record as the host logged it. There is at least one page, which may be empty.
----@async
----@param session Session
----@param from integer
----@param take async fun(page: LogPage): boolean whether to go on
----@return boolean finished false if `take` stopped it
-function conversation.read_log(session, from, take)
-  local reading = async.start(page_through_log, session, from, take)
-  cursor_of(session).latest_read = reading
-  return reading:get()
 end
 
 ---Replays all the messages, those that a fork was seeded with too.
@@ -194,7 +177,7 @@ end
 ---@param follower Follower
 ---@param earlier_read? Future what it brings need not be fetched again
 local function catch_up(session, follower, earlier_read)
-  local following = following_of(session, follower)
+  local following = cursor_of(session).followings[follower]
   if not following.is_aligned then
     align(session, follower)
     following.is_aligned = true
@@ -216,7 +199,7 @@ local function catch_up(session, follower, earlier_read)
     local upto = page.next or page.total
     if upto and session.host.one_log then
       -- If storing fails, the bookmark stays behind this inbox, and the host replays.
-      following.inbox = empty_inbox(unread, upto)
+      following.inbox = { from = unread, upto = upto, entries = {}, bytes = 0 }
       share(session, from, upto, function()
         return page.entries
       end)
@@ -229,18 +212,18 @@ local function catch_up(session, follower, earlier_read)
   end
 end
 
+---Call it while the feature loads, before any session is read.
 ---@param follower Follower
 ---@return async fun(session: Session) catch_up gives it all that lies past its bookmark, or throws
 function conversation.follow(follower)
   table.insert(followers, follower)
   ---@async
   return function(session)
+    local cursor = cursor_of(session)
     ---@async
-    following_of(session, follower).in_turn(function()
-      local cursor = cursor_of(session)
-      local reading = async.start(catch_up, session, follower, cursor.latest_read)
-      cursor.latest_read = reading
-      reading:get()
+    cursor.followings[follower].in_turn(function()
+      cursor.latest_read = async.start(catch_up, session, follower, cursor.latest_read)
+      cursor.latest_read:get()
     end)
   end
 end

@@ -51,9 +51,6 @@ local SHOWS_WORK = tables.set({ "turn_began", "before_request", "turn_ended", "r
 ---@type { name: string, subscriptions: Subscriptions }[]?
 local loaded
 
----@type table<Client, table<string, true>> of the clients that have chosen
-local features_on = setmetatable({}, { __mode = "k" })
-
 ---What the features build on comes first.
 ---@return { name: string, subscriptions: Subscriptions }[]
 local function services()
@@ -109,14 +106,14 @@ end
 ---@param client Client
 ---@param features string[]
 function events.turn_on_only(client, features)
-  features_on[client] = tables.set(features)
+  client.features = tables.set(features)
 end
 
 ---@param session Session
 ---@param feature string
 ---@return boolean
 function events.is_on(session, feature)
-  local chosen = features_on[session.client]
+  local chosen = session.client.features
   return not chosen or chosen[feature] == true
 end
 
