@@ -21,8 +21,6 @@ local text = require("base.text")
 local Client = {}
 Client.__index = Client
 
-local DEFAULT_HOST = "dsh"
-
 ---@param send fun(message: table)
 ---@param connection integer
 ---@param has_person boolean
@@ -45,13 +43,13 @@ end
 ---Sessions that are already open keep the host that they had.
 ---@param introduction table the parameters of `initialize`
 function Client:connect_host(introduction)
-  local name = introduction.host or DEFAULT_HOST
+  local name = introduction.host or hosts.DEFAULT
   local host = tables.by_key(hosts.all(), "name")[name]
   if not (host and host.connect) then
     failure.usage(
       "this engine cannot serve the host %s; leave host out for %s",
       text.quote(name),
-      DEFAULT_HOST
+      hosts.DEFAULT
     )
   end
   self.host = host.connect(self, introduction)
