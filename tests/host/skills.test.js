@@ -133,7 +133,8 @@ test('the web host', async t => {
     async function sayWithRow(disabled) {
       const rows = [{ id: 'project-autolearn', disabled }]
       home.replace('profiles/web/cordis.patch.yml', JSON.stringify(rows))
-      const isOff = async () => !(await web.commands(first)).some(({ name }) => name === 'autolearn')
+      const isOff = async () =>
+        !(await web.commands(first)).some(({ name }) => name === 'autolearn')
       await until(async () => (await isOff()) === disabled, 'the row to change')
       await web.prompt(first, 'Go on.')
     }

@@ -7,7 +7,8 @@ describe("a live session's tool call", function()
     local deep = ('{"a":'):rep(100) .. "1" .. ("}"):rep(100)
     local arguments = ('{"command":"ls","options":{"all":true},"deep":%s}'):format(deep)
     local block = { type = "tool-call", name = "bash", arguments = arguments }
-    local event = { type = "assistant/message", seq = 0, data = { message = { content = { block } } } }
+    local event =
+      { type = "assistant/message", seq = 0, data = { message = { content = { block } } } }
     local client = {}
     function client.request()
       return { events = { json.encode(event) } }
