@@ -2,7 +2,6 @@
 -- It is a copy, so it outlasts the host and does not depend on the archive. All of this blocks.
 local bookmark = require("session.bookmark")
 local clock = require("base.clock")
-local digest = require("core.digest")
 local errors = require("project.errors")
 local failure = require("base.failure")
 local fs = require("base.fs")
@@ -55,7 +54,7 @@ end
 ---@param session string
 ---@return string
 local function path_of(project, shelf, session)
-  return ("%s/%s.json"):format(folder_of(project, shelf), digest.sha256(session):sub(1, 24))
+  return state.keyed_path(folder_of(project, shelf), session, 24)
 end
 
 ---@param project Project
@@ -90,19 +89,15 @@ end
 ---@param project Project
 ---@param stored Backlog
 local function keep_bounded(project, stored)
-  local messages, first, bytes = stored.messages, #stored.messages + 1, 0
-  while first > 1 and bytes < MAX_SESSION_BYTES do
-    first = first - 1
-    bytes = bytes + #messages[first].text
+  local total, kept, bytes = #stored.messages, 0, 0
+  while kept < total and bytes < MAX_SESSION_BYTES do
+    bytes = bytes + #stored.messages[total - kept].text
+    kept = kept + 1
   end
-  if first > 1 then
-    stored.messages = table.move(messages, first, #messages, 1, {})
-    local dropped = text.count(first - 1, "message")
-    local detail = ("too much is pending; gave up the oldest %s of %s"):format(
-      dropped,
-      stored.session
-    )
-    errors.record(project, "memory", detail)
+  if kept < total then
+    stored.messages = tables.last(stored.messages, kept)
+    local dropped = ("%s of %s"):format(text.count(total - kept, "message"), stored.session)
+    errors.record(project, "memory", "too much is pending; gave up the oldest " .. dropped)
   end
   if #fs.list(folder_of(project, "pending")) > MAX_SESSIONS then
     state.prune(folder_of(project, "pending"), MAX_SESSIONS)
@@ -231,15 +226,14 @@ end
 ---@param wanted fun(message: PendingMessage, session: string): boolean
 ---@return Backlog[] sessions each with its wanted messages, and at least one
 function backlog.list(project, wanted)
-  local folder = folder_of(project, "pending")
   ---@type Backlog[]
-  local backlogs = tables.map(fs.list(folder), function(name)
-    local stored = name:find("%.json$") and state.read(folder .. "/" .. name)
+  local backlogs = tables.map(fs.paths_in(folder_of(project, "pending")), function(path)
+    local stored = path:find("%.json$") and state.read(path)
     if not stored then
       return nil
     end
-    stored.messages = tables.map(stored.messages, function(message)
-      return wanted(message, stored.session) and message or nil
+    stored.messages = tables.filter(stored.messages, function(message)
+      return wanted(message, stored.session)
     end)
     return stored.messages[1] and stored
   end)

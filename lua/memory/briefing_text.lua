@@ -21,22 +21,25 @@ local MAX_WORDING_CHARS = 2000 -- whatever a script answers
 ---@return string? rendering redacted; nil if it is unreadable
 local function current(project)
   local found = memory.read(project)
-  return found.state ~= "unreadable" and redact.text(project, found.text) or nil
+  if found.state == "unreadable" then
+    return nil
+  end
+  return (redact.text(project, found.text))
+end
+
+---@param source string
+---@param title string which a section's heading replaces
+---@return string
+local function without_title(source, title)
+  return text.trim(text.starts_with(source, title .. "\n") and source:sub(#title + 1) or source)
 end
 
 ---@param tag string
 ---@param heading string
 ---@param preface string
----@param source string with its title, which the heading replaces
----@param title string
----@param even_if_empty? boolean
+---@param body string
 ---@return string
-local function section(tag, heading, preface, source, title, even_if_empty)
-  local body =
-    text.trim(text.starts_with(source, title .. "\n") and source:sub(#title + 1) or source)
-  if body == "" and not even_if_empty then
-    return ""
-  end
+local function section(tag, heading, preface, body)
   local wording = text.head(preface, MAX_WORDING_CHARS)
   return table.concat({ "## " .. heading, wording, framing.enclose(tag, body, TAGS) }, "\n\n")
 end
@@ -83,27 +86,17 @@ function briefing_text.whole(project, updates, size)
   local readable = current(project)
   local known, whole_context = readable or "", redact.text(project, context.read(project).text)
   local shown, working = fit(project, known, whole_context, size)
+  shown, working = without_title(shown, document.TITLE), without_title(working, context.TITLE)
   local prefaces = policy.decide(project, "prompts/briefing", { updates = updates })
-  return {
-    known = known,
-    sections = {
-      memory = section(
-        "project-memory",
-        tuning.labels(project).memory_heading,
-        prefaces.memory,
-        shown,
-        document.TITLE,
-        readable ~= nil and updates > 0
-      ),
-      context = section(
-        "project-context",
-        tuning.labels(project).context_heading,
-        prefaces.context,
-        working,
-        context.TITLE
-      ),
-    },
-  }
+  local labels, sections = tuning.labels(project), { memory = "", context = "" }
+  -- Even an empty memory must overrule what the session was told before.
+  if shown ~= "" or (readable and updates > 0) then
+    sections.memory = section("project-memory", labels.memory_heading, prefaces.memory, shown)
+  end
+  if working ~= "" then
+    sections.context = section("project-context", labels.context_heading, prefaces.context, working)
+  end
+  return { known = known, sections = sections }
 end
 
 ---@param entries Entry[]
@@ -124,11 +117,8 @@ function briefing_text.changes(project, known, size)
   if #added + #removed == 0 then
     return { known = now }
   end
-  local answer = policy.decide(
-    project,
-    "prompts/memory_update",
-    { added = quoted(added), removed = quoted(removed) }
-  )
+  local facts = { added = quoted(added), removed = quoted(removed) }
+  local answer = policy.decide(project, "prompts/memory_update", facts)
   local notice = framing.escape_tags(answer.text, TAGS)
   return {
     known = now,

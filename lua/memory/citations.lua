@@ -28,8 +28,10 @@ local function candidates(project, said)
   ---@param word string
   local function consider(word)
     local path = (filepath.within(word, project.root) or word):gsub("^%./", "")
-    local leaves = path:find("^[/~]") or ("/" .. path .. "/"):find("/../", 1, true)
-    found[path] = #path <= MAX_PATH_BYTES and path:find("[^./]") and not leaves and true or nil
+    local leaves = filepath.is_absolute(path) or path:find("^~") or filepath.goes_up(path)
+    if #path <= MAX_PATH_BYTES and path:find("[^./]") and not leaves then
+      found[path] = true
+    end
   end
   for quoted in said:gmatch("`([^`\n]*)`") do
     consider(quoted)
@@ -45,11 +47,9 @@ end
 
 ---@param paths CitedPaths as a journal record has them, so of any shape
 ---@param id string
----@return string[]
+---@return any[]
 local function recorded(paths, id)
-  return tables.map(type(paths[id]) == "table" and paths[id] or {}, function(path)
-    return type(path) == "string" and path or nil
-  end)
+  return type(paths[id]) == "table" and paths[id] or {}
 end
 
 ---@param project Project
@@ -60,8 +60,8 @@ function citations.record(project, entries, earlier)
   local paths = {}
   for _, entry in ipairs(entries) do
     local existed = tables.set(recorded(earlier, entry.id))
-    local cited = tables.map(tables.sorted_keys(candidates(project, entry.text)), function(path)
-      return (existed[path] or exists(project, path)) and path or nil
+    local cited = tables.filter(tables.sorted_keys(candidates(project, entry.text)), function(path)
+      return existed[path] or exists(project, path)
     end)
     paths[entry.id] = cited[1] and cited
   end

@@ -112,7 +112,10 @@ local function underlined_at(lines, number)
   local is_underlined = under:find("^==+%s*$") or under:find("^%-%-+%s*$")
   local starts_block = text.is_blank(lines[number - 1] or "")
   local is_text = line:find("^[^%s#`~]") and not (blocks.list_marker(line) or is_rule(line))
-  return is_underlined and starts_block and is_text and text.trim(line) or nil
+  if is_underlined and starts_block and is_text then
+    return text.trim(line)
+  end
+  return nil
 end
 
 ---@param entry Entry
@@ -198,11 +201,10 @@ end
 ---@param others Entry[]
 ---@return Entry[]
 function document.without(entries, others)
-  local excluded, kept = document.by_id(others), {}
-  for _, entry in ipairs(entries) do
-    kept[#kept + 1] = not excluded[entry.id] and entry or nil
-  end
-  return kept
+  local excluded = document.by_id(others)
+  return tables.filter(entries, function(entry)
+    return not excluded[entry.id]
+  end)
 end
 
 ---@param before string

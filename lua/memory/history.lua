@@ -4,6 +4,7 @@ local copies = require("memory.copies")
 local document = require("memory.document")
 local journals = require("memory.journal")
 local store = require("place.store")
+local tables = require("base.tables")
 local text = require("base.text")
 
 ---@class MemoryChange
@@ -22,8 +23,7 @@ local function records_in(contents)
   for _, content in ipairs(contents) do
     -- A rotation that was cut short leaves a copy whose lines the journal still has.
     local start = text.starts_with(content, previous) and #previous + 1 or 1
-    local parsed = journals.parse(content:sub(start))
-    table.move(parsed, 1, #parsed, #records + 1, records)
+    tables.extend(records, (journals.parse(content:sub(start))))
     previous = content
   end
   return records
@@ -101,7 +101,7 @@ function history.differences(changes, first)
     local added ---@type Entry[]
     if record.op == "append" then
       added = document.outline(document.titled(record.text), uses).entries
-      table.move(added, 1, #added, #entries + 1, entries)
+      tables.extend(entries, added)
     else
       uses = {}
       local now = document.outline(document.normalise(record.text), uses).entries

@@ -97,7 +97,7 @@ function journal.fold(records, last)
     first = first - 1
   end
   for index = math.max(first, 1), last do
-    parts[#parts + 1] = records[index].text
+    table.insert(parts, records[index].text)
   end
   return document.normalise(table.concat(parts, "\n\n"))
 end

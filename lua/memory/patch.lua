@@ -2,6 +2,7 @@
 -- Text that no operation names stays byte for byte.
 local document = require("memory.document")
 local plain_text = require("place.plain_text")
+local tables = require("base.tables")
 local text = require("base.text")
 
 ---@class Patch
@@ -16,6 +17,8 @@ local text = require("base.text")
 ---@field skipped integer unknown ids and duplicate additions
 
 local patch = {}
+
+local PAST_TENSE = { add = "added", revise = "revised", retire = "retired" }
 
 ---@param some? table
 ---@return Patch
@@ -62,7 +65,7 @@ local function replace_entries(outline, replacements)
       table.move(lines, from, entry.first - 1, #kept + 1, kept)
       from = entry.last + 1
       if replacements[entry] then
-        kept[#kept + 1] = replacements[entry]
+        table.insert(kept, replacements[entry])
       elseif kept[#kept] == "" and lines[from] == "" then
         from = from + 1
       end
@@ -134,7 +137,7 @@ local function add_entries(rendering, wanted, done)
     if not known[gist(said)] then
       known[gist(said)] = true
       if not ends[section:lower()] then
-        lines[#lines + 1] = "\n## " .. section
+        table.insert(lines, "\n## " .. section)
         ends[section:lower()] = #lines
       end
       local after = ends[section:lower()]
@@ -143,10 +146,10 @@ local function add_entries(rendering, wanted, done)
       table.insert(done.add, { section = section ~= "" and section or nil, text = said })
     end
   end
-  local merged = {}
-  for number = 0, #lines do
-    merged[#merged + 1] = lines[number]
-    merged[#merged + 1] = inserted[number] and table.concat(inserted[number], "\n")
+  local merged = inserted[0] or {}
+  for number, line in ipairs(lines) do
+    table.insert(merged, line)
+    tables.extend(merged, inserted[number] or {})
   end
   return document.titled(table.concat(merged, "\n"), outline.front_matter)
 end
@@ -168,11 +171,7 @@ function patch.apply(rendering, wanted)
   if #wanted.add > 0 then
     rendering = add_entries(rendering, wanted, done)
   end
-  return {
-    text = rendering,
-    done = done,
-    skipped = patch.count(wanted) - patch.count(done),
-  }
+  return { text = rendering, done = done, skipped = patch.count(wanted) - patch.count(done) }
 end
 
 ---Such as "2 added, 1 retired".
@@ -180,9 +179,10 @@ end
 ---@return string
 function patch.summary(done)
   local parts = {}
-  for _, kind in ipairs({ { "add", "added" }, { "revise", "revised" }, { "retire", "retired" } }) do
-    local count = #done[kind[1]]
-    parts[#parts + 1] = count > 0 and ("%d %s"):format(count, kind[2]) or nil
+  for _, kind in ipairs({ "add", "revise", "retire" }) do
+    if done[kind][1] then
+      table.insert(parts, ("%d %s"):format(#done[kind], PAST_TENSE[kind]))
+    end
   end
   return table.concat(parts, ", ")
 end

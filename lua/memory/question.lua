@@ -192,10 +192,13 @@ function question.next(project, scope, route, may_tidy)
   end
   local need = text.tokens(material.context) + tuning.memory(project).reply_tokens
   material.room = route and window.room(project, route, need)
-  local has_failed = pending[1] and pending[1].failures > 0
+  local filled = 1 ---@type number
+  if pending[1] and pending[1].failures > 0 then
+    filled = tuning.window(project).cautious_share
+  end
   local spare = window.spare(material.room, function(tokens)
     return policy.preview(project, "prompts/memory", (facts_within(material, tokens)))
-  end, has_failed and tuning.window(project).cautious_share or nil)
+  end, filled)
   local facts, excerpt = facts_within(material, spare)
   local answer = policy.decide(project, "prompts/memory", facts)
   return {

@@ -59,7 +59,10 @@ function raw_reply.decode(rendering)
   local value = text.trim(markdown_of((body:sub(start, stop):gsub("\n```$", ""))) or "")
   local is_titled = text.starts_with(value:lower(), document.TITLE:lower())
   local is_long = value:find("\n") and text.length(value) >= MIN_UNTITLED_CHARS
-  return (is_titled or lead == "" and is_long) and document.normalise(value) or nil
+  if is_titled or (lead == "" and is_long) then
+    return document.normalise(value)
+  end
+  return nil
 end
 
 return raw_reply

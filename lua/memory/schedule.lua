@@ -71,8 +71,10 @@ local function hold_back(project, session, trigger, summary)
   })
   if not answer.run then
     return { outcome = "skipped", detail = answer.reason, wait_ms = answer.wait_ms }
+  elseif trigger == "end" then
+    return deduplicate(project, session, summary)
   end
-  return trigger == "end" and deduplicate(project, session, summary) or nil
+  return nil
 end
 
 ---Another process's pass is waited out, and the question is then put afresh.
@@ -90,9 +92,11 @@ local function run_if_due(session, trigger)
     end
     local record = pass.run(project, session, trigger, summary)
     if record then
-      local is_unfinished = record.outcome == "failed" or record.outcome == "clipped"
-      local wait_ms = is_unfinished and project.settings.consolidateIntervalMs or nil
-      return { outcome = record.outcome, detail = record.detail, wait_ms = wait_ms }
+      result = { outcome = record.outcome, detail = record.detail }
+      if record.outcome == "failed" or record.outcome == "clipped" then
+        result.wait_ms = project.settings.consolidateIntervalMs
+      end
+      return result
     end
     while session.client:is_connected() and ledger.is_running_elsewhere(ledger.read(project)) do
       async.sleep(POLL_MS)
@@ -151,10 +155,11 @@ function schedule.consolidate(session, trigger)
     schedule.wake(session)
     idle[session] = { since = clock.monotonic() }
   end
-  local collects = trigger == "request"
-    or (trigger ~= "open" and session:project().settings.autoConsolidate)
-  -- Not in turn: the conversation must be safe even if the host exits during an earlier pass.
-  return consider(session, trigger, collects and async.start(collect, session) or nil)
+  if trigger == "request" or (trigger ~= "open" and session:project().settings.autoConsolidate) then
+    -- Not in turn: the conversation must be safe even if the host exits during an earlier pass.
+    return consider(session, trigger, async.start(collect, session))
+  end
+  return consider(session, trigger)
 end
 
 ---Stores the session's new conversation for a later pass, when there is no time for one now.

@@ -34,13 +34,13 @@ end
 local function relevance(entries, conversation)
   local spoken, holders = words_in(conversation), {}
   local shared = tables.map(entries, function(entry)
-    return tables.map(tables.sorted_keys(words_in(entry.text)), function(word)
-      if not spoken[word] then
-        return nil
-      end
-      holders[word] = (holders[word] or 0) + 1
-      return word
+    local words = tables.filter(tables.sorted_keys(words_in(entry.text)), function(word)
+      return spoken[word]
     end)
+    for _, word in ipairs(words) do
+      holders[word] = (holders[word] or 0) + 1
+    end
+    return words
   end)
   return tables.map(shared, function(words)
     local score = 0
@@ -103,8 +103,8 @@ function selection.within(entries, conversation, max_tokens)
       is_chosen[entry], has_section[entry.section], max_tokens = true, true, max_tokens - tokens
     end
   end
-  return tables.map(entries, function(entry)
-    return is_chosen[entry] and entry
+  return tables.filter(entries, function(entry)
+    return is_chosen[entry]
   end)
 end
 

@@ -106,9 +106,8 @@ end
 ---@param reply PassReply
 ---@param reason string
 local function hold(book, reply, reason)
-  book.held = tables.map(book.held, function(earlier)
-    local is_same = earlier.session == reply.session and earlier.seqs[1] == reply.seqs[1]
-    return not is_same and earlier or nil
+  book.held = tables.filter(book.held, function(earlier)
+    return earlier.session ~= reply.session or earlier.seqs[1] ~= reply.seqs[1]
   end)
   book.last_held = book.last_held + 1
   local held = { number = book.last_held, at = clock.now(), reason = reason }
@@ -122,8 +121,8 @@ end
 local function keep_to_shown(wanted, shown_ids)
   local shown, before = tables.set(shown_ids), patch.count(wanted)
   for _, kind in ipairs({ "revise", "retire" }) do
-    wanted[kind] = tables.map(wanted[kind], function(operation)
-      return shown[operation.id] and operation
+    wanted[kind] = tables.filter(wanted[kind], function(operation)
+      return shown[operation.id]
     end)
   end
   return before - patch.count(wanted)

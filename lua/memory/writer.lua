@@ -135,9 +135,11 @@ local function commit(project, author, change)
     records[1] = { text = found.text, by = found.origin }
   end
   if written.changed then
-    local done = patch.count(written.done) > 0 and written.done or nil
-    records[#records + 1] =
-      { text = written.text, by = author.by, session = author.session, operations = done }
+    local record = { text = written.text, by = author.by, session = author.session }
+    if patch.count(written.done) > 0 then
+      record.operations = written.done
+    end
+    table.insert(records, record)
   end
   local last = records[#records]
   if not last then

@@ -81,8 +81,8 @@ end
 ---@param list any[]
 ---@return string[]
 function json_reply.strings_in(list)
-  return tables.map(list, function(item)
-    return type(item) == "string" and item or nil
+  return tables.filter(list, function(item)
+    return type(item) == "string"
   end)
 end
 

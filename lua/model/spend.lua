@@ -8,6 +8,7 @@ local fs = require("base.fs")
 local json = require("base.json")
 local state = require("place.state")
 local storage = require("place.storage")
+local tables = require("base.tables")
 
 local spend = {}
 
@@ -35,13 +36,7 @@ function spend.record(project, entry)
     failure.check(fs.make_folder(filepath.parent(ledger), OPTIONS))
     state.prune(filepath.parent(ledger), DAYS_KEPT)
   end
-  local line = json.encode({
-    ts = clock.iso(),
-    purpose = entry.purpose,
-    calls = entry.calls,
-    tokens = entry.tokens,
-  })
-  failure.check(fs.log_line(ledger, line))
+  failure.check(fs.log_line(ledger, json.encode(tables.merge(entry, { ts = clock.iso() }))))
 end
 
 ---@param project Project

@@ -10,7 +10,6 @@ local fs = require("base.fs")
 local plain_text = require("place.plain_text")
 local state = require("place.state")
 local store = require("place.store")
-local tables = require("base.tables")
 local text = require("base.text")
 local uv = require("luv")
 
@@ -99,12 +98,9 @@ local function set_aside_unless_ours(project, file, path)
   end
   local kept = path .. ".broken-" .. digest.uuid():sub(1, 8)
   failure.check(uv.fs_rename(path, kept))
-  local detail = "%s was written or edited by someone else, and is kept as %s"
-  errors.record(
-    project,
-    file.scope,
-    detail:format(file.name, filepath.within(kept, project.root) or kept)
-  )
+  local shown = filepath.within(kept, project.root) or kept
+  local detail = " was written or edited by someone else, and is kept as "
+  errors.record(project, file.scope, file.name .. detail .. shown)
 end
 
 ---It syncs and asks git, so a serving engine does it in a job.
@@ -126,21 +122,6 @@ function working_file.write(project, file, content)
     failure.check(fs.remove(spare))
   end
   state.note(receipt_path(project, file), receipt_for(content))
-end
-
----@param project Project
----@param file WorkingFile
----@return string[] paths
-local function set_aside(project, file)
-  local paths = {}
-  for _, folder in ipairs({ project.memory_dir, project.state_dir }) do
-    for _, name in ipairs(fs.list(folder)) do
-      if text.starts_with(name, file.name) and name:find("^%.broken%-%x+$", #file.name + 1) then
-        table.insert(paths, folder .. "/" .. name)
-      end
-    end
-  end
-  return paths
 end
 
 ---What a person should know: a file that cannot be read, and where things have been put.
@@ -166,16 +147,18 @@ function working_file.findings(project, file)
       advice = true,
     })
   end
-  return tables.extend(
-    findings,
-    tables.map(set_aside(project, file), function(path)
-      return {
-        problem = ("A %s that Watchkeep did not write is kept as %s"):format(file.name, path),
-        remedy = "Take what you need from it, then delete it.",
-        advice = true,
-      }
-    end)
-  )
+  for _, folder in ipairs({ project.memory_dir, project.state_dir }) do
+    for _, path in ipairs(fs.paths_in(folder)) do
+      if filepath.name(path):match("^(.*)%.broken%-%x+$") == file.name then
+        table.insert(findings, {
+          problem = ("A %s that Watchkeep did not write is kept as %s"):format(file.name, path),
+          remedy = "Take what you need from it, then delete it.",
+          advice = true,
+        })
+      end
+    end
+  end
+  return findings
 end
 
 return working_file

@@ -84,7 +84,7 @@ end
 ---@param project Project
 ---@return integer
 function library.count_skills(project)
-  return #tables.map(places(project), function(place)
+  return #tables.filter(places(project), function(place)
     return fs.kind(place.path)
   end)
 end
@@ -101,7 +101,10 @@ end
 function library.candidates(project)
   return tables.map(entries_of(project, library.candidates_dir(project)), function(entry)
     local name = entry:match("^(.+)%.md$")
-    return name and format.is_name(name) and library.candidate(project, name) or nil
+    if name and format.is_name(name) then
+      return library.candidate(project, name)
+    end
+    return nil
   end)
 end
 

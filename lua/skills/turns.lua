@@ -1,7 +1,6 @@
 -- Counts the messages that people send in top-level sessions, towards the next skills pass.
 local bookmark = require("session.bookmark")
 local conversation = require("session.conversation")
-local digest = require("core.digest")
 local events = require("session.events")
 local failure = require("base.failure")
 local filepath = require("base.filepath")
@@ -30,8 +29,7 @@ end
 ---@param session Session
 ---@return string
 local function bookmark_path(session)
-  local name = digest.sha256(session.id):sub(1, 24)
-  return ("%s/skills/counted/%s.json"):format(session:project().state_dir, name)
+  return state.keyed_path(session:project().state_dir .. "/skills/counted", session.id, 24)
 end
 
 ---@param session Session
