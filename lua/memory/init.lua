@@ -130,10 +130,8 @@ local function read_beside_journal(project, found, journal, was_locked)
     or unfinished.by_earlier_release(project, journal, last_shown, file, was_locked)
   if not is_behind then
     take_file(found, file)
-    found.text, found.origin, found.kept = merge.outside_change(
-      project,
-      { file = found.text, shown = shown, journal = journal.text, is_own = source == "own" }
-    )
+    found.text, found.origin, found.kept =
+      merge.outside_change(project, found.text, shown, journal.text, source == "own")
   end
 end
 

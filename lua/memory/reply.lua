@@ -62,16 +62,16 @@ local function read_context(given)
   if type(given) ~= "table" or type(given.summary) ~= "string" then
     return nil, "it has no summary"
   end
-  local state =
-    { title = type(given.title) == "string" and given.title or "", summary = given.summary }
+  local lists = {}
   for _, key in ipairs({ "key_points", "open_tasks" }) do
     local items = given[key] or {}
-    state[key] = json.is_list(items) and json_reply.strings_in(items)
-    if not state[key] or #state[key] < #items then
+    lists[key] = json.is_list(items) and json_reply.strings_in(items)
+    if not lists[key] or #lists[key] < #items then
       return nil, ('its "%s" is not a list of strings'):format(key)
     end
   end
-  return state
+  local title = type(given.title) == "string" and given.title or ""
+  return tables.merge(lists, { title = title, summary = given.summary })
 end
 
 ---Throws a failure that names the cause if the reply cannot be used.
@@ -99,15 +99,15 @@ end
 ---@param read Reply
 ---@param by_request boolean the built-in redaction alone will do
 function reply.redact(project, read, by_request)
-  ---@param said string?
-  ---@return string?
+  ---@param said string
+  ---@return string
   local function redacted(said)
-    return said and redact.or_fail(project, text.valid(said), by_request)
+    return redact.or_fail(project, text.valid(said), by_request)
   end
   for kind in pairs(FIELDS) do
     for _, operation in ipairs(read.operations[kind]) do
       for _, field in ipairs({ "text", "section", "reason" }) do
-        operation[field] = redacted(operation[field])
+        operation[field] = operation[field] and redacted(operation[field])
       end
     end
   end

@@ -176,12 +176,16 @@ local function take(book, number)
   elseif not number and book.held[2] then
     failure.raise("%d replies are held; give the number that review shows.", #book.held)
   end
+  local place
   for index, reply in ipairs(book.held) do
     if not number or reply.number == number then
-      return table.remove(book.held, index)
+      place = index
     end
   end
-  return failure.raise("No held reply has the number %d; review shows those that wait.", number)
+  if not place then
+    failure.raise("No held reply has the number %d; review shows those that wait.", number)
+  end
+  return table.remove(book.held, place)
 end
 
 ---Its operations apply to the memory as it is now.

@@ -17,13 +17,10 @@ local BOOKMARKS_KEPT = 2000
 ---@param session Session
 ---@param messages Message[]
 local function add(session, messages)
-  local count = 0
-  for _, message in ipairs(messages) do
-    if message.role == "user" and not session.subagent then
-      count = count + 1
-    end
-  end
-  progress.add_turns(session:project(), count)
+  local from_people = tables.filter(messages, function(message)
+    return message.role == "user" and not session.subagent
+  end)
+  progress.add_turns(session:project(), #from_people)
 end
 
 ---@param session Session
