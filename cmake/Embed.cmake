@@ -13,8 +13,8 @@ function(watchkeep_embed output)
     add_custom_command(OUTPUT ${bytecode}
       COMMAND precompile ${file} @${script} ${bytecode} DEPENDS precompile ${file} VERBATIM)
     list(APPEND files "${file}" "${bytecode}")
-    string(APPEND declarations "EMBED(script_${index}, \"${file}\");\n")
-    string(APPEND declarations "EMBED(code_${index}, \"${bytecode}\");\n")
+    string(APPEND sources "EMBED(script_${index}, \"${file}\");\n")
+    string(APPEND codes "EMBED(code_${index}, \"${bytecode}\");\n")
     string(APPEND script_rows "    {\"${script}\", script_${index}, script_${index}_end, "
       "code_${index}, code_${index}_end},\n")
     math(EXPR index "${index} + 1")
