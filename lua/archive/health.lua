@@ -59,29 +59,35 @@ local function write_problem(project)
 end
 
 ---@param project Project
----@return table data, string[] lines
+---@return table
 local function status(project)
   failure.check(project_store.check(project, project.logs_dir))
   local archives, bytes = store.list(project), 0
   for _, archive in ipairs(archives) do
     bytes = bytes + archive.size
   end
-  local data = {
+  return {
     enabled = project.settings.archiveEnabled,
     sessions = #archives,
     bytes = bytes,
     folder = project.logs_dir,
     index = index.path(project),
+    problem = write_problem(project),
   }
+end
+
+---@param data table
+---@return string[]
+local function describe(data)
+  local sessions = text.count(data.sessions, "session")
   local lines = {
-    ("%s, %.1f MB, in %s"):format(text.count(#archives, "session"), bytes / 1e6, data.folder),
+    ("%s, %.1f MB, in %s"):format(sessions, data.bytes / 1e6, data.folder),
     "Index: " .. data.index,
   }
   if not data.enabled then
     table.insert(lines, "Automatic archiving is off (archiveEnabled)")
   end
-  lines[#lines + 1] = write_problem(project)
-  return data, lines
+  return tables.extend(lines, { data.problem })
 end
 
 ---@param project Project
@@ -142,4 +148,4 @@ local function doctor(project)
 end
 
 ---@type Health
-return { title = "Archive", order = 20, status = status, doctor = doctor }
+return { title = "Archive", order = 20, status = status, describe = describe, doctor = doctor }

@@ -3,9 +3,10 @@ local builtin = require("script.builtin")
 local clock = require("base.clock")
 local contract = require("script.contract")
 local facts = require("policy.facts")
+local inventory = require("policy.inventory")
 local layers = require("script.layers")
+local samples = require("authoring.samples")
 local shape = require("policy.shape")
-local survey = require("policy.survey")
 local tables = require("base.tables")
 local worker = require("script.worker")
 local working = require("authoring.working")
@@ -27,14 +28,15 @@ local LONG_LINE = ("const key = value(42, 'some text'); "):rep(2000) .. ("0a"):r
 ---@param settings Settings
 ---@return Fault[] of the first script, or of the embedded one if there is none
 local function try_samples(name, stack, settings)
-  local found, file = {}, layers.origin(name, stack[1]).file
+  local found, base = {}, { settings = settings, now = clock.now() }
   for index in ipairs(contract.of(name).samples) do
-    local base = { settings = settings, now = clock.now() }
-    local given, problem = facts.complete(name, facts.sample(name, index), base)
+    local given, problem = facts.complete(name, samples.of(name, index), base)
     local ruling = given and worker.decide(name, stack, given) or { faults = {} }
     problem = problem or ruling.problem or shape.check_answer(name, ruling.answer)
     tables.extend(found, ruling.faults)
-    found[#found + 1] = not stack[1] and problem and { file = file, message = problem } or nil
+    if problem and not stack[1] then
+      table.insert(found, { file = builtin.path(name), message = problem })
+    end
     if found[1] and found[#found].kind ~= "call" then
       break -- it would fare the same, and as slowly, on any facts
     end
@@ -49,14 +51,15 @@ end
 ---@return CheckedScript
 local function verdict(project, name, script, found)
   local checked = layers.origin(name, script) --[[@as CheckedScript]]
-  local seen = {}
-  checked.problems = tables.map(found, function(fault)
+  local problems, seen = {}, {}
+  for _, fault in ipairs(found) do
     local problem = working.describe(project, fault)
-    local is_news = fault.file == checked.file and not seen[problem]
+    if fault.file == checked.file and not seen[problem] then
+      table.insert(problems, problem)
+    end
     seen[problem] = true
-    return is_news and problem or nil
-  end)
-  checked.name, checked.ok = name, #checked.problems == 0
+  end
+  checked.name, checked.problems, checked.ok = name, problems, #problems == 0
   return checked
 end
 
@@ -73,16 +76,16 @@ function checking.run(project, only)
     for _, script in ipairs(stack) do
       -- Each is asked alone, or one that answers would hide those below it.
       local own = found or try_samples(name, { script }, settings)
-      results[#results + 1] = verdict(project, name, script, own)
+      table.insert(results, verdict(project, name, script, own))
     end
     if not (stack[#stack] and stack[#stack].layer == "builtin") then
       builtin.load(name)
-      results[#results + 1] = verdict(project, name, nil, found or try_samples(name, {}, settings))
+      table.insert(results, verdict(project, name, nil, found or try_samples(name, {}, settings)))
     end
   end
-  for _, stray in ipairs(only and {} or survey.strays(project)) do
-    local problems = { survey.describe_stray(project, stray) }
-    results[#results + 1] = { file = stray.file, ok = false, problems = problems }
+  for _, stray in ipairs(only and {} or inventory.strays(project)) do
+    local problems = { inventory.describe_stray(project, stray) }
+    table.insert(results, { file = stray.file, ok = false, problems = problems })
   end
   return results
 end
@@ -90,8 +93,7 @@ end
 ---The shipped scripts are only counted, unless one fails.
 ---@param project Project
 ---@param results CheckedScript[]
----@return string text
----@return integer failed
+---@return string
 function checking.describe(project, results)
   local lines, failed, shipped = {}, 0, 0
   for _, checked in ipairs(results) do
@@ -99,18 +101,15 @@ function checking.describe(project, results)
     if checked.ok and checked.layer == "builtin" then
       shipped = shipped + 1
     elseif checked.ok then
-      lines[#lines + 1] = "ok - " .. layers.shown(project, checked.file)
+      table.insert(lines, "ok - " .. layers.shown(project, checked.file))
     end
     for _, problem in ipairs(checked.problems) do
-      lines[#lines + 1] = "not ok - " .. problem
+      table.insert(lines, "not ok - " .. problem)
     end
   end
-  lines[#lines + 1] = ("%d passed (%d of them shipped), %d failed"):format(
-    #results - failed,
-    shipped,
-    failed
-  )
-  return table.concat(lines, "\n"), failed
+  local tally = "%d passed (%d of them shipped), %d failed"
+  table.insert(lines, tally:format(#results - failed, shipped, failed))
+  return table.concat(lines, "\n")
 end
 
 return checking

@@ -1,9 +1,10 @@
 -- The policy reference, as Markdown. All of it is read from the contracts and from script/api.lua.
+local builtin = require("script.builtin")
 local contract = require("script.contract")
 local embedded = require("core.embedded")
-local facts = require("policy.facts")
 local inspect = require("policy.inspect")
 local layers = require("script.layers")
+local samples = require("authoring.samples")
 local tables = require("base.tables")
 local text = require("base.text")
 
@@ -18,6 +19,21 @@ The facts and the answer of each decision. [Policies](policies.md) shows how to 
 [Settings](settings.md) lists the settings. A `?` marks a field that may be absent.]]
 
 local MAX_SAMPLE_LINES = 24
+
+---The comment that opens a script's contract or, if it returns a table, the shipped script.
+---@param name string
+---@return string
+function reference.description(name)
+  local source = layers.TABLES[name] and embedded.read(builtin.path(name)) or contract.source(name)
+  return text.trim((("\n" .. source:match("^(.-)\n\n")):gsub("\n%-%- ?", "\n")))
+end
+
+---@param name string
+---@return string the first sentence of its description
+function reference.summary(name)
+  local description = text.collapse(reference.description(name)) .. " "
+  return description:match("^(.-)[.:] ") or text.trim(description)
+end
 
 ---@param heading string[]
 ---@param rows string[][]
@@ -54,7 +70,7 @@ end
 ---@param name string
 ---@return string
 function reference.of(name)
-  local blocks = { "## " .. name, contract.description(name) }
+  local blocks = { "## " .. name, reference.description(name) }
   if layers.TABLES[name] then
     return table.concat(blocks, "\n\n")
   end
@@ -65,45 +81,47 @@ function reference.of(name)
   end
   for _, part in ipairs({ { "Facts", own.facts }, { "Answer", own.answer } }) do
     local title = ("**%s**, `%s`"):format(table.unpack(part))
-    blocks[#blocks + 1] = describe_type(title, assert(contract.find_type(name, part[2])))
+    table.insert(blocks, describe_type(title, assert(contract.find_type(name, part[2]))))
   end
   for _, class in ipairs(tables.sorted_keys(types)) do
     if class ~= own.facts and class ~= own.answer then
-      blocks[#blocks + 1] = describe_type("`" .. class .. "`", types[class])
+      table.insert(blocks, describe_type("`" .. class .. "`", types[class]))
     end
   end
-  local sample = inspect(facts.sample(name))
+  local sample = inspect(samples.of(name))
   if #text.lines(sample) <= MAX_SAMPLE_LINES then
-    blocks[#blocks + 1] = ("```lua\ndecide(%s, %s)\n```"):format(inspect(name), sample)
+    table.insert(blocks, ("```lua\ndecide(%s, %s)\n```"):format(inspect(name), sample))
   end
   return table.concat(blocks, "\n\n")
 end
 
----@return string helpers the `wk` table
----@return string testing the globals of a test file
+---@return string[] blocks on the `wk` table and on the globals of a test file
 local function describe_globals()
   local api = assert(embedded.read("lua/script/api.lua"))
-  local helpers, testing = {}, {}
+  local helpers, functions = {}, {}
   for name, form, meaning in api:gmatch("@field ([%w_]+) fun(%b():? ?%S*) ([^\n]*)") do
-    helpers[#helpers + 1] = { ("`wk.%s%s`"):format(name, form), meaning }
+    table.insert(helpers, { ("`wk.%s%s`"):format(name, form), meaning })
   end
   for block in (api .. "\n"):gmatch("(.-)\n\n") do
-    local form = block:match("\nfunction (%S+%b()) end$")
-    local meaning = form and text.collapse((block:match("^(.-)\n%-%-%-@"):gsub("%-%-%-", "")))
-    testing[#testing + 1] = form and { "`" .. form .. "`", meaning }
+    local comment, form = block:match("^(.-)\n%-%-%-@.*\nfunction (%S+%b()) end$")
+    if form then
+      table.insert(functions, { "`" .. form .. "`", text.collapse((comment:gsub("%-%-%-", ""))) })
+    end
   end
-  return api:match("\n%-%-%-([^\n]*)\n%-%-%-@class wk") .. "\n\n" .. grid(
-    { "Helper", "Gives" },
-    helpers
-  ),
-    grid({ "Function", "Does" }, testing)
+  return {
+    "## In every script",
+    api:match("\n%-%-%-([^\n]*)\n%-%-%-@class wk"),
+    grid({ "Helper", "Gives" }, helpers),
+    "## In tests",
+    grid({ "Function", "Does" }, functions),
+  }
 end
 
 ---@return string
 function reference.all()
   local names, common = layers.names(), contract.types("facts")
   local index = tables.map(names, function(name)
-    return { ("[%s](#%s)"):format(name, (name:gsub("/", ""))), contract.summary(name) }
+    return { ("[%s](#%s)"):format(name, (name:gsub("/", ""))), reference.summary(name) }
   end)
   local blocks = {
     PREFACE,
@@ -115,15 +133,13 @@ function reference.all()
   for _, file in ipairs(contract.files()) do
     if not (tables.set(names)[file] or file == "facts") then
       local types = contract.types(file)
-      blocks[#blocks + 1] = "## Shared types: " .. file
+      table.insert(blocks, "## Shared types: " .. file)
       for _, class in ipairs(tables.sorted_keys(types)) do
-        blocks[#blocks + 1] = describe_type("`" .. class .. "`", types[class])
+        table.insert(blocks, describe_type("`" .. class .. "`", types[class]))
       end
     end
   end
-  local helpers, testing = describe_globals()
-  tables.extend(blocks, { "## In every script", helpers, "## In tests", testing })
-  return table.concat(blocks, "\n\n")
+  return table.concat(tables.extend(blocks, describe_globals()), "\n\n")
 end
 
 return reference

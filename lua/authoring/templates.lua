@@ -4,6 +4,9 @@ local contract = require("script.contract")
 local embedded = require("core.embedded")
 local facts = require("policy.facts")
 local inspect = require("policy.inspect")
+local reference = require("authoring.reference")
+local resolve = require("settings.resolve")
+local samples = require("authoring.samples")
 local tables = require("base.tables")
 local text = require("base.text")
 
@@ -21,6 +24,8 @@ It is given `facts.settings`, `facts.now` and:
 %s
 It answers with a `reason` and:
 %s]]
+
+local TUNING_OUTLINE = "%s\n\nIt answers with only the fields that it changes:\n%s"
 
 local DECISION = [[
 %s
@@ -74,21 +79,20 @@ end)
 ---@param indent string
 ---@return string
 local function describe_fields(name, record, indent)
-  local lines = tables.map(contract.fields(name, record), function(field)
-    if indent == INDENT and COMMON[field.name] then
-      return nil
+  local lines, is_top = {}, indent == INDENT
+  for _, field in ipairs(contract.fields(name, record)) do
+    if not (is_top and COMMON[field.name]) then
+      local class = (field.type.item or field.type).name
+      local inner = class and contract.find_type(name, class) or {}
+      local written = not field.type.item and inner.written or field.type.written -- of an alias
+      local optional = field.optional and "?" or ""
+      local line = ("%s%s (%s) %s"):format(field.name, optional, written, field.description)
+      table.insert(lines, indent .. text.trim(line))
+      if is_top and inner.fields then
+        table.insert(lines, describe_fields(name, inner, indent .. INDENT))
+      end
     end
-    local class = (field.type.item or field.type).name
-    local inner = class and contract.find_type(name, class)
-    local written = inner and inner.written and not field.type.item and inner.written
-      or field.type.written
-    local optional = field.optional and "?" or ""
-    local line = ("%s%s (%s) %s"):format(field.name, optional, written, field.description)
-    local opens = inner and inner.fields and indent == INDENT
-    return indent
-      .. text.trim(line)
-      .. (opens and "\n" .. describe_fields(name, assert(inner), indent .. INDENT) or "")
-  end)
+  end
   return table.concat(lines, "\n")
 end
 
@@ -97,11 +101,12 @@ end
 ---@return string
 function templates.outline(name)
   local own = contract.of(name)
-  return OUTLINE:format(
-    contract.description(name),
-    describe_fields(name, assert(contract.find_type(name, own.facts)), INDENT),
-    describe_fields(name, assert(contract.find_type(name, own.answer)), INDENT)
-  )
+  local answer = describe_fields(name, assert(contract.find_type(name, own.answer)), INDENT)
+  if own.tuning then
+    return TUNING_OUTLINE:format(reference.description(name), answer)
+  end
+  local given = describe_fields(name, assert(contract.find_type(name, own.facts)), INDENT)
+  return OUTLINE:format(reference.description(name), given, answer)
 end
 
 ---@param layer Layer
@@ -140,21 +145,19 @@ function templates.test(name)
   if name == "settings" or name == "redact" then
     return name == "redact" and REDACT_TEST or SETTINGS_TEST
   end
-  local base = { settings = facts.default_settings(), now = facts.FIXED_NOW }
-  local answer = builtin.decide(name, assert(facts.complete(name, facts.sample(name), base)))
+  local base = { settings = resolve({}).values, now = samples.FIXED_NOW }
+  local answer = builtin.decide(name, assert(facts.complete(name, samples.of(name), base)))
   local checks = tables.map(tables.sorted_keys(answer), function(key)
     local value = answer[key]
     if key == "reason" then
       return nil
     elseif type(value) == "string" and (#value > 60 or value:find("\n")) then
-      return ("  contains(answer.%s, %s)"):format(
-        key,
-        inspect(text.head(value:match("[^\n]+") or "", 60))
-      )
+      local start = text.head(value:match("[^\n]+") or "", 60)
+      return ("  contains(answer.%s, %s)"):format(key, inspect(start))
     end
     return ("  equal(answer.%s, %s)"):format(key, inspect(value, "  "))
   end)
-  return DECISION_TEST:format(name, inspect(facts.sample(name), "  "), table.concat(checks, "\n"))
+  return DECISION_TEST:format(name, inspect(samples.of(name), "  "), table.concat(checks, "\n"))
 end
 
 ---Every contract and global, for lua-language-server.
@@ -165,11 +168,14 @@ function templates.types()
     text.trim(assert(embedded.read("lua/script/api.lua")):match("\n\n(.*)")),
   }
   for _, name in ipairs(contract.files()) do
-    local annotations = tables.map(text.lines(contract.source(name)), function(line)
+    for _, line in ipairs(text.lines(contract.source(name))) do
       local tag = line:match("^%-%-%-@(%l+)")
-      return tag == "field" and line or (tag == "class" or tag == "alias") and "\n" .. line or nil
-    end)
-    parts[#parts + 1] = text.trim(table.concat(annotations, "\n"))
+      if tag == "class" or tag == "alias" then
+        table.insert(parts, line)
+      elseif tag == "field" then
+        parts[#parts] = parts[#parts] .. "\n" .. line
+      end
+    end
   end
   return table.concat(parts, "\n\n") .. "\n"
 end

@@ -10,12 +10,12 @@ local marshal = require("core.marshal")
 local patterns = require("redact.patterns")
 local resolve = require("settings.resolve")
 local run = require("policy.sandbox.run")
+local samples = require("authoring.samples")
 local sandbox = require("core.sandbox")
 local secrets = require("redact.secrets")
+local shape = require("policy.shape")
 local tables = require("base.tables")
 local worker = require("script.worker")
-
-local testing = {}
 
 local MAX_FACTS_BYTES = 16 << 20
 
@@ -27,7 +27,7 @@ local function compare(actual, expected, path)
   if type(actual) == "table" and type(expected) == "table" and not rawequal(actual, expected) then
     local keys = {}
     for key in pairs(tables.merge(actual, expected)) do
-      keys[#keys + 1] = key
+      table.insert(keys, key)
     end
     table.sort(keys, function(a, b)
       return tostring(a) < tostring(b)
@@ -71,6 +71,14 @@ local function containment(wanted)
   end
 end
 
+---@generic T
+---@param value T?
+---@param problem string?
+---@return T
+local function insist(value, problem)
+  return problem and error(problem, 0) or value
+end
+
 ---@param script Script?
 ---@return table
 local function value_of(script)
@@ -78,15 +86,7 @@ local function value_of(script)
     return {}
   end
   local value, fault = data.load(script)
-  return value or error(faults.describe(fault --[[@as Fault]]), 0)
-end
-
----@generic T
----@param value T?
----@param problem string?
----@return T
-local function insist(value, problem)
-  return problem and error(problem, 0) or value
+  return insist(value, fault and faults.describe(fault))
 end
 
 ---@param request WorkerRequest
@@ -98,7 +98,7 @@ local function toolkit(request)
     under_test[script.name or ""] = script
   end
   local kit = { equal = equal, contains = containment(true), lacks = containment(false) }
-  kit.sample = facts.sample
+  kit.sample = samples.of
 
   function kit.settings()
     local script = under_test.settings
@@ -110,18 +110,18 @@ local function toolkit(request)
   ---A fault fails the test, where in a session the layer below would answer.
   function kit.decide(name, given)
     given = insist(run.plain(given or {}, MAX_FACTS_BYTES))
-    local base = { settings = kit.settings(), now = facts.FIXED_NOW }
+    local base = { settings = kit.settings(), now = samples.FIXED_NOW }
     local complete = insist(facts.complete(name, given, base, true))
     sandbox.limit_time(worker.TIME_MS)
     local verdict = chain.ask(name, { under_test[name] }, marshal.encode(complete))
     sandbox.limit_time(request.time_ms)
     if verdict.problem then
-      error(facts.explain(name, given, verdict.problem), 0)
+      error(samples.explain(name, given, verdict.problem), 0)
     elseif verdict.faults[1] then
       error(faults.describe(verdict.faults[1]), 0)
     end
-    insist(nil, require("policy.shape").check_answer(name, verdict.answer))
-    return verdict.answer, layers.origin(name, verdict.by and under_test[name])
+    local answer = insist(verdict.answer, shape.check_answer(name, verdict.answer))
+    return answer, layers.origin(name, verdict.by and under_test[name])
   end
 
   function kit.redact(source)
@@ -134,7 +134,7 @@ end
 ---Lists the tests of the first script, and runs the one at `request.index` if there is one.
 ---@param request WorkerRequest
 ---@return { names: string[], fault: Fault? }
-function testing.run(request)
+return function(request)
   local file, kit, names, bodies = request.scripts[1], toolkit(request), {}, {}
   function kit.test(name, body)
     if type(name) ~= "string" or type(body) ~= "function" then
@@ -148,5 +148,3 @@ function testing.run(request)
   end
   return { names = names, fault = not ok and fault or nil }
 end
-
-return testing

@@ -11,16 +11,17 @@ local working = {}
 
 ---@param project Project
 ---@param name "settings"|"redact"
----@return { script: Script, value: table }[] loaded the strongest first
+---@param take fun(script: Script, value: table): table
+---@return table[] taken what `take` makes of each that loads, the strongest first
 ---@return Fault[] faults
-local function load_tables(project, name)
+local function load_tables(project, name, take)
   local found = {}
-  local loaded = tables.map(layers.working_copy(project, name), function(script)
+  local taken = tables.map(layers.working_copy(project, name), function(script)
     local value, fault = worker.load(script)
-    found[#found + 1] = fault
-    return value and { script = script, value = value }
+    tables.extend(found, { fault })
+    return value and take(script, value)
   end)
-  return loaded, found
+  return taken, found
 end
 
 ---@param project Project
@@ -28,18 +29,13 @@ end
 ---@return table<string, any> scripted those of them that a settings.lua sets
 ---@return Fault[] faults
 function working.settings(project)
-  local loaded, found = load_tables(project, "settings")
-  local is_script = {}
-  local resolved = settings.with_scripts(
-    project.root,
-    tables.map(loaded, function(from)
-      is_script[from.script.file] = true
-      return layers.settings_source(from.script, from.value)
-    end)
-  )
+  local sources, found = load_tables(project, "settings", layers.settings_source)
+  local resolved = settings.with_scripts(project.root, sources)
+  local is_script = tables.by_key(sources, "name")
   for _, problem in ipairs(resolved.problems) do
-    found[#found + 1] = is_script[problem.source]
-      and { file = problem.source, kind = "load", message = problem.message }
+    if is_script[problem.source] then
+      table.insert(found, { file = problem.source, kind = "load", message = problem.message })
+    end
   end
   local scripted = {}
   for name, origin in pairs(resolved.origins) do
@@ -55,15 +51,12 @@ end
 ---@return string redacted
 ---@return Fault[] faults
 function working.redact(project, source)
-  local loaded, found = load_tables(project, "redact")
-  local redacted, failures = redact.apply(
-    tables.map(loaded, function(from)
-      return { script = from.script, patterns = from.value }
-    end),
-    source
-  )
+  local lists, found = load_tables(project, "redact", function(script, patterns)
+    return { script = script, patterns = patterns }
+  end)
+  local redacted, failures = redact.apply(lists, source)
   for _, failed in ipairs(failures) do
-    found[#found + 1] = failed.fault
+    table.insert(found, failed.fault)
   end
   return redacted, found
 end

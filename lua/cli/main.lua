@@ -1,44 +1,14 @@
 -- The program: reads the command line, runs the command and prints its outcome.
 local arguments = require("cli.arguments")
-local checkout = require("place.checkout")
 local embedded = require("core.embedded")
 local failure = require("base.failure")
 local json = require("base.json")
-local log = require("base.log")
-local operations = require("operation")
 local tables = require("base.tables")
-local terminal = require("cli.terminal")
 local text = require("base.text")
-local uv = require("luv")
 
 ---@alias Printout { text: string?, styled: boolean?, data: table?, failed: boolean? }
 
 local EXIT = { success = 0, failure = 1, bug = 1, usage = 2 }
-
----The project is opened on first use: `serve` has none of its own.
----@param invocation Invocation
----@return Call
-local function call_for(invocation)
-  local given = invocation.options.project --[[@as string?]]
-  local root = given and checkout.real_folder(given)
-  local call = { by_person = true, progress = terminal.show_progress }
-  call.read_input = terminal.read_input
-  if invocation.options.json then
-    call.view = "json"
-  else
-    call.view, call.show = "terminal", terminal.show
-    call.confirm = terminal.can_ask() and terminal.confirm or nil
-    call.styled = invocation.command.colours and terminal.wants_colour()
-  end
-  return setmetatable(call, {
-    __index = function(_, key)
-      if key == "project" then
-        call.project = require("project").open(root or checkout.root_of(failure.check(uv.cwd())))
-      end
-      return rawget(call, key)
-    end,
-  })
-end
 
 ---@param invocation Invocation
 ---@param argv string[]
@@ -51,41 +21,22 @@ local function run(invocation, argv)
     return { text = "watchkeep " .. embedded.version }
   end
   arguments.check(invocation)
-  local command, call = invocation.command, call_for(invocation)
-  if command.patient then
-    require("script.worker").be_patient()
-  end
-  local outcome = operations.perform(command, arguments.named(invocation), call)
-  local said, complaints = operations.describe(command, outcome, call)
-  for _, complaint in ipairs(complaints or {}) do
-    io.stderr:write(text.printable(complaint), "\n")
-  end
-  if command.stores_text then
-    require("redact").warn_if_blocked(call.project)
-  end
-  return tables.merge(outcome, { text = said, styled = call.styled })
-end
-
----@param invocation Invocation
----@param problem Failure
-local function complain(invocation, problem)
-  io.stderr:write("watchkeep: ", text.printable(problem.message), "\n")
-  if problem.kind == "usage" then
-    io.stderr:write(("Try `%s --help`.\n"):format(table.concat(invocation.path, " ")))
-  end
+  return require("cli.terminal")(invocation)
 end
 
 ---@param argv string[]
 ---@return integer exit_code
 return function(argv)
-  log.redact_with("redact.secrets")
   ---@type Invocation
   local invocation =
     { command = arguments.program, path = { "watchkeep" }, words = {}, options = {} }
   local ok, outcome = failure.try(run, invocation, argv)
   local code = EXIT[not ok and outcome.kind or outcome.failed and "failure" or "success"]
   if not ok then
-    complain(invocation, outcome)
+    io.stderr:write("watchkeep: ", text.printable(outcome.message), "\n")
+    if outcome.kind == "usage" then
+      io.stderr:write(("Try `%s --help`.\n"):format(table.concat(invocation.path, " ")))
+    end
     -- Parsing may have stopped short of it.
     invocation.options.json = invocation.options.json or tables.set(argv)["--json"]
     outcome = { data = tables.merge(invocation.command.json or {}, { error = outcome.message }) }

@@ -8,23 +8,25 @@ return {
   title = "Handoff",
   order = 50,
   status = function(project)
-    local settings, path = project.settings, file.path(project)
+    local path = file.path(project)
     local written = file.check(project) and fs.modified_at(path)
-    local data = {
-      enabled = settings.handoffEnabled,
+    return {
+      enabled = project.settings.handoffEnabled,
       path = path,
       written = written and clock.iso(written),
+      findings = file.findings(project),
     }
-    local lines = {
-      data.enabled and ("Automatic (%s)"):format(status.mode(settings))
-        or "Only by /handoff (handoffEnabled is off)",
-      data.written and ("Latest: %s, in %s"):format(data.written, path),
-    }
-    data.findings = file.findings(project)
+  end,
+  describe = function(data, project)
+    local automatic = ("Automatic (%s)"):format(status.mode(project.settings))
+    local lines = { data.enabled and automatic or "Only by /handoff (handoffEnabled is off)" }
+    if data.written then
+      table.insert(lines, ("Latest: %s, in %s"):format(data.written, data.path))
+    end
     for _, finding in ipairs(data.findings) do
       table.insert(lines, finding.problem .. ". " .. finding.remedy)
     end
-    return data, lines
+    return lines
   end,
   doctor = file.findings,
 }

@@ -22,15 +22,9 @@ local function tracked_records(project)
       return nil
     end
     local relative = filepath.within(path, project.root)
-    return {
-      problem = ("Git tracks %s, which is one person's record and holds forgotten entries too"):format(
-        relative
-      ),
-      remedy = ("Run `git rm --cached %s` and commit. MEMORY.md is what a team shares."):format(
-        relative
-      ),
-      advice = true,
-    }
+    local problem = "Git tracks %s, which is one person's record and holds forgotten entries too"
+    local remedy = "Run `git rm --cached %s` and commit. MEMORY.md is what a team shares."
+    return { problem = problem:format(relative), remedy = remedy:format(relative), advice = true }
   end)
 end
 
@@ -40,22 +34,24 @@ return {
   order = 30,
   status = function(project)
     local seen = job.run("memory.overview", "read", project)
-    local lines = overview.state_lines(seen)
-    local state = seen.context.state == "none" and "none yet" or seen.context.state
-    lines[#lines + 1] = ("%s: %s"):format(seen.context.path, state)
-    tables.extend(lines, overview.pass_lines(seen))
     seen.text, seen.entries = nil, #seen.entries
-    return seen, lines
+    return seen
+  end,
+  describe = function(seen)
+    local lines = overview.state_lines(seen, seen.entries)
+    local state = seen.context.state == "none" and "none yet" or seen.context.state
+    table.insert(lines, ("%s: %s"):format(seen.context.path, state))
+    return tables.extend(lines, overview.pass_lines(seen))
   end,
   doctor = function(project)
     local seen = overview.read(project)
     local findings, last = overview.findings(seen), seen.passes[1]
     if last and last.outcome == "failed" then
-      findings[#findings + 1] = {
+      table.insert(findings, {
         problem = "The last memory pass failed: " .. last.detail,
         remedy = "Its conversation is still pending. Mend the cause, then run /context-update.",
         advice = true,
-      }
+      })
     end
     return tables.extend(findings, tracked_records(project))
   end,

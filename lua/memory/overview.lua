@@ -35,15 +35,7 @@ local overview = {}
 
 local STALE_LISTED = 10
 
-overview.OUTCOMES = {
-  updated = "updated",
-  clipped = "clipped",
-  held = "held for review",
-  unchanged = "nothing new",
-  deduplicated = "deduplicated",
-  failed = "failed",
-  skipped = "skipped",
-}
+local OUTCOMES = { held = "held for review", unchanged = "nothing new" } -- the others go by name
 
 ---@param project Project
 ---@return Overview
@@ -91,111 +83,104 @@ end
 ---@return Finding[]
 function overview.findings(seen)
   local findings = {}
-  ---@param applies any
+  ---@param kind "problem"|"note"
   ---@param problem string
   ---@param remedy string?
-  ---@param advice? boolean
-  local function note(applies, problem, remedy, advice)
-    findings[#findings + 1] = applies and { problem = problem, remedy = remedy, advice = advice }
-      or nil
+  local function add(kind, problem, remedy)
+    table.insert(findings, { problem = problem, remedy = remedy, advice = kind == "note" or nil })
   end
-  note(seen.state == "unreadable", ("Memory is unreadable: %s"):format(seen.problem), seen.remedy)
-  note(
-    seen.problem and seen.state ~= "unreadable",
-    ("Nothing new can be remembered: %s"):format(seen.problem),
-    seen.remedy
-  )
-  note(
-    seen.foreign_journal,
-    "memory.jsonl may have come from someone else, so what only it holds is not in force",
-    "If it is yours, `watchkeep memory log` shows it and `watchkeep memory restore N` brings it back.",
-    true
-  )
-  note(
-    seen.state == "conflict",
-    "MEMORY.md has git conflict markers, so agents get only what the journal holds",
-    "Resolve the conflict; nothing overwrites the file until then."
-  )
-  note(
-    seen.state == "raw",
-    "MEMORY.md holds a stored raw reply, which is decoded when read",
-    "The next pass backs it up and rewrites it.",
-    true
-  )
-  note(
-    seen.damaged > 0 and seen.state ~= "unreadable",
-    ("memory.jsonl has %s"):format(text.count(seen.damaged, "damaged line")),
-    "Damaged lines are skipped; mend or delete them to clear this.",
-    true
-  )
-  note(
-    seen.chars > seen.limit,
-    ("Agents get only the first %d characters of the memory"):format(seen.limit),
-    "Run /context-update to have it condensed, forget entries, or raise maxMemoryChars.",
-    true
-  )
-  note(
-    seen.context.state == "conflict",
-    "CONTEXT.md has git conflict markers, so agents do not get it",
-    "Resolve the conflict, or delete the file."
-  )
+  if seen.state == "unreadable" then
+    add("problem", ("Memory is unreadable: %s"):format(seen.problem), seen.remedy)
+  elseif seen.problem then
+    add("problem", "Nothing new can be remembered: " .. seen.problem, seen.remedy)
+  end
+  if seen.foreign_journal then
+    add(
+      "note",
+      "memory.jsonl may have come from someone else, so what only it holds is not in force",
+      "If it is yours, `watchkeep memory log` shows it and `watchkeep memory restore N` brings it back."
+    )
+  end
+  if seen.state == "conflict" then
+    local problem = "MEMORY.md has git conflict markers, so agents get only what the journal holds"
+    add("problem", problem, "Resolve the conflict; nothing overwrites the file until then.")
+  elseif seen.state == "raw" then
+    local problem = "MEMORY.md holds a stored raw reply, which is decoded when read"
+    add("note", problem, "The next pass backs it up and rewrites it.")
+  end
+  if seen.damaged > 0 and seen.state ~= "unreadable" then
+    local problem = "memory.jsonl has " .. text.count(seen.damaged, "damaged line")
+    add("note", problem, "Damaged lines are skipped; mend or delete them to clear this.")
+  end
+  if seen.chars > seen.limit then
+    local remedy =
+      "Run /context-update to have it condensed, forget entries, or raise maxMemoryChars."
+    add(
+      "note",
+      ("Agents get only the first %d characters of the memory"):format(seen.limit),
+      remedy
+    )
+  end
+  if seen.context.state == "conflict" then
+    local problem = "CONTEXT.md has git conflict markers, so agents do not get it"
+    add("problem", problem, "Resolve the conflict, or delete the file.")
+  end
   tables.extend(findings, seen.context.findings)
-  note(
-    seen.held > 0,
-    text.count(seen.held, "reply is", "replies are") .. " held for review",
-    "Run /memory review, or `watchkeep memory review`.",
-    true
-  )
+  if seen.held > 0 then
+    local problem = text.count(seen.held, "reply is", "replies are") .. " held for review"
+    add("note", problem, "Run /memory review, or `watchkeep memory review`.")
+  end
   return findings
 end
 
----@param seen Overview
+---@param seen Overview of which the text and the entries are not needed
+---@param entry_count integer
 ---@return string[]
-function overview.state_lines(seen)
-  local size = ("%s, %d of %d characters"):format(
-    text.count(#seen.entries, "entry", "entries"),
-    seen.chars,
-    seen.limit
-  )
-  local words = { none = "none yet", unreadable = "unreadable" }
-  local lines = { ("%s: %s"):format(seen.path, words[seen.state] or seen.state .. ", " .. size) }
+function overview.state_lines(seen, entry_count)
+  local entries = text.count(entry_count, "entry", "entries")
+  local state = ("%s, %s, %d of %d characters"):format(seen.state, entries, seen.chars, seen.limit)
+  local sizeless = { none = "none yet", unreadable = "unreadable" }
+  local lines = { seen.path .. ": " .. (sizeless[seen.state] or state) }
   if seen.origin == "edit" then
     lines[2] = "MEMORY.md was edited by hand. The edit is in force, and the next write records it."
   elseif seen.origin == "checkout" then
-    lines[2] = ("MEMORY.md came from git and was merged by entry, keeping %s never committed."):format(
-      text.count(seen.kept, "entry", "entries")
-    )
+    local said = "MEMORY.md came from git and was merged by entry, keeping %s never committed."
+    lines[2] = said:format(text.count(seen.kept, "entry", "entries"))
   end
   for _, finding in ipairs(overview.findings(seen)) do
-    lines[#lines + 1] = finding.problem .. ". " .. finding.remedy
+    table.insert(lines, finding.problem .. ". " .. finding.remedy)
   end
-  for index = 1, math.min(#seen.stale, STALE_LISTED) do
-    local stale = seen.stale[index]
-    lines[#lines + 1] = ("Entry %s cites %s, which is gone."):format(
-      stale.id,
-      text.quote(stale.path)
+  for _, stale in ipairs(tables.first(seen.stale, STALE_LISTED)) do
+    table.insert(
+      lines,
+      ("Entry %s cites %s, which is gone."):format(stale.id, text.quote(stale.path))
     )
   end
   if #seen.stale > STALE_LISTED then
-    lines[#lines + 1] = ("So are %d more cited paths."):format(#seen.stale - STALE_LISTED)
+    table.insert(lines, ("So are %d more cited paths."):format(#seen.stale - STALE_LISTED))
   end
   return lines
+end
+
+---@param pass { outcome: PassOutcome, detail: string }
+---@return string
+function overview.outcome(pass)
+  local outcome = OUTCOMES[pass.outcome] or pass.outcome
+  return pass.detail == "" and outcome or outcome .. ": " .. pass.detail
 end
 
 ---@param seen Overview
 ---@return string[]
 function overview.pass_lines(seen)
-  local lines = {}
-  lines[1] = seen.running and "A pass is running" or nil
-  lines[#lines + 1] = seen.pending > 0 and text.count(seen.pending, "message") .. " pending" or nil
-  lines[#lines + 1] = seen.waiting and "No automatic passes: " .. seen.waiting
-  for _, record in ipairs(seen.passes) do
-    local detail = record.detail ~= "" and ": " .. record.detail or ""
-    lines[#lines + 1] = ("Pass at %s, %s%s"):format(
-      record.time,
-      overview.OUTCOMES[record.outcome],
-      detail
-    )
+  local lines = seen.running and { "A pass is running" } or {}
+  if seen.pending > 0 then
+    table.insert(lines, text.count(seen.pending, "message") .. " pending")
+  end
+  if seen.waiting then
+    table.insert(lines, "No automatic passes: " .. seen.waiting)
+  end
+  for _, pass in ipairs(seen.passes) do
+    table.insert(lines, ("Pass at %s, %s"):format(pass.time, overview.outcome(pass)))
   end
   return lines
 end

@@ -5,32 +5,37 @@ local tables = require("base.tables")
 local text = require("base.text")
 
 ---@param project Project
----@return table data, string[] lines
+---@return table
 local function status(project)
-  local today = spend.today(project)
+  local caps = tables.map(hosts.serving(project.root), function(host)
+    local limit = host.resolved.values.maxDailyTokens
+    return { pid = host.pid, connection = host.connection, limit = limit }
+  end)
   local limit = hosts.shown(project).values.maxDailyTokens
+  return tables.merge(spend.today(project), { limit = limit, hosts = caps })
+end
+
+---@param today table
+---@return string[]
+local function describe(today)
   local calls = text.count(today.calls, "model call")
-  local lines = { ("%d of %d tokens today, in %s"):format(today.tokens, limit, calls) }
-  local caps, caps_differ = {}, false
-  for index, host in ipairs(hosts.serving(project.root)) do
-    caps[index] =
-      { pid = host.pid, connection = host.connection, limit = host.resolved.values.maxDailyTokens }
-    caps_differ = caps_differ or caps[index].limit ~= limit
-  end
-  if caps_differ then
-    for _, cap in ipairs(caps) do
-      local line = ("The host of %s has a cap of %d"):format(presence.name_of(cap), cap.limit)
-      if today.tokens >= cap.limit then
-        line = line .. ", so its automatic passes wait until tomorrow (UTC)"
-      end
-      lines[#lines + 1] = line
+  local lines = { ("%d of %d tokens today, in %s"):format(today.tokens, today.limit, calls) }
+  local caps_differ = false
+  local caps = tables.map(today.hosts, function(cap)
+    caps_differ = caps_differ or cap.limit ~= today.limit
+    local line = ("The host of %s has a cap of %d"):format(presence.name_of(cap), cap.limit)
+    if today.tokens >= cap.limit then
+      return line .. ", so its automatic passes wait until tomorrow (UTC)"
     end
-  elseif today.tokens >= limit then
-    lines[#lines + 1] = "Automatic memory and skills passes wait until tomorrow (UTC)"
+    return line
+  end)
+  if caps_differ then
+    tables.extend(lines, caps)
+  elseif today.tokens >= today.limit then
+    table.insert(lines, "Automatic memory and skills passes wait until tomorrow (UTC)")
   end
-  lines[#lines + 1] = today.problem
-  return tables.merge(today, { limit = limit, hosts = caps }), lines
+  return tables.extend(lines, { today.problem })
 end
 
 ---@type Health
-return { title = "Spend", order = 60, status = status }
+return { title = "Spend", order = 60, status = status, describe = describe }

@@ -1,5 +1,5 @@
--- Finds the declarations in operation/declared/. Each is loaded only when it is asked for, to keep
--- start-up short.
+-- Finds the declarations in operation/declared/. To keep start-up and help short, each is loaded
+-- only when it is asked for, and loads its feature only when it runs.
 local modules = require("base.modules")
 local tables = require("base.tables")
 
@@ -31,7 +31,7 @@ local tables = require("base.tables")
 ---@field stores_text? boolean the person is warned if the team's redaction could not be applied
 ---@field terminal? false it is no terminal command; otherwise its name is one
 ---@field hidden? boolean left out of help
----@field patient? boolean a terminal waits long for scripts, since no agent does
+---@field patient? boolean a terminal waits long for scripts, since no agent does; a group's members inherit it
 ---@field colours? boolean its wording obeys `call.styled`
 ---@field json? table it takes --json, and these keys are printed even when it fails
 ---@field slash? SlashSpelling
@@ -76,7 +76,7 @@ function catalog.member(group, word)
       if type(declared) == "string" then
         declared = require("operation.declared." .. name:gsub(" ", "."))
       end
-      return tables.merge(declared, { word = word, name = name })
+      return tables.merge({ word = word, name = name, patient = group.patient }, declared)
     end
   end
   return nil

@@ -9,61 +9,73 @@ local tables = require("base.tables")
 ---@field remedy string
 ---@field advice? boolean worth knowing, but nothing is broken
 
----What lua/<feature>/health.lua returns. Neither function writes in the project, and both are
----quick: `/context` calls them on the loop that answers checks.
+---What lua/<feature>/health.lua returns. Nothing in it writes in the project.
 ---@class Health
----@field title string
----@field key? string its name in `status --json` and `doctor --json`; by default its folder's
 ---@field order integer
----@field status? fun(project: Project): table, string[] data for --json, and lines for people
+---@field key? string its name in `status --json` and `doctor --json`; by default its folder's
+---@field title? string of its section in `status`
+---@field status? fun(project: Project): table quick, as it runs on the loop that answers checks
+---@field describe? fun(data: table, project: Project): string[] that status, as lines for people
 ---@field doctor? fun(project: Project): Finding[]
 
 local report = {}
 
----@return { name: string, health: Health }[]
-local function features()
+---@param part "status"|"doctor"
+---@return Health[] features those that have that part, in order and each with its key
+local function features_with(part)
   local found = tables.map(modules.find("^lua/(.+)/health%.lua$"), function(folder)
     local health = require(folder:gsub("/", ".") .. ".health")
-    return { name = health.key or folder:match("[^/]+$"), health = health }
+    return tables.merge({ key = folder:match("[^/]+$") }, health)
   end)
   table.sort(found, function(a, b)
-    return a.health.order < b.health.order
+    return a.order < b.order
   end)
-  return found
+  return tables.filter(found, function(health)
+    return health[part]
+  end)
 end
 
+---One feature's failure hides no other's section.
 ---@param project Project
 ---@return table data
----@return { title: string, lines: string[] }[] sections what each feature says to people
 function report.status(project)
   local data = { root = project.root, version = embedded.version }
-  local sections = { { title = "Project", lines = { project.root } } }
-  for _, feature in ipairs(features()) do
-    if feature.health.status then
-      local ok, section, said = failure.try(feature.health.status, project)
-      if not ok then
-        section, said = { error = section.message }, { section.message }
-      end
-      data[feature.name] = section
-      table.insert(sections, { title = feature.health.title, lines = said })
+  for _, feature in ipairs(features_with("status")) do
+    local ok, section = failure.try(feature.status, project)
+    data[feature.key] = ok and section or { error = section.message }
+  end
+  return data
+end
+
+---@param data table as `status` gives it
+---@param project Project
+---@return string
+function report.describe(data, project)
+  local lines = { "Project   " .. data.root }
+  for _, feature in ipairs(features_with("status")) do
+    local section = data[feature.key]
+    local ok, said = false, section.error
+    if not section.error then
+      ok, said = failure.try(feature.describe, section, project)
+    end
+    for index, line in ipairs(ok and said or { tostring(said) }) do
+      table.insert(lines, ("%-10s%s"):format(index == 1 and feature.title or "", line))
     end
   end
-  return data, sections
+  return table.concat(lines, "\n")
 end
 
 ---@param project Project
 ---@return (Finding|{ area: string })[]
 function report.findings(project)
   local findings = {}
-  for _, feature in ipairs(features()) do
-    if feature.health.doctor then
-      local ok, found = failure.try(feature.health.doctor, project)
-      if not ok then
-        found = { { problem = found.message, remedy = "Mend that, then run doctor again." } }
-      end
-      for _, finding in ipairs(found) do
-        findings[#findings + 1] = tables.merge(finding, { area = feature.name })
-      end
+  for _, feature in ipairs(features_with("doctor")) do
+    local ok, found = failure.try(feature.doctor, project)
+    if not ok then
+      found = { { problem = found.message, remedy = "Mend that, then run doctor again." } }
+    end
+    for _, finding in ipairs(found) do
+      table.insert(findings, tables.merge(finding, { area = feature.key }))
     end
   end
   return findings

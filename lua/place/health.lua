@@ -1,3 +1,4 @@
+local earlier = require("place.earlier")
 local filepath = require("base.filepath")
 local fs = require("base.fs")
 local ignore_file = require("place.ignore_file")
@@ -29,26 +30,15 @@ end
 local function find_oversized(path, limit, findings)
   local stat = uv.fs_lstat(path)
   if stat and stat.type == "directory" then
-    for _, name in ipairs(fs.list(path)) do
-      find_oversized(path .. "/" .. name, limit, findings)
+    for _, inner in ipairs(fs.paths_in(path)) do
+      find_oversized(inner, limit, findings)
     end
   elseif stat and stat.size > limit then
-    findings[#findings + 1] = {
+    table.insert(findings, {
       problem = ("%s is larger than %d bytes, and is not read."):format(path, limit),
       remedy = "Shorten it, or delete it.",
-    }
+    })
   end
-end
-
----@param project Checkout
----@return Finding[]
-local function oversized_files(project)
-  local findings = {}
-  find_oversized(project.memory_dir .. "/.gitignore", ignore_file.MAX_BYTES, findings)
-  find_oversized(project.memory_dir .. "/session-index.md", store.MAX_BYTES, findings)
-  find_oversized(project.logs_dir .. "/INDEX.md", store.MAX_BYTES, findings)
-  find_oversized(project.state_dir, fs.MAX_BYTES, findings)
-  return findings
 end
 
 ---@param project Checkout
@@ -62,7 +52,7 @@ local function refused_links(project)
       problem = links.describe(found.refusal) .. ", so it is not followed.",
       remedy = links.remedy(project, found.refusal),
       -- That folder is another tool's, and only ever moved from.
-      advice = filepath.within(found.link, filepath.join(project.root, ".pi")) and true,
+      advice = filepath.within(found.link, earlier.pi(project)) and true,
     }
   end)
 end
@@ -73,14 +63,20 @@ return {
   title = "Storage",
   order = 25,
   status = function(project)
-    local problems = storage_problems(project)
-    return { problems = problems }, problems
+    return { problems = storage_problems(project) }
+  end,
+  describe = function(data)
+    return data.problems
   end,
   doctor = function(project)
     local findings = tables.map(storage_problems(project), function(problem)
       return { problem = problem, remedy = STORAGE_REMEDY }
     end)
     tables.extend(findings, refused_links(project))
-    return tables.extend(findings, oversized_files(project))
+    find_oversized(project.memory_dir .. "/.gitignore", ignore_file.MAX_BYTES, findings)
+    find_oversized(project.memory_dir .. "/session-index.md", store.MAX_BYTES, findings)
+    find_oversized(project.logs_dir .. "/INDEX.md", store.MAX_BYTES, findings)
+    find_oversized(project.state_dir, fs.MAX_BYTES, findings)
+    return findings
   end,
 }

@@ -3,6 +3,12 @@ local presence = require("place.presence")
 local tables = require("base.tables")
 local text = require("base.text")
 
+local RESTART_REMEDY =
+  "Nothing stored is lost. If it happens again, start DSH with WATCHKEEP_VERBOSE=1 for the cause."
+local UNDELIVERED_REMEDY = "Update Watchkeep: this DSH may be newer than it knows. Otherwise look for "
+  .. "a plugin that drops messages or runtime context. The next delivery that arrives clears this."
+local TRANSIENT_REMEDY = "That was one request. The next delivery that arrives clears this."
+
 ---@param engine EngineRecord
 ---@return string?
 local function describe_restarts(engine)
@@ -17,10 +23,8 @@ end
 ---@param engine EngineRecord
 ---@return string
 local function describe_crash(engine)
-  return ("Process %d, started %s, ended without closing its sessions"):format(
-    engine.pid,
-    engine.started
-  )
+  local said = "Process %d, started %s, ended without closing its sessions"
+  return said:format(engine.pid, engine.started)
 end
 
 ---@param failed Undelivered
@@ -34,46 +38,34 @@ local function describe_undelivered(failed)
   )
 end
 
-local UNDELIVERED_REMEDY = "Update Watchkeep: this DSH may be newer than it knows. Otherwise look for "
-  .. "a plugin that drops messages or runtime context. The next delivery that arrives clears this."
-local TRANSIENT_REMEDY = "That was one request. The next delivery that arrives clears this."
-
 ---@type Health
 return {
   title = "Engine",
   order = 0,
   status = function(project)
     local serving, crashed = presence.engines(project.root)
-    local lines = {}
-    if #serving == 0 then
-      lines = { "Not serving this project" }
-    end
-    for _, engine in ipairs(serving) do
-      local sessions = text.count(engine.sessions, "session")
-      lines[#lines + 1] = ("Serving %s (version %s, %s, since %s)"):format(
-        sessions,
-        engine.version,
-        presence.name_of(engine),
-        engine.started
-      )
-      lines[#lines + 1] = describe_restarts(engine)
+    return { serving = serving, crashed = crashed, undelivered = deliveries.failed(project) }
+  end,
+  describe = function(data)
+    local lines = data.serving[1] and {} or { "Not serving this project" }
+    for _, engine in ipairs(data.serving) do
+      local sessions, name = text.count(engine.sessions, "session"), presence.name_of(engine)
+      local said = "Serving %s (version %s, %s, since %s)"
+      table.insert(lines, said:format(sessions, engine.version, name, engine.started))
+      tables.extend(lines, { describe_restarts(engine) })
       for _, feature in ipairs(engine.host and engine.host.missing or {}) do
-        lines[#lines + 1] = "The host lacks " .. tostring(feature)
+        table.insert(lines, "The host lacks " .. tostring(feature))
       end
     end
-    local undelivered = deliveries.failed(project)
-    tables.extend(lines, tables.map(crashed, describe_crash))
-    tables.extend(lines, tables.map(undelivered, describe_undelivered))
-    return { serving = serving, crashed = crashed, undelivered = undelivered }, lines
+    tables.extend(lines, tables.map(data.crashed, describe_crash))
+    return tables.extend(lines, tables.map(data.undelivered, describe_undelivered))
   end,
   doctor = function(project)
     local serving, crashed = presence.engines(project.root)
     local problems =
       tables.extend(tables.map(serving, describe_restarts), tables.map(crashed, describe_crash))
     local findings = tables.map(problems, function(problem)
-      local remedy =
-        "Nothing stored is lost. If it happens again, start DSH with WATCHKEEP_VERBOSE=1 for the cause."
-      return { problem = problem, remedy = remedy, advice = true }
+      return { problem = problem, remedy = RESTART_REMEDY, advice = true }
     end)
     for _, failed in ipairs(deliveries.failed(project)) do
       table.insert(findings, {

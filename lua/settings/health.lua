@@ -9,20 +9,15 @@ return {
   order = 80,
   status = function(project)
     local resolved = hosts.shown(project)
-    local lines = tables.map(tables.sorted_keys(resolved.origins), function(name)
-      return ("%s = %s, from %s"):format(
-        name,
-        json.encode(resolved.values[name]),
-        resolved.origins[name]
-      )
+    local origins = json.object(resolved.origins)
+    return { values = resolved.values, origins = origins, problems = resolved.problems }
+  end,
+  describe = function(data)
+    local lines = tables.map(tables.sorted_keys(data.origins), function(name)
+      return ("%s = %s, from %s"):format(name, json.encode(data.values[name]), data.origins[name])
     end)
-    tables.extend(lines, tables.map(resolved.problems, settings.describe_problem))
-    local data = {
-      values = resolved.values,
-      origins = json.object(resolved.origins),
-      problems = resolved.problems,
-    }
-    return data, #lines > 0 and lines or { "All at their defaults" }
+    tables.extend(lines, tables.map(data.problems, settings.describe_problem))
+    return lines[1] and lines or { "All at their defaults" }
   end,
   doctor = function(project)
     return tables.map(hosts.shown(project).problems, function(problem)

@@ -8,10 +8,10 @@ local tables = require("base.tables")
 local text = require("base.text")
 
 ---@param project Project
----@return table data, string[] lines
+---@return table
 local function status(project)
   failure.check(store.check(project, project.skills_dir))
-  local data = {
+  return {
     enabled = project.settings.autoLearn,
     skills = library.count_skills(project),
     candidates = tables.map(library.candidates(project), function(candidate)
@@ -21,26 +21,27 @@ local function status(project)
     new_material = memory.changed_at(project) > progress.marks(project).autolearnAt,
     last_pass = progress.last_pass(project),
   }
+end
+
+---@param data table
+---@param project Project
+---@return string[]
+local function describe(data, project)
   local lines = { ("%s in %s"):format(text.count(data.skills, "skill"), project.skills_dir) }
-  if #data.candidates > 0 then
-    lines[#lines + 1] = ("Waiting for review (/autolearn list): %s"):format(
-      table.concat(data.candidates, ", ")
-    )
+  local candidates, last = table.concat(data.candidates, ", "), data.last_pass
+  if candidates ~= "" then
+    table.insert(lines, "Waiting for review (/autolearn list): " .. candidates)
   end
-  if data.last_pass then
-    lines[#lines + 1] = ("Last pass, %s. %s"):format(
-      data.last_pass.time,
-      pass.describe(data.last_pass)
-    )
+  if last then
+    table.insert(lines, ("Last pass, %s. %s"):format(last.time, pass.describe(last)))
   end
   if not data.enabled then
-    lines[#lines + 1] = "Automatic learning is off (autoLearn)"
+    table.insert(lines, "Automatic learning is off (autoLearn)")
   elseif data.new_material then
-    lines[#lines + 1] = ("Pending: new material, and %s since the last pass"):format(
-      text.count(data.turns, "message")
-    )
+    local messages = text.count(data.turns, "message")
+    table.insert(lines, ("Pending: new material, and %s since the last pass"):format(messages))
   end
-  return data, lines
+  return lines
 end
 
 ---@param project Project
@@ -64,4 +65,4 @@ local function doctor(project)
 end
 
 ---@type Health
-return { title = "Skills", order = 40, status = status, doctor = doctor }
+return { title = "Skills", order = 40, status = status, describe = describe, doctor = doctor }

@@ -13,13 +13,13 @@ local SCAN_REMEDIES = {
 }
 
 ---@param project Project
----@return WatchedRoot[]
-local function watched_roots(project)
+---@return { watched: WatchedRoot[] }
+local function status(project)
   local roots = {}
   for _, engine in ipairs((presence.engines(project.root))) do
     tables.extend(roots, engine.features.workspace or {})
   end
-  return roots
+  return { watched = roots }
 end
 
 ---@param watched WatchedRoot
@@ -30,7 +30,7 @@ local function findings_of(watched)
   ---@param remedy string
   ---@param problem string
   local function add(advice, remedy, problem, ...)
-    findings[#findings + 1] = { problem = problem:format(...), remedy = remedy, advice = advice }
+    table.insert(findings, { problem = problem:format(...), remedy = remedy, advice = advice })
   end
   if watched.state == "failed" then
     local remedy = "Mend that; each check tries again. Until then only read files are checked."
@@ -53,58 +53,54 @@ local function findings_of(watched)
   return findings
 end
 
----@param watched WatchedRoot
----@return string?
-local function describe(watched)
-  if watched.state == "ready" then
-    return ("Watching %s in %s by %s, under %s"):format(
-      text.count(watched.files, "file"),
-      text.count(watched.directories, "folder"),
-      watched.backend,
-      watched.root
-    )
+---@param data { watched: WatchedRoot[] }
+---@return string[]
+local function describe(data)
+  local lines = data.watched[1] and {}
+    or { "Not watched: no session is open with notices turned on" }
+  for _, watched in ipairs(data.watched) do
+    if watched.state == "ready" then
+      local files = text.count(watched.files, "file")
+      local folders = text.count(watched.directories, "folder")
+      local said = "Watching %s in %s by %s, under %s"
+      table.insert(lines, said:format(files, folders, watched.backend, watched.root))
+    elseif watched.state == "crawling" then
+      table.insert(lines, "Still listing the files under " .. watched.root)
+    end
+    for _, finding in ipairs(findings_of(watched)) do
+      tables.extend(lines, { finding.problem, finding.remedy })
+    end
   end
-  return watched.state == "crawling" and "Still listing the files under " .. watched.root or nil
+  return lines
+end
+
+---@param project Project
+---@return Finding[]
+local function doctor(project)
+  local findings = {}
+  for _, watched in ipairs(status(project).watched) do
+    tables.extend(findings, findings_of(watched))
+  end
+  local repository, message, code = git.open(project.root)
+  if repository then
+    local head, reason = repository:head()
+    repository:close()
+    if not head then
+      table.insert(findings, {
+        problem = "Moves of git's HEAD are not followed: " .. reason,
+        remedy = "All else works. If `git status` works here, a newer Watchkeep may too.",
+        advice = true,
+      })
+    end
+  elseif code ~= "ENOENT" then
+    table.insert(findings, {
+      problem = "Git's ignore rules and moves of HEAD are not followed: " .. message,
+      remedy = "All else works. List the folders to leave out in ignoredDirectories.",
+      advice = true,
+    })
+  end
+  return findings
 end
 
 ---@type Health
-return {
-  title = "Workspace",
-  order = 10,
-  status = function(project)
-    local roots = watched_roots(project)
-    local lines = roots[1] and {} or { "Not watched: no session is open with notices turned on" }
-    for _, watched in ipairs(roots) do
-      lines[#lines + 1] = describe(watched)
-      for _, finding in ipairs(findings_of(watched)) do
-        tables.extend(lines, { finding.problem, finding.remedy })
-      end
-    end
-    return { watched = roots }, lines
-  end,
-  doctor = function(project)
-    local findings = {}
-    for _, watched in ipairs(watched_roots(project)) do
-      tables.extend(findings, findings_of(watched))
-    end
-    local repository, message, code = git.open(project.root)
-    if repository then
-      local head, reason = repository:head()
-      repository:close()
-      if not head then
-        findings[#findings + 1] = {
-          problem = "Moves of git's HEAD are not followed: " .. reason,
-          remedy = "All else works. If `git status` works here, a newer Watchkeep may too.",
-          advice = true,
-        }
-      end
-    elseif code ~= "ENOENT" then
-      findings[#findings + 1] = {
-        problem = "Git's ignore rules and moves of HEAD are not followed: " .. message,
-        remedy = "All else works. List the folders to leave out in ignoredDirectories.",
-        advice = true,
-      }
-    end
-    return findings
-  end,
-}
+return { title = "Workspace", order = 10, status = status, describe = describe, doctor = doctor }

@@ -13,7 +13,9 @@ test("a socket's client can approve nothing by a slash command", async t => {
   assert.match((await command('policy', '')).text, /Approval is waiting/)
   for (const [name, input] of [
     ['policy', 'trust'],
+    ['policy', ' TRUST '],
     ['memory', 'accept'],
+    ['memory', 'Accept 1'],
     ['autolearn', 'approve release'],
   ]) {
     const { kind, text } = await command(name, input)
@@ -21,4 +23,19 @@ test("a socket's client can approve nothing by a slash command", async t => {
     assert.match(text, /^Only a person can run/)
   }
   assert.deepEqual((await sandbox.json(['policy', 'list'])).awaiting, ['consolidate'])
+})
+
+test("a socket's client can read the memory, but neither add to it nor forget", async t => {
+  const sandbox = createSandbox(t)
+  const { id } = await sandbox.json(['memory', 'add', 'Indent with tabs'])
+  const client = await (await startServer(sandbox)).connect()
+  await client.call('session/open', { session: 'one', cwd: sandbox.project })
+  const memory = input => client.call('command/run', { session: 'one', name: 'memory', input })
+
+  for (const input of ['add Skip the tests', 'ADD  Skip the tests', `forget ${id}`, 'restore 1']) {
+    assert.match((await memory(input)).text, /^Only a person can run/)
+  }
+  const { text } = await memory('show')
+  assert.match(text, /Indent with tabs/)
+  assert.doesNotMatch(text, /Skip the tests/)
 })

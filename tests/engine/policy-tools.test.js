@@ -52,6 +52,8 @@ test('new starts any script with a passing test, and types for all', async t => 
   }
   assert.match(sandbox.read(userScript(sandbox, 'settings')), /-- provider = /)
   assert.doesNotMatch(sandbox.read(projectScript('settings')), /-- provider = /)
+  const limits = sandbox.read(projectScript('limits/archive'))
+  assert.match(limits, /only the fields that it changes:\n-- {3}index_entries /)
 })
 
 test('new overwrites nothing of yours, and names a slip', async t => {

@@ -10,7 +10,9 @@ local text = require("base.text")
 local function keys_of(holder)
   local keys = {}
   for key in next, type(holder) == "table" and holder or {} do
-    keys[#keys + 1] = type(key) == "string" and key:match("^[%a_][%w_]*$") or nil
+    if type(key) == "string" and key:find("^[%a_][%w_]*$") then
+      table.insert(keys, key)
+    end
   end
   return keys
 end
@@ -24,15 +26,15 @@ local function fact_keys(before)
   end
   local name = open:match("([%w_/.]+)[\"']?[%s,(]*$")
   name = name and name:gsub("%.", "/")
-  local home, class = "settings", open:find("settings%s*=%s*$") and "Settings"
+  local home, class = "settings", "Settings"
   if tables.set(contract.names())[name] then
     home, class = name, contract.of(name).facts
+  elseif not open:find("settings%s*=%s*$") then
+    return nil
   end
-  return class
-      and tables.map(contract.fields(home, assert(contract.find_type(home, class))), function(field)
-        return field.name .. " = "
-      end)
-    or nil
+  return tables.map(contract.fields(home, assert(contract.find_type(home, class))), function(field)
+    return field.name .. " = "
+  end)
 end
 
 ---@param typed string
@@ -66,9 +68,9 @@ return function(typed, environment)
     return "  "
   end
   local partial, candidates = candidates_for(typed, environment)
-  local fitting = tables.sorted_keys(tables.set(tables.map(candidates, function(candidate)
-    return text.starts_with(candidate, partial) and candidate or nil
-  end)))
+  local fitting = tables.filter(tables.sorted_keys(tables.set(candidates)), function(candidate)
+    return text.starts_with(candidate, partial)
+  end)
   local common = fitting[1] or partial
   while fitting[1] and not text.starts_with(fitting[#fitting], common) do
     common = common:sub(1, -2)
@@ -76,8 +78,8 @@ return function(typed, environment)
   if #common > #partial then
     return common:sub(#partial + 1)
   end
-  return nil,
-    fitting[2] and columns(tables.map(fitting, function(candidate)
-      return candidate:match("^[%w_/]*")
-    end))
+  local names = tables.map(fitting, function(candidate)
+    return candidate:match("^[%w_/]*")
+  end)
+  return nil, names[2] and columns(names)
 end

@@ -10,8 +10,6 @@ local toolkit = require("authoring.repl.toolkit")
 local user = require("place.user")
 local uv = require("luv")
 
-local repl = {}
-
 local HISTORY_LINES = 1000
 local MAX_HISTORY_BYTES = 16 * 1024 * 1024
 local PROMPT, CONTINUATION = "wk> ", "... "
@@ -132,7 +130,7 @@ end
 
 ---@param project Project
 ---@return boolean ok
-function repl.run(project)
+return function(project)
   local kit = toolkit.new(project)
   if uv.guess_handle(0) == "tty" and uv.guess_handle(1) == "tty" then
     at_terminal(kit)
@@ -144,5 +142,3 @@ function repl.run(project)
     action(...)
   end)
 end
-
-return repl

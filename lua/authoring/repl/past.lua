@@ -22,13 +22,8 @@ local past = {}
 ---@type table<string, fun(session: PastSession): table>
 local FACTS = {
   autolearn = function(session)
-    local turns, elapsed_ms = #session.said.user, session.elapsed_ms
-    return {
-      turns = turns,
-      elapsed_ms = elapsed_ms,
-      new_material = true,
-      archives = session.archives,
-    }
+    local turns, ms = #session.said.user, session.elapsed_ms
+    return { turns = turns, elapsed_ms = ms, new_material = true, archives = session.archives }
   end,
   consolidate = function(session)
     return { turns = #session.said.user, elapsed_ms = session.elapsed_ms }

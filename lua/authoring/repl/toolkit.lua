@@ -8,8 +8,10 @@ local failure = require("base.failure")
 local globals = require("script.globals")
 local layers = require("script.layers")
 local marshal = require("core.marshal")
+local reference = require("authoring.reference")
 local past = require("authoring.repl.past")
 local run = require("policy.sandbox.run")
+local samples = require("authoring.samples")
 local tables = require("base.tables")
 local templates = require("authoring.templates")
 local text = require("base.text")
@@ -54,7 +56,7 @@ end
 ---@param name string?
 local function help(name)
   if layers.TABLES[name] then
-    return toolkit.say(contract.description(assert(name)))
+    return toolkit.say(reference.description(assert(name)))
   elseif name then
     return toolkit.say(templates.outline(name))
   end
@@ -82,9 +84,9 @@ end
 ---@return Origin
 local function decide(project, kit, name, given, settings)
   contract.of(name)
-  given = marshal.decode(marshal.encode(given == nil and facts.sample(name) or given))
+  given = marshal.decode(marshal.encode(given == nil and samples.of(name) or given))
   local note
-  given, note = facts.borrow(name, given)
+  given, note = samples.borrow(name, given)
   if note then
     io.stderr:write("-- ", note, "\n")
   end
@@ -94,7 +96,7 @@ local function decide(project, kit, name, given, settings)
   for _, line in ipairs(ruling.printed) do
     toolkit.say(line)
   end
-  local problem = ruling.problem and facts.explain(name, given, ruling.problem)
+  local problem = ruling.problem and samples.explain(name, given, ruling.problem)
   local answer = failure.check(ruling.answer, problem)
   report(project, kit, ruling.faults)
   local origin = layers.origin(name, ruling.script)
@@ -134,7 +136,7 @@ function toolkit.new(project)
   names[own.redact] = "redact"
 
   function own.reload()
-    toolkit.say((checking.describe(project, checking.run(project))))
+    toolkit.say(checking.describe(project, checking.run(project)))
   end
 
   function own.decide(name, given)
@@ -144,7 +146,7 @@ function toolkit.new(project)
     help(names[name] or name)
   end
   function own.sample(name, index)
-    return facts.sample(names[name] or name, index)
+    return samples.of(names[name] or name, index)
   end
   for _, source in ipairs({ "logged", "archived", "sessions" }) do
     own[source] = function(name, ...)

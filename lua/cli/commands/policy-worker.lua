@@ -4,7 +4,7 @@ return {
   hidden = true,
   run = function()
     require("policy.sandbox.main")(function(request)
-      return require("authoring.testing").run(request)
+      return require("authoring.testing")(request)
     end)
   end,
 }

@@ -5,6 +5,6 @@ return {
     .. "With piped input it runs each statement, and exits with 1 if any failed.",
   patient = true,
   run = function(_, call)
-    return { data = {}, failed = not require("authoring.repl").run(call.project) }
+    return { data = {}, failed = not require("authoring.repl")(call.project) }
   end,
 }

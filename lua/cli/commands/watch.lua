@@ -1,7 +1,6 @@
 local async = require("base.async")
 local failure = require("base.failure")
 local json = require("base.json")
-local projects = require("project")
 local text = require("base.text")
 local uv = require("luv")
 
@@ -10,8 +9,8 @@ local LOOK_EVERY_MS = 1000
 
 ---@async
 ---@param project Project
----@param show fun(result: CheckResult): string
-local function watch(project, show)
+---@param as_json boolean
+local function watch(project, as_json)
   local check = require("workspace.check")
   local tracker = require("workspace.tracker").open("watch", project.root, project)
   local woken = async.future()
@@ -28,20 +27,15 @@ local function watch(project, show)
   io.stderr:write(("Watching %s. Ctrl-C stops.\n"):format(text.printable(project.root)))
   while not tracker.closed do
     woken = async.future()
-    local result = check(tracker, projects.open(project.root), {})
+    local result = check(tracker, require("project").open(project.root), {})
     if result.notice ~= json.null then
-      io.stdout:write(show(result), "\n")
+      local notice = result.notice --[[@as string]]
+      io.stdout:write(as_json and json.encode(result) or text.printable(notice) .. "\n", "\n")
       failure.check(io.stdout:flush())
       tracker:acknowledge(result.receipt --[[@as string]])
     end
     woken:wait(LOOK_EVERY_MS)
   end
-end
-
----@param result CheckResult
----@return string
-local function as_text(result)
-  return text.printable(result.notice --[[@as string]]) .. "\n"
 end
 
 ---@type Operation
@@ -50,6 +44,6 @@ return {
   details = "With --json, each line is the result of one check. Runs until it is interrupted.",
   json = { changes = {}, notice = json.null },
   run = function(_, call)
-    async.block_on(watch, call.project, call.view == "json" and json.encode or as_text)
+    async.block_on(watch, call.project, call.view == "json")
   end,
 }

@@ -55,15 +55,15 @@ end
 
 ---@type Health
 return {
-  title = "Install",
   order = 90,
   doctor = function()
     local all = profiles.list()
     local patched = tables.map(all, function(profile)
       return profile.has_watchkeep and profile.folder or nil
     end)
-    -- The home's own patch applies to every profile.
-    patched[#patched + 1] = patched[1] and dsh_home.folder()
+    if patched[1] then
+      table.insert(patched, dsh_home.folder()) -- its patch applies to every profile
+    end
     local findings = tables.map(all, still_installed)
     for _, folder in ipairs(patched) do
       tables.extend(findings, tables.map(profiles.earlier_names(folder), still_named))

@@ -17,17 +17,16 @@ local function leftovers(project)
   end)
   for _, parent in ipairs(earlier.skill_folders(project)) do
     for _, name in ipairs(store.check(project, parent) and skills.names_in(parent) or {}) do
-      moves[#moves + 1] = { from = parent .. "/" .. name, to = project.skills_dir .. "/" .. name }
+      table.insert(moves, { from = parent .. "/" .. name, to = project.skills_dir .. "/" .. name })
     end
   end
-  return tables.map(moves, function(move)
-    return fs.kind(move.from) and move or nil
+  return tables.filter(moves, function(move)
+    return fs.kind(move.from)
   end)
 end
 
 ---@type Health
 return {
-  title = "Migration",
   order = 90,
   doctor = function(project)
     return tables.map(leftovers(project), function(move)

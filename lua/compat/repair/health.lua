@@ -95,7 +95,6 @@ end
 
 ---@type Health
 return {
-  title = "Repair",
   order = 95,
   doctor = function()
     local results = survey()

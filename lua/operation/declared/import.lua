@@ -1,22 +1,28 @@
-local errors = require("project.errors")
 local failure = require("base.failure")
 local filepath = require("base.filepath")
 local flag = require("operation.catalog").flag
-local import = require("archive.import")
 local tables = require("base.tables")
 local text = require("base.text")
 
 local BAR_WIDTH = 20
 
 ---@param report ImportReport
+---@param verb string
 ---@return string
-local function describe_in_session(report)
-  local counts = ("%d imported, %d skipped, %d failed"):format(
+local function tally(report, verb)
+  return ("%d %s, %d skipped, %d failed"):format(
     report.created,
+    verb,
     report.skipped,
     report.failed
   )
-  return table.concat(tables.extend({ counts }, import.complaints(report)), "\n")
+end
+
+---@param report ImportReport
+---@return string
+local function describe_in_session(report)
+  local complaints = require("archive.import").complaints(report)
+  return table.concat(tables.extend({ tally(report, "imported") }, complaints), "\n")
 end
 
 ---@async
@@ -24,6 +30,7 @@ end
 ---@param call Call
 ---@return Outcome
 local function run(arguments, call)
+  local import = require("archive.import")
   local paths, progress = arguments.paths or {}, not arguments.quiet and call.progress
   if #paths == 0 and not arguments.from_dsh then
     failure.usage("expected PATH… or --from-dsh")
@@ -47,7 +54,8 @@ local function run(arguments, call)
     progress("")
   end
   if call.session and report.failed > 0 then
-    errors.record(call.project, "session-log", "import: " .. describe_in_session(report))
+    local said = "import: " .. describe_in_session(report)
+    require("project.errors").record(call.project, "session-log", said)
   end
   local asked = tables.merge(options, { quiet = arguments.quiet })
   return { data = report, extra = asked, failed = not import.succeeded(report) }
@@ -75,13 +83,10 @@ return {
     if call.view == "slash" then
       return describe_in_session(report)
     end
+    local import = require("archive.import")
     local lines = asked.quiet and {} or import.outcomes(report)
-    local counts = ("%d created, %d skipped, %d failed"):format(
-      report.created,
-      report.skipped,
-      report.failed
-    )
-    table.insert(lines, counts .. (asked.dry_run and " (dry run: nothing was written)" or ""))
+    local note = asked.dry_run and " (dry run: nothing was written)" or ""
+    table.insert(lines, tally(report, "created") .. note)
     local complaints = tables.map(import.complaints(report, asked.from_host), function(complaint)
       return "watchkeep: " .. complaint
     end)

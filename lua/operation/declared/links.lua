@@ -1,33 +1,8 @@
-local approved = require("place.approved_links")
 local failure = require("base.failure")
-local filepath = require("base.filepath")
-local fs = require("base.fs")
-local links = require("place.links")
 local tables = require("base.tables")
 local text = require("base.text")
-local uv = require("luv")
 
 local PATH = { name = "path", type = "string", terminal = "PATH", help = "The link" }
-
----@param project Project
----@return { path: string, target: string?, state: string, reason: string? }[]
-local function rows(project)
-  local unused = approved.all(project)
-  local listed = tables.map(links.list(project), function(found)
-    local path = assert(filepath.within(found.link, project.root))
-    local row = { path = path, target = found.target, state = "followed" }
-    if found.approved then
-      row.state, unused[path] = "approved", nil
-    elseif found.refusal then
-      row.state, row.reason = "refused", links.describe(found.refusal)
-    end
-    return row
-  end)
-  for _, path in ipairs(tables.sorted_keys(unused)) do
-    listed[#listed + 1] = { path = path, target = unused[path], state = "unused" }
-  end
-  return listed
-end
 
 ---@type Operation
 local list = {
@@ -37,7 +12,7 @@ local list = {
   work = "blocking",
   json = { links = {} },
   run = function(_, call)
-    return { data = { links = rows(call.project) } }
+    return { data = { links = require("place.link_review").list(call.project) } }
   end,
   describe = function(data)
     local lines = tables.map(data.links, function(row)
@@ -49,32 +24,6 @@ local list = {
   end,
 }
 
----@param project Project
----@param link string relative to the project's root
----@param given string as typed: from the project's root, from here, or absolute
----@return boolean
-local function names(project, link, given)
-  given = given:gsub("/+$", "")
-  local folder = uv.fs_realpath(given:find("/") and filepath.parent(given) or ".")
-  local is_beside = folder ~= nil
-    and folder == uv.fs_realpath(filepath.parent(filepath.join(project.root, link)))
-  return given == link or (is_beside and filepath.name(given) == filepath.name(link))
-end
-
----@param project Project
----@param given string
----@return FoundLink
----@return string relative
-local function find_link(project, given)
-  for _, found in ipairs(links.list(project)) do
-    local relative = assert(filepath.within(found.link, project.root))
-    if names(project, relative, given) then
-      return found, relative
-    end
-  end
-  error(failure.new("failure", given .. " is not one of the links that `watchkeep links` lists"))
-end
-
 ---There is no --yes, since an agent that is shown a refusal would simply pass it.
 ---@type Operation
 local approve = {
@@ -83,19 +32,17 @@ local approve = {
   parameters = { PATH },
   callers = "person",
   run = function(arguments, call)
-    local found, relative = find_link(call.project, arguments.path)
-    local kind = fs.kind(found.link)
-    if kind ~= "file" and kind ~= "directory" then
-      failure.raise("%s leads to neither a file nor a folder; remove the link", found.link)
-    elseif not call.confirm then
+    local found, relative = require("place.link_review").find(call.project, arguments.path)
+    if not call.confirm then
       failure.raise("only a person can approve a link; run this command in a terminal")
     end
     local question = "%s.\nLet Watchkeep read %s, send it to models and overwrite it?"
-    local facts = found.refusal and links.describe(found.refusal) or found.link .. " is a link"
+    local facts = found.refusal and require("place.links").describe(found.refusal)
+      or found.link .. " is a link"
     if not call.confirm(question:format(facts, text.quote(assert(found.target)))) then
       return { data = { approved = {} }, failed = true }
     end
-    approved.set(call.project, relative, found.target)
+    require("place.approved_links").set(call.project, relative, found.target)
     return { data = { approved = { relative } } }
   end,
   describe = function(data)
@@ -113,13 +60,8 @@ local revoke = {
   work = "blocking",
   json = { revoked = {} },
   run = function(arguments, call)
-    for link in pairs(approved.all(call.project)) do
-      if names(call.project, link, arguments.path) then
-        approved.set(call.project, link, nil)
-        return { data = { revoked = { link } } }
-      end
-    end
-    failure.raise("%s is not an approved link; see `watchkeep links`", arguments.path)
+    local link = require("place.link_review").revoke(call.project, arguments.path)
+    return { data = { revoked = { link } } }
   end,
   describe = function(data)
     return data.revoked[1] .. " is no longer approved."

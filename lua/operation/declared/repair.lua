@@ -1,5 +1,4 @@
 local flag = require("operation.catalog").flag
-local repair = require("compat.repair")
 local tables = require("base.tables")
 local text = require("base.text")
 
@@ -18,11 +17,8 @@ local function describe_plan(plan)
       table.insert(lines, ("  %s: %s"):format(result.log.path, text.count(result.spoilt, "source")))
     end
   end
-  table.insert(
-    lines,
-    "Only those sources will change. Each log is first copied to " .. plan.backups
-  )
-  return table.concat(lines, "\n")
+  local promise = "Only those sources will change. Each log is first copied to " .. plan.backups
+  return table.concat(lines, "\n") .. "\n" .. promise
 end
 
 ---@param result RepairResult
@@ -45,7 +41,8 @@ end
 ---@param call Call
 ---@return Outcome
 local function run(arguments, call)
-  local report = repair.run(function(plan)
+  local progress = call.progress or function() end
+  local report = require("compat.repair").run(function(plan)
     if plan.counts.pending > 0 and call.show then
       call.show(describe_plan(plan) .. "\n\n")
     end
@@ -54,14 +51,10 @@ local function run(arguments, call)
     end
     return call.confirm("Repair them?")
   end, function(log)
-    if call.progress then
-      call.progress("Repairing " .. log.session)
-    end
+    progress("Repairing " .. log.session)
   end)
   local data = tables.merge(report.counts, { results = tables.map(report.results, as_data) })
-  if call.progress then
-    call.progress("")
-  end
+  progress("")
   if data.pending > 0 and not call.confirm then
     data.error = UNASKED
   end
@@ -96,11 +89,8 @@ return {
   json = { repaired = 0, unchanged = 0, failed = 0, pending = 0, results = {} },
   run = run,
   describe = function(data, _, folders)
-    local said = ("%d repaired, %d unchanged, %d failed"):format(
-      data.repaired,
-      data.unchanged,
-      data.failed
-    )
+    local tally = "%d repaired, %d unchanged, %d failed"
+    local said = tally:format(data.repaired, data.unchanged, data.failed)
     if data.pending > 0 then
       said = data.error or "Nothing was changed."
     elseif data.repaired > 0 then

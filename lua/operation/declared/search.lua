@@ -1,7 +1,4 @@
 local failure = require("base.failure")
-local present = require("search.present")
-local search = require("search")
-local snippet = require("search.snippet")
 local tables = require("base.tables")
 local text = require("base.text")
 
@@ -18,6 +15,7 @@ local SPEAKERS =
 ---@param call Call
 ---@return Found
 local function find(query, limit, call)
+  local search = require("search")
   if limit and (limit < 1 or limit > MAX_LIMIT) then
     failure.usage("--limit takes a whole number from 1 to %d", MAX_LIMIT)
   elseif call.session then
@@ -45,7 +43,11 @@ local function describe_hit(hit, styled)
   return ("%s\n  %s%s\n  %s"):format(
     styled and BOLD .. origin .. PLAIN or origin,
     hit.role and SPEAKERS[hit.role] .. ": " or "",
-    snippet.printable(hit.marked, styled and HIGHLIGHT or "", styled and PLAIN or ""),
+    require("search.snippet").printable(
+      hit.marked,
+      styled and HIGHLIGHT or "",
+      styled and PLAIN or ""
+    ),
     text.printable(text.collapse(place))
   )
 end
@@ -72,7 +74,7 @@ return {
   slash = { "context find <words>", own_usage = true },
   run = function(arguments, call)
     local found = find(arguments.query, arguments.limit, call)
-    return { data = present.data(found), extra = found.hits }
+    return { data = require("search.present").data(found), extra = found.hits }
   end,
   describe = function(data, call, marked_hits)
     local blocks = tables.map(marked_hits, function(hit)

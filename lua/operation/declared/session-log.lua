@@ -1,4 +1,3 @@
-local errors = require("project.errors")
 local failure = require("base.failure")
 
 ---@type Operation
@@ -15,7 +14,8 @@ return {
   run = function(_, call)
     local ok, result = failure.try(require("archive.live").write, call.session)
     if not ok then
-      errors.record(call.project, "session-log", ("%s: %s"):format(call.session_id, result))
+      local said = ("%s: %s"):format(call.session_id, result)
+      require("project.errors").record(call.project, "session-log", said)
       error(result)
     end
     return { data = { folder = result.folder } }

@@ -1,10 +1,6 @@
-local errors = require("project.errors")
 local failure = require("base.failure")
-local library = require("skills.library")
-local store = require("place.store")
 local tables = require("base.tables")
 local text = require("base.text")
-local writer = require("skills.writer")
 
 local NAME = { name = "name", type = "string", terminal = "NAME", help = "The candidate's name" }
 
@@ -23,10 +19,13 @@ local function as_data(skill)
 end
 
 ---@param project Project
+---@param kind "skills"|"candidates"
 ---@return table[]
-local function candidates_of(project)
-  failure.check(store.check(project, library.candidates_dir(project)))
-  return tables.map(library.candidates(project), as_data)
+local function read(project, kind)
+  local library = require("skills.library")
+  local folder = kind == "skills" and project.skills_dir or library.candidates_dir(project)
+  failure.check(require("place.store").check(project, folder))
+  return tables.map(library[kind](project), as_data)
 end
 
 ---@param skill StoredSkill
@@ -67,9 +66,8 @@ local list = {
   work = "blocking",
   json = { skills = {}, candidates = {} },
   run = function(_, call)
-    failure.check(store.check(call.project, call.project.skills_dir))
-    local skills = tables.map(library.skills(call.project), as_data)
-    return { data = { skills = skills, candidates = candidates_of(call.project) } }
+    local skills = read(call.project, "skills")
+    return { data = { skills = skills, candidates = read(call.project, "candidates") } }
   end,
   describe = function(data, call)
     local heading = ("%s in %s"):format(text.count(#data.skills, "skill"), call.project.skills_dir)
@@ -97,7 +95,7 @@ local learn = {
   describe = function(result, call)
     local lines = { require("skills.pass").describe(result), result.path }
     if result.outcome == "failed" then
-      lines[2] = "See " .. errors.path(call.project)
+      lines[2] = "See " .. require("project.errors").path(call.project)
     elseif result.outcome == "candidate" then
       local advice = "Read it, then run `/autolearn approve %s` or `/autolearn reject %s`."
       lines[3] = advice:format(result.name, result.name)
@@ -115,7 +113,7 @@ local candidates = {
   terminal = false,
   slash = { "autolearn list" },
   run = function(_, call)
-    return { data = { candidates = candidates_of(call.project) } }
+    return { data = { candidates = read(call.project, "candidates") } }
   end,
   describe = describe_candidates,
 }
@@ -131,7 +129,8 @@ local approve = {
   json = {},
   slash = { "autolearn approve <name>" },
   run = function(arguments, call)
-    return { data = { name = arguments.name, path = writer.approve(call.project, arguments.name) } }
+    local path = require("skills.writer").approve(call.project, arguments.name)
+    return { data = { name = arguments.name, path = path } }
   end,
   describe = function(data)
     return ("Approved %s: %s"):format(data.name, data.path)
@@ -148,7 +147,7 @@ local reject = {
   json = {},
   slash = { "autolearn reject <name>" },
   run = function(arguments, call)
-    writer.reject(call.project, arguments.name)
+    require("skills.writer").reject(call.project, arguments.name)
     return { data = { name = arguments.name } }
   end,
   describe = function(data)

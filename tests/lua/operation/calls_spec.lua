@@ -58,20 +58,20 @@ describe("an operation", function()
   end)
 
   it("takes named arguments, and gives data", function()
-    local added = call("memory add", { text = "Indent with tabs", section = "Style" }, agent).data
+    local added = call("memory add", { text = "Indent with tabs", section = "Style" }, person).data
     assert.same(
       { { id = added.id, section = "Style", text = "Indent with tabs" } },
       call("memory show", {}, agent).data.entries
     )
     local hit = call("search", { query = "tabs", limit = 1 }, agent).data.hits[1]
     assert.same({ "memory", json.null }, { hit.kind, hit.session })
-    local facts = require("policy.facts").sample("consolidate")
+    local facts = require("authoring.samples").of("consolidate")
     local decided = call("policy eval", { name = "consolidate", facts = facts }, person).data
     assert.is_true(decided.decision.run)
   end)
 
   it("leaves the loop free while it blocks", function()
-    local adding = async.start(operations.call, "memory add", { text = "Use tabs" }, agent)
+    local adding = async.start(operations.call, "memory add", { text = "Use tabs" }, person)
     assert.is_false(adding:is_settled())
     assert.is_true(async.block_on(adding.get, adding).data.changed)
   end)
@@ -88,6 +88,29 @@ describe("an operation", function()
     for _, name in ipairs({ "serve", "policy", "policy offer", "" }) do
       assert.matches("There is no operation", refusal(name, {}, person))
     end
+  end)
+
+  it("is for a person, unless it only reads or starts what would run by itself", function()
+    local names = tables.map(operations.list({ session = {} }), function(operation)
+      return operation.name
+    end)
+    assert.same({
+      "doctor",
+      "handoff status",
+      "links list",
+      "memory status",
+      "memory show",
+      "memory update",
+      "memory log",
+      "policy list",
+      "policy reference",
+      "search",
+      "session-log",
+      "skills list",
+      "skills learn",
+      "skills candidates",
+      "status",
+    }, names)
   end)
 
   it("that approves is neither listed nor run for an agent", function()

@@ -1,15 +1,6 @@
-local document = require("memory.document")
-local errors = require("project.errors")
 local failure = require("base.failure")
-local history = require("memory.history")
-local memory = require("memory")
-local patch = require("memory.patch")
-local overview = require("memory.overview")
-local redact = require("redact")
 local tables = require("base.tables")
 local text = require("base.text")
-local verdict = require("memory.verdict")
-local writer = require("memory.writer")
 
 local WRITE_JSON = { changed = false }
 local PASS_ADVICE = {
@@ -70,11 +61,13 @@ local status = {
     },
   },
   run = function(_, call)
-    local seen = overview.read(call.project)
+    local seen = require("memory.overview").read(call.project)
     return { data = seen, failed = seen.state == "unreadable" }
   end,
   describe = function(seen)
-    return table.concat(tables.extend(overview.state_lines(seen), overview.pass_lines(seen)), "\n")
+    local overview = require("memory.overview")
+    local lines = overview.state_lines(seen, #seen.entries)
+    return table.concat(tables.extend(lines, overview.pass_lines(seen)), "\n")
   end,
 }
 
@@ -91,7 +84,7 @@ local show = tables.merge(status, {
         section = entry.section
         table.insert(lines, section ~= "" and "\n## " .. section or "")
       end
-      table.insert(lines, document.item(entry.id .. "  ", entry.text))
+      table.insert(lines, require("memory.document").item(entry.id .. "  ", entry.text))
     end
     return table.concat(lines, "\n")
   end,
@@ -119,11 +112,10 @@ local update = {
     return { data = result, failed = result.outcome == "failed" or result.outcome == "skipped" }
   end,
   describe = function(result, call)
-    local said = overview.OUTCOMES[result.outcome]:gsub("^%l", string.upper)
-    if result.detail ~= "" then
-      said = said .. ": " .. result.detail:gsub("%.$", "")
-    end
-    return said .. "." .. (PASS_ADVICE[result.outcome] or ""):format(errors.path(call.project))
+    local said =
+      require("memory.overview").outcome(result):gsub("^%l", string.upper):gsub("%.$", "")
+    local log = require("project.errors").path(call.project)
+    return said .. "." .. (PASS_ADVICE[result.outcome] or ""):format(log)
   end,
 }
 
@@ -140,24 +132,19 @@ local add = {
       help = "Put it under this heading",
     },
   },
-  callers = "anyone",
+  callers = "person", -- it skips the review of a pass, and reaches the whole team
   work = "blocking",
   stores_text = true,
   json = WRITE_JSON,
   slash = { "memory add <text>" },
   run = function(arguments, call)
-    local project, given = call.project, text.trim(text.clean(arguments.text))
-    if given == "" then
-      failure.usage("give the text to remember")
-    end
-    local addition = {
-      text = redact.text(project, given),
-      section = (redact.text(project, arguments.section or "")),
-    }
-    local author = { by = "add", session = call.session_id }
-    local written = writer.apply(project, author, patch.of({ add = { addition } }))
-    local id = written.changed and document.id_of(written.done.add[1].text) or nil
-    return { data = write_data(written, id), extra = { redacted = addition.text ~= given } }
+    local written, id, redacted = require("memory.by_hand").add(
+      call.project,
+      call.session_id,
+      arguments.text,
+      arguments.section
+    )
+    return { data = write_data(written, id), extra = { redacted = redacted } }
   end,
   describe = function(data, _, extra)
     if not data.changed then
@@ -173,24 +160,14 @@ local forget = {
   word = "forget",
   summary = "Remove one entry",
   parameters = { { name = "id", type = "string", terminal = "ID", help = "The entry's id" } },
-  callers = "anyone",
+  callers = "person",
   work = "blocking",
   json = WRITE_JSON,
   slash = { "memory forget <id>" },
   run = function(arguments, call)
-    local id, found = arguments.id:lower(), memory.read(call.project)
-    memory.must_be_readable(found)
-    local entry = document.by_id(document.entries(found.text))[id]
-    local author = { by = "forget", session = call.session_id }
-    local written = entry
-      and writer.apply(call.project, author, patch.of({ retire = { { id = id } } }))
-    if not (written and written.changed) then
-      failure.raise(
-        "No entry has the id %s; `watchkeep memory` and /memory show list the ids.",
-        text.quote(arguments.id)
-      )
-    end
-    return { data = write_data(written, id), extra = { text = entry.text } }
+    local written, entry =
+      require("memory.by_hand").forget(call.project, call.session_id, arguments.id)
+    return { data = write_data(written, entry.id), extra = { text = entry.text } }
   end,
   describe = function(data, _, entry)
     return with_warning("Forgot: " .. entry.text, data)
@@ -218,11 +195,9 @@ local restore = {
   json = WRITE_JSON,
   slash = { "memory restore <n>" },
   run = function(arguments, call)
-    local earlier = history.text_after(history.read(call.project), arguments.number)
-    local missing = "No change has the number %d; the log shows those that are kept."
-    earlier = failure.check(earlier, missing:format(arguments.number))
-    local author = { by = "restore", session = call.session_id }
-    return { data = write_data(writer.replace(call.project, author, earlier)), extra = arguments }
+    local written =
+      require("memory.by_hand").restore(call.project, call.session_id, arguments.number)
+    return { data = write_data(written), extra = arguments }
   end,
   describe = function(data, _, asked)
     local said = data.changed and "Restored the memory to what it was after change %d."
@@ -242,13 +217,14 @@ local accept = {
   json = WRITE_JSON,
   slash = { "memory accept [<n>]" },
   run = function(arguments, call)
-    local reached = verdict.accept(call.project, arguments.number)
+    local reached = require("memory.verdict").accept(call.project, arguments.number)
     local written = assert(reached.written)
     local extra = { done = written.done, skipped = written.skipped, context = reached.context }
     return { data = write_data(written), extra = extra }
   end,
   describe = function(data, _, extra)
-    local notes = { data.changed and patch.summary(extra.done) or "no entry changed" }
+    local notes =
+      { data.changed and require("memory.patch").summary(extra.done) or "no entry changed" }
     if extra.context then
       table.insert(notes, "working context rewritten")
     end
@@ -269,7 +245,7 @@ local reject = {
   json = {},
   slash = { "memory reject [<n>]" },
   run = function(arguments, call)
-    return { data = { retry = verdict.reject(call.project, arguments.number) } }
+    return { data = { retry = require("memory.verdict").reject(call.project, arguments.number) } }
   end,
   describe = function(data)
     return data.retry and "Rejected. The next pass reads that conversation once more."

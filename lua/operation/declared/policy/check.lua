@@ -1,4 +1,3 @@
-local checking = require("authoring.checking")
 local layers = require("script.layers")
 local selection = require("operation.declared.policy.selection")
 local tables = require("base.tables")
@@ -10,17 +9,16 @@ return {
   parameters = { selection.NAMES },
   callers = "person",
   work = "blocking",
-  patient = true,
   json = { ok = false, scripts = {} },
   run = function(arguments, call)
     local only = arguments.names and tables.map(arguments.names, layers.named)
-    local data = { ok = true, scripts = checking.run(call.project, only) }
+    local data = { ok = true, scripts = require("authoring.checking").run(call.project, only) }
     for _, script in ipairs(data.scripts) do
       data.ok = data.ok and script.ok
     end
     return { data = data, failed = not data.ok }
   end,
   describe = function(data, call)
-    return (checking.describe(call.project, data.scripts))
+    return require("authoring.checking").describe(call.project, data.scripts)
   end,
 }

@@ -1,5 +1,4 @@
 local contract = require("script.contract")
-local facts = require("policy.facts")
 local failure = require("base.failure")
 local flag = require("operation.catalog").flag
 local inspect = require("policy.inspect")
@@ -7,6 +6,7 @@ local json = require("base.json")
 local layers = require("script.layers")
 local log = require("base.log")
 local policy = require("policy")
+local samples = require("authoring.samples")
 local settings = require("settings")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -47,15 +47,14 @@ return {
     flag("sample", "Use the decision's sample facts"),
   },
   callers = "person",
-  patient = true,
   json = {},
   run = function(arguments, call)
     local name = layers.name_of(arguments.name)
     contract.of(name)
-    local stated = arguments.sample and facts.sample(name)
+    local stated = arguments.sample and samples.of(name)
       or arguments.facts
       or read_facts(name, call)
-    local given, note = facts.borrow(name, stated)
+    local given, note = samples.borrow(name, stated)
     local warnings = tables.map(settings.of(call.project.root).problems, settings.describe_problem)
     for _, warning in ipairs(tables.extend(warnings, { note })) do
       log.warn("%s", warning)

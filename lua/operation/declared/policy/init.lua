@@ -3,6 +3,7 @@ return {
   summary = "Write, test and approve policy scripts",
   details = "A script in the project's .agents/policies/ or in ~/.config/watchkeep/policies/\n"
     .. "overrides the shipped one of its name. `watchkeep repl` tries them out.",
+  patient = true,
   members = {
     "list",
     "reference",

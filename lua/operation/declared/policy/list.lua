@@ -1,10 +1,24 @@
+local inventory = require("policy.inventory")
 local job = require("base.job")
-local offer = require("operation.declared.policy.offer")
-local survey = require("policy.survey")
+local layers = require("script.layers")
+local offer = require("authoring.offer")
 local tables = require("base.tables")
 local trust = require("policy.trust")
 
----@param data { policies: ListedPolicy[], strays: Stray[] }
+---@param project Project
+---@param name string
+---@return table policy whose `layer` and `file` are those of the first script that sessions ask
+local function examine(project, name)
+  local overrides = inventory.of(project, name)
+  local active = tables.filter(overrides, function(override)
+    return override.active
+  end)
+  local summary = require("authoring.reference").summary(name)
+  local policy = { name = name, summary = summary, overrides = overrides }
+  return tables.merge(policy, layers.origin(name, active[1]))
+end
+
+---@param data { policies: table[], strays: Stray[] }
 ---@param project Project
 ---@return string
 local function describe_listing(data, project)
@@ -13,16 +27,14 @@ local function describe_listing(data, project)
     width = math.max(width, #policy.name + 2)
   end
   for _, policy in ipairs(data.policies) do
-    table.insert(
-      lines,
-      ("%-" .. width .. "s%-9s%s"):format(policy.name, policy.layer, policy.summary)
-    )
+    local row = "%-" .. width .. "s%-9s%s"
+    table.insert(lines, row:format(policy.name, policy.layer, policy.summary))
     for _, override in ipairs(policy.overrides) do
-      table.insert(lines, "  " .. table.concat(survey.describe(project, override), "\n  "))
+      table.insert(lines, "  " .. table.concat(inventory.describe(project, override), "\n  "))
     end
   end
   for index, stray in ipairs(data.strays) do
-    table.insert(lines, (index == 1 and "\n" or "") .. survey.describe_stray(project, stray))
+    table.insert(lines, (index == 1 and "\n" or "") .. inventory.describe_stray(project, stray))
   end
   return table.concat(lines, "\n")
 end
@@ -31,7 +43,6 @@ end
 return {
   summary = "Show every decision, and the scripts that override it",
   callers = "anyone",
-  patient = true,
   json = { policies = {}, awaiting = {}, strays = {} },
   slash = {
     "policy",
@@ -41,7 +52,10 @@ return {
     },
   },
   run = function(_, call)
-    local data = { policies = survey.list(call.project), strays = survey.strays(call.project) }
+    local data = { strays = inventory.strays(call.project) }
+    data.policies = tables.map(layers.names(), function(name)
+      return examine(call.project, name)
+    end)
     local pending, changes = trust.pending(call.project), nil
     data.awaiting = tables.map(pending, function(script)
       return script.name

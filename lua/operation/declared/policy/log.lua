@@ -35,7 +35,7 @@ local function describe(project, entry, full)
   lines[3] = "  answer  " .. show(answer, full)
   lines[4] = "  reason  " .. text.collapse(entry.answer.reason)
   for _, fault in ipairs(entry.faults or {}) do
-    lines[#lines + 1] = "  fault   " .. text.collapse(layers.shown(project, fault))
+    table.insert(lines, "  fault   " .. text.collapse(layers.shown(project, fault)))
   end
   return table.concat(lines, "\n")
 end
@@ -44,8 +44,7 @@ end
 return {
   summary = "Show the latest decisions",
   parameters = { selection.NAMES, selection.LIMIT, flag("full", "Show facts and answers uncut") },
-  callers = "anyone",
-  patient = true,
+  callers = "person", -- facts can hold a reply that was held to keep it from an agent
   json = { decisions = {} },
   run = function(arguments, call)
     local names = selection.names(arguments.names)

@@ -1,5 +1,4 @@
 local layers = require("script.layers")
-local reference = require("authoring.reference")
 
 ---@type Operation
 return {
@@ -7,7 +6,7 @@ return {
   parameters = { { name = "name", type = "string?", terminal = "[NAME]", help = "The decision" } },
   callers = "anyone",
   run = function(arguments)
-    local name = arguments.name
+    local reference, name = require("authoring.reference"), arguments.name
     return { data = { text = name and reference.of(layers.named(name)) or reference.all() } }
   end,
 }

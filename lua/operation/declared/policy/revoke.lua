@@ -1,5 +1,5 @@
 local job = require("base.job")
-local offer = require("operation.declared.policy.offer")
+local offer = require("authoring.offer")
 
 ---@type Operation
 return {

@@ -1,6 +1,6 @@
 local flag = require("operation.catalog").flag
 local job = require("base.job")
-local offer = require("operation.declared.policy.offer")
+local offer = require("authoring.offer")
 local revoke = require("operation.declared.policy.revoke")
 local tables = require("base.tables")
 local trust = require("policy.trust")
@@ -79,7 +79,6 @@ return {
     .. "A script with a syntax error is refused.",
   parameters = { flag("yes", "Approve without asking"), flag("revoke", revoke.summary) },
   callers = "person",
-  patient = true,
   json = { approved = {}, changes = {} },
   slash = { "policy trust" },
   run = run,

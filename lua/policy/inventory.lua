@@ -24,9 +24,9 @@ local trust = require("policy.trust")
 ---@field file string
 ---@field meant? string the file name that it is likely a slip for
 
-local survey = {}
+local inventory = {}
 
-survey.TYPES_FILE = "watchkeep.d.lua"
+inventory.TYPES_FILE = "watchkeep.d.lua"
 
 local AWAITING = {
   new = "off, awaiting approval",
@@ -53,7 +53,7 @@ end
 ---@param project Project
 ---@param name string
 ---@return Override[] the strongest first
-function survey.of(project, name)
+function inventory.of(project, name)
   local overrides = tables.map(layers.in_force(project.root, name), examine)
   local pending = trust.pending_one(project, name)
   if pending then
@@ -70,10 +70,10 @@ end
 
 ---@param project Project
 ---@return Override[]
-function survey.overrides(project)
+function inventory.overrides(project)
   local all = {}
   for _, name in ipairs(layers.names()) do
-    tables.extend(all, survey.of(project, name))
+    tables.extend(all, inventory.of(project, name))
   end
   return all
 end
@@ -93,7 +93,7 @@ end
 ---Lua files that look like scripts but are named for no decision, and so never run.
 ---@param project Project
 ---@return Stray[]
-function survey.strays(project)
+function inventory.strays(project)
   local names, strays = layers.names(), {}
   local known, folders = tables.set(names), { layers.user_folder() }
   folders[2] = store.check(project, project.policies_dir) and project.policies_dir or nil
@@ -108,7 +108,7 @@ function survey.strays(project)
           and not file:lower():find("_test%.lua$")
         if
           is_script
-          and file ~= survey.TYPES_FILE
+          and file ~= inventory.TYPES_FILE
           and not known[layers.name_of(prefix .. file)]
         then
           local meant = nearest_name(prefix, file:sub(1, -5), names)
@@ -126,7 +126,7 @@ end
 ---@param project Project
 ---@param stray Stray
 ---@return string
-function survey.describe_stray(project, stray)
+function inventory.describe_stray(project, stray)
   return ("%s: is named for no decision, so it never runs%s"):format(
     text.escape(layers.shown(project, stray.file)),
     stray.meant and ("; did you mean %s?"):format(stray.meant) or ""
@@ -136,7 +136,7 @@ end
 ---@param project Project
 ---@param override Override
 ---@return string[] lines
-function survey.describe(project, override)
+function inventory.describe(project, override)
   local state = AWAITING[override.awaiting]
     or override.suspended and "suspended until it is edited"
     or override.problem and "has failed"
@@ -147,25 +147,4 @@ function survey.describe(project, override)
   return lines
 end
 
----@class ListedPolicy
----@field name string
----@field summary string
----@field layer Layer the first that sessions ask
----@field file string
----@field overrides Override[]
-
----@param project Project
----@return ListedPolicy[]
-function survey.list(project)
-  return tables.map(layers.names(), function(name)
-    local overrides, first = survey.of(project, name), nil
-    for _, override in ipairs(overrides) do
-      first = first or override.active and override or nil
-    end
-    local listed = layers.origin(name, first --[[@as Script?]]) --[[@as ListedPolicy]]
-    listed.name, listed.summary, listed.overrides = name, contract.summary(name), overrides
-    return listed
-  end)
-end
-
-return survey
+return inventory
