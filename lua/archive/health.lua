@@ -103,8 +103,7 @@ local function faulty_paths(project)
       table.insert(found.exposed, archive.jsonl)
     end
   end
-  for _, id in ipairs(fs.list(project.logs_dir)) do
-    local folder = project.logs_dir .. "/" .. id
+  for _, folder in ipairs(fs.paths_in(project.logs_dir)) do
     if fs.kind(folder) == "directory" and not uv.fs_access(folder, "RX") then
       table.insert(found.closed, folder)
     end

@@ -4,16 +4,16 @@ local text = require("base.text")
 
 ---@param title string
 ---@param rows string[][] a term and its meaning each
----@return string?
+---@return string
 local function section(title, rows)
-  local width = 0
+  local width, lines = 0, { title .. ":" }
   for _, row in ipairs(rows) do
     width = math.max(width, text.length(row[1]))
   end
-  local lines = tables.map(rows, function(row)
-    return "  " .. row[1] .. (" "):rep(width - text.length(row[1]) + 2) .. row[2]
-  end)
-  return #rows > 0 and title .. ":\n" .. table.concat(lines, "\n") or nil
+  for _, row in ipairs(rows) do
+    table.insert(lines, "  " .. row[1] .. (" "):rep(width - text.length(row[1]) + 2) .. row[2])
+  end
+  return table.concat(lines, "\n")
 end
 
 ---@param command Operation
@@ -28,15 +28,13 @@ return function(command, path)
     return { option.terminal, option.help }
   end)
   local _, operands = arguments.spellings(command)
+  local blocks = { command.summary, command.details }
   if #subcommands > 0 then
     operands = command.run and "[COMMAND]" or "COMMAND"
+    table.insert(blocks, section("Commands", subcommands))
   end
-  local blocks = {
-    text.trim(("Usage: %s [OPTIONS] %s"):format(table.concat(path, " "), operands)),
-    command.summary,
-    command.details,
-  }
-  tables.extend(blocks, { section("Commands", subcommands) })
+  local usage = ("Usage: %s [OPTIONS] %s"):format(table.concat(path, " "), operands)
+  table.insert(blocks, 1, text.trim(usage))
   table.insert(blocks, section("Options", options))
   return table.concat(blocks, "\n\n")
 end

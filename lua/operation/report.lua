@@ -47,18 +47,25 @@ function report.status(project)
   return data
 end
 
+---@param feature Health
+---@param section table
+---@param project Project
+---@return string[]
+local function lines_of(feature, section, project)
+  if section.error then
+    return { section.error }
+  end
+  local ok, lines = failure.try(feature.describe, section, project)
+  return ok and lines or { lines.message }
+end
+
 ---@param data table as `status` gives it
 ---@param project Project
 ---@return string
 function report.describe(data, project)
   local lines = { "Project   " .. data.root }
   for _, feature in ipairs(features_with("status")) do
-    local section = data[feature.key]
-    local ok, said = false, section.error
-    if not section.error then
-      ok, said = failure.try(feature.describe, section, project)
-    end
-    for index, line in ipairs(ok and said or { tostring(said) }) do
+    for index, line in ipairs(lines_of(feature, data[feature.key], project)) do
       table.insert(lines, ("%-10s%s"):format(index == 1 and feature.title or "", line))
     end
   end

@@ -41,7 +41,7 @@ local function find_oversized(path, limit, findings)
   end
 end
 
----@param project Checkout
+---@param project Project
 ---@return Finding[]
 local function refused_links(project)
   return tables.map(links.list(project), function(found)

@@ -19,6 +19,7 @@ local worker = require("script.worker")
 local working = require("authoring.working")
 
 ---@class Toolkit
+---@field project Project
 ---@field globals table
 ---@field origins table<table, string> the deciding layer and file of each answer given
 ---@field faulted? boolean a script has failed
@@ -48,11 +49,6 @@ function toolkit.say(line)
   io.stdout:write(text.printable(line), "\n"):flush()
 end
 
----@param ... any
-local function print_values(...)
-  toolkit.say(run.printout(...))
-end
-
 ---@param name string?
 local function help(name)
   if layers.TABLES[name] then
@@ -65,82 +61,83 @@ local function help(name)
   end))))
 end
 
----@param project Project
 ---@param kit Toolkit
 ---@param found Fault[]
-local function report(project, kit, found)
+local function report(kit, found)
   for _, fault in ipairs(found) do
     kit.faulted = true
-    io.stderr:write("fault: ", text.printable(working.describe(project, fault)), "\n")
+    io.stderr:write("fault: ", text.printable(working.describe(kit.project, fault)), "\n")
   end
 end
 
----@param project Project
+---@param kit Toolkit
+---@return Settings
+local function read_settings(kit)
+  local values, _, found = working.settings(kit.project)
+  report(kit, found)
+  return values
+end
+
 ---@param kit Toolkit
 ---@param name string
----@param given table?
----@param settings Settings
+---@param typed table?
 ---@return table answer
 ---@return Origin
-local function decide(project, kit, name, given, settings)
+local function decide(kit, name, typed)
+  local base = { settings = read_settings(kit), now = clock.now() }
   contract.of(name)
-  given = marshal.decode(marshal.encode(given == nil and samples.of(name) or given))
-  local note
-  given, note = samples.borrow(name, given)
+  local plain = typed == nil and samples.of(name) or marshal.decode(marshal.encode(typed))
+  local given, note = samples.borrow(name, plain)
   if note then
     io.stderr:write("-- ", note, "\n")
   end
-  local base = { settings = settings, now = clock.now() }
   local complete = failure.check(facts.complete(name, given, base, true))
-  local ruling = worker.decide(name, layers.working_copy(project, name), complete)
+  local ruling = worker.decide(name, layers.working_copy(kit.project, name), complete)
   for _, line in ipairs(ruling.printed) do
     toolkit.say(line)
   end
   local problem = ruling.problem and samples.explain(name, given, ruling.problem)
   local answer = failure.check(ruling.answer, problem)
-  report(project, kit, ruling.faults)
+  report(kit, ruling.faults)
   local origin = layers.origin(name, ruling.script)
-  kit.origins[answer] = ("%s: %s"):format(origin.layer, layers.shown(project, origin.file))
+  kit.origins[answer] = ("%s: %s"):format(origin.layer, layers.shown(kit.project, origin.file))
   return answer, origin
 end
 
 ---@param project Project
 ---@return Toolkit
 function toolkit.new(project)
-  local own = { print = print_values, limits = {}, prompts = {} }
-  local kit = { globals = globals.new(own), origins = setmetatable({}, { __mode = "k" }) }
+  local own = { limits = {}, prompts = {} } ---@type table<string, any>
+  local kit =
+    { project = project, globals = globals.new(own), origins = setmetatable({}, { __mode = "k" }) }
 
-  local function settings()
-    local values, _, found = working.settings(project)
-    report(project, kit, found)
-    return values
+  function own.print(...)
+    toolkit.say(run.printout(...))
   end
-  own.settings = settings
-
-  ---@type table<function, string> so that help(notice) is help("notice")
-  local names = { [settings] = "settings" }
-  for _, name in ipairs(contract.names()) do
-    local function ask(given)
-      return (decide(project, kit, name, given, settings()))
-    end
-    local holder = own[name:match("^(.*)/")] or own
-    holder[name:match("[^/]*$")], names[ask] = ask, name
+  function own.settings()
+    return read_settings(kit)
   end
-
   function own.redact(source)
     failure.check(type(source) == "string", "redact takes a string")
     local redacted, found = working.redact(project, source)
-    report(project, kit, found)
+    report(kit, found)
     return redacted
   end
-  names[own.redact] = "redact"
-
   function own.reload()
     toolkit.say(checking.describe(project, checking.run(project)))
   end
 
+  ---@type table<function, string> so that help(notice) is help("notice")
+  local names = { [own.settings] = "settings", [own.redact] = "redact" }
+  for _, name in ipairs(contract.names()) do
+    local function ask(given)
+      return (decide(kit, name, given))
+    end
+    local holder = own[name:match("^(.*)/")] or own
+    holder[name:match("[^/]*$")], names[ask] = ask, name
+  end
   function own.decide(name, given)
-    return decide(project, kit, names[name] or name, given, settings())
+    return decide(kit, names[name] or name, given)
   end
   function own.help(name)
     help(names[name] or name)

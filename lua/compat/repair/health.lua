@@ -11,6 +11,11 @@ local text = require("base.text")
 local user = require("place.user")
 
 local NAMED_KINDS = 5
+local SPOILT_BY_US =
+  "Watchkeep 1.0.0 left messages in %s under %s that DSH 0.1.5 and later refuse to open"
+local SPOILT_BY_OTHERS =
+  "Other plugins left messages in %s that DSH 0.1.5 and later refuse to open, of kinds such as %s"
+local UNCHECKED = "%s of DSH could not be checked, such as %s: %s"
 
 ---A home can hold thousands of logs, so each one's plan is remembered by the file's version.
 ---@return RepairResult[]
@@ -35,71 +40,46 @@ local function survey()
   return results
 end
 
----@param results RepairResult[]
----@return Finding?
-local function spoilt_by_us(results)
-  local count = repair.count(results).pending
-  if count == 0 then
-    return nil
-  end
-  return {
-    problem = ("Watchkeep 1.0.0 left messages in %s under %s that DSH 0.1.5 and later refuse to open"):format(
-      text.count(count, "session log"),
-      store.root()
-    ),
-    remedy = "Stop DSH, then run: watchkeep repair",
-  }
-end
-
----@param results RepairResult[]
----@return Finding?
-local function spoilt_by_others(results)
-  local count, kinds = 0, {}
+---@return Finding[]
+local function doctor()
+  local results = survey()
+  local counts, findings = repair.count(results), {}
+  local foreign_logs, kinds, unchecked = 0, {}, nil
   for _, result in ipairs(results) do
-    count = count + math.min(#result.foreign, 1)
+    if result.foreign[1] then
+      foreign_logs = foreign_logs + 1
+    end
     for _, kind in ipairs(result.foreign) do
       kinds[text.quote(text.ellipsize(kind, 60))] = true
     end
-  end
-  if count == 0 then
-    return nil
-  end
-  return {
-    problem = ("Other plugins left messages in %s that DSH 0.1.5 and later refuse to open, of kinds such as %s"):format(
-      text.count(count, "session log"),
-      table.concat(tables.first(tables.sorted_keys(kinds), NAMED_KINDS), ", ")
-    ),
-    remedy = "Ask their authors for a fix before you upgrade DSH. Watchkeep mends only its own.",
-    advice = true,
-  }
-end
-
----@param results RepairResult[]
----@return Finding?
-local function unchecked(results)
-  for _, result in ipairs(results) do
     if result.status == "failed" then
-      return {
-        problem = ("%s of DSH could not be checked, such as %s: %s"):format(
-          text.count(repair.count(results).failed, "session log"),
-          result.log.path,
-          result.message
-        ),
-        remedy = "`watchkeep repair` lists them all, and leaves them as they are.",
-        advice = true,
-      }
+      unchecked = unchecked or result
     end
   end
-  return nil
+  if counts.pending > 0 then
+    table.insert(findings, {
+      problem = SPOILT_BY_US:format(text.count(counts.pending, "session log"), store.root()),
+      remedy = "Stop DSH, then run: watchkeep repair",
+    })
+  end
+  if foreign_logs > 0 then
+    local named = table.concat(tables.first(tables.sorted_keys(kinds), NAMED_KINDS), ", ")
+    table.insert(findings, {
+      problem = SPOILT_BY_OTHERS:format(text.count(foreign_logs, "session log"), named),
+      remedy = "Ask their authors for a fix before you upgrade DSH. Watchkeep mends only its own.",
+      advice = true,
+    })
+  end
+  if unchecked then
+    local logs = text.count(counts.failed, "session log")
+    table.insert(findings, {
+      problem = UNCHECKED:format(logs, unchecked.log.path, unchecked.message),
+      remedy = "`watchkeep repair` lists them all, and leaves them as they are.",
+      advice = true,
+    })
+  end
+  return findings
 end
 
 ---@type Health
-return {
-  order = 95,
-  doctor = function()
-    local results = survey()
-    return tables.map({ spoilt_by_us, spoilt_by_others, unchecked }, function(find)
-      return find(results)
-    end)
-  end,
-}
+return { order = 95, doctor = doctor }

@@ -138,12 +138,9 @@ local add = {
   json = WRITE_JSON,
   slash = { "memory add <text>" },
   run = function(arguments, call)
-    local written, id, redacted = require("memory.by_hand").add(
-      call.project,
-      call.session_id,
-      arguments.text,
-      arguments.section
-    )
+    local by_hand, session = require("memory.by_hand"), call.session_id
+    local written, id, redacted =
+      by_hand.add(call.project, session, arguments.text, arguments.section)
     return { data = write_data(written, id), extra = { redacted = redacted } }
   end,
   describe = function(data, _, extra)

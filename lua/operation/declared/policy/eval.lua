@@ -51,10 +51,8 @@ return {
   run = function(arguments, call)
     local name = layers.name_of(arguments.name)
     contract.of(name)
-    local stated = arguments.sample and samples.of(name)
-      or arguments.facts
-      or read_facts(name, call)
-    local given, note = samples.borrow(name, stated)
+    local stated = arguments.sample and samples.of(name) or arguments.facts
+    local given, note = samples.borrow(name, stated or read_facts(name, call))
     local warnings = tables.map(settings.of(call.project.root).problems, settings.describe_problem)
     for _, warning in ipairs(tables.extend(warnings, { note })) do
       log.warn("%s", warning)

@@ -15,7 +15,7 @@ local function examine(project, name)
   end)
   local summary = require("authoring.reference").summary(name)
   local policy = { name = name, summary = summary, overrides = overrides }
-  return tables.merge(policy, layers.origin(name, active[1]))
+  return tables.merge(policy, layers.origin(name, active[1] --[[@as Script?]]))
 end
 
 ---@param data { policies: table[], strays: Stray[] }

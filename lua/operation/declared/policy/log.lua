@@ -29,8 +29,13 @@ local function describe(project, entry, full)
     return table.concat(lines, "\n")
   end
   local facts, answer = tables.merge(entry.facts), tables.merge(entry.answer)
-  answer.reason, facts.now = nil, full and facts.now or nil
-  facts.settings = next(facts.settings) and facts.settings or nil
+  answer.reason = nil
+  if not full then
+    facts.now = nil
+  end
+  if not next(facts.settings) then
+    facts.settings = nil
+  end
   lines[2] = "  facts   " .. show(facts, full)
   lines[3] = "  answer  " .. show(answer, full)
   lines[4] = "  reason  " .. text.collapse(entry.answer.reason)

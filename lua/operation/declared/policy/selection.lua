@@ -38,8 +38,8 @@ end
 ---@param entry LoggedDecision
 ---@return string
 function selection.heading(project, entry)
-  local day, time, file =
-    entry.time:sub(1, 10), entry.time:sub(12, 19), layers.shown(project, entry.file)
+  local day, time = entry.time:sub(1, 10), entry.time:sub(12, 19)
+  local file = layers.shown(project, entry.file)
   return ("%s %sZ  %s  %s: %s"):format(day, time, entry.name, entry.layer, file)
 end
 
