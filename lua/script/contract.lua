@@ -131,23 +131,6 @@ function contract.files()
   return files
 end
 
----The comment that opens a script's contract or, if it returns a table, the shipped script.
----@param name string
----@return string
-function contract.description(name)
-  local source = (name == "redact" or name == "settings")
-      and assert(embedded.read("policies/" .. name .. ".lua"))
-    or contract.source(name)
-  return text.trim((("\n" .. source:match("^(.-)\n\n")):gsub("\n%-%- ?", "\n")))
-end
-
----@param name string
----@return string the first sentence of its description
-function contract.summary(name)
-  local description = text.collapse(contract.description(name)) .. " "
-  return description:match("^(.-)[.:] ") or text.trim(description)
-end
-
 ---@return string[] names of the decisions, sorted
 function contract.names()
   return tables.filter(contract.files(), function(name)
