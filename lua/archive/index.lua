@@ -46,9 +46,9 @@ local function parse(content)
   for _, line in ipairs(text.lines(text.clean(content or ""))) do
     local id, date, title = line:match("^%- %[([^%]]+)%]%([^)]*%) — (.-) — (.*)$")
     if id then
-      entries[#entries + 1] = { id = id, date = date, title = text.trim(title), line = line }
+      table.insert(entries, { id = id, date = date, title = text.trim(title), line = line })
     elseif not text.is_blank(line) and text.trim(line) ~= HEADING then
-      notes[#notes + 1] = line
+      table.insert(notes, line)
     end
   end
   return entries, notes
@@ -120,7 +120,7 @@ local function merge(project, additions)
     table.insert(lines, "")
   end
   for _, entry in ipairs(newest) do
-    lines[#lines + 1] = entry.line
+    table.insert(lines, entry.line)
   end
   local after = table.concat(lines, "\n") .. "\n"
   return after ~= before and after or nil, holds_legacy

@@ -15,8 +15,10 @@ local uv = require("luv")
 ---@field markdown string
 
 ---@class ListedArchive: Archive
----@field size integer of the JSONL, like the two below
+---@field size integer of the JSONL, like those below
 ---@field mtime number epoch milliseconds
+---@field ctime { sec: integer, nsec: integer }
+---@field ino integer
 ---@field mode integer
 
 local store = {}
@@ -39,7 +41,7 @@ end
 ---The folder name that a new archive gets. Throws for an id that cannot have one.
 ---@param id string the host's
 ---@return string
-function store.safe_id(id)
+local function safe_id(id)
   if RESERVED_NAMES[id:lower()] then
     failure.raise("the session id %s cannot be the name of a folder", text.quote(id))
   elseif id == "" then
@@ -82,7 +84,7 @@ end
 ---@param id string
 ---@return Archive
 function store.locate(project, id)
-  local archive, earlier = at(project, store.safe_id(id)), at(project, cleaned(id))
+  local archive, earlier = at(project, safe_id(id)), at(project, cleaned(id))
   if earlier.id ~= archive.id and not fs.kind(archive.jsonl) and stat_of(project, earlier) then
     local ok, found = failure.try(log.header, { path = earlier.jsonl })
     if ok and found.id == id then
@@ -113,6 +115,8 @@ function store.list(project)
       and tables.merge(archive, {
         size = stat.size,
         mtime = stat.mtime.sec * 1e3 + stat.mtime.nsec / 1e6,
+        ctime = stat.ctime,
+        ino = stat.ino,
         mode = stat.mode,
       })
   end)

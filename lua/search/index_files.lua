@@ -4,6 +4,7 @@ local clock = require("base.clock")
 local digest = require("core.digest")
 local fs = require("base.fs")
 local tables = require("base.tables")
+local text = require("base.text")
 local user = require("place.user")
 local uv = require("luv")
 
@@ -11,14 +12,10 @@ local index_files = {}
 
 local OTHERS_KEPT = 2
 local UNUSED_MS = 7 * 24 * 60 * 60 * 1000
-local SIDE_FILES = { "-wal", "-shm", "-journal" }
+local ENDINGS = { "-wal", "-shm", "-journal", "" }
 
----Release 1.0.0 deletes every index that lies beside its own, so later ones lie one folder down.
----@param cache_dir string the project's
----@return string
-local function folder_in(cache_dir)
-  return cache_dir .. "/indexes"
-end
+-- Release 1.0.0 deletes every index that lies beside its own, so later ones lie one folder down.
+local SUBFOLDER = "/indexes"
 
 ---@param source string
 ---@return string
@@ -31,11 +28,8 @@ end
 ---@param patterns string what tells the team's redaction patterns from others
 ---@return string
 function index_files.path(cache_dir, maker, patterns)
-  return ("%s/search-%s-%s.db"):format(
-    folder_in(cache_dir),
-    short_digest(maker),
-    short_digest(patterns)
-  )
+  local name = ("search-%s-%s.db"):format(short_digest(maker), short_digest(patterns))
+  return cache_dir .. SUBFOLDER .. "/" .. name
 end
 
 ---@param cache_dir string
@@ -43,7 +37,7 @@ end
 ---@return { path: string, unused_ms: number }[] indexes the last used first
 local function others(cache_dir, own)
   local used = {}
-  for _, folder in ipairs({ cache_dir, folder_in(cache_dir) }) do
+  for _, folder in ipairs({ cache_dir, cache_dir .. SUBFOLDER }) do
     for _, name in ipairs(fs.list(folder)) do
       local index = name:match("^search%-.*%.db")
       local path = index and folder .. "/" .. index
@@ -63,10 +57,9 @@ end
 
 ---@param path string
 function index_files.remove(path)
-  for _, ending in ipairs(SIDE_FILES) do
+  for _, ending in ipairs(ENDINGS) do
     fs.remove(path .. ending)
   end
-  fs.remove(path)
 end
 
 ---For when they hold text that must go: this version cannot edit another's index.
@@ -92,23 +85,20 @@ end
 
 ---For the projects that nobody searches any more.
 function index_files.sweep()
-  local projects = user.cache_dir() .. "/projects"
-  for _, name in ipairs(fs.list(projects)) do
-    index_files.remove_unused(projects .. "/" .. name)
+  for _, cache_dir in ipairs(fs.paths_in(user.project_caches())) do
+    index_files.remove_unused(cache_dir)
   end
 end
 
+---Removes all others if this version has one that was made with other redaction patterns.
 ---@param cache_dir string
 ---@param own string
----@return boolean changed this version has an index that was made with other redaction patterns
-function index_files.patterns_changed(cache_dir, own)
-  local prefix = own:match("^.*%-")
+function index_files.remove_if_patterns_changed(cache_dir, own)
   for _, other in ipairs(others(cache_dir, own)) do
-    if other.path:sub(1, #prefix) == prefix then
-      return true
+    if text.starts_with(other.path, own:match("^.*%-")) then
+      return index_files.remove_others(cache_dir, own)
     end
   end
-  return false
 end
 
 ---@param cache_dir string

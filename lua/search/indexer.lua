@@ -13,6 +13,9 @@ local sources = require("search.sources")
 local indexer = {}
 
 local SEAL_BYTES = 4096
+local ADD_PLACE =
+  "INSERT INTO passages (source, tier, role, line, seq, time) VALUES (?, ?, ?, ?, ?, ?)"
+local ADD_TEXT = "INSERT INTO %s (rowid, text) VALUES (last_insert_rowid(), ?)"
 
 ---@param project Project
 ---@param source string
@@ -25,23 +28,11 @@ end
 
 ---@param sql Sql
 ---@param source Source
----@param passage Passage
----@param content string its text, redacted
-local function add(sql, source, passage, content)
-  for _, piece in ipairs(passages.split(content)) do
-    sql(
-      "INSERT INTO passages (source, tier, role, line, seq, time) VALUES (?, ?, ?, ?, ?, ?)",
-      source.key,
-      passage.tier,
-      passage.role,
-      passage.line,
-      passage.seq,
-      passage.time
-    )
-    sql(
-      ("INSERT INTO %s (rowid, text) VALUES (last_insert_rowid(), ?)"):format(passage.tier),
-      piece
-    )
+---@param passage Passage redacted
+local function add(sql, source, passage)
+  for _, piece in ipairs(passages.split(passage.text)) do
+    sql(ADD_PLACE, source.path, passage.tier, passage.role, passage.line, passage.seq, passage.time)
+    sql(ADD_TEXT:format(passage.tier), piece)
   end
 end
 
@@ -60,16 +51,16 @@ end
 ---@param sql Sql
 ---@param source Source
 local function index_document(project, sql, source)
-  forget(sql, source.key)
+  forget(sql, source.path)
   local content = redacted(project, source.text)
   if source.kind == "memory" then
     for _, passage in ipairs(passages.of_memory(content)) do
-      add(sql, source, passage, passage.text)
+      add(sql, source, passage)
     end
   else
-    add(sql, source, { tier = "notes", text = content }, content)
+    add(sql, source, { tier = "notes", text = content })
   end
-  sql("INSERT INTO sources (key, stamp) VALUES (?, ?)", source.key, source.stamp)
+  sql("INSERT INTO sources (key, stamp) VALUES (?, ?)", source.path, source.stamp)
 end
 
 ---A digest of the bytes just before `offset`, which an append leaves as they are.
@@ -113,7 +104,8 @@ local function add_messages(project, sql, source, row, deadline)
       return true
     end
     for _, passage in ipairs(passages.of_entry(entry)) do
-      add(sql, source, passage, redacted(project, passage.text))
+      passage.text = redacted(project, passage.text)
+      add(sql, source, passage)
     end
   until clock.monotonic() > deadline and row.offset < source.size
   return false
@@ -126,14 +118,14 @@ end
 ---@param deadline number
 local function index_session(project, sql, source, row, deadline)
   if not has_only_grown(source, row) then
-    forget(sql, source.key)
+    forget(sql, source.path)
     row = { offset = 0, line = 0 }
   end
   local finished, problem = add_messages(project, sql, source, row, deadline)
   sql(
     [[INSERT OR REPLACE INTO sources (key, stamp, problem, identity, offset, line, seal)
       VALUES (?, ?, ?, ?, ?, ?, ?)]],
-    source.key,
+    source.path,
     finished and source.stamp or nil,
     problem,
     source.identity,
@@ -154,10 +146,8 @@ local function erase(sql, keys)
     end
     forget(sql, key)
   end
-  for _, tier in ipairs(database.TIERS) do
-    if tiers[tier] then
-      sql((("INSERT INTO TIER (TIER) VALUES ('optimize')"):gsub("TIER", tier)))
-    end
+  for tier in pairs(tiers) do
+    sql(("INSERT INTO %s (%s) VALUES ('optimize')"):format(tier, tier))
   end
 end
 
@@ -177,7 +167,7 @@ local function work_until(project, sql, deadline)
     if source.text then
       index_document(project, sql, source)
     else
-      local row = sql("SELECT * FROM sources WHERE key = ?", source.key)[1]
+      local row = sql("SELECT * FROM sources WHERE key = ?", source.path)[1]
       index_session(project, sql, source, row or {}, deadline)
     end
     if clock.monotonic() > deadline then

@@ -62,7 +62,8 @@ local function admit(project, request)
   end
   for word in request:gmatch("%S+") do
     if not seen[word:lower()] then
-      words[#words + 1], seen[word:lower()] = word, true
+      seen[word:lower()] = true
+      table.insert(words, word)
     end
   end
   refuse_repetition(project, words)
@@ -149,7 +150,10 @@ function search.promptly(session, request, limit)
     return job.run_ahead("search.query", "run", project, words, limit)
   end
   local found = catch_up_and_ask()
-  return found.behind > 0 and clock.monotonic() < deadline and catch_up_and_ask() or found
+  if found.behind > 0 and clock.monotonic() < deadline then
+    return catch_up_and_ask()
+  end
+  return found
 end
 
 ---Waits for the batches under way.

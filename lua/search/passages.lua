@@ -6,7 +6,7 @@ local text = require("base.text")
 
 ---@class Passage
 ---@field tier string
----@field text string not yet redacted
+---@field text string
 ---@field role? "user"|"assistant"|"call"|"tool"
 ---@field line? integer
 ---@field seq? integer
@@ -50,31 +50,35 @@ local function without_results(output)
     if not last then
       return table.concat(kept) .. output:sub(from)
     end
-    kept[#kept + 1], from = output:sub(from, first - 1), last + 1
+    table.insert(kept, output:sub(from, first - 1))
+    from = last + 1
   end
 end
 
 ---@param entry LogEntry
----@return Passage[]
+---@return Passage[] passages not yet redacted
 function passages.of_entry(entry)
-  local message = entry.message
+  local message, found = entry.message, {}
   if not message or message.role == "handoff" then
-    return {}
+    return found
   end
-  local tier, said = "talk", message.text
+  local function add(tier, role, said)
+    if not text.is_blank(said) then
+      local line, seq, time = entry.line, message.seq, message.time
+      table.insert(
+        found,
+        { tier = tier, role = role, text = said, line = line, seq = seq, time = time }
+      )
+    end
+  end
   if message.role == "tool" then
-    tier, said = "tools", without_results(said)
-  end
-  local place, found = { line = entry.line, seq = message.seq, time = message.time }, {}
-  if not text.is_blank(said) then
-    found[1] = tables.merge(place, { tier = tier, role = message.role, text = said })
+    add("tools", "tool", without_results(message.text))
+  else
+    add("talk", message.role, message.text)
   end
   for _, call in ipairs(message.calls) do
     if call.name ~= passages.TOOL then
-      table.insert(
-        found,
-        tables.merge(place, { tier = "tools", role = "call", text = describe_call(call) })
-      )
+      add("tools", "call", describe_call(call))
     end
   end
   return found
@@ -87,13 +91,6 @@ function passages.of_memory(memory)
   return tables.map(document.entries(memory), function(entry)
     return { tier = "notes", line = TITLE_LINES + entry.first, text = entry.text }
   end)
-end
-
----@param source string
----@param at integer
----@return integer first byte of the character that holds `at`
-local function character_start(source, at)
-  return utf8.offset(source, 0, at) --[[@as integer]]
 end
 
 ---Long text is cut at a line end, else at a space, else anywhere with an overlap.
@@ -109,11 +106,12 @@ function passages.split(source)
       table.insert(pieces, source:sub(from, seam + space - 1))
       from = seam + space
     else
-      table.insert(pieces, source:sub(from, character_start(source, seam + SEAM_BYTES) - 1))
-      from = character_start(source, seam)
+      -- With 0, utf8.offset gives the start of the character that holds a byte.
+      table.insert(pieces, source:sub(from, utf8.offset(source, 0, seam + SEAM_BYTES) - 1))
+      from = utf8.offset(source, 0, seam)
     end
   end
-  pieces[#pieces + 1] = source:sub(from)
+  table.insert(pieces, source:sub(from))
   return pieces
 end
 

@@ -10,6 +10,7 @@ local tuning = require("policy.tuning")
 local present = {}
 
 local TAGS = tables.set({ passages.RESULTS_TAG, "project-memory", "project-context" })
+local TEXT_FACTS = { "kind", "session", "skill", "title", "date", "path", "role", "snippet" }
 
 ---@param found Found
 ---@return table
@@ -22,28 +23,16 @@ function present.data(found)
   return { hits = hits, behind = found.behind, problems = found.problems }
 end
 
----@param value string?
----@return string?
-local function escaped(value)
-  return value and text.escape(value)
-end
-
 ---@param project Project
 ---@param found Found
 ---@return string
 function present.tool_result(project, found)
   local hits = tables.map(found.hits, function(hit)
-    return {
-      kind = hit.kind,
-      session = escaped(hit.session),
-      skill = escaped(hit.skill),
-      title = escaped(hit.title),
-      date = hit.date,
-      path = escaped(hit.path),
-      line = hit.line,
-      role = hit.role,
-      snippet = escaped(hit.snippet),
-    }
+    local shown = { line = hit.line }
+    for _, key in ipairs(TEXT_FACTS) do
+      shown[key] = hit[key] and text.escape(hit[key])
+    end
+    return shown
   end)
   local facts = { hits = hits, behind = found.behind, unreadable = #found.problems }
   local wording = policy.decide(project, "prompts/search", facts).text

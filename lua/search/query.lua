@@ -94,16 +94,19 @@ end
 ---@param limit integer
 ---@return Hit[]
 local function best_of(project, sql, search, tier, limit)
+  if limit <= 0 then
+    return {}
+  end
   local hits, seen = {}, {}
   local highlight = HIGHLIGHT:gsub("TIER", tier)
-  for _, passage in ipairs(limit > 0 and ranked(sql, search.expression, tier, 3 * limit) or {}) do
+  for _, passage in ipairs(ranked(sql, search.expression, tier, 3 * limit)) do
     local source = search.sources[passage.source]
     if source and #hits < limit then
       local row = sql(highlight, snippet.OPEN, snippet.CLOSE, search.expression, passage.id)[1]
       local marked = snippet.of(row.marked, search.word_count, tuning.search(project))
-      if not seen[source.key .. marked] then
-        hits[#hits + 1] = hit_of(project, source, passage, marked)
-        seen[source.key .. marked] = tier == "tools"
+      if not seen[source.path .. marked] then
+        table.insert(hits, hit_of(project, source, passage, marked))
+        seen[source.path .. marked] = tier == "tools"
       end
     end
   end
@@ -116,9 +119,11 @@ local function add_titles(project, hits)
   local entries = tables.by_key(#hits > 0 and archive_index.read(project) or {}, "id")
   for _, hit in ipairs(hits) do
     local entry = entries[hit.session]
-    hit.title = entry
-      and text.ellipsize(redact.text(project, entry.title), tuning.search(project).title_chars)
-    hit.date = hit.date or entry and entry.date:match("^%d+%-%d+%-%d+")
+    if entry then
+      local title = redact.text(project, entry.title)
+      hit.title = text.ellipsize(title, tuning.search(project).title_chars)
+      hit.date = hit.date or entry.date:match("^%d+%-%d+%-%d+")
+    end
   end
 end
 
@@ -131,7 +136,7 @@ function query.run(project, words, limit)
   local search = {
     expression = expression_of(words),
     word_count = #words,
-    sources = tables.by_key(current, "key"),
+    sources = tables.by_key(current, "path"),
   }
   return database.use(project, function(sql)
     sql("BEGIN")

@@ -5,13 +5,11 @@ local filepath = require("base.filepath")
 local library = require("skills.library")
 local memory = require("memory")
 local tables = require("base.tables")
-local uv = require("luv")
 
 ---@class Source
----@field key string
 ---@field kind "memory"|"skill"|"session"
 ---@field name? string a skill's name, or a session's safe id
----@field path string
+---@field path string its key in the index
 ---@field stamp string changes whenever the content does
 ---@field text? string all of it, unless it is a session
 ---@field identity? string of a session's file: an append keeps it
@@ -25,14 +23,7 @@ local sources = {}
 ---@param content string
 ---@return Source
 local function document(kind, name, path, content)
-  return {
-    key = path,
-    kind = kind,
-    name = name,
-    path = path,
-    stamp = digest.sha256(content),
-    text = content,
-  }
+  return { kind = kind, name = name, path = path, stamp = digest.sha256(content), text = content }
 end
 
 ---@param project Project
@@ -43,17 +34,19 @@ local function sessions(project)
     return a.mtime < b.mtime or (a.mtime == b.mtime and a.id < b.id)
   end)
   return tables.map(listed, function(archive)
-    local stat = uv.fs_stat(archive.jsonl)
-    return stat
-      and {
-        key = archive.jsonl,
-        kind = "session",
-        name = archive.id,
-        path = archive.jsonl,
-        stamp = ("%d:%d:%d.%d"):format(stat.ino, stat.size, stat.ctime.sec, stat.ctime.nsec),
-        identity = tostring(stat.ino),
-        size = stat.size,
-      }
+    return {
+      kind = "session",
+      name = archive.id,
+      path = archive.jsonl,
+      stamp = ("%d:%d:%d.%d"):format(
+        archive.ino,
+        archive.size,
+        archive.ctime.sec,
+        archive.ctime.nsec
+      ),
+      identity = tostring(archive.ino),
+      size = archive.size,
+    }
   end)
 end
 
@@ -63,11 +56,11 @@ end
 function sources.list(project)
   local found, remembered = {}, memory.read(project).text
   if remembered ~= "" then
-    found[1] = document("memory", nil, memory.path(project), remembered)
+    table.insert(found, document("memory", nil, memory.path(project), remembered))
   end
   for _, skill in ipairs(library.skills(project)) do
     local content = ("%s: %s\n\n%s"):format(skill.name, skill.description, skill.body)
-    found[#found + 1] = document("skill", skill.name, skill.path, content)
+    table.insert(found, document("skill", skill.name, skill.path, content))
   end
   return tables.extend(found, sessions(project))
 end
@@ -83,13 +76,11 @@ end
 ---@param current Source[]
 ---@return IndexLag
 function sources.lag(project, sql, current)
-  local indexed, lag = {}, { stale = {}, bytes = 0, problems = {} }
-  for _, row in ipairs(sql("SELECT key, stamp, problem, identity, offset FROM sources")) do
-    indexed[row.key] = row
-  end
+  local rows = sql("SELECT key, stamp, problem, identity, offset FROM sources")
+  local indexed, lag = tables.by_key(rows, "key"), { stale = {}, bytes = 0, problems = {} }
   for _, source in ipairs(current) do
-    local row = indexed[source.key] or {}
-    indexed[source.key] = nil
+    local row = indexed[source.path] or {}
+    indexed[source.path] = nil
     if row.stamp ~= source.stamp then
       local read = row.identity == source.identity and row.offset or 0
       lag.bytes = lag.bytes + math.max(0, (source.size or 0) - read)

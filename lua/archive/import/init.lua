@@ -176,7 +176,8 @@ function import.run(project, paths, options, on_progress)
     local result, staged = conclude(project, input, options, outcomes[position])
     report.results[position] = result
     if staged then
-      logs[#logs + 1], results[#results + 1] = staged, result
+      table.insert(logs, staged)
+      table.insert(results, result)
     end
     -- Writing the index costs more than drafting a short log, so all that are ready go together.
     local following = outcomes[position + 1]

@@ -34,7 +34,7 @@ end
 ---@return string? folder its real path, if the file still has the name that its host gave it
 local function session_folder(input)
   if generation_named(filepath.name(input.path)) then
-    return uv.fs_realpath(input.path:match("^.*/") or ".")
+    return uv.fs_realpath(filepath.parent(filepath.absolute(input.path)))
   end
   return nil
 end

@@ -83,7 +83,7 @@ end
 ---@param project Project
 ---@param from string
 ---@param to string
-function files.rename(project, from, to)
+local function rename(project, from, to)
   failure.check(store.prepare(project, filepath.parent(to)))
   failure.check(uv.fs_rename(from, to))
   failure.check(fs.sync_parent(to))
@@ -94,7 +94,7 @@ end
 ---@param beside string
 local function keep_aside(project, loser, beside)
   local kept = beside .. ".broken-" .. digest.uuid():sub(1, 8)
-  files.rename(project, loser, kept)
+  rename(project, loser, kept)
   local detail = "%s differed from a copy that is at least as new, and is kept as %s"
   errors.record(project, "migration", detail:format(shown(project, loser), shown(project, kept)))
 end
@@ -107,7 +107,7 @@ local function settle_two_files(project, from, to)
     failure.check(uv.fs_unlink(from))
   elseif fs.modified_at(from) > fs.modified_at(to) then
     keep_aside(project, to, to)
-    files.rename(project, from, to)
+    rename(project, from, to)
   else
     keep_aside(project, from, to)
   end
@@ -131,7 +131,7 @@ function files.merge(project, from, to, private)
     uv.fs_chmod(from, OWNER_ONLY[kind])
   end
   if not present then
-    files.rename(project, from, to)
+    rename(project, from, to)
   elseif kind == "file" then
     settle_two_files(project, from, to)
   else

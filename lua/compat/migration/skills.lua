@@ -41,8 +41,8 @@ end
 ---@param folder string
 local function remove_empty_folders(folder)
   if files.kind(folder) == "directory" then
-    for _, name in ipairs(fs.list(folder)) do
-      remove_empty_folders(folder .. "/" .. name)
+    for _, inner in ipairs(fs.paths_in(folder)) do
+      remove_empty_folders(inner)
     end
     uv.fs_rmdir(folder)
   end

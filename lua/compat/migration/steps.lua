@@ -27,9 +27,8 @@ end
 ---@param project Project
 ---@param folder string
 local function remove_abandoned_files(project, folder)
-  for _, name in ipairs(store.check(project, folder) and fs.list(folder) or {}) do
-    local path = folder .. "/" .. name
-    local temporary = name:find("%.%d+%.tmp$") or name:find("%.%d+%." .. UUID .. "%.tmp$")
+  for _, path in ipairs(store.check(project, folder) and fs.paths_in(folder) or {}) do
+    local temporary = path:find("%.%d+%.tmp$") or path:find("%.%d+%." .. UUID .. "%.tmp$")
     local changed = temporary and files.kind(path) == "file" and fs.modified_at(path)
     if changed and clock.now() - changed > ABANDONED_AFTER_MS then
       uv.fs_unlink(path)

@@ -40,8 +40,8 @@ local function unreadable_folders()
         foreign = {},
       })
     elseif depth > 0 then
-      for _, name in ipairs(fs.list(folder)) do
-        visit(folder .. "/" .. name, depth - 1)
+      for _, inner in ipairs(fs.paths_in(folder)) do
+        visit(inner, depth - 1)
       end
     end
   end

@@ -1,4 +1,5 @@
 -- Replaces one log with its mended copy. Until the one rename, DSH's store is as it was.
+local async = require("base.async")
 local backups = require("compat.repair.backups")
 local digest = require("core.digest")
 local failure = require("base.failure")
@@ -22,9 +23,9 @@ local PERMISSION_BITS = tonumber("7777", 8)
 ---@param log StoredLog
 function mend.remove_drafts(log)
   local folder = filepath.parent(uv.fs_realpath(log.path) or log.path)
-  for _, name in ipairs(fs.list(folder)) do
-    if text.ends_with(name, DRAFT_SUFFIX) then
-      fs.remove(folder .. "/" .. name)
+  for _, path in ipairs(fs.paths_in(folder)) do
+    if text.ends_with(path, DRAFT_SUFFIX) then
+      fs.remove(path)
     end
   end
 end
@@ -64,11 +65,16 @@ local function write_draft(log, draft)
   failure.check(uv.fs_fsync(output.fd))
 end
 
+---Throws, with the log untouched, unless it succeeds. The caller holds `backups.take()`.
 ---@param log StoredLog
----@param draft string
----@param target string the log's real path
----@return string backup
-local function replace(log, draft, target)
+---@return string backup its path
+function mend.run(log)
+  local _ <close> = lock_session(log)
+  local target = failure.check(uv.fs_realpath(log.path))
+  local draft = ("%s.%s%s"):format(target, digest.uuid(), DRAFT_SUFFIX)
+  local _ <close> = async.finally(function()
+    fs.remove(draft)
+  end)
   local version = failure.check(stat.version(log.path) or nil, "it is gone")
   -- The plan that was shown may be old by now, and a log that is damaged must stay as it is.
   failure.check(plan.of(log).spoilt > 0, "it has changed since the plan was made")
@@ -82,24 +88,9 @@ local function replace(log, draft, target)
     error(difference, 0)
   end
   failure.check(uv.fs_rename(draft, target))
-  return backup
-end
-
----Throws, with the log untouched, unless it succeeds. The caller holds `backups.take()`.
----@param log StoredLog
----@return string backup its path
-function mend.run(log)
-  local _ <close> = lock_session(log)
-  local target = failure.check(uv.fs_realpath(log.path))
-  local draft = ("%s.%s%s"):format(target, digest.uuid(), DRAFT_SUFFIX)
-  local replaced, outcome = failure.try(replace, log, draft, target)
-  if not replaced then
-    fs.remove(draft)
-    error(outcome, 0)
-  end
   -- Should this fail and the power too, the old log comes back whole, to be found again.
   fs.sync_parent(target)
-  return outcome
+  return backup
 end
 
 return mend

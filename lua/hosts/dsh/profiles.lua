@@ -91,8 +91,8 @@ function profiles.earlier_names(folder)
     for name in line:gmatch("%f[%w_]name%s*:%s*([%w_./-]+)") do
       if is_earlier[name:match("^[^/]*")] then
         local alone = line:find("^%s*name%s*:%s*[%w_./-]+%s*$") ~= nil
-        found[#found + 1] =
-          { file = file, line = number, name = name, alone = alone, inserted = inserted }
+        local use = { file = file, line = number, name = name, alone = alone, inserted = inserted }
+        table.insert(found, use)
       end
     end
   end
