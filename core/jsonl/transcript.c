@@ -59,7 +59,7 @@ static JsonlVerdict print_block(Transcript *transcript, Span event, Span type, S
         sink_text(out, "unknown");
     }
     sink_text(out, " — ");
-    if (transcript->keys->time_is_text && time.bytes && jsonl_unquote(&time)) {
+    if (transcript->keys->time_is_text && jsonl_unquote(&time)) {
         sink_write(out, time.bytes, time.length);
     } else {
         print_time(transcript, read_time(time));

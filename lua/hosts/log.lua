@@ -75,7 +75,8 @@ function log.header(source)
     end
   end
   local hints = table.concat(hosts.abilities("header_hint"), " or ")
-  return failure.raise("line %d is not a session header, which has %s", number, hints)
+  local problem = ("line %d is not a session header, which has %s"):format(number, hints)
+  error(failure.new("failure", problem))
 end
 
 ---A log that has lost its header is still worth reading.

@@ -28,6 +28,7 @@ end
 ---@return string
 function present.tool_result(project, found)
   local hits = tables.map(found.hits, function(hit)
+    ---@type table<string, any>
     local shown = { line = hit.line }
     for _, key in ipairs(TEXT_FACTS) do
       shown[key] = hit[key] and text.escape(hit[key])

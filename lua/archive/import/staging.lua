@@ -120,7 +120,10 @@ end
 local function publish_log(staged, replace)
   local path = staged.archive.jsonl
   -- Without a page an archive looks unfinished, but a live session may be further on than this log.
-  local rescued = not replace and rescue.keep_if_unique(path, staged.jsonl) or nil
+  local rescued
+  if not replace then
+    rescued = rescue.keep_if_unique(path, staged.jsonl)
+  end
   draft.publish(staged.jsonl, path)
   return rescued
 end

@@ -51,8 +51,8 @@ end
 ---@param parent string
 ---@return string[] names of the folders in it that may be skills
 function skills.names_in(parent)
-  return tables.map(fs.list(parent), function(name)
-    return format.is_name(name) and fs.kind(parent .. "/" .. name .. MAIN) == "file" and name or nil
+  return tables.filter(fs.list(parent), function(name)
+    return format.is_name(name) and fs.kind(parent .. "/" .. name .. MAIN) == "file"
   end)
 end
 
@@ -74,8 +74,8 @@ local function read(project, folder)
     target = project.skills_dir .. "/" .. name,
     original = original,
     content = format.with_front_matter(name, original),
-    extras = tables.map(files_under(folder, ""), function(relative)
-      return relative ~= MAIN and relative or nil
+    extras = tables.filter(files_under(folder, ""), function(relative)
+      return relative ~= MAIN
     end),
   }
 end

@@ -1,6 +1,7 @@
 -- Reads what is installed in DSH's profiles, and where patches still name an earlier plugin.
 local dsh_home = require("hosts.dsh.home")
 local failure = require("base.failure")
+local filepath = require("base.filepath")
 local fs = require("base.fs")
 local json = require("base.json")
 local tables = require("base.tables")
@@ -53,21 +54,18 @@ end
 
 ---@return Profile[]
 function profiles.list()
-  local parent = dsh_home.folder() .. "/profiles"
-  return tables.map(fs.list(parent), function(name)
-    local folder = parent .. "/" .. name
+  return tables.map(fs.paths_in(dsh_home.folder() .. "/profiles"), function(folder)
     local bundles = bundles_in(folder .. "/package.json")
     if not bundles then
       return nil
     end
-    local earlier_plugins = tables.map(EARLIER_PLUGINS, function(plugin)
-      return bundles[plugin] and plugin or nil
+    local earlier_plugins = tables.filter(EARLIER_PLUGINS, function(plugin)
+      return bundles[plugin] == true
     end)
-    local has_watchkeep = bundles["dsh-watchkeep"] == true
     return {
-      name = name,
+      name = filepath.name(folder),
       folder = folder,
-      has_watchkeep = has_watchkeep,
+      has_watchkeep = bundles["dsh-watchkeep"] == true,
       earlier_plugins = earlier_plugins,
     }
   end)
