@@ -1,4 +1,5 @@
 -- Turns a session's conversation into what a handoff is made from, all of it redacted. Runs as a job.
+local conversation = require("session.conversation")
 local json = require("base.json")
 local lineage = require("handoff.lineage")
 local policy = require("policy")
@@ -85,10 +86,11 @@ local function unanswered(messages)
 end
 
 ---@param project Project
----@param entries ConversationEntry[]
+---@param pages UndecodedPage[]
 ---@param by_request boolean
 ---@return Material
-function material.read(project, entries, by_request)
+function material.read(project, pages, by_request)
+  local entries = conversation.decode(pages)
   ---@param said string
   ---@return string
   local function clean(said)

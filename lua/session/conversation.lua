@@ -103,7 +103,7 @@ end
 ---@param session Session
 ---@param ability "read_messages"|"read_own_messages"
 ---@param from integer?
----@return async fun(): MessagePage?
+---@return async fun(): any page
 local function message_pages(session, ability, from)
   ---@async
   return function()
@@ -143,14 +143,25 @@ function conversation.read_log(session, from, take)
   return true
 end
 
----Replays all the messages, those that a fork was seeded with too.
+---Replays all the messages, those that a fork was seeded with too. Decoding so many would hold up
+---the loop, so that is left to a job.
 ---@async
 ---@param session Session
----@return ConversationEntry[]
+---@return UndecodedPage[]
 function conversation.whole(session)
-  local entries = {}
+  local pages = {}
   for page in message_pages(session, "read_messages", 0) do
-    tables.extend(entries, page.entries)
+    table.insert(pages, page)
+  end
+  return pages
+end
+
+---@param pages UndecodedPage[]
+---@return ConversationEntry[]
+function conversation.decode(pages)
+  local entries = {}
+  for _, page in ipairs(pages) do
+    tables.extend(entries, tables.map(page.lines, (require(page.decoder))))
   end
   return entries
 end

@@ -9,7 +9,7 @@
 ---@field model_limits? async fun(route: Route, timeout_ms: integer?): ModelLimits empty if the host cannot tell
 ---@field complete? async fun(request: ModelRequest): ModelReply a call that fails is a reply too
 ---@field read_log? async fun(session: string, from: integer): LogPage every record
----@field read_messages? async fun(session: string, from: integer): MessagePage
+---@field read_messages? async fun(session: string, from: integer): UndecodedPage
 ---@field read_own_messages? async fun(session: string, from: integer): MessagePage without those that a fork was seeded with
 ---@field one_log? boolean those three read the same log, so one's answer can stand in for another's
 ---@field measure? async fun(session: string): Measurement
@@ -54,6 +54,12 @@
 ---@field entries ConversationEntry[]
 ---@field next? integer where the next page starts, if there is one
 ---@field total? integer how many records the log has; only a host with one log tells
+
+---Plain data, for a job to decode.
+---@class UndecodedPage
+---@field lines string[]
+---@field decoder string the module whose function makes a ConversationEntry, or nil, of a line
+---@field next? integer where the next page starts, if there is one
 
 ---@class Measurement
 ---@field lacks? string the host feature without which there is no handoff

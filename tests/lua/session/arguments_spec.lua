@@ -14,7 +14,7 @@ describe("a live session's tool call", function()
       return { events = { json.encode(event) } }
     end
 
-    local entries = connect(client).read_messages("one", 0).entries
+    local entries = connect(client).read_own_messages("one", 0).entries
     local sent = marshal.decode(marshal.encode({ arguments = { entries } })).arguments[1]
     local kept = sent[1].message.calls[1].arguments
     assert.equal("ls", kept.command)

@@ -1,4 +1,5 @@
 -- Pages of a running DSH's log.
+local decode = require("hosts.dsh.live.entry")
 local failure = require("base.failure")
 local header = require("hosts.dsh.header")
 local json = require("base.json")
@@ -7,43 +8,7 @@ local records = require("hosts.dsh.records")
 local tables = require("base.tables")
 
 local PAGE_MS = 60000
-local MAX_DEPTH = 50 -- a job takes 64 levels, and an entry is sent inside a few
-
--- Migrating a log renumbers its events, but neither adds nor drops any of these.
-local LANDMARKS = tables.set(records.MESSAGE_TYPES)
-local QUOTED_LANDMARKS = tables.set(tables.map(records.MESSAGE_TYPES, json.encode))
-
----A model can nest a call's arguments at will. What lies too deep for a job is left out.
----@param value table
----@param levels integer
-local function limit_depth(value, levels)
-  for key, member in pairs(value) do
-    if type(member) == "table" and levels == 1 then
-      value[key] = nil
-    elseif type(member) == "table" then
-      limit_depth(member, levels - 1)
-    end
-  end
-end
-
----@param line any
----@return ConversationEntry? entry nil unless the line is a JSON object
-local function decode(line)
-  local event = type(line) == "string" and json.decode(line)
-  if type(event) ~= "table" then
-    return nil
-  end
-  local entry = {
-    position = event.seq,
-    time = tonumber(event.time) or 0,
-    message = records.message(event),
-    inner_calls = records.inner_calls(event),
-    is_landmark = LANDMARKS[event.type] == true,
-    bytes = #line,
-  }
-  limit_depth(entry, MAX_DEPTH)
-  return entry
-end
+local QUOTED_TYPES = tables.set(tables.map(records.MESSAGE_TYPES, json.encode))
 
 ---@param line any
 ---@param answer table the one that it came in
@@ -81,7 +46,7 @@ end
 local function own_entries(answer, from)
   local entries, inherited = {}, math.tointeger(answer.inherited) or 0
   for index, line in ipairs(answer.events) do
-    if from + index > inherited and QUOTED_LANDMARKS[jsonl.pick(line, "type")] then
+    if from + index > inherited and QUOTED_TYPES[jsonl.pick(line, "type")] then
       table.insert(entries, decode_own(line, answer))
     end
   end
@@ -135,7 +100,7 @@ return function(client)
   ---@async
   function host.read_messages(session, from)
     local answer = ask("handoff/conversation", session, from, "conversation")
-    local page = { entries = tables.map(answer.events or {}, decode) }
+    local page = { lines = answer.events or {}, decoder = "hosts.dsh.live.entry" }
     if (math.tointeger(answer.next) or from) > from then
       page.next = answer.next
     end
