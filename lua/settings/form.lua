@@ -12,12 +12,11 @@ local values = require("settings.values")
 ---@param source SettingsSource
 ---@return SettingsSource
 local function without_form_keys(source)
-  local rest = tables.merge(source.values)
-  for name, declaration in pairs(source.editable and values.declarations() or {}) do
-    for _, key in
-      ipairs(declaration.default == nil and {} or { name, table.unpack(declaration.aliases or {}) })
-    do
-      rest[key] = nil
+  local rest = {}
+  for key, value in pairs(source.values) do
+    local declaration = values.declarations()[values.declared_name(key)]
+    if not (source.editable and declaration and declaration.default ~= nil) then
+      rest[key] = value
     end
   end
   return { name = source.name, values = rest }

@@ -48,18 +48,18 @@ local function range_of(noun)
 end
 
 ---@param value any
----@return boolean
-local function is_list_of_names(value)
+---@return string[]?
+local function accept_names(value)
   if not json.is_list(value) then
-    return false
+    return nil
   end
   for key, name in pairs(value) do
     local bare = type(name) == "string" and name:find("^[^/\\\0]+$") and not name:find("^%.%.?$")
     if math.type(key) ~= "integer" or not bare then
-      return false
+      return nil
     end
   end
-  return true
+  return value
 end
 
 ---Reads "12000" or "1.5k".
@@ -100,24 +100,15 @@ end
 ---@field accept fun(value: any, declaration: SettingDeclaration): any the value to use, or nil
 ---@field expected string|fun(declaration: SettingDeclaration): string
 
----@param test fun(value: any, declaration: SettingDeclaration): any
----@return fun(value: any, declaration: SettingDeclaration): any
-local function unchanged_if(test)
-  return function(value, declaration)
-    if test(value, declaration) then
-      return value
-    end
-    return nil
-  end
-end
-
 ---@type table<string, SettingType>
 local TYPES = {
   boolean = {
     expected = "true or false",
-    accept = unchanged_if(function(value)
-      return type(value) == "boolean"
-    end),
+    accept = function(value)
+      if type(value) == "boolean" then
+        return value
+      end
+    end,
   },
   integer = {
     expected = range_of("a whole number"),
@@ -131,7 +122,12 @@ local TYPES = {
       return in_range(value, declaration) and math.floor(value + 0.5) or nil
     end,
   },
-  number = { expected = range_of("a number"), accept = unchanged_if(in_range) },
+  number = {
+    expected = range_of("a number"),
+    accept = function(value, declaration)
+      return in_range(value, declaration) and value or nil
+    end,
+  },
   string = {
     expected = "text",
     accept = function(value)
@@ -157,7 +153,7 @@ local TYPES = {
   },
   names = {
     expected = 'a list of bare folder names, with no slashes and not "." or ".."',
-    accept = unchanged_if(is_list_of_names),
+    accept = accept_names,
   },
   threshold = {
     expected = "auto, a ratio from 0.1 to 0.95 (or 10% to 95%), or a token count such as 400k",
@@ -175,7 +171,7 @@ end
 
 ---@param key any
 ---@return string? name the declared name for a key or one of its aliases
-local function declared_name(key)
+function values.declared_name(key)
   local declarations = values.declarations()
   if declarations[key] then
     return key
@@ -201,7 +197,7 @@ end
 ---@return table<string, any>? assignments by declared name: a shorthand makes several
 ---@return string? problem
 function values.check(key, value)
-  local name = declared_name(key)
+  local name = values.declared_name(key)
   if not name then
     return nil, unknown(key)
   end
