@@ -94,8 +94,8 @@ return function(tracker, project, options)
   local extra_step = stopping or options.extraStep == true
   local worded, summary = notice.write(tracker, project, news, extra_step, deadline)
   local result = { changes = named(news, options.full), notice = worded, summary = summary }
-  news.changes = tables.map(news.changes, function(change)
-    return change.verdict ~= "later" and change or nil
+  news.changes = tables.filter(news.changes, function(change)
+    return change.verdict ~= "later"
   end)
   if text.is_blank(worded) then -- a script's way to keep quiet; a model's API may refuse it
     tracker:settle(news)

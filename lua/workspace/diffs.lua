@@ -106,7 +106,8 @@ function diffs.of(project, changes, room, deadline)
   for index, change in ipairs(changes) do
     local old, new = change.before and change.before.content, change.state and change.state.content
     if old and new then
-      texts[#texts + 1], bytes = { index = index, old = old, new = new }, bytes + #old + #new
+      table.insert(texts, { index = index, old = old, new = new })
+      bytes = bytes + #old + #new
     end
   end
   if bytes <= ON_LOOP_BYTES then

@@ -1,4 +1,5 @@
 -- The trackers of the host's sessions: how each begins, is saved and ends.
+local Slots = require("base.slots")
 local Tracker = require("workspace.tracker")
 local async = require("base.async")
 local check = require("workspace.check")
@@ -7,7 +8,6 @@ local job = require("base.job")
 local json = require("base.json")
 local log = require("base.log")
 local saved = require("workspace.saved")
-local sessions = require("session")
 local tables = require("base.tables")
 
 local workspace = {}
@@ -15,57 +15,60 @@ local workspace = {}
 ---@type table<Session, Tracker>
 local trackers = {}
 
----@type table<Tracker, string> what was last saved of each
-local saved_as = setmetatable({}, { __mode = "k" })
-
 ---@type table<string, SavedSession> on its way to the disk, by path
 local unwritten = {}
-local one_write_at_a_time = async.queue()
 
----Leaves the coverage where `status` and `doctor` find it.
----@param root string a project's
-function workspace.publish_coverage(root)
-  ---@type table<Client, table<string, Tree>>
-  local trees_of = {}
-  for _, session in ipairs(sessions.list(root)) do
-    local trees, tracker = trees_of[session.client] or {}, trackers[session]
-    trees_of[session.client] = trees
-    if tracker then
-      trees[tracker.tree.root] = tracker.tree
+-- A project's saves are written one at a time and in order, and do not wait for another's.
+local writes = Slots.new(4, 1)
+
+---Leaves the coverage of its client's sessions in its project where `status` and `doctor` find it.
+---@param session Session
+function workspace.publish_coverage(session)
+  local trees = {}
+  for _, other in pairs(session.client.sessions) do
+    if other.root == session.root and trackers[other] then
+      trees[trackers[other].tree.root] = trackers[other].tree
     end
   end
-  for client, trees in pairs(trees_of) do
-    local watched = tables.map(tables.sorted_keys(trees), function(tree_root)
-      return tables.merge(trees[tree_root]:coverage(), { root = tree_root })
-    end)
-    client.presence:publish(root, "workspace", watched)
-  end
+  local watched = tables.map(tables.sorted_keys(trees), function(root)
+    return tables.merge(trees[root]:coverage(), { root = root })
+  end)
+  session.client.presence:publish(session.root, "workspace", watched)
 end
 
+---@param session Session
+---@return Tracker
+local function open_tracker(session)
+  trackers[session] = Tracker.open(session.cwd, session:project(), session)
+  return trackers[session]
+end
+
+---@param session Session
 ---@param tracker Tracker
----@param path string
 ---@return Reminder
-local function restore(tracker, path)
+local function restore(session, tracker)
+  local path = saved.path(session)
   local past = unwritten[path] or saved.read(path)
-  for _, file in ipairs(past and past.files or {}) do
+  if not past then
+    return "unsaved"
+  end
+  for _, file in ipairs(past.files) do
     tracker.reads:add(file)
   end
-  tracker.head = past and past.head or tracker.head
-  return past and (past.reminder or "resumed") or "unsaved"
+  tracker.head = past.head or tracker.head
+  return past.reminder or "resumed"
 end
 
 ---@param session Session
 ---@param running boolean it has worked unwatched until now
 ---@return Tracker
 function workspace.watch(session, running)
-  local project = session:project()
-  local tracker = Tracker.open(session.id, session.cwd, project, session.client.connection)
-  trackers[session], tracker.session = tracker, session
+  local tracker = open_tracker(session)
   if running or session.resume then
-    local kind = restore(tracker, saved.path(project, session.id))
+    local kind = restore(session, tracker)
     tracker.reminder = { kind = running and "activated" or kind }
   end
-  workspace.publish_coverage(session.root)
+  workspace.publish_coverage(session)
   return tracker
 end
 
@@ -80,32 +83,25 @@ end
 ---@param session Session
 ---@param tracker Tracker
 ---@return boolean saved
-function workspace.save(session, tracker)
-  local path = saved.path(session:project(), session.id) -- first, since it may wait
+local function save(session, tracker)
+  local path = saved.path(session)
   local reminder = tracker.reminder and tracker.reminder.kind
   local record = { head = tracker.head, reminder = reminder }
   local edition = tracker.reads.edition .. json.encode(record)
-  if saved_as[tracker] == edition then
+  if tracker.saved_as == edition then
     return true
   end
-  local files = {}
-  for _, file in pairs(tracker.reads.files) do
-    files[#files + 1] = tables.merge(file)
-  end
-  table.sort(files, function(a, b)
-    return a.order < b.order
-  end)
-  record.files = files
+  record.files = tables.map(tracker.reads:oldest_first(), tables.merge)
   unwritten[path] = record
   local ok, problem =
-    failure.try(one_write_at_a_time, job.run, "workspace.saved", "write", path, record)
+    failure.try(writes.run, writes, session.root, job.run, "workspace.saved", "write", path, record)
   if unwritten[path] == record then
     unwritten[path] = nil
   end
   if not ok then
     log.rarely("read-files", 600000, "cannot save the session's read files: %s", problem)
   end
-  saved_as[tracker] = ok and edition or nil
+  tracker.saved_as = ok and edition or nil
   return ok
 end
 
@@ -117,8 +113,10 @@ function workspace.check(session, options)
   local tracker = workspace.tracker(session)
   local before = tracker.coverage
   local result = check(tracker, session:project(), options)
-  if tracker.coverage ~= before then
-    workspace.publish_coverage(session.root)
+  if tracker.closed and trackers[session] then -- it has moved meanwhile, and is still to be told
+    return workspace.check(session, options)
+  elseif tracker.coverage ~= before then
+    workspace.publish_coverage(session)
   end
   return result
 end
@@ -134,8 +132,8 @@ end
 function workspace.end_turn(session)
   local tracker = workspace.tracker(session)
   tracker:set_turn(false)
-  workspace.publish_coverage(session.root)
-  return { saved = workspace.save(session, tracker) }
+  workspace.publish_coverage(session)
+  return { saved = save(session, tracker) }
 end
 
 ---Marks the start or the end of a foreground command.
@@ -160,8 +158,8 @@ function workspace.unwatch(session)
   if tracker then
     trackers[session] = nil
     tracker:close()
-    workspace.publish_coverage(session.root)
-    workspace.save(session, tracker)
+    workspace.publish_coverage(session)
+    save(session, tracker)
   end
 end
 
@@ -173,22 +171,21 @@ function workspace.follow(session)
   if not before then
     return
   end
-  local after = Tracker.open(session.id, session.cwd, session:project(), session.client.connection)
-  trackers[session], after.session = after, session
+  local after = open_tracker(session)
   after:inherit(before)
   after:set_turn(before.listings ~= nil)
   after.reminder = before.reminder
   before:close()
   after.watched:wait()
-  workspace.publish_coverage(session.root)
+  workspace.publish_coverage(session)
 end
 
 ---Lets each of a client's `session/open` that waits for a crawl answer now.
 ---@param client Client
 function workspace.stop_waiting(client)
-  for session, tracker in pairs(tables.merge(trackers)) do
-    if session.client == client then
-      tracker.watched:settle(true)
+  for _, session in pairs(tables.merge(client.sessions)) do
+    if trackers[session] then
+      trackers[session].watched:settle(true)
     end
   end
 end
@@ -202,7 +199,7 @@ function workspace.inherit(parent, child_id)
   if from and to then
     to:inherit(from)
     -- The host never saw these reads, so it could not tell a restarted engine of them.
-    async.spawn(workspace.save, child, to)
+    async.spawn(save, child, to)
   end
 end
 

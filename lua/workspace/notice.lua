@@ -45,14 +45,6 @@ function notice.is_listed(change)
   return change.verdict == "list" or change.verdict == "mute"
 end
 
----@param changes Change[]
----@return Change[]
-function notice.listed(changes)
-  return tables.map(changes, function(change)
-    return notice.is_listed(change) and change or nil
-  end)
-end
-
 ---A change that has lost its place in the list. A read file is never counted away.
 ---@param change Change
 function notice.unlist(change)
@@ -65,7 +57,10 @@ end
 local function author_of(tracker, change)
   local path = change.file and change.file.path or tracker.tree.prefix .. change.name
   local write = tracker.tree.authors[path]
-  if not write or (write.session == tracker.id and write.connection == tracker.connection) then
+  -- Two clients may use one id.
+  if
+    not write or write.session == tracker.session.id and write.connection == tracker.connection
+  then
     return nil
   end
   local version = change.state and change.state.version or not change.file and stat.version(path)
@@ -124,7 +119,9 @@ end
 local function least_wanted(listed)
   local least = #listed
   for index, change in ipairs(listed) do
-    least = change.rank > listed[least].rank and index or least
+    if change.rank > listed[least].rank then
+      least = index
+    end
   end
   return least
 end
@@ -195,7 +192,7 @@ end
 ---@return string text
 ---@return string summary
 function notice.write(tracker, project, news, extra_step, deadline)
-  local listed, limits = notice.listed(news.changes), tuning.notice(project)
+  local listed, limits = tables.filter(news.changes, notice.is_listed), tuning.notice(project)
   local facts = {
     changes = describe(tracker, project, listed, deadline),
     head = notice.head_facts(news.head),

@@ -1,5 +1,6 @@
 -- The files that one session has read or written, each with what it last saw or was told of it.
 local filepath = require("base.filepath")
+local fs = require("base.fs")
 local secret_files = require("redact.files")
 local snapshot = require("workspace.snapshot")
 local tables = require("base.tables")
@@ -49,17 +50,6 @@ function Reads.new(root)
   )
 end
 
----As the watcher would name it. The file need not exist.
----@param path string
----@return string
-local function real_path(path)
-  local real = uv.fs_realpath(path)
-  if real or filepath.is_top(path) then
-    return real or path
-  end
-  return filepath.join(real_path(filepath.parent(path)), filepath.name(path))
-end
-
 ---A file that was once a secrets file stays one.
 ---@param file ReadFile
 ---@param state Snapshot?
@@ -80,20 +70,28 @@ local function is_of_secrets(observation)
   return test(observation.path) or (observation.alias ~= nil and test(observation.alias))
 end
 
----@private
-function Reads:shed_content()
+---@return ReadFile[]
+function Reads:oldest_first()
   local files = {}
   for _, file in pairs(self.files) do
-    files[#files + 1] = file.known and file.known.content and file or nil
+    table.insert(files, file)
   end
   table.sort(files, function(a, b)
-    return a.order > b.order
+    return a.order < b.order
   end)
-  local bytes = 0
-  for _, file in ipairs(files) do
-    bytes = bytes + #file.known.content
-    if bytes > KEPT_BYTES then
-      file.known = snapshot.without_content(file.known)
+  return files
+end
+
+---@private
+function Reads:shed_content()
+  local files, bytes = self:oldest_first(), 0
+  for index = #files, 1, -1 do
+    local known = files[index].known
+    if known and known.content then
+      bytes = bytes + #known.content
+      if bytes > KEPT_BYTES then
+        files[index].known = snapshot.without_content(known)
+      end
     end
   end
   self.new_bytes = 0
@@ -148,7 +146,7 @@ end
 ---@param observation Observation
 ---@return ReadFile? file unless the observation is provisional
 function Reads:observe(observation)
-  local path = observation.remote and observation.path or real_path(observation.path)
+  local path = observation.remote and observation.path or fs.real_path(observation.path)
   local key = path .. "\0" .. (observation.version or "")
   local earlier = (observation.version or observation.absent) and self.provisional[key]
   local file = earlier and earlier.file
@@ -207,7 +205,9 @@ end
 function Reads:all_local()
   local paths = tables.extend({}, self:paths().here)
   for _, entry in pairs(self.provisional) do
-    paths[#paths + 1] = not entry.file.remote and entry.file.path or nil
+    if not entry.file.remote then
+      table.insert(paths, entry.file.path)
+    end
   end
   return paths
 end
@@ -221,7 +221,7 @@ end
 function Reads:each_suspect(session, settings, deadline, visit)
   local paths = self:paths()
   local remote = versions.of_remote(session, paths.remote, settings, deadline)
-  local here = versions.of_local(paths.here, settings)
+  local here = versions.of_local(self, paths.here, settings)
   for list, found in pairs({ [paths.here] = here, [paths.remote] = remote }) do
     for index, path in ipairs(list) do
       local file, version = self.files[path], found[index]

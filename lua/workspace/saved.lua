@@ -1,5 +1,6 @@
 -- A session's read files and git position, kept in the state folder for when it is resumed.
 -- The file is one line of JSON, and then the contents that it counts in `bytes`, end to end.
+local checkout = require("place.checkout")
 local digest = require("core.digest")
 local failure = require("base.failure")
 local filepath = require("base.filepath")
@@ -24,11 +25,11 @@ local FORMAT = 1
 local KEPT_SESSIONS = 100
 local OPTIONS = { private = true }
 
----@param project Project
----@param session string
+---@param session Session
 ---@return string
-function saved.path(project, session)
-  return ("%s/read-files/%s"):format(project.state_dir, digest.sha256(session):sub(1, 32))
+function saved.path(session)
+  local name = digest.sha256(session.id):sub(1, 32)
+  return checkout.state_dir(session.root) .. "/read-files/" .. name
 end
 
 ---@param path string
@@ -46,7 +47,7 @@ local function store(path, session)
       digest = known.digest,
       bytes = known.content and #known.content,
     }
-    parts[#parts + 1] = known.content
+    table.insert(parts, known.content or "")
   end
   parts[1] = json.encode(tables.merge(session, { format = FORMAT, files = files })) .. "\n"
   failure.check(fs.make_folder(filepath.parent(path), OPTIONS))
@@ -103,8 +104,8 @@ end
 local function sweep_once(folder)
   local swept = folder .. ".swept"
   if not fs.kind(swept) then
-    for _, name in ipairs(fs.list(folder)) do
-      drop_secret_copies(folder .. "/" .. name)
+    for _, path in ipairs(fs.paths_in(folder)) do
+      drop_secret_copies(path)
     end
     failure.check(fs.replace(swept, "", OPTIONS))
   end

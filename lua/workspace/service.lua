@@ -26,7 +26,7 @@ return {
   opened = function(session)
     if session.watch then
       workspace.watch(session, session.running).watched:wait()
-      workspace.publish_coverage(session.root)
+      workspace.publish_coverage(session)
     end
   end,
   moved = workspace.follow,

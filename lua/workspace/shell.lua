@@ -29,7 +29,7 @@ end
 local function present_states(tracker, settings)
   local states = { [HEAD] = json.encode(tracker.tree:head()) } ---@type table<string, FileVersion>
   local paths = tracker.reads:all_local()
-  for index, version in pairs(versions.of_local(paths, settings)) do
+  for index, version in pairs(versions.of_local(tracker.reads, paths, settings)) do
     states[paths[index]] = version
   end
   return states

@@ -60,8 +60,8 @@ local function read_changes(tracker, settings, deadline)
     end
     local event = tracker.pending.events[file.name]
     local action, state = reads:judge(file, version, event)
-    changes[file.name] = action
-      and {
+    if action then
+      changes[file.name] = {
         name = file.name,
         action = action,
         shell = tracker.shell:changed(file, state),
@@ -70,6 +70,7 @@ local function read_changes(tracker, settings, deadline)
         before = file.known,
         state = state,
       }
+    end
   end)
   return changes
 end
@@ -144,12 +145,16 @@ end
 local function new_gap(tracker)
   local coverage, last = tracker.tree:coverage(), tracker.coverage or {}
   for _, key in ipairs(KIND_OF_COVERAGE) do
-    tracker.coverage = coverage[key] ~= last[key] and coverage or tracker.coverage
+    if coverage[key] ~= last[key] then
+      tracker.coverage = coverage
+    end
   end
-  local gap = (coverage.state == "failed" or coverage.state == "too_large") and coverage.state
-    or coverage.unreadable > 0 and "unreadable"
-    or nil
-  if not gap then
+  local gap
+  if coverage.state == "failed" or coverage.state == "too_large" then
+    gap = coverage.state
+  elseif coverage.unreadable > 0 then
+    gap = "unreadable"
+  else
     tracker.gap = nil
   end
   return gap ~= tracker.gap and gap or nil --[[@as CoverageGap?]]

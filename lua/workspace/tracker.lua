@@ -29,8 +29,7 @@ local uv = require("luv")
 ---@field reminder? { kind: Reminder }
 
 ---@class Tracker
----@field id string
----@field connection integer its client's, as two clients may use one id
+---@field connection integer its client's
 ---@field session Session absent in `watchkeep watch`, which reads no files
 ---@field tree Tree
 ---@field pending Pending
@@ -46,25 +45,25 @@ local uv = require("luv")
 ---@field extra_steps integer in this turn
 ---@field receipts { id: string, news: News }[] oldest first
 ---@field telling? Future while a check has news that it has neither settled nor put in a receipt
+---@field saved_as? string stands for what was last saved of it
 ---@field closed? boolean
 local Tracker = {}
 Tracker.__index = Tracker
 
 local MAX_RECEIPTS = 8
--- Quiet checks make too little garbage to set off a collection of what so many changes leave.
-local BURST = 5000
+-- After a very large notice, collect at once: later checks allocate too little to start the collector.
+local COLLECT_AFTER_CHANGES = 5000
 
----@param id string
 ---@param cwd string
 ---@param project Project
----@param connection? integer
+---@param session? Session
 ---@return Tracker
-function Tracker.open(id, cwd, project, connection)
-  connection = connection or 0
+function Tracker.open(cwd, project, session)
+  local connection = session and session.client.connection or 0
   local tree = trees.at(uv.fs_realpath(cwd) or cwd)
   local pending = Pending.new(project, tree.root)
   return setmetatable({
-    id = id,
+    session = session,
     connection = connection,
     tree = tree,
     pending = pending,
@@ -107,7 +106,7 @@ function Tracker:observe(observation)
   end
   if observation.wrote and file.known and file.known.version then
     self.tree.authors[file.path] =
-      { session = self.id, connection = self.connection, version = file.known.version }
+      { session = self.session.id, connection = self.connection, version = file.known.version }
   end
 end
 
@@ -140,7 +139,7 @@ function Tracker:settle(news)
     end
   end
   self.pending:compact()
-  if #news.changes >= BURST then
+  if #news.changes >= COLLECT_AFTER_CHANGES then
     async.after(0, function()
       collectgarbage()
       process.release_memory()

@@ -53,7 +53,8 @@ local function apply(changes, answer, room)
     local verdict = verdict_of[path]
     change.verdict = verdict == "count" and change.file and "list" or verdict
     if notice.is_listed(change) then
-      change.rank, wanted[#wanted + 1] = rank_of[path], change
+      change.rank = rank_of[path]
+      table.insert(wanted, change)
     end
   end
   table.sort(wanted, function(a, b)
@@ -62,7 +63,7 @@ local function apply(changes, answer, room)
   for index = room + 1, #wanted do
     notice.unlist(wanted[index])
   end
-  return notice.listed(changes)
+  return tables.filter(changes, notice.is_listed)
 end
 
 ---Those listed so far are shown again with each page, so that a later one can take their place.

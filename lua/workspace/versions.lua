@@ -8,29 +8,30 @@ local versions = {}
 
 local LOOP_BUDGET_MS = 5
 
----Whether the last batch took too long to be done on the loop.
-local slow = false
+---@type table<Reads, boolean> whether the last batch of each took too long to be done on the loop
+local is_slow = setmetatable({}, { __mode = "k" })
 
 ---A trip to the thread pool costs more than a few hundred stats on a local disk, so the pool is
 ---kept for file systems that are known or seen to be slow.
 ---@async
+---@param reads Reads whose files they are
 ---@param paths string[]
 ---@param settings Settings
 ---@return (FileVersion?)[] found nil where a file could not be examined
-function versions.of_local(paths, settings)
+function versions.of_local(reads, paths, settings)
   if not paths[1] then
     return {}
   end
   local began = clock.monotonic()
   local found, errors
-  if slow or settings.usePolling then
+  if is_slow[reads] or settings.usePolling then
     found, errors = async.await(function(resume)
       stat.versions_async(paths, settings.statConcurrency, resume)
     end)
   else
     found, errors = stat.versions(paths)
   end
-  slow = clock.monotonic() - began > LOOP_BUDGET_MS
+  is_slow[reads] = clock.monotonic() - began > LOOP_BUDGET_MS
   for index in pairs(errors) do
     found[index] = nil
   end

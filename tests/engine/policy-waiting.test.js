@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { childrenOf, createSandbox, succeeded, until } from '../support/index.js'
+import { startAgent } from '../support/notices.js'
 import { declining, DUE, projectScript, startAsking, userScript } from '../support/policies.js'
 
 const SPINNING = 'return function()\n  while true do end\nend\n'
@@ -111,3 +112,96 @@ test('a file that goes while its notice is worded is told as deleted, despite a 
   await engine.call('workspace/ack', { session, receipt })
   assert.deepEqual((await check()).changes, [{ path: 'brief.txt', action: 'deleted' }])
 })
+
+const PASSING_ON = 'return function(facts, next) return next(facts) end'
+const READ_FILE = { path: 'a.txt', action: 'modified' }
+const NEW_FILE = { path: 'new.txt', action: 'created' }
+
+/** A session that has two changes to be told, and a script that each of its notices waits for. */
+async function startOvertaken(t, script, source) {
+  const scene = await startAgent(t, {
+    files: { 'a.txt': 'one\n', 'inner/b.txt': '' },
+    settings: { maxExtraSteps: 1 },
+  })
+  const { box, engine, a } = scene
+  box.write(userScript(box, script), source)
+  await a.call('turn', { running: true })
+  await a.read('a.txt')
+  box.write({ 'a.txt': 'two\n', 'new.txt': '' })
+  return {
+    ...scene,
+    /** Checks, and sends more in the same write, which the engine takes while the script runs. */
+    async checkOvertakenBy(send, options) {
+      engine.process.child.stdin.cork()
+      const calls = [a.call('check', options), send()]
+      engine.process.child.stdin.uncork()
+      return (await Promise.all(calls))[0]
+    },
+    /** The next step is told just these changes, and the one after it none. */
+    async assertToldOnce(changes) {
+      const told = await a.step()
+      assert.deepEqual(told.changes, changes)
+      assert.deepEqual((await a.step()).changes, [])
+      return told.notice
+    },
+  }
+}
+
+for (const [script, source] of [
+  ['changes', PASSING_ON],
+  ['limits/notice', PASSING_ON],
+  ['redact', 'return { "basil" }'],
+  ['notice', PASSING_ON],
+]) {
+  test(`while a check waits for ${script}.lua`, async t => {
+    await t.test('an earlier notice is acknowledged', async t => {
+      const { box, a, checkOvertakenBy, assertToldOnce } = await startOvertaken(t, script, source)
+      const earlier = await a.call('check')
+      box.write('a.txt', 'three\n')
+      await checkOvertakenBy(() => a.call('ack', { receipt: earlier.receipt }))
+      assert.match(await assertToldOnce([READ_FILE]), /-two\n.*\+three/)
+    })
+
+    await t.test('the file is read again', async t => {
+      const { box, a, checkOvertakenBy, assertToldOnce } = await startOvertaken(t, script, source)
+      const { changes, receipt } = await checkOvertakenBy(() => a.read('a.txt'))
+      assert.deepEqual(changes, [READ_FILE, NEW_FILE])
+      await a.write('a.txt', 'mine\n')
+      await a.call('ack', { receipt })
+      box.write('a.txt', 'three\n')
+      assert.match(await assertToldOnce([READ_FILE]), /-mine\n.*\+three/)
+    })
+
+    await t.test('the turn ends, and the next keeps its extra step', async t => {
+      const { a, checkOvertakenBy, assertToldOnce } = await startOvertaken(t, script, source)
+      const nextTurn = () => Promise.all([false, true].map(running => a.call('turn', { running })))
+      await checkOvertakenBy(nextTurn, { stopping: true })
+      assert.deepEqual((await a.step({ stopping: true })).changes, [READ_FILE, NEW_FILE])
+      await assertToldOnce([])
+    })
+
+    await t.test('the session moves', async t => {
+      const scene = await startOvertaken(t, script, source)
+      const { changes, receipt } = await scene.checkOvertakenBy(() =>
+        scene.engine.call('session/move', { session: 'a', directory: scene.box.path('inner') }),
+      )
+      assert.deepEqual(changes, [{ ...READ_FILE, path: scene.box.path('a.txt') }])
+      assert.deepEqual(await scene.a.call('ack', { receipt }), { acknowledged: true })
+      await scene.assertToldOnce([])
+    })
+
+    await t.test('the session closes', async t => {
+      const { engine, open, checkOvertakenBy, assertToldOnce } = await startOvertaken(
+        t,
+        script,
+        source,
+      )
+      const { notice } = await checkOvertakenBy(() =>
+        engine.call('session/close', { session: 'a' }),
+      )
+      assert.equal(notice, null)
+      await open('a', { resume: true })
+      await assertToldOnce([READ_FILE])
+    })
+  })
+}

@@ -12,7 +12,7 @@ local LOOK_EVERY_MS = 1000
 ---@param as_json boolean
 local function watch(project, as_json)
   local check = require("workspace.check")
-  local tracker = require("workspace.tracker").open("watch", project.root, project)
+  local tracker = require("workspace.tracker").open(project.root, project)
   local woken = async.future()
   tracker.tree.on_change = function()
     woken:settle(true)
