@@ -5,8 +5,13 @@ local uv = require("luv")
 
 local async = {}
 
----@type table<thread, Future[]> what keeps each task from having begun; shared with those it starts
-local holds_of = setmetatable({}, { __mode = "k" })
+---What a task that came from `async.begin` shares with the tasks that it starts.
+---@class Errand
+---@field owner string on whose behalf they work
+---@field holds Future[] what keeps it from having begun
+
+---@type table<thread, Errand>
+local errand_of = setmetatable({}, { __mode = "k" })
 
 ---For a `<close>` variable: calls `action` when its block is left, by an error too.
 ---@param action fun()
@@ -83,9 +88,8 @@ end
 function Future:settle(ok, ...)
   if not self.outcome then
     self.outcome = table.pack(ok, ...)
-    local waiters = self.waiters
-    self.waiters = {}
-    for _, resume in ipairs(waiters) do
+    for index, resume in ipairs(self.waiters) do
+      self.waiters[index] = nil -- or a future that is kept would keep their tasks
       resume()
     end
   end
@@ -125,15 +129,34 @@ function Future:get()
   return table.unpack(outcome, 2, outcome.n)
 end
 
+---The first function of a task.
+---@param errand Errand?
+---@param action async fun(...)
+local function enter(errand, action, ...)
+  errand_of[coroutine.running()] = errand
+  action(...)
+end
+
+---@param future Future
+---@param action async fun(...): ...
+local function run_into(future, action, ...)
+  future:settle(failure.try(action, ...))
+end
+
+---@param action async fun(...)
+local function run_logging(action, ...)
+  local ok, problem = failure.try(action, ...)
+  if not ok then
+    log.warn("%s", problem)
+  end
+end
+
 ---Starts a task whose outcome someone will `get`.
 ---@param action async fun(...): ...
 ---@return Future
 function async.start(action, ...)
-  local future, holds = async.future(), holds_of[coroutine.running()]
-  coroutine.wrap(function(...)
-    holds_of[coroutine.running()] = holds
-    future:settle(failure.try(action, ...))
-  end)(...)
+  local future = async.future()
+  coroutine.wrap(enter)(errand_of[coroutine.running()], run_into, future, action, ...)
   return future
 end
 
@@ -141,40 +164,40 @@ end
 ---@param action async fun(...)
 ---@return Future finished
 function async.spawn(action, ...)
-  return async.start(function(...)
-    local ok, problem = failure.try(action, ...)
-    if not ok then
-      log.warn("%s", problem)
-    end
-  end, ...)
+  return async.start(run_logging, action, ...)
 end
 
 ---Like `spawn`, but returns only once the task has begun: it and the tasks that it has started have
 ---ended, or have come to a wait outside `async.hold`. So tasks can be begun strictly in order.
 ---@async
+---@param owner string
 ---@param action async fun(...)
----@return Future finished
-function async.begin(action, ...)
-  local holds = {}
-  local finished = async.spawn(function(...)
-    holds_of[coroutine.running()] = holds
-    action(...)
-  end, ...)
-  for _, hold in ipairs(holds) do
+function async.begin(owner, action, ...)
+  local errand = { owner = owner, holds = {} }
+  coroutine.wrap(enter)(errand, run_logging, action, ...)
+  for _, hold in ipairs(errand.holds) do
     hold:wait()
     async.sleep(0) -- the task goes on first, and may add another
   end
-  return finished
 end
 
 ---For a `<close>` variable: waits in its block keep `async.begin` from returning.
 ---@return table
 function async.hold()
-  local hold = async.future()
-  table.insert(holds_of[coroutine.running()] or {}, hold)
+  local hold, errand = async.future(), errand_of[coroutine.running()]
+  if errand then
+    table.insert(errand.holds, hold)
+  end
   return async.finally(function()
     hold:settle(true)
   end)
+end
+
+---On whose behalf the running task works: empty if on nobody's.
+---@return string
+function async.owner()
+  local errand = errand_of[coroutine.running()]
+  return errand and errand.owner or ""
 end
 
 ---Outside any task: runs the event loop until `action` ends, and returns its results.

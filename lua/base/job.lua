@@ -49,7 +49,6 @@ local function run_in(lane, module, name, ...)
     return require(module)[name](...)
   end
   local request = marshal.encode({ module = module, name = name, arguments = table.pack(...) })
-  ---@diagnostic disable-next-line: await-in-sync
   local ok, output = threads:run(lane, run_on_thread, request)
   release_memory_soon()
   if not ok then
@@ -73,13 +72,15 @@ function job.run(module, name, ...)
   return run_in(type(project) == "table" and project.root or module, module, name, ...)
 end
 
----Like `run`, for a read that an agent waits on: it passes the project's other jobs.
+---Like `run`, for a read that an agent waits on. It passes the project's other jobs, and the reads
+---of other clients.
 ---@param module string
 ---@param name string
 ---@param project Project
 ---@return any ...
 function job.run_ahead(module, name, project, ...)
-  return run_in(module .. " " .. project.root, module, name, project, ...)
+  local lane = ("%s %s %s"):format(async.owner(), module, project.root)
+  return run_in(lane, module, name, project, ...)
 end
 
 return job

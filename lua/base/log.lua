@@ -13,8 +13,31 @@ function log.redact_with(module)
   shared.set("log redactor", module)
 end
 
+local lines_a_minute, lines_this_minute, minute_ends = math.huge, 0, 0
+
+---For an engine that serves many: a write can block, so no client may cause them at will.
+---@param lines integer the most in a minute
+function log.ration(lines)
+  lines_a_minute = lines
+end
+
+---@return boolean
+local function take_from_ration()
+  if clock.monotonic() >= minute_ends then
+    lines_this_minute, minute_ends = 0, clock.monotonic() + 60000
+  end
+  if lines_this_minute == lines_a_minute then
+    io.stderr:write("watchkeep: too many warnings; the rest of this minute's are left out\n")
+  end
+  lines_this_minute = lines_this_minute + 1
+  return lines_this_minute <= lines_a_minute
+end
+
 ---@param format string
 function log.warn(format, ...)
+  if not take_from_ration() then
+    return
+  end
   local line, redactor = format:format(...), shared.get("log redactor")
   if redactor then
     line = require(redactor).redact(line)

@@ -7,6 +7,7 @@ local async = require("base.async")
 ---@field private share integer the most that one lane may have
 ---@field private taken integer
 ---@field private taken_in table<string, integer> by lane
+---@field private holders table<thread, true>
 ---@field private waiting table<string, fun()[]> what resumes each task, by lane and oldest first
 ---@field private turns string[] the lanes that wait, the one served longest ago first
 local Slots = {}
@@ -16,8 +17,10 @@ Slots.__index = Slots
 ---@param share integer
 ---@return Slots
 function Slots.new(size, share)
-  local slots = { size = size, share = share, taken = 0, taken_in = {}, waiting = {}, turns = {} }
-  return setmetatable(slots, Slots)
+  return setmetatable(
+    { size = size, share = share, taken = 0, taken_in = {}, holders = {}, waiting = {}, turns = {} },
+    Slots
+  )
 end
 
 ---@private
@@ -52,22 +55,31 @@ function Slots:serve()
 end
 
 ---Calls `action` once it has a slot. Those of one lane get theirs in order of arrival.
----@async
+---A task that has a slot needs no second, and a caller that is no task cannot wait for one.
 ---@param lane string
 ---@param action async fun(...): ...
 ---@return any ... its results
 function Slots:run(lane, action, ...)
-  if not self:try_taking(lane) then
+  local task = coroutine.running()
+  if self.holders[task] or not coroutine.isyieldable() then
+    return action(...)
+  elseif not self:try_taking(lane) then
     if not self.waiting[lane] then
       self.waiting[lane] = {}
       table.insert(self.turns, lane)
     end
+    ---@diagnostic disable-next-line: await-in-sync
     async.await(function(resume)
       table.insert(self.waiting[lane], resume)
     end)
   end
+  self.holders[task] = true
   local _ <close> = async.finally(function()
+    self.holders[task] = nil
     self.taken, self.taken_in[lane] = self.taken - 1, self.taken_in[lane] - 1
+    if self.taken_in[lane] == 0 then
+      self.taken_in[lane] = nil
+    end
     self:serve()
   end)
   return action(...)

@@ -33,9 +33,6 @@ local STALLS =
 local patience_ms = 0
 local turns = Slots.new(MAX_WORKERS, 1)
 
----@type table<thread, true> the tasks whose turn it is
-local has_turn = {}
-
 ---@type WorkerProcess[] the one used last is taken first, so a second starts only on need
 local idle = {}
 
@@ -50,27 +47,17 @@ end
 ---@param action function
 ---@return any ... its results
 function worker.in_turn(owner, action, ...)
-  local task = coroutine.running()
-  if has_turn[task] or not coroutine.isyieldable() then
-    return action(...)
-  end
-  ---@diagnostic disable-next-line: await-in-sync
-  return turns:run(owner, function(...)
-    has_turn[task] = true
-    local _ <close> = async.finally(function()
-      has_turn[task] = nil
-    end)
-    return action(...)
-  end, ...)
+  return turns:run(owner, action, ...)
 end
 
 ---@param request WorkerRequest
 ---@param last_words string
 ---@return Fault
 local function overrun(request, last_words)
-  local message = last_words:find("^!time")
-      and ("ran for more than %d ms and was stopped"):format(request.time_ms)
-    or ("used more than %d MiB and was stopped"):format(request.memory_bytes >> 20)
+  local message = ("used more than %d MiB and was stopped"):format(request.memory_bytes >> 20)
+  if last_words:find("^!time") then
+    message = ("ran for more than %d ms and was stopped"):format(request.time_ms)
+  end
   local fault = { file = request.scripts[1].file, kind = "overrun", message = message }
   for line, file in last_words:gmatch("\0(%d+) @([^\0]*)") do
     for _, script in ipairs(request.scripts) do
@@ -183,8 +170,8 @@ function worker.decide(name, scripts, facts)
       return ruling
     end
     table.insert(ruling.faults, fault)
-    scripts = tables.map(scripts, function(script)
-      return script.file ~= assert(fault).file and script or nil
+    scripts = tables.filter(scripts, function(script)
+      return script.file ~= assert(fault).file
     end)
   end
   local ok, answer = pcall(builtin.decide, name, facts)

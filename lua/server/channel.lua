@@ -93,10 +93,14 @@ end
 ---A line for a client that has gone is dropped.
 ---@param line string
 function Channel:write(line)
-  if self.output then
-    self.output:write({ line, "\n" })
-  else
+  if not self.output then
     io.stdout:write(line, "\n"):flush()
+    return
+  end
+  -- Most lines fit at once, and a queued write would cost another turn of the loop.
+  local sent = self.output:try_write({ line, "\n" }) or 0
+  if sent <= #line then
+    self.output:write({ line:sub(sent + 1), "\n" })
   end
 end
 

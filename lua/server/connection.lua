@@ -6,6 +6,7 @@ local clock = require("base.clock")
 local events = require("session.events")
 local failure = require("base.failure")
 local json = require("base.json")
+local limits = require("server.limits")
 local lines = require("server.lines")
 local rpc = require("server.rpc")
 local sessions = require("session")
@@ -13,25 +14,27 @@ local tables = require("base.tables")
 
 ---@class Connection
 ---@field client Client
+---@field private name string
 ---@field private channel Channel
----@field private throttle? Throttle none on standard input, where no other client can be held up
----@field private unanswered table<Future, true>
+---@field private limits ClientLimits
+---@field private throttle Throttle
 local Connection = {}
 Connection.__index = Connection
+
+local TOO_MANY = "too many requests are under way on this connection; wait for their answers"
 
 ---@param channel Channel
 ---@param number integer see `Client.connection`
 ---@return Connection
 function Connection.new(channel, number)
-  local self = setmetatable({ channel = channel, unanswered = {} }, Connection)
+  local self = setmetatable({ channel = channel, name = "client " .. number }, Connection)
+  local is_stdio = number == 0
+  self.limits = is_stdio and limits.alone or limits.shared
+  self.throttle = Throttle.new(self.limits)
   -- A person started the host that started this engine. Any program of theirs can reach a socket.
-  local has_person = number == 0
   self.client = Client.new(function(message)
     self:send(message)
-  end, number, has_person)
-  if number > 0 then
-    self.throttle = Throttle.new(channel)
-  end
+  end, number, is_stdio)
   return self
 end
 
@@ -46,42 +49,32 @@ end
 
 ---@async
 ---@private
----@param request Request
-function Connection:answer(request)
+---@param request Request one that was admitted
+---@param bytes integer
+function Connection:answer(request, bytes)
+  local _ <close> = async.finally(function()
+    self.throttle:release(bytes)
+  end)
   self:send(rpc.answer(self.client, request))
 end
 
----Runs a request as a task of its own, so that the next line need not wait for its answer. It
+---A request runs as a task of its own, so that the next line need not wait for its answer. That
 ---waits only while the request is loading settings, since it could otherwise take effect first.
----@async
----@private
----@param request Request
----@param bytes integer
-function Connection:start(request, bytes)
-  local answered = async.future()
-  self.unanswered[answered] = true
-  async.begin(function()
-    local ok, problem = failure.try(self.answer, self, request)
-    self.unanswered[answered] = nil
-    if self.throttle then
-      self.throttle:release(bytes)
-    end
-    answered:settle(true)
-    failure.check(ok, problem)
-  end)
-end
-
 ---@async
 ---@private
 ---@param line string? nil for one that was too long
 function Connection:take(line)
+  if not line then
+    local message = ("a line may have at most %d bytes"):format(self.limits.line_bytes)
+    return self:send(rpc.error(nil, "parse", message))
+  end
   local request, complaint = rpc.read(self.client, line)
   if not request then
     self:send(complaint)
-  elseif not self.throttle or self.throttle:admit(#line) then
-    self:start(request, #line)
+  elseif self.throttle:admit(#line) then
+    async.begin(self.name, self.answer, self, request, #line)
   else
-    self:send(rpc.refuse(request, "failure", Throttle.REFUSAL))
+    self:send(rpc.refuse(request, "failure", TOO_MANY))
   end
 end
 
@@ -89,14 +82,15 @@ end
 ---@private
 function Connection:read_to_end()
   ---@async
-  local feed = lines.splitter(function(line)
-    local began = self.throttle and clock.monotonic()
+  local feed = lines.splitter(self.limits.line_bytes, function(line)
+    local began = clock.monotonic()
     local ok, problem = failure.try(self.take, self, line)
     if not ok then
       self:send(rpc.error(nil, problem.kind, problem.message))
     end
-    if began then
-      self.throttle:pace(began)
+    self.throttle:give_way(began)
+    if self.channel:unsent_bytes() > self.limits.unsent_bytes then
+      self.channel:drain()
     end
   end)
   local chunk = self.channel:read()
@@ -114,12 +108,13 @@ function Connection:serve()
   async.spawn(self.read_to_end, self):wait()
   client:disconnect()
   events.announce("input_ended", client)
-  while next(self.unanswered) do
-    next(self.unanswered):wait()
+  self.throttle:await_all()
+  local open, closing = tables.merge(client.sessions), {}
+  for _, id in ipairs(tables.sorted_keys(open)) do
+    local began = clock.monotonic()
+    table.insert(closing, async.spawn(sessions.close, open[id]))
+    self.throttle:give_way(began)
   end
-  local closing = tables.map(tables.sorted_keys(client.sessions), function(id)
-    return async.spawn(sessions.close, client.sessions[id])
-  end)
   for _, task in ipairs(closing) do
     task:wait()
   end

@@ -3,8 +3,8 @@ local Channel = require("server.channel")
 local Connection = require("server.connection")
 local async = require("base.async")
 local events = require("session.events")
-local failure = require("base.failure")
 local filepath = require("base.filepath")
+local log = require("base.log")
 local process = require("core.process")
 local socket = require("server.socket")
 local uv = require("luv")
@@ -13,6 +13,7 @@ local server = {}
 
 local SECONDS_TO_OUTLIVE_HOST = 3
 local MS_TO_READ_LAST_ANSWERS = 3000
+local WARNINGS_A_MINUTE = 100
 
 ---Returns at the end of input.
 ---@async
@@ -40,11 +41,9 @@ end
 ---@async
 ---@param given? string the socket's path
 function server.serve_socket(given)
-  local path = socket.default_path()
-  if given then
-    path = filepath.normalise(filepath.resolve(failure.check(uv.cwd()), given))
-  end
+  local path = given and filepath.normalise(filepath.absolute(given)) or socket.default_path()
   process.ignore_broken_pipes()
+  log.ration(WARNINGS_A_MINUTE)
   local signalled = catch_stop_signals()
   ---@type table<Channel, Future> each settles when its client has been seen off
   local open = {}

@@ -2,9 +2,10 @@
 local failure = require("base.failure")
 local json = require("base.json")
 local jsonl = require("core.jsonl")
-local lines = require("server.lines")
 local log = require("base.log")
+local modules = require("base.modules")
 local params = require("base.params")
+local tables = require("base.tables")
 local text = require("base.text")
 
 ---@class Request
@@ -12,8 +13,14 @@ local text = require("base.text")
 ---@field method string
 ---@field params any
 
+---Each file in methods/ gives some, by name.
+---@class Method
+---@field params table<string, string> see base/params.lua; a "session" must be open
+---@field run async fun(params: table, session: Session, client: Client): any the result; nil is sent as null
+
 local rpc = {}
 
+local BYTE_ORDER_MARK = "\u{FEFF}"
 local CODES = {
   parse = -32700,
   request = -32600,
@@ -23,7 +30,11 @@ local CODES = {
   failure = -32000,
 }
 
-local methods = require("server.methods").all()
+---@type table<string, Method>
+local methods = {}
+for _, name in ipairs(modules.find("^lua/server/methods/(%w+)%.lua$")) do
+  methods = tables.merge(methods, (require("server.methods." .. name)))
+end
 
 ---@param id any
 ---@param kind string a key of CODES
@@ -35,17 +46,15 @@ end
 
 ---A response to one of the engine's own requests goes to the client that waits for it.
 ---@param client Client
----@param line string? nil for one that was too long
+---@param line string
 ---@return Request? request
 ---@return table? response if the line is wrong
 function rpc.read(client, line)
-  if not line then
-    return nil,
-      rpc.error(nil, "parse", ("a line may have at most %d bytes"):format(lines.MAX_BYTES))
-  elseif text.is_blank(line) then
+  if text.is_blank(line) then
     return nil
+  elseif text.starts_with(line, BYTE_ORDER_MARK) then
+    line = line:sub(#BYTE_ORDER_MARK + 1)
   end
-  line = line:gsub("^\u{FEFF}", "")
   local message, problem = json.decode(line)
   if problem then
     return nil, rpc.error(nil, "parse", "the line is not JSON: " .. problem)

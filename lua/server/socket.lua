@@ -3,8 +3,8 @@ local async = require("base.async")
 local digest = require("core.digest")
 local failure = require("base.failure")
 local filepath = require("base.filepath")
-local flock = require("core.flock")
 local fs = require("base.fs")
+local handle = require("base.handle")
 local user = require("place.user")
 local uv = require("luv")
 
@@ -40,18 +40,6 @@ local function require_private_folder(folder)
   end
 end
 
----The kernel holds the lock until this process ends. Its file stays, since two engines could
----otherwise each lock a file of that name.
----@param path string the socket's
-local function lock_for_life(path)
-  local fd = failure.check(uv.fs_open(path .. ".lock", "a", OWNER_ONLY))
-  local locked, message, code = flock.try(fd)
-  if code == "EAGAIN" then
-    failure.raise("another engine is serving on %s; connect to it, or stop it first", path)
-  end
-  failure.check(locked, message)
-end
-
 ---Throws unless the path is free, or holds a socket that nobody listens on any more.
 ---@async
 ---@param path string
@@ -84,7 +72,12 @@ function socket.listen(path, on_connection)
     failure.raise("%s is too long for a socket; name a shorter path", path)
   end
   require_private_folder(folder)
-  lock_for_life(path)
+  -- The lock is held until this process ends. Its file stays, since two engines could otherwise
+  -- each lock a file of that name.
+  local when_held = ("another engine is serving on %s; connect to it, or stop it first"):format(
+    path
+  )
+  handle.open(path .. ".lock", "a"):lock(when_held)
   require_unused(path)
 
   local listener = assert(uv.new_pipe())

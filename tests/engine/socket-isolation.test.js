@@ -3,9 +3,8 @@ import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import net from 'node:net'
 import { test } from 'node:test'
-import { binary, createSandbox, startServer, until } from '../support/index.js'
+import { createSandbox, startServer, succeeded, until } from '../support/index.js'
 import { agentOf } from '../support/notices.js'
-import { launch } from '../../rig/process.js'
 
 const MEBIBYTE = 2 ** 20
 const MAX_IN_FLIGHT = 256
@@ -17,9 +16,9 @@ const procFile = (server, name) => fs.readFileSync(`/proc/${server.pid}/${name}`
 const bytesRead = server => Number(procFile(server, 'io').match(/rchar: (\d+)/)[1])
 
 /** An engine with a bystander, who must be told of changes whatever the other clients do. */
-async function start(t, wrap = box => box) {
+async function start(t) {
   const box = createSandbox(t, { files: { 'a.txt': 'one\n' } })
-  const server = await startServer(wrap(box))
+  const server = await startServer(box)
   async function join(session, options) {
     const client = await server.connect(options)
     await client.call('session/open', { session, cwd: box.project })
@@ -119,22 +118,14 @@ test('half a line waits for its other half', async t => {
 })
 
 test('junk and an overlong line are refused, and the connection goes on', async t => {
-  const limited = box => ({
-    ...box,
-    launch: args =>
-      launch(box, 'prlimit', ['--data=300000000', binary, ...args], {
-        cwd: box.project,
-        env: box.env,
-      }),
-  })
-  const { server, assertOthersAreServed } = await start(t, limited)
+  const { server, assertOthersAreServed } = await start(t)
   const client = await server.connect()
   for (const junk of ['GET / HTTP/1.1', Buffer.from([0xff, 0x00, 0x7b]), '['.repeat(100_000)]) {
     assert.equal((await client.raw(junk)).error.code, -32700)
   }
-  client.write('x'.repeat(40e6))
+  client.write('x'.repeat(8 * MEBIBYTE))
   await assertOthersAreServed()
-  assert.match((await client.raw('x')).error.message, /at most 30000000 bytes/)
+  assert.match((await client.raw('x')).error.message, /at most 8388608 bytes/)
   assert.deepEqual(await client.call('ping'), {})
 })
 
@@ -180,6 +171,76 @@ test("a flood that buries the client's own response is refused, and the response
   for (const { reason } of outcomes.slice(MAX_IN_FLIGHT))
     assert.match(reason.message, /too many requests/)
   assert.deepEqual(await client.call('ping'), {})
+})
+
+test('requests under way are bounded by their size too', async t => {
+  const { join, assertOthersAreServed } = await start(t)
+  const client = await join('s', { handlers: { 'host/events': never } })
+  const padding = 'x'.repeat(7 * MEBIBYTE)
+  const writes = times(11, () => client.call('archive/write', { session: 's', padding }))
+  const first = Promise.race(writes.map((write, index) => write.catch(() => index)))
+  assert.equal(await first, 10)
+  await assert.rejects(writes[10], /too many requests/)
+  await assertOthersAreServed()
+  client.kill()
+})
+
+test('notifications that fail cannot flood standard error', async t => {
+  const { server } = await start(t)
+  const client = await server.connect()
+  times(1000, () => client.notify('no/such'))
+  await client.close()
+  const lines = (await server.process.stop()).stderr.trimEnd().split('\n')
+  assert.equal(lines.length, 101)
+  assert.match(lines[99], /unknown method "no\/such"/)
+  assert.match(lines[100], /too many warnings/)
+})
+
+test("a client's turn rewrites no other client's record, so many cost no more than one", async t => {
+  const { box, join } = await start(t)
+  const other = await join('other')
+  box.write('new.txt')
+  await other.call('workspace/check', { session: 'other' })
+  await other.call('workspace/turn', { session: 'other', running: false })
+  const { watched } = (await box.json(['status'])).workspace
+  assert.deepEqual(
+    watched.map(({ files }) => files),
+    [1, 2],
+  )
+})
+
+test("a pass whose client never answers holds up only the project's passes, until it goes", async t => {
+  const { box, join, assertOthersAreServed } = await start(t)
+  const said = { content: [{ type: 'text', text: 'We use tabs.' }], source: { kind: 'user' } }
+  const events = [JSON.stringify({ type: 'user/message', seq: 0, time: 1, data: said })]
+  const hostWith = complete => ({
+    settings: { forceDedupeMs: 0 },
+    handlers: {
+      'memory/conversation': ({ from }) => ({ events: events.slice(from) }),
+      'model/route': () => ({ latest: { provider: 'scripted', model: 'latest' } }),
+      'model/complete': complete,
+    },
+  })
+  const reply = JSON.stringify({ add: [{ text: 'Tabs are used.' }] })
+  const mute = await join('mute', hostWith(never))
+  const other = await join(
+    'other',
+    hostWith(() => ({ finish: 'stop', text: reply })),
+  )
+  mute.notify('command/run', { session: 'mute', name: 'context-update' })
+  await until(() => mute.of('model/complete').length > 0)
+
+  const updated = other.call('command/run', { session: 'other', name: 'context-update' })
+  await assertOthersAreServed()
+  succeeded(await box.run(['memory', 'add', 'Basil is green.']))
+  await other.call('search/query', { session: 'other', query: 'basil' })
+  const briefing = async () =>
+    JSON.stringify(await other.call('memory/briefing', { session: 'other' }))
+  assert.match(await briefing(), /Basil is green/)
+
+  mute.kill()
+  await updated
+  assert.match(await briefing(), /Tabs are used/)
 })
 
 test('clients that have gone leave no descriptor and no session', async t => {

@@ -1,6 +1,7 @@
 local async = require("base.async")
 local failure = require("base.failure")
 local job = require("base.job")
+local tables = require("base.tables")
 
 describe("tasks", function()
   it("stop waiting when the time is up, and can wait again", function()
@@ -39,6 +40,27 @@ describe("a job", function()
     local content, message, code = async.block_on(job.run, "base.fs", "read", "/no/such/file")
     assert.same({ nil, "ENOENT" }, { content, code })
     assert.matches("/no/such/file", message)
+  end)
+
+  it("that an agent waits on passes the many that another client has asked for", function()
+    local project, ended, reads = { root = "/project" }, {}, {}
+    local function read(who)
+      job.run_ahead("base.tables", "merge", project)
+      table.insert(ended, who)
+    end
+    local function ask(who)
+      table.insert(reads, async.start(read, who))
+    end
+    async.block_on(function()
+      for _ = 1, 200 do
+        async.begin("flooder", ask, "flooder")
+      end
+      async.begin("other", ask, "other")
+      for _, task in ipairs(reads) do
+        task:get()
+      end
+    end)
+    assert.is_true(tables.set(tables.first(ended, 190)).other)
   end)
 
   it("throws what it threw, and tells a failure from a bug", function()
