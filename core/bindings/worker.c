@@ -14,6 +14,9 @@
 
 #define WORKER "core.worker"
 
+// Most replies come within this, and waiting for them in place costs less than a turn of the loop.
+#define QUICK_REPLY_MS 1
+
 struct owned_worker {
     struct child process;
     bool stops_at_exit;        // it is in the list below
@@ -145,7 +148,7 @@ static int method_exchange(lua_State *L) {
     lua_Integer timeout_ms = luaL_checkinteger(L, 3);
     luaL_argcheck(L, worker->process.pid, 1, "the worker has been stopped");
     bool may_block = !lua_isfunction(L, 4);
-    int64_t deadline = may_block ? stream_deadline(timeout_ms) : 0;
+    int64_t deadline = stream_deadline(may_block ? timeout_ms : QUICK_REPLY_MS);
     int error = channel_exchange(worker->process.socket, &exchange, deadline);
     if (may_block) {
         return push_outcome(L, worker, &exchange, error);

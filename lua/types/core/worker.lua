@@ -8,7 +8,7 @@ local WorkerProcess = {}
 ---time. On any failure the worker has been stopped.
 ---@param request string
 ---@param timeout_ms integer
----@param on_done? function called from the event loop, or at once
+---@param on_done? function called from the event loop, or at once if the reply takes under a millisecond
 ---@return string? reply, string? message, string? code ETIMEDOUT, or EPIPE if it had ended
 function WorkerProcess:exchange(request, timeout_ms, on_done) end
 
