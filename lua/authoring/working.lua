@@ -3,6 +3,7 @@
 local faults = require("script.faults")
 local layers = require("script.layers")
 local redact = require("redact")
+local secrets = require("redact.secrets")
 local settings = require("settings")
 local tables = require("base.tables")
 local worker = require("script.worker")
@@ -18,7 +19,10 @@ local function load_tables(project, name, take)
   local found = {}
   local taken = tables.map(layers.working_copy(project, name), function(script)
     local value, fault = worker.load(script)
-    tables.extend(found, { fault })
+    if fault then
+      fault.message = secrets.redact(fault.message) -- it may quote the script
+      table.insert(found, fault)
+    end
     return value and take(script, value)
   end)
   return taken, found

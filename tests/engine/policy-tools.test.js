@@ -217,3 +217,11 @@ test('the tutorial in docs/policies.md prints what it shows', async t => {
   }
   assert.ok(steps.length >= 9)
 })
+
+test('a check does not print a secret that a broken list or setting quotes', async t => {
+  const broken = `return { "first" "sk-${'a1B2'.repeat(8)}" }`
+  const files = { [projectScript('redact')]: broken, [projectScript('settings')]: broken }
+  const { stdout } = await createSandbox(t, { files }).run(['policy', 'check'])
+  assert.match(stdout, /redact\.lua:1: .*\[redacted-key\]/)
+  assert.match(stdout, /settings\.lua:1: .*\[redacted-key\]/)
+})
