@@ -284,6 +284,19 @@ test('secrets reach neither the model nor anything that is stored', async t => {
   }
 })
 
+test('a secret in the place of an id is neither held nor logged', async t => {
+  const { sandbox, host, session } = await start(t, { [MEMORY]: documentOf(numbered(20)) })
+  const id = `sk-${'Qq7'.repeat(10)}`
+  host.script(({ prompt }) => ({
+    revise: [{ id, text: 'Revised.' }],
+    retire: [{ id }, ...numbered(20).map(fact => ({ id: idIn(prompt, fact) }))],
+  }))
+  assert.match((await session.update()).text, /^Held/)
+  await host.engine.close()
+  const stored = JSON.stringify([sandbox.snapshot(), sandbox.snapshot(sandbox.stateDir)])
+  assert.doesNotMatch(stored + (await memory(sandbox, 'review', '--json')), /sk-Qq7/i)
+})
+
 test('a secret that was written into the memory by hand is not shown to the model', async t => {
   const pem = 'PRIVATE KEY-----'
   const key = `sk-${'Qq7'.repeat(10)}`
