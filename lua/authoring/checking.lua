@@ -3,6 +3,7 @@ local builtin = require("script.builtin")
 local clock = require("base.clock")
 local contract = require("script.contract")
 local facts = require("policy.facts")
+local filepath = require("base.filepath")
 local inventory = require("policy.inventory")
 local layers = require("script.layers")
 local samples = require("authoring.samples")
@@ -84,8 +85,11 @@ function checking.run(project, only)
     end
   end
   for _, stray in ipairs(only and {} or inventory.strays(project)) do
-    local problems = { inventory.describe_stray(project, stray) }
-    table.insert(results, { file = stray.file, ok = false, problems = problems })
+    -- Earlier releases passed whatever lay in limits/, so only a likely slip fails there.
+    if stray.meant or filepath.name(filepath.parent(stray.file)) ~= "limits" then
+      local problems = { inventory.describe_stray(project, stray) }
+      table.insert(results, { file = stray.file, ok = false, problems = problems })
+    end
   end
   return results
 end

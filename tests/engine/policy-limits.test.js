@@ -170,6 +170,17 @@ test("a project's fields are laid over the user's, and those over the shipped", 
   })
 })
 
+test('a fault of the layer below is listed once, though `next` has asked it already', async t => {
+  const halving = 'return function(_, next)\n  return { calls = next().calls // 2 }\nend\n'
+  const sandbox = createSandbox(t, { files: { [projectScript('limits/memory')]: halving } })
+  retune(sandbox, { 'limits/memory': 'calls = 0' })
+  succeeded(await sandbox.run(['policy', 'trust', '--yes']))
+  const { stdout } = await sandbox.run(['policy', 'eval', 'limits/memory', '--sample', '--json'])
+  const { decision, faults } = JSON.parse(stdout)
+  assert.equal(decision.calls, 2)
+  assert.equal(faults.length, 1, stdout)
+})
+
 test('a bad value is a fault that names its field, and the layer below answers', async t => {
   for (const [name, fields, fault] of [
     ['limits/memory', 'calls = 0', /memory\.lua:2: answer\.calls must be from 1 to 50, not 0/],
@@ -198,6 +209,12 @@ test('a script in the wrong folder, or with a slip in its name, is pointed out',
   const { stdout } = await createSandbox(t, { files }).run(['policy', 'check'])
   assert.match(stdout, /memroy\.lua.*limits\/memory\.lua/)
   assert.match(stdout, /window\.lua.*limits\/window\.lua/)
+})
+
+test('an unrelated file in limits/ is listed, and fails no check', async t => {
+  const sandbox = createSandbox(t, { files: { [projectScript('limits/quotas')]: 'return 1' } })
+  succeeded(await sandbox.run(['policy', 'check']))
+  assert.match((await sandbox.run(['policy', 'list'])).stdout, /quotas\.lua: is named for no/)
 })
 
 test("files that had these names before they were decisions get in no pass's way", async t => {

@@ -75,6 +75,18 @@ local function line_of_return(file, call)
   return line
 end
 
+---A layer can be asked more than once for one answer, and would then fail the same way again.
+---@param verdict Verdict
+---@param fault Fault
+local function note_once(verdict, fault)
+  for _, noted in ipairs(verdict.faults) do
+    if noted.file == fault.file and noted.line == fault.line and noted.message == fault.message then
+      return
+    end
+  end
+  table.insert(verdict.faults, fault)
+end
+
 ---@type fun(question: Question, index: integer, facts: string): table, integer?
 local ask
 
@@ -114,7 +126,7 @@ local function ask_script(question, index, facts)
   local ok, decision = chain.load_decision(script)
   verdict.sound[index] = ok or nil
   if not ok then
-    table.insert(verdict.faults, decision)
+    note_once(verdict, decision --[[@as Fault]])
     ok, decision =
       chain.load_decision({ file = script.file, source = script.last_good, problem = "" })
     if not ok then
@@ -150,7 +162,8 @@ local function ask_script(question, index, facts)
     if not takes_next and (script.source or ""):find("%f[%w_]next%(") then
       fault.message = fault.message .. NEXT_UNDECLARED
     end
-    verdict.faults[#verdict.faults + 1], verdict.sound[index] = fault, nil
+    note_once(verdict, fault)
+    verdict.sound[index] = nil
   end
   return nil
 end
