@@ -45,7 +45,7 @@ end
 ---@param deadline number monotonic
 ---@return (FileVersion?)[] found nil where a file could not be examined
 function versions.of_remote(session, paths, settings, deadline)
-  if not paths[1] then
+  if not (paths[1] and session.host.stat) then
     return {}
   end
   local timeout_ms = math.max(0, math.ceil(deadline - clock.monotonic()))

@@ -5,9 +5,11 @@ local collect = require("memory.collect")
 local failure = require("base.failure")
 local fs = require("base.fs")
 local model = require("model")
+local operations = require("operation")
 local parent = require("handoff.parent")
 local projects = require("project")
 local uv = require("luv")
+local versions = require("workspace.versions")
 
 describe("a host with no abilities", function()
   local scratch, project, session
@@ -53,5 +55,16 @@ describe("a host with no abilities", function()
     assert.matches("this host lacks a way to", asked.reason)
     assert.equal("idle", attempt.run(session, { automatic = true, seq = 1 }, error).outcome)
     assert.same({ subagents = "unknown" }, parent.subagents(session))
+  end)
+
+  it("leaves a remote file unexamined", function()
+    local found = async.block_on(versions.of_remote, session, { "far.txt" }, project.settings, 0)
+    assert.same({}, found)
+  end)
+
+  it("says that it cannot save a setting", function()
+    local call = { project = project, session = session, by_person = true }
+    local said = failure_of(operations.call, "handoff configure", { change = "off" }, call)
+    assert.matches("this host cannot save settings", said)
   end)
 end)

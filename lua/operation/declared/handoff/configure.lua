@@ -99,7 +99,8 @@ return {
   run = function(arguments, call)
     local assignments = parse(arguments.change)
     require_wording(call.session, assignments.handoffLanguage)
-    local saved, problem = call.session.host.save_settings(assignments)
+    local save = failure.check(call.session.host.save_settings, "this host cannot save settings")
+    local saved, problem = save(assignments)
     if not saved then
       failure.raise("The setting was not saved: %s.", problem)
     end
