@@ -8,7 +8,7 @@
 ---@class core.tracking
 local tracking = {}
 
----Use `project.tracking`, which takes any absolute path.
+---Use `place.repository.tracking`, which takes any absolute path.
 ---@param directory string existing, absolute and free of links; its repository is the one asked
 ---@param relative string below `directory`; it need not exist
 ---@param is_directory boolean
