@@ -141,16 +141,20 @@ local deferring = false
 
 ---A write may need the worker for the team's patterns. Taking the project's turn keeps the entries
 ---in order, and keeps decisions from coming faster than they are written.
----@async
 ---@param project Project
----@param ... any as for `write`
-local function write_later(project, ...)
+---@param entry LoggedDecision
+---@param settings Settings
+---@param content string
+local function write_later(project, entry, settings, content)
   local written = async.future()
   unwritten[written] = true
-  async.sleep(0)
-  worker.in_turn(project.root, write_or_warn, project, ...)
-  unwritten[written] = nil
-  written:settle(true)
+  async.after(0, function()
+    async.spawn(function()
+      worker.in_turn(project.root, write_or_warn, project, entry, settings, content)
+      unwritten[written] = nil
+      written:settle(true)
+    end)
+  end)
 end
 
 ---Waits until every entry has been written.
@@ -180,7 +184,7 @@ function decisions.record(project, name, facts, ruling)
   told.facts.settings = nil
   told.faults = ruling.faults[1] and tables.map(ruling.faults, faults.describe)
   if deferring then
-    async.spawn(write_later, project, entry, facts.settings, marshal.encode(told))
+    write_later(project, entry, facts.settings, marshal.encode(told))
   else
     write_or_warn(project, entry, facts.settings, marshal.encode(told))
   end

@@ -61,6 +61,10 @@ end
 ---@return Script?
 function layers.read(folder, name, layer)
   local file = layers.file_in(folder, name)
+  -- Most scripts are not overridden, and this finds that out without wording an error.
+  if stat.version(file) == false then
+    return nil
+  end
   return found(name, layer, file, fs.read(file, layers.MAX_BYTES))
 end
 
