@@ -5,6 +5,7 @@ local text = require("base.text")
 
 ---@class WatchedRoot: Coverage
 ---@field root string
+---@field tick? integer orders what one engine has published; releases up to 1.1.0 give none
 
 local SCAN_REMEDIES = {
   max_watches = "Add large folders to ignoredDirectories or .gitignore, or raise maxWatches.",
@@ -12,12 +13,23 @@ local SCAN_REMEDIES = {
   kernel_instances = "Raise the sysctl fs.inotify.max_user_instances, then restart the host.",
 }
 
+---The clients of one engine share a watcher, so only the latest word on it counts.
 ---@param project Project
 ---@return { watched: WatchedRoot[] }
 local function status(project)
-  local roots = {}
+  local latest = {}
   for _, engine in ipairs((presence.engines(project.root))) do
-    tables.extend(roots, engine.features.workspace or {})
+    for _, watched in ipairs(engine.features.workspace or {}) do
+      local watcher = engine.pid .. " " .. watched.root
+      if not latest[watcher] or watched.tick > latest[watcher].tick then
+        latest[watcher] = watched
+      end
+    end
+  end
+  local roots = {}
+  for _, watcher in ipairs(tables.sorted_keys(latest)) do
+    latest[watcher].tick = nil
+    table.insert(roots, latest[watcher])
   end
   return { watched = roots }
 end

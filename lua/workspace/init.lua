@@ -9,6 +9,7 @@ local json = require("base.json")
 local log = require("base.log")
 local saved = require("workspace.saved")
 local tables = require("base.tables")
+local uv = require("luv")
 
 local workspace = {}
 
@@ -31,7 +32,7 @@ function workspace.publish_coverage(session)
     end
   end
   local watched = tables.map(tables.sorted_keys(trees), function(root)
-    return tables.merge(trees[root]:coverage(), { root = root })
+    return tables.merge(trees[root]:coverage(), { root = root, tick = uv.hrtime() // 1000 })
   end)
   session.client.presence:publish(session.root, "workspace", watched)
 end

@@ -202,11 +202,10 @@ test("a client's turn rewrites no other client's record, so many cost no more th
   box.write('new.txt')
   await other.call('workspace/check', { session: 'other' })
   await other.call('workspace/turn', { session: 'other', running: false })
-  const { watched } = (await box.json(['status'])).workspace
-  assert.deepEqual(
-    watched.map(({ files }) => files),
-    [1, 2],
-  )
+  const { server, workspace } = await box.json(['status'])
+  const filesIn = watched => watched.map(({ files }) => files)
+  assert.deepEqual(filesIn(server.serving.flatMap(({ features }) => features.workspace)), [1, 2])
+  assert.deepEqual(filesIn(workspace.watched), [2], 'the shared watcher is shown once, as it is now')
 })
 
 test("a pass whose client never answers holds up only the project's passes, until it goes", async t => {
