@@ -104,7 +104,7 @@ end
 local function list(project, entry)
   local waiting = unlisted[project.root] or {}
   waiting[entry.id], unlisted[project.root] = entry, waiting
-  local entries = tables.map(tables.sorted_keys(waiting), function(id)
+  local entries = tables.filter_map(tables.sorted_keys(waiting), function(id)
     return waiting[id]
   end)
   job.run("archive.index", "update", project, entries)

@@ -108,7 +108,7 @@ end
 ---@return ListedArchive[]
 function store.list(project)
   local names = project_store.check(project, project.logs_dir) and fs.list(project.logs_dir) or {}
-  return tables.map(names, function(name)
+  return tables.filter_map(names, function(name)
     local archive = at(project, name)
     local stat = stat_of(project, archive)
     return stat

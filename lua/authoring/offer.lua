@@ -12,7 +12,7 @@ local shown = setmetatable({}, { __mode = "k" })
 ---@param pending PendingScript[]
 ---@return string
 local function digest_of(pending)
-  local parts = tables.map(pending, function(script)
+  local parts = tables.filter_map(pending, function(script)
     local before, after = digest.sha256(script.approved or ""), digest.sha256(script.source or "")
     return table.concat({ script.name, script.change, before, after, script.problem }, " ")
   end)
@@ -52,7 +52,7 @@ end
 ---@param changes ScriptChange[]
 ---@return string
 function offer.describe(changes)
-  local blocks = tables.map(changes, function(script)
+  local blocks = tables.filter_map(changes, function(script)
     local block = ("%s (%s)\n%s"):format(script.file, script.change, script.diff)
     if script.problem then
       return block .. offer.refusal(script)

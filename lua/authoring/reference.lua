@@ -39,8 +39,8 @@ end
 ---@param rows string[][]
 ---@return string
 local function grid(heading, rows)
-  local lines = tables.map(tables.extend({ heading }, rows), function(cells)
-    local escaped = tables.map(cells, function(cell)
+  local lines = tables.filter_map(tables.extend({ heading }, rows), function(cells)
+    local escaped = tables.filter_map(cells, function(cell)
       return (cell:gsub("|", "\\|"))
     end)
     return "| " .. table.concat(escaped, " | ") .. " |"
@@ -58,7 +58,7 @@ local function describe_type(title, node)
   elseif not node.fields[1] then
     return title .. ", has no fields of its own."
   end
-  local rows = tables.map(node.fields, function(field)
+  local rows = tables.filter_map(node.fields, function(field)
     local name = ("`%s%s`"):format(field.name, field.optional and "?" or "")
     return { name, ("`%s`"):format(field.type.written), field.description }
   end)
@@ -120,7 +120,7 @@ end
 ---@return string
 function reference.all()
   local names, common = layers.names(), contract.types("facts")
-  local index = tables.map(names, function(name)
+  local index = tables.filter_map(names, function(name)
     return { ("[%s](#%s)"):format(name, (name:gsub("/", ""))), reference.summary(name) }
   end)
   local blocks = {
@@ -129,7 +129,7 @@ function reference.all()
     describe_type("Every decision's facts include", common.Facts),
     describe_type("Every answer includes", common.Answer),
   }
-  tables.extend(blocks, tables.map(names, reference.of))
+  tables.extend(blocks, tables.filter_map(names, reference.of))
   for _, file in ipairs(contract.files()) do
     if not (tables.set(names)[file] or file == "facts") then
       local types = contract.types(file)

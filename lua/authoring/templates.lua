@@ -113,7 +113,7 @@ end
 ---@return string
 local function settings_script(layer)
   local declarations = builtin.load("settings")
-  local entries = tables.map(tables.sorted_keys(declarations), function(name)
+  local entries = tables.filter_map(tables.sorted_keys(declarations), function(name)
     local declared = declarations[name]
     if declared.default == nil or (layer == "project" and declared.project == "never") then
       return nil
@@ -147,7 +147,7 @@ function templates.test(name)
   end
   local base = { settings = resolve({}).values, now = samples.FIXED_NOW }
   local answer = builtin.decide(name, assert(facts.complete(name, samples.of(name), base)))
-  local checks = tables.map(tables.sorted_keys(answer), function(key)
+  local checks = tables.filter_map(tables.sorted_keys(answer), function(key)
     local value = answer[key]
     if key == "reason" then
       return nil

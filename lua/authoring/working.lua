@@ -17,7 +17,7 @@ local working = {}
 ---@return Fault[] faults
 local function load_tables(project, name, take)
   local found = {}
-  local taken = tables.map(layers.working_copy(project, name), function(script)
+  local taken = tables.filter_map(layers.working_copy(project, name), function(script)
     local value, fault = worker.load(script)
     if fault then
       fault.message = secrets.redact(fault.message) -- it may quote the script

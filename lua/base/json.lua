@@ -62,7 +62,7 @@ function json.encode(value)
   elseif value == nil or value == json.null then
     return "null"
   elseif getmetatable(value) ~= OBJECT and json.is_list(value) then
-    return "[" .. table.concat(tables.map(value, json.encode), ",") .. "]"
+    return "[" .. table.concat(tables.filter_map(value, json.encode), ",") .. "]"
   end
   local members = tables.sorted_keys(value)
   for index, key in ipairs(members) do

@@ -8,7 +8,7 @@ local modules = {}
 ---@param pattern string such as "^lua/([%w_]+)/service%.lua$"
 ---@return string[]
 function modules.find(pattern)
-  return tables.map(embedded.paths(), function(path)
+  return tables.filter_map(embedded.paths(), function(path)
     return (path:match(pattern))
   end)
 end

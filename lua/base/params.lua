@@ -50,7 +50,7 @@ local parsed = setmetatable({}, { __mode = "k" })
 ---@param declared table<string, string>
 ---@return { name: string, type: table, optional: boolean }[]
 local function parse(declared)
-  parsed[declared] = tables.map(tables.sorted_keys(declared), function(name)
+  parsed[declared] = tables.filter_map(tables.sorted_keys(declared), function(name)
     local kind, optional = declared[name]:match("^(%a+)(%??)$")
     return { name = name, type = TYPES[kind], optional = optional == "?" }
   end)

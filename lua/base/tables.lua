@@ -17,7 +17,7 @@ end
 ---@param list T[]
 ---@param transform fun(item: T): U?
 ---@return U[]
-function tables.map(list, transform)
+function tables.filter_map(list, transform)
   local results = {}
   for _, item in ipairs(list) do
     results[#results + 1] = transform(item)

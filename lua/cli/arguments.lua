@@ -58,7 +58,7 @@ function arguments.subcommands(command)
   if command == arguments.program then
     table.sort(tables.extend(words, modules.find("^lua/cli/commands/([%w-]+)%.lua$")))
   end
-  return tables.map(words, function(word)
+  return tables.filter_map(words, function(word)
     local subcommand = find_subcommand(command, word)
     return subcommand and not subcommand.hidden and subcommand or nil
   end)

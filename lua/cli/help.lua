@@ -20,11 +20,11 @@ end
 ---@param path string[]
 ---@return string
 return function(command, path)
-  local subcommands = tables.map(arguments.subcommands(command), function(subcommand)
+  local subcommands = tables.filter_map(arguments.subcommands(command), function(subcommand)
     local _, words = arguments.spellings(subcommand)
     return { text.trim(subcommand.word .. " " .. words), subcommand.summary }
   end)
-  local options = tables.map(arguments.options(command), function(option)
+  local options = tables.filter_map(arguments.options(command), function(option)
     return { option.terminal, option.help }
   end)
   local _, operands = arguments.spellings(command)

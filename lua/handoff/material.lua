@@ -52,7 +52,7 @@ end
 ---@return string[]
 local function passed_down(inherited)
   local listed = inherited.userMessages
-  return tables.map(json.is_list(listed) and listed or {}, function(said)
+  return tables.filter_map(json.is_list(listed) and listed or {}, function(said)
     return type(said) == "string" and said or nil
   end)
 end
@@ -66,7 +66,7 @@ local function choose_language(project, typed, previous)
     return project.settings.handoffLanguage
   end
   return policy.decide(project, "language", {
-    messages = tables.map(typed, function(said)
+    messages = tables.filter_map(typed, function(said)
       return text.head(said, tuning.handoff(project).language_sample_chars)
     end),
     previous = previous,
@@ -96,7 +96,7 @@ function material.read(project, pages, by_request)
   local function clean(said)
     return redact.or_fail(project, said, by_request)
   end
-  local messages = tables.map(entries, function(entry)
+  local messages = tables.filter_map(entries, function(entry)
     return entry.message
   end)
   local blocks, said, typed, previous_language, in_a_row = {}, {}, {}, nil, 0

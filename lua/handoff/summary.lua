@@ -52,7 +52,8 @@ end
 local function cut_to(project, whole, spare)
   local share = math.floor(spare * tuning.handoff(project).conversation_share)
   local for_conversation = math.min(text.tokens(whole.conversation), share)
-  local wants = tables.map({ whole.memory, whole.read_files, whole.modified_files }, text.tokens)
+  local wants =
+    tables.filter_map({ whole.memory, whole.read_files, whole.modified_files }, text.tokens)
   local for_memory, for_read, for_modified =
     table.unpack(window.share(spare - for_conversation, wants))
   for_conversation = spare - for_memory - for_read - for_modified

@@ -36,7 +36,7 @@ function user_messages.rank(project, all)
   local order = positions
   if text.length(table.concat(texts)) > max_chars then
     local answer = policy.decide(project, "user_messages", { messages = texts })
-    order = tables.map(answer.order, function(choice)
+    order = tables.filter_map(answer.order, function(choice)
       return positions[choice]
     end)
   end

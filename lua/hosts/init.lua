@@ -71,14 +71,14 @@ local known
 
 ---@return Host[] by name
 function hosts.all()
-  known = known or tables.map(modules.find("^lua/hosts/([%w_]+)/init%.lua$"), hosts.named)
+  known = known or tables.filter_map(modules.find("^lua/hosts/([%w_]+)/init%.lua$"), hosts.named)
   return known
 end
 
 ---@param ability string
 ---@return any[] that ability of each host that has it
 function hosts.abilities(ability)
-  return tables.map(hosts.all(), function(host)
+  return tables.filter_map(hosts.all(), function(host)
     return host[ability]
   end)
 end

@@ -141,7 +141,7 @@ local function to_store(project, message)
   return {
     role = message.role,
     text = text.head(redact.text(project, text.trim(message.text)), max_chars),
-    calls = tables.map(message.calls, function(call)
+    calls = tables.filter_map(message.calls, function(call)
       return { name = call.name }
     end),
     time = message.time or clock.now(),
@@ -184,7 +184,7 @@ end
 function backlog.amend(project, session, seqs, change)
   local stored, named = read(project, session), tables.set(seqs)
   stored.failures = 0
-  stored.messages = tables.map(stored.messages, function(message)
+  stored.messages = tables.filter_map(stored.messages, function(message)
     if named[message.seq] then
       return change(message)
     end
@@ -227,7 +227,7 @@ end
 ---@return Backlog[] sessions each with its wanted messages, and at least one
 function backlog.list(project, wanted)
   ---@type Backlog[]
-  local backlogs = tables.map(fs.paths_in(folder_of(project, "pending")), function(path)
+  local backlogs = tables.filter_map(fs.paths_in(folder_of(project, "pending")), function(path)
     local stored = path:find("%.json$") and state.read(path)
     if not stored then
       return nil

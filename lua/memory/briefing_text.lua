@@ -102,7 +102,7 @@ end
 ---@param entries Entry[]
 ---@return { section: string, text: string }[]
 local function quoted(entries)
-  return tables.map(entries, function(entry)
+  return tables.filter_map(entries, function(entry)
     return { section = text.escape(entry.section), text = text.escape(entry.text) }
   end)
 end

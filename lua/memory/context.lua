@@ -43,7 +43,7 @@ end
 ---@return boolean
 local function has_our_form(source)
   ---@type string[]
-  local lines = tables.map(text.lines(source), function(line)
+  local lines = tables.filter_map(text.lines(source), function(line)
     return line:match("^.*%S")
   end)
   local is_dated = (lines[2] or ""):find("^Last updated: " .. working_file.TIME .. "$")
@@ -102,7 +102,7 @@ end
 ---@param limits ContextLimits
 ---@return string[] lines
 local function items(values, limits)
-  local lines = tables.map(values, function(value)
+  local lines = tables.filter_map(values, function(value)
     local line = one_line(value, limits.item_chars)
     return line and "- " .. line
   end)

@@ -41,7 +41,7 @@ function copies.list(project, kind)
     .. kind.suffix:gsub("%p", "%%%0")
     .. "$"
   ---@type Copy[]
-  local found = tables.map(fs.list(project.memory_dir), function(name)
+  local found = tables.filter_map(fs.list(project.memory_dir), function(name)
     local path, stamp = project.memory_dir .. "/" .. name, name:match(shape)
     return stamp and { path = path, stamp = stamp, modified = fs.modified_at(path) or 0 }
   end)

@@ -17,7 +17,7 @@ local function tracked_records(project)
       table.insert(paths, copy.path)
     end
   end
-  return tables.map(paths, function(path)
+  return tables.filter_map(paths, function(path)
     if committed.status(project, path) ~= "tracked" then
       return nil
     end

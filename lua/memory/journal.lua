@@ -186,7 +186,7 @@ function journal.append(project, current, records)
   if current.path == path then
     before = failure.check(current.content, current.problem)
   end
-  local lines = tables.map(records, function(record)
+  local lines = tables.filter_map(records, function(record)
     return encode(project, record)
   end)
   local added = (before:find("[^\n]", -1) and "\n" or "") .. table.concat(lines)

@@ -47,7 +47,7 @@ function overview.read(project)
     state = found.state,
     path = found.path,
     text = found.text,
-    entries = tables.map(entries, function(entry)
+    entries = tables.filter_map(entries, function(entry)
       return { id = entry.id, section = entry.section, text = entry.text }
     end),
     chars = text.length(found.text),
@@ -70,7 +70,7 @@ function overview.read(project)
     running = ledger.is_running(book),
     waiting = not project.settings.autoConsolidate and "autoConsolidate is off"
       or gate.closed(project, book),
-    passes = tables.map(book.passes, function(record)
+    passes = tables.filter_map(book.passes, function(record)
       local shown = tables.merge(record, { time = clock.iso(record.at) })
       shown.at = nil
       return shown

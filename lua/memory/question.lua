@@ -88,7 +88,7 @@ local function show_entries(stored, redacted, stale, max_chars)
       id = (#stored == #redacted and stored[index] or entry).id,
       section = entry.section,
       text = entry.text:gsub("\n", "\n  "),
-      missing = paths and tables.map(paths, inert),
+      missing = paths and tables.filter_map(paths, inert),
     }
   end
   return shown
@@ -207,7 +207,7 @@ function question.next(project, scope, route, may_tidy)
     need = need,
     excerpt = excerpt,
     context_kept = facts.context_kept == true,
-    ids = tables.map(facts.entries, function(entry)
+    ids = tables.filter_map(facts.entries, function(entry)
       return entry.id
     end),
   }

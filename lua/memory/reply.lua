@@ -38,7 +38,7 @@ local function read_operations(kind, items)
   if not json.is_list(items) then
     json_reply.wrong_shape('"%s" is not a list', kind)
   end
-  return tables.map(items, function(item)
+  return tables.filter_map(items, function(item)
     if type(item) ~= "table" then
       json_reply.wrong_shape('an item of "%s" is not an object', kind)
     end
@@ -114,8 +114,8 @@ function reply.redact(project, read, by_request)
   local state = read.context
   if state then
     state.title, state.summary = redacted(state.title), redacted(state.summary)
-    state.key_points = tables.map(state.key_points, redacted)
-    state.open_tasks = tables.map(state.open_tasks, redacted)
+    state.key_points = tables.filter_map(state.key_points, redacted)
+    state.open_tasks = tables.filter_map(state.open_tasks, redacted)
   end
 end
 

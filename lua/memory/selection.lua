@@ -33,7 +33,7 @@ end
 ---@return number[] scores
 local function relevance(entries, conversation)
   local spoken, holders = words_in(conversation), {}
-  local shared = tables.map(entries, function(entry)
+  local shared = tables.filter_map(entries, function(entry)
     local words = tables.filter(tables.sorted_keys(words_in(entry.text)), function(word)
       return spoken[word]
     end)
@@ -42,7 +42,7 @@ local function relevance(entries, conversation)
     end
     return words
   end)
-  return tables.map(shared, function(words)
+  return tables.filter_map(shared, function(words)
     local score = 0
     for _, word in ipairs(words) do
       score = score + 1 / holders[word]

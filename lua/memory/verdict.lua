@@ -144,7 +144,7 @@ function verdict.reach(project, scope, excerpt, shown_ids, said)
   local dropped = keep_to_shown(wanted, shown_ids)
   -- Entries are merged by revising one and retiring the others. If someone changes that one first,
   -- the revision is skipped, and the others are all that is left of their facts.
-  wanted.retire_needs = tables.map(wanted.revise, function(revision)
+  wanted.retire_needs = tables.filter_map(wanted.revise, function(revision)
     return revision.id
   end)
 

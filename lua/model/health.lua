@@ -7,7 +7,7 @@ local text = require("base.text")
 ---@param project Project
 ---@return table
 local function status(project)
-  local caps = tables.map(hosts.serving(project.root), function(host)
+  local caps = tables.filter_map(hosts.serving(project.root), function(host)
     local limit = host.resolved.values.maxDailyTokens
     return { pid = host.pid, connection = host.connection, limit = limit }
   end)
@@ -21,7 +21,7 @@ local function describe(today)
   local calls = text.count(today.calls, "model call")
   local lines = { ("%d of %d tokens today, in %s"):format(today.tokens, today.limit, calls) }
   local caps_differ = false
-  local caps = tables.map(today.hosts, function(cap)
+  local caps = tables.filter_map(today.hosts, function(cap)
     caps_differ = caps_differ or cap.limit ~= today.limit
     local line = ("The host of %s has a cap of %d"):format(presence.name_of(cap), cap.limit)
     if today.tokens >= cap.limit then

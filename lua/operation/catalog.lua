@@ -45,7 +45,7 @@ local catalog = {}
 ---@type Operation
 catalog.root = {
   summary = "Tells coding agents what changed behind their back, and keeps what they learn.",
-  members = tables.map(modules.find("^lua/operation/declared/(.+)%.lua$"), function(path)
+  members = tables.filter_map(modules.find("^lua/operation/declared/(.+)%.lua$"), function(path)
     return path:match("^[^/]+$") or path:match("^([^/]+)/init$")
   end),
 }
@@ -61,7 +61,7 @@ end
 ---@param group Operation
 ---@return string[] words of its members, none of which is loaded for this
 function catalog.words(group)
-  return tables.map(group.members or {}, function(entry)
+  return tables.filter_map(group.members or {}, function(entry)
     return type(entry) == "table" and entry.word or entry --[[@as string]]
   end)
 end

@@ -107,11 +107,11 @@ end
 ---@param call Call
 ---@return { name: string, summary: string, parameters: Parameter[] }[]
 function operations.list(call)
-  return tables.map(catalog.all(), function(operation)
+  return tables.filter_map(catalog.all(), function(operation)
     if refusal_of(operation, call) then
       return nil
     end
-    local parameters = tables.map(operation.parameters or {}, function(parameter)
+    local parameters = tables.filter_map(operation.parameters or {}, function(parameter)
       return { name = parameter.name, type = parameter.type, help = parameter.help }
     end)
     return { name = operation.name, summary = operation.summary, parameters = parameters }

@@ -23,7 +23,7 @@ local report = {}
 ---@param part "status"|"doctor"
 ---@return Health[] features those that have that part, in order and each with its key
 local function features_with(part)
-  local found = tables.map(modules.find("^lua/(.+)/health%.lua$"), function(folder)
+  local found = tables.filter_map(modules.find("^lua/(.+)/health%.lua$"), function(folder)
     local health = require(folder:gsub("/", ".") .. ".health")
     return tables.merge({ key = folder:match("[^/]+$") }, health)
   end)

@@ -63,7 +63,7 @@ end
 ---@return string[] endings what may follow the command's name
 local function endings_of(command)
   ---@type string[]
-  local endings = tables.map(command.forms, function(form)
+  local endings = tables.filter_map(command.forms, function(form)
     return form.listed and form.spelling:match(" (.*)") or nil
   end)
   local order = command.order or ""

@@ -40,7 +40,7 @@ end
 ---@param project Checkout
 ---@return string[]
 function earlier.omp_memories(project)
-  return tables.map({ "MEMORY.md", "memory_summary.md", "learned.md" }, function(name)
+  return tables.filter_map({ "MEMORY.md", "memory_summary.md", "learned.md" }, function(name)
     return earlier.omp(project) .. "/" .. name
   end)
 end

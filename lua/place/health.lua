@@ -44,7 +44,7 @@ end
 ---@param project Project
 ---@return Finding[]
 local function refused_links(project)
-  return tables.map(links.list(project), function(found)
+  return tables.filter_map(links.list(project), function(found)
     if not found.refusal then
       return nil
     end
@@ -69,7 +69,7 @@ return {
     return data.problems
   end,
   doctor = function(project)
-    local findings = tables.map(storage_problems(project), function(problem)
+    local findings = tables.filter_map(storage_problems(project), function(problem)
       return { problem = problem, remedy = STORAGE_REMEDY }
     end)
     tables.extend(findings, refused_links(project))

@@ -29,7 +29,7 @@ end
 ---@param content string? nil if there is no file yet
 ---@return string? completed with the lines that it lacks; nil if it has them all
 function ignore_file.completed(content)
-  local present = tables.set(tables.map(text.lines(text.clean(content or "")), text.trim))
+  local present = tables.set(tables.filter_map(text.lines(text.clean(content or "")), text.trim))
   local missing = tables.filter(IGNORED, function(line)
     return not present[line]
   end)

@@ -13,7 +13,7 @@ local review = {}
 ---@return { path: string, target: string?, state: string, reason: string? }[]
 function review.list(project)
   local unused = approved.all(project)
-  local listed = tables.map(links.list(project), function(found)
+  local listed = tables.filter_map(links.list(project), function(found)
     local path = assert(filepath.within(found.link, project.root))
     local row = { path = path, target = found.target, state = "followed" }
     if found.approved then

@@ -126,7 +126,7 @@ end
 
 ---@param sources SettingsSource[]
 function Presence:set_settings(sources)
-  self.settings = tables.map(sources, function(source)
+  self.settings = tables.filter_map(sources, function(source)
     return { name = source.name, values = json.object(tables.merge(source.values)) }
   end)
   for root in pairs(self.records) do
@@ -148,11 +148,11 @@ end
 ---@return EngineRecord[] crashed one for each process
 function presence.engines(root)
   local serving_paths, crashed_paths = record_paths(root)
-  local serving, crashed, is_listed = tables.map(serving_paths, state.read), {}, {}
+  local serving, crashed, is_listed = tables.filter_map(serving_paths, state.read), {}, {}
   for _, record in ipairs(serving) do
     record.settings = nil
   end
-  for _, record in ipairs(tables.map(crashed_paths, state.read)) do
+  for _, record in ipairs(tables.filter_map(crashed_paths, state.read)) do
     if not is_listed[record.pid] then
       is_listed[record.pid], record.settings = true, nil
       table.insert(crashed, record)
@@ -165,7 +165,7 @@ end
 ---@param root string
 ---@return EngineRecord[] serving
 function presence.with_settings(root)
-  return tables.map(record_paths(root), function(path)
+  return tables.filter_map(record_paths(root), function(path)
     local record = state.read(path)
     return record and record.settings and record
   end)

@@ -84,7 +84,7 @@ function state.prune(folder, keep)
   if #paths <= keep then
     return
   end
-  local entries = tables.map(paths, function(path)
+  local entries = tables.filter_map(paths, function(path)
     -- Either way, or entries from before the clock was set back would push out every new one.
     return { path = path, age = math.abs(now - (fs.modified_at(path) or 0)) }
   end)

@@ -182,7 +182,7 @@ function decisions.record(project, name, facts, ruling)
   entry.name, entry.time, entry.tick = name, clock.iso(), uv.hrtime() // 1000
   local told = { facts = tables.merge(facts), answer = ruling.answer }
   told.facts.settings = nil
-  told.faults = ruling.faults[1] and tables.map(ruling.faults, faults.describe)
+  told.faults = ruling.faults[1] and tables.filter_map(ruling.faults, faults.describe)
   if deferring then
     write_later(project, entry, facts.settings, marshal.encode(told))
   else

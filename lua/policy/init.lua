@@ -115,7 +115,7 @@ function policy.evaluate(project, name, given)
   local elapsed_ms = (uv.hrtime() - started) / 1e6
   local outcome = {
     decision = failure.check(ruling.answer, ruling.problem),
-    faults = tables.map(ruling.faults, faults.describe),
+    faults = tables.filter_map(ruling.faults, faults.describe),
     elapsedMs = elapsed_ms,
   }
   return tables.merge(outcome, layers.origin(name, ruling.script)), ruling.printed

@@ -54,7 +54,7 @@ end
 ---@param name string
 ---@return Override[] the strongest first
 function inventory.of(project, name)
-  local overrides = tables.map(layers.in_force(project.root, name), examine)
+  local overrides = tables.filter_map(layers.in_force(project.root, name), examine)
   local pending = trust.pending_one(project, name)
   if pending then
     local file = ("%s/%s.lua"):format(project.policies_dir, name)

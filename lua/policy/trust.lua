@@ -69,7 +69,7 @@ end
 ---@param project Project
 ---@return PendingScript[]
 function trust.pending(project)
-  return tables.map(layers.names(), function(name)
+  return tables.filter_map(layers.names(), function(name)
     return trust.pending_one(project, name)
   end)
 end
@@ -90,7 +90,7 @@ end
 ---@param pending PendingScript[]
 ---@return ScriptChange[]
 function trust.changes(pending)
-  return tables.map(pending, function(script)
+  return tables.filter_map(pending, function(script)
     local change = { name = script.name, file = script.file, change = script.change }
     change.problem, change.diff = script.problem, ""
     if script.source or script.change == "removed" then

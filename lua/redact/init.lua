@@ -64,7 +64,7 @@ end
 ---@param project Project
 ---@return string
 function redact.fingerprint(project)
-  local lists = tables.map(pattern_sources(project), function(source)
+  local lists = tables.filter_map(pattern_sources(project), function(source)
     return table.concat(source.patterns, "\0")
   end)
   return digest.sha256(secrets.fingerprint() .. table.concat(lists, "\0"))

@@ -46,7 +46,7 @@ local function others(cache_dir, own)
       end
     end
   end
-  local found = tables.map(tables.sorted_keys(used), function(path)
+  local found = tables.filter_map(tables.sorted_keys(used), function(path)
     return { path = path, unused_ms = math.abs(clock.now() - used[path]) }
   end)
   table.sort(found, function(a, b)

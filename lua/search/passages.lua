@@ -88,7 +88,7 @@ end
 ---@param memory string redacted
 ---@return Passage[]
 function passages.of_memory(memory)
-  return tables.map(document.entries(memory), function(entry)
+  return tables.filter_map(document.entries(memory), function(entry)
     return { tier = "notes", line = TITLE_LINES + entry.first, text = entry.text }
   end)
 end

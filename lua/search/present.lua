@@ -15,7 +15,7 @@ local TEXT_FACTS = { "kind", "session", "skill", "title", "date", "path", "role"
 ---@param found Found
 ---@return table
 function present.data(found)
-  local hits = tables.map(found.hits, function(hit)
+  local hits = tables.filter_map(found.hits, function(hit)
     local plain = tables.merge({ session = json.null }, hit)
     plain.marked = nil
     return plain
@@ -27,7 +27,7 @@ end
 ---@param found Found
 ---@return string
 function present.tool_result(project, found)
-  local hits = tables.map(found.hits, function(hit)
+  local hits = tables.filter_map(found.hits, function(hit)
     ---@type table<string, any>
     local shown = { line = hit.line }
     for _, key in ipairs(TEXT_FACTS) do

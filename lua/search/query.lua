@@ -47,7 +47,7 @@ local HIGHLIGHT = "SELECT highlight(TIER, 0, ?, ?) AS marked FROM TIER(?) WHERE 
 ---@param words string[]
 ---@return string
 local function expression_of(words)
-  local phrases = tables.map(words, function(word)
+  local phrases = tables.filter_map(words, function(word)
     return '"' .. word:gsub('"', '""') .. '"'
   end)
   return table.concat(phrases, " ")

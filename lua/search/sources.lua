@@ -33,7 +33,7 @@ local function sessions(project)
   table.sort(listed, function(a, b)
     return a.mtime < b.mtime or (a.mtime == b.mtime and a.id < b.id)
   end)
-  return tables.map(listed, function(archive)
+  return tables.filter_map(listed, function(archive)
     return {
       kind = "session",
       name = archive.id,

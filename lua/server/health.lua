@@ -57,14 +57,16 @@ return {
         table.insert(lines, "The host lacks " .. tostring(feature))
       end
     end
-    tables.extend(lines, tables.map(data.crashed, describe_crash))
-    return tables.extend(lines, tables.map(data.undelivered, describe_undelivered))
+    tables.extend(lines, tables.filter_map(data.crashed, describe_crash))
+    return tables.extend(lines, tables.filter_map(data.undelivered, describe_undelivered))
   end,
   doctor = function(project)
     local serving, crashed = presence.engines(project.root)
-    local problems =
-      tables.extend(tables.map(serving, describe_restarts), tables.map(crashed, describe_crash))
-    local findings = tables.map(problems, function(problem)
+    local problems = tables.extend(
+      tables.filter_map(serving, describe_restarts),
+      tables.filter_map(crashed, describe_crash)
+    )
+    local findings = tables.filter_map(problems, function(problem)
       return { problem = problem, remedy = RESTART_REMEDY, advice = true }
     end)
     for _, failed in ipairs(deliveries.failed(project)) do

@@ -161,7 +161,7 @@ end
 function conversation.decode(pages)
   local entries = {}
   for _, page in ipairs(pages) do
-    tables.extend(entries, tables.map(page.lines, (require(page.decoder))))
+    tables.extend(entries, tables.filter_map(page.lines, (require(page.decoder))))
   end
   return entries
 end

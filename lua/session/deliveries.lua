@@ -47,7 +47,7 @@ end
 ---@param project Project
 ---@return Undelivered[]
 function deliveries.failed(project)
-  return tables.map(deliveries.KINDS, function(what)
+  return tables.filter_map(deliveries.KINDS, function(what)
     local path = path_of(project.root, what)
     if math.abs(clock.now() - (fs.modified_at(path) or 0)) > KEPT_MS then
       return nil

@@ -61,7 +61,7 @@ local function services()
         table.insert(names, name)
       end
     end
-    loaded = tables.map(tables.extend(names, events.FEATURES), function(name)
+    loaded = tables.filter_map(tables.extend(names, events.FEATURES), function(name)
       return { name = name, subscriptions = require(name:gsub("/", ".") .. ".service") }
     end)
   end

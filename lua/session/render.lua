@@ -66,7 +66,7 @@ function render.escape_headings(said, headings)
   if not glyphs.read(glyphs.reveal(said)):find("#", 1, true) then
     return said
   end
-  local reserved = tables.set(tables.map(headings, function(heading)
+  local reserved = tables.set(tables.filter_map(headings, function(heading)
     return heading_name("##" .. heading)
   end))
   return (

@@ -30,7 +30,7 @@ return function(host_sources, roots)
   ---@return ResolvedSettings
   local function below_form(root)
     return resolve(
-      tables.extend(tables.map(host_sources, without_form_keys), scripted.sources(root))
+      tables.extend(tables.filter_map(host_sources, without_form_keys), scripted.sources(root))
     )
   end
   local anywhere, fields = below_form(nil), {}

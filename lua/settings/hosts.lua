@@ -8,7 +8,7 @@ local hosts = {}
 ---@param root string
 ---@return { pid: integer, connection: integer?, resolved: ResolvedSettings }[]
 function hosts.serving(root)
-  return tables.map(presence.with_settings(root), function(record)
+  return tables.filter_map(presence.with_settings(root), function(record)
     local resolved = settings.of(root, record.settings)
     return { pid = record.pid, connection = record.connection, resolved = resolved }
   end)

@@ -49,7 +49,7 @@ end
 ---@param root string? without one, only the user's
 ---@return SettingsSource[]
 function scripted.sources(root)
-  return tables.map(layers.in_force(root, "settings"), function(script)
+  return tables.filter_map(layers.in_force(root, "settings"), function(script)
     local found = returned.by(script, secrets.redact)
     return found and layers.settings_source(script, found)
   end)

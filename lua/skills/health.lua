@@ -14,7 +14,7 @@ local function status(project)
   return {
     enabled = project.settings.autoLearn,
     skills = library.count_skills(project),
-    candidates = tables.map(library.candidates(project), function(candidate)
+    candidates = tables.filter_map(library.candidates(project), function(candidate)
       return candidate.name
     end),
     turns = progress.turns(project),
@@ -47,7 +47,7 @@ end
 ---@param project Project
 ---@return Finding[]
 local function doctor(project)
-  return tables.map(library.all(project), function(skill)
+  return tables.filter_map(library.all(project), function(skill)
     if skill.unreadable then
       return {
         problem = text.printable(skill.unreadable),

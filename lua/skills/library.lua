@@ -65,7 +65,7 @@ end
 ---@param project Project
 ---@return { name: string, path: string }[] places where a skill may be
 local function places(project)
-  return tables.map(entries_of(project, project.skills_dir), function(entry)
+  return tables.filter_map(entries_of(project, project.skills_dir), function(entry)
     local stem = entry:match("^(.+)%.md$")
     local path = stem and project.skills_dir .. "/" .. entry or library.skill_path(project, entry)
     return { name = stem or entry, path = path }
@@ -75,7 +75,7 @@ end
 ---@param project Project
 ---@return StoredSkill[]
 function library.skills(project)
-  return tables.map(places(project), function(place)
+  return tables.filter_map(places(project), function(place)
     return read(project, place.name, place.path, false)
   end)
 end
@@ -99,7 +99,7 @@ end
 ---@param project Project
 ---@return StoredSkill[]
 function library.candidates(project)
-  return tables.map(entries_of(project, library.candidates_dir(project)), function(entry)
+  return tables.filter_map(entries_of(project, library.candidates_dir(project)), function(entry)
     local name = entry:match("^(.+)%.md$")
     if name and format.is_name(name) then
       return library.candidate(project, name)

@@ -53,7 +53,7 @@ function likeness.rank(skill, others)
   for _, part in ipairs(PARTS) do
     words[part] = words_of(skill[part])
   end
-  local found = tables.map(others, function(other)
+  local found = tables.filter_map(others, function(other)
     local entry = { name = other.name, candidate = other.candidate, likeness = {} }
     for _, part in ipairs(PARTS) do
       entry.likeness[part] = share_in_common(words[part], words_of(other[part]))

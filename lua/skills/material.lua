@@ -66,7 +66,7 @@ function material.gather(project, by_request)
   return {
     memory = text.ellipsize(prepare(known), project.settings.maxMemoryChars),
     context = prepare(context),
-    index = tables.map(newest, function(entry)
+    index = tables.filter_map(newest, function(entry)
       return { id = prepare(entry.id), date = prepare(entry.date), title = prepare(entry.title) }
     end),
     skills = listing(library.all(project), prepare, limits.list_chars),
@@ -87,7 +87,7 @@ end
 ---@return Archive[] those that are on disk, once each
 function material.archives_of(project, ids)
   local seen = {}
-  return tables.map(ids, function(id)
+  return tables.filter_map(ids, function(id)
     local archive = archives.find(project, text.trim(id))
     if not archive or seen[archive.id] then
       return nil
@@ -131,7 +131,7 @@ end
 ---@return { id: string, conversation: string }[]
 function material.read_back(project, ids, by_request)
   local wanted = tables.first(material.archives_of(project, ids), tuning.skills(project).sessions)
-  return tables.map(wanted, function(archive)
+  return tables.filter_map(wanted, function(archive)
     return { id = archive.id, conversation = conversation_of(project, archive, by_request) }
   end)
 end
@@ -177,7 +177,7 @@ end
 ---@param max_tokens integer
 ---@return { id: string, conversation: string }[]
 local function sessions_within(project, sessions, max_tokens)
-  local shares, cut = window.share(max_tokens, tables.map(sessions, tokens_of)), {}
+  local shares, cut = window.share(max_tokens, tables.filter_map(sessions, tokens_of)), {}
   for position, session in ipairs(sessions) do
     local shortened = render.shorten_to_tokens(project, session.conversation, shares[position])
     cut[position] = { id = session.id, conversation = framing.escape_tags(shortened, TAGS) }

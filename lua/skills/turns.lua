@@ -76,7 +76,7 @@ end
 ---@param session Session
 ---@param records any[]
 function turns.count_given(session, records)
-  add(session, tables.map(records, hosts.message))
+  add(session, tables.filter_map(records, hosts.message))
 end
 
 return turns

@@ -58,9 +58,12 @@ local function prepare(project, draft, by_request)
       text.collapse(cleaned(draft.reason or "")),
       tuning.skills(project).reason_chars
     ),
-    evidence = tables.map(material.archives_of(project, draft.evidence or {}), function(archive)
-      return archive.id
-    end),
+    evidence = tables.filter_map(
+      material.archives_of(project, draft.evidence or {}),
+      function(archive)
+        return archive.id
+      end
+    ),
   }
 end
 
@@ -148,7 +151,7 @@ local function find_candidate(project, name)
   failure.check(format.is_name(name), format.describe_bad_name(name))
   local candidate = library.candidate(project, name)
   if not candidate then
-    local names = tables.map(library.candidates(project), function(other)
+    local names = tables.filter_map(library.candidates(project), function(other)
       return other.name
     end)
     local choice = #names > 0 and "choose from " .. table.concat(names, ", ") or "none is waiting"

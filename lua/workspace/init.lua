@@ -31,7 +31,7 @@ function workspace.publish_coverage(session)
       trees[trackers[other].tree.root] = trackers[other].tree
     end
   end
-  local watched = tables.map(tables.sorted_keys(trees), function(root)
+  local watched = tables.filter_map(tables.sorted_keys(trees), function(root)
     return tables.merge(trees[root]:coverage(), { root = root, tick = uv.hrtime() // 1000 })
   end)
   session.client.presence:publish(session.root, "workspace", watched)
@@ -92,7 +92,7 @@ local function save(session, tracker)
   if tracker.saved_as == edition then
     return true
   end
-  record.files = tables.map(tracker.reads:oldest_first(), tables.merge)
+  record.files = tables.filter_map(tracker.reads:oldest_first(), tables.merge)
   unwritten[path] = record
   local ok, problem =
     failure.try(writes.run, writes, session.root, job.run, "workspace.saved", "write", path, record)

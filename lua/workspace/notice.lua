@@ -81,7 +81,7 @@ end
 ---@param deadline number
 ---@return NoticeChange[]
 local function describe(tracker, project, listed, deadline)
-  local entries = tables.map(listed, function(change)
+  local entries = tables.filter_map(listed, function(change)
     return {
       path = notice.escaped(change.name),
       action = change.action,

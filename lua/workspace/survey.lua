@@ -200,7 +200,7 @@ function survey.order(news, count)
   end
   table.sort(read)
   tables.extend(read, lowest_first(outside, count))
-  news.changes = tables.map(tables.extend(read, lowest_first(shell, count)), function(name)
+  news.changes = tables.filter_map(tables.extend(read, lowest_first(shell, count)), function(name)
     return by_name[name]
   end)
 end

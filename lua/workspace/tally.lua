@@ -33,7 +33,7 @@ return function(names, limits)
   end)
   return {
     total = #names,
-    folders = tables.map(tables.first(folders, limits.folders), function(folder)
+    folders = tables.filter_map(tables.first(folders, limits.folders), function(folder)
       local shown = folder == "" and "./" or text.ellipsize(text.valid(folder), limits.folder_chars)
       return { path = text.escape(shown), count = counts[folder] }
     end),

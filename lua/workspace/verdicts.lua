@@ -85,7 +85,7 @@ function verdicts.give(tracker, project, news, stopping)
     local upto = math.min(first + PAGE - 1, last)
     local page = table.move(all, first, upto, #listed + 1, listed)
     local answer = policy.decide(project, "changes", {
-      changes = tables.map(page, function(change)
+      changes = tables.filter_map(page, function(change)
         return facts_of(tracker, change)
       end),
       more = #all - upto,

@@ -205,7 +205,11 @@ test("a client's turn rewrites no other client's record, so many cost no more th
   const { server, workspace } = await box.json(['status'])
   const filesIn = watched => watched.map(({ files }) => files)
   assert.deepEqual(filesIn(server.serving.flatMap(({ features }) => features.workspace)), [1, 2])
-  assert.deepEqual(filesIn(workspace.watched), [2], 'the shared watcher is shown once, as it is now')
+  assert.deepEqual(
+    filesIn(workspace.watched),
+    [2],
+    'the shared watcher is shown once, as it is now',
+  )
 })
 
 test("a pass whose client never answers holds up only the project's passes, until it goes", async t => {

@@ -23,7 +23,7 @@ describe("the declared settings", function()
 
   it("each have their row in docs/settings.md", function()
     local manual = assert(fs.read("docs/settings.md"))
-    local missing = tables.map(tables.sorted_keys(declarations), function(name)
+    local missing = tables.filter_map(tables.sorted_keys(declarations), function(name)
       local declaration = declarations[name]
       local expected = declaration.type == "retired" and "`" .. name .. "`"
         or row_of(name, declaration)
@@ -40,7 +40,7 @@ describe("the declared settings", function()
     for name in assert(fs.read("lua/script/contracts/settings.lua")):gmatch("@field (%a+)") do
       typed[name] = true
     end
-    local declared = tables.map(tables.sorted_keys(declarations), function(name)
+    local declared = tables.filter_map(tables.sorted_keys(declarations), function(name)
       local kind = declarations[name].type
       return kind ~= "retired" and kind ~= "threshold" and name or nil
     end)

@@ -27,7 +27,7 @@ local UTF16_MARKS = tables.set({ "\xFF\xFE", "\xFE\xFF" })
 ---@return string entry
 local function log_in_zip(path)
   local names = failure.check(jsonl.entries(path))
-  local plain = tables.map(names, function(name)
+  local plain = tables.filter_map(names, function(name)
     return name:match("^.*%.jsonl$")
   end)
   local hints = {}
@@ -139,7 +139,7 @@ function inputs.gather(project, paths, from_host)
   for _, input in ipairs(found) do
     by_real_path[uv.fs_realpath(input.path) or input.path] = input
   end
-  local sorted = tables.map(tables.sorted_keys(by_real_path), function(real_path)
+  local sorted = tables.filter_map(tables.sorted_keys(by_real_path), function(real_path)
     return by_real_path[real_path]
   end)
   superseded.mark(sorted)

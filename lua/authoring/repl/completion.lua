@@ -32,9 +32,12 @@ local function fact_keys(before)
   elseif not open:find("settings%s*=%s*$") then
     return nil
   end
-  return tables.map(contract.fields(home, assert(contract.find_type(home, class))), function(field)
-    return field.name .. " = "
-  end)
+  return tables.filter_map(
+    contract.fields(home, assert(contract.find_type(home, class))),
+    function(field)
+      return field.name .. " = "
+    end
+  )
 end
 
 ---@param typed string
@@ -44,9 +47,10 @@ end
 local function candidates_for(typed, environment)
   local quote, quoted = typed:match("[%w_][%s(]*([\"'])([%w_/]*)$")
   if quote then
-    return quoted, tables.map(contract.names(), function(name)
-      return name .. quote
-    end)
+    return quoted,
+      tables.filter_map(contract.names(), function(name)
+        return name .. quote
+      end)
   end
   local before, path, partial = typed:match("^(.-)([%w_.]-)([%w_]*)$")
   if path == "" then
@@ -78,7 +82,7 @@ return function(typed, environment)
   if #common > #partial then
     return common:sub(#partial + 1)
   end
-  local names = tables.map(fitting, function(candidate)
+  local names = tables.filter_map(fitting, function(candidate)
     return candidate:match("^[%w_/]*")
   end)
   return nil, names[2] and columns(names)

@@ -78,7 +78,7 @@ end
 ---@return { id: string, date: string, title: string? }[] the latest first
 function past.sessions(project)
   local entries = tables.by_key(index.read(project), "id")
-  return tables.map(latest_first(project), function(archive)
+  return tables.filter_map(latest_first(project), function(archive)
     local entry = entries[archive.id] or {}
     return {
       id = archive.id,
@@ -114,7 +114,7 @@ end
 ---@return table facts
 function past.logged(project, name, age)
   contract.of(name)
-  local kept = tables.map(decisions.read(project, { name }), function(entry)
+  local kept = tables.filter_map(decisions.read(project, { name }), function(entry)
     return entry.facts
   end)
   failure.check(math.type(age or 1) == "integer", "logged takes a name and a whole number")

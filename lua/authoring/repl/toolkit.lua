@@ -56,7 +56,7 @@ local function help(name)
   elseif name then
     return toolkit.say(templates.outline(name))
   end
-  toolkit.say(HELP:format(columns(tables.map(contract.names(), function(each)
+  toolkit.say(HELP:format(columns(tables.filter_map(contract.names(), function(each)
     return (each:gsub("/", "."))
   end))))
 end

@@ -34,7 +34,7 @@ return {
   run = function(given)
     local partial = table.remove(given.words)
     local choices = choices_after(given.words, partial)
-    local lines = tables.map(tables.sorted_keys(choices), function(choice)
+    local lines = tables.filter_map(tables.sorted_keys(choices), function(choice)
       return text.starts_with(choice, partial) and choice .. "\t" .. choices[choice] or nil
     end)
     return { data = { text = table.concat(lines, "\n") } }

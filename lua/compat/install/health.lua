@@ -57,7 +57,7 @@ local function doctor()
     table.insert(patched, dsh_home.folder()) -- its patch applies to every profile
   end
   for _, folder in ipairs(patched) do
-    tables.extend(findings, tables.map(profiles.earlier_names(folder), still_named))
+    tables.extend(findings, tables.filter_map(profiles.earlier_names(folder), still_named))
   end
   return findings
 end

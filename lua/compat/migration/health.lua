@@ -12,7 +12,7 @@ local REMEDY = "The next session moves it. What stays is a link, or clashes with
 ---@param project Project
 ---@return Relocation[]
 local function leftovers(project)
-  local moves = tables.map({ "MEMORY.md", "CONTEXT.md", "session-logs" }, function(name)
+  local moves = tables.filter_map({ "MEMORY.md", "CONTEXT.md", "session-logs" }, function(name)
     return earlier.from_pi(project, name)
   end)
   for _, parent in ipairs(earlier.skill_folders(project)) do
@@ -29,7 +29,7 @@ end
 return {
   order = 90,
   doctor = function(project)
-    return tables.map(leftovers(project), function(move)
+    return tables.filter_map(leftovers(project), function(move)
       local inside, refusal = store.check(project, move.from)
       return {
         problem = ("%s has not been moved to %s."):format(

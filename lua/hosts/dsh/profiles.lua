@@ -54,7 +54,7 @@ end
 
 ---@return Profile[]
 function profiles.list()
-  return tables.map(fs.paths_in(dsh_home.folder() .. "/profiles"), function(folder)
+  return tables.filter_map(fs.paths_in(dsh_home.folder() .. "/profiles"), function(folder)
     local bundles = bundles_in(folder .. "/package.json")
     if not bundles then
       return nil

@@ -16,7 +16,7 @@ return {
     return { data = { ok = ok, findings = findings }, failed = not ok }
   end,
   describe = function(data, call)
-    local blocks = tables.map(data.findings, function(finding)
+    local blocks = tables.filter_map(data.findings, function(finding)
       local kind = finding.advice and "Note" or "Problem"
       return ("%s: %s\n  %s"):format(kind, finding.problem, finding.remedy)
     end)

@@ -87,9 +87,12 @@ return {
     local lines = asked.quiet and {} or import.outcomes(report)
     local note = asked.dry_run and " (dry run: nothing was written)" or ""
     table.insert(lines, tally(report, "created") .. note)
-    local complaints = tables.map(import.complaints(report, asked.from_host), function(complaint)
-      return "watchkeep: " .. complaint
-    end)
+    local complaints = tables.filter_map(
+      import.complaints(report, asked.from_host),
+      function(complaint)
+        return "watchkeep: " .. complaint
+      end
+    )
     return table.concat(lines, "\n"), complaints
   end,
 }

@@ -15,7 +15,7 @@ local list = {
     return { data = { links = require("place.link_review").list(call.project) } }
   end,
   describe = function(data)
-    local lines = tables.map(data.links, function(row)
+    local lines = tables.filter_map(data.links, function(row)
       local path, target = text.quote(row.path), text.quote(row.target or "?")
       local line = ("%-9s%s -> %s"):format(row.state, path, target)
       return row.reason and ("%s\n         %s"):format(line, row.reason) or line

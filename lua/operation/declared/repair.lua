@@ -53,7 +53,7 @@ local function run(arguments, call)
   end, function(log)
     progress("Repairing " .. log.session)
   end)
-  local data = tables.merge(report.counts, { results = tables.map(report.results, as_data) })
+  local data = tables.merge(report.counts, { results = tables.filter_map(report.results, as_data) })
   progress("")
   if data.pending > 0 and not call.confirm then
     data.error = UNASKED

@@ -77,7 +77,7 @@ return {
     return { data = require("search.present").data(found), extra = found.hits }
   end,
   describe = function(data, call, marked_hits)
-    local blocks = tables.map(marked_hits, function(hit)
+    local blocks = tables.filter_map(marked_hits, function(hit)
       return describe_hit(hit, call.styled)
     end)
     blocks[1] = blocks[1] or "No matches."

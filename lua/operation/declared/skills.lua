@@ -25,7 +25,7 @@ local function read(project, kind)
   local library = require("skills.library")
   local folder = kind == "skills" and project.skills_dir or library.candidates_dir(project)
   failure.check(require("place.store").check(project, folder))
-  return tables.map(library[kind](project), as_data)
+  return tables.filter_map(library[kind](project), as_data)
 end
 
 ---@param skill StoredSkill
@@ -71,7 +71,7 @@ local list = {
   end,
   describe = function(data, call)
     local heading = ("%s in %s"):format(text.count(#data.skills, "skill"), call.project.skills_dir)
-    local lines = tables.extend({ heading }, tables.map(data.skills, headline))
+    local lines = tables.extend({ heading }, tables.filter_map(data.skills, headline))
     return table.concat(lines, "\n") .. "\n\n" .. describe_candidates(data, call)
   end,
 }

@@ -14,7 +14,7 @@ local SOURCE = { name = "string", values = "object", editable = "boolean?" }
 ---@param given table[]
 ---@return SettingsSource[]
 local function read_sources(given)
-  return tables.map(given, function(source)
+  return tables.filter_map(given, function(source)
     params.check(SOURCE, source)
     return { name = source.name, values = source.values, editable = source.editable }
   end)
@@ -31,7 +31,7 @@ local function update_settings(client, sources)
   end
   local resolved = settings.of(nil, sources)
   return {
-    problems = tables.map(resolved.problems, settings.describe_problem),
+    problems = tables.filter_map(resolved.problems, settings.describe_problem),
     maxWaitMs = resolved.values.maxWaitMs,
   }
 end

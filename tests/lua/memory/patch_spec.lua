@@ -31,7 +31,7 @@ local function pick(list)
 end
 
 local function texts_of(rendering)
-  return tables.map(document.entries(rendering), function(entry)
+  return tables.filter_map(document.entries(rendering), function(entry)
     return entry.text
   end)
 end

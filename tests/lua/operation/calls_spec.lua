@@ -91,7 +91,7 @@ describe("an operation", function()
   end)
 
   it("is for a person, unless it only reads or starts what would run by itself", function()
-    local names = tables.map(operations.list({ session = {} }), function(operation)
+    local names = tables.filter_map(operations.list({ session = {} }), function(operation)
       return operation.name
     end)
     assert.same({

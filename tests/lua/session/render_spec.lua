@@ -26,7 +26,7 @@ describe("a rendered conversation", function()
   local scratch, project
 
   local function rendered(...)
-    local shown = tables.map(tables.map({ ... }, hosts.message), function(message)
+    local shown = tables.filter_map(tables.filter_map({ ... }, hosts.message), function(message)
       return render.block(project, message)
     end)
     return table.concat(shown, render.SEPARATOR)

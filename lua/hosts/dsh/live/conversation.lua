@@ -8,7 +8,7 @@ local records = require("hosts.dsh.records")
 local tables = require("base.tables")
 
 local PAGE_MS = 60000
-local QUOTED_TYPES = tables.set(tables.map(records.MESSAGE_TYPES, json.encode))
+local QUOTED_TYPES = tables.set(tables.filter_map(records.MESSAGE_TYPES, json.encode))
 
 ---@param line any
 ---@param answer table the one that it came in
@@ -91,7 +91,7 @@ return function(client)
       json.is_list(answer.events) and (not answer.next or (math.tointeger(answer.next) or 0) > from),
       "memory/conversation must answer with events and, if there are more, a later seq as next"
     )
-    local entries = tables.map(answer.events, function(line)
+    local entries = tables.filter_map(answer.events, function(line)
       return decode_own(line, answer)
     end)
     return { entries = entries, next = answer.next, total = math.tointeger(answer.total) }

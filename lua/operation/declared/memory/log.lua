@@ -41,8 +41,8 @@ return {
         time = change.record.ts,
         by = change.record.by,
         session = change.record.session,
-        added = tables.map(change.added, as_data),
-        removed = tables.map(change.removed, as_data),
+        added = tables.filter_map(change.added, as_data),
+        removed = tables.filter_map(change.removed, as_data),
       })
     end
     return { data = { changes = changes }, extra = { has_earlier = oldest > 1 } }

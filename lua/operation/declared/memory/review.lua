@@ -43,7 +43,7 @@ return {
   slash = { "memory review" },
   run = function(_, call)
     local entries = document.by_id(document.entries(memory.read(call.project).text))
-    local held = tables.map(ledger.read(call.project).held, function(reply)
+    local held = tables.filter_map(ledger.read(call.project).held, function(reply)
       return tables.merge(patch.of(reply.operations), {
         number = reply.number,
         time = clock.iso(reply.at),
@@ -58,7 +58,7 @@ return {
     if #data.held == 0 then
       return "No reply is held for review."
     end
-    local blocks = tables.map(data.held, function(reply)
+    local blocks = tables.filter_map(data.held, function(reply)
       return describe_held(call.project, reply, entries)
     end)
     return table.concat(blocks, "\n") .. "\nApply a reply with accept, or discard it with reject."

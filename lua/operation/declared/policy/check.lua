@@ -11,7 +11,7 @@ return {
   work = "blocking",
   json = { ok = false, scripts = {} },
   run = function(arguments, call)
-    local only = arguments.names and tables.map(arguments.names, layers.named)
+    local only = arguments.names and tables.filter_map(arguments.names, layers.named)
     local data = { ok = true, scripts = require("authoring.checking").run(call.project, only) }
     for _, script in ipairs(data.scripts) do
       data.ok = data.ok and script.ok

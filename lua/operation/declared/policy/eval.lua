@@ -53,7 +53,8 @@ return {
     contract.of(name)
     local stated = arguments.sample and samples.of(name) or arguments.facts
     local given, note = samples.borrow(name, stated or read_facts(name, call))
-    local warnings = tables.map(settings.of(call.project.root).problems, settings.describe_problem)
+    local warnings =
+      tables.filter_map(settings.of(call.project.root).problems, settings.describe_problem)
     for _, warning in ipairs(tables.extend(warnings, { note })) do
       log.warn("%s", warning)
     end

@@ -53,11 +53,11 @@ return {
   },
   run = function(_, call)
     local data = { strays = inventory.strays(call.project) }
-    data.policies = tables.map(layers.names(), function(name)
+    data.policies = tables.filter_map(layers.names(), function(name)
       return examine(call.project, name)
     end)
     local pending, changes = trust.pending(call.project), nil
-    data.awaiting = tables.map(pending, function(script)
+    data.awaiting = tables.filter_map(pending, function(script)
       return script.name
     end)
     if call.session and call.by_person then

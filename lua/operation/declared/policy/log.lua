@@ -61,7 +61,7 @@ return {
     return { data = { decisions = entries }, extra = arguments }
   end,
   describe = function(data, call, asked)
-    local blocks = tables.map(data.decisions, function(entry)
+    local blocks = tables.filter_map(data.decisions, function(entry)
       return describe(call.project, entry, asked.full == true)
     end)
     return blocks[1] and table.concat(blocks, "\n\n")

@@ -24,7 +24,7 @@ return {
     return { data = { name = name, layer = layer, file = written[1], written = written } }
   end,
   describe = function(data, call)
-    local lines = tables.map(data.written, function(path)
+    local lines = tables.filter_map(data.written, function(path)
       return "Wrote " .. layers.shown(call.project, path)
     end)
     return table.concat(lines, "\n") .. "\n\n" .. NEXT_STEPS[data.layer]

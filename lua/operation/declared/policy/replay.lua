@@ -16,7 +16,7 @@ local function contrast(key, before, after)
     old, new = text.printable(before), text.printable(after)
   end
   local diff = failure.check(require("core.git").diff(old .. "\n", new .. "\n", 2))
-  local lines = tables.map(text.lines(diff.text), function(line)
+  local lines = tables.filter_map(text.lines(diff.text), function(line)
     return "  " .. (line:find("^@@") and "…" or line)
   end)
   lines[1] = key .. ":"
@@ -49,7 +49,7 @@ return {
     return { data = data, failed = data.faults[1] ~= nil }
   end,
   describe = function(data, call)
-    local lines = tables.map(data.changes, function(change)
+    local lines = tables.filter_map(data.changes, function(change)
       return describe_change(call.project, change) .. "\n"
     end)
     for _, fault in ipairs(data.faults) do

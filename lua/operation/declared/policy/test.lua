@@ -36,7 +36,7 @@ return {
     return { data = data, failed = data.failed > 0 }
   end,
   describe = function(data)
-    local lines = table.concat(tables.map(data.tests, describe), "\n")
+    local lines = table.concat(tables.filter_map(data.tests, describe), "\n")
     return ("%s\n%d passed, %d failed"):format(lines, data.passed, data.failed)
   end,
 }

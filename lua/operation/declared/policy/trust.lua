@@ -23,7 +23,7 @@ local function run(arguments, call)
   end
   local pending, agreed = trust.pending(call.project), arguments.yes
   local changes = job.run("policy.trust", "changes", pending)
-  local data = { approved = {}, changes = tables.map(changes, tables.merge) }
+  local data = { approved = {}, changes = tables.filter_map(changes, tables.merge) }
   local detail = { offered = changes, refused = {} } ---@type TrustDetail
   if call.session then
     detail.objection = offer.objection(call.session, pending)
@@ -63,7 +63,7 @@ local function describe(data, call, detail)
     verdict = ("Approved, from the next decision on: %s."):format(table.concat(data.approved, ", "))
   end
   verdict =
-    table.concat(tables.extend({ verdict }, tables.map(detail.refused, offer.refusal)), "\n")
+    table.concat(tables.extend({ verdict }, tables.filter_map(detail.refused, offer.refusal)), "\n")
   if not detail.offered then
     return verdict
   elseif call.view == "slash" then -- DSH shows only the first line until the answer is opened
