@@ -6,19 +6,19 @@ local state = require("place.state")
 
 local approved = {}
 
----@param project Checkout
+---@param project Project
 ---@return string
 local function path_of(project)
   return project.state_dir .. "/approved-links.json"
 end
 
----@param project Checkout
+---@param project Project
 ---@return table<string, string> targets by the link's path in the project
 function approved.all(project)
   return state.read(path_of(project)) or {}
 end
 
----@param project Checkout
+---@param project Project
 ---@param link string relative to the project's root
 ---@param target string? absolute and free of links; nil withdraws the approval
 function approved.set(project, link, target)

@@ -9,13 +9,13 @@ local earlier = {}
 ---@field from string
 ---@field to string
 
----@param project Checkout
+---@param project Project
 ---@return string
 function earlier.pi(project)
   return filepath.join(project.root, ".pi")
 end
 
----@param project Checkout
+---@param project Project
 ---@param name string
 ---@return Relocation
 function earlier.from_pi(project, name)
@@ -23,21 +23,21 @@ function earlier.from_pi(project, name)
 end
 
 ---In order of precedence.
----@param project Checkout
+---@param project Project
 ---@return string[]
 function earlier.skill_folders(project)
   return { earlier.pi(project) .. "/skills", project.memory_dir .. "/skills" }
 end
 
 ---The project's folder under ~/.omp. It belongs to another tool and is only ever read.
----@param project Checkout
+---@param project Project
 ---@return string
 function earlier.omp(project)
   return ("%s/.omp/agent/memories/--%s--"):format(uv.os_homedir(), (project.root:gsub("/", "-")))
 end
 
 ---The first of these that is not blank is that tool's memory.
----@param project Checkout
+---@param project Project
 ---@return string[]
 function earlier.omp_memories(project)
   return tables.filter_map({ "MEMORY.md", "memory_summary.md", "learned.md" }, function(name)

@@ -11,7 +11,7 @@ local uv = require("luv")
 local STORAGE_REMEDY = "Mend that, as by freeing space, or with chown and chmod. "
   .. "Until then no model call is made whose result would be lost."
 
----@param project Checkout
+---@param project Project
 ---@return string[] sentences
 local function storage_problems(project)
   local obstacles = {}

@@ -16,7 +16,7 @@ local rules = {}
 ---The one objection that `allowOutsideLinks` lifts.
 rules.OUTSIDE = "lies outside the project"
 
----@param project Checkout
+---@param project Project
 ---@param step LinkStep
 ---@param kind LinkKind?
 ---@return string? objection
@@ -47,7 +47,7 @@ local function is_tracked_link(step)
   return step.entry ~= step.target and (tracking.of(step.entry) or {}).tracked == true
 end
 
----@param project Checkout
+---@param project Project
 ---@param step LinkStep
 ---@return string? objection
 local function objection_from_git(project, step)
@@ -63,7 +63,7 @@ local function objection_from_git(project, step)
 end
 
 ---The folder has been accepted, and with it our own files there, which git is meant to ignore.
----@param project Checkout
+---@param project Project
 ---@param step LinkStep a plain name in a linked folder in the project
 ---@return string? objection
 local function objection_to_content(project, step)
@@ -79,7 +79,7 @@ local function objection_to_content(project, step)
 end
 
 ---Someone who allows outside links for a folder of notes does not mean a clone to reach their keys.
----@param project Checkout
+---@param project Project
 ---@param step LinkStep to a place outside the project
 ---@return string objection
 local function objection_to_outside(project, step)
@@ -93,7 +93,7 @@ local function objection_to_outside(project, step)
   return rules.OUTSIDE
 end
 
----@param project Checkout
+---@param project Project
 ---@param step LinkStep
 ---@return string? objection it follows "leads to <target>, which"
 function rules.objection(project, step)

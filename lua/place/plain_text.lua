@@ -29,7 +29,7 @@ function plain_text.clean(bytes)
   return (text.clean(bytes):gsub("[\r\0]", { ["\r"] = "\n", ["\0"] = "\u{FFFD}" }))
 end
 
----@param project Checkout
+---@param project Project
 ---@param path string in the project or outside it
 ---@param max_bytes? integer
 ---@return string? content byte for byte; "" if there is no such file

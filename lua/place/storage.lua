@@ -67,7 +67,7 @@ local function folder_obstacle(folder, bytes)
   return obstacle
 end
 
----@param project Checkout
+---@param project Project
 ---@return string? obstacle
 local function memory_obstacle(project)
   local rendering = project.memory_dir .. "/MEMORY.md"
@@ -84,7 +84,7 @@ local function memory_obstacle(project)
 end
 
 ---Writes nothing. Every purpose needs the state folder, and the memory folder for its lock.
----@param project Checkout
+---@param project Project
 ---@param purpose Purpose
 ---@return string? obstacle
 ---@return boolean? is_link it is a link that is refused
@@ -110,7 +110,7 @@ function storage.obstacle(project, purpose)
 end
 
 ---Tries a write as well, since a quota shows in no other way.
----@param project Checkout
+---@param project Project
 ---@param purpose Purpose
 ---@return string? obstacle
 function storage.obstacle_by_trial(project, purpose)

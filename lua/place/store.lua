@@ -11,7 +11,7 @@ local store = { MAX_BYTES = 16 * 1024 * 1024 }
 
 local WARN_EVERY_MS = 600000
 
----@param project Checkout
+---@param project Project
 ---@param path string inside the project; it need not exist
 ---@return true?, string? message, string? code ELINK for a link that is refused
 function store.check(project, path)
@@ -22,7 +22,7 @@ function store.check(project, path)
   return true
 end
 
----@param project Checkout
+---@param project Project
 ---@param path string
 ---@param max_bytes? integer `store.MAX_BYTES`, if left out
 ---@return string? content, string? message, string? code
@@ -35,7 +35,7 @@ function store.read(project, path, max_bytes)
 end
 
 ---A failure here stops no write.
----@param project Checkout
+---@param project Project
 local function ignore_local_files(project)
   local path = project.memory_dir .. "/.gitignore"
   local content, message, code = store.read(project, path, ignore_file.MAX_BYTES)
@@ -49,7 +49,7 @@ local function ignore_local_files(project)
 end
 
 ---Makes a folder ready to be written in. Under the memory folder that includes its .gitignore.
----@param project Checkout
+---@param project Project
 ---@param folder string
 ---@return true?, string? message, string? code
 function store.prepare(project, folder)
@@ -86,7 +86,7 @@ store.replace = guarded(fs.replace)
 store.append = guarded(fs.append)
 
 ---Takes the lock of a file in the memory folder. It may wait, so a serving engine does it in a job.
----@param project Checkout
+---@param project Project
 ---@param path string it need not exist
 ---@return HeldLock?, string? message, string? code
 function store.lock(project, path)

@@ -19,7 +19,7 @@ end
 
 ---Gives the first answer of a repository that may hold the file: the project's, or a submodule.
 ---@generic T
----@param project Checkout
+---@param project Project
 ---@param path string
 ---@param question fun(repository: GitRepository, relative: string): T?
 ---@return T?
@@ -39,7 +39,7 @@ local function ask(project, path, question)
   return nil
 end
 
----@param project Checkout
+---@param project Project
 ---@param path string
 ---@return string? content
 function committed.at_head(project, path)
@@ -49,7 +49,7 @@ function committed.at_head(project, path)
 end
 
 ---The file's contents wherever HEAD has lately been.
----@param project Checkout
+---@param project Project
 ---@param path string
 ---@return string[]
 function committed.versions(project, path)
@@ -60,7 +60,7 @@ function committed.versions(project, path)
 end
 
 ---Whether a merge, a rebase or a stash has left the file for someone to resolve.
----@param project Checkout
+---@param project Project
 ---@param path string
 ---@return boolean
 function committed.is_unmerged(project, path)
@@ -72,7 +72,7 @@ end
 ---@alias GitStatus "tracked"|"untracked"|"no repository"|"unknown"
 
 ---A file is tracked if the index or HEAD has it, or the index has the link that it is.
----@param project Checkout
+---@param project Project
 ---@param path string it need not exist
 ---@return GitStatus
 function committed.status(project, path)
