@@ -14,7 +14,7 @@ import {
   time,
   withScope,
 } from './support/index.js'
-import { numbered, said, toLines } from '../rig/session-logs.js'
+import { numbered, said, toLines } from '../tests/support/session-logs.js'
 
 const RUNS = size(21, 3)
 const INDEXING_PATIENCE_MS = 600_000

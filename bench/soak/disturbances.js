@@ -3,7 +3,7 @@
 /** @import { Sandbox } from '../../rig/sandbox.js' */
 import fs from 'node:fs'
 import path from 'node:path'
-import { said, sessionLog } from '../../rig/session-logs.js'
+import { said, sessionLog } from '../../tests/support/session-logs.js'
 
 const BRANCH_FILES = 300
 const CHURNED_FILES = 200

@@ -5,7 +5,7 @@
 import fs from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
-import { readArchive } from '../../rig/session-logs.js'
+import { readArchive } from '../../tests/support/session-logs.js'
 import * as bench from '../support/index.js'
 import { work } from './agent.js'
 import { addBranches, disturbances } from './disturbances.js'

@@ -1,7 +1,8 @@
 // A host that knows only the methods of release 1.0.0. Teach it no others: it stands for the hosts
 // that are already installed.
 import { startEngine } from '../engine.js'
-import { MARCH_2 } from '../session-logs.js'
+
+const MARCH_2 = Date.parse('2026-03-02T09:15:00.000Z')
 
 const PAGE = 20
 const PREAMBLE = 'You tend a garden. '.repeat(20)

@@ -1,5 +1,5 @@
 // Every command, succeeding and failing, in the project that the release has stored.
-import { said, sessionLog } from '../../rig/session-logs.js'
+import { said, sessionLog } from '../../tests/support/session-logs.js'
 import { json, USER_POLICIES } from './steps.js'
 
 const CANDIDATE = `---\nname: weed-paths\ndescription: "Use when paths are weedy."\ncandidate: true\n---\n\n1. Hoe.\n`

@@ -1,6 +1,6 @@
 // A host's day: every method in both directions, every slash command, and every policy decision.
 import { digestOf } from '../../rig/releases/frozen.js'
-import { said, sessionLog } from '../../rig/session-logs.js'
+import { said, sessionLog } from '../../tests/support/session-logs.js'
 import { CONTEXT, json, PROJECT, proposal, steering, stepsOf, SUMMARY } from './steps.js'
 
 const [one, two, three] = ['one', 'two', 'three'].map(stepsOf)

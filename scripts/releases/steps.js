@@ -1,7 +1,7 @@
 // Short ways to write the steps that a release is recorded with, and the project they run in.
 /** @import { Step } from '../../rig/releases/player.js' */
 import { ROOT } from '../../rig/releases/frozen.js'
-import { said, toolSaid } from '../../rig/session-logs.js'
+import { said, toolSaid } from '../../tests/support/session-logs.js'
 
 export const PROJECT = `${ROOT}/project`
 export const USER_POLICIES = `${ROOT}/home/.config/watchkeep/policies`

@@ -1,5 +1,5 @@
 // The use that leaves behind one of everything that a release stores.
-import { said, sessionLog } from '../../rig/session-logs.js'
+import { said, sessionLog } from '../../tests/support/session-logs.js'
 import { CONTEXT, json, proposal, steering, stepsOf, SUMMARY, USER_POLICIES } from './steps.js'
 
 const [monday, friday, held, pending] = ['monday', 'friday', 'held', 'pending'].map(stepsOf)

@@ -16,7 +16,7 @@ import {
   sessionLog,
   titled,
   toLines,
-} from '../../rig/session-logs.js'
+} from '../support/session-logs.js'
 
 const JSONL = `${LOGS}/s/session.jsonl`
 const MARKDOWN = `${LOGS}/s/session.md`

@@ -5,7 +5,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
 import { offerConversation } from '../../bridge/conversation.js'
-import { LOGS, said, toLines } from '../../rig/session-logs.js'
+import { LOGS, said, toLines } from '../support/session-logs.js'
 import { inside } from '../support/handoff.js'
 import { createSandbox, startEngine } from '../support/index.js'
 

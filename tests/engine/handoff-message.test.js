@@ -15,7 +15,7 @@ import {
   work,
 } from '../support/handoff.js'
 import { compatFolder, readLog, repository, succeeded } from '../support/index.js'
-import { LOGS, sessionLog } from '../../rig/session-logs.js'
+import { LOGS, sessionLog } from '../support/session-logs.js'
 
 const reply = text => () => ({ text, finish: 'stop' })
 const stepsIn = text => [...text.matchAll(/^step (\d+)/gm)].map(match => Number(match[1]))

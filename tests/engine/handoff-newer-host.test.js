@@ -11,7 +11,7 @@ import * as archive from '../../bridge/stages/archive.js'
 import * as handoff from '../../bridge/stages/handoff.js'
 import { answered, said, SUMMARY, work } from '../support/handoff.js'
 import { binary, createSandbox, until } from '../support/index.js'
-import { readArchive } from '../../rig/session-logs.js'
+import { readArchive } from '../support/session-logs.js'
 
 const ROUTE = { provider: 'garden', model: 'large', reasoningEffort: 'high' }
 const HOUR_MS = 3_600_000

@@ -16,7 +16,7 @@ import {
 } from '../support/handoff.js'
 import { until } from '../support/index.js'
 import { userScript } from '../support/policies.js'
-import { ERRORS } from '../../rig/session-logs.js'
+import { ERRORS } from '../support/session-logs.js'
 
 const PREPARED = ['create', 'permissions', 'model']
 const refuse = () => Promise.reject(new Error('refused by the host'))

@@ -10,7 +10,7 @@ import {
   readIndex,
   said,
   sessionLog,
-} from '../../rig/session-logs.js'
+} from '../support/session-logs.js'
 import { zip } from '../../rig/zip.js'
 
 const checksummed = text =>

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { isUtf8 } from 'node:buffer'
 import { test } from 'node:test'
 import { createSandbox, succeeded } from '../support/index.js'
-import { expectedBlocks, readArchive, sessionLog } from '../../rig/session-logs.js'
+import { expectedBlocks, readArchive, sessionLog } from '../support/session-logs.js'
 
 const CHARACTERS = [
   ...'az /"\\\n\t\b\0\x1f\x7fé罗🌿\u2028\uffff',

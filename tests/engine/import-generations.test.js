@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { createSandbox, succeeded } from '../support/index.js'
-import { LOGS, readArchive, said, sessionLog } from '../../rig/session-logs.js'
+import { LOGS, readArchive, said, sessionLog } from '../support/session-logs.js'
 import { inFrames, store } from '../support/spoilt-logs.js'
 import { zip } from '../../rig/zip.js'
 

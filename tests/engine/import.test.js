@@ -16,7 +16,7 @@ import {
   sessionLog,
   titled,
   toLines,
-} from '../../rig/session-logs.js'
+} from '../support/session-logs.js'
 import { zip } from '../../rig/zip.js'
 
 const inFrames = text => Buffer.concat(text.split(/(?<=\n)/).map(line => zstdCompressSync(line)))

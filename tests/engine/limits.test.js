@@ -6,7 +6,7 @@ import { startHandoffs } from '../support/handoff.js'
 import { binary, createSandbox, startEngine } from '../support/index.js'
 import { adding, ERRORS, factsOf, MEM, MEMORY, startMemory } from '../support/memory.js'
 import { launch } from '../../rig/process.js'
-import { INDEX, sessionLog } from '../../rig/session-logs.js'
+import { INDEX, sessionLog } from '../support/session-logs.js'
 
 const GIGABYTE = 2 ** 30
 

@@ -6,7 +6,7 @@ import path from 'node:path'
 import { test } from 'node:test'
 import { createSandbox } from '../support/index.js'
 import { adding, documentOf, factsOf, MEM, MEMORY, memory, startMemory } from '../support/memory.js'
-import { LOGS, sessionLog } from '../../rig/session-logs.js'
+import { LOGS, sessionLog } from '../support/session-logs.js'
 import { openTerminal } from '../../rig/terminal.js'
 
 const PRIVATE = 'quince-orchard'

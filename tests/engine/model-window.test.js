@@ -13,7 +13,7 @@ import {
   startMemory,
 } from '../support/memory.js'
 import { startAsking, userScript } from '../support/policies.js'
-import { LOGS, sessionLog } from '../../rig/session-logs.js'
+import { LOGS, sessionLog } from '../support/session-logs.js'
 import { LEARNABLE, proposing, startLearner } from '../support/skills.js'
 
 const WINDOWS = [4096, 8192, 16_384, 32_768]

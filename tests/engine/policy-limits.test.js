@@ -1,7 +1,7 @@
 // Scripts for limits and short wording change what models are shown, within their ranges.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { INDEX, sessionLog } from '../../rig/session-logs.js'
+import { INDEX, sessionLog } from '../support/session-logs.js'
 import { answered, inside, said, startHandoffs, toolSaid, work } from '../support/handoff.js'
 import { createSandbox, succeeded } from '../support/index.js'
 import { CONTEXT, documentOf, MEMORY, numbered, startMemory } from '../support/memory.js'

@@ -6,7 +6,7 @@ import { test } from 'node:test'
 import { binary, copyCompat, createSandbox, startEngine } from '../support/index.js'
 import { adding, documentOf, MEMORY, startMemory } from '../support/memory.js'
 import { launch } from '../../rig/process.js'
-import { LOGS, MARCH_2, numbered, readArchive, said, sessionLog } from '../../rig/session-logs.js'
+import { LOGS, MARCH_2, numbered, readArchive, said, sessionLog } from '../support/session-logs.js'
 import { LEARNABLE, proposing, startLearner } from '../support/skills.js'
 
 // Root obeys file modes only once it has given up the capabilities that override them.

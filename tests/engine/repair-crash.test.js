@@ -5,7 +5,7 @@ import path from 'node:path'
 import { test } from 'node:test'
 import { binary, createSandbox, succeeded, until, withScope } from '../support/index.js'
 import { launch } from '../../rig/process.js'
-import { header, said, toLines } from '../../rig/session-logs.js'
+import { header, said, toLines } from '../support/session-logs.js'
 import {
   entered,
   filesUnder,

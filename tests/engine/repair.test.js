@@ -5,7 +5,7 @@ import path from 'node:path'
 import { test } from 'node:test'
 import zlib from 'node:zlib'
 import { binary, createSandbox, succeeded } from '../support/index.js'
-import { header, LOGS, readArchive, said, sessionLog, toLines } from '../../rig/session-logs.js'
+import { header, LOGS, readArchive, said, sessionLog, toLines } from '../support/session-logs.js'
 import {
   entered,
   filesUnder,

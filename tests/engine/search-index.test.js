@@ -5,7 +5,7 @@ import { DatabaseSync } from 'node:sqlite'
 import { test } from 'node:test'
 import { startEngine, until } from '../support/index.js'
 import { answered, createArchived, logOf } from '../support/searching.js'
-import { LOGS, numbered, said, sessionLog, toLines, toolSaid } from '../../rig/session-logs.js'
+import { LOGS, numbered, said, sessionLog, toLines, toolSaid } from '../support/session-logs.js'
 
 const indexHolds = (box, word) =>
   box.indexFiles().some(file => fs.readFileSync(file).includes(word))

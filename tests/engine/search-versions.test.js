@@ -6,7 +6,7 @@ import { test } from 'node:test'
 import { startEngine } from '../support/index.js'
 import { setAge } from '../support/memory.js'
 import { createArchived } from '../support/searching.js'
-import { LOGS, said } from '../../rig/session-logs.js'
+import { LOGS, said } from '../support/session-logs.js'
 
 const DAY = 24 * 3600
 

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { binary, copyCompat, startEngine, succeeded } from '../support/index.js'
 import { answered, createArchived, logOf } from '../support/searching.js'
-import { said, sessionLog, toolSaid } from '../../rig/session-logs.js'
+import { said, sessionLog, toolSaid } from '../support/session-logs.js'
 
 const text = text => ({ type: 'text', text })
 const call = (name, args) => ({ type: 'tool-call', name, arguments: JSON.stringify(args) })

@@ -4,7 +4,7 @@ import { test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { withEarlierLock } from '../support/earlier-lock.js'
 import { copyCompat, createSandbox, succeeded, until } from '../support/index.js'
-import { INDEX, LOGS, MARCH_2, readIndex, sessionLog } from '../../rig/session-logs.js'
+import { INDEX, LOGS, MARCH_2, readIndex, sessionLog } from '../support/session-logs.js'
 
 const LEGACY = '.agents/memory/session-index.md'
 const LOCK_TARGET = '.agents/memory/session-index'

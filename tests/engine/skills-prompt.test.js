@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { copyCompat, createSandbox } from '../support/index.js'
-import { ERRORS, INDEX, LOGS, said, sessionLog } from '../../rig/session-logs.js'
+import { ERRORS, INDEX, LOGS, said, sessionLog } from '../support/session-logs.js'
 import * as skills from '../support/skills.js'
 
 const { CANDIDATES, LEARNABLE, MEMORY, RELEASE, proposing, startLearner } = skills

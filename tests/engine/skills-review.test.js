@@ -4,7 +4,7 @@ import path from 'node:path'
 import { test } from 'node:test'
 import { binary, copyCompat, createSandbox, repository, succeeded } from '../support/index.js'
 import { projectScript, userScript } from '../support/policies.js'
-import { ERRORS } from '../../rig/session-logs.js'
+import { ERRORS } from '../support/session-logs.js'
 import * as skills from '../support/skills.js'
 
 const { CANDIDATES, LEARNABLE, RELEASE, RESTORE, proposing, saying, startLearner } = skills

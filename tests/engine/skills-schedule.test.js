@@ -3,7 +3,7 @@ import fs from 'node:fs'
 import { test } from 'node:test'
 import { copyCompat, createSandbox, until } from '../support/index.js'
 import { userScript } from '../support/policies.js'
-import { ERRORS, LOGS, numbered, said } from '../../rig/session-logs.js'
+import { ERRORS, LOGS, numbered, said } from '../support/session-logs.js'
 import { LEARNABLE, MEMORY, NO_SKILL, proposing, saying, startLearner } from '../support/skills.js'
 
 const MARKS = '.agents/memory/autolearn-state.json'

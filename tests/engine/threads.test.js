@@ -2,7 +2,7 @@
 // jobs that diff, lock and search. The suite `threads` runs it under ThreadSanitizer.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { LOGS, said, sessionLog } from '../../rig/session-logs.js'
+import { LOGS, said, sessionLog } from '../support/session-logs.js'
 import { createSandbox } from '../support/index.js'
 import { watch } from '../support/watched.js'
 

@@ -8,7 +8,7 @@ import {
   succeeded,
   until,
 } from '../support/index.js'
-import { ERRORS, expectedBlocks, LOGS, readArchive, readIndex } from '../../rig/session-logs.js'
+import { ERRORS, expectedBlocks, LOGS, readArchive, readIndex } from '../support/session-logs.js'
 
 const settings = { 'project-context': { autoConsolidate: false, autoLearn: false } }
 

@@ -5,7 +5,7 @@ import path from 'node:path'
 import { test } from 'node:test'
 import { startHost, succeeded, until } from '../support/index.js'
 import { noticesIn } from '../support/notices.js'
-import { ERRORS, INDEX, LOGS } from '../../rig/session-logs.js'
+import { ERRORS, INDEX, LOGS } from '../support/session-logs.js'
 import { RELEASE } from '../support/skills.js'
 
 // Every secret holds this right after its prefix, so even a cut one can be found.

@@ -4,7 +4,7 @@ import { test } from 'node:test'
 import { DOCUMENT } from '../support/handoff.js'
 import { OVER_THRESHOLD, startHandoffHost } from '../support/handoff-host.js'
 import { until } from '../support/index.js'
-import { ERRORS } from '../../rig/session-logs.js'
+import { ERRORS } from '../support/session-logs.js'
 
 const never = () => new Promise(() => {})
 const label = id => id.slice('session-'.length).slice(0, 8)

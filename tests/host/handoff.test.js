@@ -13,7 +13,7 @@ import {
   succeeded,
   until,
 } from '../support/index.js'
-import { ERRORS } from '../../rig/session-logs.js'
+import { ERRORS } from '../support/session-logs.js'
 
 const HEADINGS = ['Goal', 'Current state', 'Decisions', 'Files', 'Next steps', 'Open questions']
 const SUMMARY = HEADINGS.map(heading => `## ${heading}\n无`).join('\n')

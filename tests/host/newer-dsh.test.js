@@ -10,7 +10,7 @@ import { inside } from '../support/handoff.js'
 import { createHost, repository, startHost, succeeded, until } from '../support/index.js'
 import { extendsPrevious, memory } from '../support/memory.js'
 import { listedIn, noticesIn, reads, rowPatch, textOf } from '../support/notices.js'
-import { readArchive } from '../../rig/session-logs.js'
+import { readArchive } from '../support/session-logs.js'
 
 const HEADINGS = ['Goal', 'Current state', 'Decisions', 'Files', 'Next steps', 'Open questions']
 const SUMMARY = HEADINGS.map(heading => `## ${heading}\nWatering.`).join('\n')

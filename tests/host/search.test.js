@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { createHost, succeeded } from '../support/index.js'
-import { ERRORS, readIndex } from '../../rig/session-logs.js'
+import { ERRORS, readIndex } from '../support/session-logs.js'
 
 const settings = { 'project-context': { autoConsolidate: false, autoLearn: false } }
 const searchFor = query => ({ tools: [['project_search', { query }]] })

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { createHost, repository, startHost, succeeded, until } from '../support/index.js'
-import { ERRORS } from '../../rig/session-logs.js'
+import { ERRORS } from '../support/session-logs.js'
 import { CANDIDATES, MEMORY, NO_SKILL, proposing, RELEASE, RESTORE } from '../support/skills.js'
 
 const SKILL = '.agents/skills/release-app/SKILL.md'

@@ -1,6 +1,6 @@
 // A host as the engine's handoff sees it, with sessions that are only lists of events.
 import { createSandbox, startEngine } from './index.js'
-import { said, toolSaid } from '../../rig/session-logs.js'
+import { said, toolSaid } from './session-logs.js'
 
 export { said, toolSaid }
 export const DOCUMENT = '.agents/memory/HANDOFF.md'

@@ -6,7 +6,7 @@ import { startEngine } from '../../rig/engine.js'
 import { binary } from '../../rig/paths.js'
 import { succeeded } from '../../rig/process.js'
 
-export { ERRORS } from '../../rig/session-logs.js'
+export { ERRORS } from './session-logs.js'
 
 export const MEM = '.agents/memory'
 export const MEMORY = `${MEM}/MEMORY.md`

@@ -1,7 +1,7 @@
 // Projects with something to search.
 import fs from 'node:fs'
 import { createSandbox } from '../../rig/sandbox.js'
-import { LOGS, sessionLog } from '../../rig/session-logs.js'
+import { LOGS, sessionLog } from './session-logs.js'
 
 /** @param {string} id */
 export const logOf = id => `${LOGS}/${id}/session.jsonl`

@@ -2,7 +2,7 @@
 import { startEngine } from '../../rig/engine.js'
 import { MEMORY } from './memory.js'
 import { createSandbox } from '../../rig/sandbox.js'
-import { INDEX, LOGS, sessionLog } from '../../rig/session-logs.js'
+import { INDEX, LOGS, sessionLog } from './session-logs.js'
 
 export { MEMORY }
 

@@ -2,7 +2,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import zlib from 'node:zlib'
-import { sessionLog } from '../../rig/session-logs.js'
+import { sessionLog } from './session-logs.js'
 
 export const NOTICE = {
   kind: 'workspace-change-awareness',
