@@ -68,7 +68,7 @@ export const expectedBlocks = events =>
     .join('')
 
 /**
- * @param {import('./sandbox.js').Sandbox} sandbox
+ * @param {import('../../rig/sandbox.js').Sandbox} sandbox
  * @param {string} folder the safe id
  */
 export function readArchive(sandbox, folder) {
@@ -90,7 +90,7 @@ export function readArchive(sandbox, folder) {
   }
 }
 
-/** @param {import('./sandbox.js').Sandbox} sandbox */
+/** @param {import('../../rig/sandbox.js').Sandbox} sandbox */
 export const readIndex = sandbox =>
   [...sandbox.read(INDEX).matchAll(/^- \[(.+?)\]\(.+?\) — (.+?) — (.*)$/gm)].map(
     ([, id, date, title]) => ({ id, date, title }),
