@@ -31,14 +31,7 @@ endif()
 
 include(cmake/Libraries.cmake)
 
-# What differs between systems: core/os/<system>/<job>.c implements core/os/<job>.h.
-string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
-file(GLOB os_sources CONFIGURE_DEPENDS core/os/${system}/*.c)
-if(NOT os_sources)
-  message(FATAL_ERROR "Watchkeep does not run on ${CMAKE_SYSTEM_NAME}: there is no core/os/${system}/")
-endif()
-# Only these see what is glibc's alone, so any other file that calls it fails to compile.
-set_source_files_properties(${os_sources} PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
+include(cmake/System.cmake)
 
 # The mechanisms know nothing of Lua, so that they can be tested and fuzzed alone.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.c)
