@@ -55,7 +55,9 @@ watchkeep_embed(${PROJECT_BINARY_DIR}/embedded.c ${scripts})
 watchkeep_list_bindings(${PROJECT_BINARY_DIR}/bindings.c ${bindings})
 add_library(runtime STATIC ${runtime_sources} ${bindings}
   ${PROJECT_BINARY_DIR}/embedded.c ${PROJECT_BINARY_DIR}/bindings.c)
-target_compile_definitions(runtime PRIVATE WATCHKEEP_VERSION="${PROJECT_VERSION}")
+string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
+target_compile_definitions(runtime PRIVATE
+  WATCHKEEP_VERSION="${PROJECT_VERSION}" WATCHKEEP_SYSTEM="${system}")
 target_link_libraries(runtime PUBLIC core PkgConfig::lua)
 
 add_executable(watchkeep core/main.c)
