@@ -9,6 +9,9 @@ elseif(CMAKE_SYSTEM_NAME STREQUAL Windows)
 else()
   message(FATAL_ERROR "Watchkeep runs on Linux, macOS and Windows, not on ${CMAKE_SYSTEM_NAME}")
 endif()
+if(HAVE_MIMALLOC)
+  list(PREPEND layers mimalloc)
+endif()
 
 set(os_sources)
 set(jobs)
@@ -23,6 +26,7 @@ foreach(layer IN LISTS layers)
   endforeach()
 endforeach()
 
-# Only these see what is Linux's alone, so any other file that calls it fails to compile.
-file(GLOB linux_sources core/os/linux/*.c)
+# Only these see what is Linux's alone, so any other file that calls it fails to compile. Every
+# system has the addchdir_np of child.c, but Linux hides it.
+file(GLOB linux_sources core/os/linux/*.c core/os/posix/child.c)
 set_source_files_properties(${linux_sources} PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)

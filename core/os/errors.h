@@ -1,4 +1,4 @@
-// Words for a negative errno, which here is also what a libuv error is. Both are in English.
+// Words for a libuv error. Both are in English, and the same on every system.
 #pragma once
 
 // Such as "ENOENT".

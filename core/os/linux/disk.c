@@ -1,8 +1,15 @@
 #include "os/disk.h"
 
-#include <linux/magic.h>
 #include <stdint.h>
 #include <sys/vfs.h>
+
+// As in statfs(2). musl comes without the kernel's headers, which name them.
+#define BTRFS_SUPER_MAGIC 0x9123683E
+#define EXT4_SUPER_MAGIC 0xEF53
+#define F2FS_SUPER_MAGIC 0xF2F52010
+#define OVERLAYFS_SUPER_MAGIC 0x794C7630
+#define TMPFS_MAGIC 0x01021994
+#define XFS_SUPER_MAGIC 0x58465342
 
 bool disk_is_local(const char *path) {
     struct statfs system;

@@ -1,17 +1,7 @@
 #include "os/memory.h"
 
-#include <malloc.h>
 #include <sys/resource.h>
 #include <uv.h>
-
-void memory_tune(void) {
-    // An arena for each thread would pin the memory that its jobs have freed.
-    mallopt(M_ARENA_MAX, 2);
-}
-
-void memory_release(void) {
-    malloc_trim(0);
-}
 
 static uint64_t lower_to_resource_limit(uint64_t bytes, int resource) {
     struct rlimit limit;

@@ -3,20 +3,27 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <uv.h>
 
-// Starts a process with `socket` as its standard input. Returns 0 or an errno.
+#include "os/posix/spawn.h"
+
+// Starts a process with `socket` as its standard input. Returns 0 or a libuv error.
 typedef int spawner(pid_t *pid, int socket, char *const arguments[], char *const environment[]);
 
 static int spawn_self(pid_t *pid, int socket, char *const arguments[], char *const environment[]) {
+    char program[PATH_MAX];
+    int error = spawn_find_self(program);
+    if (error) {
+        return error;
+    }
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, socket, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
-    posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
+    short flags = spawn_close_other_files(&files);
 
     // A group of its own keeps the terminal's Ctrl-C from it. Its deadline is a signal, so none
     // may be blocked.
@@ -25,13 +32,12 @@ static int spawn_self(pid_t *pid, int socket, char *const arguments[], char *con
     sigemptyset(&none);
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
+    posix_spawnattr_setflags(&attributes, flags | POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
 
-    // This path is the running program even after an upgrade has replaced its file.
-    int error = posix_spawn(pid, "/proc/self/exe", &files, &attributes, arguments, environment);
+    error = posix_spawn(pid, program, &files, &attributes, arguments, environment);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
-    return error;
+    return uv_translate_sys_error(error);
 }
 
 static int spawn_tool(pid_t *pid, int socket, char *const arguments[], char *const environment[]) {
@@ -40,32 +46,40 @@ static int spawn_tool(pid_t *pid, int socket, char *const arguments[], char *con
     posix_spawn_file_actions_adddup2(&files, socket, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&files, socket, STDOUT_FILENO);
     posix_spawn_file_actions_addopen(&files, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
     posix_spawn_file_actions_addchdir_np(&files, "/");
-    int error = posix_spawnp(pid, arguments[0], &files, NULL, arguments, environment);
+
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, spawn_close_other_files(&files));
+
+    int error = posix_spawnp(pid, arguments[0], &files, &attributes, arguments, environment);
+    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
-    return error;
+    return uv_translate_sys_error(error);
 }
 
 static int start(struct child *child, spawner *spawn, char *const arguments[],
                  char *const environment[]) {
     int ends[2];
     *child = (struct child){0};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0) {
-        return -errno;
+    // On macOS a send blocks in spite of MSG_DONTWAIT, unless the socket itself does not.
+    int error = uv_socketpair(SOCK_STREAM, 0, ends, UV_NONBLOCK_PIPE, 0);
+    if (error) {
+        return error;
     }
     pid_t pid = 0;
-    int error = spawn(&pid, ends[1], arguments, environment);
+    error = spawn(&pid, ends[1], arguments, environment);
     close(ends[1]);
     if (error) {
         close(ends[0]);
     } else {
         *child = (struct child){.pid = pid, .socket = ends[0]};
     }
-    return -error;
+    return error;
 }
 
 int child_start_self(struct child *child, const char *command) {
+    extern char **environ;
     char *arguments[] = {"watchkeep", (char *)command, NULL};
     return start(child, spawn_self, arguments, environ);
 }
@@ -77,7 +91,8 @@ int child_start_tool(struct child *child, char *const arguments[], char *const e
 void child_stop(struct child *child) {
     if (child->pid) {
         kill(child->pid, SIGKILL);
-        TEMP_FAILURE_RETRY(waitpid(child->pid, NULL, 0));
+        while (waitpid(child->pid, NULL, 0) < 0 && errno == EINTR) {
+        }
         close(child->socket);
         child->pid = 0;
     }
