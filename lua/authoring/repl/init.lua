@@ -2,16 +2,12 @@
 local completion = require("authoring.repl.completion")
 local editor = require("core.editor")
 local embedded = require("core.embedded")
-local failure = require("base.failure")
-local fs = require("base.fs")
+local history = require("authoring.repl.history")
 local inspect = require("policy.inspect")
 local text = require("base.text")
 local toolkit = require("authoring.repl.toolkit")
-local user = require("place.user")
 local uv = require("luv")
 
-local HISTORY_LINES = 1000
-local MAX_HISTORY_BYTES = 16 * 1024 * 1024
 local PROMPT, CONTINUATION = "wk> ", "... "
 local BARE_WORDS = { help = "help()", reload = "reload()", sessions = "sessions()" }
 local LEAVING = { exit = true, quit = true, ["exit()"] = true, ["quit()"] = true }
@@ -106,15 +102,10 @@ end
 
 ---@param kit Toolkit
 local function at_terminal(kit)
-  local history = user.state_dir() .. "/repl-history"
-  local _, message, code = fs.read(history, MAX_HISTORY_BYTES)
-  if code == "EFBIG" then
-    failure.raise("%s; delete it", message)
-  end
-  fs.make_folder(user.state_dir(), { private = true })
-  toolkit.say(("Watchkeep %s. Type help, or press Tab. Ctrl-D leaves."):format(embedded.version))
-  editor.open(history, HISTORY_LINES)
+  editor.open(history.MAX_LINES)
   local _ <close> = setmetatable({}, { __close = editor.close })
+  local remember = history.load()
+  toolkit.say(("Watchkeep %s. Type help, or press Tab. Ctrl-D leaves."):format(embedded.version))
   converse(kit, function(prompt)
     local line, interrupted = editor.read(prompt, function(typed)
       return completion(typed, kit.globals)
@@ -122,7 +113,7 @@ local function at_terminal(kit)
     if not line then
       toolkit.say("")
     elseif not text.is_blank(line) then
-      editor.remember(history, (line:gsub("\n$", "")))
+      remember((line:gsub("\n$", "")))
     end
     return line, interrupted
   end, editor.interruptible)

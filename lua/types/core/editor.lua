@@ -1,11 +1,10 @@
 ---@meta core.editor
 
----Line editing on standard input and output, which must be a terminal. It reads ~/.editrc.
+---Line editing on standard input and output, which must be a terminal.
 local editor = {}
 
----@param history_file string it need not exist
 ---@param history_lines integer how many are kept
-function editor.open(history_file, history_lines) end
+function editor.open(history_lines) end
 
 ---@param prompt string
 ---@param complete fun(before_cursor: string): string?, string? text to insert, or else to show
@@ -13,10 +12,9 @@ function editor.open(history_file, history_lines) end
 ---@return boolean? interrupted there is none because of Ctrl-C
 function editor.read(prompt, complete) end
 
----Adds a line to the history, and saves that for its owner only.
----@param history_file string
+---Adds a line to those that Up and Ctrl-R reach.
 ---@param line string
-function editor.remember(history_file, line) end
+function editor.remember(line) end
 
 ---Calls `action`. Ctrl-C meanwhile raises the error "interrupted" in it.
 ---@param action function
