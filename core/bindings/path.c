@@ -3,6 +3,7 @@
 #include <lauxlib.h>
 #include <stdlib.h>
 #include <string.h>
+#include <uv.h>
 
 #include "runtime/results.h"
 
@@ -31,22 +32,31 @@ static int real(lua_State *L) {
     return error ? results_from_error(L, error, path) : push_and_free(L, found);
 }
 
-static int volume_length(lua_State *L) {
-    lua_pushinteger(L, (lua_Integer)path_volume_length(luaL_checkstring(L, 1)));
-    return 1;
+// luv's own have room for only 520 bytes on Windows.
+static int push_found(lua_State *L, int (*find)(char *, size_t *), const char *what) {
+    char path[PATH_SIZE];
+    size_t size = sizeof path;
+    int error = find(path, &size);
+    return error ? results_from_error(L, error, what) : push_and_free(L, path_from_outside(path));
 }
 
-static int is_absolute(lua_State *L) {
-    lua_pushboolean(L, path_is_absolute(luaL_checkstring(L, 1)));
-    return 1;
+static int cwd(lua_State *L) {
+    return push_found(L, uv_cwd, "the working folder");
+}
+
+static int home(lua_State *L) {
+    return push_found(L, uv_os_homedir, "the home folder");
+}
+
+static int program(lua_State *L) {
+    return push_found(L, uv_exepath, "this program");
 }
 
 int luaopen_core_path(lua_State *L) {
-    static const luaL_Reg functions[] = {{"from_outside", from_outside},
-                                         {"real", real},
-                                         {"volume_length", volume_length},
-                                         {"is_absolute", is_absolute},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"from_outside", from_outside}, {"real", real}, {"cwd", cwd}, {"home", home},
+        {"program", program},           {NULL, NULL},
+    };
     luaL_newlib(L, functions);
     return 1;
 }

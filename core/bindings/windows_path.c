@@ -18,14 +18,14 @@ static int respell(lua_State *L) {
     return 1;
 }
 
-static int top(lua_State *L) {
+static int volume(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);
-    lua_pushlstring(L, path, windows_path_top(path));
+    lua_pushlstring(L, path, windows_path_volume_length(path));
     return 1;
 }
 
 int luaopen_core_windows_path(lua_State *L) {
-    static const luaL_Reg functions[] = {{"respell", respell}, {"top", top}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"respell", respell}, {"volume", volume}, {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;
 }

@@ -1,4 +1,5 @@
 -- Blocking file access. When the system says no, the result is `nil, message, code`.
+local core_path = require("core.path")
 local filepath = require("base.filepath")
 local files = require("core.files")
 local uv = require("luv")
@@ -6,6 +7,10 @@ local uv = require("luv")
 local fs = {
   MAX_BYTES = 64 * 1024 * 1024,
   MAX_LINK_HOPS = 40, -- as Linux allows
+  realpath = core_path.real,
+  rename = uv.fs_rename,
+  unlink = uv.fs_unlink,
+  rmdir = uv.fs_rmdir,
   replace = files.replace,
   append = files.append,
   sync_parent = files.sync_parent,
@@ -16,9 +21,9 @@ local fs = {
 ---@param hops? integer links followed so far
 ---@return string? destination nil for a loop, or a way through a folder that is missing
 function fs.destination(path, hops)
-  local real = uv.fs_realpath(path)
+  local real = fs.realpath(path)
   hops = hops or 0
-  if real or hops > fs.MAX_LINK_HOPS then
+  if real or hops > fs.MAX_LINK_HOPS or filepath.is_top(path) then
     return real
   end
   local folder, name = filepath.parent(path), filepath.name(path)
@@ -37,7 +42,7 @@ end
 ---@param path string absolute
 ---@return string
 function fs.real_path(path)
-  local real = uv.fs_realpath(path)
+  local real = fs.realpath(path)
   if real or filepath.is_top(path) then
     return real or path
   end
@@ -58,6 +63,15 @@ function fs.kind(path)
   return stat and stat.type
 end
 
+---@param path string absolute
+---@return string path itself, or the nearest above it that exists, or the top of a missing drive
+function fs.nearest_existing(path)
+  while not (fs.kind(path) or filepath.is_top(path)) do
+    path = filepath.parent(path)
+  end
+  return path
+end
+
 ---@param path string
 ---@return number? epoch_ms with its fraction, computed as Node does
 function fs.modified_at(path)
@@ -71,6 +85,23 @@ end
 function fs.stamp(path)
   local stat = uv.fs_lstat(path)
   return stat and ("%d:%d:%d.%09d"):format(stat.ino, stat.size, stat.mtime.sec, stat.mtime.nsec)
+end
+
+local MIN_READ_BYTES = 4096
+
+---@param fd integer
+---@param size integer as last seen; a file may have grown since, and some never tell theirs
+---@return string? content, string? message, string? code
+local function read_to_end(fd, size)
+  local parts, total = {}, 0
+  repeat
+    local part, message, code = uv.fs_read(fd, math.max(size - total + 1, MIN_READ_BYTES))
+    if not part then
+      return nil, message, code
+    end
+    parts[#parts + 1], total = part, total + #part
+  until part == "" or total == size
+  return #parts == 1 and parts[1] or table.concat(parts)
 end
 
 ---Reads a regular file. Anything else is refused unopened, since a FIFO would block.
@@ -87,15 +118,29 @@ function fs.read(path, max_bytes)
   elseif stat.size > max_bytes then
     return nil, ("%s is larger than %d bytes"):format(path, max_bytes), "EFBIG"
   end
-  local file <close>, refusal, errno = io.open(path, "rb")
-  local content
-  if file then
-    content, refusal, errno = file:read("a")
+  local fd, content
+  fd, message, code = uv.fs_open(path, "r", 0)
+  if not fd then
+    return nil, message, code
   end
-  if content then
-    return content
+  content, message, code = read_to_end(fd, stat.size)
+  uv.fs_close(fd)
+  return content, message and ("%s: %s"):format(path, message), code
+end
+
+---@param path string a regular file
+---@param offset integer
+---@param bytes integer
+---@return string? part shorter at the end of the file
+---@return string? message
+function fs.read_part(path, offset, bytes)
+  local fd, refusal = uv.fs_open(path, "r", 0)
+  if not fd then
+    return nil, refusal
   end
-  return nil, refusal, uv.translate_sys_error(errno)
+  local part, message = uv.fs_read(fd, bytes, offset)
+  uv.fs_close(fd)
+  return part, message
 end
 
 ---The end of a regular file, however large that is.
@@ -107,8 +152,7 @@ function fs.read_end(path, bytes)
   if not stat or stat.type ~= "file" then
     return ""
   end
-  local file <close> = io.open(path, "rb")
-  return file and file:seek("set", math.max(0, stat.size - bytes)) and file:read(bytes) or ""
+  return fs.read_part(path, math.max(0, stat.size - bytes), bytes) or ""
 end
 
 ---Adds a line to a log that processes share with no lock. If a failed write has left the last
@@ -156,6 +200,8 @@ end
 function fs.make_folder(folder, options)
   if fs.kind(folder) == "directory" then
     return true
+  elseif filepath.is_top(folder) then
+    return nil, folder .. " cannot be reached; connect that drive", "ENOENT"
   end
   options = options or {}
   local ok, message, code = fs.make_folder(filepath.parent(folder), options)
@@ -179,12 +225,12 @@ function fs.remove(path)
   if not stat then
     return true
   elseif stat.type ~= "directory" then
-    return uv.fs_unlink(path)
+    return fs.unlink(path)
   end
   for _, inner in ipairs(fs.paths_in(path)) do
     fs.remove(inner)
   end
-  return uv.fs_rmdir(path)
+  return fs.rmdir(path)
 end
 
 ---Removes the temporary files that killed processes left while replacing `target`.
@@ -197,7 +243,7 @@ function fs.remove_abandoned(target)
       and name:match("^(%d+)%.[%x-]+%.tmp$", #prefix + 1)
     local pid = digits and math.tointeger(tonumber(digits))
     if pid and select(3, uv.kill(pid, 0)) == "ESRCH" then
-      found = uv.fs_unlink(folder .. "/" .. name) or found
+      found = fs.unlink(filepath.join(folder, name)) or found
     end
   end
   return found

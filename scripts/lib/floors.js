@@ -16,7 +16,7 @@ const ORDER = FLOORS.flat()
 
 /** The floors of core/, from the top. A file that no other floor takes is a mechanism. */
 const CORE_FLOORS = ['main', 'bindings', 'runtime', 'mechanisms', 'os', 'helpers']
-const CORE_HELPERS = ['alloc', 'table_key', 'utf8']
+const CORE_HELPERS = ['alloc', 'table_key', 'utf8', 'windows_path']
 const LUA_HEADER = /#\s*include <(lua\b|lualib|lauxlib|luv\/)[^>]*>/
 
 // Functions need no list here: the build declares those that are glibc's alone only in core/os/.

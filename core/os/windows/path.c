@@ -1,61 +1,21 @@
 #include "os/path.h"
 
 #include "os/windows/wide.h"
-
-static bool has_drive(const char *path) {
-    int letter = path[0] | ('a' - 'A');
-    return letter >= 'a' && letter <= 'z' && path[1] == ':';
-}
-
-static bool has_server(const char *path) {
-    return path[0] == '/' && path[1] == '/' && path[2] != '/' && path[2] != '\0';
-}
+#include "windows_path.h"
 
 bool path_is_absolute(const char *path) {
-    return has_server(path) || (has_drive(path) && path[2] == '/');
+    return windows_path_has_server(path) || (windows_path_has_drive(path) && path[2] == '/');
 }
 
 size_t path_volume_length(const char *path) {
-    if (has_drive(path)) {
-        return 2;
-    }
-    if (!has_server(path)) {
-        return 0;
-    }
-    size_t server_end = 2 + strcspn(path + 2, "/");
-    if (!path[server_end]) {
-        return server_end;
-    }
-    return server_end + 1 + strcspn(path + server_end + 1, "/");
-}
-
-static void drop_start(char *path, size_t count) {
-    memmove(path, path + count, strlen(path + count) + 1);
-}
-
-// Turns the slashes, and takes off the `\\?\` before a drive or a share. Changes it in place.
-static char *respell(char *path) {
-    for (char *at = path; (at = strchr(at, '\\'));) {
-        *at = '/';
-    }
-    if (strncmp(path, "//?/", 4) == 0 || strncmp(path, "//./", 4) == 0) {
-        if (has_drive(path + 4)) {
-            drop_start(path, 4);
-        } else if (_strnicmp(path + 4, "UNC/", 4) == 0) {
-            drop_start(path + 2, 6);
-        }
-    }
-    if (has_drive(path) && path[0] >= 'a') {
-        path[0] = (char)(path[0] - 'a' + 'A');
-    }
-    return path;
+    return windows_path_volume_length(path);
 }
 
 // `rest` as seen from `start`, which is a root or a drive. Each drive has a working folder.
 static char *complete(const wchar_t *start, const char *rest) {
     wchar_t wide[PATH_SIZE] = L"";
     GetFullPathNameW(start, PATH_SIZE, wide, NULL);
-    char *folder = respell(wide_to_utf8(wide));
+    char *folder = windows_path_respell(wide_to_utf8(wide));
     bool needs_slash = *rest && *folder && folder[strlen(folder) - 1] != '/';
     char *whole = alloc_format("%s%s%s", folder, needs_slash ? "/" : "", rest);
     free(folder);
@@ -63,13 +23,13 @@ static char *complete(const wchar_t *start, const char *rest) {
 }
 
 char *path_from_outside(const char *path) {
-    char *spelt = respell(alloc_string(path));
+    char *spelt = windows_path_respell(alloc_string(path));
     char *whole = NULL;
-    if (has_server(spelt) && !spelt[path_volume_length(spelt)]) {
+    if (windows_path_has_server(spelt) && !spelt[path_volume_length(spelt)]) {
         whole = alloc_format("%s/", spelt);
     } else if (path_is_absolute(spelt)) {
         return spelt;
-    } else if (has_drive(spelt)) {
+    } else if (windows_path_has_drive(spelt)) {
         whole = complete((wchar_t[]){(wchar_t)spelt[0], L':', L'\0'}, spelt + 2);
     } else if (spelt[0] == '/') {
         whole = complete(L"\\", spelt + strspn(spelt, "/"));
@@ -96,7 +56,7 @@ static int absolute_if_present(const char *path, char **real) {
     if (length == 0 || length >= PATH_SIZE) {
         return UV_ENAMETOOLONG;
     }
-    char *full = respell(wide_to_utf8(wide));
+    char *full = windows_path_respell(wide_to_utf8(wide));
     size_t last = strlen(full) - 1;
     if (full[last] == '/') {
         full[last] = '\0';

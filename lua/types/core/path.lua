@@ -14,13 +14,16 @@ function path.from_outside(spelt) end
 ---@return string?, string? message, string? code
 function path.real(name) end
 
----The length of the drive or share that starts it, without the slash after it; 0 if there is none.
----@param name string in the engine's spelling
----@return integer
-function path.volume_length(name) end
+---This process's working folder.
+---@return string?, string? message, string? code
+function path.cwd() end
 
----@param name string in the engine's spelling
----@return boolean
-function path.is_absolute(name) end
+---The user's home folder.
+---@return string?, string? message, string? code
+function path.home() end
+
+---The running binary.
+---@return string?, string? message, string? code
+function path.program() end
 
 return path

@@ -9,7 +9,7 @@ local windows_path = {}
 function windows_path.respell(path) end
 
 ---@param path string respelt
----@return string top the `C:/` or `//server/share` that it begins with, or ""
-function windows_path.top(path) end
+---@return string volume the `C:` or `//server/share` that it begins with, or ""
+function windows_path.volume(path) end
 
 return windows_path

@@ -1,0 +1,20 @@
+-- Commands that a message suggests, for the shell that a person would paste them into: PowerShell
+-- on Windows, else a POSIX one.
+local system = require("base.system")
+
+local shell = {}
+
+---A repository may have chosen the word, so nothing in it may run.
+---@param word string
+---@return string
+function shell.word(word)
+  if word:find("^[%w._/-]+$") then
+    return word
+  elseif system.name == "windows" then
+    -- PowerShell takes the curly single quotes, U+2018 to U+201B, for straight ones.
+    return "'" .. word:gsub("'", "''"):gsub("\xE2\x80[\x98-\x9B]", "%0%0") .. "'"
+  end
+  return "'" .. word:gsub("'", [['\'']]) .. "'"
+end
+
+return shell
