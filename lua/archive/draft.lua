@@ -24,7 +24,7 @@ end
 ---@param path string a draft that has been synced
 ---@param target string
 function draft.publish(path, target)
-  failure.check(uv.fs_rename(path, target))
+  failure.check(fs.rename(path, target))
   failure.check(fs.sync_parent(target))
 end
 
@@ -32,7 +32,7 @@ end
 ---@param path string?
 function draft.discard(path)
   if path then
-    uv.fs_unlink(path)
+    fs.unlink(path)
   end
 end
 

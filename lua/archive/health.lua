@@ -48,7 +48,7 @@ local FAULTS = {
 local function write_problem(project)
   for _, folder in ipairs({ project.memory_dir, project.logs_dir }) do
     local existing = folder
-    while not uv.fs_lstat(existing) do
+    while not (uv.fs_lstat(existing) or filepath.is_top(existing)) do
       existing = filepath.parent(existing)
     end
     if not uv.fs_access(existing, "RWX") then

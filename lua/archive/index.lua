@@ -5,7 +5,6 @@ local project_store = require("place.store")
 local tables = require("base.tables")
 local text = require("base.text")
 local tuning = require("policy.tuning")
-local uv = require("luv")
 
 ---@class IndexEntry
 ---@field id string the safe id
@@ -146,7 +145,7 @@ function index.update(project, additions)
     failure.check(project_store.replace(project, index.path(project), content, { private = true }))
   end
   if holds_legacy and legacy_stamp == fs.stamp(legacy) then
-    uv.fs_unlink(legacy)
+    fs.unlink(legacy)
   end
 end
 

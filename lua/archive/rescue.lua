@@ -1,6 +1,7 @@
 -- Replacing a session.jsonl must not lose what only the old one holds.
 local digest = require("core.digest")
 local failure = require("base.failure")
+local fs = require("base.fs")
 local jsonl = require("core.jsonl")
 local log = require("hosts.log")
 local uv = require("luv")
@@ -24,7 +25,7 @@ function rescue.keep_if_unique(path, successor)
     return nil
   end
   local aside = ("%s.broken-%s"):format(path, digest.uuid():sub(1, 8))
-  failure.check(uv.fs_rename(path, aside))
+  failure.check(fs.rename(path, aside))
   return ("%s had lines that its replacement lacks; it is kept as %s"):format(path, aside)
 end
 

@@ -108,7 +108,7 @@ end
 ---@param path string
 ---@return string
 local function shown(path)
-  return filepath.within(path, uv.cwd() or "") or path
+  return filepath.within(path, filepath.cwd() or "") or path
 end
 
 ---@param project Project

@@ -31,7 +31,8 @@ local TYPES = {
     expected = "an absolute path",
     test = function(value)
       return type(value) == "string"
-        and filepath.is_absolute(value)
+        and filepath.is_absolute(filepath.native(value))
+        and (value:find("^[/\\]") or value:find("^%a:[/\\]")) -- not `C:name`
         and not value:find("\0", 1, true)
     end,
   },

@@ -2,6 +2,7 @@
 local arguments = require("cli.arguments")
 local checkout = require("place.checkout")
 local failure = require("base.failure")
+local filepath = require("base.filepath")
 local log = require("base.log")
 local operations = require("operation")
 local tables = require("base.tables")
@@ -62,7 +63,8 @@ local function call_for(invocation)
   return setmetatable(call, {
     __index = function(_, key)
       if key == "project" then
-        call.project = require("project").open(root or checkout.root_of(failure.check(uv.cwd())))
+        call.project =
+          require("project").open(root or checkout.root_of(failure.check(filepath.cwd())))
       end
       return rawget(call, key)
     end,

@@ -5,7 +5,6 @@ local failure = require("base.failure")
 local fs = require("base.fs")
 local store = require("place.store")
 local tables = require("base.tables")
-local uv = require("luv")
 
 ---@class CopyKind
 ---@field prefix string
@@ -91,7 +90,7 @@ function copies.keep(project, kind, content)
   for rank, copy in ipairs(copies.list(project, kind)) do
     local is_recent = math.abs(clock.now() - copy.modified) < RECENT_MS and rank <= kind.at_most
     if rank > ALWAYS_KEPT and not is_recent and copy.path ~= path then
-      uv.fs_unlink(copy.path)
+      fs.unlink(copy.path)
     end
   end
 end

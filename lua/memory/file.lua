@@ -65,9 +65,9 @@ function memory_file.publish(project, id)
   local path, staged = memory_file.path(project), staged_path(project, id)
   if uv.fs_readlink(path) then -- a rename would replace the link, not the file that it leads to
     failure.check(store.replace(project, path, (failure.check(store.read(project, staged)))))
-    failure.check(uv.fs_unlink(staged))
+    failure.check(fs.unlink(staged))
   else
-    failure.check(uv.fs_rename(staged, path))
+    failure.check(fs.rename(staged, path))
   end
   failure.check(fs.sync_parent(path))
 end
@@ -79,7 +79,7 @@ function memory_file.clear_staged(project, needed)
   for _, name in ipairs(fs.list(project.memory_dir)) do
     local id = name:match(STAGED_PATTERN)
     if id and not needed[id] then
-      uv.fs_unlink(staged_path(project, id))
+      fs.unlink(staged_path(project, id))
     end
   end
 end

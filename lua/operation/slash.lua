@@ -182,7 +182,8 @@ function slash.run(session, name, typed)
     session = session,
     view = "slash",
   }
-  local outcome = operations.perform(operation, arguments_of(operation, operand, session.cwd), call)
+  local folder = filepath.native(session.cwd)
+  local outcome = operations.perform(operation, arguments_of(operation, operand, folder), call)
   local said = text.printable((operations.describe(operation, outcome, call)))
   failure.check(not outcome.failed, said)
   if operation.stores_text then

@@ -4,7 +4,6 @@ local failure = require("base.failure")
 local filepath = require("base.filepath")
 local fs = require("base.fs")
 local user = require("place.user")
-local uv = require("luv")
 
 ---@class Checkout
 ---@field root string absolute, with links resolved
@@ -20,7 +19,7 @@ local checkout = {}
 ---@param folder string
 ---@return string real_path
 function checkout.real_folder(folder)
-  local real = not folder:find("\0", 1, true) and uv.fs_realpath(folder)
+  local real = not folder:find("\0", 1, true) and fs.realpath(folder)
   if not (real and fs.kind(real) == "directory") then
     failure.raise("%s is not a folder; name one that exists", folder)
   end
@@ -42,7 +41,7 @@ end
 ---@param cwd string
 ---@return string
 function checkout.root_of(cwd)
-  local start = uv.fs_realpath(cwd) or cwd
+  local start = fs.realpath(cwd) or cwd
   local folder = start
   while not is_git_top_level(folder) do
     if filepath.is_top(folder) then
@@ -59,7 +58,7 @@ local ids = {}
 ---@param root string
 ---@return string
 local function id_of(root)
-  ids[root] = ids[root] or digest.sha256(root):sub(1, 24)
+  ids[root] = ids[root] or digest.sha256(filepath.identity(root)):sub(1, 24)
   return ids[root]
 end
 

@@ -1,7 +1,6 @@
 -- Where earlier tools kept things in a project, and where each belongs now.
 local filepath = require("base.filepath")
 local tables = require("base.tables")
-local uv = require("luv")
 
 local earlier = {}
 
@@ -33,7 +32,7 @@ end
 ---@param project Project
 ---@return string
 function earlier.omp(project)
-  return ("%s/.omp/agent/memories/--%s--"):format(uv.os_homedir(), (project.root:gsub("/", "-")))
+  return ("%s/.omp/agent/memories/--%s--"):format(filepath.home(), (project.root:gsub("/", "-")))
 end
 
 ---The first of these that is not blank is that tool's memory.

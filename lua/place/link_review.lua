@@ -5,7 +5,6 @@ local filepath = require("base.filepath")
 local fs = require("base.fs")
 local links = require("place.links")
 local tables = require("base.tables")
-local uv = require("luv")
 
 local review = {}
 
@@ -34,10 +33,10 @@ end
 ---@param given string as typed: from the project's root, from here, or absolute
 ---@return boolean
 local function is_named(project, link, given)
-  given = given:gsub("/+$", "")
-  local folder = uv.fs_realpath(filepath.parent(filepath.absolute(given)))
+  given = filepath.native(given):gsub("/+$", "")
+  local folder = fs.realpath(filepath.parent(filepath.absolute(given)))
   local is_beside = folder ~= nil
-    and folder == uv.fs_realpath(filepath.parent(filepath.join(project.root, link)))
+    and folder == fs.realpath(filepath.parent(filepath.join(project.root, link)))
   return given == link or (is_beside and filepath.name(given) == filepath.name(link))
 end
 

@@ -4,6 +4,7 @@ local filepath = require("base.filepath")
 local fs = require("base.fs")
 local kinds = require("place.link_kinds")
 local rules = require("place.link_rules")
+local shell = require("base.shell")
 local text = require("base.text")
 local uv = require("luv")
 
@@ -91,16 +92,6 @@ function links.describe(refusal)
   )
 end
 
----A repository chooses the name, and a person may paste the command.
----@param word string
----@return string
-local function shell_word(word)
-  if word:find("^[%w._/-]+$") then
-    return word
-  end
-  return "'" .. word:gsub("'", [['\'']]) .. "'"
-end
-
 ---@param project Project
 ---@param refusal LinkRefusal
 ---@return string
@@ -108,7 +99,7 @@ function links.remedy(project, refusal)
   if not fs.kind(refusal.link) then
     return "Remove the link, or point it at something that exists."
   end
-  local link = shell_word(assert(filepath.within(refusal.link, project.root)))
+  local link = shell.word(assert(filepath.within(refusal.link, project.root)))
   local remedy = ("Remove the link or, if you trust it, run `watchkeep links approve %s`"):format(
     link
   )

@@ -3,6 +3,7 @@ local digest = require("core.digest")
 local filepath = require("base.filepath")
 local fs = require("base.fs")
 local store = require("place.store")
+local system = require("base.system")
 local uv = require("luv")
 
 ---@alias Purpose "memory"|"skills"|"handoff"
@@ -17,15 +18,6 @@ local WRITTEN = {
   handoff = { "memory" },
 }
 
----@param path string
----@return string path itself, or the nearest folder above it that exists
-local function nearest_existing(path)
-  while not fs.kind(path) do
-    path = filepath.parent(path)
-  end
-  return path
-end
-
 ---@param folder string
 ---@param bytes integer
 ---@return boolean
@@ -35,7 +27,8 @@ local function lacks_room(folder, bytes)
   if not disk or disk.blocks == 0 then
     return false
   end
-  local free_blocks = uv.getuid() == 0 and disk.bfree or disk.bavail
+  local is_root = system.name ~= "windows" and uv.getuid() == 0
+  local free_blocks = is_root and disk.bfree or disk.bavail
   return free_blocks * disk.bsize < bytes or (disk.files > 0 and disk.ffree == 0)
 end
 
@@ -57,7 +50,7 @@ end
 ---@param bytes? integer needed beyond a small allowance
 ---@return string? obstacle to making files in it
 local function folder_obstacle(folder, bytes)
-  local existing = nearest_existing(folder)
+  local existing = fs.nearest_existing(folder)
   local obstacle = closed(existing, "W")
   if fs.kind(existing) ~= "directory" then
     return existing .. " is not a folder"
@@ -124,7 +117,7 @@ function storage.obstacle_by_trial(project, purpose)
   end
   local trial = ("%s/room.%d.%s.tmp"):format(project.memory_dir, uv.os_getpid(), digest.uuid())
   local _, message = fs.append(trial, ("\n"):rep(LEAST_ROOM_BYTES), { unsynced = true })
-  uv.fs_unlink(trial)
+  fs.unlink(trial)
   return message
 end
 

@@ -1,36 +1,71 @@
 -- The folders that Watchkeep keeps for a user, outside any checkout.
+local failure = require("base.failure")
 local filepath = require("base.filepath")
-local uv = require("luv")
+local system = require("base.system")
 
 local user = {}
 
 -- The format version is part of the path, so an older release never misreads a newer one's files.
 local FORMAT = "v1"
 
+---@class UserFolder
+---@field xdg string the variable that moves it, on every system
+---@field posix string its place under the home folder
+---@field windows { variable: string, default: string, inner: string }
+
+---@type table<string, UserFolder>
+local FOLDERS = {
+  config = {
+    xdg = "XDG_CONFIG_HOME",
+    posix = ".config",
+    windows = { variable = "APPDATA", default = "AppData/Roaming", inner = "" },
+  },
+  state = {
+    xdg = "XDG_STATE_HOME",
+    posix = ".local/state",
+    windows = { variable = "LOCALAPPDATA", default = "AppData/Local", inner = "/state" },
+  },
+  cache = {
+    xdg = "XDG_CACHE_HOME",
+    posix = ".cache",
+    windows = { variable = "LOCALAPPDATA", default = "AppData/Local", inner = "/cache" },
+  },
+}
+
 ---@param variable string
----@param default string under the home folder
+---@return string? folder if the variable holds an absolute path
+local function named_by(variable)
+  local folder = filepath.from_variable(variable)
+  return folder and filepath.is_absolute(folder) and folder or nil
+end
+
+---@param folder UserFolder
 ---@return string
-local function xdg(variable, default)
-  local base = os.getenv(variable)
-  if not (base and filepath.is_absolute(base)) then
-    base = uv.os_homedir() .. "/" .. default
+local function locate(folder)
+  local base = named_by(folder.xdg)
+  if base then
+    return base .. "/watchkeep"
+  elseif system.name ~= "windows" then
+    return ("%s/%s/watchkeep"):format(failure.check(filepath.home()), folder.posix)
   end
-  return base .. "/watchkeep"
+  local windows = folder.windows
+  base = named_by(windows.variable) or failure.check(filepath.home()) .. "/" .. windows.default
+  return base .. "/watchkeep" .. windows.inner
 end
 
 ---@return string
 function user.config_dir()
-  return xdg("XDG_CONFIG_HOME", ".config")
+  return locate(FOLDERS.config)
 end
 
 ---@return string
 function user.state_dir()
-  return xdg("XDG_STATE_HOME", ".local/state") .. "/" .. FORMAT
+  return locate(FOLDERS.state) .. "/" .. FORMAT
 end
 
 ---@return string
 function user.cache_dir()
-  return xdg("XDG_CACHE_HOME", ".cache") .. "/" .. FORMAT
+  return locate(FOLDERS.cache) .. "/" .. FORMAT
 end
 
 ---@return string folder that holds the state folder of each project

@@ -121,7 +121,7 @@ local function write(project, entry, settings, content)
   if not stat then
     assert(fs.make_folder(filepath.parent(path), OPTIONS))
   elseif stat.size > MAX_FILE_BYTES then
-    uv.fs_rename(path, previous)
+    fs.rename(path, previous)
   end
   -- The newline goes first, so that an entry torn by a crash does not spoil the next.
   assert(fs.append(path, "\n" .. json.encode(entry), OPTIONS))

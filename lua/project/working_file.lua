@@ -97,7 +97,7 @@ local function set_aside_unless_ours(project, file, path)
     return
   end
   local kept = path .. ".broken-" .. digest.uuid():sub(1, 8)
-  failure.check(uv.fs_rename(path, kept))
+  failure.check(fs.rename(path, kept))
   local shown = filepath.within(kept, project.root) or kept
   local detail = " was written or edited by someone else, and is kept as "
   errors.record(project, file.scope, file.name .. detail .. shown)

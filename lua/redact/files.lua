@@ -59,7 +59,7 @@ function files.leads_to_secrets(path)
     end
     path = filepath.resolve(filepath.parent(path), target)
   end
-  return files.is_secrets_name(uv.fs_realpath(path) or path)
+  return files.is_secrets_name(fs.realpath(path) or path)
 end
 
 ---@param content string

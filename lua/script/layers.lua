@@ -86,7 +86,8 @@ local shipped_folder
 ---@return string|false
 function layers.shipped_folder()
   if shipped_folder == nil then
-    local prefix = filepath.parent(filepath.parent(uv.exepath() or "/"))
+    local prefix = filepath.parent(filepath.parent(filepath.program() or "/"))
+    prefix = prefix:match("^(.*)/dist$") or prefix -- the npm package has a folder for each system
     local installed, packaged = prefix .. "/share/watchkeep/policies", prefix .. "/policies"
     local is_package = fs.kind(prefix .. "/cordis.patch.yml") and fs.kind(packaged)
     shipped_folder = fs.kind(installed) and installed or is_package and packaged or false
@@ -242,7 +243,7 @@ end
 ---@param path string or a message that begins with one
 ---@return string relative to the project or to the home folder, if it lies in either
 function layers.shown(project, path)
-  local at_home = filepath.within(path, uv.os_homedir() or project.root)
+  local at_home = filepath.within(path, filepath.home() or project.root)
   return filepath.within(path, project.root) or at_home and "~/" .. at_home or path
 end
 

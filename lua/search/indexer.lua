@@ -4,6 +4,7 @@ local clock = require("base.clock")
 local database = require("search.database")
 local digest = require("core.digest")
 local failure = require("base.failure")
+local fs = require("base.fs")
 local index_files = require("search.index_files")
 local log = require("hosts.log")
 local passages = require("search.passages")
@@ -68,9 +69,8 @@ end
 ---@param offset integer
 ---@return string
 local function seal_of(path, offset)
-  local file <close> = io.open(path, "rb")
   local size = math.min(offset, SEAL_BYTES)
-  return digest.sha256(file and file:seek("set", offset - size) and file:read(size) or "")
+  return digest.sha256(fs.read_part(path, offset - size, size) or "")
 end
 
 ---@param source Source

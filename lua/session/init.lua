@@ -2,6 +2,7 @@
 local async = require("base.async")
 local checkout = require("place.checkout")
 local events = require("session.events")
+local filepath = require("base.filepath")
 local projects = require("project")
 local settings = require("settings")
 
@@ -68,7 +69,7 @@ function sessions.open(client, params)
     session = setmetatable({
       id = params.session,
       cwd = params.directory or params.cwd,
-      root = checkout.root_of(params.cwd),
+      root = checkout.root_of(filepath.native(params.cwd)),
       resume = params.resume == true,
       running = params.running == true,
       subagent = params.subagent == true,

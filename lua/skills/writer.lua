@@ -26,7 +26,7 @@ local function remove_abandoned(project)
   for _, name in ipairs(fs.list(project.skills_dir)) do
     local path = library.skill_path(project, name)
     if not fs.kind(path) and store.check(project, path) and fs.remove_abandoned(path) then
-      uv.fs_rmdir(filepath.parent(path)) -- refused unless it is empty
+      fs.rmdir(filepath.parent(path)) -- refused unless it is empty
     end
   end
 end
@@ -164,7 +164,7 @@ end
 ---@param candidate StoredSkill
 local function remove(project, candidate)
   failure.check(store.check(project, filepath.parent(candidate.path)))
-  failure.check(uv.fs_unlink(candidate.path))
+  failure.check(fs.unlink(candidate.path))
   failure.check(fs.sync_parent(candidate.path))
 end
 

@@ -4,6 +4,7 @@ local Tracker = require("workspace.tracker")
 local async = require("base.async")
 local check = require("workspace.check")
 local failure = require("base.failure")
+local filepath = require("base.filepath")
 local job = require("base.job")
 local json = require("base.json")
 local log = require("base.log")
@@ -40,7 +41,7 @@ end
 ---@param session Session
 ---@return Tracker
 local function open_tracker(session)
-  trackers[session] = Tracker.open(session.cwd, session:project(), session)
+  trackers[session] = Tracker.open(filepath.native(session.cwd), session:project(), session)
   return trackers[session]
 end
 

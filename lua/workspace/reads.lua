@@ -4,7 +4,6 @@ local fs = require("base.fs")
 local secret_files = require("redact.files")
 local snapshot = require("workspace.snapshot")
 local tables = require("base.tables")
-local uv = require("luv")
 local versions = require("workspace.versions")
 
 ---A new observation replaces the whole entry, so that an older receipt cannot undo it.
@@ -255,7 +254,7 @@ function Reads:judge(file, version, event)
   if version ~= nil then
     state = file.remote and { version = version } or snapshot.take(file.path)
   end
-  if state and state.content and uv.fs_realpath(file.path) ~= file.path then
+  if state and state.content and fs.realpath(file.path) ~= file.path then
     state = snapshot.without_content(state) -- now a link, to what the session never asked for
     file.secret = file.secret or secret_files.leads_to_secrets(file.path)
   end

@@ -4,10 +4,10 @@ local Reads = require("workspace.reads")
 local Shell = require("workspace.shell")
 local async = require("base.async")
 local digest = require("core.digest")
+local fs = require("base.fs")
 local process = require("core.process")
 local tables = require("base.tables")
 local trees = require("workspace.tree")
-local uv = require("luv")
 
 ---One changed path.
 ---@class Change
@@ -60,7 +60,7 @@ local COLLECT_AFTER_CHANGES = 5000
 ---@return Tracker
 function Tracker.open(cwd, project, session)
   local connection = session and session.client.connection or 0
-  local tree = trees.at(uv.fs_realpath(cwd) or cwd)
+  local tree = trees.at(fs.realpath(cwd) or cwd)
   local pending = Pending.new(project, tree.root)
   return setmetatable({
     session = session,

@@ -50,8 +50,7 @@ end
 local function first_bytes(path)
   failure.check(not fs.kind(path) or uv.fs_access(path, "R"), "you have no permission to read it")
   failure.check(fs.kind(path) == "file", "not a regular file")
-  local file <close> = failure.check(io.open(path, "rb"))
-  return file:read(4) or ""
+  return failure.check(fs.read_part(path, 0, 4))
 end
 
 ---@param project Project
@@ -105,8 +104,8 @@ local function stored_for(project, host_store)
   for _, stored in ipairs(host_store.stored()) do
     local input = examine(project, stored.path)
     if input.header then
-      local cwd = input.header.cwd
-      if cwd and filepath.within(uv.fs_realpath(cwd) or cwd, project.root) then
+      local cwd = input.header.cwd and filepath.native(input.header.cwd)
+      if cwd and filepath.within(fs.realpath(cwd) or cwd, project.root) then
         table.insert(found, input)
       end
     elseif host_store.is_filed_under(stored, project.root) then
@@ -123,7 +122,7 @@ end
 ---@return string[] missing
 function inputs.gather(project, paths, from_host)
   local found, missing = {}, {}
-  for _, path in ipairs(paths) do
+  for _, path in ipairs(tables.filter_map(paths, filepath.native)) do
     if fs.kind(path) then
       for _, file in ipairs(logs_at(path)) do
         table.insert(found, examine(project, file))
@@ -137,7 +136,7 @@ function inputs.gather(project, paths, from_host)
   end
   local by_real_path = {}
   for _, input in ipairs(found) do
-    by_real_path[uv.fs_realpath(input.path) or input.path] = input
+    by_real_path[fs.realpath(input.path) or input.path] = input
   end
   local sorted = tables.filter_map(tables.sorted_keys(by_real_path), function(real_path)
     return by_real_path[real_path]

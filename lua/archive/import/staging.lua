@@ -8,7 +8,6 @@ local shared = require("core.shared")
 local store = require("archive.store")
 local text = require("base.text")
 local transcript = require("archive.transcript")
-local uv = require("luv")
 
 ---@class StagedLog
 ---@field archive Archive
@@ -47,7 +46,7 @@ end
 local function discard(staged)
   draft.discard(staged.jsonl)
   draft.discard(staged.markdown)
-  uv.fs_rmdir(staged.archive.folder)
+  fs.rmdir(staged.archive.folder)
 end
 
 ---@param input ImportInput
@@ -110,7 +109,7 @@ local function publish_page(staged)
   if staged.markdown then
     draft.publish(staged.markdown, page)
   elseif fs.kind(page) == "file" then
-    failure.check(uv.fs_unlink(page))
+    failure.check(fs.unlink(page))
   end
 end
 

@@ -5,7 +5,6 @@ local filepath = require("base.filepath")
 local fs = require("base.fs")
 local hosts = require("hosts")
 local jsonl = require("core.jsonl")
-local uv = require("luv")
 
 local superseded = {}
 
@@ -34,7 +33,7 @@ end
 ---@return string? folder its real path, if the file still has the name that its host gave it
 local function session_folder(input)
   if generation_named(filepath.name(input.path)) then
-    return uv.fs_realpath(filepath.parent(filepath.absolute(input.path)))
+    return fs.realpath(filepath.parent(filepath.absolute(input.path)))
   end
   return nil
 end

@@ -1,13 +1,8 @@
 -- Watchkeep keeps the row ids of the two plugins it replaces, which sets two traps for their users.
 local dsh_home = require("hosts.dsh.home")
 local profiles = require("hosts.dsh.profiles")
+local shell = require("base.shell")
 local tables = require("base.tables")
-
----@param word string
----@return string
-local function shell_word(word)
-  return word:find("^[%w_./-]+$") and word or "'" .. word:gsub("'", [['\'']]) .. "'"
-end
 
 ---@param profile Profile one with earlier plugins
 ---@return Finding
@@ -18,7 +13,7 @@ local function still_installed(profile)
     table.concat(plugins, " and ")
   )
   local command = "Run: dsh plugin --profile %s remove %s"
-  local remedy = command:format(shell_word(profile.name), table.concat(plugins, " "))
+  local remedy = command:format(shell.word(profile.name), table.concat(plugins, " "))
   if profile.has_watchkeep then
     problem = problem .. "so DSH cannot start beside Watchkeep (duplicate loader entry id)"
     return { problem = problem, remedy = remedy }

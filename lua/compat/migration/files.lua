@@ -40,8 +40,8 @@ end
 ---@param b string
 ---@return boolean
 function files.are_one(a, b)
-  local real = uv.fs_realpath(a)
-  return real ~= nil and real == uv.fs_realpath(b)
+  local real = fs.realpath(a)
+  return real ~= nil and real == fs.realpath(b)
 end
 
 ---@param a string if it is a link it is not followed, and equals nothing
@@ -51,15 +51,14 @@ function files.are_equal(a, b)
   if files.kind(a) ~= "file" or fs.kind(b) ~= "file" then
     return false
   end
-  local first <close> = failure.check(io.open(a, "rb"))
-  local second <close> = failure.check(io.open(b, "rb"))
+  local offset = 0
   repeat
-    local block, problem = first:read(BLOCK_BYTES)
-    failure.check(not problem, problem)
-    if block ~= second:read(BLOCK_BYTES) then
+    local block = failure.check(fs.read_part(a, offset, BLOCK_BYTES))
+    if block ~= failure.check(fs.read_part(b, offset, BLOCK_BYTES)) then
       return false
     end
-  until not block
+    offset = offset + #block
+  until block == ""
   return true
 end
 
@@ -85,7 +84,7 @@ end
 ---@param to string
 local function rename(project, from, to)
   failure.check(store.prepare(project, filepath.parent(to)))
-  failure.check(uv.fs_rename(from, to))
+  failure.check(fs.rename(from, to))
   failure.check(fs.sync_parent(to))
 end
 
@@ -104,7 +103,7 @@ end
 ---@param to string
 local function settle_two_files(project, from, to)
   if files.are_equal(from, to) then
-    failure.check(uv.fs_unlink(from))
+    failure.check(fs.unlink(from))
   elseif fs.modified_at(from) > fs.modified_at(to) then
     keep_aside(project, to, to)
     rename(project, from, to)
@@ -138,7 +137,7 @@ function files.merge(project, from, to, private)
     for _, name in ipairs(fs.list(from)) do
       files.merge(project, from .. "/" .. name, to .. "/" .. name, private)
     end
-    uv.fs_rmdir(from) -- refused unless it is empty
+    fs.rmdir(from) -- refused unless it is empty
   end
 end
 

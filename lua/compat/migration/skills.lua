@@ -44,7 +44,7 @@ local function remove_empty_folders(folder)
     for _, inner in ipairs(fs.paths_in(folder)) do
       remove_empty_folders(inner)
     end
-    uv.fs_rmdir(folder)
+    fs.rmdir(folder)
   end
 end
 
@@ -134,7 +134,7 @@ function skills.move(project, folder)
       files.merge(project, folder .. extra, skill.target .. extra)
     end
     write_main(project, skill)
-    failure.check(uv.fs_unlink(folder .. MAIN))
+    failure.check(fs.unlink(folder .. MAIN))
     remove_empty_folders(folder)
   end
 end

@@ -10,7 +10,6 @@ local fs = require("base.fs")
 local omp = require("compat.migration.omp")
 local skills = require("compat.migration.skills")
 local store = require("place.store")
-local uv = require("luv")
 
 local steps = {}
 
@@ -31,7 +30,7 @@ local function remove_abandoned_files(project, folder)
     local temporary = path:find("%.%d+%.tmp$") or path:find("%.%d+%." .. UUID .. "%.tmp$")
     local changed = temporary and files.kind(path) == "file" and fs.modified_at(path)
     if changed and clock.now() - changed > ABANDONED_AFTER_MS then
-      uv.fs_unlink(path)
+      fs.unlink(path)
     end
   end
 end
@@ -85,7 +84,7 @@ local function move_skills(project, parent)
     for _, name in ipairs(skills.names_in(parent)) do
       skills.move(project, parent .. "/" .. name)
     end
-    uv.fs_rmdir(parent) -- refused unless it is empty
+    fs.rmdir(parent) -- refused unless it is empty
   end
 end
 
@@ -123,7 +122,7 @@ function steps.run(project)
     attempt(move_skills, parent)
   end
   attempt(copy_skills)
-  uv.fs_rmdir(earlier.pi(project)) -- refused unless it is empty
+  fs.rmdir(earlier.pi(project)) -- refused unless it is empty
   return complete
 end
 

@@ -40,7 +40,7 @@ local function copy_to(log, path)
   failure.check(copy:finish())
   failure.check(uv.fs_fsync(output.fd))
   failure.check(fs.make_folder(filepath.parent(path), { private = true }))
-  failure.check(uv.fs_rename(unfinished(), path))
+  failure.check(fs.rename(unfinished(), path))
   failure.check(fs.sync_parent(path))
 end
 

@@ -55,7 +55,7 @@ end
 function repair.survey(plan_of)
   local results, seen = unreadable_folders(), {}
   for _, log in ipairs(store.stored()) do
-    local real_path = uv.fs_realpath(log.path) or log.path
+    local real_path = fs.realpath(log.path) or log.path
     if not seen[real_path] then
       seen[real_path] = true
       local result = { log = log, status = "failed", spoilt = 0, foreign = {} }

@@ -22,7 +22,7 @@ local PERMISSION_BITS = tonumber("7777", 8)
 ---Removes what a killed repair left beside a log.
 ---@param log StoredLog
 function mend.remove_drafts(log)
-  local folder = filepath.parent(uv.fs_realpath(log.path) or log.path)
+  local folder = filepath.parent(fs.realpath(log.path) or log.path)
   for _, path in ipairs(fs.paths_in(folder)) do
     if text.ends_with(path, DRAFT_SUFFIX) then
       fs.remove(path)
@@ -70,7 +70,7 @@ end
 ---@return string backup its path
 function mend.run(log)
   local _ <close> = lock_session(log)
-  local target = failure.check(uv.fs_realpath(log.path))
+  local target = failure.check(fs.realpath(log.path))
   local draft = ("%s.%s%s"):format(target, digest.uuid(), DRAFT_SUFFIX)
   local _ <close> = async.finally(function()
     fs.remove(draft)
@@ -87,7 +87,7 @@ function mend.run(log)
   elseif not same then
     error(difference, 0)
   end
-  failure.check(uv.fs_rename(draft, target))
+  failure.check(fs.rename(draft, target))
   -- Should this fail and the power too, the old log comes back whole, to be found again.
   fs.sync_parent(target)
   return backup

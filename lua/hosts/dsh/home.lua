@@ -6,7 +6,7 @@ local home = {}
 ---Found as DSH finds it.
 ---@return string
 function home.folder()
-  local named = os.getenv("DSH_HOME") or ""
+  local named = filepath.from_variable("DSH_HOME") or ""
   return filepath.expand_home(named:find("%S") and named or "~/.dsh")
 end
 

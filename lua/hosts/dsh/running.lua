@@ -32,7 +32,7 @@ local function is_dsh_script(pid, script)
     end
     script = filepath.join(cwd, script)
   end
-  local package = (uv.fs_realpath(script) or ""):match("^(.*)/%a+/bin%.[jt]s$")
+  local package = (fs.realpath(script) or ""):match("^(.*)/%a+/bin%.[jt]s$")
   local manifest = package and fs.read(package .. "/package.json", MAX_MANIFEST_BYTES)
   local fields = json.decode(manifest or "")
   return type(fields) == "table" and fields.name == PACKAGE

@@ -69,7 +69,8 @@ end
 ---@param root string a project's
 ---@return boolean
 function store.is_filed_under(log, root)
-  return text.starts_with(log.group, "-" .. root:gsub("/", "-") .. "-")
+  local dashed = root:gsub("[/\\:]+", "-"):gsub("^%-+", "")
+  return text.starts_with(log.group, "--" .. dashed .. "-")
 end
 
 return store

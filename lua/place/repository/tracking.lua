@@ -15,10 +15,10 @@ local tracking = {}
 ---@return string? code ENOENT outside a repository, ENOTSUP in one that cannot be opened
 function tracking.of(path)
   local folder = filepath.parent(path)
-  while fs.kind(folder) ~= "directory" do
+  while fs.kind(folder) ~= "directory" and not filepath.is_top(folder) do
     folder = filepath.parent(folder)
   end
-  local real, message, code = uv.fs_realpath(folder)
+  local real, message, code = fs.realpath(folder)
   if not real then
     return nil, message, code
   end

@@ -1,4 +1,5 @@
 local failure = require("base.failure")
+local filepath = require("base.filepath")
 local json = require("base.json")
 local params = require("base.params")
 local workspace = require("workspace")
@@ -24,6 +25,8 @@ return {
         failure.usage("path may have at most %d bytes", MAX_PATH_BYTES)
       elseif not observation.remote then
         params.check({ path = "path" }, observation)
+        observation.path = filepath.native(observation.path)
+        observation.alias = observation.alias and filepath.native(observation.alias)
       elseif not observation.absent then
         params.check({ version = "string" }, observation)
       end
