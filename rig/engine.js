@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import net from 'node:net'
 import readline from 'node:readline'
 import { succeeded } from './process.js'
+import { fromEngine, onWindows, toEngine } from './target.js'
 import { until, within } from './wait.js'
 
 const METHOD_NOT_FOUND = -32601
@@ -18,6 +19,9 @@ const INTERNAL_ERROR = -32603
  * @property {NodeJS.ProcessEnv} [env] for an engine that is started
  * @typedef {Awaited<ReturnType<typeof startEngine>>} Engine
  */
+
+/** @type {((key: string, value: unknown) => unknown) | undefined} */
+const spell = onWindows ? (_, value) => toEngine(value) : undefined
 
 /**
  * The client's side of one connection.
@@ -40,7 +44,7 @@ function speakOver({ input, output, ended }, handlers, gone) {
   /** @param {string | Buffer} bytes */
   const write = bytes => void output.write(bytes)
   /** @param {object} message */
-  const send = message => write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`)
+  const send = message => write(`${JSON.stringify({ jsonrpc: '2.0', ...message }, spell)}\n`)
 
   /** @param {{ id?: unknown, method: string, params: any }} request */
   async function serve({ id, method, params }) {
@@ -61,7 +65,7 @@ function speakOver({ input, output, ended }, handlers, gone) {
   lines.on('line', line => {
     let message
     try {
-      message = JSON.parse(line)
+      message = JSON.parse(fromEngine(line))
     } catch {
       return void noise.push(line)
     }

@@ -1,10 +1,11 @@
 // Drivers of the engine, the real host and the scripted model, for tests, benchmarks and scripts.
 export { startEngine, startServer } from './engine.js'
 export { createHost, startHost } from './host.js'
-export { binary, repository } from './paths.js'
-export { childrenOf, succeeded } from './process.js'
+export { binary, engineFile, repository } from './paths.js'
+export { childrenOf, ownPidOf, succeeded } from './process.js'
 export { createSandbox } from './sandbox.js'
 export { withScope } from './scope.js'
 export { readLog } from './stored-logs.js'
+export { asEngineWrites, fromEngine, onWindows, place, toEngine } from './target.js'
 export { until, within } from './wait.js'
 export { engineOf } from './web.js'

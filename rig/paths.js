@@ -4,10 +4,16 @@ import path from 'node:path'
 
 export const repository = path.resolve(import.meta.dirname, '..')
 
-/** The engine under test. $WATCHKEEP_BIN selects another build, such as the sanitised one. */
+/**
+ * The program that starts the engine under test. $WATCHKEEP_BIN selects another build, such as the
+ * sanitised one, or an emulator's launcher.
+ */
 export const binary = path.resolve(
   process.env.WATCHKEEP_BIN || path.join(repository, 'build/watchkeep'),
 )
+
+/** The engine's own file, which under an emulator is not the program that starts it. */
+export const engineFile = process.env.WATCHKEEP_EMULATED || binary
 
 /**
  * The entry script of a DSH.

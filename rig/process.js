@@ -1,11 +1,15 @@
 // Child processes with captured output, which never outlive their scope.
-import { spawn } from 'node:child_process'
+import { execFileSync, spawn } from 'node:child_process'
 import fs from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { fromEngine, place } from './target.js'
 import { within } from './wait.js'
+import { wineProgram } from './wine/programs.js'
 
 const GRACE_BEFORE_KILL_MS = 10_000
 const GRACE_FOR_PIPES_MS = 2_000
+/** Wine turns SIGINT into Ctrl-C, which a program can handle, and dies at SIGTERM. */
+const ASK_TO_END = place === 'wine' ? 'SIGINT' : 'SIGTERM'
 
 /**
  * @typedef {{ code: number | null, signal: string | null, stdout: string, stderr: string }} Outcome
@@ -24,11 +28,16 @@ const GRACE_FOR_PIPES_MS = 2_000
 export function launch(scope, program, args, { cwd, env } = {}) {
   const child = spawn(program, args, { cwd, env })
   const closed = new Promise(resolve => child.once('close', resolve))
+  const printed = { stdout: '', stderr: '' }
   const running = {
     child,
     pid: /** @type {number} */ (child.pid),
-    stdout: '',
-    stderr: '',
+    get stdout() {
+      return fromEngine(printed.stdout)
+    },
+    get stderr() {
+      return fromEngine(printed.stderr)
+    },
     exited: false,
     /** @type {Promise<Outcome>} */
     done: new Promise((resolve, reject) => {
@@ -46,14 +55,14 @@ export function launch(scope, program, args, { cwd, env } = {}) {
      * @param {NodeJS.Signals} [signal]
      * @returns {Promise<Outcome>}
      */
-    stop(signal = 'SIGTERM') {
+    stop(signal = ASK_TO_END) {
       child.kill(signal)
       const force = setTimeout(() => child.kill('SIGKILL'), GRACE_BEFORE_KILL_MS)
       return running.done.finally(() => clearTimeout(force))
     },
   }
-  child.stdout.setEncoding('utf8').on('data', text => (running.stdout += text))
-  child.stderr.setEncoding('utf8').on('data', text => (running.stderr += text))
+  child.stdout.setEncoding('utf8').on('data', text => (printed.stdout += text))
+  child.stderr.setEncoding('utf8').on('data', text => (printed.stderr += text))
   // A program may exit without reading its input; its outcome tells what happened.
   child.stdin.on('error', () => {})
   scope.after(() => running.stop())
@@ -81,6 +90,15 @@ export function succeeded(outcome) {
   if (outcome.code === 0) return outcome
   const { code, signal, stdout, stderr } = outcome
   throw new Error(`the command ended with ${signal ?? code}\n${stdout}${stderr}`)
+}
+
+/**
+ * The id that a running engine knows itself by. Under Wine that is not the one that signals take.
+ * @param {{ pid: number }} running
+ */
+export function ownPidOf({ pid }) {
+  if (place !== 'wine') return pid
+  return Number(execFileSync(...wineProgram('windows-pid', String(pid))))
 }
 
 /** The ids of a process's children, oldest first. @param {{ pid: number }} parent */

@@ -6,8 +6,12 @@ import path from 'node:path'
 import { binary } from './paths.js'
 import { launch, run } from './process.js'
 import { createScope } from './scope.js'
+import { fromEngine, onWindows, toEngine, withSlashes } from './target.js'
 
-const INHERITED = ['PATH', 'ASAN_OPTIONS', 'UBSAN_OPTIONS', 'LSAN_OPTIONS', 'TSAN_OPTIONS']
+const INHERITED = [
+  ...['PATH', 'ASAN_OPTIONS', 'UBSAN_OPTIONS', 'LSAN_OPTIONS', 'TSAN_OPTIONS'],
+  ...['PATHEXT', 'SYSTEMROOT', 'COMSPEC', 'TEMP'],
+]
 const GIT_CONFIG = `[user]
 name = Test
 email = test@example.invalid
@@ -29,15 +33,25 @@ auto = false
  * @typedef {ReturnType<typeof createSandbox>} Sandbox
  */
 
+/** @param {string} home */
+const windowsProfile = home => ({
+  USERPROFILE: toEngine(home),
+  APPDATA: toEngine(`${home}/AppData/Roaming`),
+  LOCALAPPDATA: toEngine(`${home}/AppData/Local`),
+})
+
 /**
- * Paths given to a sandbox are relative to its project, or absolute.
+ * Paths given to a sandbox are relative to its project, or absolute. Those that it gives have
+ * forward slashes on every system, as the engine's do.
  * @param {import('./scope.js').Scope} scope
  * @param {SandboxOptions} [options]
  */
 export function createSandbox(scope, { files = {}, git = false, env = {}, kept } = {}) {
-  const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'watchkeep-')))
-  const project = kept ?? path.join(root, 'project')
-  const home = path.join(root, 'home')
+  const root = withSlashes(
+    fs.realpathSync.native(fs.mkdtempSync(path.join(os.tmpdir(), 'watchkeep-'))),
+  )
+  const project = kept ?? `${root}/project`
+  const home = `${root}/home`
   const inner = createScope()
   scope.after(inner.close)
   inner.after(() => fs.rmSync(root, { recursive: true, force: true, maxRetries: 3 }))
@@ -46,27 +60,30 @@ export function createSandbox(scope, { files = {}, git = false, env = {}, kept }
     root,
     project,
     home,
-    configDir: path.join(home, '.config/watchkeep'),
-    stateDir: path.join(home, '.local/state/watchkeep'),
-    cacheDir: path.join(home, '.cache/watchkeep'),
+    configDir: `${home}/.config/watchkeep`,
+    stateDir: `${home}/.local/state/watchkeep`,
+    cacheDir: `${home}/.cache/watchkeep`,
     /** @type {NodeJS.ProcessEnv} */
     env: {
-      ...Object.fromEntries(Object.entries(process.env).filter(([key]) => INHERITED.includes(key))),
+      ...Object.fromEntries(
+        INHERITED.filter(name => process.env[name]).map(name => [name, process.env[name]]),
+      ),
       LANG: 'C.UTF-8',
       HOME: home,
-      XDG_CONFIG_HOME: path.join(home, '.config'),
-      XDG_STATE_HOME: path.join(home, '.local/state'),
-      XDG_CACHE_HOME: path.join(home, '.cache'),
+      XDG_CONFIG_HOME: `${home}/.config`,
+      XDG_STATE_HOME: `${home}/.local/state`,
+      XDG_CACHE_HOME: `${home}/.cache`,
       GIT_CONFIG_NOSYSTEM: '1',
+      ...(onWindows && windowsProfile(home)),
       ...env,
     },
     /** A sandbox is itself a scope, whose clean-ups run before its files are removed. */
     after: inner.after,
 
     /** @param {string[]} parts */
-    path: (...parts) => path.resolve(project, ...parts),
+    path: (...parts) => withSlashes(path.resolve(project, ...parts)),
     /** @param {string} file */
-    read: file => fs.readFileSync(path.resolve(project, file), 'utf8'),
+    read: file => fromEngine(fs.readFileSync(path.resolve(project, file), 'utf8')),
     /** @param {string} file */
     exists: file => fs.existsSync(path.resolve(project, file)),
     /** @param {string} file a file or a whole folder */
@@ -90,12 +107,10 @@ export function createSandbox(scope, { files = {}, git = false, env = {}, kept }
       const names = fs
         .readdirSync(top, { recursive: true, withFileTypes: true })
         .filter(entry => entry.isFile())
-        .map(entry => path.relative(top, path.join(entry.parentPath, entry.name)))
+        .map(entry => withSlashes(path.relative(top, path.join(entry.parentPath, entry.name))))
         .filter(name => !name.startsWith('.git/'))
         .sort()
-      return Object.fromEntries(
-        names.map(name => [name, fs.readFileSync(path.join(top, name), 'utf8')]),
-      )
+      return Object.fromEntries(names.map(name => [name, sandbox.read(path.join(top, name))]))
     },
 
     /**
@@ -131,7 +146,7 @@ export function createSandbox(scope, { files = {}, git = false, env = {}, kept }
      * @param {import('./process.js').RunOptions} [options]
      * @returns {Promise<import('./process.js').Outcome>}
      */
-    run: (args, options) => run(inner, binary, args, inside(options)),
+    run: (args, options) => run(inner, binary, args.map(toEngine), forEngine(options)),
     /**
      * Runs `watchkeep … --json` and returns what it printed, whatever its exit code.
      * @param {string[]} args
@@ -149,7 +164,7 @@ export function createSandbox(scope, { files = {}, git = false, env = {}, kept }
      * @param {import('./process.js').LaunchOptions} [options]
      * @returns {import('./process.js').Process}
      */
-    launch: (args, options) => launch(inner, binary, args, inside(options)),
+    launch: (args, options) => launch(inner, binary, args.map(toEngine), forEngine(options)),
   }
 
   /**
@@ -158,6 +173,13 @@ export function createSandbox(scope, { files = {}, git = false, env = {}, kept }
    */
   function inside({ cwd = '.', env: extra, ...rest } = {}) {
     return { ...rest, cwd: path.resolve(project, cwd), env: { ...sandbox.env, ...extra } }
+  }
+
+  /** @param {import('./process.js').RunOptions} [options] */
+  function forEngine(options) {
+    const { env = {}, ...rest } = inside(options)
+    const spelt = Object.entries(env).map(([name, value]) => [name, toEngine(value)])
+    return { ...rest, env: { ...Object.fromEntries(spelt), PATH: env.PATH } }
   }
 
   fs.mkdirSync(project, { recursive: true })

@@ -6,6 +6,7 @@ import path from 'node:path'
 import zlib from 'node:zlib'
 import { repository } from '../paths.js'
 import { createSandbox } from '../sandbox.js'
+import { asEngineWrites } from '../target.js'
 
 export const releasesFolder = path.join(repository, 'tests/fixtures/releases')
 
@@ -20,7 +21,7 @@ const COMMITTED = '2026-03-02T09:15:00Z'
 export const digestOf = content => createHash('sha256').update(content).digest('hex')
 
 /** The name of the project's folder in the state folder. @param {Sandbox} sandbox */
-const keyOf = sandbox => digestOf(sandbox.project).slice(0, 24)
+const keyOf = sandbox => digestOf(asEngineWrites(sandbox.project)).slice(0, 24)
 
 /** Every file under a folder, by relative path. @param {string} folder */
 export const filesIn = folder =>

@@ -16,10 +16,12 @@ results=$scratch/results
 summary=()
 total_passed=0
 total_failed=0
+total_left_out=0
 
-# tally TITLE RUNNER FILE…: a runner that breaks, skips or finds no test has failed too.
+# tally TITLE RUNNER FILE…: a runner that breaks, skips or finds no test has failed too. Only the
+# tests of tests/engine/left-out.txt may be skipped.
 tally() {
-  local title=$1 started=$SECONDS status passed failed
+  local title=$1 started=$SECONDS status passed failed left_out
   shift
   printf '\n== %s\n' "$title"
   : >"$results"
@@ -35,15 +37,22 @@ tally() {
   # TAP reports a skipped or unfinished test as `ok` with a directive. Here both count as failed.
   passed=$(grep -E '^ *ok\b' "$results" | grep -cvE '# (SKIP|TODO)') || true
   failed=$(grep -cE '^ *(not ok\b|ok\b.*# (SKIP|TODO))' "$results") || true
-  if ((failed == 0 && (status != 0 || passed == 0))); then failed=1; fi
-  summary+=("$(printf '%-24s %5d ok %5d not ok %5d s' "$title" "$passed" "$failed" $((SECONDS - started)))")
+  left_out=$(grep -cE '^ *ok\b.*# SKIP left out: ' "$results") || true
+  failed=$((failed - left_out))
+  if ((failed == 0 && (status != 0 || passed + left_out == 0))); then failed=1; fi
+  summary+=("$(printf '%-24s %5d ok %5d not ok %4d left out %5d s' \
+    "$title" "$passed" "$failed" "$left_out" $((SECONDS - started)))")
   total_passed=$((total_passed + passed))
   total_failed=$((total_failed + failed))
+  total_left_out=$((total_left_out + left_out))
 }
 
 report() {
   printf '\n'
   printf '%s\n' "${summary[@]}"
+  if ((total_left_out > 0)); then
+    printf '\n%d left out, for the reasons in tests/engine/left-out.txt\n' "$total_left_out"
+  fi
   printf '\n%d passed, %d failed\n' "$total_passed" "$total_failed"
   ((total_failed == 0))
 }
@@ -88,18 +97,26 @@ run_policies() {
   collect_tap "${launcher[@]}" "$tree/watchkeep" policy test "$@"
 }
 
-run_node() {
-  build_targets watchkeep
-  WATCHKEEP_BIN=${WATCHKEEP_BIN:-$root/$tree/watchkeep} "${launcher[@]}" node --test \
+run_node_tests() {
+  "${launcher[@]}" node --import ./rig/left-out.js --test \
     --test-concurrency="${TEST_JOBS:-$(nproc)}" ${name_pattern:+"--test-name-pattern=$name_pattern"} \
     --test-reporter=spec --test-reporter-destination=stdout \
     --test-reporter=tap --test-reporter-destination="$results" "$@"
 }
 
-run_engine() {
+run_node() {
+  build_targets watchkeep
+  WATCHKEEP_BIN=${WATCHKEEP_BIN:-$root/$tree/watchkeep} run_node_tests "$@"
+}
+
+need_engine_test_tools() {
   need_packages strace tmux bubblewrap
   need_new_git
   need_node
+}
+
+run_engine() {
+  need_engine_test_tools
   run_node "$@"
 }
 

@@ -1,6 +1,6 @@
 // Whatever stores or sends text while the team's redact.lua cannot be applied says so.
 import assert from 'node:assert/strict'
-import test from 'node:test'
+import { test } from 'node:test'
 import { createSandbox, succeeded } from '../support/index.js'
 import { startMemory } from '../support/memory.js'
 import { projectScript, userScript } from '../support/policies.js'

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { createHash } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
-import test from 'node:test'
+import { test } from 'node:test'
 import { startAgent, versionOf } from '../support/notices.js'
 import { userScript } from '../support/policies.js'
 
