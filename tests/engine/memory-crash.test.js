@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict'
 import path from 'node:path'
 import { test } from 'node:test'
-import { binary, createSandbox, succeeded, until, withScope } from '../support/index.js'
+import { binary, createSandbox, succeeded, withScope } from '../support/index.js'
 import {
   adding,
   CONTEXT,
@@ -94,11 +94,8 @@ for (const [project, files] of Object.entries(PROJECTS)) {
   }
 }
 
-/**
- * strace counts calls for each thread, and a pass syncs on several. So a preloaded library does the
- * killing, and strace only gives the number of syncs that it saw.
- */
-async function passKilledAt(scope, library, nth) {
+/** strace counts calls for each thread, and a pass syncs on several. So `killer` does this. */
+async function passKilledAt(scope, killer, nth) {
   const sandbox = createSandbox(scope, { files: kept })
   const reply = { ...adding('new'), context: { summary: 'Finished.' } }
   const first = await startMemory(sandbox)
@@ -107,20 +104,17 @@ async function passKilledAt(scope, library, nth) {
   await session.call('memory/collect')
   await first.engine.close()
 
-  const env = { ...sandbox.env, ASAN_OPTIONS: `${TRACED.ASAN_OPTIONS}:verify_asan_link_order=0` }
-  const preload = ['-E', `LD_PRELOAD=${library}`, '-E', `KILL_AT_SYNC=${nth}`]
-  const strace = ['-f', '-o', '../trace', '-e', 'trace=fsync,fdatasync', ...preload, binary]
-  const where = { cwd: sandbox.project, env }
+  const where = { cwd: sandbox.project, env: { ...sandbox.env, ...TRACED } }
   const traced = await startMemory({
     ...sandbox,
     after() {}, // it is not meant to exit cleanly
-    launch: args => launch(sandbox, 'strace', [...strace, ...args], where),
+    launch: args => launch(sandbox, killer, [`${nth}`, '../syncs', binary, ...args], where),
   })
   traced.script(reply)
   const outcome = await (await traced.open('two')).on('open').catch(() => 'killed')
   if (outcome !== 'killed') await traced.engine.close()
-  await until(() => /\+\+\+ (killed|exited)/.test(sandbox.read('../trace')))
-  const syncs = sandbox.read('../trace').match(/sync\(/g)?.length ?? 0
+  await traced.engine.process.done
+  const syncs = parseInt(sandbox.read('../syncs'))
 
   ageLocks(sandbox)
   const next = await startMemory(sandbox)
@@ -135,15 +129,15 @@ async function passKilledAt(scope, library, nth) {
 
 test('a pass whose engine is killed at any sync is completed by the next engine', async t => {
   const workshop = createSandbox(t)
-  const library = workshop.path('kill-at-sync.so')
+  const killer = workshop.path('kill-at-sync')
   const source = path.join(repository, 'tests/support/kill-at-sync.c')
-  succeeded(await workshop.exec('cc', ['-shared', '-fPIC', '-o', library, source]))
+  succeeded(await workshop.exec('cc', ['-o', killer, source]))
 
-  const whole = await passKilledAt(t, library, 0)
+  const whole = await passKilledAt(t, killer, 0)
   assert.equal(whole.outcome, 'updated')
   assert.ok(whole.syncs >= 16)
   for (let nth = 1; nth <= whole.syncs; nth++) {
-    const cut = await withScope(scope => passKilledAt(scope, library, nth))
+    const cut = await withScope(scope => passKilledAt(scope, killer, nth))
     assert.deepEqual(cut, { outcome: 'killed', syncs: nth - 1 })
   }
 })
