@@ -1,15 +1,15 @@
-// Whole messages over a stream socket. Each function returns 0 or a libuv error: UV_ETIMEDOUT
+// Whole messages over a stream. Each function returns 0 or a libuv error: UV_ETIMEDOUT
 // once `deadline` has passed, UV_EPIPE when the other end is gone.
 #pragma once
 
 #include "os/stream.h"
 
 // Safe in a signal handler.
-int channel_send(int socket, const char *data, size_t size, int64_t deadline);
+int channel_send(struct stream *stream, const char *data, size_t size, int64_t deadline);
 
 // A message is taken in two steps, so that the caller can own its buffer.
-int channel_receive_size(int socket, size_t *size, int64_t deadline);
-int channel_receive(int socket, void *buffer, size_t size, int64_t deadline);
+int channel_receive_size(struct stream *stream, size_t *size, int64_t deadline);
+int channel_receive(struct stream *stream, void *buffer, size_t size, int64_t deadline);
 
 // How far one message has got.
 struct channel_progress {
@@ -28,4 +28,4 @@ struct channel_exchange {
 
 // Sends the request, then receives the reply. After UV_ETIMEDOUT another call carries on from
 // there, so with a deadline of 0 it does what can be done without waiting.
-int channel_exchange(int socket, struct channel_exchange *exchange, int64_t deadline);
+int channel_exchange(struct stream *stream, struct channel_exchange *exchange, int64_t deadline);

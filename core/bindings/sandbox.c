@@ -5,16 +5,15 @@
 // So only hooks look at it: one notes each call that a script makes, and another stops running Lua
 // at its next instruction.
 #include <lauxlib.h>
-#include <limits.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "channel.h"
 #include "os/confine.h"
+#include "os/path.h"
 
 enum {
     HOOK_GRACE_MS = 20,
@@ -31,6 +30,7 @@ enum limit {
     MEMORY_LIMIT
 };
 
+static struct stream *engine;
 static lua_State *state;
 static size_t used;                             // Bytes that the state holds.
 static size_t allowed = SIZE_MAX;               // The most that `used` may be.
@@ -39,7 +39,7 @@ static volatile sig_atomic_t ticks;             // Since the time ran out.
 
 // The call that a script is waiting in.
 static struct {
-    char source[PATH_MAX];      // A copy, which Lua's collector cannot free.
+    char source[PATH_SIZE];     // A copy, which Lua's collector cannot free.
     volatile sig_atomic_t line; // 0 while a script's own code runs, or none does.
 } open_call;
 static volatile sig_atomic_t in_script; // The last call or return led into a script's own code.
@@ -76,8 +76,8 @@ static void append_frame(int line, const char *source) {
 }
 
 static _Noreturn void send_last_words(void) {
-    channel_send(STDIN_FILENO, last_words, last_words_size, STREAM_NO_DEADLINE);
-    _exit(EXIT_FAILURE);
+    channel_send(engine, last_words, last_words_size, STREAM_NO_DEADLINE);
+    _Exit(EXIT_FAILURE);
 }
 
 static _Noreturn void give_up_in_call(void) {
@@ -98,7 +98,7 @@ static void on_next_instruction(lua_State *L, lua_Debug *frame) {
 // The embedded files have relative names.
 static bool is_script(lua_State *L, lua_Debug *frame) {
     lua_getinfo(L, "S", frame);
-    return strncmp(frame->source, "@/", 2) == 0;
+    return frame->source[0] == '@' && path_is_absolute(frame->source + 1);
 }
 
 static void note_no_call(bool script_runs) {
@@ -176,6 +176,7 @@ static void *allocate(void *unused, void *block, size_t old_size, size_t new_siz
 }
 
 static int sandbox_enter(lua_State *L) {
+    engine = stream_to_parent();
     state = L;
     used = (size_t)lua_gc(L, LUA_GCCOUNT) * 1024 + (size_t)lua_gc(L, LUA_GCCOUNTB);
     lua_setallocf(L, allocate, NULL);
@@ -211,10 +212,9 @@ static int sandbox_limit_memory(lua_State *L) {
 static int sandbox_receive(lua_State *L) {
     size_t size = 0;
     luaL_Buffer request;
-    if (channel_receive_size(STDIN_FILENO, &size, STREAM_NO_DEADLINE) ||
-        channel_receive(STDIN_FILENO, luaL_buffinitsize(L, &request, size), size,
-                        STREAM_NO_DEADLINE)) {
-        _exit(EXIT_SUCCESS);
+    if (channel_receive_size(engine, &size, STREAM_NO_DEADLINE) ||
+        channel_receive(engine, luaL_buffinitsize(L, &request, size), size, STREAM_NO_DEADLINE)) {
+        _Exit(EXIT_SUCCESS);
     }
     luaL_pushresultsize(&request, size);
     return 1;
@@ -225,7 +225,7 @@ static int sandbox_reply(lua_State *L) {
     const char *reply = luaL_checklstring(L, 1, &size);
     restart_clock(0);
     allowed = SIZE_MAX;
-    channel_send(STDIN_FILENO, reply, size, STREAM_NO_DEADLINE);
+    channel_send(engine, reply, size, STREAM_NO_DEADLINE);
     return 0;
 }
 

@@ -1,6 +1,5 @@
 // Runs a module on a thread of its own, in a fresh Lua state. libuv's pool is left to short work
 // such as stat calls: a job may wait half a minute for a lock.
-#include <errno.h>
 #include <lauxlib.h>
 #include <luv/luv.h>
 #include <stdlib.h>
@@ -57,7 +56,7 @@ static int thread_start(lua_State *L) {
 
     struct thread *thread = malloc(sizeof *thread);
     lua_State *worker = thread ? runtime_open() : NULL;
-    int error = -ENOMEM;
+    int error = UV_ENOMEM;
     if (worker) {
         *thread = (struct thread){.owner = luv_state(L), .callback = callback, .worker = worker};
         lua_pushstring(worker, module);

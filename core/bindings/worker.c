@@ -1,5 +1,4 @@
 // The engine's end of the policy workers. Each ends with the Lua state that started it.
-#include <errno.h>
 #include <lauxlib.h>
 #include <luv/luv.h>
 #include <stdbool.h>
@@ -8,6 +7,7 @@
 #include "alloc.h"
 #include "channel.h"
 #include "os/child.h"
+#include "os/readiness.h"
 #include "os/threads.h"
 #include "runtime/results.h"
 #include "runtime/runtime.h"
@@ -58,7 +58,7 @@ static int push_outcome(lua_State *L, struct owned_worker *worker,
 
 // An exchange that waits on the event loop.
 struct waiting {
-    uv_poll_t socket;
+    struct readiness *readiness;
     uv_timer_t deadline;
     struct channel_exchange exchange;
     struct owned_worker *worker;
@@ -70,15 +70,10 @@ static void free_waiting(uv_handle_t *deadline) {
     free(deadline->data);
 }
 
-static void close_deadline(uv_handle_t *socket) {
-    struct waiting *waiting = socket->data;
-    uv_close((uv_handle_t *)&waiting->deadline, free_waiting);
-}
-
 static void finish(struct waiting *waiting, int error) {
     lua_State *L = waiting->owner;
-    uv_timer_stop(&waiting->deadline);
-    uv_close((uv_handle_t *)&waiting->socket, close_deadline);
+    readiness_close(waiting->readiness);
+    uv_close((uv_handle_t *)&waiting->deadline, free_waiting);
     lua_rawgeti(L, LUA_REGISTRYINDEX, waiting->anchors[2]);
     int results = push_outcome(L, waiting->worker, &waiting->exchange, error);
     for (int i = 0; i < 3; i++) {
@@ -88,22 +83,21 @@ static void finish(struct waiting *waiting, int error) {
 }
 
 static int advance(struct waiting *waiting) {
-    return channel_exchange(waiting->worker->process.socket, &waiting->exchange, 0);
+    if (!waiting->worker->process.pid) {
+        return UV_EPIPE;
+    }
+    return channel_exchange(waiting->worker->process.stream, &waiting->exchange, 0);
 }
 
-static int awaited_event(const struct waiting *waiting) {
+static void await_stream(const struct waiting *waiting) {
     const struct channel_progress *sent = &waiting->exchange.sent;
-    return sent->of_body < sent->size ? UV_WRITABLE : UV_READABLE;
+    readiness_await(waiting->readiness, sent->of_body < sent->size);
 }
 
-// A failed poll needs no care of its own: the socket then gives the error.
-static void on_ready(uv_poll_t *socket, int status, int events) {
-    (void)status;
-    (void)events;
-    struct waiting *waiting = socket->data;
+static void on_ready(void *waiting) {
     int error = advance(waiting);
     if (error == UV_ETIMEDOUT) {
-        uv_poll_start(socket, awaited_event(waiting), on_ready);
+        await_stream(waiting);
     } else {
         finish(waiting, error);
     }
@@ -114,13 +108,14 @@ static void on_deadline(uv_timer_t *deadline) {
     finish(deadline->data, advance(deadline->data));
 }
 
-// Stack: the worker, the request, the timeout, the callback. Returns -EINPROGRESS if the callback
+// Stack: the worker, the request, the timeout, the callback. Returns UV_EALREADY if the callback
 // will be called.
 static int wait_on_loop(lua_State *L, struct channel_exchange *exchange, lua_Integer timeout_ms) {
     uv_loop_t *loop = luv_loop(L);
     struct waiting *waiting = alloc_zeroed(sizeof *waiting);
     waiting->worker = lua_touserdata(L, 1);
-    int error = uv_poll_init(loop, &waiting->socket, waiting->worker->process.socket);
+    int error = readiness_open(&waiting->readiness, loop, waiting->worker->process.stream, on_ready,
+                               waiting);
     if (error) {
         free(waiting);
         return error;
@@ -133,12 +128,11 @@ static int wait_on_loop(lua_State *L, struct channel_exchange *exchange, lua_Int
         waiting->anchors[i] = luaL_ref(L, LUA_REGISTRYINDEX);
     }
     uv_timer_init(loop, &waiting->deadline);
-    waiting->socket.data = waiting;
     waiting->deadline.data = waiting;
     uv_update_time(loop);
     uv_timer_start(&waiting->deadline, on_deadline, (uint64_t)timeout_ms, 0);
-    uv_poll_start(&waiting->socket, awaited_event(waiting), on_ready);
-    return -EINPROGRESS;
+    await_stream(waiting);
+    return UV_EALREADY;
 }
 
 static int method_exchange(lua_State *L) {
@@ -149,14 +143,14 @@ static int method_exchange(lua_State *L) {
     luaL_argcheck(L, worker->process.pid, 1, "the worker has been stopped");
     bool may_block = !lua_isfunction(L, 4);
     int64_t deadline = stream_deadline(may_block ? timeout_ms : QUICK_REPLY_MS);
-    int error = channel_exchange(worker->process.socket, &exchange, deadline);
+    int error = channel_exchange(worker->process.stream, &exchange, deadline);
     if (may_block) {
         return push_outcome(L, worker, &exchange, error);
     }
     if (error == UV_ETIMEDOUT) {
         error = wait_on_loop(L, &exchange, timeout_ms);
     }
-    if (error != -EINPROGRESS) {
+    if (error != UV_EALREADY) {
         lua_settop(L, 4);
         lua_call(L, push_outcome(L, worker, &exchange, error), 0);
     }
@@ -174,6 +168,12 @@ static int start(lua_State *L) {
     *worker = (struct owned_worker){0};
     luaL_setmetatable(L, WORKER);
     int error = child_start_self(&worker->process, command);
+    if (error == UV_EFTYPE) {
+        lua_pushnil(L);
+        lua_pushliteral(L, "cannot start the policy worker: Watchkeep has been upgraded or "
+                           "removed; restart the program that uses it");
+        return 2;
+    }
     if (error) {
         return results_from_error(L, error, "cannot start the policy worker");
     }

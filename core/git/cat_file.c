@@ -1,13 +1,12 @@
 #include "git/cat_file.h"
 
-#include <limits.h>
-
 #include "alloc.h"
+#include "os/path.h"
 #include "os/stream.h"
 
 enum {
     PATIENCE_MS = 10000,
-    LONGEST_LINE = ID_TEXT_SIZE + PATH_MAX + 32
+    LONGEST_LINE = ID_TEXT_SIZE + PATH_SIZE + 32
 };
 
 // Nothing that a repository configures may run. Raw objects pass through no filter and need no
@@ -27,13 +26,13 @@ static bool start(struct child *git, const char *git_directory) {
     return error == 0;
 }
 
-static bool receive(int socket, char *buffer, size_t size, int64_t deadline) {
+static bool receive(struct stream *stream, char *buffer, size_t size, int64_t deadline) {
     size_t received = 0;
-    return stream_receive(socket, buffer, size, &received, deadline) == 0;
+    return stream_receive(stream, buffer, size, &received, deadline) == 0;
 }
 
-static bool receive_line(int socket, char line[LONGEST_LINE], int64_t deadline) {
-    for (size_t i = 0; i < LONGEST_LINE && receive(socket, line + i, 1, deadline); i++) {
+static bool receive_line(struct stream *stream, char line[LONGEST_LINE], int64_t deadline) {
+    for (size_t i = 0; i < LONGEST_LINE && receive(stream, line + i, 1, deadline); i++) {
         if (line[i] == '\n') {
             line[i] = '\0';
             return true;
@@ -43,19 +42,19 @@ static bool receive_line(int socket, char line[LONGEST_LINE], int64_t deadline) 
 }
 
 // The answer is "<id> <type> <size>", the content and a newline; or the request and " missing".
-static enum lookup receive_blob(int socket, struct blob *blob, int64_t deadline) {
+static enum lookup receive_blob(struct stream *stream, struct blob *blob, int64_t deadline) {
     char line[LONGEST_LINE];
-    if (!receive_line(socket, line, deadline)) {
+    if (!receive_line(stream, line, deadline)) {
         return LOOKUP_FAILED;
     }
     const char *last_word = strrchr(line, ' ');
     char *end = NULL;
-    size_t size = last_word ? strtoul(last_word, &end, 10) : 0;
+    size_t size = last_word ? strtoull(last_word, &end, 10) : 0;
     if (!end || *end) {
         return LOOKUP_ABSENT;
     }
     char *content = size < SIZE_MAX ? malloc(size + 1) : NULL;
-    if (!content || !receive(socket, content, size + 1, deadline)) {
+    if (!content || !receive(stream, content, size + 1, deadline)) {
         free(content);
         return LOOKUP_FAILED;
     }
@@ -70,7 +69,7 @@ static enum lookup receive_blob(int socket, struct blob *blob, int64_t deadline)
 
 enum lookup cat_file_read(struct cat_file *reader, const char *git_directory, const char *commit,
                           const char *path, struct blob *blob) {
-    if (strchr(path, '\n') || strlen(path) >= PATH_MAX) {
+    if (strchr(path, '\n') || strlen(path) >= PATH_SIZE) {
         return LOOKUP_ABSENT;
     }
     enum lookup result = LOOKUP_FAILED;
@@ -78,8 +77,8 @@ enum lookup cat_file_read(struct cat_file *reader, const char *git_directory, co
         char *request = alloc_format("%s:%s\n", commit, path);
         int64_t deadline = stream_deadline(PATIENCE_MS);
         size_t sent = 0;
-        if (stream_send(reader->git.socket, request, strlen(request), &sent, deadline) == 0) {
-            result = receive_blob(reader->git.socket, blob, deadline);
+        if (stream_send(reader->git.stream, request, strlen(request), &sent, deadline) == 0) {
+            result = receive_blob(reader->git.stream, blob, deadline);
         }
         free(request);
     }

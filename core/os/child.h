@@ -1,19 +1,21 @@
-// Child processes that are spoken to over a socket (see os/stream.h). A child inherits no other
+// Child processes that are spoken to over a stream (see os/stream.h). A child inherits no other
 // file than those named here.
 #pragma once
 
 struct child {
-    int pid;    // 0 when none runs.
-    int socket; // Our end. The loop can poll it.
+    int pid;               // 0 when none runs.
+    struct stream *stream; // Our end.
+    void *process, *job;   // Its handles, on Windows.
 };
 
-// Runs `watchkeep <command>`, with the socket as its standard input and our standard error as both
-// of its outputs. The terminal's Ctrl-C does not reach it. Returns 0 or a libuv error.
+// Runs `watchkeep <command>`, with the stream as its standard input and our standard error as both
+// of its outputs. The terminal's Ctrl-C does not reach it. Returns 0 or a libuv error, which
+// is UV_EFTYPE if an upgrade has put the running program out of reach.
 int child_start_self(struct child *child, const char *command);
 
-// Runs `arguments[0]` from PATH, with the socket as its standard input and output, and its standard
-// error discarded. Both lists end in NULL. It starts in the root folder, so that a relative entry
-// of PATH cannot find a program that came with a project. Returns 0 or a libuv error.
+// Runs `arguments[0]` from PATH, with the stream as its standard input and output, and its standard
+// error discarded. Both lists end in NULL. It starts in a folder of the system, so that a relative
+// entry of PATH cannot find a program that came with a project. Returns 0 or a libuv error.
 int child_start_tool(struct child *child, char *const arguments[], char *const environment[]);
 
 // Kills and reaps it, if it runs.

@@ -8,7 +8,9 @@
 #include <unistd.h>
 #include <uv.h>
 
+#include "alloc.h"
 #include "os/posix/spawn.h"
+#include "os/posix/stream.h"
 
 // Starts a process with `socket` as its standard input. Returns 0 or a libuv error.
 typedef int spawner(pid_t *pid, int socket, char *const arguments[], char *const environment[]);
@@ -73,7 +75,8 @@ static int start(struct child *child, spawner *spawn, char *const arguments[],
     if (error) {
         close(ends[0]);
     } else {
-        *child = (struct child){.pid = pid, .socket = ends[0]};
+        *child = (struct child){.pid = pid, .stream = alloc_zeroed(sizeof(struct stream))};
+        child->stream->socket = ends[0];
     }
     return error;
 }
@@ -93,7 +96,8 @@ void child_stop(struct child *child) {
         kill(child->pid, SIGKILL);
         while (waitpid(child->pid, NULL, 0) < 0 && errno == EINTR) {
         }
-        close(child->socket);
+        close(child->stream->socket);
+        free(child->stream);
         child->pid = 0;
     }
 }

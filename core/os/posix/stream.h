@@ -1,0 +1,7 @@
+#pragma once
+
+#include "os/stream.h"
+
+struct stream {
+    int socket;
+};
