@@ -2,14 +2,7 @@
 
 #include <dirent.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
-
-// This path is the running program even after an upgrade has replaced its file.
-int spawn_find_self(char path[PATH_MAX]) {
-    strcpy(path, "/proc/self/exe");
-    return 0;
-}
 
 // musl has no action that closes a range. A file that opens after this listing is one of our own,
 // and those close on exec.

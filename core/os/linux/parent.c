@@ -1,4 +1,4 @@
-#include "os/lifetime.h"
+#include "os/posix/parent.h"
 
 #include <signal.h>
 #include <sys/prctl.h>
@@ -17,7 +17,7 @@ static void on_parent_gone(int signal_number) {
 
 // The kernel is asked for SIGCONT because it also wakes a stopped process, and the alarm ends one
 // that is stuck in a loop. A healthy one has the grace to finish its writes.
-void lifetime_end_with_parent(unsigned grace_seconds) {
+void parent_outlive_by(unsigned grace_seconds) {
     grace = grace_seconds;
     parent = getppid();
     struct sigaction action = {.sa_handler = on_parent_gone, .sa_flags = SA_RESTART};
@@ -25,10 +25,7 @@ void lifetime_end_with_parent(unsigned grace_seconds) {
     prctl(PR_SET_PDEATHSIG, SIGCONT);
 }
 
-void lifetime_survive_broken_pipes(void) {
-    (void)signal(SIGPIPE, SIG_IGN);
-}
-
-void lifetime_survive_size_limit(void) {
-    (void)signal(SIGXFSZ, SIG_IGN);
+void parent_serve_as_worker(void) {
+    prctl(PR_SET_NAME, "watchkeep-work");
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
 }

@@ -2,9 +2,10 @@
 
 #include <signal.h>
 #include <stddef.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/time.h>
+
+#include "os/posix/parent.h"
 
 static void (*tick)(void);
 
@@ -20,8 +21,7 @@ void confine_self(void (*on_tick)(void)) {
 
     const struct rlimit standard_streams = {3, 3};
     const struct rlimit nothing = {0, 0};
-    prctl(PR_SET_NAME, "watchkeep-work");
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    parent_serve_as_worker(); // First, since it may need a thread.
     setrlimit(RLIMIT_NOFILE, &standard_streams);
     setrlimit(RLIMIT_NPROC, &nothing);
     setrlimit(RLIMIT_CORE, &nothing);
@@ -40,5 +40,5 @@ void confine_set_timer(int64_t first_ms, int64_t interval_ms) {
 void confine_hold_interruptions(void) {
     sigset_t all;
     sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, NULL);
+    pthread_sigmask(SIG_BLOCK, &all, NULL);
 }

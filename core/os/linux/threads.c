@@ -1,7 +1,0 @@
-#include "os/threads.h"
-
-#include <unistd.h>
-
-bool threads_on_main(void) {
-    return gettid() == getpid();
-}
