@@ -8,6 +8,7 @@ option(WATCHKEEP_TESTS "Build the unit tests and the Lua test runner" OFF)
 option(WATCHKEEP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(WATCHKEEP_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(WATCHKEEP_FUZZ "Build the libFuzzer targets, with both sanitizers (needs Clang)" OFF)
+option(WATCHKEEP_AS_MACOS "On Linux, build the layers that macOS runs on, to test them" OFF)
 option(WATCHKEEP_PORTABLE "Do without SIMD and ISA-L" OFF)
 option(WATCHKEEP_STATIC "Link in Lua, libuv, libgit2, PCRE2 and libyaml, for a binary that is passed on" OFF)
 
@@ -39,6 +40,7 @@ list(FILTER core_sources EXCLUDE REGEX "/core/(os/.*|bindings/.*|runtime/.*|main
 add_library(core STATIC ${core_sources} ${os_sources})
 target_include_directories(core PUBLIC core)
 target_link_libraries(core PUBLIC PkgConfig::mechanisms Threads::Threads)
+target_link_libraries(core PUBLIC ${os_libraries})
 if(WATCHKEEP_PORTABLE)
   target_compile_definitions(core PUBLIC JSONL_PORTABLE)
 elseif(isal_FOUND)
@@ -55,7 +57,6 @@ watchkeep_embed(${PROJECT_BINARY_DIR}/embedded.c ${scripts})
 watchkeep_list_bindings(${PROJECT_BINARY_DIR}/bindings.c ${bindings})
 add_library(runtime STATIC ${runtime_sources} ${bindings}
   ${PROJECT_BINARY_DIR}/embedded.c ${PROJECT_BINARY_DIR}/bindings.c)
-string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
 target_compile_definitions(runtime PRIVATE
   WATCHKEEP_VERSION="${PROJECT_VERSION}" WATCHKEEP_SYSTEM="${system}")
 target_link_libraries(runtime PUBLIC core PkgConfig::lua)

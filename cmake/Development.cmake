@@ -32,6 +32,13 @@ if(WATCHKEEP_TESTS)
   target_link_libraries(watchkeep-lua PRIVATE runtime)
 endif()
 
+if(WATCHKEEP_AS_MACOS)
+  pkg_check_modules(fuse REQUIRED IMPORTED_TARGET fuse3)
+  add_executable(folding-fs tests/support/folding_fs.c)
+  target_compile_definitions(folding-fs PRIVATE _GNU_SOURCE)
+  target_link_libraries(folding-fs PRIVATE PkgConfig::fuse utf8proc)
+endif()
+
 if(WATCHKEEP_FUZZ)
   watchkeep_programs(fuzzers fuzz- tests/fuzz/*.c core -fsanitize=fuzzer)
 endif()

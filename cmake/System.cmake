@@ -1,10 +1,15 @@
-# Sets `os_sources`. core/os/<layer>/<job>.c implements core/os/<job>.h, and of a system's layers
-# the first that has the file gives it.
-if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+# Sets `system`, `os_sources` and `os_libraries`. core/os/<layer>/<job>.c implements <job>.h, and of
+# a system's layers the first that has the file gives it.
+string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
+if(WATCHKEEP_AS_MACOS)
+  set(system darwin)
+endif()
+
+if(system STREQUAL linux)
   set(layers linux posix libuv)
-elseif(CMAKE_SYSTEM_NAME STREQUAL Darwin)
+elseif(system STREQUAL darwin)
   set(layers darwin posix libuv)
-elseif(CMAKE_SYSTEM_NAME STREQUAL Windows)
+elseif(system STREQUAL windows)
   set(layers windows libuv)
 else()
   message(FATAL_ERROR "Watchkeep runs on Linux, macOS and Windows, not on ${CMAKE_SYSTEM_NAME}")
@@ -19,12 +24,30 @@ foreach(layer IN LISTS layers)
   file(GLOB files CONFIGURE_DEPENDS core/os/${layer}/*.c)
   foreach(file IN LISTS files)
     get_filename_component(job ${file} NAME_WE)
+    # Linux's own calls stand in for Apple's, and for nothing else.
+    set(linux_file ${PROJECT_SOURCE_DIR}/core/os/linux/${job}.c)
+    if(WATCHKEEP_AS_MACOS AND layer STREQUAL darwin AND EXISTS ${linux_file})
+      set(file ${linux_file})
+    endif()
     if(NOT job IN_LIST jobs)
       list(APPEND jobs ${job})
       list(APPEND os_sources ${file})
     endif()
   endforeach()
 endforeach()
+
+set(os_libraries)
+if(system STREQUAL darwin)
+  if(NOT TARGET utf8proc)
+    pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+    add_library(utf8proc ALIAS PkgConfig::utf8proc)
+  endif()
+  list(APPEND os_libraries utf8proc)
+endif()
+if(WATCHKEEP_AS_MACOS)
+  list(APPEND os_sources tests/support/apple_realpath.c)
+  list(APPEND os_libraries -Wl,--wrap=realpath)
+endif()
 
 # Only these see what is Linux's alone, so any other file that calls it fails to compile. Every
 # system has the addchdir_np of child.c, but Linux hides it.
