@@ -113,6 +113,10 @@ describe("an operation", function()
     }, names)
   end)
 
+  it("runs the self-test for no agent", function()
+    assert.matches("^Only a person can run", refusal("doctor", { self_test = true }, agent))
+  end)
+
   it("that approves is neither listed nor run for an agent", function()
     assert(fs.replace(project.policies_dir .. "/consolidate.lua", "return function() end\n"))
     local for_agent = tables.by_key(operations.list(agent), "name")
