@@ -6,7 +6,7 @@ import path from 'node:path'
 import zlib from 'node:zlib'
 import { repository } from '../paths.js'
 import { createSandbox } from '../sandbox.js'
-import { asEngineWrites } from '../target.js'
+import { asEngineWrites, withSlashes } from '../target.js'
 
 export const releasesFolder = path.join(repository, 'tests/fixtures/releases')
 
@@ -28,7 +28,7 @@ export const filesIn = folder =>
   fs
     .readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter(entry => entry.isFile())
-    .map(entry => path.relative(folder, path.join(entry.parentPath, entry.name)))
+    .map(entry => withSlashes(path.relative(folder, path.join(entry.parentPath, entry.name))))
     .sort()
 
 /** `.x` is kept as `dot-x`, so that git takes no frozen file for its own. @param {string} name */
@@ -110,7 +110,8 @@ export function layOut(scope, release) {
   for (const { name, mode, mtimeMs } of files) {
     for (const place of placesOf(name)) {
       const target = path.join(sandbox.root, withPlace(sandbox, place))
-      sandbox.write(target, withPlace(sandbox, readFrozen(release, `stored/${name}`)))
+      const stored = readFrozen(release, `stored/${name}`).replaceAll(ROOT, asEngineWrites(ROOT))
+      sandbox.write(target, withPlace(sandbox, stored))
       fs.chmodSync(target, mode)
       fs.utimesSync(target, mtimeMs / 1000, mtimeMs / 1000)
     }

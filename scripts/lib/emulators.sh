@@ -40,8 +40,12 @@ make_wine_prefix() {
 # Wine's server takes seconds to start, and ends with its last program. This one stays until the
 # shell that started it has gone, so runs that overlap share the server and none has to kill it.
 keep_wine_running() {
-  local ready
-  coproc keeper { cd / && exec "${wine[@]}" cmd /q /k echo ready 2>/dev/null; }
+  local ready as_user=()
+  # The server opens every file, so it is the one that must obey their modes.
+  if ((EUID == 0)); then
+    as_user=(setpriv --inh-caps=-all "--bounding-set=-dac_override,-dac_read_search")
+  fi
+  coproc keeper { cd / && exec "${as_user[@]}" "${wine[@]}" cmd /q /k echo ready 2>/dev/null; }
   until [[ ${ready:-} == *ready* ]]; do
     read -r ready <&"${keeper[0]}" || die "Wine did not start: try 'wine cmd'"
   done

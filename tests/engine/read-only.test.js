@@ -11,7 +11,7 @@ import { LEARNABLE, proposing, startLearner } from '../support/skills.js'
 
 // Root obeys file modes only once it has given up the capabilities that override them.
 const [PROGRAM, ...PREFIX] =
-  process.getuid() === 0
+  process.getuid?.() === 0
     ? ['setpriv', '--inh-caps=-all', '--bounding-set=-dac_override,-dac_read_search', binary]
     : [binary]
 
