@@ -7,7 +7,7 @@ import { place } from './target.js'
 
 const SUITE = path.join(repository, 'tests/engine')
 const LIST = path.join(SUITE, 'left-out.txt')
-const PLACES = ['linux', 'qemu', 'wine', 'windows', 'macos']
+const PLACES = ['linux', 'qemu', 'wine', 'windows', 'macos', 'as-macos']
 
 /** @typedef {{ file: string, name: string, reason?: string }} Entry it has a reason if it applies here */
 

@@ -6,7 +6,7 @@ import { repository } from './paths.js'
 /** @type {Record<string, string>} */
 const NATIVE = { linux: 'linux', darwin: 'macos', win32: 'windows' }
 
-/** Where the engine runs: linux, macos, windows, or under wine or qemu. */
+/** Where the engine runs: one of the places of tests/engine/left-out.txt. */
 export const place = process.env.WATCHKEEP_EMULATOR || NATIVE[process.platform]
 
 /** Whether the engine is the Windows one. Under Wine the tests themselves still run on Linux. */
