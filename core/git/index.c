@@ -11,6 +11,8 @@ enum {
     // An entry starts with stat data, an object id and flags.
     STAT_SIZE = 40,
     FLAGS_SIZE = 2,
+    TYPE_AT = 26, // The upper half of this byte of the mode.
+    LINK_TYPE = 0xA,
     // In the first byte of the flags.
     EXTENDED_FLAG = 0x40, // Two more bytes follow.
     STAGE_BITS = 0x30
@@ -73,6 +75,7 @@ static bool read_entry(struct reader *reader) {
         reader->entry.repeated = same;
     }
     reader->entry.unmerged = flags & STAGE_BITS;
+    reader->entry.link = head[TYPE_AT] >> 4 == LINK_TYPE;
     size_t padding = (8 - (head_size + extra + (size_t)size) % 8) % 8;
     return reader->version == 4 || read_bytes(reader, head, padding);
 }

@@ -11,6 +11,7 @@ struct index_entry {
     const char *path; // Relative to the working tree. A sparse folder's ends in a slash.
     size_t repeated;  // So many of its first bytes are those of the entry visited before.
     bool unmerged;    // It is one side of a conflict.
+    bool link;        // It is a symbolic link, whatever the working tree made of it.
 };
 
 typedef void index_visitor(void *context, const struct index_entry *entry);

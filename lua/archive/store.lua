@@ -1,6 +1,7 @@
 -- Where archives live: one folder for each session under the project's session-logs/.
 local digest = require("core.digest")
 local failure = require("base.failure")
+local filepath = require("base.filepath")
 local fs = require("base.fs")
 local log = require("hosts.log")
 local project_store = require("place.store")
@@ -48,10 +49,14 @@ local function safe_id(id)
     return "ephemeral"
   end
   local name = cleaned(id)
-  if name == id then
+  if name == id and filepath.is_name(id) then
     return id
   end
-  return name:sub(1, MAX_ID_CHARS - HASH_DIGITS - 1) .. "-" .. digest.sha256(id):sub(1, HASH_DIGITS)
+  name = name:sub(1, MAX_ID_CHARS - HASH_DIGITS - 1) .. "-" .. digest.sha256(id):sub(1, HASH_DIGITS)
+  if filepath.is_name(name) then
+    return name
+  end
+  return (name:gsub("%.", "-")) -- Windows takes NUL.1 for a device, whatever follows
 end
 
 ---@param project Project

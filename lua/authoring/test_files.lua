@@ -51,7 +51,7 @@ local function find_files(project, paths)
     collect(project.policies_dir, files)
     collect(layers.user_folder(), files)
   end
-  for _, path in ipairs(paths) do
+  for _, path in ipairs(tables.filter_map(paths, filepath.from_argument)) do
     local kind = fs.kind(path) or failure.raise("there is no file or folder %s", path)
     local absolute = filepath.normalise(filepath.absolute(path))
     if kind == "directory" then

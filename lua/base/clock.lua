@@ -3,6 +3,7 @@ local uv = require("luv")
 local clock = {}
 
 local TOLERATED_SKEW_MS = 60000 -- between this machine and a file server
+local CYCLE_YEARS, CYCLE_SECONDS = 400, 146097 * 86400 -- after which the calendar repeats
 
 ---@return integer epoch_ms
 function clock.now()
@@ -28,7 +29,11 @@ end
 ---@return string
 function clock.iso(epoch_ms)
   local ms = math.floor(epoch_ms or clock.now())
-  return ("%s.%03dZ"):format(os.date("!%Y-%m-%dT%H:%M:%S", ms // 1000), ms % 1000)
+  -- Windows knows no date before 1970 or after 3000.
+  local cycles, seconds = ms // 1000 // CYCLE_SECONDS, ms // 1000 % CYCLE_SECONDS
+  local written = os.date("!%Y-%m-%dT%H:%M:%S", seconds) --[[@as string]]
+  local year = tonumber(written:sub(1, 4)) + cycles * CYCLE_YEARS
+  return ("%d%s.%03dZ"):format(year, written:sub(5), ms % 1000)
 end
 
 ---The ISO form made fit for a file name.

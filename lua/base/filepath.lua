@@ -198,6 +198,13 @@ function filepath.expand_home(path)
   return path
 end
 
+---A path from the command line. The shells of Windows leave `~` to the program.
+---@param word string
+---@return string
+function filepath.from_argument(word)
+  return filepath.native(WINDOWS and filepath.expand_home(word) or word)
+end
+
 ---`os.getenv` would give it in the code page of an older Windows.
 ---@param name string of an environment variable that holds a path
 ---@return string? path

@@ -4,6 +4,9 @@ local system = require("base.system")
 
 local shell = {}
 
+---What gives a person back their files.
+shell.ACCESS_TOOLS = system.name == "windows" and "takeown, icacls and attrib" or "chown and chmod"
+
 ---A repository may have chosen the word, so nothing in it may run.
 ---@param word string
 ---@return string

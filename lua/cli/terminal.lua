@@ -51,7 +51,7 @@ end
 ---@return Call
 local function call_for(invocation)
   local given = invocation.options.project --[[@as string?]]
-  local root = given and checkout.real_folder(given)
+  local root = given and checkout.real_folder(filepath.from_argument(given))
   local call =
     { by_person = true, view = "json", progress = show_progress, read_input = read_input }
   if not invocation.options.json then

@@ -27,8 +27,9 @@ local function candidates(project, said)
   local found = {}
   ---@param word string
   local function consider(word)
+    word = filepath.native(word)
     local path = (filepath.within(word, project.root) or word):gsub("^%./", "")
-    local leaves = filepath.is_absolute(path) or path:find("^~") or filepath.goes_up(path)
+    local leaves = path:find("^~") or not filepath.stays_inside(path)
     if #path <= MAX_PATH_BYTES and path:find("[^./]") and not leaves then
       found[path] = true
     end

@@ -32,7 +32,8 @@ end
 ---@param project Project
 ---@return string
 function earlier.omp(project)
-  return ("%s/.omp/agent/memories/--%s--"):format(filepath.home(), (project.root:gsub("/", "-")))
+  local dashed = project.root:gsub("^(%a):", "%1-"):gsub("/", "-")
+  return ("%s/.omp/agent/memories/--%s--"):format(filepath.home(), dashed)
 end
 
 ---The first of these that is not blank is that tool's memory.

@@ -3,12 +3,13 @@ local filepath = require("base.filepath")
 local fs = require("base.fs")
 local ignore_file = require("place.ignore_file")
 local links = require("place.links")
+local shell = require("base.shell")
 local storage = require("place.storage")
 local store = require("place.store")
 local tables = require("base.tables")
 local uv = require("luv")
 
-local STORAGE_REMEDY = "Mend that, as by freeing space, or with chown and chmod. "
+local STORAGE_REMEDY = ("Mend that, as by freeing space, or with %s. "):format(shell.ACCESS_TOOLS)
   .. "Until then no model call is made whose result would be lost."
 
 ---@param project Project

@@ -17,7 +17,8 @@ local tracking = require("place.repository.tracking")
 local kinds = {}
 
 local MARKDOWN = tables.set({ "md", "markdown", "mdown", "mkd", "mdx", "mdc" })
-local CLUTTER = tables.set({ ".DS_Store", ".gitkeep", ".keep", ".gitattributes" })
+local CLUTTER =
+  tables.set({ ".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", ".keep", ".gitattributes" })
 local MEMORY_FILES = {
   "^%.gitignore$",
   "^CONTEXT%.md$",

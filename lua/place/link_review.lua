@@ -33,7 +33,7 @@ end
 ---@param given string as typed: from the project's root, from here, or absolute
 ---@return boolean
 local function is_named(project, link, given)
-  given = filepath.native(given):gsub("/+$", "")
+  given = filepath.from_argument(given):gsub("/+$", "")
   local folder = fs.realpath(filepath.parent(filepath.absolute(given)))
   local is_beside = folder ~= nil
     and folder == fs.realpath(filepath.parent(filepath.join(project.root, link)))
@@ -52,6 +52,8 @@ function review.find(project, given)
       local kind = fs.kind(found.link)
       if kind ~= "file" and kind ~= "directory" then
         failure.raise("%s leads to neither a file nor a folder; remove the link", found.link)
+      elseif found.refusal and found.refusal.objection == links.FLAT then
+        failure.raise("%s. %s", links.describe(found.refusal), links.remedy(project, found.refusal))
       end
       return found, relative
     end

@@ -1,10 +1,12 @@
 -- Finds the links under .agents/ and .pi/, and which of them are refused.
 local approved = require("place.approved_links")
 local filepath = require("base.filepath")
+local flat_link = require("place.repository.flat_link")
 local fs = require("base.fs")
 local kinds = require("place.link_kinds")
 local rules = require("place.link_rules")
 local shell = require("base.shell")
+local system = require("base.system")
 local text = require("base.text")
 local uv = require("luv")
 
@@ -15,11 +17,28 @@ local uv = require("luv")
 
 ---@class FoundLink
 ---@field link string
----@field target? string nil for a loop
+---@field target? string nil for a loop, or a link that git made a plain file of
 ---@field approved boolean
 ---@field refusal? LinkRefusal
 
 local links = {}
+
+---The one objection that no approval lifts.
+links.FLAT = "cannot be reached, since git checked the link out as a plain file"
+
+---@param path string
+---@return string? target as it is written; nil if this is no link
+---@return boolean? is_flat git made a plain file of it
+local function read_link(path)
+  if system.name ~= "windows" then
+    return (uv.fs_readlink(path))
+  end
+  local kind = (uv.fs_lstat(path) or {}).type
+  if kind == "file" then
+    return flat_link.target(path), true
+  end
+  return kind == "link" and uv.fs_readlink(path) or nil
+end
 
 ---Asking git takes milliseconds, and one linked folder can be on the way to thousands of archives.
 ---A project is a snapshot, and so are these.
@@ -48,10 +67,13 @@ local function first_refusal(project, relative)
   local reached, place, link, is_approved = project.root, nil, nil, false
   for name in filepath.names(relative) do
     local entry = filepath.join(reached, name)
-    local written_target = uv.fs_readlink(entry)
+    local written_target, is_flat = read_link(entry)
     place, reached = place and filepath.join(place, name) or name, entry
     if written_target then
       link = filepath.join(project.root, place)
+      if is_flat then
+        return { link = link, destination = written_target, objection = links.FLAT }
+      end
       local target = fs.destination(entry)
       if not target then
         return { link = link, destination = written_target, objection = "cannot be reached" }
@@ -100,6 +122,10 @@ function links.remedy(project, refusal)
     return "Remove the link, or point it at something that exists."
   end
   local link = shell.word(assert(filepath.within(refusal.link, project.root)))
+  if refusal.objection == links.FLAT then
+    local commands = ("`git config core.symlinks true` and `git restore %s`"):format(link)
+    return "Turn on Developer Mode in Windows, delete that file, and run " .. commands .. "."
+  end
   local remedy = ("Remove the link or, if you trust it, run `watchkeep links approve %s`"):format(
     link
   )
@@ -117,8 +143,10 @@ local function collect(project, relative, found, nearest)
   local path, kind = filepath.join(project.root, relative), kinds.of(relative)
   if not kind then
     return
-  elseif uv.fs_readlink(path) then
-    local target = fs.destination(path)
+  end
+  local written_target, is_flat = read_link(path)
+  if written_target then
+    local target = not is_flat and fs.destination(path) or nil
     local is_approved = target ~= nil and approved.all(project)[relative] == target
     nearest = { link = path, target = target, approved = is_approved }
     table.insert(found, nearest)

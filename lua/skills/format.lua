@@ -1,4 +1,5 @@
 -- SKILL.md and candidate files.
+local filepath = require("base.filepath")
 local front_matter = require("skills.front_matter")
 local plain_text = require("place.plain_text")
 local tables = require("base.tables")
@@ -33,12 +34,15 @@ end
 ---@param name string
 ---@return boolean
 function format.is_name(name)
-  return #name <= format.MAX_NAME_CHARS and is_kebab_case(name)
+  return #name <= format.MAX_NAME_CHARS and is_kebab_case(name) and filepath.is_name(name)
 end
 
 ---@param name string
 ---@return string
 function format.describe_bad_name(name)
+  if is_kebab_case(name) and not filepath.is_name(name) then
+    return text.quote(name) .. " is not a skill name: Windows keeps it for a device"
+  end
   return ("%s is not a skill name: use up to %d lower-case letters, digits and single hyphens"):format(
     text.quote(text.ellipsize(name, format.MAX_NAME_CHARS + 1)),
     format.MAX_NAME_CHARS

@@ -122,7 +122,7 @@ end
 ---@return string[] missing
 function inputs.gather(project, paths, from_host)
   local found, missing = {}, {}
-  for _, path in ipairs(tables.filter_map(paths, filepath.native)) do
+  for _, path in ipairs(tables.filter_map(paths, filepath.from_argument)) do
     if fs.kind(path) then
       for _, file in ipairs(logs_at(path)) do
         table.insert(found, examine(project, file))

@@ -64,13 +64,24 @@ function store.stored()
   return logs
 end
 
+---@param character string
+---@return string escape a tilde and four hex digits for each of its UTF-16 units
+local function escaped(character)
+  local point = utf8.codepoint(character)
+  if point <= 0xFFFF then
+    return ("~%04X"):format(point)
+  end
+  return ("~%04X~%04X"):format(0xD800 + ((point - 0x10000) >> 10), 0xDC00 + (point & 0x3FF))
+end
+
 ---The folder of a project's subfolder counts too, and two projects can share a folder's name.
 ---@param log StoredLog
 ---@param root string a project's
 ---@return boolean
 function store.is_filed_under(log, root)
-  local dashed = root:gsub("[/\\:]+", "-"):gsub("^%-+", "")
-  return text.starts_with(log.group, "--" .. dashed .. "-")
+  local dashed = text.valid(root):gsub("[/\\:]+", "-"):gsub("^%-+", "")
+  local name = dashed:gsub("[^%w._-][\x80-\xBF]*", escaped)
+  return text.starts_with(log.group, "--" .. name .. "-")
 end
 
 return store

@@ -3,8 +3,8 @@
 local filepath = require("base.filepath")
 local fs = require("base.fs")
 local git = require("core.git")
+local index = require("core.index")
 local tracking = require("place.repository.tracking")
-local unmerged = require("core.unmerged")
 local uv = require("luv")
 
 local committed = {}
@@ -65,7 +65,7 @@ end
 ---@return boolean
 function committed.is_unmerged(project, path)
   return ask(project, path, function(repository, relative)
-    return unmerged.has(repository:workdir(), relative)
+    return index.is_unmerged(repository:workdir(), relative)
   end) == true
 end
 

@@ -1,5 +1,5 @@
 local new_folder = dofile("tests/lua/core/folder.lua")
-local unmerged = require("core.unmerged")
+local index = require("core.index")
 
 local CONFLICT = [[
   mkdir a far && touch a/calm far/f && echo base | tee a/f >a/g && git add -A && git commit -qm base
@@ -30,7 +30,7 @@ describe("a conflict", function()
   local function unmerged_files()
     local found = {}
     for _, path in ipairs({ "a", "a/calm", "a/f", "a/g", "far/f" }) do
-      if unmerged.has(folder.path, path) then
+      if index.is_unmerged(folder.path, path) then
         table.insert(found, path)
       end
     end
