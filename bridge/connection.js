@@ -8,6 +8,9 @@ import { messageOf } from './faults.js'
 const METHOD_NOT_FOUND = -32601
 const FAILED = -32000
 const ASK_ONCE_MS = 1000
+// The engine runs in a root, so that it holds no folder or drive that the user may want to remove.
+// On Windows it would otherwise open a console window when the host is a desktop app.
+const OUT_OF_THE_WAY = { cwd: path.parse(process.execPath).root, windowsHide: true }
 
 /**
  * @typedef {(params: any, gone: AbortSignal) => unknown} Handler
@@ -27,7 +30,7 @@ const ASK_ONCE_MS = 1000
 export function askOnce(method, params) {
   try {
     const { stdout } = spawnSync(findBinary(), ['serve'], {
-      cwd: '/',
+      ...OUT_OF_THE_WAY,
       input: JSON.stringify({ jsonrpc: '2.0', id: 1, method, params }),
       encoding: 'utf8',
       timeout: ASK_ONCE_MS,
@@ -39,7 +42,7 @@ export function askOnce(method, params) {
   }
 }
 
-/** The engine runs in `/`, where a relative DSH_HOME would name another folder. */
+/** The engine runs in a root, where a relative DSH_HOME would name another folder. */
 function engineEnv() {
   const { DSH_HOME = '' } = process.env
   if (!DSH_HOME.trim() || DSH_HOME.startsWith('~')) return process.env
@@ -62,12 +65,12 @@ export class Connection {
   constructor(binary, listener) {
     this.#listener = listener
     // Detached, so that Ctrl-C reaches only the host, which then ends the engine in good order.
-    const child = spawn(binary, ['serve'], { cwd: '/', env: engineEnv(), detached: true })
+    const child = spawn(binary, ['serve'], { ...OUT_OF_THE_WAY, env: engineEnv(), detached: true })
     this.#child = child
     /** Resolves to why the process ended. @type {Promise<string>} */
     this.ended = new Promise(resolve => {
       child.on('error', (/** @type {NodeJS.ErrnoException} */ error) =>
-        resolve(error.code === 'ENOENT' ? missingBinary(binary) : error.message),
+        resolve(error.code === 'ENOENT' ? missingBinary() : error.message),
       )
       child.on('close', (code, signal) => resolve(this.#describeExit(code, signal)))
     })

@@ -5,13 +5,17 @@ install(TARGETS watchkeep)
 
 # This folder is what `dsh plugin add` is given. Its link to the engine makes PATH irrelevant.
 set(plugin_dir ${CMAKE_INSTALL_DATADIR}/watchkeep)
-install(FILES package.json cordis.patch.yml DESTINATION ${plugin_dir})
+# The launcher is left out, since the engine itself is the command here.
+string(JSON plugin_manifest REMOVE "${manifest}" bin)
+file(WRITE ${PROJECT_BINARY_DIR}/plugin/package.json "${plugin_manifest}\n")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS package.json)
+install(FILES ${PROJECT_BINARY_DIR}/plugin/package.json cordis.patch.yml DESTINATION ${plugin_dir})
 install(DIRECTORY bridge policies DESTINATION ${plugin_dir})
 file(RELATIVE_PATH engine_from_plugin
-  ${CMAKE_INSTALL_FULL_DATADIR}/watchkeep/bin ${CMAKE_INSTALL_FULL_BINDIR}/watchkeep)
+  ${CMAKE_INSTALL_FULL_DATADIR}/watchkeep/build ${CMAKE_INSTALL_FULL_BINDIR}/watchkeep)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/link)
 file(CREATE_LINK ${engine_from_plugin} ${PROJECT_BINARY_DIR}/link/watchkeep SYMBOLIC)
-install(DIRECTORY ${PROJECT_BINARY_DIR}/link/ DESTINATION ${plugin_dir}/bin)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/link/ DESTINATION ${plugin_dir}/build)
 
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)

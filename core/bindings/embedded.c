@@ -2,6 +2,10 @@
 
 #include <lauxlib.h>
 
+// `npm pack` finds the version by this mark, in the binaries for systems that it cannot run.
+#define VERSION_MARK "@(#)watchkeep "
+static const char MARKED_VERSION[] = VERSION_MARK WATCHKEEP_VERSION;
+
 static int embedded_read(lua_State *L) {
     const struct embedded_script *script = embedded_find(luaL_checkstring(L, 1));
     if (!script) {
@@ -27,7 +31,7 @@ int luaopen_core_embedded(lua_State *L) {
         {NULL, NULL},
     };
     luaL_newlib(L, functions);
-    lua_pushliteral(L, WATCHKEEP_VERSION);
+    lua_pushstring(L, &MARKED_VERSION[sizeof VERSION_MARK - 1]);
     lua_setfield(L, -2, "version");
     return 1;
 }

@@ -3,9 +3,17 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
 import { repository, succeeded } from '../support/index.js'
-import { assertPluginWorks, copySource, createBareHost, runTool } from './support.js'
-
-const INSTALLED = 'profiles/web/node_modules/dsh-watchkeep'
+import {
+  assertPluginWorks,
+  copySource,
+  createBareHost,
+  engineIn,
+  fillDist,
+  INSTALLED,
+  OWN_TARGET,
+  pack,
+  TARGETS,
+} from './support.js'
 
 test('a built checkout can be added', async t => {
   const host = await createBareHost(t)
@@ -15,24 +23,51 @@ test('a built checkout can be added', async t => {
   await assertPluginWorks(host)
 })
 
-test('the tarball from npm pack carries the engine and runs no script', async t => {
+test('a tarball of dist/ runs no script, and gives the plugin and the command', async t => {
   const host = await createBareHost(t)
   const { sandbox, home } = host
   const source = copySource(sandbox)
-  const packed = await runTool(sandbox, 'npm', ['pack', '--pack-destination', '..'], source)
-  assert.ok(!fs.existsSync(path.join(source, 'bin')), 'no stale engine is left in the checkout')
+  fillDist(sandbox, source, TARGETS)
+  const tarball = await pack(sandbox, source)
   sandbox.remove(source)
 
-  await home.install('web', `../${packed.stdout.trim().split('\n').at(-1)}`)
+  await home.install('web', tarball)
   const installed = path.join(home.dir, INSTALLED)
   const manifest = JSON.parse(sandbox.read(path.join(installed, 'package.json')))
   assert.deepEqual(Object.keys(manifest.scripts), ['prepack', 'postpack'])
   assert.equal(manifest.dependencies, undefined)
-  const engine = path.join(installed, 'bin/watchkeep')
-  const { stdout: libraries } = await runTool(sandbox, 'ldd', [engine])
-  assert.match(libraries, /libzip/)
-  assert.doesNotMatch(libraries, /liblua|libuv|libgit2|libmbed|libyaml/)
+  for (const command of [engineIn(OWN_TARGET), 'bin/watchkeep', '../.bin/watchkeep']) {
+    const { stdout } = succeeded(await sandbox.exec(path.join(installed, command), ['--version']))
+    assert.ok(stdout.includes(manifest.version), command)
+  }
   await assertPluginWorks(host)
+})
+
+test('with no dist/, npm pack builds an engine for this system', async t => {
+  const host = await createBareHost(t)
+  const { sandbox, home } = host
+  const source = copySource(sandbox)
+  const tarball = await pack(sandbox, source)
+  assert.ok(!fs.existsSync(path.join(source, 'dist')), 'nothing is left to pass for a release')
+  sandbox.remove(source)
+
+  await home.install('web', tarball)
+  await assertPluginWorks(host)
+})
+
+test('with no engine for this system, the package installs and DSH says what to do', async t => {
+  const { sandbox, model, home } = await createBareHost(t)
+  const source = copySource(sandbox)
+  fillDist(sandbox, source, ['win32-x64'])
+  await home.install('web', await pack(sandbox, source))
+
+  const web = await home.web()
+  const session = await web.createSession()
+  model.script('Hello.')
+  assert.equal((await web.prompt(session, 'Hello?')).text, 'Hello.')
+  const advice = new RegExp(`has none for ${OWN_TARGET}\\)\\. Build it with .* set WATCHKEEP_BIN`)
+  assert.match((await web.command(session, '/context')).text, advice)
+  assert.match((await web.stop()).stderr, advice)
 })
 
 test('a git URL builds the engine once pnpm is given permission', async t => {
@@ -49,6 +84,6 @@ test('a git URL builds the engine once pnpm is given permission', async t => {
 
   await home.install('web', url)
   sandbox.remove(source)
-  assert.ok(fs.existsSync(path.join(home.dir, INSTALLED, 'bin/watchkeep')))
+  succeeded(await sandbox.exec(path.join(home.dir, INSTALLED, 'bin/watchkeep'), ['--version']))
   await assertPluginWorks(host)
 })

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict'
-import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
 import {
@@ -12,14 +11,9 @@ import {
 } from '../support/index.js'
 import { launch } from '../../rig/process.js'
 import { connectWeb } from '../../rig/web.js'
-import { BUILD_TIMEOUT_MS, editBehindItsBack } from './support.js'
+import { BUILD_TIMEOUT_MS, editBehindItsBack, TOOLS } from './support.js'
 
 const START = path.join(repository, 'scripts/start')
-// With a sandbox's HOME the script would otherwise install all its tools again.
-const TOOLS = path.join(
-  fs.readlinkSync(path.join(repository, 'node_modules/@deepseek-ai/dsh')),
-  '../../../..',
-)
 
 const demo = (t, env) =>
   createSandbox(t).exec(START, ['--demo'], {

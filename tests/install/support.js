@@ -3,9 +3,22 @@ import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
-import { compatFolder, createHost, repository, succeeded } from '../support/index.js'
+import { binary, compatFolder, createHost, repository, succeeded } from '../support/index.js'
 
 export const BUILD_TIMEOUT_MS = 900_000
+
+export const INSTALLED = 'profiles/web/node_modules/dsh-watchkeep'
+export const TARGETS = ['linux-x64', 'linux-arm64', 'win32-x64', 'darwin-arm64', 'darwin-x64']
+export const OWN_TARGET = `${process.platform}-${process.arch}`
+// With a sandbox's HOME a script would otherwise install all its tools again.
+export const TOOLS = path.join(
+  fs.readlinkSync(path.join(repository, 'node_modules/@deepseek-ai/dsh')),
+  '../../../..',
+)
+
+/** Where scripts/release leaves a target's engine. */
+export const engineIn = target =>
+  `dist/${target}/${target === 'win32-x64' ? 'watchkeep.exe' : 'watchkeep'}`
 
 const SESSION = 'session-aaaaaaaa-aaaa-4aaa-8aaa-aaaaaaaaaaaa'
 const LOG = path.join(
@@ -38,6 +51,37 @@ export function copySource(sandbox) {
   }
   return source
 }
+
+/** Puts the engine under test in the place of each target's, with no mode, as an artifact comes. */
+export function fillDist(sandbox, source, targets) {
+  for (const target of targets) {
+    sandbox.write(path.join(source, engineIn(target)), fs.readFileSync(binary))
+    sandbox.write(path.join(source, 'dist', target, 'LICENSES.txt'), `Licences for ${target}\n`)
+  }
+}
+
+/** Runs `npm pack` or `pnpm pack` in `source`, and returns the tarball's path. */
+export async function pack(sandbox, source, program = 'npm') {
+  const args = ['pack', '--pack-destination', sandbox.root]
+  const { stdout } = await runTool(sandbox, program, args, source)
+  return path.resolve(sandbox.root, stdout.trim().split('\n').at(-1))
+}
+
+/** The mode of each file under dist/ in a tarball, as `tar` shows it. */
+export async function packedEngines(sandbox, tarball) {
+  const { stdout } = succeeded(await sandbox.exec('tar', ['-tvf', tarball]))
+  const entries = [...stdout.matchAll(/^(\S+) .* package\/(dist\/.*)$/gm)]
+  return Object.fromEntries(entries.map(([, mode, name]) => [name, mode]))
+}
+
+/** What `packedEngines` should give. */
+export const enginesOf = targets =>
+  Object.fromEntries(
+    targets.flatMap(target => [
+      [engineIn(target), '-rwxr-xr-x'],
+      [`dist/${target}/LICENSES.txt`, '-rw-r--r--'],
+    ]),
+  )
 
 /** Has a session read a file, edits it from outside, and returns the model's next request. */
 export async function editBehindItsBack({ sandbox, model }, web, session) {
