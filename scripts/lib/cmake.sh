@@ -35,7 +35,20 @@ compile() {
     --target "${@:-all}"
 }
 
+# Homebrew has no lua-cjson or luv for Lua 5.4, so a Mac builds as a release does.
+build_engine_on_macos() {
+  local target
+  target=darwin-$(uname -m | sed s/x86_64/x64/)
+  "$root/scripts/release" "$target"
+  # As a new file: macOS kills a program whose signed file was overwritten.
+  install -D "$root/dist/$target/watchkeep" "$root/build/watchkeep"
+}
+
 build_engine() {
+  if [[ $system_name == Darwin ]]; then
+    build_engine_on_macos
+    return
+  fi
   configure build -DCMAKE_BUILD_TYPE=Release
   compile build watchkeep
 }

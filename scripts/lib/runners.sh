@@ -58,6 +58,10 @@ report() {
 }
 
 build_targets() {
+  if [[ $system_name == Darwin ]]; then
+    build_engine # which is all that a Mac's suites need
+    return
+  fi
   case $tree in
     build) configure_with_tests ;;
     build/sanitize) configure_sanitized ;;
@@ -134,6 +138,14 @@ run_install() {
   need_packages dpkg-dev file man-db
   build_engine
   run_host "$@"
+}
+
+run_release() {
+  [[ -e dist/linux-x64/watchkeep ]] || die "first run: scripts/release linux-x64"
+  need_debian bare-debian-13 trixie
+  need_dsh
+  need_own_node
+  run_node_tests "$@"
 }
 
 # Older ThreadSanitizers cannot start in the widely randomised address space of newer kernels, so

@@ -1,16 +1,17 @@
 # shellcheck shell=bash
 # Finds or installs what the scripts need. Each need_* function is quick when all is there.
-# Debian packages go to the system; everything else goes to one cache that all checkouts share.
+# Debian's or Homebrew's packages go to the system; the rest to one cache that all checkouts share.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
 tools=${WATCHKEEP_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/watchkeep-tools}
+system_name=$(uname -s)
 
 readonly NODE_MAJOR=24
 readonly PNPM_VERSION=11.29.1
 readonly NEW_GIT_VERSION=2.55
 readonly COMPILER_PACKAGES=(gcc libc6-dev make cmake pkg-config git liblua5.4-dev lua-cjson-dev
   lua-luv-dev libuv1-dev libgit2-dev libsqlite3-dev libedit-dev libzip-dev libzstd-dev libisal-dev
-  nettle-dev libpcre2-dev libyaml-dev zlib1g-dev)
+  libmd-dev libpcre2-dev libyaml-dev zlib1g-dev)
 # DSH confines its agents' shell commands with bubblewrap.
 readonly DSH_PACKAGES=(git bubblewrap)
 readonly NPM_PACKAGES=(npm ca-certificates)
@@ -33,7 +34,23 @@ bad_usage() {
   exit 2
 }
 
+# A Mac is still in bash 3.2 down to here.
+if [[ $system_name == Darwin ]]; then
+  if [[ ${1:-} == -h || ${1:-} == --help ]]; then usage && exit; fi
+  # shellcheck source=scripts/lib/homebrew.sh
+  source "$root/scripts/lib/homebrew.sh"
+  enter_homebrew ${1+"$@"}
+fi
+
+# need_linux WHAT
+need_linux() { [[ $system_name == Linux ]] || die "only Linux can run $1"; }
+
+# Takes Debian's names, on any system.
 need_packages() {
+  if [[ $system_name == Darwin ]]; then
+    need_formulae_for "$@"
+    return
+  fi
   if ! have dpkg-query; then
     say "This is not Debian or Ubuntu, so see to the equivalents of these yourself: $*"
     return
@@ -154,7 +171,10 @@ need_packages_to_start() {
 
 need_dev_tools() { need_pinned dev "the JavaScript development tools"; }
 
-need_unit_test_tools() { need_packages libcmocka-dev lua5.4 lua-busted; }
+need_unit_test_tools() {
+  need_linux "the unit tests and the checks that are built with them"
+  need_packages libcmocka-dev lua5.4 lua-busted
+}
 
 # Apt gets lists of its own, so the system's sources and packages stay as they are.
 git_from_debian_testing() {
@@ -196,6 +216,22 @@ need_new_git() {
   export WATCHKEEP_NEW_GIT
 }
 
+# With no Debian mirror among apt's sources, debootstrap uses its own default.
+from_debootstrap() {
+  local mirror
+  # shellcheck disable=SC2016 # apt fills this in
+  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+  unshare --mount debootstrap --variant=minbase "$1" . ${mirror:+"$mirror"}
+}
+
+# need_debian NAME CODENAME: the smallest Debian, in $tools/NAME, for a chroot.
+need_debian() {
+  need_linux "a Debian chroot"
+  ((EUID == 0)) || die "a chroot needs root: run it with sudo"
+  need_packages debootstrap debian-archive-keyring
+  install_once "$1" "Debian $2" from_debootstrap "$2"
+}
+
 need_fuzzer() { need_packages clang libclang-rt-dev; }
 
 need_browser() {
@@ -208,11 +244,14 @@ need_browser() {
   fi
 }
 
-need_lua_language_server() {
-  have lua-language-server && return
-  have micromamba ||
-    die "lua-language-server is missing: put it on PATH, or install micromamba to have it fetched"
-  install_once lua-language-server "lua-language-server from conda-forge" \
-    from_conda_forge lua-language-server
-  PATH=$PATH:$tools/lua-language-server/env/bin
+# need_unpackaged PROGRAM: one that Debian lacks. Homebrew and conda-forge have it by that name.
+need_unpackaged() {
+  have "$1" && return
+  if [[ $system_name == Darwin ]]; then
+    need_formulae "$1"
+    return
+  fi
+  have micromamba || die "$1 is missing: put it on PATH, or install micromamba to have it fetched"
+  install_once "$1" "$1 from conda-forge" from_conda_forge "$1"
+  PATH=$PATH:$tools/$1/env/bin
 }
