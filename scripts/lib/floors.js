@@ -38,6 +38,7 @@ function readAll(folder, wanted) {
   const names = fs.readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort()
   return new Map(
     names
+      .map(name => name.replaceAll(path.sep, '/'))
       .filter(name => wanted.test(name))
       .map(name => [name, fs.readFileSync(path.join(folder, name), 'utf8')]),
   )
