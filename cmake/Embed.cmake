@@ -1,5 +1,11 @@
-add_executable(precompile cmake/precompile.c)
-target_link_libraries(precompile PRIVATE PkgConfig::lua)
+# In the assembler's words, as they go in a C string.
+if(APPLE)
+  set(read_only_section .const)
+elseif(WIN32)
+  set(read_only_section [[.section .rdata,\"dr\"]])
+else()
+  set(read_only_section ".section .rodata")
+endif()
 
 # Writes the C file that defines the table of core/runtime/embedded.h. The assembler's .incbin
 # reads the scripts, so editing one costs a single small compile.
@@ -15,8 +21,7 @@ function(watchkeep_embed output)
     list(APPEND files "${file}" "${bytecode}")
     string(APPEND sources "EMBED(script_${index}, \"${file}\");\n")
     string(APPEND codes "EMBED(code_${index}, \"${bytecode}\");\n")
-    string(APPEND script_rows "    {\"${script}\", script_${index}, script_${index}_end, "
-      "code_${index}, code_${index}_end},\n")
+    string(APPEND script_rows "    {\"${script}\", &script_${index}, &code_${index}},\n")
     math(EXPR index "${index} + 1")
   endforeach()
   configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embedded.c.in ${output} @ONLY)

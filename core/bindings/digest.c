@@ -1,20 +1,13 @@
 #include <lauxlib.h>
-#include <nettle/base16.h>
-#include <nettle/sha2.h>
+#include <sha2.h>
 
 #include "uuid.h"
 
 static int digest_sha256(lua_State *L) {
     size_t size = 0;
     const char *data = luaL_checklstring(L, 1, &size);
-    struct sha256_ctx context;
-    uint8_t digest[SHA256_DIGEST_SIZE];
-    char hex[BASE16_ENCODE_LENGTH(SHA256_DIGEST_SIZE)];
-    sha256_init(&context);
-    sha256_update(&context, size, (const uint8_t *)data);
-    sha256_digest(&context, sizeof digest, digest);
-    base16_encode_update(hex, sizeof digest, digest);
-    lua_pushlstring(L, hex, sizeof hex);
+    char hex[SHA256_DIGEST_STRING_LENGTH];
+    lua_pushstring(L, SHA256Data((const uint8_t *)data, size, hex));
     return 1;
 }
 

@@ -2,14 +2,18 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
+
+struct embedded_bytes {
+    uint64_t size;
+    char bytes[];
+};
 
 struct embedded_script {
     const char *path; // relative to the repository, such as "lua/cli/main.lua"
-    const char *start;
-    const char *end;
+    const struct embedded_bytes *source;
     // Its bytecode: each command and each job starts a fresh state, and parsing would dominate.
-    const char *code;
-    const char *code_end;
+    const struct embedded_bytes *code;
 };
 
 // Ends with a row of NULLs.

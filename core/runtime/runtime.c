@@ -23,8 +23,7 @@ static int search_embedded(lua_State *L) {
         lua_pushfstring(L, "no embedded script lua/%s.lua", stem);
         return 1;
     }
-    size_t size = (size_t)(script->code_end - script->code);
-    if (luaL_loadbufferx(L, script->code, size, script->path, "b") != LUA_OK) {
+    if (luaL_loadbufferx(L, script->code->bytes, script->code->size, script->path, "b") != LUA_OK) {
         return lua_error(L);
     }
     return 1;
