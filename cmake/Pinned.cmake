@@ -28,8 +28,7 @@ else()
 endif()
 if(WIN32)
   add_compile_definitions(_WIN32_WINNT=0x0A00)
-  # Threads get the same stack, and 8 MiB is Linux's. With no time stamp, builds are reproducible.
-  add_link_options(LINKER:--stack,8388608,--no-insert-timestamp)
+  add_link_options(LINKER:--no-insert-timestamp)
   target_link_libraries(mechanism_libraries INTERFACE
     advapi32 dbghelp iphlpapi ntdll ole32 psapi secur32 shell32 user32 userenv ws2_32)
 endif()

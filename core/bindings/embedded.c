@@ -11,7 +11,7 @@ static int embedded_read(lua_State *L) {
     if (!script) {
         return 0;
     }
-    lua_pushlstring(L, script->start, (size_t)(script->end - script->start));
+    lua_pushlstring(L, script->source->bytes, script->source->size);
     return 1;
 }
 
