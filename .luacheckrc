@@ -18,6 +18,18 @@ local policy_test = {
   },
 }
 
+-- On Windows the C library's file calls keep others from saving a file, and give up at once.
+files["lua"] = {
+  not_globals = {
+    "io.lines",
+    "io.open",
+    "io.popen",
+    "os.execute",
+    "os.remove",
+    "os.rename",
+    "os.tmpname",
+  },
+}
 files["policies"] = policy_script
 files["examples"] = policy_script
 files["policies/**/*_test.lua"] = policy_test

@@ -198,6 +198,14 @@ function filepath.expand_home(path)
   return path
 end
 
+---For showing a path that a host or a model wrote. It may be another machine's, so unlike `native`
+---this adds no drive.
+---@param path string
+---@return string
+function filepath.with_slashes(path)
+  return WINDOWS and windows_path.respell(path) or path
+end
+
 ---A path from the command line. The shells of Windows leave `~` to the program.
 ---@param word string
 ---@return string

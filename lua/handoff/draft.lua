@@ -44,7 +44,7 @@ function drafts.wording(project, session, more)
   local log = archives.locate(project, session.id).markdown
   local facts = {
     session = inert(session.id),
-    cwd = inert(session.cwd),
+    cwd = inert(filepath.with_slashes(session.cwd)),
     root = inert((project.root:gsub("/$", ""))),
     log = filepath.within(log, project.root),
     index = filepath.within(index.path(project), project.root),

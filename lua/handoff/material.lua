@@ -1,5 +1,6 @@
 -- Turns a session's conversation into what a handoff is made from, all of it redacted. Runs as a job.
 local conversation = require("session.conversation")
+local filepath = require("base.filepath")
 local json = require("base.json")
 local lineage = require("handoff.lineage")
 local policy = require("policy")
@@ -34,7 +35,7 @@ local function index_files(entries)
   for _, entry in ipairs(entries) do
     local calls = entry.message and entry.message.calls or entry.inner_calls
     for _, call in ipairs(calls or {}) do
-      for _, path in ipairs(call.paths) do
+      for _, path in ipairs(tables.filter_map(call.paths, filepath.with_slashes)) do
         if uses[path] ~= "write" then
           uses[path] = call.kind
         end

@@ -82,9 +82,28 @@ describe("paths on Windows", function()
   end)
 
   local ODD_ON_WINDOWS = {
-    [[..\up]], [[a\..\..\up]], [[\top]], "C:name", "C:/name", "a.txt:stream", "a.txt::$DATA",
-    "CON", "nul", "NUL.txt", "src/aux.tar.gz", "NUL .txt", "COM1", "lpt¹", "CONOUT$",
-    "name.", "name ", ".. ", "...", "a*", "a?", "a\tb",
+    [[..\up]],
+    [[a\..\..\up]],
+    [[\top]],
+    "C:name",
+    "C:/name",
+    "a.txt:stream",
+    "a.txt::$DATA",
+    "CON",
+    "nul",
+    "NUL.txt",
+    "src/aux.tar.gz",
+    "NUL .txt",
+    "COM1",
+    "lpt¹",
+    "CONOUT$",
+    "name.",
+    "name ",
+    ".. ",
+    "...",
+    "a*",
+    "a?",
+    "a\tb",
   } -- stylua: ignore
 
   it("do not stay inside by a device, a stream, a drive or a backslash", function()
@@ -95,6 +114,18 @@ describe("paths on Windows", function()
       assert.equal(path .. " true", ("%s %s"):format(path, windows.stays_inside(path)))
     end
     assert.equal(true, windows.goes_up([[a\..\b]]))
+  end)
+
+  it("are shown with slashes, and another machine's without a drive", function()
+    assert.equal("C:/src/a.js", windows.with_slashes([[c:\src\a.js]]))
+    assert.equal("/srv/a.js", windows.with_slashes("/srv/a.js"))
+    assert.equal([[src\a.js]], linux.with_slashes([[src\a.js]]))
+  end)
+
+  it("are quoted for PowerShell", function()
+    assert.equal("'it''s $(x)'", on("windows", "base.shell").word("it's $(x)"))
+    assert.equal("'a’’; b'", on("windows", "base.shell").word("a’; b"))
+    assert.equal([['it'\''s']], on("linux", "base.shell").word("it's"))
   end)
 
   it("are ordinary names on Linux", function()
