@@ -153,6 +153,16 @@ static int method_ignores(lua_State *L) {
     return 1;
 }
 
+static int method_is_behind(lua_State *L) {
+    lua_pushboolean(L, watcher_is_behind(check_open(L)->watcher, luaL_checkstring(L, 2)));
+    return 1;
+}
+
+static int method_doubt_events(lua_State *L) {
+    watcher_doubt_events(check_open(L)->watcher, lua_toboolean(L, 2));
+    return 0;
+}
+
 static int method_status(lua_State *L) {
     struct watcher *watcher = check_open(L)->watcher;
     struct watcher_status status = watcher_status(watcher);
@@ -277,6 +287,8 @@ int luaopen_core_watch(lua_State *L) {
                                        {"recent", method_recent},
                                        {"forget", method_forget},
                                        {"ignores", method_ignores},
+                                       {"is_behind", method_is_behind},
+                                       {"doubt_events", method_doubt_events},
                                        {"status", method_status},
                                        {"close", method_close},
                                        {"__close", method_close},

@@ -1,6 +1,7 @@
 // The system's word that something has changed in a directory.
 //
-// libuv's own uv_fs_event will not do: it hides a queue overflow, and cannot be drained on demand.
+// Linux has inotify, which is exact and can be drained on demand. Elsewhere libuv's events are
+// hints, and a flush has to wait for them.
 #pragma once
 
 #include <stdbool.h>
@@ -13,6 +14,11 @@ enum notify_kind {
     NOTIFY_MOVED,    // The watched directory itself was moved.
     NOTIFY_DROPPED,  // Its watch ended: it was deleted or unmounted.
     NOTIFY_OVERFLOW, // Events were lost. There is no watch or name.
+
+    // These have no watch either. A hint's name is a path from the root.
+    NOTIFY_HINT_AT,    // What has that name may have changed.
+    NOTIFY_HINT_BELOW, // And so may anything below it.
+    NOTIFY_UNSURE,     // A flush could not tell whether all events have come.
 };
 
 // Embedded in whatever stands for the directory.
@@ -28,23 +34,25 @@ typedef void notify_handler(void *context, enum notify_kind kind, struct notify_
                             const char *name);
 
 // What users know this system's mechanism as.
-extern const char NOTIFY_BACKEND[];
+const char *notify_backend(void);
 
 // How many watches the kernel allows this user; 0 if it does not say.
 size_t notify_kernel_limit(void);
 
-// Returns NULL if the system refuses.
-struct notify *notify_open(uv_loop_t *loop, void (*on_events)(void *context), void *context);
+// For watches on `root` and below it. Returns NULL if the system refuses.
+struct notify *notify_open(uv_loop_t *loop, const char *root, void (*on_events)(void *context),
+                           void *context);
 
 // While it listens, which at first it does not, the loop calls `on_events` if any are queued.
 void notify_listen(struct notify *notify, bool listen);
 
-// Starts watching, on any thread. Returns an id to pass to notify_adopt, or a libuv error:
-// UV_ENOSPC when the kernel has no watches left.
+// Starts watching the root, or a directory whose parent is watched, on any thread. Returns an id to
+// pass to notify_adopt, or a libuv error: UV_ENOSPC when the kernel has no watches left, and
+// UV_ENOTSUP when the file system has no events.
 int notify_add(const struct notify *notify, const char *directory);
 
-// Gives the id to `watch` in place of its own, or ends it if `watch` is NULL. One directory under
-// two names has one id: the first owner keeps it, and the second is left with none.
+// Gives the id to `watch` in place of its own, or ends it if `watch` is NULL. With inotify, one
+// directory under two names has one id: the first owner keeps it, and the second is left with none.
 void notify_adopt(struct notify *notify, struct notify_watch *watch, int id);
 
 void notify_remove(struct notify *notify, struct notify_watch *watch);
@@ -52,7 +60,14 @@ void notify_remove(struct notify *notify, struct notify_watch *watch);
 // How many watches have been adopted and not removed.
 size_t notify_count(const struct notify *notify);
 
-// Handles every event that is queued now, and so every write that has completed.
+// Returns true if the queue holds the events of every write that has completed. If not, it stops
+// listening, and the loop calls `on_events` once the queue does.
+bool notify_flush(struct notify *notify);
+
+// Whether flushes have given up on events for now, so that each ends as NOTIFY_UNSURE.
+bool notify_is_deaf(const struct notify *notify);
+
+// Handles every event that is queued now.
 void notify_drain(struct notify *notify, notify_handler *handle, void *context);
 
 // Takes it off the loop for good. Threads may go on adding watches.

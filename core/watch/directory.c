@@ -19,7 +19,7 @@ bool directory_set_rules(struct directory *directory, const struct entry *file) 
     return true;
 }
 
-void directory_open_repository(struct directory *directory, struct repository_list *repositories) {
+void directory_open_repository(struct directory *directory, struct list *repositories) {
     if (directory->repository) {
         return;
     }
@@ -28,11 +28,11 @@ void directory_open_repository(struct directory *directory, struct repository_li
     struct repository *repository = alloc_zeroed(sizeof *repository);
     repository->node = directory->node;
     scope_open(&repository->scope, path);
-    LIST_INSERT_HEAD(repositories, repository, link);
+    list_append(repositories, &repository->link);
     directory->repository = repository;
 }
 
-void directory_close_repository(struct directory *directory) {
+void directory_close_repository(struct directory *directory, struct list *repositories) {
     struct repository *repository = directory->repository;
     if (!repository) {
         return;
@@ -40,7 +40,7 @@ void directory_close_repository(struct directory *directory) {
     if (repository->borrower) {
         *repository->borrower = NULL;
     }
-    LIST_REMOVE(repository, link);
+    list_remove(repositories, &repository->link);
     scope_close(&repository->scope);
     free(repository);
     directory->repository = NULL;

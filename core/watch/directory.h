@@ -3,27 +3,28 @@
 
 #include "git/scope.h"
 #include "os/notify.h"
+#include "watch/list.h"
 #include "watch/listing.h"
 #include "watch/tree.h"
 
 // The scope of the root, or of a submodule or other repository below it.
 struct repository {
-    LIST_ENTRY(repository) link;
+    struct list_link link;
     struct node *node; // The directory at its top.
     struct scope scope;
     struct repository **borrower; // Set to NULL if the repository goes while its index is read.
 };
 
-LIST_HEAD(repository_list, repository);
-
 struct directory {
     struct notify_watch watch; // First, so that a watch can be cast to its directory.
     int error;                 // Why it could not be listed; 0 if it could.
     struct node *node;
-    TAILQ_ENTRY(directory) in_queue, in_unwatched;
-    bool queued;                   // It is in the view's `queue`.
-    bool unwatched;                // It is in the view's `unwatched`.
-    bool merged;                   // Its node's children come from a listing.
+    struct list_link in_queue, in_unwatched;
+    bool queued;    // It is in the view's `queue`.
+    bool shallow;   // The scan that is due need not go on to the subdirectories that are known.
+    bool shared;    // It is on a mount that tells nothing of other machines' writes.
+    bool unwatched; // It is in the view's `unwatched`.
+    bool merged;    // Its node's children come from a listing.
     struct directory **borrower;   // Set to NULL if the directory goes while it is being listed.
     int64_t quiet_until;           // Its next scan adopts files older than this without a report.
     struct ignore_rules *rules;    // Its .gitignore; NULL if it has none.
@@ -31,13 +32,11 @@ struct directory {
     struct repository *repository; // Set while it is the top of one.
 };
 
-TAILQ_HEAD(directory_list, directory);
-
 // Takes in what its .gitignore is now. Returns whether that is a change.
 bool directory_set_rules(struct directory *directory, const struct entry *file);
 
 // Makes it the top of a repository, which joins `repositories`, unless it is one already.
-void directory_open_repository(struct directory *directory, struct repository_list *repositories);
+void directory_open_repository(struct directory *directory, struct list *repositories);
 
 // Does nothing unless it is the top of one.
-void directory_close_repository(struct directory *directory);
+void directory_close_repository(struct directory *directory, struct list *repositories);

@@ -49,7 +49,7 @@ bool filter_hides(const struct node *node) {
 
 bool filter_ignores(const struct tree *tree, const char *relative) {
     const struct node *known = tree->root;
-    if (strlen(relative) >= PATH_MAX) {
+    if (strlen(relative) >= PATH_SIZE) {
         return false;
     }
     char path[TREE_PATH_SIZE];

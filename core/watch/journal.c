@@ -3,9 +3,8 @@
 #include "alloc.h"
 #include "stat/version.h"
 
-void journal_init(struct journal *journal) {
-    *journal = (struct journal){0};
-    TAILQ_INIT(&journal->changes);
+static struct change *change_at(struct list_link *link) {
+    return LIST_MEMBER(link, change, order);
 }
 
 static struct change *add_change(struct journal *journal, struct node *node, uint64_t before) {
@@ -15,7 +14,7 @@ static struct change *add_change(struct journal *journal, struct node *node, uin
         change->older->newer = change;
     }
     node->latest = change;
-    TAILQ_INSERT_TAIL(&journal->changes, change, order);
+    list_append(&journal->changes, &change->order);
     journal->count++;
     return change;
 }
@@ -29,7 +28,7 @@ static void drop_change(struct journal *journal, struct change *change) {
     } else {
         change->node->latest = change->older;
     }
-    TAILQ_REMOVE(&journal->changes, change, order);
+    list_remove(&journal->changes, &change->order);
     journal->count--;
     free(change);
 }
@@ -78,9 +77,9 @@ static enum change_action action_between(uint64_t before, uint64_t now) {
 
 void journal_since(const struct journal *journal, uint64_t revision, uint64_t earliest,
                    journal_visitor *visit, void *context) {
-    for (const struct change *change = TAILQ_LAST(&journal->changes, change_list);
+    for (const struct change *change = change_at(journal->changes.last);
          change && change->revision > revision && change->at >= earliest;
-         change = TAILQ_PREV(change, change_list, order)) {
+         change = change_at(change->order.previous)) {
         if (change->newer || change->node->hidden) {
             continue;
         }
@@ -94,9 +93,9 @@ void journal_since(const struct journal *journal, uint64_t revision, uint64_t ea
 
 void journal_forget(struct journal *journal, struct tree *tree, uint64_t revision) {
     struct change *next = NULL;
-    for (struct change *oldest = TAILQ_FIRST(&journal->changes);
+    for (struct change *oldest = change_at(journal->changes.first);
          oldest && oldest->revision <= revision; oldest = next) {
-        next = TAILQ_NEXT(oldest, order);
+        next = change_at(oldest->order.next);
         struct node *node = oldest->node;
         drop_change(journal, oldest);
         tree_release(tree, node);

@@ -4,6 +4,7 @@
 // between two readers leaves nothing behind, and one written a million times has a single record.
 #pragma once
 
+#include "watch/list.h"
 #include "watch/tree.h"
 
 enum change_action {
@@ -13,7 +14,7 @@ enum change_action {
 };
 
 struct change {
-    TAILQ_ENTRY(change) order;
+    struct list_link order;
     struct change *older, *newer; // Of the same file.
     struct node *node;
     uint64_t revision;
@@ -21,8 +22,9 @@ struct change {
     uint64_t at;     // uv_hrtime() when it was noticed.
 };
 
+// All zeros is an empty one.
 struct journal {
-    TAILQ_HEAD(change_list, change) changes; // Oldest first.
+    struct list changes; // Oldest first.
     size_t count;
     uint64_t sealed;       // The latest revision handed out.
     uint64_t total;        // How often anything was ever recorded.
@@ -30,8 +32,6 @@ struct journal {
 };
 
 typedef bool journal_visitor(void *context, const struct change *latest, enum change_action action);
-
-void journal_init(struct journal *journal);
 
 // Notes that `node` went from version `before` to the one it has now. VERSION_UNKNOWN stands for a
 // file that existed and differed.

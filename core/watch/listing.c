@@ -4,6 +4,7 @@
 
 #include "alloc.h"
 #include "os/folder.h"
+#include "os/notify_cookie.h"
 #include "stat/version.h"
 #include "watch/tree.h"
 
@@ -18,14 +19,18 @@ static void describe(struct entry *entry, const uv_stat_t *info) {
     entry->changed = version_nanoseconds(info->st_ctim);
 }
 
+static int examine(const char *path, struct entry *entry, uv_stat_t *info) {
+    int error = version_lstat(path, info);
+    *entry = (struct entry){.name = entry->name, .is_busy = error == UV_EPERM || error == UV_EBUSY};
+    if (!error) {
+        describe(entry, info);
+    }
+    return version_is_absence(error) || entry->is_busy ? 0 : error;
+}
+
 int listing_examine(const char *path, struct entry *entry) {
     uv_stat_t info;
-    int error = version_lstat(path, &info);
-    *entry = (struct entry){.name = entry->name};
-    if (!error) {
-        describe(entry, &info);
-    }
-    return version_is_absence(error) ? 0 : error;
+    return examine(path, entry, &info);
 }
 
 static void add_entry(struct listing *listing, const uv_dir_t *stream, uv_dirent_t found,
@@ -38,8 +43,15 @@ static void add_entry(struct listing *listing, const uv_dir_t *stream, uv_dirent
             describe(&entry, &info);
         } else {
             tree_path_append(path, length, found.name);
-            listing->error = listing_examine(path, &entry);
+            listing->error = examine(path, &entry, &info);
         }
+        if (entry.version) {
+            listing->device = info.st_dev;
+        }
+    }
+    if (entry.is_directory && cookie_is_named(entry.name)) {
+        free((char *)entry.name);
+        return;
     }
     listing->entries =
         alloc_grow(listing->entries, &listing->capacity, listing->count + 1, sizeof entry);
@@ -48,6 +60,11 @@ static void add_entry(struct listing *listing, const uv_dir_t *stream, uv_dirent
 
 struct listing listing_read(const char *directory) {
     struct listing listing = {0};
+    size_t length = strlen(directory);
+    if (length >= PATH_SIZE) {
+        listing.error = UV_ENAMETOOLONG;
+        return listing;
+    }
     uv_fs_t request;
     int error = uv_fs_opendir(NULL, &request, directory, NULL);
     uv_dir_t *stream = request.ptr;
@@ -57,7 +74,10 @@ struct listing listing_read(const char *directory) {
         return listing;
     }
     char path[TREE_PATH_SIZE];
-    size_t length = (size_t)(stpcpy(path, directory) - path);
+    memcpy(path, directory, length + 1);
+    if (directory[length - 1] == '/') {
+        length--;
+    }
     uv_dirent_t found[NAMES_AT_A_TIME];
     stream->dirents = found;
     stream->nentries = NAMES_AT_A_TIME;

@@ -8,6 +8,7 @@
 struct entry {
     const char *name;
     bool is_directory;
+    bool is_busy;          // Windows lets nobody look at a file that is about to be deleted.
     uint64_t version;      // VERSION_ABSENT for a directory, or for a name that is gone.
     int64_t born, changed; // A file's birth and status-change times, in nanoseconds.
 };
@@ -15,7 +16,8 @@ struct entry {
 struct listing {
     struct entry *entries;
     size_t count, capacity;
-    int error; // From libuv. A directory that is gone is merely empty.
+    uint64_t device; // Of a file in it; 0 if it has none.
+    int error;       // From libuv. A directory that is gone is merely empty.
 };
 
 struct listing listing_read(const char *directory);

@@ -1,6 +1,7 @@
 #include "watch/scanner.h"
 
 #include "alloc.h"
+#include "os/notify_mount.h"
 #include "stat/version.h"
 
 enum {
@@ -16,6 +17,9 @@ struct scan {
     const struct notify *notify; // NULL if it is to have no watch.
     bool promised;               // It is counted in the scanner's `promised_watches`.
     int watch;                   // What notify_add gave; 0 if it was not asked.
+    bool suspect;                // It is the root, or was on a shared mount when last scanned.
+    bool shared;                 // It is on one now.
+    uint64_t root_device;
     struct listing listing;
 };
 
@@ -49,7 +53,7 @@ static void prepare_scan(struct scanner *scanner, struct scan *scan) {
     struct directory *directory = view_dequeue(view);
     struct node *parent = directory->node->parent;
     char path[TREE_PATH_SIZE];
-    size_t length = tree_path(directory->node, path);
+    tree_folder_path(directory->node, path);
     // Below an unwatched directory everything is scanned anyway, so a watch would be wasted.
     bool wanted = !directory->watch.id && (!parent || parent->directory->watch.id);
     bool promised =
@@ -59,9 +63,11 @@ static void prepare_scan(struct scanner *scanner, struct scan *scan) {
     }
     *scan = (struct scan){
         .directory = directory,
-        .path = alloc_string(length ? path : "/"),
+        .path = alloc_string(path),
         .notify = promised || directory->watch.id ? view->notify : NULL,
         .promised = promised,
+        .suspect = !parent || directory->shared,
+        .root_device = scanner->root_device,
     };
     directory->borrower = &scan->directory;
     scanner->promised_watches += promised;
@@ -69,10 +75,15 @@ static void prepare_scan(struct scanner *scanner, struct scan *scan) {
 
 // Watch first, then list: whatever the listing misses raises an event.
 static void perform_scan(struct scan *scan) {
-    if (scan->notify) {
+    scan->shared = scan->notify && scan->suspect && notify_mount_is_shared(scan->path);
+    if (scan->notify && !scan->shared) {
         scan->watch = notify_add(scan->notify, scan->path);
     }
     scan->listing = listing_read(scan->path);
+    // Files on the root's own device spare most directories the question.
+    if (scan->notify && !scan->suspect && scan->listing.device != scan->root_device) {
+        scan->shared = notify_mount_is_shared(scan->path);
+    }
 }
 
 static void finish_scan(struct scanner *scanner, struct scan *scan) {
@@ -81,14 +92,20 @@ static void finish_scan(struct scanner *scanner, struct scan *scan) {
     scanner->promised_watches -= scan->promised;
     if (scan->watch == UV_ENOSPC) {
         scanner->shortage = SHORT_OF_KERNEL_WATCHES;
+    } else if (scan->watch == UV_ENOTSUP) {
+        scanner->shortage = SHORT_OF_EVENTS;
+    } else if (scan->shared) {
+        scanner->shortage = SHORT_OF_OTHERS_EVENTS;
     }
     if (scan->watch > 0) {
         notify_adopt(notify, directory ? &directory->watch : NULL, scan->watch);
-    } else if (directory) {
+    }
+    if (directory && (scan->watch <= 0 || scan->shared)) {
         notify_remove(notify, &directory->watch);
     }
     if (directory) {
         directory->borrower = NULL;
+        directory->shared = scan->shared;
         if (!scanner->stopped) {
             view_merge(scanner->view, directory, &scan->listing);
         }
@@ -181,8 +198,7 @@ void scanner_run(struct scanner *scanner, uint64_t patience) {
         perform_scan(&scan);
         finish_scan(scanner, &scan);
     }
-    struct repository *repository = NULL;
-    LIST_FOREACH(repository, &scanner->view->repositories, link) {
+    LIST_EACH(repository, &scanner->view->repositories, repository, link) {
         const struct scope *scope = &repository->scope;
         if (scope->index_needed && scope->index_version == VERSION_UNKNOWN && !scanner->stopped &&
             scanner->jobs < MOST_JOBS) {

@@ -10,7 +10,9 @@
 enum scanner_shortage {
     SHORT_OF_NOTHING,
     SHORT_OF_BUDGET,
-    SHORT_OF_KERNEL_WATCHES
+    SHORT_OF_KERNEL_WATCHES,
+    SHORT_OF_EVENTS,
+    SHORT_OF_OTHERS_EVENTS, // It is on a shared mount.
 };
 
 struct scanner {
@@ -20,6 +22,7 @@ struct scanner {
     size_t max_files;   // With more files than this, or more directories, scanning stops.
     void (*on_idle)(struct scanner *scanner); // The last background job has ended.
 
+    uint64_t root_device;
     size_t jobs;             // In the background now.
     size_t promised_watches; // To those jobs.
     enum scanner_shortage shortage;

@@ -27,7 +27,7 @@ static void put_in_bucket(struct tree *tree, struct node *node) {
 }
 
 static void put_all_below(struct tree *tree, struct node *parent) {
-    for (struct node *node = LIST_FIRST(&parent->children); node; node = LIST_NEXT(node, sibling)) {
+    for (struct node *node = parent->first_child; node; node = node->next_sibling) {
         put_in_bucket(tree, node);
         put_all_below(tree, node);
     }
@@ -41,7 +41,11 @@ static void set_bucket_count(struct tree *tree, size_t count) {
 }
 
 void tree_init(struct tree *tree, const char *root) {
-    *tree = (struct tree){.root = new_node(strcmp(root, "/") == 0 ? "" : root)};
+    *tree = (struct tree){.root = new_node(root)};
+    size_t last = strlen(root) - 1;
+    if (root[last] == '/') {
+        tree->root->name[last] = '\0';
+    }
     set_bucket_count(tree, FIRST_BUCKET_COUNT);
 }
 
@@ -58,8 +62,39 @@ struct node *tree_find(const struct tree *tree, const struct node *parent, const
     return node;
 }
 
+const struct node *tree_find_path(const struct tree *tree, const char *relative) {
+    char *names = alloc_string(relative);
+    const struct node *node = tree->root;
+    char *name = names;
+    for (char *slash = strchr(name, '/'); node && slash; slash = strchr(name, '/')) {
+        *slash = '\0';
+        node = tree_find(tree, node, name);
+        name = slash + 1;
+    }
+    node = node ? tree_find(tree, node, name) : NULL;
+    free(names);
+    return node;
+}
+
 void tree_expect(const struct tree *tree, const struct node *parent, const char *name) {
     __builtin_prefetch(*bucket(tree, parent, name));
+}
+
+static void add_child(struct node *parent, struct node *node) {
+    node->parent = parent;
+    node->next_sibling = parent->first_child;
+    if (node->next_sibling) {
+        node->next_sibling->reached_from = &node->next_sibling;
+    }
+    node->reached_from = &parent->first_child;
+    parent->first_child = node;
+}
+
+static void remove_child(struct node *node) {
+    *node->reached_from = node->next_sibling;
+    if (node->next_sibling) {
+        node->next_sibling->reached_from = node->reached_from;
+    }
 }
 
 struct node *tree_find_or_add(struct tree *tree, struct node *parent, const char *name) {
@@ -71,22 +106,21 @@ struct node *tree_find_or_add(struct tree *tree, struct node *parent, const char
         set_bucket_count(tree, tree->bucket_count * 4);
     }
     node = new_node(name);
-    node->parent = parent;
-    LIST_INSERT_HEAD(&parent->children, node, sibling);
+    add_child(parent, node);
     put_in_bucket(tree, node);
     return node;
 }
 
 void tree_release(struct tree *tree, struct node *node) {
     while (node->parent && !node->version && !node->directory && !node->latest &&
-           LIST_EMPTY(&node->children)) {
+           !node->first_child) {
         struct node *parent = node->parent;
         struct node **link = bucket(tree, parent, node->name);
         while (*link != node) {
             link = &(*link)->next_in_bucket;
         }
         *link = node->next_in_bucket;
-        LIST_REMOVE(node, sibling);
+        remove_child(node);
         tree->node_count--;
         free(node);
         node = parent;
@@ -100,14 +134,27 @@ void tree_shrink(struct tree *tree) {
     }
 }
 
+static size_t put(char *path, size_t length, const char *text) {
+    size_t added = strlen(text);
+    memcpy(path + length, text, added + 1);
+    return length + added;
+}
+
 size_t tree_path(const struct node *node, char path[TREE_PATH_SIZE]) {
     if (!node->parent) {
-        return (size_t)(stpcpy(path, node->name) - path);
+        return put(path, 0, node->name);
     }
     return tree_path_append(path, tree_path(node->parent, path), node->name);
 }
 
+void tree_folder_path(const struct node *node, char path[TREE_PATH_SIZE]) {
+    size_t length = tree_path(node, path);
+    if (length == path_volume_length(path)) {
+        put(path, length, "/");
+    }
+}
+
 size_t tree_path_append(char path[TREE_PATH_SIZE], size_t length, const char *name) {
     path[length] = '/';
-    return (size_t)(stpcpy(path + length + 1, name) - path);
+    return put(path, length + 1, name);
 }

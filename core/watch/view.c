@@ -7,33 +7,41 @@
 static const struct entry NO_RULES = {.name = ".gitignore"};
 
 void view_queue(struct view *view, struct directory *directory) {
+    directory->shallow = false;
     // A listing that is on its way dates from this round too, and has yet to be merged.
     if (!directory->queued && !directory->borrower) {
         directory->queued = true;
-        TAILQ_INSERT_TAIL(&view->queue, directory, in_queue);
+        list_append(&view->queue, &directory->in_queue);
         view->queue_length++;
+    }
+}
+
+void view_queue_shallow(struct view *view, struct directory *directory) {
+    if (!directory->queued) {
+        view_queue(view, directory);
+        directory->shallow = true;
     }
 }
 
 static void unqueue(struct view *view, struct directory *directory) {
     if (directory->queued) {
         directory->queued = false;
-        TAILQ_REMOVE(&view->queue, directory, in_queue);
+        list_remove(&view->queue, &directory->in_queue);
         view->queue_length--;
     }
 }
 
 struct directory *view_dequeue(struct view *view) {
-    struct directory *directory = TAILQ_FIRST(&view->queue);
+    struct directory *directory = LIST_MEMBER(view->queue.first, directory, in_queue);
     unqueue(view, directory);
     return directory;
 }
 
 static void set_unwatched(struct view *view, struct directory *directory, bool unwatched) {
     if (unwatched && !directory->unwatched) {
-        TAILQ_INSERT_TAIL(&view->unwatched, directory, in_unwatched);
+        list_append(&view->unwatched, &directory->in_unwatched);
     } else if (!unwatched && directory->unwatched) {
-        TAILQ_REMOVE(&view->unwatched, directory, in_unwatched);
+        list_remove(&view->unwatched, &directory->in_unwatched);
     }
     directory->unwatched = unwatched;
 }
@@ -57,8 +65,8 @@ static void remove_node(struct view *view, struct node *node, bool report);
 // Keeps the directory itself, but nothing in it or about it.
 static void empty_directory(struct view *view, struct directory *directory, bool report) {
     struct node *next = NULL;
-    for (struct node *child = LIST_FIRST(&directory->node->children); child; child = next) {
-        next = LIST_NEXT(child, sibling);
+    for (struct node *child = directory->node->first_child; child; child = next) {
+        next = child->next_sibling;
         remove_node(view, child, report);
     }
     if (directory->borrower) {
@@ -70,7 +78,7 @@ static void empty_directory(struct view *view, struct directory *directory, bool
     set_unwatched(view, directory, false);
     notify_remove(view->notify, &directory->watch);
     directory_set_rules(directory, &NO_RULES);
-    directory_close_repository(directory);
+    directory_close_repository(directory, &view->repositories);
 }
 
 static void remove_directory(struct view *view, struct node *node, bool report) {
@@ -109,7 +117,7 @@ static void update_directory(struct view *view, struct node *node, bool hidden,
     if (hidden) {
         empty_directory(view, node->directory, false);
         node->directory->quiet_until = 0;
-    } else {
+    } else if (!node->directory->merged) {
         view_queue(view, node->directory);
     }
 }
@@ -154,7 +162,7 @@ static struct node *update_node(struct view *view, struct directory *parent,
     return node;
 }
 
-static bool is_skipped(const struct view *view, const char *name) {
+bool view_skips(const struct view *view, const char *name) {
     for (char **skipped = view->skipped_names; *skipped; skipped++) {
         if (strcmp(*skipped, name) == 0) {
             return true;
@@ -175,8 +183,9 @@ static bool update_rules(struct view *view, struct directory *directory, const s
     return changed;
 }
 
-// The rules come first, since they decide about the rest of the listing.
-static void merge_git_entries(struct view *view, struct directory *directory,
+// The rules come first, since they decide about the rest of the listing. Returns whether they
+// have changed.
+static bool merge_git_entries(struct view *view, struct directory *directory,
                               const struct listing *listing) {
     const struct entry *rules = &NO_RULES;
     bool is_repository = directory->node == view->tree.root;
@@ -188,15 +197,65 @@ static void merge_git_entries(struct view *view, struct directory *directory,
             is_repository = true;
         }
     }
+    bool changed = is_repository != (directory->repository != NULL);
     if (directory->merged) {
-        update_rules(view, directory, rules);
+        changed = update_rules(view, directory, rules) || changed;
     } else {
         directory_set_rules(directory, rules);
     }
     if (is_repository) {
         directory_open_repository(directory, &view->repositories);
     } else {
-        directory_close_repository(directory);
+        directory_close_repository(directory, &view->repositories);
+    }
+    return changed;
+}
+
+static void queue_if_directory(struct view *view, const struct node *node) {
+    if (node->directory && !node->hidden) {
+        view_queue(view, node->directory);
+    }
+}
+
+static void merge_entries(struct view *view, struct directory *directory,
+                          const struct listing *listing, bool deep) {
+    char path[TREE_PATH_SIZE];
+    size_t length = tree_path(directory->node, path);
+    for (size_t i = 0; i < listing->count; i++) {
+        const struct entry *entry = &listing->entries[i];
+        struct node *node = NULL;
+        if (entry->is_busy) {
+            node = tree_find(&view->tree, directory->node, entry->name);
+        } else if (exists(entry) && !view_skips(view, entry->name)) {
+            tree_path_append(path, length, entry->name);
+            node = update_node(view, directory, entry, path);
+        }
+        if (node) {
+            node->listed = true;
+        }
+        if (node && deep) {
+            queue_if_directory(view, node);
+        }
+    }
+}
+
+static void remove_unlisted(struct view *view, struct directory *directory) {
+    bool has_alias = false;
+    struct node *next = NULL;
+    for (struct node *child = directory->node->first_child; child; child = next) {
+        next = child->next_sibling;
+        has_alias = has_alias || (child->presumed && !child->listed);
+        child->presumed = false;
+        if (child->listed) {
+            child->listed = false;
+        } else {
+            remove_node(view, child, true);
+        }
+    }
+    // A hint meant one of these under another spelling, and there is no telling which.
+    for (struct node *child = directory->node->first_child; child && has_alias;
+         child = child->next_sibling) {
+        queue_if_directory(view, child);
     }
 }
 
@@ -212,28 +271,9 @@ void view_merge(struct view *view, struct directory *directory, const struct lis
     for (size_t i = 0; i < listing->count; i++) {
         tree_expect(&view->tree, directory->node, listing->entries[i].name);
     }
-    if (view->use_git) {
-        merge_git_entries(view, directory, listing);
-    }
-
-    char path[TREE_PATH_SIZE];
-    size_t length = tree_path(directory->node, path);
-    for (size_t i = 0; i < listing->count; i++) {
-        const struct entry *entry = &listing->entries[i];
-        if (exists(entry) && !is_skipped(view, entry->name)) {
-            tree_path_append(path, length, entry->name);
-            update_node(view, directory, entry, path)->listed = true;
-        }
-    }
-    struct node *next = NULL;
-    for (struct node *child = LIST_FIRST(&directory->node->children); child; child = next) {
-        next = LIST_NEXT(child, sibling);
-        if (child->listed) {
-            child->listed = false;
-        } else {
-            remove_node(view, child, true);
-        }
-    }
+    bool has_new_rules = view->use_git && merge_git_entries(view, directory, listing);
+    merge_entries(view, directory, listing, !directory->shallow || has_new_rules);
+    remove_unlisted(view, directory);
     directory->quiet_until = 0;
     directory->merged = true;
 }
@@ -242,7 +282,7 @@ void view_examine(struct view *view, struct directory *directory, const char *na
     if (view->use_git && strcmp(name, ".git") == 0) {
         view_queue(view, directory);
     }
-    if (is_skipped(view, name)) {
+    if (view_skips(view, name)) {
         return;
     }
     char path[TREE_PATH_SIZE];
@@ -250,6 +290,9 @@ void view_examine(struct view *view, struct directory *directory, const char *na
     struct entry entry = {.name = name};
     if (listing_examine(path, &entry) < 0) {
         view_queue(view, directory);
+        return;
+    }
+    if (entry.is_busy) {
         return;
     }
     if (view->use_git && strcmp(name, NO_RULES.name) == 0 &&
@@ -262,7 +305,7 @@ void view_examine(struct view *view, struct directory *directory, const char *na
         if (written && node && node->version == entry.version && !entry.is_directory) {
             node->version = VERSION_UNKNOWN;
         }
-        update_node(view, directory, &entry, path);
+        queue_if_directory(view, update_node(view, directory, &entry, path));
     } else if (node) {
         remove_node(view, node, true);
     }
@@ -270,8 +313,7 @@ void view_examine(struct view *view, struct directory *directory, const char *na
 
 void view_refresh_repositories(struct view *view) {
     const struct scope *refreshed = NULL;
-    struct repository *repository = NULL;
-    LIST_FOREACH(repository, &view->repositories, link) {
+    LIST_EACH(repository, &view->repositories, repository, link) {
         struct scope *scope = &repository->scope;
         if (scope_refresh(scope, refreshed)) {
             view_queue(view, repository->node->directory);
@@ -286,8 +328,8 @@ void view_refresh_repositories(struct view *view) {
 // A tree can be 2,000 levels deep, so this keeps no path on its stack.
 void view_apply_index(struct view *view, struct node *node) {
     struct node *next = NULL;
-    for (struct node *child = LIST_FIRST(&node->children); child; child = next) {
-        next = LIST_NEXT(child, sibling);
+    for (struct node *child = node->first_child; child; child = next) {
+        next = child->next_sibling;
         if (child->excluded && (child->directory || child->version) &&
             filter_hides(child) != child->hidden) {
             view_examine(view, node->directory, child->name, false);
@@ -309,9 +351,6 @@ void view_init(struct view *view, const char *root, const char *const *skipped_n
         view->skipped_names[i] = alloc_string(skipped_names[i]);
     }
     tree_init(&view->tree, root);
-    journal_init(&view->journal);
-    TAILQ_INIT(&view->queue);
-    TAILQ_INIT(&view->unwatched);
     add_directory(view->tree.root, VIEW_ALWAYS_QUIET);
     view_queue(view, view->tree.root->directory);
 }

@@ -19,9 +19,9 @@ struct view {
     char **skipped_names;  // Ends in NULL.
     bool use_git;          // If not, no directory has rules or a repository.
 
-    struct directory_list queue;     // To be scanned.
-    struct directory_list unwatched; // Nothing tells of their changes, so each barrier scans them.
-    struct repository_list repositories;
+    struct list queue;     // Directories to be scanned.
+    struct list unwatched; // Nothing tells of their changes, so each barrier scans them.
+    struct list repositories;
     size_t queue_length;
     size_t files, directories; // Those that are not hidden. The root counts.
 
@@ -37,7 +37,14 @@ void view_free(struct view *view);
 void view_clear(struct view *view);
 
 void view_queue(struct view *view, struct directory *directory);
+
+// Queues it for a listing of its own, which goes deeper only where that shows a need.
+void view_queue_shallow(struct view *view, struct directory *directory);
+
 struct directory *view_dequeue(struct view *view);
+
+// Whether the name is left out wherever it appears.
+bool view_skips(const struct view *view, const char *name);
 
 // Takes in a directory's listing and queues its subdirectories. Its watch, if it is to have one,
 // must have been added before the listing was read.

@@ -5,6 +5,7 @@
 #include "alloc.h"
 #include "stat/version.h"
 #include "watch/filter.h"
+#include "watch/hint.h"
 #include "watch/scanner.h"
 
 enum {
@@ -20,14 +21,17 @@ struct watcher {
     struct watcher_options options;
     uv_timer_t timer; // Starts a barrier when it is time to poll.
 
-    bool has_events;   // The system gave it a `notify` at the start.
-    bool crawled;      // The first round has ended.
-    bool too_large;    // It passed `max_files`, and has given up for good.
-    bool closing;      // No callback may run any more.
-    bool timer_closed; // The loop has let go of `timer`.
+    bool has_events;       // The system gave it a `notify` at the start.
+    bool crawled;          // The first round has ended.
+    bool too_large;        // It passed `max_files`, and has given up for good.
+    bool rescan_due;       // At the next barrier.
+    bool distrusts_events; // They have been seen to leave changes out.
+    bool closing;          // No callback may run any more.
+    bool timer_closed;     // The loop has let go of `timer`.
 
-    uint64_t root_device, root_inode; // Both 0 while the root is missing.
-    size_t recoveries;                // How often the whole tree had to be scanned again.
+    bool root_missing;
+    uint64_t root_inode; // With the scanner's `root_device`. Both are 0 while it is missing.
+    size_t recoveries;   // How often the whole tree had to be scanned again.
 
     // Tickets count from 1, and announced <= synced <= covered <= requested.
     uint64_t requested; // The last ticket handed out.
@@ -35,6 +39,7 @@ struct watcher {
     uint64_t synced;    // The last whose barrier has ended.
     uint64_t announced; // The last that on_synced has been given.
 
+    bool flushing;                // The running round waits for events that are on their way.
     bool in_barrier;              // The running round is one.
     int64_t barrier_wall_time;    // A file written since the latest began is not dated before this.
     uint64_t barrier_start;       // uv_hrtime() when the latest began.
@@ -45,15 +50,22 @@ struct watcher {
 static void on_timer(uv_timer_t *handle);
 
 static bool is_busy(const struct watcher *watcher) {
-    return watcher->scanner.jobs > 0;
+    return watcher->scanner.jobs > 0 || watcher->flushing;
+}
+
+static struct directory *root_of(const struct watcher *watcher) {
+    return watcher->view.tree.root->directory;
+}
+
+static bool will_scan_everything(const struct watcher *watcher) {
+    return root_of(watcher)->queued && !root_of(watcher)->shallow;
 }
 
 static void recover(struct watcher *watcher) {
-    struct directory *root = watcher->view.tree.root->directory;
-    if (!root->queued) {
+    if (!will_scan_everything(watcher)) {
         watcher->recoveries++;
     }
-    view_queue(&watcher->view, root);
+    view_queue(&watcher->view, root_of(watcher));
 }
 
 static void take_event(void *context, enum notify_kind kind, struct notify_watch *watch,
@@ -62,6 +74,10 @@ static void take_event(void *context, enum notify_kind kind, struct notify_watch
     struct directory *directory = (struct directory *)watch;
     if (kind == NOTIFY_WRITTEN || kind == NOTIFY_TOUCHED) {
         view_examine(&watcher->view, directory, name, kind == NOTIFY_WRITTEN);
+    } else if (kind == NOTIFY_HINT_AT || kind == NOTIFY_HINT_BELOW) {
+        hint_follow(&watcher->view, name, kind == NOTIFY_HINT_BELOW);
+    } else if (kind == NOTIFY_UNSURE) {
+        view_queue(&watcher->view, root_of(watcher));
     } else if (kind == NOTIFY_OVERFLOW || !directory->node->parent) {
         recover(watcher);
     } else if (kind == NOTIFY_DROPPED) {
@@ -72,20 +88,22 @@ static void take_event(void *context, enum notify_kind kind, struct notify_watch
 // The kernel says nothing when a parent of the root is renamed, nor when the root is deleted while
 // it is some process's working directory. Returns whether the root is now another directory.
 static bool identify_root(struct watcher *watcher) {
-    const char *root = watcher->view.tree.root->name;
+    char root[TREE_PATH_SIZE];
+    tree_folder_path(watcher->view.tree.root, root);
     uv_stat_t info;
-    if (version_stat(*root ? root : "/", &info) < 0) {
+    watcher->root_missing = version_stat(root, &info) < 0;
+    if (watcher->root_missing) {
         info.st_dev = info.st_ino = 0;
     }
-    bool replaced = info.st_dev != watcher->root_device || info.st_ino != watcher->root_inode;
-    watcher->root_device = info.st_dev;
+    bool replaced =
+        info.st_dev != watcher->scanner.root_device || info.st_ino != watcher->root_inode;
+    watcher->scanner.root_device = info.st_dev;
     watcher->root_inode = info.st_ino;
     return replaced;
 }
 
 static void queue_unwatched(struct view *view) {
-    struct directory *directory = NULL;
-    TAILQ_FOREACH(directory, &view->unwatched, in_unwatched) {
+    LIST_EACH(directory, &view->unwatched, directory, in_unwatched) {
         const struct node *parent = directory->node->parent;
         if (!parent || !parent->directory->unwatched) {
             view_queue(view, directory);
@@ -93,15 +111,19 @@ static void queue_unwatched(struct view *view) {
     }
 }
 
+static bool is_deaf(const struct watcher *watcher) {
+    return !watcher->too_large &&
+           (watcher->distrusts_events || notify_is_deaf(watcher->view.notify));
+}
+
 // Unreadable directories alone are not worth waking up for.
 static bool needs_polling(const struct watcher *watcher) {
-    const struct directory *directory = NULL;
-    TAILQ_FOREACH(directory, &watcher->view.unwatched, in_unwatched) {
+    LIST_EACH(directory, &watcher->view.unwatched, directory, in_unwatched) {
         if (!directory->error) {
             return true;
         }
     }
-    return false;
+    return is_deaf(watcher);
 }
 
 static void schedule_poll(struct watcher *watcher) {
@@ -120,7 +142,7 @@ static void end_round(struct watcher *watcher) {
         watcher->scanner.last_barrier = watcher->barrier_wall_time;
         watcher->barrier_duration_ms = (uv_hrtime() - watcher->barrier_start) / 1000000;
     }
-    if (TAILQ_EMPTY(&watcher->view.unwatched)) {
+    if (!watcher->view.unwatched.first) {
         watcher->scanner.shortage = SHORT_OF_NOTHING;
     }
     watcher->crawled = true;
@@ -143,11 +165,24 @@ static void prepare_barrier(struct watcher *watcher) {
     watcher->covered = watcher->requested;
     uv_timer_stop(&watcher->timer);
     if (!watcher->too_large) {
-        if (identify_root(watcher)) {
+        if (identify_root(watcher) || watcher->rescan_due) {
             recover(watcher);
+        } else if (watcher->distrusts_events) {
+            view_queue(&watcher->view, root_of(watcher));
         }
+        watcher->rescan_due = false;
         view_refresh_repositories(&watcher->view);
         queue_unwatched(&watcher->view);
+    }
+}
+
+static void work_off_events(struct watcher *watcher) {
+    notify_drain(watcher->view.notify, take_event, watcher);
+    scanner_run(&watcher->scanner, watcher->options.patience_ns);
+    if (is_busy(watcher)) {
+        notify_listen(watcher->view.notify, false);
+    } else {
+        end_round(watcher);
     }
 }
 
@@ -155,13 +190,10 @@ static void start_round(struct watcher *watcher, bool barrier) {
     watcher->view.uncovered_at = VIEW_ALWAYS_QUIET;
     if (barrier) {
         prepare_barrier(watcher);
+        watcher->flushing = !will_scan_everything(watcher) && !notify_flush(watcher->view.notify);
     }
-    notify_drain(watcher->view.notify, take_event, watcher);
-    scanner_run(&watcher->scanner, watcher->options.patience_ns);
-    if (is_busy(watcher)) {
-        notify_listen(watcher->view.notify, false);
-    } else {
-        end_round(watcher);
+    if (!watcher->flushing) {
+        work_off_events(watcher);
     }
 }
 
@@ -182,8 +214,14 @@ static void follow_up(struct watcher *watcher) {
     }
 }
 
-static void on_events_queued(void *watcher) {
-    start_round(watcher, false);
+static void on_events_queued(void *context) {
+    struct watcher *watcher = context;
+    if (watcher->flushing) {
+        watcher->flushing = false;
+        work_off_events(watcher);
+    } else {
+        start_round(watcher, false);
+    }
     follow_up(watcher);
 }
 
@@ -231,7 +269,7 @@ static struct watcher *new_watcher(uv_loop_t *loop, const char *root,
         .last_barrier = VIEW_ALWAYS_QUIET,
     };
     if (!options->polling) {
-        watcher->view.notify = notify_open(loop, on_events_queued, watcher);
+        watcher->view.notify = notify_open(loop, root, on_events_queued, watcher);
     }
     watcher->has_events = watcher->view.notify != NULL;
     uv_timer_init(loop, &watcher->timer);
@@ -241,21 +279,21 @@ static struct watcher *new_watcher(uv_loop_t *loop, const char *root,
 
 int watcher_open(struct watcher **opened, uv_loop_t *loop, const char *root,
                  const struct watcher_options *options) {
-    uv_fs_t resolved;
+    char *resolved = NULL;
     uv_stat_t info;
-    int error = uv_fs_realpath(NULL, &resolved, root, NULL);
+    int error = path_real(root, &resolved);
     if (!error) {
-        error = version_stat(resolved.ptr, &info);
+        error = version_stat(resolved, &info);
     }
     if (!error && !S_ISDIR(info.st_mode)) {
         error = UV_ENOTDIR;
     }
     if (!error) {
-        *opened = new_watcher(loop, resolved.ptr, options);
+        *opened = new_watcher(loop, resolved, options);
         identify_root(*opened);
         scanner_run(&(*opened)->scanner, 0);
     }
-    uv_fs_req_cleanup(&resolved);
+    free(resolved);
     return error;
 }
 
@@ -285,6 +323,28 @@ const char *watcher_relative_path(const struct watcher *watcher, const struct no
     return node->parent ? buffer + strlen(watcher->view.tree.root->name) + 1 : ".";
 }
 
+bool watcher_is_behind(const struct watcher *watcher, const char *relative) {
+    const struct node *node = tree_find_path(&watcher->view.tree, relative);
+    if (!node || !node->version || node->hidden || node->parent->directory->unwatched ||
+        is_deaf(watcher)) {
+        return false;
+    }
+    char path[TREE_PATH_SIZE];
+    tree_path(node, path);
+    uv_stat_t info;
+    int error = version_lstat(path, &info);
+    if (error) {
+        return version_is_absence(error);
+    }
+    // A write through another hard link raises its event under that name.
+    return info.st_nlink == 1 && version_digest(&info) != node->version;
+}
+
+void watcher_doubt_events(struct watcher *watcher, bool for_good) {
+    watcher->rescan_due = true;
+    watcher->distrusts_events = watcher->distrusts_events || for_good;
+}
+
 bool watcher_ignores(struct watcher *watcher, const char *relative) {
     return filter_ignores(&watcher->view.tree, relative);
 }
@@ -297,7 +357,9 @@ static const char *scan_reason(const struct watcher *watcher) {
     }
     static const char *const reasons[] = {[SHORT_OF_NOTHING] = NULL,
                                           [SHORT_OF_BUDGET] = "max_watches",
-                                          [SHORT_OF_KERNEL_WATCHES] = "kernel_watches"};
+                                          [SHORT_OF_KERNEL_WATCHES] = "kernel_watches",
+                                          [SHORT_OF_EVENTS] = "no_events",
+                                          [SHORT_OF_OTHERS_EVENTS] = "shared_mount"};
     return reasons[watcher->scanner.shortage];
 }
 
@@ -306,16 +368,15 @@ struct watcher_status watcher_status(const struct watcher *watcher) {
     const char *state = watcher->crawled ? "ready" : "crawling";
     struct watcher_status status = {
         .state = watcher->too_large ? "too_large" : state,
-        .backend = watcher->has_events ? NOTIFY_BACKEND : "polling",
+        .backend = watcher->has_events && !root_of(watcher)->shared ? notify_backend() : "polling",
         .files = view->files,
         .directories = view->directories,
         .watches = notify_count(view->notify),
         .recoveries = watcher->recoveries,
         .history = view->journal.count,
-        .root_missing = watcher->root_inode == 0,
+        .root_missing = watcher->root_missing,
     };
-    const struct directory *directory = NULL;
-    TAILQ_FOREACH(directory, &view->unwatched, in_unwatched) {
+    LIST_EACH(directory, &view->unwatched, directory, in_unwatched) {
         if (!directory->error && !status.root_missing && scan_reason(watcher)) {
             status.scanned++;
         }
@@ -325,10 +386,14 @@ struct watcher_status watcher_status(const struct watcher *watcher) {
         }
     }
     status.scan_reason = status.scanned ? scan_reason(watcher) : NULL;
-    const struct repository *repository = NULL;
-    LIST_FOREACH(repository, &view->repositories, link) {
+    if (is_deaf(watcher) && !status.root_missing && !root_of(watcher)->unwatched) {
+        status.backend = "polling";
+        status.scanned = status.directories - status.unreadable;
+        status.scan_reason = "no_events";
+    }
+    LIST_EACH(repository, &view->repositories, repository, link) {
         const struct scope *scope = &repository->scope;
-        if (scope->error || scope->tracked.damaged) {
+        if (!status.git_error && (scope->error || scope->tracked.damaged)) {
             status.git_error = scope->error ? scope->error : "git's index cannot be read";
         }
     }
@@ -337,6 +402,7 @@ struct watcher_status watcher_status(const struct watcher *watcher) {
 
 void watcher_close(struct watcher *watcher) {
     watcher->closing = watcher->scanner.stopped = true;
+    watcher->flushing = false;
     uv_close((uv_handle_t *)&watcher->timer, on_timer_closed);
     notify_stop(watcher->view.notify);
 }

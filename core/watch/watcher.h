@@ -1,7 +1,8 @@
 // Watches the files under one root, by events where it can and by scanning where it cannot.
 //
 // Work happens in rounds. A round reads the queued events and scans what they call for; no further
-// events are read until it ends. A barrier is a round that also looks at all that raises no events.
+// events are read until it ends. A barrier is a round that first waits for events that are on
+// their way, and also looks at all that raises none.
 #pragma once
 
 #include <uv.h>
@@ -59,6 +60,12 @@ void watcher_forget(struct watcher *watcher, uint64_t revision);
 // Writes the node's path into `buffer` and returns the part of it below the root.
 const char *watcher_relative_path(const struct watcher *watcher, const struct node *node,
                                   char buffer[TREE_PATH_SIZE]);
+
+// Whether a file that events should tell of differs from what the watcher knows of it.
+bool watcher_is_behind(const struct watcher *watcher, const char *relative);
+
+// Has the next barrier scan everything, and with `for_good` all later ones too.
+void watcher_doubt_events(struct watcher *watcher, bool for_good);
 
 bool watcher_ignores(struct watcher *watcher, const char *relative);
 

@@ -20,12 +20,14 @@ struct notify {
     void *context;
 };
 
-const char NOTIFY_BACKEND[] = "inotify";
-
 // A store through mmap raises nothing but IN_CLOSE_WRITE, when it is unmapped.
 static const uint32_t EVENTS = IN_CREATE | IN_DELETE | IN_MOVE | IN_MODIFY | IN_ATTRIB |
                                IN_CLOSE_WRITE | IN_MOVE_SELF | IN_ONLYDIR | IN_DONT_FOLLOW |
                                IN_EXCL_UNLINK;
+
+const char *notify_backend(void) {
+    return "inotify";
+}
 
 size_t notify_kernel_limit(void) {
     size_t limit = 0;
@@ -37,7 +39,9 @@ size_t notify_kernel_limit(void) {
     return limit;
 }
 
-struct notify *notify_open(uv_loop_t *loop, void (*on_events)(void *context), void *context) {
+struct notify *notify_open(uv_loop_t *loop, const char *root, void (*on_events)(void *context),
+                           void *context) {
+    (void)root;
     int descriptor = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
     if (descriptor < 0) {
         return NULL;
@@ -115,6 +119,17 @@ void notify_adopt(struct notify *notify, struct notify_watch *watch, int id) {
 
 size_t notify_count(const struct notify *notify) {
     return notify ? notify->count : 0;
+}
+
+// The kernel queues an event before the write returns.
+bool notify_flush(struct notify *notify) {
+    (void)notify;
+    return true;
+}
+
+bool notify_is_deaf(const struct notify *notify) {
+    (void)notify;
+    return false;
 }
 
 static void dispatch(struct notify *notify, const struct inotify_event *event, uint32_t mask,
