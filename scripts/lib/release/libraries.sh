@@ -31,7 +31,7 @@ need_library() {
 
 build_precompiler() {
   unpack lua5.4
-  rm src/lua.c src/luac.c
+  prepare_lua
   cc -O1 -w -DLUA_COMPAT_5_3 -Isrc -o precompile "$root/cmake/precompile.c" src/*.c -lm
 }
 

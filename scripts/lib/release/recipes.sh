@@ -105,12 +105,18 @@ recipe_lua-luv() {
   cp src/*.h "$prefix/include/luv"
 }
 
+# Debian's patch wants the name of a folder of modules, and the engine loads none from disk.
+prepare_lua() {
+  echo '#define DEB_HOST_MULTIARCH "none"' >src/lua5.4-deb-multiarch.h
+  rm src/lua.c src/luac.c
+}
+
 recipe_lua5.4() {
   local flags=(-DLUA_COMPAT_5_3)
   if [[ $system != Windows ]]; then flags+=(-DLUA_USE_POSIX); fi
-  rm src/lua.c src/luac.c
+  prepare_lua
   archive lua "${flags[@]}" src/*.c
-  headers src/{lua,luaconf,lualib,lauxlib}.h
+  headers src/{lua,luaconf,lualib,lauxlib,lua5.4-deb-multiarch}.h
 }
 
 recipe_libuv1() { with_cmake -DLIBUV_BUILD_SHARED=OFF -DBUILD_TESTING=OFF; }
@@ -159,7 +165,7 @@ recipe_libyaml() {
 }
 
 recipe_libmd() {
-  with_configure --disable-shared
+  echo '#define HAVE_UNISTD_H 1' >config.h
   archive md -I. -Iinclude -DSHA2_UNROLL_TRANSFORM src/sha2.c src/sha256hl.c
   headers include/sha2.h
 }
