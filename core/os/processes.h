@@ -15,7 +15,8 @@ const char *processes_list(process_visitor *visit, void *context);
 void processes_command(int pid, word_visitor *visit, void *context);
 void processes_environment(int pid, word_visitor *visit, void *context); // As it was at its start.
 
-// The user that it acts as. Returns false if that cannot be told.
+// The user that it acts as. Returns false if that cannot be told. On Windows, where libuv gives 0
+// as the owner of every file, it is 0 for our own user and 1 for any other.
 bool processes_user(int pid, int64_t *user);
 
 // Its working directory, or NULL if that cannot be told. The caller frees it.

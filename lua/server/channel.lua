@@ -1,19 +1,21 @@
 -- The bytes of one connection, in and out: a socket, or standard input and output.
+local Outlet = require("server.outlet")
 local async = require("base.async")
+local standard = require("core.standard")
 local uv = require("luv")
 
 ---@class Channel
----@field private input? table a pipe; without one, standard input is a file or a terminal
----@field private output? table likewise
+---@field private input? table a pipe; without one, standard input is of another kind
+---@field private output table a pipe, or an Outlet
+---@field private queued_writes integer
+---@field private on_drained? fun() set while `drain` waits
 ---@field private on_chunk? fun(chunk: string?) set while `read` waits
 ---@field private is_reading? boolean
 ---@field private has_ended? boolean
 local Channel = {}
 Channel.__index = Channel
 
-local CHUNK_BYTES = 65536
-
----Files and terminals cannot join the event loop as pipes do.
+---Files and terminals cannot join the event loop as pipes do. Nor can all that Windows calls a pipe.
 ---@param fd integer
 ---@return table? pipe
 local function open_pipe(fd)
@@ -21,19 +23,23 @@ local function open_pipe(fd)
     return nil
   end
   local pipe = assert(uv.new_pipe())
-  pipe:open(fd)
+  if not pipe:open(fd) then
+    pipe:close()
+    return nil
+  end
   return pipe
 end
 
 ---@return Channel
 function Channel.standard()
-  return setmetatable({ input = open_pipe(0), output = open_pipe(1) }, Channel)
+  local output = open_pipe(1) or Outlet.new()
+  return setmetatable({ input = open_pipe(0), output = output, queued_writes = 0 }, Channel)
 end
 
 ---@param pipe table an accepted connection
 ---@return Channel
 function Channel.of_socket(pipe)
-  return setmetatable({ input = pipe, output = pipe }, Channel)
+  return setmetatable({ input = pipe, output = pipe, queued_writes = 0 }, Channel)
 end
 
 ---Reading stops whenever nobody waits for more, so that the kernel holds back a client that is ahead.
@@ -58,7 +64,9 @@ function Channel:ask_for_chunk()
     self:deliver(chunk)
   end
   if not self.input then
-    uv.fs_read(0, CHUNK_BYTES, -1, on_read)
+    standard.read(function(chunk)
+      self:deliver(chunk)
+    end)
   elseif self.input:read_start(on_read) then
     self.is_reading = true
   else
@@ -93,30 +101,37 @@ end
 ---A line for a client that has gone is dropped.
 ---@param line string
 function Channel:write(line)
-  if not self.output then
-    io.stdout:write(line, "\n"):flush()
-    return
-  end
   -- Most lines fit at once, and a queued write would cost another turn of the loop.
   local sent = self.output:try_write({ line, "\n" }) or 0
-  if sent <= #line then
-    self.output:write({ line:sub(sent + 1), "\n" })
+  if sent > #line then
+    return
+  end
+  local is_queued = self.output:write({ line:sub(sent + 1), "\n" }, function()
+    self.queued_writes = self.queued_writes - 1
+    local on_drained = self.on_drained
+    if on_drained and self.queued_writes == 0 then
+      self.on_drained = nil
+      on_drained()
+    end
+  end)
+  if is_queued then
+    self.queued_writes = self.queued_writes + 1
   end
 end
 
 ---@return integer bytes written, but not yet taken by the other end
 function Channel:unsent_bytes()
-  return self.output and self.output:get_write_queue_size() or 0
+  return self.output:get_write_queue_size()
 end
 
 ---Waits until all is written, or never can be.
 ---@async
 function Channel:drain()
-  async.await(function(resume)
-    if not (self.output and self.output:write("", resume)) then
-      resume()
-    end
-  end)
+  if self.queued_writes > 0 then
+    async.await(function(resume)
+      self.on_drained = resume
+    end)
+  end
 end
 
 ---Closes a socket, and drops what is unsent.

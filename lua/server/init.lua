@@ -3,11 +3,10 @@ local Channel = require("server.channel")
 local Connection = require("server.connection")
 local async = require("base.async")
 local events = require("session.events")
-local filepath = require("base.filepath")
+local interruption = require("base.interruption")
 local log = require("base.log")
 local process = require("core.process")
 local socket = require("server.socket")
-local uv = require("luv")
 
 local server = {}
 
@@ -26,29 +25,22 @@ function server.serve_stdio()
   channel:drain()
 end
 
----@return Future signalled settles at SIGTERM or SIGINT
-local function catch_stop_signals()
-  local signalled = async.future()
-  for _, name in ipairs({ "sigterm", "sigint" }) do
-    assert(uv.new_signal()):start(name, function()
-      signalled:settle(true)
-    end)
-  end
-  return signalled
-end
-
----Returns after SIGTERM or SIGINT, once every session is closed.
+---Returns once it has been asked to stop, and every session is closed.
 ---@async
 ---@param given? string the socket's path
 function server.serve_socket(given)
-  local path = given and filepath.normalise(filepath.absolute(given)) or socket.default_path()
+  local path = socket.address(given)
   process.ignore_broken_pipes()
   log.ration(WARNINGS_A_MINUTE)
-  local signalled = catch_stop_signals()
+  local asked_to_stop = async.future()
+  local function on_stop_request()
+    asked_to_stop:settle(true)
+  end
+  interruption.catch(on_stop_request)
   ---@type table<Channel, Future> each settles when its client has been seen off
   local open = {}
   local count = 0
-  local stop_listening = socket.listen(path, function(pipe)
+  local function on_connection(pipe)
     local channel, closed = Channel.of_socket(pipe), async.future()
     open[channel], count = closed, count + 1
     async.spawn(function()
@@ -58,10 +50,11 @@ function server.serve_socket(given)
       open[channel] = nil
       closed:settle(true)
     end)
-  end)
+  end
+  local stop_listening = socket.listen(path, on_connection, on_stop_request)
   io.stdout:write(path, "\n"):flush()
 
-  signalled:wait()
+  asked_to_stop:wait()
   stop_listening()
   for channel in pairs(open) do
     channel:end_input()

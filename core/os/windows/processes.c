@@ -3,6 +3,7 @@
 #include "os/processes.h"
 
 #include "os/path.h"
+#include "os/windows/user.h"
 #include "os/windows/wide.h"
 
 // These need windows.h before them.
@@ -140,23 +141,6 @@ void processes_environment(int pid, word_visitor *visit, void *context) {
     free(block);
 }
 
-union user {
-    TOKEN_USER token;
-    char room[sizeof(TOKEN_USER) + SECURITY_MAX_SID_SIZE];
-};
-
-static bool find_user(HANDLE process, union user *user) {
-    HANDLE token = NULL;
-    if (!OpenProcessToken(process, TOKEN_QUERY, &token)) {
-        return false;
-    }
-    DWORD size = 0;
-    bool found = GetTokenInformation(token, TokenUser, user, sizeof *user, &size);
-    CloseHandle(token);
-    return found;
-}
-
-// Users have no numbers here. libuv gives 0 as the owner of every file, so that stands for us.
 bool processes_user(int pid, int64_t *user) {
     HANDLE process = OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, FALSE, (DWORD)pid);
     if (!process) {
@@ -164,7 +148,7 @@ bool processes_user(int pid, int64_t *user) {
     }
     union user theirs;
     union user ours;
-    bool found = find_user(process, &theirs) && find_user(GetCurrentProcess(), &ours);
+    bool found = user_find(process, &theirs) && user_find(GetCurrentProcess(), &ours);
     CloseHandle(process);
     *user = found && EqualSid(theirs.token.User.Sid, ours.token.User.Sid) ? 0 : 1;
     return found;

@@ -4,7 +4,7 @@
 
 #include "alloc.h"
 
-static struct stream *stream_of(HANDLE pipe) {
+struct stream *stream_of(HANDLE pipe) {
     struct stream *stream = alloc_zeroed(sizeof *stream);
     stream->pipe = pipe;
     stream->transfer.hEvent = alloc_checked(CreateEventW(NULL, TRUE, FALSE, NULL));

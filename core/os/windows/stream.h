@@ -21,6 +21,9 @@ struct stream {
     char outgoing[STREAM_BUFFER_SIZE];
 };
 
+// The stream closes the pipe.
+struct stream *stream_of(HANDLE pipe);
+
 // Gives our end, and the handle of the other, which blocks as any program expects. Returns 0 or a
 // libuv error.
 int stream_open_pair(struct stream **ours, HANDLE *theirs);

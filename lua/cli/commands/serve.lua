@@ -6,7 +6,8 @@ local flag = require("operation.catalog").flag
 return {
   summary = "Serve an agent host on standard input and output",
   details = "Speaks JSON-RPC 2.0, one message a line, and exits at the end of input. With --socket "
-    .. "it prints the socket's path, and serves all who connect until SIGTERM or SIGINT.",
+    .. "it prints the socket's path, and serves all who connect until SIGTERM or SIGINT. "
+    .. "On Windows the socket is a named pipe.",
   parameters = {
     { name = "path", type = "string?", terminal = "[PATH]", help = "The socket's path" },
     flag("socket", "Serve on a Unix socket: at PATH, or else in the state folder"),

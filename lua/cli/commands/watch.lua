@@ -1,8 +1,8 @@
 local async = require("base.async")
 local failure = require("base.failure")
+local interruption = require("base.interruption")
 local json = require("base.json")
 local text = require("base.text")
-local uv = require("luv")
 
 -- A move of HEAD, or a change in a folder that has no watch, raises no event.
 local LOOK_EVERY_MS = 1000
@@ -17,12 +17,10 @@ local function watch(project, as_json)
   tracker.tree.on_change = function()
     woken:settle(true)
   end
-  for _, name in ipairs({ "sigint", "sigterm" }) do
-    assert(uv.new_signal()):start(name, function()
-      tracker:close()
-      woken:settle(true)
-    end)
-  end
+  interruption.catch(function()
+    tracker:close()
+    woken:settle(true)
+  end)
   tracker.watched:wait()
   io.stderr:write(("Watching %s. Ctrl-C stops.\n"):format(text.printable(project.root)))
   while not tracker.closed do

@@ -7,6 +7,7 @@ local fs = require("base.fs")
 local json = require("base.json")
 local processes = require("core.processes")
 local store = require("hosts.dsh.store")
+local system = require("base.system")
 local tables = require("base.tables")
 local text = require("base.text")
 local uv = require("luv")
@@ -14,15 +15,27 @@ local uv = require("luv")
 local running = {}
 
 local PACKAGE = "@deepseek-ai/dsh"
+local DESKTOP_PACKAGE = "@deepseek-ai/dsh-desktop-host"
 local MAX_MANIFEST_BYTES = 1024 * 1024
 local INLINE_CODE_OPTIONS = tables.set({ "-e", "--eval", "-p", "--print" })
+-- The desktop app runs its DSH in a copy of itself, as Node would.
+local OTHER_NODES = tables.set({ "bun", "electron", "deepseek harness" })
+local ON_WINDOWS = system.name == "windows"
+local HOME_VARIABLE = ON_WINDOWS and "USERPROFILE" or "HOME"
 
 ---@param pid integer
 ---@param script string as its command line gives it
 ---@return boolean
 local function is_dsh_script(pid, script)
+  if ON_WINDOWS then
+    script = filepath.native(script)
+  end
   -- The name comes first, since an upgrade may have removed the files of a DSH that still runs.
-  if filepath.name(script) == "dsh" or script:find(PACKAGE .. "/lib/bin", 1, true) then
+  if
+    filepath.name(script) == "dsh"
+    or script:find(PACKAGE .. "/lib/bin", 1, true)
+    or script:find(DESKTOP_PACKAGE .. "/lib/", 1, true)
+  then
     return true
   end
   if not filepath.is_absolute(script) then
@@ -30,7 +43,7 @@ local function is_dsh_script(pid, script)
     if not cwd then
       return false
     end
-    script = filepath.join(cwd, script)
+    script = filepath.resolve(cwd, script)
   end
   local package = (fs.realpath(script) or ""):match("^(.*)/%a+/bin%.[jt]s$")
   local manifest = package and fs.read(package .. "/package.json", MAX_MANIFEST_BYTES)
@@ -42,8 +55,11 @@ end
 ---@param command string[]
 ---@return boolean
 local function is_dsh(pid, command)
-  local program = filepath.name(command[1] or "")
-  if not (program:find("^node") or program == "bun") then
+  local program = filepath.name(filepath.native(command[1] or ""))
+  if ON_WINDOWS then
+    program = program:lower():gsub("%.exe$", "")
+  end
+  if not (program:find("^node") or OTHER_NODES[program:lower()]) then
     return program == "dsh"
   end
   for index = 2, #command do
@@ -67,7 +83,7 @@ end
 ---@return string?
 local function account_home(pid)
   local account = uv.os_get_passwd()
-  if account and account.uid == processes.user(pid) then
+  if account and processes.user(pid) == (ON_WINDOWS and 0 or account.uid) then
     return account.homedir
   end
   return nil
@@ -84,7 +100,12 @@ local function home_of(pid, command)
   local variables = {}
   for _, entry in ipairs(processes.environment(pid)) do
     local name, value = entry:match("^([^=]*)=?(.*)$")
+    name = ON_WINDOWS and name:upper() or name
     variables[name] = variables[name] or value
+  end
+  -- No program runs on Windows without variables, so they could not be read.
+  if ON_WINDOWS and not next(variables) then
+    return nil
   end
   local home = variables.DSH_HOME or ""
   if text.is_blank(home) then
@@ -94,8 +115,8 @@ local function home_of(pid, command)
     end
     home = "~/.dsh"
   end
-  if home == "~" or text.starts_with(home, "~/") then
-    local user_home = variables.HOME or account_home(pid)
+  if home == "~" or home:find(ON_WINDOWS and "^~[/\\]" or "^~/") then
+    local user_home = variables[HOME_VARIABLE] or account_home(pid)
     if not user_home then
       return nil
     end
@@ -120,7 +141,7 @@ local function conflict(pid, command, root)
     if theirs and theirs.dev == root.dev and theirs.ino == root.ino then
       return "uses"
     end
-  elseif processes.user(pid) == root.uid and processes.command(pid)[1] then
+  elseif (processes.user(pid) or root.uid) == root.uid and processes.command(pid)[1] then
     return "may use" -- the second look at its command line shows that it has not just ended
   end
   return nil

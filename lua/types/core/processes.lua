@@ -15,7 +15,7 @@ function processes.command(pid) end
 function processes.environment(pid) end
 
 ---@param pid integer
----@return integer? uid the effective one
+---@return integer? uid the effective one; on Windows 0 for our own user, and 1 for any other
 function processes.user(pid) end
 
 ---@param pid integer

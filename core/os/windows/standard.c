@@ -1,0 +1,60 @@
+#include "os/standard.h"
+
+#include <stdbool.h>
+#include <uv.h>
+
+enum {
+    CTRL_Z = 26,
+    TYPED_UNITS = 4096,
+    LARGEST_TRANSFER = 1 << 20
+};
+
+// A console gives UTF-8 only by way of UTF-16. Ctrl-Z at the start of a line ends the input.
+static size_t read_console(HANDLE console, char *buffer, size_t size) {
+    wchar_t typed[TYPED_UNITS + 1];
+    DWORD count = 0;
+    if (!ReadConsoleW(console, typed, TYPED_UNITS, &count, NULL) || !count || typed[0] == CTRL_Z) {
+        return 0;
+    }
+    DWORD more = 0;
+    if (IS_HIGH_SURROGATE(typed[count - 1])) {
+        ReadConsoleW(console, typed + count, 1, &more, NULL);
+    }
+    return (size_t)WideCharToMultiByte(CP_UTF8, 0, typed, (int)(count + more), buffer, (int)size,
+                                       NULL, NULL);
+}
+
+// Reads or writes once. Returns the number of bytes, which is 0 on failure.
+static DWORD transfer(HANDLE handle, bool writes, void *bytes, size_t size) {
+    DWORD wanted = size < LARGEST_TRANSFER ? (DWORD)size : LARGEST_TRANSFER;
+    // A socket, which counts as a pipe, is usually overlapped and both input and output. So each
+    // transfer needs an event of its own, whose low bit keeps it from its owner's completion port.
+    // For a file, this structure would also say where to start.
+    HANDLE event = CreateEventW(NULL, TRUE, FALSE, NULL);
+    OVERLAPPED own = {.hEvent = (HANDLE)((uintptr_t)event | 1)};
+    OVERLAPPED *overlapped = GetFileType(handle) == FILE_TYPE_PIPE ? &own : NULL;
+    DWORD moved = 0;
+    BOOL done = writes ? WriteFile(handle, bytes, wanted, &moved, overlapped)
+                       : ReadFile(handle, bytes, wanted, &moved, overlapped);
+    if (!done && overlapped && GetLastError() == ERROR_IO_PENDING) {
+        done = GetOverlappedResult(handle, overlapped, &moved, TRUE);
+    }
+    CloseHandle(event);
+    return done ? moved : 0;
+}
+
+size_t standard_read(char *buffer, size_t size) {
+    HANDLE input = GetStdHandle(STD_INPUT_HANDLE);
+    DWORD mode = 0;
+    if (GetConsoleMode(input, &mode)) {
+        return read_console(input, buffer, size);
+    }
+    return transfer(input, false, buffer, size);
+}
+
+void standard_write(const char *data, size_t size) {
+    DWORD sent = 1;
+    for (size_t done = 0; done < size && sent; done += sent) {
+        sent = transfer(GetStdHandle(STD_OUTPUT_HANDLE), true, (char *)data + done, size - done);
+    }
+}
