@@ -3,7 +3,9 @@ local filepath = require("base.filepath")
 local fs = require("base.fs")
 local index = require("archive.index")
 local project_store = require("place.store")
+local shell = require("base.shell")
 local store = require("archive.store")
+local system = require("base.system")
 local tables = require("base.tables")
 local text = require("base.text")
 local uv = require("luv")
@@ -14,7 +16,9 @@ local FAULTS = {
   {
     fault = "closed",
     problem = "Search and skills leave out archives that you cannot read: %s.",
-    remedy = "If they are yours, as after a run with sudo, take them back with chown.",
+    remedy = ("If they are yours, as after a run as another user, take them back with %s."):format(
+      shell.ACCESS_TOOLS
+    ),
     advice = true,
   },
   {
@@ -99,7 +103,8 @@ local function faulty_paths(project)
     found.unignored = { ignore }
   end
   for _, archive in ipairs(archives) do
-    if archive.mode & GROUP_AND_OTHERS ~= 0 then
+    -- On Windows a mode says only whether the file is read-only.
+    if system.name ~= "windows" and archive.mode & GROUP_AND_OTHERS ~= 0 then
       table.insert(found.exposed, archive.jsonl)
     end
   end
@@ -129,7 +134,9 @@ local function doctor(project)
   if unwritable then
     table.insert(findings, {
       problem = unwritable,
-      remedy = "Make it yours and writable (chown, chmod), or set archiveEnabled to false.",
+      remedy = ("Make it yours and writable with %s, or set archiveEnabled to false."):format(
+        shell.ACCESS_TOOLS
+      ),
       advice = not project.settings.archiveEnabled or nil,
     })
   end

@@ -30,8 +30,13 @@ Approvals, saved read files, model spend and the decision log.
 .TP
 .I $XDG_CACHE_HOME/watchkeep/
 The search index, which is safe to delete.
+.PP
+Unset, these variables stand for ~/.config, ~/.local/state and ~/.cache.
+On Windows the three folders are then %APPDATA%\ewatchkeep\epolicies,
+%LOCALAPPDATA%\ewatchkeep\estate and %LOCALAPPDATA%\ewatchkeep\ecache.
 .SH SEE ALSO
-The full manual is in share/doc/watchkeep/docs under the installation prefix.]]
+The full manual is in docs/ of the npm package, or in share/doc/watchkeep/docs under the
+installation prefix.]]
 
 local ROFF_ESCAPES = { ["\\"] = "\\e", ["-"] = "\\-", ["'"] = "\\(aq", ["`"] = "\\(ga" }
 
