@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
-import { createSandbox, succeeded } from '../support/index.js'
+import { createSandbox, succeeded, until } from '../support/index.js'
 import { declining, projectScript, userScript } from '../support/policies.js'
 import { openTerminal } from '../../rig/terminal.js'
 
@@ -212,4 +212,87 @@ test('at a terminal', async t => {
       await terminal.shows(/"薄荷42"\nwk>$/)
     },
   )
+})
+
+/** A REPL at a terminal, which is waiting at its prompt. */
+async function atPrompt(sandbox, options) {
+  const terminal = await openTerminal(sandbox, ['repl'], options)
+  await terminal.shows(/wk>$/)
+  return terminal
+}
+
+test('the line editor', async t => {
+  const terminal = await atPrompt(createSandbox(t))
+  /** A list names keys, and a string is typed. */
+  const enter = async (expected, ...inputs) => {
+    for (const input of [...inputs, ['Enter']]) {
+      await (Array.isArray(input) ? terminal.press(...input) : terminal.type(input))
+    }
+    await terminal.shows(new RegExp(`\\n${expected}\\nwk>$`))
+  }
+
+  await t.test('takes an emoji for one character', async () => {
+    await enter(0x1f331, 'utf8.codepoint("🌿🌱🌵")', ['Left', 'Left', 'BSpace', 'Left', 'BSpace'])
+  })
+
+  await t.test('moves and erases', async () => {
+    await enter(123, '2', ['C-a'], '1', ['C-e'], '3')
+    await enter(46, '456', ['Left', 'Left', 'DC'])
+    await enter(17, '10 + wrong', ['C-w'], '7')
+    await enter(7, '789', ['C-a', 'Right', 'C-k'])
+    await enter(8, 'wrong wrong', ['C-u'], '8')
+  })
+
+  await t.test('keeps the new line while it shows old ones, and searches them', async () => {
+    await enter(99, '9', ['Up', 'Up', 'Down', 'Down'], '9')
+    await enter(17, ['C-r'], '0 +')
+  })
+
+  await t.test('takes a pasted statement of several lines', async () => {
+    await enter(42, 'sum = (40 +\r2)\rsum')
+  })
+
+  await t.test('redraws a line that wraps at the foot of the screen', async () => {
+    await enter(60, 'for row = 1, 60 do print(row) end')
+    await terminal.type(`#"${'x'.repeat(250)}"`)
+    await terminal.shows(/\n60\nwk> #"x{94}\nx{100}\nx{56}"$/)
+    await terminal.press('C-u')
+    await terminal.shows(/\n60\nwk>$/)
+  })
+
+  await t.test('takes a line that is longer than the screen', async () => {
+    await enter(6000, `#"${'x'.repeat(6000)}"`)
+  })
+
+  await t.test('ends at a second Ctrl-C, if the first cannot stop the code', async () => {
+    await terminal.type('print("stu" .. "ck") string.find(("a"):rep(200), ("a*"):rep(20) .. "b")\r')
+    await terminal.shows(/stuck$/)
+    await until(async () => {
+      await terminal.press('C-c')
+      return /exit \d+$/.test(await terminal.screen())
+    }, 'the REPL to end')
+    assert.doesNotMatch(await terminal.screen(), /exit 0$/)
+  })
+})
+
+test('the history of earlier releases is offered, and kept to 1,000 lines', async t => {
+  const sandbox = createSandbox(t)
+  const file = `${sandbox.stateDir}/v1/repl-history`
+  const older = Array.from({ length: 999 }, (_, number) => `${number}\n`)
+  const latest = String.raw`#"罗勒\134n"\040+\0401`
+  sandbox.write(file, `_HiStOrY_V2_\n${older.join('')}${latest}\n`)
+  const terminal = await atPrompt(sandbox)
+  await terminal.press('Up', 'Enter')
+  await terminal.shows(/\n8\nwk>$/)
+  await terminal.type('#"\\\\" + 1\r')
+  await terminal.shows(/\n2\nwk>$/)
+  const added = String.raw`#"\134\134"\040+\0401`
+  assert.equal(sandbox.read(file), `_HiStOrY_V2_\n${older.slice(1).join('')}${latest}\n${added}\n`)
+})
+
+test('lines are edited at a terminal that terminfo does not know', async t => {
+  const terminal = await atPrompt(createSandbox(t), { env: { TERM: 'not-yet-invented' } })
+  await terminal.type('13')
+  await terminal.press('Left', '2', 'Enter')
+  await terminal.shows(/\n123\nwk>$/)
 })
