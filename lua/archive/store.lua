@@ -7,6 +7,7 @@ local log = require("hosts.log")
 local project_store = require("place.store")
 local tables = require("base.tables")
 local text = require("base.text")
+local true_name = require("base.true_name")
 local uv = require("luv")
 
 ---@class Archive
@@ -39,6 +40,17 @@ local function cleaned(id)
   return dashed:sub(1, MAX_ID_CHARS)
 end
 
+---@param id string
+---@return string
+local function hashed(id)
+  local start = cleaned(id):sub(1, MAX_ID_CHARS - HASH_DIGITS - 1)
+  local name = start .. "-" .. digest.sha256(id):sub(1, HASH_DIGITS)
+  if filepath.is_name(name) then
+    return name
+  end
+  return (name:gsub("%.", "-")) -- Windows takes NUL.1 for a device, whatever follows
+end
+
 ---The folder name that a new archive gets. Throws for an id that cannot have one.
 ---@param id string the host's
 ---@return string
@@ -48,15 +60,10 @@ local function safe_id(id)
   elseif id == "" then
     return "ephemeral"
   end
-  local name = cleaned(id)
-  if name == id and filepath.is_name(id) then
+  if cleaned(id) == id and filepath.is_name(id) then
     return id
   end
-  name = name:sub(1, MAX_ID_CHARS - HASH_DIGITS - 1) .. "-" .. digest.sha256(id):sub(1, HASH_DIGITS)
-  if filepath.is_name(name) then
-    return name
-  end
-  return (name:gsub("%.", "-")) -- Windows takes NUL.1 for a device, whatever follows
+  return hashed(id)
 end
 
 ---@param project Project
@@ -83,17 +90,33 @@ local function stat_of(project, archive)
   return stat and stat.type == "file" and stat or nil
 end
 
----Where a session's archive is, or will be. A safe id leads to its own folder.
+---@param project Project
+---@param archive Archive
+---@param id string
+---@return boolean
+local function is_archive_of(project, archive, id)
+  if not stat_of(project, archive) then
+    return false
+  end
+  local ok, found = failure.try(log.header, { path = archive.jsonl })
+  return ok and found.id == id
+end
+
+---Where a session's archive is, or will be. A safe id leads to its own folder, unless the volume
+---folds case and another session has that. Then it gets a hash, and keeps it on any volume.
 ---dsh-project-context 0.1 added no hash to a changed id; such a folder is kept in use.
 ---@param project Project
 ---@param id string
 ---@return Archive
 function store.locate(project, id)
-  local archive, earlier = at(project, safe_id(id)), at(project, cleaned(id))
-  if earlier.id ~= archive.id and not fs.kind(archive.jsonl) and stat_of(project, earlier) then
-    local ok, found = failure.try(log.header, { path = earlier.jsonl })
-    if ok and found.id == id then
-      return earlier
+  local archive = at(project, safe_id(id))
+  local is_respelt = filepath.name(true_name.of(archive.folder)) ~= archive.id
+  if is_respelt and not is_archive_of(project, archive, id) then
+    return at(project, hashed(id))
+  elseif not fs.kind(archive.jsonl) then
+    local other = at(project, archive.id == id and hashed(id) or cleaned(id))
+    if is_archive_of(project, other, id) then
+      return other
     end
   end
   return archive

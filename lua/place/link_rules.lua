@@ -2,6 +2,7 @@
 local filepath = require("base.filepath")
 local fs = require("base.fs")
 local kinds = require("place.link_kinds")
+local own_names = require("place.own_names")
 local text = require("base.text")
 local tracking = require("place.repository.tracking")
 
@@ -27,7 +28,7 @@ local function objection_to_kind(project, step, kind)
     return objection
   end
   -- CONTEXT.md is Markdown, but a MEMORY.md that led to it would be overwritten.
-  local belongs = kinds.of(assert(filepath.within(target, project.root)))
+  local belongs = kinds.of(own_names.relative(project.root, target))
   if belongs and belongs ~= kind and kind.type == "file" then
     return objection
   end

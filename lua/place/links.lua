@@ -4,6 +4,7 @@ local filepath = require("base.filepath")
 local flat_link = require("place.repository.flat_link")
 local fs = require("base.fs")
 local kinds = require("place.link_kinds")
+local own_names = require("place.own_names")
 local rules = require("place.link_rules")
 local shell = require("base.shell")
 local system = require("base.system")
@@ -156,7 +157,7 @@ local function collect(project, relative, found, nearest)
     nearest.refusal = nearest.refusal or refusal
   elseif kind.type == "directory" then
     for _, name in ipairs(fs.list(path)) do
-      collect(project, filepath.join(relative, name), found, nearest)
+      collect(project, filepath.join(relative, own_names.of(path, name)), found, nearest)
     end
   end
 end

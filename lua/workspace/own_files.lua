@@ -4,9 +4,12 @@ local filepath = require("base.filepath")
 local fs = require("base.fs")
 local hosts = require("hosts")
 local text = require("base.text")
+local true_name = require("base.true_name")
 local user = require("place.user")
 
 local own_files = {}
+
+local INNER_MEMORY = "/.agents/memory/"
 
 ---A session that was opened inside one of these folders is there to work on it, so only a folder
 ---that lies below the root counts.
@@ -36,6 +39,23 @@ local function is_among(path, names)
   return false
 end
 
+---@param path string from the root
+---@param root string
+---@return boolean
+local function is_in_inner_project(path, root)
+  if path:find(INNER_MEMORY, 1, true) then
+    return true
+  elseif not true_name.CAN_DIFFER then
+    return false
+  end
+  local first, last = path:lower():find(INNER_MEMORY, 1, true)
+  if not first then
+    return false
+  end
+  local inner = filepath.join(root, path:sub(1, first - 1))
+  return true_name.is_same_entry(inner .. INNER_MEMORY, inner .. path:sub(first, last))
+end
+
 ---Looks at the disk, as links and folders may appear at any time. Use the result for one batch.
 ---@param memory_dir string the project's
 ---@param root string with links resolved
@@ -63,8 +83,7 @@ function own_files.under(memory_dir, root)
   end
 
   return function(path)
-    local in_inner_project = path:find("/.agents/memory/", 1, true) ~= nil
-    return in_inner_project or is_among(path, own) and not is_among(path, excepted)
+    return is_in_inner_project(path, root) or is_among(path, own) and not is_among(path, excepted)
   end
 end
 

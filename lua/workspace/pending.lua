@@ -2,6 +2,7 @@
 local filepath = require("base.filepath")
 local own_files = require("workspace.own_files")
 local text = require("base.text")
+local true_name = require("base.true_name")
 
 ---A later event replaces the whole entry, so a receipt can tell whether it still covers one.
 ---@class Event
@@ -49,8 +50,8 @@ function Pending.new(project, root)
     in_shell = false,
     root = root,
     memory_dir = project.memory_dir,
-    memory = prefix_of(project.memory_dir, root),
-    skills = prefix_of(project.skills_dir, root),
+    memory = prefix_of(true_name.of(project.memory_dir), root),
+    skills = prefix_of(true_name.of(project.skills_dir), root),
   }, Pending)
 end
 

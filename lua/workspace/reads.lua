@@ -4,6 +4,7 @@ local fs = require("base.fs")
 local secret_files = require("redact.files")
 local snapshot = require("workspace.snapshot")
 local tables = require("base.tables")
+local true_name = require("base.true_name")
 local versions = require("workspace.versions")
 
 ---A new observation replaces the whole entry, so that an older receipt cannot undo it.
@@ -16,6 +17,7 @@ local versions = require("workspace.versions")
 ---@field secret? boolean a secrets file: only a digest is kept of it, and it gets no diff
 ---@field order integer higher for those read later
 ---@field unverified? boolean the session was told that it cannot be examined
+---@field renamed? boolean its path still opens it, but the disk now spells that otherwise
 
 ---@class Observation
 ---@field path string
@@ -211,21 +213,63 @@ function Reads:all_local()
   return paths
 end
 
+---A file goes by the disk's spelling, as it does in the watcher's changes. One that was looked for
+---before it existed takes that spelling on. For any other, a new spelling is a rename.
+---@private
+---@param file ReadFile a local one
+---@param exists boolean
+---@return ReadFile? file nil if there is no more to tell under its name
+function Reads:follow_spelling(file, exists)
+  local path = exists and true_name.of(file.path) or file.path
+  local was_there = file.existed or file.renamed
+  file.renamed = path ~= file.path or nil
+  local is_known_absent = file.known and file.known.version == false
+  if not (file.renamed and is_known_absent) then
+    return file
+  end
+  self.files[file.path], self.named[file.name], self.lists = nil, nil, nil
+  self.edition = self.edition + 1
+  if was_there or self.files[path] then
+    return nil
+  end
+  self:add(tables.merge(file, { path = path }))
+  return self.files[path]
+end
+
+---@param file ReadFile
+---@param version FileVersion?
+---@return boolean
+local function is_suspect(file, version)
+  local known = file.known
+  return not known
+    or known.version ~= version
+    or known.fresh
+    or file.unverified
+    or file.renamed
+    or false
+end
+
 ---Calls `visit` for each file that may differ from what the session knows.
 ---@async
 ---@param session Session
 ---@param settings Settings
 ---@param deadline number monotonic, for remote files
+---@param pending Pending
 ---@param visit fun(file: ReadFile, version: FileVersion?)
-function Reads:each_suspect(session, settings, deadline, visit)
+function Reads:each_suspect(session, settings, deadline, pending, visit)
   local paths = self:paths()
   local remote = versions.of_remote(session, paths.remote, settings, deadline)
   local here = versions.of_local(self, paths.here, settings)
   for list, found in pairs({ [paths.here] = here, [paths.remote] = remote }) do
     for index, path in ipairs(list) do
       local file, version = self.files[path], found[index]
-      local known = file.known
-      if not known or known.version ~= version or known.fresh or file.unverified then
+      if true_name.CAN_DIFFER and file and not file.remote and version ~= nil then
+        -- A rename may leave the version as it was.
+        if pending.events[file.name] or is_suspect(file, version) then
+          file = self:follow_spelling(file, version ~= false)
+        end
+      end
+      if file and is_suspect(file, version) then
         visit(file, version)
       end
     end
@@ -251,7 +295,9 @@ end
 ---@return Snapshot? state
 function Reads:judge(file, version, event)
   local known, state = file.known, nil
-  if version ~= nil then
+  if file.renamed then
+    state = { version = false }
+  elseif version ~= nil then
     state = file.remote and { version = version } or snapshot.take(file.path)
   end
   if state and state.content and fs.realpath(file.path) ~= file.path then

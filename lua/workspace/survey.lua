@@ -54,24 +54,31 @@ end
 local function read_changes(tracker, settings, deadline)
   local reads, changes = tracker.reads, {}
   reads:adopt_unconfirmed(tracker.pending.events)
-  reads:each_suspect(tracker.session, settings, deadline + REMOTE_GRACE_MS, function(file, version)
-    if tracker.muted[file.name] then
-      return
+  local last_moment = deadline + REMOTE_GRACE_MS
+  reads:each_suspect(
+    tracker.session,
+    settings,
+    last_moment,
+    tracker.pending,
+    function(file, version)
+      if tracker.muted[file.name] then
+        return
+      end
+      local event = tracker.pending.events[file.name]
+      local action, state = reads:judge(file, version, event)
+      if action then
+        changes[file.name] = {
+          name = file.name,
+          action = action,
+          shell = tracker.shell:changed(file, state),
+          event = event,
+          file = file,
+          before = file.known,
+          state = state,
+        }
+      end
     end
-    local event = tracker.pending.events[file.name]
-    local action, state = reads:judge(file, version, event)
-    if action then
-      changes[file.name] = {
-        name = file.name,
-        action = action,
-        shell = tracker.shell:changed(file, state),
-        event = event,
-        file = file,
-        before = file.known,
-        state = state,
-      }
-    end
-  end)
+  )
   return changes
 end
 

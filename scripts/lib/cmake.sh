@@ -70,3 +70,9 @@ configure_thread_sanitized() {
   configure build/threads -DCMAKE_BUILD_TYPE=Debug -DWATCHKEEP_TESTS=ON \
     -DWATCHKEEP_SANITIZE_THREADS=ON
 }
+
+configure_as_macos() {
+  need_unit_test_tools
+  need_packages libutf8proc-dev libfuse3-dev fuse3
+  configure build/posix -DCMAKE_BUILD_TYPE=Release -DWATCHKEEP_TESTS=ON -DWATCHKEEP_AS_MACOS=ON
+}

@@ -66,6 +66,7 @@ build_targets() {
     build) configure_with_tests ;;
     build/sanitize) configure_sanitized ;;
     build/threads) configure_thread_sanitized ;;
+    build/posix) configure_as_macos ;;
   esac
   compile "$tree" "$@"
 }
@@ -121,6 +122,10 @@ need_engine_test_tools() {
 
 run_engine() {
   need_engine_test_tools
+  if [[ $tree == build/posix ]]; then
+    build_targets folding-fs
+    export WATCHKEEP_EMULATOR=as-macos WATCHKEEP_BIN=$root/$tree/watchkeep
+  fi
   run_node "$@"
 }
 

@@ -15,8 +15,8 @@ static const char *next_word(const char **at, const char *end) {
     return word;
 }
 
-void procargs_visit(const char *block, size_t size, enum procargs_part part, word_visitor *visit,
-                    void *context) {
+void procargs_visit(const char *block, size_t size, enum procargs_part part,
+                    void (*visit)(void *context, const char *word), void *context) {
     int count = 0;
     if (size < sizeof count) {
         return;

@@ -3,13 +3,11 @@
 
 #include <stddef.h>
 
-#include "os/processes.h"
-
 enum procargs_part {
     PROCARGS_COMMAND,
     PROCARGS_ENVIRONMENT
 };
 
 // A word that the block's end cuts short is not visited.
-void procargs_visit(const char *block, size_t size, enum procargs_part part, word_visitor *visit,
-                    void *context);
+void procargs_visit(const char *block, size_t size, enum procargs_part part,
+                    void (*visit)(void *context, const char *word), void *context);

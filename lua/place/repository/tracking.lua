@@ -3,6 +3,7 @@
 local core = require("core.tracking")
 local filepath = require("base.filepath")
 local fs = require("base.fs")
+local true_name = require("base.true_name")
 local uv = require("luv")
 
 local tracking = {}
@@ -14,6 +15,7 @@ local tracking = {}
 ---@return string? message
 ---@return string? code ENOENT outside a repository, ENOTSUP in one that cannot be opened
 function tracking.of(path)
+  path = true_name.of(path)
   local folder = filepath.parent(path)
   while fs.kind(folder) ~= "directory" and not filepath.is_top(folder) do
     folder = filepath.parent(folder)
