@@ -65,6 +65,10 @@ add_executable(watchkeep core/main.c)
 target_link_libraries(watchkeep PRIVATE runtime)
 
 if(NOT WATCHKEEP_PINNED)
-  include(cmake/Development.cmake)
+  if(WIN32)
+  include(cmake/Windows.cmake)
+endif()
+
+include(cmake/Development.cmake)
   include(cmake/Install.cmake)
 endif()

@@ -1,84 +1,111 @@
 #include "files.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <libgen.h>
-#include <limits.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
+#include "alloc.h"
+#include "descriptor.h"
+#include "os/file.h"
+#include "os/path.h"
+#include "retry.h"
+#include "stat/version.h"
 #include "uuid.h"
 
-static mode_t mode_for(int flags) {
+enum {
+    PERMISSION_BITS = 0777
+};
+
+static int mode_for(int flags) {
     return flags & FILE_PRIVATE ? 0600 : 0666;
 }
 
-int file_write_all(int fd, const void *data, size_t size) {
-    const char *rest = data;
-    while (size > 0) {
-        ssize_t written = write(fd, rest, size);
-        if (written < 0 && errno != EINTR) {
-            return -errno;
-        }
-        if (written > 0) {
-            rest += written;
-            size -= (size_t)written;
-        }
+static int check_regular(const uv_stat_t *info) {
+    if (S_ISREG(info->st_mode)) {
+        return 0;
     }
-    return 0;
+    return S_ISDIR(info->st_mode) ? UV_EISDIR : UV_EINVAL;
 }
 
-int file_sync_parent(const char *path) {
-    char *copy = strdup(path);
-    if (!copy) {
-        return -ENOMEM;
-    }
-    int fd = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    // EINVAL: this file system does not sync folders.
-    int error = fd < 0 || (fsync(fd) < 0 && errno != EINVAL) ? -errno : 0;
-    if (fd >= 0) {
-        close(fd);
-    }
-    free(copy);
+int file_rename(const char *from, const char *to) {
+    struct retry retry = {.patience_ms = RETRY_PATIENT_MS};
+    int error = 0;
+    do {
+        error = file_try_rename(from, to);
+    } while (retry_after(&retry, error));
     return error;
+}
+
+static bool is_folder(const char *path) {
+    uv_stat_t info;
+    return version_lstat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+int file_unlink(const char *path) {
+    struct retry retry = {.patience_ms = RETRY_PATIENT_MS};
+    int error = 0;
+    do {
+        uv_fs_t request;
+        error = uv_fs_unlink(NULL, &request, path, NULL);
+        uv_fs_req_cleanup(&request);
+        // Linux has a word of its own for this, and no wait would help.
+        if (error == UV_EPERM && is_folder(path)) {
+            return UV_EISDIR;
+        }
+    } while (retry_after(&retry, error));
+    return error;
+}
+
+int file_remove_folder(const char *path) {
+    struct retry retry = {.patience_ms = RETRY_PATIENT_MS};
+    int error = 0;
+    do {
+        uv_fs_t request;
+        error = uv_fs_rmdir(NULL, &request, path, NULL);
+        uv_fs_req_cleanup(&request);
+    } while (retry_after(&retry, error));
+    return error;
+}
+
+// Some file systems cannot change a mode, so it is left alone where it is right already.
+static int copy_mode(uv_file file, const uv_stat_t *old) {
+    uv_stat_t info;
+    int error = version_fstat(file, &info);
+    if (error || (info.st_mode & PERMISSION_BITS) == (old->st_mode & PERMISSION_BITS)) {
+        return error;
+    }
+    return descriptor_set_mode(file, (int)(old->st_mode & PERMISSION_BITS));
 }
 
 // Fills a new file and renames it over the target, or leaves nothing behind.
 static int replace_from(const char *temporary, const char *target, const void *data, size_t size,
                         int flags) {
-    struct stat old;
-    bool exists = stat(target, &old) == 0;
+    uv_stat_t old;
+    bool exists = version_stat(target, &old) == 0;
     // Root could otherwise replace /dev/null itself, through a link to it.
-    if (exists && !S_ISREG(old.st_mode)) {
-        return S_ISDIR(old.st_mode) ? -EISDIR : -EINVAL;
+    int error = exists ? check_regular(&old) : 0;
+    if (error) {
+        return error;
     }
-    int fd = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode_for(flags));
-    if (fd < 0) {
-        return -errno;
+    uv_file file = descriptor_try_open(temporary, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL,
+                                       mode_for(flags));
+    if (file < 0) {
+        return file;
     }
-    bool keeps_mode = exists && !(flags & FILE_PRIVATE);
-    int error = 0;
-    if (keeps_mode && fchmod(fd, old.st_mode & 0777) < 0) {
-        error = -errno;
-    } else {
-        error = file_write_all(fd, data, size);
+    if (exists && !(flags & FILE_PRIVATE)) {
+        error = copy_mode(file, &old);
     }
-    if (!error && !(flags & FILE_UNSYNCED) && fsync(fd) < 0) {
-        error = -errno;
+    if (!error) {
+        error = descriptor_write(file, data, size, DESCRIPTOR_HERE);
+    }
+    if (!error && !(flags & FILE_UNSYNCED)) {
+        error = descriptor_sync(file);
     }
     // A network file system may report a failed write only now.
-    if (close(fd) < 0 && !error) {
-        error = -errno;
-    }
-    if (!error && rename(temporary, target) < 0) {
-        error = -errno;
+    int closing = descriptor_close(file);
+    if (!error) {
+        error = closing ? closing : file_rename(temporary, target);
     }
     if (error) {
-        unlink(temporary);
+        file_unlink(temporary);
     }
     return error;
 }
@@ -89,47 +116,65 @@ int file_replace(const char *path, const void *data, size_t size, int flags) {
     if (error) {
         return error;
     }
-    char resolved[PATH_MAX];
-    char temporary[PATH_MAX];
-    const char *target = realpath(path, resolved) ? resolved : path;
-    if (snprintf(temporary, PATH_MAX, "%s.%d.%s.tmp", target, getpid(), uuid) >= PATH_MAX) {
-        return -ENAMETOOLONG;
-    }
+    char *real = NULL;
+    const char *target = path_real(path, &real) == 0 ? real : path;
+    char *temporary = alloc_format("%s.%d.%s.tmp", target, (int)uv_os_getpid(), uuid);
     error = replace_from(temporary, target, data, size, flags);
-    if (error || flags & FILE_UNSYNCED) {
-        return error;
+    if (!error && !(flags & FILE_UNSYNCED)) {
+        error = file_sync_parent(target);
     }
-    return file_sync_parent(target);
+    free(temporary);
+    free(real);
+    return error;
 }
 
-static int append_to(int fd, const char *path, const void *data, size_t size, int flags) {
-    struct stat before;
-    if (fstat(fd, &before) < 0) {
-        return -errno;
+// It opens the file anew, since Windows does not let a descriptor for appending shorten it. If this
+// fails a torn last line stays, which every reader allows for.
+static void cut_back(const char *path, const uv_stat_t *before) {
+    uv_file file = descriptor_open(path, UV_FS_O_WRONLY | UV_FS_O_NONBLOCK, 0, RETRY_PATIENT_MS);
+    if (file < 0) {
+        return;
     }
-    if (!S_ISREG(before.st_mode)) {
-        return -EINVAL;
+    uv_stat_t now;
+    if (version_fstat(file, &now) == 0 && now.st_dev == before->st_dev &&
+        now.st_ino == before->st_ino) {
+        descriptor_truncate(file, (int64_t)before->st_size);
     }
-    int error = file_write_all(fd, data, size);
+    descriptor_close(file);
+}
+
+static int append_to(uv_file file, const char *path, const void *data, size_t size, int flags) {
+    uv_stat_t before;
+    int error = version_fstat(file, &before);
+    if (!error) {
+        error = check_regular(&before);
+    }
+    if (error) {
+        return error;
+    }
+    error = descriptor_write(file, data, size, DESCRIPTOR_HERE);
     if (!error && !(flags & FILE_UNSYNCED)) {
-        error = fsync(fd) < 0 ? -errno : 0;
+        error = descriptor_sync(file);
         if (!error && before.st_size == 0) {
             error = file_sync_parent(path);
         }
     }
-    if (error && !(flags & FILE_SHARED) && ftruncate(fd, before.st_size) < 0) {
-        return error; // a torn last line stays, which every reader allows for
+    if (error && !(flags & FILE_SHARED)) {
+        cut_back(path, &before);
     }
     return error;
 }
 
 int file_append(const char *path, const void *data, size_t size, int flags) {
-    // O_NONBLOCK: opening a FIFO that has taken the file's place must fail, not hang.
-    int fd = open(path, O_WRONLY | O_APPEND | O_CREAT | O_NONBLOCK | O_CLOEXEC, mode_for(flags));
-    if (fd < 0) {
-        return -errno;
+    // Not blocking: opening a FIFO that has taken the file's place must fail, not hang.
+    int how = UV_FS_O_WRONLY | UV_FS_O_APPEND | UV_FS_O_CREAT | UV_FS_O_NONBLOCK;
+    // What may be lost is not worth holding up its writer, which may be the loop.
+    unsigned patience_ms = flags & FILE_UNSYNCED ? RETRY_BRIEF_MS : RETRY_PATIENT_MS;
+    uv_file file = descriptor_open(path, how, mode_for(flags), patience_ms);
+    if (file < 0) {
+        return file;
     }
-    int error = append_to(fd, path, data, size, flags);
-    close(fd);
+    int error = append_to(file, path, data, size, flags);
+    descriptor_close(file);
     return error;
 }

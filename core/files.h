@@ -1,15 +1,16 @@
-// Writes that survive a crash. Every function blocks, and returns 0 or a negative errno.
+// Writes that survive a crash. Every function blocks, waits a while for a program that is in its
+// way (see retry.h), and returns 0 or a libuv error.
 #pragma once
 
 #include <stddef.h>
 
 enum file_flags {
-    FILE_PRIVATE = 1,  // owner-only; else a new file follows the umask, an old one keeps its mode
-    FILE_UNSYNCED = 2, // for what may be lost with the power, such as a diagnostic
-    FILE_SHARED = 4,   // others append to it too, with no lock
+    // Owner-only; else a new file follows the umask, and an old one keeps its mode. On Windows a
+    // file has its folder's permissions either way.
+    FILE_PRIVATE = 1,
+    FILE_UNSYNCED = 2, // For what may be lost with the power, such as a diagnostic.
+    FILE_SHARED = 4,   // Others append to it too, with no lock.
 };
-
-int file_write_all(int fd, const void *data, size_t size);
 
 // Writes a temporary file beside the target, syncs it, renames it over the target and syncs the
 // folder. Readers see the old file or the new one, never a mixture. A symbolic link is written
@@ -20,5 +21,7 @@ int file_replace(const char *path, const void *data, size_t size, int flags);
 // FILE_SHARED: the cut could then take another's line with it.
 int file_append(const char *path, const void *data, size_t size, int flags);
 
-// Makes a creation, rename or removal of `path` durable.
-int file_sync_parent(const char *path);
+// As rename, unlink and rmdir. They sync nothing.
+int file_rename(const char *from, const char *to);
+int file_unlink(const char *path);
+int file_remove_folder(const char *path);

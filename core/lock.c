@@ -1,15 +1,15 @@
 #include "lock.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 #include <uv.h>
 
+#include "descriptor.h"
 #include "files.h"
+#include "os/file.h"
+#include "retry.h"
 #include "stat/version.h"
 
 enum {
@@ -38,49 +38,64 @@ static unsigned random_bits(void) {
     return bits;
 }
 
+// On Windows a name that is being deleted, or is a folder's, is refused as if for want of rights.
+static uv_file open_new(const char *path) {
+    struct retry retry = {.patience_ms = RETRY_PATIENT_MS};
+    uv_file file = 0;
+    do {
+        file = descriptor_try_open(path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL, 0600);
+        uv_stat_t status;
+        if (file_error_may_pass(file) && version_lstat(path, &status) == 0) {
+            return UV_EEXIST;
+        }
+    } while (retry_after(&retry, file));
+    return file;
+}
+
 // Creates the file with a new token in it, unless it exists.
 static int create(const char *path, char token[LOCK_TOKEN_SIZE]) {
     int result = lock_token_create(token);
     if (result < 0) {
         return result;
     }
-    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (fd < 0) {
-        return -errno;
+    uv_file file = open_new(path);
+    if (file < 0) {
+        return file;
     }
-    result = file_write_all(fd, token, strlen(token));
-    close(fd);
+    result = descriptor_write(file, token, strlen(token), DESCRIPTOR_HERE);
+    descriptor_close(file);
     if (result < 0) {
-        unlink(path);
+        file_unlink(path);
     }
     return result;
 }
 
 // False when there is no file to judge. Anything but a regular file is moved out of the way.
-static bool inspect(const char *path, Sighting *seen) {
+static bool inspect(const char *path, Sighting *seen, unsigned patience_ms) {
     *seen = (Sighting){0};
     if (version_lstat(path, &seen->status) < 0) {
         return false;
     }
     if (!S_ISREG(seen->status.st_mode)) {
-        char aside[PATH_MAX + sizeof ".broken-12345678"];
+        char aside[PATH_SIZE + sizeof ".broken-12345678"];
         snprintf(aside, sizeof aside, "%s.broken-%08x", path, random_bits());
-        rename(path, aside);
+        file_try_rename(path, aside);
         return false;
     }
-    int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-    if (fd < 0) {
-        return errno == EACCES; // another user's: its inode and age must do
+    uv_file file =
+        descriptor_open(path, UV_FS_O_RDONLY | UV_FS_O_NOFOLLOW | UV_FS_O_NONBLOCK, 0, patience_ms);
+    if (file < 0) {
+        return file == UV_EACCES || file == UV_EPERM; // another user's: its inode and age must do
     }
-    bool whole =
-        version_fstat(fd, &seen->status) == 0 && read(fd, seen->bytes, sizeof seen->bytes - 1) >= 0;
-    close(fd);
+    bool whole = version_fstat(file, &seen->status) == 0 &&
+                 descriptor_read(file, seen->bytes, sizeof seen->bytes - 1, 0) >= 0;
+    descriptor_close(file);
     return whole;
 }
 
 static bool holds(const char *path, const char *token) {
     Sighting seen;
-    return inspect(path, &seen) && strcmp(seen.bytes, token) == 0;
+    return inspect(path, &seen, RETRY_PATIENT_MS) && strcmp(seen.bytes, token) == 0;
 }
 
 // The time counts too, because a new file can reuse the inode, and is empty for a moment.
@@ -92,15 +107,15 @@ static bool is_same_file(const Sighting *a, const Sighting *b) {
 
 static bool is_stale(const char *path, Vigil *vigil) {
     Sighting seen;
-    struct timespec now;
-    if (!inspect(path, &seen) || clock_gettime(CLOCK_REALTIME, &now) < 0) {
+    uv_timeval64_t now;
+    if (!inspect(path, &seen, RETRY_BRIEF_MS) || uv_gettimeofday(&now) < 0) {
         return false;
     }
     if (vigil->since_ns == 0 || !is_same_file(&seen, &vigil->seen)) {
         *vigil = (Vigil){seen, uv_hrtime()};
     }
     uv_timespec_t then = seen.status.st_mtim;
-    int64_t age_ms = (now.tv_sec - then.tv_sec) * 1000 + (now.tv_nsec - then.tv_nsec) / 1000000;
+    int64_t age_ms = (now.tv_sec - then.tv_sec) * 1000 + (now.tv_usec - then.tv_nsec / 1000) / 1000;
     uint64_t watched_ms = (uv_hrtime() - vigil->since_ns) / 1000000;
     return age_ms > LOCK_STALE_MS || watched_ms > LOCK_STALE_MS ||
            lock_token_is_orphaned(seen.bytes, path, age_ms);
@@ -108,12 +123,19 @@ static bool is_stale(const char *path, Vigil *vigil) {
 
 static bool is_unchanged(const char *path, const Vigil *vigil) {
     Sighting seen;
-    return inspect(path, &seen) && is_same_file(&seen, &vigil->seen);
+    return inspect(path, &seen, RETRY_BRIEF_MS) && is_same_file(&seen, &vigil->seen);
+}
+
+// One try, for a file that is not ours: after a wait, the name might be a new holder's.
+static void remove_at_once(const char *path) {
+    uv_fs_t request;
+    uv_fs_unlink(NULL, &request, path, NULL);
+    uv_fs_req_cleanup(&request);
 }
 
 static void remove_stale_claim(const Lock *lock, Vigil *vigil) {
     if (is_stale(lock->claim_path, vigil) && is_unchanged(lock->claim_path, vigil)) {
-        unlink(lock->claim_path);
+        remove_at_once(lock->claim_path);
     }
 }
 
@@ -128,7 +150,7 @@ static int take_claim(const Lock *lock, char claim[LOCK_TOKEN_SIZE]) {
 
 static void drop_claim(const Lock *lock, const char *claim) {
     if (holds(lock->claim_path, claim)) {
-        unlink(lock->claim_path);
+        file_unlink(lock->claim_path);
     }
 }
 
@@ -138,15 +160,15 @@ static void remove_stale_lock(const Lock *lock, Vigil *vigil) {
         return;
     }
     if (is_unchanged(lock->path, vigil) && holds(lock->claim_path, claim)) {
-        unlink(lock->path);
+        file_unlink(lock->path);
     }
     drop_claim(lock, claim);
 }
 
 int lock_acquire(Lock *lock, const char *target, int timeout_ms) {
     lock->token[0] = '\0';
-    if (snprintf(lock->path, PATH_MAX, "%s.lock", target) >= PATH_MAX ||
-        snprintf(lock->claim_path, PATH_MAX, "%s.lock.steal", target) >= PATH_MAX) {
+    if (snprintf(lock->path, PATH_SIZE, "%s.lock", target) >= PATH_SIZE ||
+        snprintf(lock->claim_path, PATH_SIZE, "%s.lock.steal", target) >= PATH_SIZE) {
         return UV_ENAMETOOLONG;
     }
     char token[LOCK_TOKEN_SIZE];
@@ -187,7 +209,7 @@ void lock_release(Lock *lock) {
     }
     if (result == 0) {
         if (holds(lock->path, lock->token)) {
-            unlink(lock->path);
+            file_unlink(lock->path);
         }
         drop_claim(lock, claim);
     }

@@ -6,9 +6,8 @@
 // have ended loses it at once.
 #pragma once
 
-#include <limits.h>
-
 #include "lock_token.h"
+#include "os/path.h"
 
 enum {
     LOCK_STALE_MS = 30000,
@@ -16,8 +15,8 @@ enum {
 };
 
 typedef struct {
-    char path[PATH_MAX];
-    char claim_path[PATH_MAX];
+    char path[PATH_SIZE];
+    char claim_path[PATH_SIZE];
     char token[LOCK_TOKEN_SIZE]; // empty while the lock is not held
 } Lock;
 

@@ -71,7 +71,7 @@ static bool writer_has_ended(int pid, const char *uuid) {
 
 bool lock_token_is_orphaned(const char *token, const char *path, int64_t age_ms) {
     char *dash = NULL;
-    long pid = strtol(token, &dash, 10);
+    long long pid = strtoll(token, &dash, 10);
     if (pid <= 0 || pid > INT_MAX || *dash != '-') {
         return false;
     }

@@ -4,9 +4,11 @@
 #include "bindings/all.h"
 #include "os/lifetime.h"
 #include "os/memory.h"
+#include "os/startup.h"
 #include "runtime/runtime.h"
 
 int main(int argc, char **argv) {
+    startup_prepare(&argc, &argv);
     lifetime_survive_size_limit();
     memory_tune();
     runtime_set_bindings(all_bindings);

@@ -3,12 +3,15 @@
 #include <lauxlib.h>
 #include <string.h>
 
+#include "descriptor.h"
+#include "os/file.h"
+#include "retry.h"
 #include "runtime/results.h"
 
-static const char *check_path(lua_State *L) {
+static const char *check_path(lua_State *L, int index) {
     size_t size = 0;
-    const char *path = luaL_checklstring(L, 1, &size);
-    luaL_argcheck(L, strlen(path) == size, 1, "a path cannot hold a NUL");
+    const char *path = luaL_checklstring(L, index, &size);
+    luaL_argcheck(L, strlen(path) == size, index, "a path cannot hold a NUL");
     return path;
 }
 
@@ -20,7 +23,7 @@ static int flag_if_set(lua_State *L, const char *option, int flag) {
 }
 
 static int write_with(lua_State *L, int (*writer)(const char *, const void *, size_t, int)) {
-    const char *path = check_path(L);
+    const char *path = check_path(L, 1);
     size_t size = 0;
     const char *data = luaL_checklstring(L, 2, &size);
     int flags = 0;
@@ -41,8 +44,46 @@ static int files_append(lua_State *L) {
 }
 
 static int files_sync_parent(lua_State *L) {
-    const char *path = check_path(L);
+    const char *path = check_path(L, 1);
     return results_from_error(L, file_sync_parent(path), path);
+}
+
+// In the words of luv, whose calls these stand in for.
+static int push_as_luv(lua_State *L, int error, const char *subject) {
+    if (!error) {
+        lua_pushboolean(L, 1);
+        return 1;
+    }
+    lua_pushnil(L);
+    lua_pushfstring(L, "%s: %s: %s", uv_err_name(error), uv_strerror(error), subject);
+    lua_pushstring(L, uv_err_name(error));
+    return 3;
+}
+
+static int files_rename(lua_State *L) {
+    const char *from = check_path(L, 1);
+    const char *to = check_path(L, 2);
+    return push_as_luv(L, file_rename(from, to), lua_pushfstring(L, "%s -> %s", from, to));
+}
+
+static int files_unlink(lua_State *L) {
+    const char *path = check_path(L, 1);
+    return push_as_luv(L, file_unlink(path), path);
+}
+
+static int files_rmdir(lua_State *L) {
+    const char *path = check_path(L, 1);
+    return push_as_luv(L, file_remove_folder(path), path);
+}
+
+static int files_open_to_read(lua_State *L) {
+    const char *path = luaL_checkstring(L, 1);
+    uv_file file = descriptor_open(path, UV_FS_O_RDONLY | UV_FS_O_NONBLOCK, 0, RETRY_BRIEF_MS);
+    if (file < 0) {
+        return push_as_luv(L, file, path);
+    }
+    lua_pushinteger(L, file);
+    return 1;
 }
 
 int luaopen_core_files(lua_State *L) {
@@ -50,6 +91,10 @@ int luaopen_core_files(lua_State *L) {
         {"replace", files_replace},
         {"append", files_append},
         {"sync_parent", files_sync_parent},
+        {"rename", files_rename},
+        {"unlink", files_unlink},
+        {"rmdir", files_rmdir},
+        {"open_to_read", files_open_to_read},
         {NULL, NULL},
     };
     luaL_newlib(L, functions);

@@ -1,12 +1,11 @@
-#include <errno.h>
 #include <lauxlib.h>
-#include <sys/file.h>
 
+#include "os/file.h"
 #include "runtime/results.h"
 
 static int flock_try(lua_State *L) {
     int fd = (int)luaL_checkinteger(L, 1);
-    return results_from_error(L, flock(fd, LOCK_EX | LOCK_NB) < 0 ? -errno : 0, "flock");
+    return results_from_error(L, file_try_lock(fd), "flock");
 }
 
 int luaopen_core_flock(lua_State *L) {

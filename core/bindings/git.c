@@ -5,6 +5,7 @@
 #include "git/diff.h"
 #include "git/library.h"
 #include "git/repo.h"
+#include "os/path.h"
 
 static const char REPOSITORY[] = "GitRepository";
 
@@ -30,7 +31,8 @@ static void set_unless_empty(lua_State *L, const char *key, const char *value) {
 
 static int method_workdir(lua_State *L) {
     const char *workdir = check_open(L)->layout.workdir;
-    lua_pushstring(L, *workdir ? workdir : "/");
+    bool is_top = !workdir[path_volume_length(workdir)];
+    lua_pushfstring(L, "%s%s", workdir, is_top ? "/" : "");
     return 1;
 }
 

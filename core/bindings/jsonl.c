@@ -1,4 +1,5 @@
 #include "jsonl/transcript.h"
+#include "os/errors.h"
 
 #include <lauxlib.h>
 #include <lua.h>
@@ -55,7 +56,7 @@ static int refuse_to_open(lua_State *L, Reader *reader) {
     lines_close(&reader->lines);
     lua_pushnil(L);
     lua_pushstring(L, reader->lines.source.message);
-    lua_pushstring(L, uv_err_name(-reader->lines.source.error));
+    lua_pushstring(L, error_name(reader->lines.source.error));
     return 3;
 }
 
@@ -194,7 +195,7 @@ static int reader_transcribe(lua_State *L) {
     }
     int error = transcript_finish(&transcript);
     if (error) {
-        return throw_message(L, "cannot write the archive: ", uv_strerror(-error));
+        return throw_message(L, "cannot write the archive: ", uv_strerror(error));
     }
     lua_pushinteger(L, transcript.events);
     return 1;

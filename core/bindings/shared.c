@@ -1,19 +1,25 @@
 // Strings that every Lua state of the process can see. They are kept in a state of their own.
 #include <lauxlib.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <uv.h>
 
 #include "alloc.h"
 
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static uv_mutex_t mutex;
 static lua_State *store;
 
-static void lock_store(void) {
-    pthread_mutex_lock(&mutex);
-    if (!store) {
-        store = alloc_checked(luaL_newstate());
+static void open_store(void) {
+    if (uv_mutex_init(&mutex) < 0) {
+        abort();
     }
+    store = alloc_checked(luaL_newstate());
+}
+
+static void lock_store(void) {
+    static uv_once_t once = UV_ONCE_INIT;
+    uv_once(&once, open_store);
+    uv_mutex_lock(&mutex);
 }
 
 static int shared_get(lua_State *L) {
@@ -25,7 +31,7 @@ static int shared_get(lua_State *L) {
     // Pushing onto L may throw, so it waits until the lock is released.
     char *copy = value ? memcpy(alloc_zeroed(size + 1), value, size) : NULL;
     lua_pop(store, 1);
-    pthread_mutex_unlock(&mutex);
+    uv_mutex_unlock(&mutex);
     if (!copy) {
         return 0;
     }
@@ -41,7 +47,7 @@ static int shared_set(lua_State *L) {
     lock_store();
     lua_pushlstring(store, value, size);
     lua_setglobal(store, key);
-    pthread_mutex_unlock(&mutex);
+    uv_mutex_unlock(&mutex);
     return 0;
 }
 

@@ -2,6 +2,8 @@
 
 #include <lauxlib.h>
 
+#include "os/errors.h"
+
 static const char SPLICE[] = "Splice";
 
 static Splice *check_splice(lua_State *L) {
@@ -15,7 +17,7 @@ static int push_failure(lua_State *L, const Splice *splice) {
     if (splice->source.error) {
         lua_pushstring(L, splice->source.message);
     } else {
-        lua_pushfstring(L, "cannot write a copy: %s", strerror(splice->sink.error));
+        lua_pushfstring(L, "cannot write a copy: %s", error_description(splice->sink.error));
     }
     return 2;
 }

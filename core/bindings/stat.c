@@ -15,7 +15,7 @@
 // The user values of a request.
 enum {
     PATHS = 1,
-    CALLBACK
+    ON_DONE
 };
 
 struct request {
@@ -117,7 +117,7 @@ static int stat_versions(lua_State *L) {
 
 static int deliver(lua_State *L) {
     struct request *request = lua_touserdata(L, 1);
-    lua_getiuservalue(L, 1, CALLBACK);
+    lua_getiuservalue(L, 1, ON_DONE);
     lua_call(L, push_results(L, request->items, request->batch.count), 0);
     return 0;
 }
@@ -149,7 +149,7 @@ static int stat_versions_async(lua_State *L) {
     }
     lua_setiuservalue(L, -2, PATHS);
     lua_pushvalue(L, 3);
-    lua_setiuservalue(L, -2, CALLBACK);
+    lua_setiuservalue(L, -2, ON_DONE);
     request->pin = luaL_ref(L, LUA_REGISTRYINDEX);
     stat_batch_start(luv_loop(L), &request->batch, (size_t)concurrency);
     return 0;

@@ -5,6 +5,7 @@
 
 #include "alloc.h"
 #include "git/scope.h"
+#include "os/path.h"
 
 // The .gitignore of a directory, and those of the directories above it.
 struct rule_chain {
@@ -48,7 +49,7 @@ static bool is_excluded(const struct scope *top, const char *path, bool is_direc
     for (size_t end = top->workdir_length; path[end] && !excluded;) {
         chain = add_directory(chain, path, end);
         end += 1 + strcspn(path + end + 1, "/");
-        char *reached = alloc_checked(strndup(path, end));
+        char *reached = alloc_format("%.*s", (int)end, path);
         struct ignore_query query = {reached, is_directory || path[end] == '/', top->fold_case};
         excluded = rules_exclude(top, chain, &query);
         free(reached);
@@ -60,19 +61,25 @@ static bool is_excluded(const struct scope *top, const char *path, bool is_direc
 // Opens the scope of the working tree's top, which holds no .gitignore file.
 static void open_top(struct scope *scope, const char *directory) {
     scope_open(scope, directory);
-    if (scope->open && scope->workdir_length > 0 && scope->workdir_length < strlen(directory)) {
-        char *top = alloc_checked(strndup(directory, scope->workdir_length));
+    if (scope->open && scope->workdir_length > path_volume_length(directory) &&
+        scope->workdir_length < strlen(directory)) {
+        char *top = alloc_format("%.*s", (int)scope->workdir_length, directory);
         scope_close(scope);
         scope_open(scope, top);
         free(top);
     }
 }
 
+// Pushes the directory without the slash that a top folder ends in, and returns it.
+static const char *push_stem(lua_State *L, const char *directory) {
+    return lua_pushlstring(L, directory, strlen(directory) - path_is_top(directory));
+}
+
 static int tracking_status(lua_State *L) {
     const char *directory = luaL_checkstring(L, 1);
     const char *relative = luaL_checkstring(L, 2);
     bool is_directory = lua_toboolean(L, 3);
-    const char *path = lua_pushfstring(L, "%s/%s", directory[1] ? directory : "", relative);
+    const char *path = lua_pushfstring(L, "%s/%s", push_stem(L, directory), relative);
 
     struct scope top;
     open_top(&top, directory);
@@ -94,7 +101,8 @@ static int tracking_status(lua_State *L) {
     lua_setfield(L, -2, "tracked");
     lua_pushboolean(L, ignored);
     lua_setfield(L, -2, "ignored");
-    lua_pushlstring(L, path, workdir_length ? workdir_length : 1);
+    bool is_top = workdir_length == path_volume_length(path);
+    lua_pushlstring(L, path, workdir_length + is_top);
     lua_setfield(L, -2, "workdir");
     return 1;
 }
@@ -103,7 +111,7 @@ static int tracking_excludes(lua_State *L) {
     const char *directory = luaL_checkstring(L, 1);
     const char *relative = luaL_checkstring(L, 2);
     bool is_directory = lua_toboolean(L, 3);
-    const char *top = directory[1] ? directory : "";
+    const char *top = push_stem(L, directory);
     const char *path = lua_pushfstring(L, "%s/%s", top, relative);
     struct scope no_repository = {.workdir_length = strlen(top)};
     lua_pushboolean(L, is_excluded(&no_repository, path, is_directory));

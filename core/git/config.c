@@ -1,15 +1,15 @@
 #include "git/config.h"
 
-#include <pwd.h>
-
 #include "alloc.h"
 #include "git/config_file.h"
 #include "git/glob.h"
 #include "git/refs.h"
+#include "os/git_system.h"
+#include "os/home.h"
+#include "os/path.h"
 
 enum {
-    MOST_FILES = 100, // Ends includes that go round in a circle.
-    ACCOUNT_SIZE = 4096
+    MOST_FILES = 100 // Ends includes that go round in a circle.
 };
 
 struct loader {
@@ -35,31 +35,34 @@ static char *subsection(const char *key, const char *start, const char *end) {
     return dot && strcmp(dot, end) == 0 ? alloc_format("%.*s", (int)(dot - rest), rest) : NULL;
 }
 
-char *config_expand_home(const char *path) {
-    if (path[0] != '~') {
-        return alloc_string(path);
-    }
+static char *expand_home(const char *path) {
     size_t length = strcspn(path, "/");
-    const char *home = getenv("HOME");
-    char strings[ACCOUNT_SIZE];
-    if (length > 1) {
-        char *user = alloc_format("%.*s", (int)length - 1, path + 1);
-        struct passwd account;
-        struct passwd *found = NULL;
-        getpwnam_r(user, &account, strings, sizeof strings, &found);
-        home = found ? found->pw_dir : NULL;
-        free(user);
+    char *user = alloc_format("%.*s", (int)length - 1, path + 1);
+    char *home = *user ? home_folder_of(user) : home_folder();
+    char *whole = home ? alloc_format("%s%s", home, path + length) : NULL;
+    free(home);
+    free(user);
+    return whole;
+}
+
+char *config_expand_path(const char *value) {
+    if (value[0] == '~') {
+        return expand_home(value);
     }
-    return home ? alloc_format("%s%s", home, path + length) : NULL;
+    // Git for Windows advises this form for a network share. An absolute path ignores the prefix.
+    const char *rest = after_prefix(value, "%(prefix)/");
+    return path_from_outside(rest && path_is_absolute(rest) ? rest : value);
 }
 
 char *config_user_file(const char *name) {
     const char *base = getenv("XDG_CONFIG_HOME");
-    if (base && *base) {
-        return alloc_format("%s/git/%s", base, name);
+    if (!base || !*base) {
+        return home_git_file(name);
     }
-    base = getenv("HOME");
-    return base ? alloc_format("%s/.config/git/%s", base, name) : NULL;
+    char *folder = path_from_outside(base);
+    char *file = alloc_format("%s/git/%s", folder, name);
+    free(folder);
+    return file;
 }
 
 static char *beside(const char *file, const char *name) {
@@ -78,20 +81,22 @@ static bool matches_below(const char *pattern, const char *text, bool fold_case)
 
 // Makes the pattern of a `gitdir:` absolute, with links resolved in the part that it leaves out.
 static char *git_directory_pattern(const struct loader *loader, const char *pattern) {
-    const char *home = getenv("HOME");
+    char *home = home_folder();
     char *real = NULL;
     char *whole = NULL;
-    if (after_prefix(pattern, "~/") && home && (real = realpath(home, NULL))) {
-        whole = alloc_format("%s%s", real[1] ? real : "", pattern + 1);
-    } else if (after_prefix(pattern, "./") && loader->file &&
-               (real = realpath(loader->file, NULL))) {
+    if (after_prefix(pattern, "~/") && home && path_real(home, &real) == 0) {
+        whole = alloc_format("%s%s", real, pattern + 1 + path_is_top(real));
+    } else if (after_prefix(pattern, "./") && loader->file && path_real(loader->file, &real) == 0) {
         whole = beside(real, pattern + 2);
-    } else if (pattern[0] == '/' || pattern[0] == '~') {
-        whole = config_expand_home(pattern);
+    } else if (pattern[0] == '~') {
+        whole = expand_home(pattern);
+    } else if (pattern[0] == '/' || path_is_absolute(pattern)) {
+        whole = alloc_string(pattern);
     } else {
         whole = alloc_format("**/%s", pattern);
     }
     free(real);
+    free(home);
     return whole;
 }
 
@@ -156,12 +161,14 @@ static void add_file(struct loader *loader, char *path) {
     loader->file = outer;
 }
 
-static void include(struct loader *loader, const char *path) {
-    if (path[0] == '/' || path[0] == '~') {
-        add_file(loader, config_expand_home(path));
-    } else if (loader->file) {
+static void include(struct loader *loader, const char *value) {
+    char *path = config_expand_path(value);
+    if (path && path_is_absolute(path)) {
+        add_file(loader, alloc_string(path));
+    } else if (path && loader->file) {
         add_file(loader, beside(loader->file, path));
     }
+    free(path);
 }
 
 static void add_entry(void *context, const char *key, const char *value) {
@@ -217,14 +224,15 @@ static void add_everything(struct loader *loader) {
     const char *no_system = getenv("GIT_CONFIG_NOSYSTEM");
     const char *system_file = getenv("GIT_CONFIG_SYSTEM");
     if (!no_system || !config_is_true(no_system)) {
-        add_file(loader, alloc_string(system_file ? system_file : "/etc/gitconfig"));
+        system_file = system_file ? system_file : git_system_config();
+        add_file(loader, system_file ? path_from_outside(system_file) : NULL);
     }
     const char *global_file = getenv("GIT_CONFIG_GLOBAL");
     if (global_file) {
-        add_file(loader, alloc_string(global_file));
+        add_file(loader, path_from_outside(global_file));
     } else {
         add_file(loader, config_user_file("config"));
-        add_file(loader, config_expand_home("~/.gitconfig"));
+        add_file(loader, expand_home("~/.gitconfig"));
     }
     const struct layout *layout = loader->layout;
     if (layout) {

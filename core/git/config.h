@@ -22,9 +22,9 @@ struct config config_load(const struct layout *layout, struct inputs *inputs);
 // The entry that is in force for a key, or NULL.
 const struct config_entry *config_find(const struct config *config, const char *key);
 
-// Expands a leading `~` or `~user`. The caller frees the result, which is NULL if there is no such
-// home.
-char *config_expand_home(const char *path);
+// A value that is a path, in the engine's spelling and with a leading `~` or `~user` expanded. The
+// caller frees the result, which is NULL if there is no such home.
+char *config_expand_path(const char *value);
 
 // The path of a file in the user's XDG folder for git, or NULL. The caller frees it.
 char *config_user_file(const char *name);

@@ -2,9 +2,9 @@
 
 #include "git/lookup.h"
 
-struct ewah ewah_open(FILE *file) {
+struct ewah ewah_open(struct buffered *file) {
     unsigned char counts[8]; // Of bits, then of words.
-    if (fread(counts, sizeof counts, 1, file) != 1) {
+    if (!buffered_read(file, counts, sizeof counts)) {
         return (struct ewah){0};
     }
     return (struct ewah){.file = file, .words_left = (uint32_t)big_endian(counts + 4, 4)};
@@ -12,7 +12,7 @@ struct ewah ewah_open(FILE *file) {
 
 static uint64_t read_word(struct ewah *bitmap) {
     unsigned char bytes[8];
-    if (bitmap->words_left == 0 || fread(bytes, sizeof bytes, 1, bitmap->file) != 1) {
+    if (bitmap->words_left == 0 || !buffered_read(bitmap->file, bytes, sizeof bytes)) {
         bitmap->words_left = 0;
         return 0;
     }

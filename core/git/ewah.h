@@ -3,11 +3,12 @@
 
 #include <stdbool.h>
 #include <stdint.h>
-#include <stdio.h>
+
+#include "stat/buffered.h"
 
 // All zeros is an empty bitmap.
 struct ewah {
-    FILE *file;
+    struct buffered *file;
     uint32_t words_left; // In the file.
     uint64_t repeated_word;
     uint32_t repeats_left;
@@ -17,7 +18,7 @@ struct ewah {
 };
 
 // The bitmap starts at the file's position. Nothing else may read the file from now on.
-struct ewah ewah_open(FILE *file);
+struct ewah ewah_open(struct buffered *file);
 
 // False for ever once the bitmap or the file has ended.
 bool ewah_next_bit(struct ewah *bitmap);

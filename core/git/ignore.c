@@ -1,7 +1,6 @@
 #include "git/ignore.h"
 
 #include <strings.h>
-#include <sys/stat.h>
 
 #include "alloc.h"
 #include "git/glob.h"
@@ -102,7 +101,7 @@ struct ignore_rules *ignore_load_excludes(const char *file, size_t base_length) 
 
 struct ignore_rules *ignore_load(const char *file, size_t base_length) {
     uv_stat_t info;
-    if (version_lstat(file, &info) < 0 || S_ISLNK(info.st_mode)) {
+    if (version_lstat(file, &info) < 0 || version_is_link(&info)) {
         return NULL;
     }
     return ignore_load_excludes(file, base_length);

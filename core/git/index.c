@@ -1,11 +1,10 @@
 #include "git/index.h"
 
-#include <limits.h>
-
 #include "alloc.h"
 #include "git/ewah.h"
 #include "git/lookup.h"
-#include "stat/regular.h"
+#include "os/path.h"
+#include "stat/buffered.h"
 
 enum {
     // An entry starts with stat data, an object id and flags.
@@ -23,25 +22,24 @@ struct reader {
     index_visitor *visit;
     void *context;
 
-    FILE *file;
+    struct buffered file;
     uint32_t version;
-    char *suffix; // getdelim's buffer.
-    size_t suffix_capacity;
-    char path[PATH_MAX]; // Of the latest entry.
+    char suffix[PATH_SIZE];
+    char path[PATH_SIZE]; // Of the latest entry.
     size_t length;
     struct index_entry entry;
 };
 
 static bool read_bytes(struct reader *reader, void *bytes, size_t count) {
-    return fread(bytes, 1, count, reader->file) == count;
+    return buffered_read(&reader->file, bytes, count);
 }
 
 // Version 4 starts a name with how many bytes to drop from the end of the one before.
 static size_t read_dropped_count(struct reader *reader) {
-    int byte = getc(reader->file);
+    unsigned char byte = 0;
+    read_bytes(reader, &byte, 1);
     size_t count = byte & 0x7f;
-    while (byte >= 0x80 && count < PATH_MAX) {
-        byte = getc(reader->file);
+    while (byte >= 0x80 && count < PATH_SIZE && read_bytes(reader, &byte, 1)) {
         count = (count + 1) << 7 | (byte & 0x7f);
     }
     return count;
@@ -59,24 +57,24 @@ static bool read_entry(struct reader *reader) {
         return false;
     }
     size_t dropped = reader->version == 4 ? read_dropped_count(reader) : reader->length;
-    ssize_t size = getdelim(&reader->suffix, &reader->suffix_capacity, '\0', reader->file);
+    size_t size = buffered_read_through(&reader->file, '\0', reader->suffix, sizeof reader->suffix);
     size_t kept = reader->length - dropped;
-    if (size <= 0 || feof(reader->file) || dropped > reader->length ||
-        kept + (size_t)size > sizeof reader->path) {
+    if (size == 0 || reader->suffix[size - 1] != '\0' || dropped > reader->length ||
+        kept + size > sizeof reader->path) {
         return false;
     }
     size_t same = kept;
     while (reader->path[same] && reader->path[same] == reader->suffix[same - kept]) {
         same++;
     }
-    memcpy(reader->path + kept, reader->suffix, (size_t)size);
-    reader->length = kept + (size_t)size - 1;
+    memcpy(reader->path + kept, reader->suffix, size);
+    reader->length = kept + size - 1;
     if (same < reader->entry.repeated) {
         reader->entry.repeated = same;
     }
     reader->entry.unmerged = flags & STAGE_BITS;
     reader->entry.link = head[TYPE_AT] >> 4 == LINK_TYPE;
-    size_t padding = (8 - (head_size + extra + (size_t)size) % 8) % 8;
+    size_t padding = (8 - (head_size + extra + size) % 8) % 8;
     return reader->version == 4 || read_bytes(reader, head, padding);
 }
 
@@ -104,24 +102,6 @@ static bool visit_entries(struct reader *reader, struct ewah removed) {
     return true;
 }
 
-// Returns 0 or a libuv error.
-static int open_reader(struct reader *reader, const char *file) {
-    uv_stat_t info;
-    int descriptor = regular_open(file, &info);
-    if (descriptor < 0) {
-        return descriptor;
-    }
-    reader->file = alloc_checked(fdopen(descriptor, "rb"));
-    flockfile(reader->file); // Once, so that each small read need not take the lock.
-    return 0;
-}
-
-static void close_reader(struct reader *reader) {
-    funlockfile(reader->file);
-    fclose(reader->file);
-    free(reader->suffix);
-}
-
 // Moves into the "link" extension and returns its size, or 0 if there is none.
 static uint64_t find_link(struct reader *reader) {
     unsigned char head[8];
@@ -130,7 +110,7 @@ static uint64_t find_link(struct reader *reader) {
         if (memcmp(head, "link", 4) == 0) {
             return size;
         }
-        fseek(reader->file, (long)size, SEEK_CUR);
+        buffered_skip(&reader->file, (uint32_t)size);
     }
     return 0;
 }
@@ -155,14 +135,14 @@ static bool visit_shared_entries(struct reader *own, const char *index_file) {
     int folder_length = (int)(strrchr(index_file, '/') - index_file);
     char *file = alloc_format("%.*s/sharedindex.%s", folder_length, index_file, name);
     struct reader shared = {.id_size = own->id_size, .visit = own->visit, .context = own->context};
-    int error = open_reader(&shared, file);
+    int error = buffered_open(&shared.file, file);
     free(file);
     if (error) {
         return false;
     }
-    struct ewah removed = link_size > own->id_size ? ewah_open(own->file) : (struct ewah){0};
+    struct ewah removed = link_size > own->id_size ? ewah_open(&own->file) : (struct ewah){0};
     bool intact = visit_entries(&shared, removed);
-    close_reader(&shared);
+    buffered_close(&shared.file);
     return intact;
 }
 
@@ -171,11 +151,11 @@ bool index_read(const char *file, size_t id_size, index_visitor *visit, void *co
         return false;
     }
     struct reader reader = {.id_size = id_size, .visit = visit, .context = context};
-    int error = open_reader(&reader, file);
+    int error = buffered_open(&reader.file, file);
     if (error) {
         return error == UV_ENOENT;
     }
     bool intact = visit_entries(&reader, (struct ewah){0}) && visit_shared_entries(&reader, file);
-    close_reader(&reader);
+    buffered_close(&reader.file);
     return intact;
 }

@@ -1,22 +1,25 @@
 #include "git/layout.h"
 
-#include <limits.h>
 #include <sys/stat.h>
 
 #include "alloc.h"
 #include "git/config_file.h"
 #include "git/lookup.h"
+#include "os/path.h"
 #include "stat/regular.h"
 #include "stat/version.h"
 
 // `path` may be relative to `base`. Gives NULL if it does not exist.
 static char *resolve(const char *base, const char *path) {
-    char *joined = alloc_format("%s/%s", path[0] == '/' ? "" : base, path);
-    char *real = realpath(joined, NULL);
-    free(joined);
-    if (real && !real[1]) {
-        real[0] = '\0';
+    char *spelt = path_from_outside(path);
+    char *joined =
+        path_is_absolute(spelt) ? alloc_string(spelt) : alloc_format("%s/%s", base, spelt);
+    char *real = NULL;
+    if (path_real(joined, &real) == 0 && path_is_top(real)) {
+        real[path_volume_length(real)] = '\0';
     }
+    free(joined);
+    free(spelt);
     return real;
 }
 
@@ -27,7 +30,7 @@ static char *follow_pointer(const char *directory, const char *name, const char 
     char *text = NULL;
     size_t length = 0;
     char *target = NULL;
-    if (regular_read(file, PATH_MAX, &info, &text, &length) == 0 &&
+    if (regular_read(file, PATH_SIZE, &info, &text, &length) == 0 &&
         strncmp(text, prefix, strlen(prefix)) == 0) {
         text[strcspn(text, "\r\n")] = '\0';
         target = resolve(directory, text + strlen(prefix));
@@ -72,13 +75,21 @@ static bool adopt_git_directory(struct layout *layout, char *own) {
     return false;
 }
 
+// It adds the slash that a top folder needs.
+static int stat_folder(const char *folder, uv_stat_t *info) {
+    char *path = alloc_format("%s/", folder);
+    int error = version_stat(path, info);
+    free(path);
+    return error;
+}
+
 // Goes up from `top`, cutting it short. Like git, it stays on one file system.
 static bool search_upwards(struct layout *layout) {
     char *top = layout->top;
     uv_stat_t start;
     uv_stat_t here;
-    version_stat(*top ? top : "/", &start);
-    while (version_stat(*top ? top : "/", &here) == 0 && here.st_dev == start.st_dev) {
+    stat_folder(top, &start);
+    while (stat_folder(top, &here) == 0 && here.st_dev == start.st_dev) {
         uint64_t type = type_of(top, ".git");
         if (type == S_IFREG) {
             return adopt_git_directory(layout, follow_pointer(top, ".git", "gitdir: "));
@@ -86,7 +97,7 @@ static bool search_upwards(struct layout *layout) {
         if (type == S_IFDIR && adopt_git_directory(layout, resolve(top, ".git"))) {
             return true;
         }
-        char *slash = strrchr(top, '/');
+        char *slash = strrchr(top + path_volume_length(top), '/');
         if (!slash) {
             break;
         }
@@ -138,8 +149,9 @@ static void read_format(struct layout *layout) {
 }
 
 bool layout_find(struct layout *layout, const char *directory) {
-    *layout =
-        (struct layout){.top = resolve(".", *directory ? directory : "/"), .id_size = SHA1_SIZE};
+    char *start = alloc_format("%s/", directory);
+    *layout = (struct layout){.top = resolve(".", start), .id_size = SHA1_SIZE};
+    free(start);
     if (layout->top && search_upwards(layout)) {
         read_format(layout);
     }

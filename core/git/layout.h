@@ -7,9 +7,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-// Paths are absolute, free of links, and have no slash at their end.
+// Paths are absolute, free of links, and have no slash at their end, not even a top folder.
 struct layout {
-    char *top;      // The directory that holds .git. Empty for the file system's root.
+    char *top;      // The directory that holds .git.
     char *workdir;  // The same, unless core.worktree names another.
     char *own;      // Holds HEAD and the index.
     char *common;   // Holds what all worktrees share.

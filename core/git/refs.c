@@ -2,6 +2,7 @@
 
 #include "alloc.h"
 #include "git/reftable.h"
+#include "stat/buffered.h"
 #include "stat/regular.h"
 #include "stat/version.h"
 
@@ -42,19 +43,21 @@ static enum lookup read_loose(const char *path, struct ref *ref) {
 }
 
 static enum lookup read_packed(const char *path, const char *name, struct ref *ref) {
-    uv_stat_t info;
-    int descriptor = regular_open(path, &info);
-    if (descriptor < 0) {
-        return version_is_absence(descriptor) ? LOOKUP_ABSENT : LOOKUP_FAILED;
+    struct buffered input;
+    int error = buffered_open(&input, path);
+    if (error) {
+        return version_is_absence(error) ? LOOKUP_ABSENT : LOOKUP_FAILED;
     }
-    FILE *file = alloc_checked(fdopen(descriptor, "r"));
     bool found = false;
-    for (char line[LONGEST_LINE]; !found && fgets(line, sizeof line, file);) {
+    char line[LONGEST_LINE];
+    size_t length = 0;
+    while (!found && (length = buffered_read_through(&input, '\n', line, sizeof line - 1)) > 0) {
+        line[length] = '\0';
         line[strcspn(line, "\r\n")] = '\0';
         const char *space = strchr(line, ' ');
         found = space && strcmp(space + 1, name) == 0 && parse_id(line, ref->id);
     }
-    fclose(file);
+    buffered_close(&input);
     return found ? LOOKUP_FOUND : LOOKUP_ABSENT;
 }
 

@@ -1,10 +1,10 @@
 #include "git/reftable.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
 #include <zlib.h>
 
 #include "alloc.h"
+#include "descriptor.h"
+#include "os/file.h"
 #include "stat/regular.h"
 
 enum {
@@ -240,13 +240,13 @@ static bool search_file(const char *list_file, const char *name, struct query *q
     if (descriptor < 0) {
         return false;
     }
-    void *bytes = mmap(NULL, info.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    close(descriptor);
-    if (bytes == MAP_FAILED) {
+    const void *bytes = file_map(descriptor, info.st_size);
+    descriptor_close(descriptor);
+    if (!bytes) {
         return false;
     }
     bool sound = search_table(bytes, info.st_size, query);
-    munmap(bytes, info.st_size);
+    file_unmap(bytes, info.st_size);
     return sound;
 }
 

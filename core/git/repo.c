@@ -1,11 +1,10 @@
 #include "git/repo.h"
 
-#include <limits.h>
-#include <unistd.h>
-
 #include "alloc.h"
 #include "git/refs.h"
 #include "git/trust.h"
+#include "os/path.h"
+#include "stat/version.h"
 
 // Git follows no longer a chain of symbolic refs.
 enum {
@@ -64,9 +63,9 @@ static bool read_head(struct repo *repo) {
 }
 
 static bool has_file(const struct repo *repo, const char *name) {
-    char path[PATH_MAX];
+    char path[PATH_SIZE];
     snprintf(path, sizeof path, "%s/%s", repo->layout.own, name);
-    return access(path, F_OK) == 0;
+    return version_digest_at(path) != VERSION_ABSENT;
 }
 
 static const char *operation_under_way(const struct repo *repo) {

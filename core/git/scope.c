@@ -4,6 +4,7 @@
 #include "git/config.h"
 #include "git/config_file.h"
 #include "git/trust.h"
+#include "os/path.h"
 #include "stat/version.h"
 
 // Takes over `path`.
@@ -26,7 +27,13 @@ static char *global_rules_file(const struct config *config, const char *workdir)
     if (!name || !*name) {
         return NULL;
     }
-    return strchr("/~", *name) ? config_expand_home(name) : alloc_format("%s/%s", workdir, name);
+    char *path = config_expand_path(name);
+    if (!path || path_is_absolute(path)) {
+        return path;
+    }
+    char *whole = alloc_format("%s/%s", workdir, path);
+    free(path);
+    return whole;
 }
 
 static void read_repository(struct scope *scope, const struct layout *layout) {

@@ -1,6 +1,5 @@
 #include "jsonl/lines.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 // Small enough that a piece is still in the processor's cache when it is parsed.
@@ -20,7 +19,7 @@ static bool refill(Lines *lines) {
         size_t capacity = 2 * (lines->filled + READ_SIZE);
         char *buffer = realloc(lines->buffer, capacity);
         if (!buffer) {
-            return source_fail(&lines->source, ENOMEM, "%s", strerror(ENOMEM));
+            return source_fail_as_system(&lines->source, UV_ENOMEM);
         }
         lines->buffer = buffer;
         lines->capacity = capacity;
@@ -42,7 +41,7 @@ static bool find_line(Lines *lines, size_t *length) {
             *length = newline ? (size_t)(newline - start) : *length;
         }
         if (*length > LINES_MAX_LENGTH) {
-            return source_fail(&lines->source, EINVAL, "line %lld is over the limit of 128 MiB",
+            return source_fail(&lines->source, UV_EINVAL, "line %lld is over the limit of 128 MiB",
                                (long long)lines->newlines + 1);
         }
         if (newline || lines->drained) {

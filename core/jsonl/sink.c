@@ -1,24 +1,19 @@
 #include "jsonl/sink.h"
 
-#include <errno.h>
-#include <unistd.h>
+#include "descriptor.h"
+#include "stat/version.h"
 
 void sink_init(Sink *sink, int fd) {
     sink->fd = fd;
     sink->used = 0;
-    sink->offset = lseek(fd, 0, SEEK_END);
-    sink->error = sink->offset < 0 ? errno : 0;
+    uv_stat_t info;
+    sink->error = version_fstat(fd, &info);
+    sink->offset = sink->error ? 0 : (int64_t)info.st_size;
 }
 
 void sink_flush(Sink *sink) {
-    for (size_t done = 0; done < sink->used && !sink->error;) {
-        ssize_t count =
-            pwrite(sink->fd, sink->buffer + done, sink->used - done, sink->offset + (int64_t)done);
-        if (count >= 0) {
-            done += (size_t)count;
-        } else if (errno != EINTR) {
-            sink->error = errno;
-        }
+    if (!sink->error) {
+        sink->error = descriptor_write(sink->fd, sink->buffer, sink->used, sink->offset);
     }
     sink->offset = sink_position(sink);
     sink->used = 0;
@@ -46,8 +41,8 @@ void sink_rewind(Sink *sink, int64_t position) {
 
 int sink_finish(Sink *sink) {
     sink_flush(sink);
-    if (!sink->error && ftruncate(sink->fd, sink->offset) < 0) {
-        sink->error = errno;
+    if (!sink->error) {
+        sink->error = descriptor_truncate(sink->fd, sink->offset);
     }
     return sink->error;
 }

@@ -11,7 +11,7 @@ enum {
 
 typedef struct {
     int fd;
-    int error;      // the first errno; later writes are dropped
+    int error;      // the first libuv error; later writes are dropped
     int64_t offset; // where in the file the buffer belongs
     size_t used;
     char buffer[SINK_CAPACITY];
@@ -23,7 +23,7 @@ void sink_flush(Sink *sink);
 void sink_write(Sink *sink, const char *bytes, size_t length);
 void sink_rewind(Sink *sink, int64_t position);
 
-// Writes out the rest and ends the file there. Returns 0 or an errno.
+// Writes out the rest and ends the file there. Returns 0 or a libuv error.
 int sink_finish(Sink *sink);
 
 static inline int64_t sink_position(const Sink *sink) {

@@ -1,13 +1,13 @@
 #include "jsonl/source.h"
 
-#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 #include <zstd.h>
 
+#include "descriptor.h"
+#include "os/errors.h"
 #include "stat/regular.h"
 
 bool source_fail(Source *source, int error, const char *format, ...) {
@@ -19,34 +19,33 @@ bool source_fail(Source *source, int error, const char *format, ...) {
     return false;
 }
 
-static bool fail_with_errno(Source *source) {
-    return source_fail(source, errno, "%s", strerror(errno));
+bool source_fail_as_system(Source *source, int error) {
+    return source_fail(source, error, "%s", error_description(error));
 }
 
 bool source_check_size(Source *source, uint64_t size) {
     return size <= SOURCE_MAX_SIZE ||
-           source_fail(source, EINVAL, "the log is over the limit of 8 GiB unpacked");
+           source_fail(source, UV_EINVAL, "the log is over the limit of 8 GiB unpacked");
 }
 
 static size_t read_plain(Source *source, char *buffer, size_t size) {
-    ssize_t count = read(source->fd, buffer, size);
+    int count = descriptor_read(source->fd, buffer, size, source->offset);
     if (count < 0) {
-        fail_with_errno(source);
+        source_fail_as_system(source, count);
         return 0;
     }
+    source->offset += count;
     return (size_t)count;
 }
 
 bool source_open_plain(Source *source, const char *path, int64_t offset) {
     uv_stat_t info;
-    *source = (Source){.read = read_plain, .fd = regular_open(path, &info)};
-    if (source->fd < 0) {
-        int error = -source->fd;
-        return source_fail(source, error, "%s",
-                           error == EINVAL ? "not a regular file" : strerror(error));
+    *source = (Source){.read = read_plain, .fd = regular_open(path, &info), .offset = offset};
+    if (source->fd == UV_EINVAL) {
+        return source_fail(source, UV_EINVAL, "not a regular file");
     }
-    if (lseek(source->fd, offset, SEEK_SET) < 0) {
-        return fail_with_errno(source);
+    if (source->fd < 0) {
+        return source_fail_as_system(source, source->fd);
     }
     return source_check_size(source, info.st_size);
 }
@@ -62,7 +61,7 @@ void source_close(Source *source) {
         source->close(source);
     }
     if (source->read && source->fd >= 0) {
-        close(source->fd);
+        descriptor_close(source->fd);
     }
     source->read = NULL;
     source->close = NULL;
@@ -98,7 +97,7 @@ static size_t read_zstd(Source *source, char *buffer, size_t size) {
         }
         size_t result = ZSTD_decompressStream(zstd->stream, &output, &zstd->input);
         if (ZSTD_isError(result)) {
-            source_fail(source, EINVAL, "damaged zstd data: %s", ZSTD_getErrorName(result));
+            source_fail(source, UV_EINVAL, "damaged zstd data: %s", ZSTD_getErrorName(result));
             return 0;
         }
         zstd->inside_frame = result != 0;
@@ -122,11 +121,11 @@ bool source_open_zstd(Source *source, const char *path) {
     }
     ZstdDecoder *zstd = calloc(1, sizeof *zstd);
     if (!zstd) {
-        return fail_with_errno(source);
+        return source_fail_as_system(source, UV_ENOMEM);
     }
     source->decoder = zstd;
     source->read = read_zstd;
     source->close = close_zstd;
     zstd->stream = ZSTD_createDStream();
-    return zstd->stream || fail_with_errno(source);
+    return zstd->stream || source_fail_as_system(source, UV_ENOMEM);
 }

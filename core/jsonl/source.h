@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <uv.h>
 
 #define SOURCE_MAX_SIZE ((int64_t)8 << 30)
 
@@ -13,10 +14,11 @@ struct Source {
     size_t (*read)(Source *source, char *buffer, size_t size);
     void (*close)(Source *source);
     void *decoder;
-    int fd;
+    uv_file fd;
+    int64_t offset; // of the next read in the file
     int64_t delivered;
     bool torn; // the data stopped inside a zstd frame
-    int error; // an errno; EINVAL for bad content
+    int error; // a libuv error; UV_EINVAL for bad content
     char message[200];
 };
 
@@ -33,7 +35,8 @@ bool source_zip_select(Source *source, const char *name);
 size_t source_read(Source *source, char *buffer, size_t size);
 void source_close(Source *source);
 
-// For those who read or implement a source. Both return false for a failure.
+// For those who read or implement a source. All return false for a failure.
 __attribute__((format(printf, 3, 4))) bool source_fail(Source *source, int error,
                                                        const char *format, ...);
+bool source_fail_as_system(Source *source, int error);
 bool source_check_size(Source *source, uint64_t size);

@@ -1,7 +1,6 @@
 #include "jsonl/splice.h"
 
-#include <errno.h>
-#include <unistd.h>
+#include "descriptor.h"
 
 static bool is_sound(const Splice *splice) {
     return !splice->source.error && !splice->sink.error;
@@ -12,7 +11,7 @@ static int64_t smaller(int64_t a, int64_t b) {
 }
 
 static void fail_past_end(Splice *splice) {
-    source_fail(&splice->source, EINVAL, "the log ends before the place to be changed");
+    source_fail(&splice->source, UV_EINVAL, "the log ends before the place to be changed");
 }
 
 // Some of the file's bytes from `offset` on: none at its end, and on failure. Most frames are far
@@ -20,9 +19,10 @@ static void fail_past_end(Splice *splice) {
 static Span bytes_at(Splice *splice, int64_t offset) {
     int64_t skipped = offset - splice->window_start;
     if (skipped < 0 || skipped >= (int64_t)splice->window_size) {
-        ssize_t count = pread(splice->source.fd, splice->window, sizeof splice->window, offset);
+        int count =
+            descriptor_read(splice->source.fd, splice->window, sizeof splice->window, offset);
         if (count < 0) {
-            source_fail(&splice->source, errno, "%s", strerror(errno));
+            source_fail_as_system(&splice->source, count);
             count = 0;
         }
         splice->window_start = offset;
@@ -59,7 +59,7 @@ static Piece unpack(Splice *splice, int64_t *offset, int64_t limit) {
                              .size = (size_t)smaller(limit, sizeof splice->unpacked)};
     size_t result = ZSTD_decompressStream(splice->decoder, &output, &input);
     if (ZSTD_isError(result)) {
-        source_fail(&splice->source, EINVAL, "damaged zstd data: %s", ZSTD_getErrorName(result));
+        source_fail(&splice->source, UV_EINVAL, "damaged zstd data: %s", ZSTD_getErrorName(result));
     }
     *offset += (int64_t)input.pos;
     return (Piece){
@@ -77,7 +77,7 @@ static void pack(Splice *splice, Span text, ZSTD_EndDirective directive) {
         ZSTD_outBuffer output = {.dst = sink_reserve(&splice->sink, room), .size = room};
         size_t held = ZSTD_compressStream2(splice->encoder, &output, &input, directive);
         if (ZSTD_isError(held)) {
-            source_fail(&splice->source, EINVAL, "cannot compress: %s", ZSTD_getErrorName(held));
+            source_fail(&splice->source, UV_EINVAL, "cannot compress: %s", ZSTD_getErrorName(held));
         }
         splice->sink.used += output.pos;
         done = directive == ZSTD_e_continue ? input.pos == input.size : held == 0;
@@ -162,7 +162,7 @@ bool splice_open(Splice *splice, const char *path, bool packed, int output) {
         splice->decoder = ZSTD_createDCtx();
         splice->encoder = ZSTD_createCCtx();
         if (!splice->decoder || !splice->encoder) {
-            return source_fail(&splice->source, ENOMEM, "%s", strerror(ENOMEM));
+            return source_fail_as_system(&splice->source, UV_ENOMEM);
         }
         ZSTD_CCtx_setParameter(splice->encoder, ZSTD_c_checksumFlag, 1);
     }

@@ -1,7 +1,6 @@
 #include "jsonl/transcript.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 // The first millisecond of the year 10000, which has no four-digit ISO form.
 #define TIME_LIMIT 253402300800000
@@ -35,13 +34,13 @@ static void print_time(Transcript *transcript, int64_t time) {
         sink_text(transcript->markdown, "unknown time");
         return;
     }
-    time_t second = time / 1000;
+    int64_t second = time / 1000;
     if (second != transcript->second || transcript->date[0] == '\0') {
-        struct tm parts;
-        strftime(transcript->date, sizeof transcript->date, "%FT%T.", gmtime_r(&second, &parts));
+        calendar_write(second, transcript->date);
         transcript->second = second;
     }
-    sink_write(transcript->markdown, transcript->date, sizeof transcript->date - 1);
+    sink_write(transcript->markdown, transcript->date, CALENDAR_TEXT_SIZE);
+    sink_text(transcript->markdown, ".");
     print_number(transcript->markdown, time % 1000, 3);
     sink_text(transcript->markdown, "Z");
 }

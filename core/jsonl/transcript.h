@@ -1,6 +1,7 @@
 // Turns lines into a validated copy and a Markdown rendering, in one pass.
 #pragma once
 
+#include "jsonl/calendar.h"
 #include "jsonl/lines.h"
 #include "jsonl/record.h"
 
@@ -14,14 +15,14 @@ typedef struct {
 
     // Events come many to a second, so its date is worked out once.
     int64_t second;
-    char date[sizeof "2026-03-02T09:15:00."];
+    char date[CALENDAR_TEXT_SIZE];
 } Transcript;
 
 // Writes nothing for an invalid line. `type` is the record's, or a span of NULL.
 JsonlVerdict transcript_add(Transcript *transcript, const Line *line, Span *type);
 
-// Drops trailing blank lines and flushes. Returns 0 or an errno.
+// Drops trailing blank lines and flushes. Returns 0 or a libuv error.
 int transcript_finish(Transcript *transcript);
 
-// The errno of a write that has already failed, or 0.
+// The error of a write that has already failed, or 0.
 int transcript_error(const Transcript *transcript);

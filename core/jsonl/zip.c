@@ -1,6 +1,5 @@
 #include "jsonl/source.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zip.h>
@@ -24,13 +23,13 @@ static const char BAD_CHECKSUM[] = "the zip is damaged: bad checksum (CRC)";
 static bool fail_with_zip_error(Source *source, zip_error_t *error) {
     switch (zip_error_code_zip(error)) {
     case ZIP_ER_NOZIP:
-        return source_fail(source, EINVAL, "the zip is truncated: it has no central directory");
+        return source_fail(source, UV_EINVAL, "the zip is truncated: it has no central directory");
     case ZIP_ER_CRC:
-        return source_fail(source, EINVAL, BAD_CHECKSUM);
+        return source_fail(source, UV_EINVAL, BAD_CHECKSUM);
     case ZIP_ER_NOPASSWD:
-        return source_fail(source, EINVAL, "the zip is encrypted; unpack it first");
+        return source_fail(source, UV_EINVAL, "the zip is encrypted; unpack it first");
     default:
-        return source_fail(source, EINVAL, "the zip is damaged: %s", zip_error_strerror(error));
+        return source_fail(source, UV_EINVAL, "the zip is damaged: %s", zip_error_strerror(error));
     }
 }
 
@@ -62,12 +61,12 @@ static size_t inflate_zip(Source *source, char *buffer, size_t size) {
         if (isal_inflate(inflater) != ISAL_DECOMP_OK ||
             (starved && inflater->avail_out == size &&
              inflater->block_state != ISAL_BLOCK_FINISH)) {
-            source_fail(source, EINVAL, "the zip is damaged: its data does not inflate");
+            source_fail(source, UV_EINVAL, "the zip is damaged: its data does not inflate");
             return 0;
         }
     }
     if (inflater->block_state == ISAL_BLOCK_FINISH && inflater->crc != zip->checksum) {
-        source_fail(source, EINVAL, BAD_CHECKSUM);
+        source_fail(source, UV_EINVAL, BAD_CHECKSUM);
         return 0;
     }
     return size - inflater->avail_out;
@@ -89,14 +88,16 @@ bool source_open_zip(Source *source, const char *path) {
     }
     ZipDecoder *zip = calloc(1, sizeof *zip);
     if (!zip) {
-        return source_fail(source, ENOMEM, "%s", strerror(ENOMEM));
+        return source_fail_as_system(source, UV_ENOMEM);
     }
     source->decoder = zip;
     source->read = read_zip;
     source->close = close_zip;
     int code = 0;
-    zip->archive = zip_open(path, ZIP_RDONLY, &code);
-    if (!zip->archive) {
+    zip->archive = zip_fdopen(source->fd, 0, &code);
+    if (zip->archive) {
+        source->fd = -1; // libzip has taken it over
+    } else {
         zip_error_t error;
         zip_error_init_with_code(&error, code);
         fail_with_zip_error(source, &error);

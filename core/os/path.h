@@ -20,6 +20,12 @@ bool path_is_absolute(const char *path);
 // where there is none.
 size_t path_volume_length(const char *path);
 
+// Whether nothing lies above this folder.
+static inline bool path_is_top(const char *path) {
+    const char *rest = path + path_volume_length(path);
+    return rest[0] == '/' && rest[1] == '\0';
+}
+
 // The engine's spelling of a path that came from outside. A relative path stays relative, and `.`,
 // `..` and links stay in. On Windows, one that names only a drive or only a root is completed from
 // the working folder. The caller frees it.

@@ -3,6 +3,6 @@
 
 #include <lua.h>
 
-// Returns `true` to Lua when `error` is 0. For a negative errno it returns, as luv does,
+// Returns `true` to Lua when `error` is 0. For a libuv error it returns, as luv does,
 // `nil, "<subject>: <description>", "<name such as ENOENT>"`.
 int results_from_error(lua_State *L, int error, const char *subject);

@@ -5,6 +5,7 @@
 #include <luv/luv.h>
 
 #include "runtime/embedded.h"
+#include "runtime/streams.h"
 
 static const luaL_Reg *bindings;
 
@@ -42,6 +43,7 @@ static int open_luv(lua_State *L) {
 static int install_modules(lua_State *L) {
     static const luaL_Reg libraries[] = {{"luv", open_luv}, {"cjson", luaopen_cjson}, {NULL, NULL}};
     luaL_openlibs(L);
+    streams_suit_console(L);
     luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
     luaL_setfuncs(L, libraries, 0);
     luaL_setfuncs(L, bindings, 0);

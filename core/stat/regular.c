@@ -1,11 +1,10 @@
 #include "stat/regular.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
+#include "descriptor.h"
+#include "retry.h"
 #include "stat/version.h"
 
 // A file that grows meanwhile is cut at `size`; its version has moved on by then anyway.
@@ -16,15 +15,14 @@ static int read_up_to(int descriptor, size_t size, char **content, size_t *lengt
     }
     size_t filled = 0;
     while (filled < size) {
-        ssize_t count = read(descriptor, bytes + filled, size - filled);
+        int count = descriptor_read(descriptor, bytes + filled, size - filled, (int64_t)filled);
         if (count > 0) {
             filled += (size_t)count;
         } else if (count == 0) {
             break;
-        } else if (errno != EINTR) {
-            int error = uv_translate_sys_error(errno);
+        } else {
             free(bytes);
-            return error;
+            return count;
         }
     }
     bytes[filled] = '\0';
@@ -46,13 +44,14 @@ int regular_open(const char *path, uv_stat_t *info) {
         return error;
     }
     // The path may be swapped for a FIFO at this very moment: do not block, and look again.
-    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    int descriptor = descriptor_open(path, UV_FS_O_RDONLY | UV_FS_O_NONBLOCK | UV_FS_O_NOCTTY, 0,
+                                     RETRY_BRIEF_MS);
     if (descriptor < 0) {
-        return uv_translate_sys_error(errno);
+        return descriptor;
     }
     error = check_regular(version_fstat(descriptor, info), info);
     if (error) {
-        close(descriptor);
+        descriptor_close(descriptor);
         return error;
     }
     return descriptor;
@@ -65,6 +64,6 @@ int regular_read(const char *path, size_t limit, uv_stat_t *info, char **content
     }
     int error =
         info->st_size > limit ? UV_EFBIG : read_up_to(descriptor, info->st_size, content, length);
-    close(descriptor);
+    descriptor_close(descriptor);
     return error;
 }

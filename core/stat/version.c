@@ -2,8 +2,11 @@
 
 #include <string.h>
 
+#include "os/file.h"
+
 static int finish(uv_fs_t *request, int result, uv_stat_t *info) {
     *info = request->statbuf;
+    file_settle_stat(info);
     uv_fs_req_cleanup(request);
     return result;
 }

@@ -1,8 +1,10 @@
 // What stat says about a file, as a token that changes whenever the file does.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/stat.h>
 #include <uv.h>
 
 enum {
@@ -23,6 +25,11 @@ int version_fstat(int descriptor, uv_stat_t *info);
 // Whether an error from them means that there is no such file.
 static inline int version_is_absence(int error) {
     return error == UV_ENOENT || error == UV_ENOTDIR;
+}
+
+// Windows has no S_ISLNK. A junction there counts as a link.
+static inline bool version_is_link(const uv_stat_t *info) {
+    return (info->st_mode & S_IFMT) == S_IFLNK;
 }
 
 int64_t version_nanoseconds(uv_timespec_t time);

@@ -3,6 +3,7 @@ local async = require("base.async")
 local clock = require("base.clock")
 local log = require("base.log")
 local stat = require("core.stat")
+local system = require("base.system")
 
 local versions = {}
 
@@ -10,6 +11,17 @@ local LOOP_BUDGET_MS = 5
 
 ---@type table<Reads, boolean> whether the last batch of each took too long to be done on the loop
 local is_slow = setmetatable({}, { __mode = "k" })
+
+---A local file's version as the core would give it. On Windows that has no device number, because
+---each release of libuv reads another.
+---@param version string
+---@return string
+function versions.from_host(version)
+  if system.name == "windows" then
+    return (version:gsub("^%d+:", "0:"))
+  end
+  return version
+end
 
 ---A trip to the thread pool costs more than a few hundred stats on a local disk, so the pool is
 ---kept for file systems that are known or seen to be slow.

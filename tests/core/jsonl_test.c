@@ -1,6 +1,5 @@
 #include "jsonl/transcript.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <setjmp.h>
 #include <stdarg.h>
@@ -243,7 +242,7 @@ static void reports_a_full_disk(void **state) {
     Transcript transcript = {.keys = &EVENTS, .copy = &sink};
     Span type;
     transcript_add(&transcript, &(Line){.text = span("{}")}, &type);
-    assert_int_equal(transcript_finish(&transcript), ENOSPC);
+    assert_int_equal(transcript_finish(&transcript), UV_ENOSPC);
     close(sink.fd);
 }
 

@@ -26,7 +26,7 @@ end
 ---@return FileHandle lock
 function backups.take()
   failure.check(fs.make_folder(backups.folder(), { private = true }))
-  local lock = handle.open(backups.folder() .. "/.lock", "a")
+  local lock = handle.open(backups.folder() .. "/.lock", "a+")
   lock:lock("another `watchkeep repair` is running; wait for it to end")
   failure.check(fs.remove(unfinished()))
   return lock

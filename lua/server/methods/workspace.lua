@@ -2,6 +2,7 @@ local failure = require("base.failure")
 local filepath = require("base.filepath")
 local json = require("base.json")
 local params = require("base.params")
+local versions = require("workspace.versions")
 local workspace = require("workspace")
 
 local MAX_PATH_BYTES = 4096
@@ -27,6 +28,7 @@ return {
         params.check({ path = "path" }, observation)
         observation.path = filepath.native(observation.path)
         observation.alias = observation.alias and filepath.native(observation.alias)
+        observation.version = observation.version and versions.from_host(observation.version)
       elseif not observation.absent then
         params.check({ version = "string" }, observation)
       end

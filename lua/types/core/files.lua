@@ -27,4 +27,23 @@ function files.append(path, data, options) end
 ---@return true?, string? message, string? code
 function files.sync_parent(path) end
 
+---This and the next two are as luv's, but on Windows wait up to 3 s for a program that holds the file.
+---@param from string
+---@param to string
+---@return true?, string? message, string? code
+function files.rename(from, to) end
+
+---@param path string
+---@return true?, string? message, string? code
+function files.unlink(path) end
+
+---@param path string
+---@return true?, string? message, string? code
+function files.rmdir(path) end
+
+---It does not block on a FIFO. On Windows it waits a moment for a file that is being replaced.
+---@param path string
+---@return integer? fd, string? message, string? code
+function files.open_to_read(path) end
+
 return files

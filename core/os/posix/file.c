@@ -1,0 +1,55 @@
+#include "os/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "alloc.h"
+
+static int error_if_negative(int result) {
+    return result < 0 ? uv_translate_sys_error(errno) : 0;
+}
+
+bool file_error_may_pass(int error) {
+    (void)error;
+    return false;
+}
+
+int file_try_rename(const char *from, const char *to) {
+    return error_if_negative(rename(from, to));
+}
+
+int file_sync_parent(const char *path) {
+    char *copy = alloc_string(path);
+    int folder = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int error = error_if_negative(folder);
+    free(copy);
+    if (error) {
+        return error;
+    }
+    uv_fs_t request;
+    error = uv_fs_fsync(NULL, &request, folder, NULL);
+    close(folder);
+    // UV_EINVAL: this file system does not sync folders.
+    return error == UV_EINVAL ? 0 : error;
+}
+
+int file_try_lock(uv_file file) {
+    return error_if_negative(flock(file, LOCK_EX | LOCK_NB));
+}
+
+const void *file_map(uv_file file, size_t size) {
+    void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
+    return bytes == MAP_FAILED ? NULL : bytes;
+}
+
+void file_unmap(const void *bytes, size_t size) {
+    munmap((void *)bytes, size);
+}
+
+void file_settle_stat(uv_stat_t *info) {
+    (void)info;
+}
