@@ -1,6 +1,5 @@
 // Drives DSH's web profile through the HTTP API that its own page uses.
-import fs from 'node:fs'
-import { childrenOf } from './process.js'
+import { spawnSync } from 'node:child_process'
 import { until } from './wait.js'
 import { connectApi } from './web-api.js'
 
@@ -118,9 +117,10 @@ export async function connectWeb(host, project) {
 
 /** The process id of the one engine that a host runs. @param {Web} web */
 export function engineOf(web) {
-  const engines = childrenOf(web.process).filter(
-    pid => fs.readFileSync(`/proc/${pid}/comm`, 'utf8') === 'watchkeep\n',
-  )
+  const args = ['-P', String(web.process.pid), '-x', 'watchkeep']
+  const { error, stdout } = spawnSync('pgrep', args, { encoding: 'utf8' })
+  if (error) throw error
+  const engines = (stdout.match(/\d+/g) ?? []).map(Number)
   if (engines.length !== 1) throw new Error(`the host runs ${engines.length} engines`)
   return engines[0]
 }

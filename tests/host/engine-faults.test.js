@@ -5,17 +5,9 @@ import path from 'node:path'
 import { test } from 'node:test'
 import { binary, createHost, repository, startHost, succeeded, until } from '../support/index.js'
 import { listedIn, noticesIn, QUIET, reads, rowPatch, textOf } from '../support/notices.js'
+import { stateOf } from '../support/processes.js'
 
 const files = { 'a.txt': 'one\n', 'b.txt': 'one\n' }
-
-/** R, S, T and so on; undefined once the process has ended. */
-function stateOf(pid) {
-  try {
-    return /\) ([^Z]) /.exec(fs.readFileSync(`/proc/${pid}/stat`, 'utf8'))?.[1]
-  } catch {
-    return undefined
-  }
-}
 
 const enginePid = async sandbox => (await sandbox.json(['status'])).server.serving[0]?.pid
 

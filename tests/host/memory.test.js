@@ -21,6 +21,7 @@ import {
   memory,
   numbered,
 } from '../support/memory.js'
+import { stateOf } from '../support/processes.js'
 
 const settingsWith = more => ({
   'project-context': { autoLearn: false, forceDedupeMs: 0, ...more },
@@ -194,7 +195,7 @@ test('passes in the web host', async t => {
     const engine = engineOf(web)
     await web.process.stop('SIGKILL')
     await until(async () => (await sandbox.json(['memory'])).running === false)
-    await until(() => !fs.existsSync(`/proc/${engine}/fd/0`), 'the engine to end')
+    await until(() => stateOf(engine) === undefined, 'the engine to end')
 
     web = await home.web()
     model.scriptFor('aux', replying(adding('Second.')))
