@@ -142,7 +142,7 @@ recipe_libzip() {
 }
 
 recipe_zlib() {
-  archive z {adler32,crc32,deflate,inffast,inflate,inftrees,trees,zutil}.c
+  archive z {adler32,crc32,deflate,inffast,inflate,inftrees,trees,uncompr,zutil}.c
   headers zlib.h zconf.h
 }
 
