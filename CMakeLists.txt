@@ -59,16 +59,16 @@ add_library(runtime STATIC ${runtime_sources} ${bindings}
   ${PROJECT_BINARY_DIR}/embedded.c ${PROJECT_BINARY_DIR}/bindings.c)
 target_compile_definitions(runtime PRIVATE
   WATCHKEEP_VERSION="${PROJECT_VERSION}" WATCHKEEP_SYSTEM="${system}")
-target_link_libraries(runtime PUBLIC core lua_libraries)
+target_link_libraries(runtime PUBLIC lua_libraries core)
 
 add_executable(watchkeep core/main.c)
 target_link_libraries(watchkeep PRIVATE runtime)
 
-if(NOT WATCHKEEP_PINNED)
-  if(WIN32)
+if(WIN32)
   include(cmake/Windows.cmake)
 endif()
 
-include(cmake/Development.cmake)
+if(NOT WATCHKEEP_PINNED)
+  include(cmake/Development.cmake)
   include(cmake/Install.cmake)
 endif()
