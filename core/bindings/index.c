@@ -5,9 +5,10 @@
 #include "alloc.h"
 #include "git/index.h"
 #include "git/layout.h"
+#include "git/spelling.h"
 
 struct search {
-    const char *path;
+    char *path;
     bool unmerged, link;
 };
 
@@ -22,12 +23,16 @@ static void note_entry(void *context, const struct index_entry *entry) {
 // Stack: the working tree, the path.
 static struct search look_up(lua_State *L) {
     const char *workdir = luaL_checkstring(L, 1);
-    struct search search = {.path = luaL_checkstring(L, 2)};
+    const char *path = luaL_checkstring(L, 2);
+    struct search search = {0};
     struct layout layout;
     if (layout_find(&layout, workdir)) {
+        search.path = spelling_in_git(&layout, path);
         char *index_file = alloc_format("%s/index", layout.own);
         index_read(index_file, layout.id_size, note_entry, &search);
         free(index_file);
+        free(search.path);
+        search.path = NULL;
         layout_free(&layout);
     }
     return search;

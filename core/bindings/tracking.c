@@ -50,7 +50,8 @@ static bool is_excluded(const struct scope *top, const char *path, bool is_direc
         chain = add_directory(chain, path, end);
         end += 1 + strcspn(path + end + 1, "/");
         char *reached = alloc_format("%.*s", (int)end, path);
-        struct ignore_query query = {reached, is_directory || path[end] == '/', top->fold_case};
+        struct ignore_query query = {reached, is_directory || path[end] == '/',
+                                     top->spelling.fold_case, top->spelling.precompose};
         excluded = rules_exclude(top, chain, &query);
         free(reached);
     }
@@ -90,7 +91,7 @@ static int tracking_status(lua_State *L) {
         scope_close(&top);
         return 3;
     }
-    top.tracked = tracked_load(top.index_file, top.id_size);
+    top.tracked = tracked_load(top.index_file, top.id_size, top.spelling.fold_case);
     bool tracked = scope_tracks(&top, path);
     bool ignored = !tracked && is_excluded(&top, path, is_directory);
     size_t workdir_length = top.workdir_length;

@@ -4,6 +4,7 @@
 
 #include "alloc.h"
 #include "git/glob.h"
+#include "os/precompose.h"
 #include "stat/regular.h"
 #include "stat/version.h"
 
@@ -116,13 +117,10 @@ static bool matches_path(const struct rule *rule, const char *path, bool fold_ca
     return difference == 0 && glob_matches(rule->pattern + length, path + length, fold_case);
 }
 
-enum ignore_verdict ignore_match(const struct ignore_rules *rules,
-                                 const struct ignore_query *query) {
-    if (!rules) {
-        return IGNORE_UNDECIDED;
-    }
-    const char *relative = query->path + rules->base_length + 1;
-    const char *name = strrchr(query->path, '/') + 1;
+static enum ignore_verdict match_relative(const struct ignore_rules *rules, const char *relative,
+                                          const struct ignore_query *query) {
+    const char *slash = strrchr(relative, '/');
+    const char *name = slash ? slash + 1 : relative;
     uint32_t letters = letters_of(name, strlen(name));
     for (size_t i = rules->count; i-- > 0;) {
         const struct rule *rule = &rules->rules[i];
@@ -135,6 +133,18 @@ enum ignore_verdict ignore_match(const struct ignore_rules *rules,
         }
     }
     return IGNORE_UNDECIDED;
+}
+
+enum ignore_verdict ignore_match(const struct ignore_rules *rules,
+                                 const struct ignore_query *query) {
+    if (!rules) {
+        return IGNORE_UNDECIDED;
+    }
+    const char *relative = query->path + rules->base_length + 1;
+    char *composed = query->precompose ? precompose(relative) : NULL;
+    enum ignore_verdict verdict = match_relative(rules, composed ? composed : relative, query);
+    free(composed);
+    return verdict;
 }
 
 void ignore_free(struct ignore_rules *rules) {

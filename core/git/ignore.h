@@ -16,7 +16,7 @@ enum ignore_verdict {
 struct ignore_query {
     const char *path; // Absolute.
     bool is_directory;
-    bool fold_case;
+    bool fold_case, precompose; // As in struct spelling.
 };
 
 struct ignore_rules;

@@ -2,6 +2,7 @@
 
 #include "alloc.h"
 #include "git/refs.h"
+#include "git/spelling.h"
 #include "git/trust.h"
 #include "os/path.h"
 #include "stat/version.h"
@@ -105,7 +106,9 @@ enum lookup repo_file_at_head(struct repo *repo, const char *path, struct blob *
     if (!head.commit[0]) {
         return explain(repo, LOOKUP_ABSENT, "there is no commit yet");
     }
-    enum lookup result = objects_read_file(&repo->objects, &repo->layout, head.commit, path, blob);
+    char *name = spelling_in_git(&repo->layout, path);
+    enum lookup result = objects_read_file(&repo->objects, &repo->layout, head.commit, name, blob);
+    free(name);
     return explain(repo, result,
                    result == LOOKUP_ABSENT ? "HEAD has no such file" : repo->objects.problem);
 }
@@ -134,8 +137,10 @@ static void visit_both_ends(void *context, const char *old_id, const char *new_i
 enum lookup repo_file_versions(struct repo *repo, const char *path, size_t limit,
                                void (*visit)(void *context, const struct blob *blob),
                                void *context) {
-    struct version_search search = {repo, path, visit, context};
+    char *name = spelling_in_git(&repo->layout, path);
+    struct version_search search = {repo, name, visit, context};
     enum lookup result = refs_read_head_log(&repo->layout, limit, visit_both_ends, &search);
+    free(name);
     return explain(repo, result, "HEAD's reflog cannot be read");
 }
 

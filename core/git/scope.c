@@ -2,9 +2,9 @@
 
 #include "alloc.h"
 #include "git/config.h"
-#include "git/config_file.h"
 #include "git/trust.h"
 #include "os/path.h"
+#include "os/precompose.h"
 #include "stat/version.h"
 
 // Takes over `path`.
@@ -40,8 +40,7 @@ static void read_repository(struct scope *scope, const struct layout *layout) {
     scope->index_file = alloc_format("%s/index", layout->own);
     scope->id_size = layout->id_size;
     struct config config = config_load(layout, &scope->inputs);
-    const struct config_entry *ignore_case = config_find(&config, "core.ignorecase");
-    scope->fold_case = ignore_case && config_is_true(ignore_case->value);
+    scope->spelling = spelling_from(&config);
 
     for (size_t end = strlen(scope->directory); end-- > scope->workdir_length;) {
         if (scope->directory[end] == '/') {
@@ -90,8 +89,9 @@ void scope_open(struct scope *scope, const char *directory) {
 }
 
 static bool same_rules(const struct scope *a, const struct scope *b) {
-    bool same =
-        a->open == b->open && a->fold_case == b->fold_case && a->source_count == b->source_count;
+    bool same = a->open == b->open && a->spelling.fold_case == b->spelling.fold_case &&
+                a->spelling.precompose == b->spelling.precompose &&
+                a->source_count == b->source_count;
     for (size_t i = 0; same && i < a->source_count; i++) {
         const struct scope_source *left = &a->sources[i];
         const struct scope_source *right = &b->sources[i];
@@ -127,7 +127,14 @@ enum ignore_verdict scope_match(const struct scope *scope, const struct ignore_q
 
 bool scope_tracks(struct scope *scope, const char *path) {
     scope->index_needed = true;
-    return tracked_has(&scope->tracked, path + scope->workdir_length + 1);
+    const char *relative = path + scope->workdir_length + 1;
+    if (tracked_has(&scope->tracked, relative)) {
+        return true;
+    }
+    char *composed = scope->spelling.precompose ? precompose(relative) : NULL;
+    bool tracked = composed && tracked_has(&scope->tracked, composed);
+    free(composed);
+    return tracked;
 }
 
 void scope_close(struct scope *scope) {

@@ -4,6 +4,7 @@
 
 #include "git/ignore.h"
 #include "git/inputs.h"
+#include "git/spelling.h"
 #include "git/tracked.h"
 
 struct scope_source {
@@ -15,7 +16,7 @@ struct scope {
     char *directory;
     bool open;         // Whether a repository was found and could be opened.
     const char *error; // Why one that was found could not.
-    bool fold_case;
+    struct spelling spelling;
     size_t workdir_length;
     struct scope_source *sources; // Strongest first.
     size_t source_count, source_capacity;

@@ -18,7 +18,8 @@ static struct scope *nearest_scope(const struct node *node) {
 
 static bool rules_exclude(const struct node *parent, const struct scope *scope, const char *path,
                           bool is_directory) {
-    struct ignore_query query = {path, is_directory, scope->fold_case};
+    struct ignore_query query = {path, is_directory, scope->spelling.fold_case,
+                                 scope->spelling.precompose};
     for (const struct node *node = parent;; node = node->parent) {
         enum ignore_verdict verdict = ignore_match(node->directory->rules, &query);
         if (verdict != IGNORE_UNDECIDED) {

@@ -21,7 +21,7 @@ static struct directory *follow_name(struct view *view, struct directory *direct
                                      const char *name, bool is_last, bool below) {
     struct node *node = tree_find(&view->tree, directory->node, name);
     bool is_whole = is_last && below;
-    if (view_skips(view, name)) {
+    if (view_skips(view, directory, name)) {
         if (is_whole) {
             view_examine(view, directory, name, false); // A repository may have come or gone.
         }

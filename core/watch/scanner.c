@@ -36,6 +36,7 @@ struct index_job {
     struct repository *repository; // NULL once it is gone.
     char *file;
     size_t id_size;
+    bool fold_case;
     struct tracked tracked;
 };
 
@@ -153,7 +154,7 @@ static void start_scan_job(struct scanner *scanner) {
 
 static void perform_index_job(uv_work_t *work) {
     struct index_job *job = (struct index_job *)work;
-    job->tracked = tracked_load(job->file, job->id_size);
+    job->tracked = tracked_load(job->file, job->id_size, job->fold_case);
 }
 
 static void finish_index_job(uv_work_t *work, int status) {
@@ -183,6 +184,7 @@ static void start_index_job(struct scanner *scanner, struct repository *reposito
     job->scanner = scanner;
     job->repository = repository;
     job->file = alloc_string(repository->scope.index_file);
+    job->fold_case = repository->scope.spelling.fold_case;
     job->id_size = repository->scope.id_size;
     repository->borrower = &job->repository;
     repository->scope.index_version = version_digest_at(job->file);

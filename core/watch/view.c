@@ -2,6 +2,7 @@
 
 #include "alloc.h"
 #include "stat/version.h"
+#include "watch/alias.h"
 #include "watch/filter.h"
 
 static const struct entry NO_RULES = {.name = ".gitignore"};
@@ -162,9 +163,9 @@ static struct node *update_node(struct view *view, struct directory *parent,
     return node;
 }
 
-bool view_skips(const struct view *view, const char *name) {
+bool view_skips(const struct view *view, const struct directory *directory, const char *name) {
     for (char **skipped = view->skipped_names; *skipped; skipped++) {
-        if (strcmp(*skipped, name) == 0) {
+        if (alias_is(directory->node, name, *skipped)) {
             return true;
         }
     }
@@ -191,9 +192,9 @@ static bool merge_git_entries(struct view *view, struct directory *directory,
     bool is_repository = directory->node == view->tree.root;
     for (size_t i = 0; i < listing->count; i++) {
         const struct entry *entry = &listing->entries[i];
-        if (strcmp(entry->name, NO_RULES.name) == 0) {
+        if (alias_is(directory->node, entry->name, NO_RULES.name)) {
             rules = entry;
-        } else if (strcmp(entry->name, ".git") == 0) {
+        } else if (alias_is(directory->node, entry->name, ".git")) {
             is_repository = true;
         }
     }
@@ -226,7 +227,7 @@ static void merge_entries(struct view *view, struct directory *directory,
         struct node *node = NULL;
         if (entry->is_busy) {
             node = tree_find(&view->tree, directory->node, entry->name);
-        } else if (exists(entry) && !view_skips(view, entry->name)) {
+        } else if (exists(entry) && !view_skips(view, directory, entry->name)) {
             tree_path_append(path, length, entry->name);
             node = update_node(view, directory, entry, path);
         }
@@ -279,10 +280,12 @@ void view_merge(struct view *view, struct directory *directory, const struct lis
 }
 
 void view_examine(struct view *view, struct directory *directory, const char *name, bool written) {
-    if (view->use_git && strcmp(name, ".git") == 0) {
+    // Only a listing tells whether another spelling, which may be gone by now, gives the rules.
+    bool is_respelt = alias_may_be(name, NO_RULES.name) && strcmp(name, NO_RULES.name) != 0;
+    if (view->use_git && (is_respelt || alias_may_be(name, ".git"))) {
         view_queue(view, directory);
     }
-    if (view_skips(view, name)) {
+    if (view_skips(view, directory, name)) {
         return;
     }
     char path[TREE_PATH_SIZE];

@@ -44,7 +44,7 @@ void view_queue_shallow(struct view *view, struct directory *directory);
 struct directory *view_dequeue(struct view *view);
 
 // Whether the name is left out wherever it appears.
-bool view_skips(const struct view *view, const char *name);
+bool view_skips(const struct view *view, const struct directory *directory, const char *name);
 
 // Takes in a directory's listing and queues its subdirectories. Its watch, if it is to have one,
 // must have been added before the listing was read.

@@ -10,7 +10,7 @@ static void make_repository(void) {
 }
 
 static void expect_what_git_lists(const char *after) {
-    struct tracked tracked = tracked_load(".git/index", SHA1_SIZE);
+    struct tracked tracked = tracked_load(".git/index", SHA1_SIZE, false);
     assert_false(tracked.damaged);
     FILE *listed = popen("git ls-files --sparse", "r");
     for (char path[512]; fgets(path, sizeof path, listed);) {
@@ -51,7 +51,7 @@ static void a_split_index_forgets_what_was_removed(void **state) {
     sh("git config splitIndex.maxPercentChange 100 && git update-index --split-index"
        " && git rm -q --cached 'a/[2-4]*' a/b.c a/b/f ab/f && echo x >a/1 && git add a/1");
     expect_what_git_lists("removals");
-    struct tracked tracked = tracked_load(".git/index", SHA1_SIZE);
+    struct tracked tracked = tracked_load(".git/index", SHA1_SIZE, false);
     for (int number = 1; number <= 700; number++) {
         char path[16];
         snprintf(path, sizeof path, "a/%d", number);
@@ -65,14 +65,14 @@ static void a_split_index_without_its_shared_file_is_damaged(void **state) {
     (void)state;
     make_repository();
     sh("git update-index --split-index && rm .git/sharedindex.*");
-    struct tracked tracked = tracked_load(".git/index", SHA1_SIZE);
+    struct tracked tracked = tracked_load(".git/index", SHA1_SIZE, false);
     assert_true(tracked.damaged);
     tracked_free(&tracked);
 }
 
 static void a_missing_index_tracks_nothing(void **state) {
     (void)state;
-    struct tracked tracked = tracked_load(".git/index", SHA1_SIZE);
+    struct tracked tracked = tracked_load(".git/index", SHA1_SIZE, false);
     assert_false(tracked.damaged || tracked_has(&tracked, "f"));
     tracked_free(&tracked);
 }
@@ -83,7 +83,7 @@ static void a_cut_index_is_called_damaged(void **state) {
     sh("git update-index --index-version 4");
     for (off_t size = 400; size >= 0; size--) {
         assert_int_equal(truncate(".git/index", size), 0);
-        struct tracked tracked = tracked_load(".git/index", SHA1_SIZE);
+        struct tracked tracked = tracked_load(".git/index", SHA1_SIZE, false);
         assert_true(tracked.damaged);
         tracked_free(&tracked);
     }
@@ -92,7 +92,7 @@ static void a_cut_index_is_called_damaged(void **state) {
 static void a_fifo_is_called_damaged_instead_of_waited_for(void **state) {
     (void)state;
     sh("mkdir .git && mkfifo .git/index");
-    struct tracked tracked = tracked_load(".git/index", SHA1_SIZE);
+    struct tracked tracked = tracked_load(".git/index", SHA1_SIZE, false);
     assert_true(tracked.damaged);
     tracked_free(&tracked);
 }

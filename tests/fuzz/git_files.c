@@ -38,7 +38,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     const size_t id_sizes[] = {SHA1_SIZE, SHA256_SIZE};
     for (size_t i = 0; i < 2; i++) {
-        struct tracked tracked = tracked_load(path, id_sizes[i]);
+        struct tracked tracked = tracked_load(path, id_sizes[i], i == 1);
         tracked_has(&tracked, "a/b/c.log");
         tracked_free(&tracked);
     }
