@@ -8,9 +8,9 @@ local fs = {
   MAX_BYTES = 64 * 1024 * 1024,
   MAX_LINK_HOPS = 40, -- as Linux allows
   realpath = core_path.real,
-  rename = uv.fs_rename,
-  unlink = uv.fs_unlink,
-  rmdir = uv.fs_rmdir,
+  rename = files.rename,
+  unlink = files.unlink,
+  rmdir = files.rmdir,
   replace = files.replace,
   append = files.append,
   sync_parent = files.sync_parent,
@@ -119,7 +119,7 @@ function fs.read(path, max_bytes)
     return nil, ("%s is larger than %d bytes"):format(path, max_bytes), "EFBIG"
   end
   local fd, content
-  fd, message, code = uv.fs_open(path, "r", 0)
+  fd, message, code = files.open_to_read(path)
   if not fd then
     return nil, message, code
   end
@@ -134,7 +134,7 @@ end
 ---@return string? part shorter at the end of the file
 ---@return string? message
 function fs.read_part(path, offset, bytes)
-  local fd, refusal = uv.fs_open(path, "r", 0)
+  local fd, refusal = files.open_to_read(path)
   if not fd then
     return nil, refusal
   end

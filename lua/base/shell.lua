@@ -4,8 +4,10 @@ local system = require("base.system")
 
 local shell = {}
 
+local WINDOWS = system.name == "windows"
+
 ---What gives a person back their files.
-shell.ACCESS_TOOLS = system.name == "windows" and "takeown, icacls and attrib" or "chown and chmod"
+shell.ACCESS_TOOLS = WINDOWS and "takeown, icacls and attrib" or "chown and chmod"
 
 ---A repository may have chosen the word, so nothing in it may run.
 ---@param word string
@@ -13,7 +15,7 @@ shell.ACCESS_TOOLS = system.name == "windows" and "takeown, icacls and attrib" o
 function shell.word(word)
   if word:find("^[%w._/-]+$") then
     return word
-  elseif system.name == "windows" then
+  elseif WINDOWS then
     -- PowerShell takes the curly single quotes, U+2018 to U+201B, for straight ones.
     return "'" .. word:gsub("'", "''"):gsub("\xE2\x80[\x98-\x9B]", "%0%0") .. "'"
   end

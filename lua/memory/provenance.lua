@@ -18,6 +18,7 @@ local OPEN_TO_OTHERS = tonumber("077", 8)
 
 ---Earlier releases sealed nothing. They made the journal owner-only, which git and its archives
 ---cannot record. A copy can lose that mode, but keeps the backups, which a repository ignores.
+---On Windows no file has that mode, so only the backups count.
 ---@param project Project
 ---@param path string
 ---@return boolean
