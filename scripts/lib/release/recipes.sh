@@ -65,7 +65,12 @@ recipe_mimalloc() {
 
 recipe_libisal() {
   local arch=()
-  if [[ $processor == aarch64 ]]; then arch=(arch=aarch64 AS="$toolchain/cc -D__ASSEMBLY__"); fi
+  if [[ $processor == aarch64 ]]; then
+    arch=(arch=aarch64 AS="$toolchain/cc -D__ASSEMBLY__")
+    # musl has no kernel headers, but gives the same constants.
+    mkdir include/asm
+    echo '#include <sys/auxv.h>' >include/asm/hwcap.h
+  fi
   make -j "$CORES" -f Makefile.unx lib units="igzip crc" host_cpu="$processor" DEBUG= \
     CC="$toolchain/cc" AR="$toolchain/ar" "${arch[@]}"
   cp bin/isa-l.a "$prefix/lib/libisal.a"
