@@ -66,7 +66,7 @@ function named_pipe.listen(name, on_connection, on_stop_request)
   local when_held = ("another engine is serving on %s; connect to it, or stop it first"):format(
     name
   )
-  handle.open(("%s/%s.lock"):format(folder, key_of(name)), "a"):lock(when_held)
+  handle.open(("%s/%s.lock"):format(folder, key_of(name)), "a+"):lock(when_held)
 
   local stop_serving = accept_on(name, on_connection)
   if on_stop_request then

@@ -82,7 +82,7 @@ function socket.listen(path, on_connection)
   local when_held = ("another engine is serving on %s; connect to it, or stop it first"):format(
     path
   )
-  handle.open(path .. ".lock", "a"):lock(when_held)
+  handle.open(path .. ".lock", "a+"):lock(when_held)
   require_unused(path)
 
   local listener = assert(uv.new_pipe())

@@ -51,7 +51,7 @@ keep_wine_running() {
   done
   # Until the server ends, these would replace what a test gives the engine.
   local variable
-  for variable in USERPROFILE APPDATA LOCALAPPDATA; do
+  for variable in HOMEDRIVE HOMEPATH USERPROFILE APPDATA LOCALAPPDATA; do
     "${wine[@]}" reg delete 'HKCU\Volatile Environment' /v "$variable" /f &>/dev/null || true
   done
 }

@@ -1,29 +1,21 @@
 #include "os/owner.h"
 
 #include "os/home.h"
+#include "os/windows/user.h"
 #include "os/windows/wide.h"
 
 #include <aclapi.h>
 
-static bool is_user_of(HANDLE token, PSID owner) {
-    union {
-        TOKEN_USER user;
-        char room[sizeof(TOKEN_USER) + SECURITY_MAX_SID_SIZE];
-    } answer;
-    DWORD size = 0;
-    return GetTokenInformation(token, TokenUser, &answer, sizeof answer, &size) &&
-           EqualSid(owner, answer.user.User.Sid);
-}
-
 // An administrator who is not elevated has the group only in a second, linked token.
-static bool is_in_group(HANDLE token, PSID group) {
+static bool is_in_group(PSID group) {
     BOOL member = FALSE;
     if (CheckTokenMembership(NULL, group, &member) && member) {
         return true;
     }
     TOKEN_LINKED_TOKEN linked;
     DWORD size = 0;
-    if (!GetTokenInformation(token, TokenLinkedToken, &linked, sizeof linked, &size)) {
+    if (!GetTokenInformation(GetCurrentProcessToken(), TokenLinkedToken, &linked, sizeof linked,
+                             &size)) {
         return false;
     }
     bool answered = CheckTokenMembership(linked.LinkedToken, group, &member);
@@ -33,14 +25,11 @@ static bool is_in_group(HANDLE token, PSID group) {
 
 // What an elevated program creates belongs to the administrators as a group.
 static bool is_us(PSID owner) {
-    HANDLE token = NULL;
-    if (!OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token)) {
-        return false;
+    union user user;
+    if (user_find(GetCurrentProcess(), &user) && EqualSid(owner, user.token.User.Sid)) {
+        return true;
     }
-    bool ours = is_user_of(token, owner) ||
-                (IsWellKnownSid(owner, WinBuiltinAdministratorsSid) && is_in_group(token, owner));
-    CloseHandle(token);
-    return ours;
+    return IsWellKnownSid(owner, WinBuiltinAdministratorsSid) && is_in_group(owner);
 }
 
 static bool has_our_name_on_it(const char *path) {

@@ -9,7 +9,7 @@ local HOLD_MS = 600000
 ---@type Trial
 return function(folder)
   local _ <close> = failure.check(lock.acquire(folder .. "/file"))
-  local kernel <close> = handle.open(folder .. "/kernel", "a")
+  local kernel <close> = handle.open(folder .. "/kernel", "a+")
   kernel:lock("a new file was locked already")
   io.stdout:write("held\n"):flush()
   async.sleep(HOLD_MS)

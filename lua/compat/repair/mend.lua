@@ -6,6 +6,7 @@ local failure = require("base.failure")
 local filepath = require("base.filepath")
 local fs = require("base.fs")
 local handle = require("base.handle")
+local host_lock = require("core.host_lock")
 local plan = require("compat.repair.plan")
 local rewrite = require("compat.repair.rewrite")
 local running = require("hosts.dsh.running")
@@ -32,15 +33,14 @@ end
 
 ---Newer releases of DSH hold this lock while they have the session open.
 ---@param log StoredLog
----@return FileHandle?
+---@return HostLock
 local function lock_session(log)
   local path = filepath.parent(log.path) .. "/session.lock"
-  if fs.kind(path) ~= "file" then
-    return nil
+  local lock, message, code = host_lock.take(path, "dsh-session-lock-")
+  if code == "EAGAIN" then
+    failure.raise("a DSH has it open; stop that, then run `watchkeep repair` again")
   end
-  local lock = handle.open(path, "r+")
-  lock:lock("a DSH has it open; stop that, then run `watchkeep repair` again")
-  return lock
+  return failure.check(lock, message)
 end
 
 ---@param time { sec: integer, nsec: integer }
