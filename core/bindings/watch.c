@@ -153,8 +153,13 @@ static int method_ignores(lua_State *L) {
     return 1;
 }
 
-static int method_is_behind(lua_State *L) {
-    lua_pushboolean(L, watcher_is_behind(check_open(L)->watcher, luaL_checkstring(L, 2)));
+static int method_unnoticed(lua_State *L) {
+    uint64_t version = 0;
+    if (watcher_unnoticed(check_open(L)->watcher, luaL_checkstring(L, 2), &version)) {
+        lua_pushinteger(L, (lua_Integer)version);
+    } else {
+        lua_pushnil(L);
+    }
     return 1;
 }
 
@@ -287,7 +292,7 @@ int luaopen_core_watch(lua_State *L) {
                                        {"recent", method_recent},
                                        {"forget", method_forget},
                                        {"ignores", method_ignores},
-                                       {"is_behind", method_is_behind},
+                                       {"unnoticed", method_unnoticed},
                                        {"doubt_events", method_doubt_events},
                                        {"status", method_status},
                                        {"close", method_close},

@@ -323,7 +323,7 @@ const char *watcher_relative_path(const struct watcher *watcher, const struct no
     return node->parent ? buffer + strlen(watcher->view.tree.root->name) + 1 : ".";
 }
 
-bool watcher_is_behind(const struct watcher *watcher, const char *relative) {
+bool watcher_unnoticed(const struct watcher *watcher, const char *relative, uint64_t *version) {
     const struct node *node = tree_find_path(&watcher->view.tree, relative);
     if (!node || !node->version || node->hidden || node->parent->directory->unwatched ||
         is_deaf(watcher)) {
@@ -333,11 +333,12 @@ bool watcher_is_behind(const struct watcher *watcher, const char *relative) {
     tree_path(node, path);
     uv_stat_t info;
     int error = version_lstat(path, &info);
+    *version = error ? VERSION_ABSENT : version_digest(&info);
     if (error) {
         return version_is_absence(error);
     }
     // A write through another hard link raises its event under that name.
-    return info.st_nlink == 1 && version_digest(&info) != node->version;
+    return info.st_nlink == 1 && *version != node->version;
 }
 
 void watcher_doubt_events(struct watcher *watcher, bool for_good) {

@@ -61,8 +61,9 @@ void watcher_forget(struct watcher *watcher, uint64_t revision);
 const char *watcher_relative_path(const struct watcher *watcher, const struct node *node,
                                   char buffer[TREE_PATH_SIZE]);
 
-// Whether a file that events should tell of differs from what the watcher knows of it.
-bool watcher_is_behind(const struct watcher *watcher, const char *relative);
+// Whether a file that events should tell of differs from what the watcher knows of it. If so,
+// `*version` is the one on disk.
+bool watcher_unnoticed(const struct watcher *watcher, const char *relative, uint64_t *version);
 
 // Has the next barrier scan everything, and with `for_good` all later ones too.
 void watcher_doubt_events(struct watcher *watcher, bool for_good);

@@ -54,7 +54,7 @@ end
 
 ---Also tells the host's log. Never throws.
 ---@param project Project
----@param scope "session-log"|"memory"|"autolearn"|"handoff"|"migration"
+---@param scope "session-log"|"memory"|"autolearn"|"handoff"|"migration"|"workspace"
 ---@param detail string|Failure
 function errors.record(project, scope, detail)
   local ok, problem = failure.try(append, project, scope, tostring(detail))

@@ -1,5 +1,6 @@
 local git = require("core.git")
 local presence = require("place.presence")
+local system = require("base.system")
 local tables = require("base.tables")
 local text = require("base.text")
 
@@ -7,10 +8,22 @@ local text = require("base.text")
 ---@field root string
 ---@field tick? integer orders what one engine has published; releases up to 1.1.0 give none
 
+local SCAN_PROBLEMS = {
+  shared_mount = "%d of %d folders are on a network or shared mount, which raises no events for"
+    .. " others' writes, so they are polled at each check",
+  no_events = "File events are missing or cannot be confirmed, so %d of %d folders are polled at"
+    .. " each check",
+}
+local NO_WATCH = "Reduced coverage: %d of %d folders have no watch, and are scanned at each check"
+
 local SCAN_REMEDIES = {
+  shared_mount = "No change is missed. If checks are slow, ignore large folders or use a local disk.",
+  no_events = "No change is missed. A read-only project or an unusual file system causes this.",
   max_watches = "Add large folders to ignoredDirectories or .gitignore, or raise maxWatches.",
   kernel_watches = "Raise the sysctl fs.inotify.max_user_watches, or ignore large folders.",
-  kernel_instances = "Raise the sysctl fs.inotify.max_user_instances, then restart the host.",
+  kernel_instances = system.name == "linux"
+      and "Raise the sysctl fs.inotify.max_user_instances, then restart the host."
+    or "Raise the limit on open files, then restart the host.",
 }
 
 ---The clients of one engine share a watcher, so only the latest word on it counts.
@@ -53,8 +66,7 @@ local function findings_of(watched)
     add(false, remedy, "%s has too many files, so only read files are checked", watched.root)
   end
   if SCAN_REMEDIES[watched.scan_reason] then
-    local problem =
-      "Reduced coverage: %d of %d folders have no watch, and are scanned at each check"
+    local problem = SCAN_PROBLEMS[watched.scan_reason] or NO_WATCH
     add(true, SCAN_REMEDIES[watched.scan_reason], problem, watched.scanned, watched.directories)
   end
   if (watched.unreadable or 0) > 0 then

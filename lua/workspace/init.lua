@@ -23,6 +23,23 @@ local unwritten = {}
 -- A project's saves are written one at a time and in order, and do not wait for another's.
 local writes = Slots.new(4, 1)
 
+---A shared mount is no failure, and would be one more line in errors.log at every start.
+---@param session Session
+---@param tree Tree
+---@param reason string?
+local function log_polling(session, tree, reason)
+  if not reason or tree.logged[reason] then
+    return
+  end
+  tree.logged[reason] = true
+  if reason == "shared_mount" then
+    log.warn("polling the network or shared mount at or under %s", tree.root)
+  elseif reason == "no_events" then
+    local detail = "file events are missing or cannot be confirmed; polling " .. tree.root
+    require("project.errors").record(session:project(), "workspace", detail)
+  end
+end
+
 ---Leaves the coverage of its client's sessions in its project where `status` and `doctor` find it.
 ---@param session Session
 function workspace.publish_coverage(session)
@@ -33,7 +50,9 @@ function workspace.publish_coverage(session)
     end
   end
   local watched = tables.filter_map(tables.sorted_keys(trees), function(root)
-    return tables.merge(trees[root]:coverage(), { root = root, tick = uv.hrtime() // 1000 })
+    local coverage = trees[root]:coverage()
+    log_polling(session, trees[root], coverage.scan_reason)
+    return tables.merge(coverage, { root = root, tick = uv.hrtime() // 1000 })
   end)
   session.client.presence:publish(session.root, "workspace", watched)
 end

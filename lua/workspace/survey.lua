@@ -1,6 +1,7 @@
 -- Finds what a session has not been told.
 local async = require("base.async")
 local clock = require("base.clock")
+local missed = require("workspace.missed")
 local stat = require("core.stat")
 local tables = require("base.tables")
 
@@ -180,6 +181,9 @@ function survey.news(tracker, settings, deadline)
   tracker.shell:await_end()
   await_quiet(tracker, settings.debounceMs, deadline)
   local changes = read_changes(tracker, settings, deadline)
+  if missed.make_up(tracker, changes, deadline) then
+    changes = read_changes(tracker, settings, math.max(deadline, clock.monotonic()))
+  end
   while tracker.telling do -- another check's outcome decides what is news
     tracker.telling:wait()
     changes = read_changes(tracker, settings, math.max(deadline, clock.monotonic()))

@@ -17,6 +17,8 @@ local watch = require("core.watch")
 ---@field watcher? Watcher absent if it could not be started
 ---@field authors table<string, { session: string, connection: integer, version: string }> the last logged write, by path
 ---@field on_change? fun()
+---@field first_missed? string the first read file that changed with no event
+---@field logged table<string, true> the reasons for scanning that have been logged
 ---@field private failure? string why there is no watcher
 ---@field private members table<Pending, integer> the connection of each
 ---@field private settings? Settings
@@ -41,6 +43,7 @@ function trees.at(root)
       root = root,
       prefix = filepath.prefix(root),
       authors = {},
+      logged = {},
       members = {},
       barriers = {},
     }, Tree)
@@ -95,6 +98,7 @@ end
 ---@private
 ---@param watcher Watcher?
 ---@param deadline? number monotonic; without one it waits as long as the scan takes
+---@return boolean passed
 function Tree:barrier(watcher, deadline)
   local passed = async.future()
   local function pass()
@@ -105,6 +109,7 @@ function Tree:barrier(watcher, deadline)
     self.barriers[passed] = watcher
     passed:wait(deadline and deadline - clock.monotonic())
   end
+  return self.barriers[passed] == nil
 end
 
 ---@private
@@ -172,11 +177,12 @@ end
 ---Waits until the watcher knows of every write that completed before the call, or the deadline.
 ---@async
 ---@param deadline? number monotonic
+---@return boolean in_time
 function Tree:sync(deadline)
   if self.successor then
     self.successor.installed:wait(deadline and deadline - clock.monotonic())
   end
-  self:barrier(self.watcher, deadline)
+  return self:barrier(self.watcher, deadline)
 end
 
 ---Moves what the watcher knows into `member`, and frees the history that nobody needs any more.

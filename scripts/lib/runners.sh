@@ -85,7 +85,7 @@ run_core() {
   local status=0
   cd "$tree" || return
   CMOCKA_MESSAGE_OUTPUT=TAP "${launcher[@]}" ctest --output-on-failure --no-tests=error \
-    --timeout 600 --tests-regex "^($(IFS='|' && echo "${names[*]}"))\$" || status=$?
+    --timeout 600 --tests-regex "^($(IFS='|' && echo "${names[*]}"))(_libuv)?\$" || status=$?
   cat Testing/Temporary/LastTest.log >>"$results"
   return $status
 }
@@ -115,7 +115,7 @@ run_node() {
 }
 
 need_engine_test_tools() {
-  need_packages strace tmux bubblewrap
+  need_packages strace tmux bubblewrap bindfs
   need_new_git
   need_node
 }

@@ -14,6 +14,10 @@
 
 #include "watch/watcher.h"
 
+#ifdef ON_LIBUV
+#include "../support/system_events.h"
+#endif
+
 static struct {
     char home[64], root[96];
     uv_loop_t loop;
@@ -182,8 +186,33 @@ static inline int tear_down(void **state) {
     return uv_loop_close(&fixture.loop);
 }
 
-#define WITH_INOTIFY(test)                                                                         \
-    { #test, test, set_up, tear_down, NULL }
-#define WITH_POLLING(test)                                                                         \
-    { #test " (polling)", test, set_up_polling, tear_down, NULL }
-#define WITH_BOTH(test) WITH_INOTIFY(test), WITH_POLLING(test)
+#define WITH(set_up, label, test)                                                                  \
+    { #test label, test, set_up, tear_down, NULL }
+
+// Each test file is built twice: on inotify, and on libuv's events as three systems give them.
+#ifdef ON_LIBUV
+static inline int set_up_playing(void **state, enum played_system system) {
+    system_events = (struct system_events){.system = system};
+    return set_up(state);
+}
+
+static inline int set_up_libuv(void **state) {
+    return set_up_playing(state, PLAY_NOTHING);
+}
+
+static inline int set_up_windows(void **state) {
+    return set_up_playing(state, PLAY_WINDOWS);
+}
+
+static inline int set_up_macos(void **state) {
+    return set_up_playing(state, PLAY_MACOS);
+}
+
+#define WITH_RECURSION(test)                                                                       \
+    WITH(set_up_windows, " (as Windows)", test), WITH(set_up_macos, " (as macOS)", test)
+#define WITH_EVENTS(test) WITH(set_up_libuv, " (libuv)", test), WITH_RECURSION(test)
+#define WITH_BOTH(test) WITH_EVENTS(test)
+#else
+#define WITH_EVENTS(test) WITH(set_up, "", test)
+#define WITH_BOTH(test) WITH_EVENTS(test), WITH(set_up_polling, " (polling)", test)
+#endif

@@ -267,7 +267,7 @@ static void folds_case_where_git_does(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        WITH_INOTIFY(ignored_trees_cost_no_watch_and_raise_nothing),
+        WITH_EVENTS(ignored_trees_cost_no_watch_and_raise_nothing),
         WITH_BOTH(ignore_files_count_only_in_a_repository_and_when_asked),
         WITH_BOTH(a_nested_file_can_undo_a_rule_from_above),
         WITH_BOTH(tracked_files_are_watched_inside_ignored_folders),
@@ -275,15 +275,15 @@ int main(void) {
         WITH_BOTH(a_checkout_reports_tracked_files_that_match_a_rule),
         WITH_BOTH(edited_rules_apply_at_once_and_uncover_quietly),
         WITH_BOTH(reads_every_source_of_rules),
-        WITH_INOTIFY(a_relative_excludes_file_lies_in_the_working_tree),
-        WITH_INOTIFY(the_index_is_applied_to_the_deepest_tree),
-        WITH_INOTIFY(a_setting_that_changes_no_rule_costs_no_rescan),
+        WITH_EVENTS(a_relative_excludes_file_lies_in_the_working_tree),
+        WITH_EVENTS(the_index_is_applied_to_the_deepest_tree),
+        WITH_EVENTS(a_setting_that_changes_no_rule_costs_no_rescan),
         WITH_BOTH(a_linked_worktree_has_its_own_index),
         WITH_BOTH(a_submodule_has_its_own_rules_and_index),
         WITH_BOTH(an_unknown_kind_of_id_costs_only_the_index),
-        WITH_INOTIFY(agrees_with_git_on_random_rules),
+        WITH_EVENTS(agrees_with_git_on_random_rules),
         WITH_BOTH(a_linked_gitignore_is_not_followed),
-        WITH_INOTIFY(folds_case_where_git_does),
+        WITH_EVENTS(folds_case_where_git_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

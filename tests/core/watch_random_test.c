@@ -200,13 +200,31 @@ static void matches_a_scan_when_every_scan_is_in_the_background(void **state) {
     compare_rounds(50, change_from_another_thread);
 }
 
+#ifdef ON_LIBUV
+static void matches_a_scan_when_events_are_merged_into_folders(void **state) {
+    (void)state;
+    system_events.merges_every = 7;
+    compare_rounds(300, change_a_little);
+}
+
+static void matches_a_scan_when_events_respell_names(void **state) {
+    (void)state;
+    system_events.folds_case = true;
+    compare_rounds(300, change_a_little);
+}
+#endif
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_BOTH(matches_a_scan),
-        WITH_INOTIFY(matches_a_scan_on_a_small_watch_budget),
-        WITH_INOTIFY(matches_a_scan_across_overflows),
+        WITH_EVENTS(matches_a_scan_on_a_small_watch_budget),
+        WITH_EVENTS(matches_a_scan_across_overflows),
         WITH_BOTH(matches_a_scan_when_every_scan_is_in_the_background),
         WITH_BOTH(matches_a_scan_after_racing_a_writer),
+#ifdef ON_LIBUV
+        WITH(set_up_macos, "", matches_a_scan_when_events_are_merged_into_folders),
+        WITH_RECURSION(matches_a_scan_when_events_respell_names),
+#endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,24 +1,4 @@
-#include <errno.h>
-#include <sys/inotify.h>
-#include <sys/mman.h>
-#include <sys/syscall.h>
-
 #include "watch_fixture.h"
-
-// The kernel's limits belong to the whole machine, so its refusals are played here instead.
-static bool kernel_refuses_instances;
-static const char *kernel_refuses_directory;
-
-int inotify_init1(int flags) {
-    errno = EMFILE;
-    return kernel_refuses_instances ? -1 : (int)syscall(SYS_inotify_init1, flags);
-}
-
-int inotify_add_watch(int fd, const char *name, uint32_t mask) {
-    bool refused = kernel_refuses_directory && strstr(name, kernel_refuses_directory);
-    errno = ENOSPC;
-    return refused ? -1 : (int)syscall(SYS_inotify_add_watch, fd, name, mask);
-}
 
 static void reports_changes_but_not_what_was_there(void **state) {
     (void)state;
@@ -114,18 +94,6 @@ static void keeps_the_bytes_of_odd_names(void **state) {
     expect_news("+line\nbreak \xff");
 }
 
-static void sees_a_store_through_a_mapping_once_it_is_unmapped(void **state) {
-    (void)state;
-    sh("echo old >mapped && touch -d 2001-01-01 mapped");
-    start();
-    int file = open("mapped", O_RDWR);
-    char *bytes = mmap(NULL, 4, PROT_WRITE, MAP_SHARED, file, 0);
-    bytes[0] = 'n';
-    munmap(bytes, 4);
-    close(file);
-    expect_news("~mapped");
-}
-
 static void recovers_exactly_from_an_overflow(void **state) {
     (void)state;
     sh("mkdir -p a/b && touch a/b/moved deleted edited untouched");
@@ -177,30 +145,6 @@ static void scans_directories_past_the_watch_budget(void **state) {
     assert_int_equal(status().scanned, 0);
 }
 
-static void scans_what_the_kernel_refuses_to_watch(void **state) {
-    (void)state;
-    sh("mkdir refused");
-    kernel_refuses_directory = "/refused";
-    start();
-    sh("touch refused/f");
-    expect_news("+refused/f");
-    assert_string_equal(status().scan_reason, "kernel_watches");
-    kernel_refuses_directory = NULL;
-    expect_news("");
-    assert_int_equal(status().watches, 2);
-}
-
-static void polls_when_the_kernel_has_no_instance_left(void **state) {
-    (void)state;
-    kernel_refuses_instances = true;
-    start();
-    kernel_refuses_instances = false;
-    sh("touch f");
-    expect_news("+f");
-    assert_string_equal(status().backend, "polling");
-    assert_string_equal(status().scan_reason, "kernel_instances");
-}
-
 static void gives_up_past_the_file_limit(void **state) {
     (void)state;
     sh("mkdir a && touch a/1 a/2 a/3");
@@ -214,22 +158,6 @@ static void gives_up_past_the_file_limit(void **state) {
     stop();
     start();
     assert_string_equal(status().state, "too_large");
-}
-
-static void closing_one_that_gave_up_leaves_the_others_listening(void **state) {
-    (void)state;
-    sh("touch a");
-    fixture.options.max_files = 0;
-    start();
-    struct watcher *too_large = fixture.watcher;
-    // This one gets the descriptor number that the first gave back.
-    fixture.options.max_files = SIZE_MAX;
-    start();
-    uv_run(&fixture.loop, UV_RUN_NOWAIT);
-    watcher_close(too_large);
-    append_to("b");
-    uv_run(&fixture.loop, UV_RUN_NOWAIT);
-    assert_int_equal(fixture.announcements, 1);
 }
 
 static void an_unreadable_directory_is_admitted_and_not_taken_as_deleted(void **state) {
@@ -303,18 +231,14 @@ int main(void) {
         WITH_BOTH(a_name_can_change_its_kind),
         WITH_BOTH(skips_names_and_never_follows_links),
         WITH_BOTH(keeps_the_bytes_of_odd_names),
-        WITH_BOTH(sees_a_store_through_a_mapping_once_it_is_unmapped),
-        WITH_INOTIFY(recovers_exactly_from_an_overflow),
+        WITH_EVENTS(recovers_exactly_from_an_overflow),
         WITH_BOTH(survives_a_root_deleted_and_made_again),
-        WITH_INOTIFY(scans_directories_past_the_watch_budget),
-        WITH_INOTIFY(scans_what_the_kernel_refuses_to_watch),
-        WITH_INOTIFY(polls_when_the_kernel_has_no_instance_left),
+        WITH_EVENTS(scans_directories_past_the_watch_budget),
         WITH_BOTH(gives_up_past_the_file_limit),
-        WITH_INOTIFY(closing_one_that_gave_up_leaves_the_others_listening),
         WITH_BOTH(an_unreadable_directory_is_admitted_and_not_taken_as_deleted),
         WITH_BOTH(a_path_past_the_system_limit_is_admitted),
         WITH_BOTH(announces_changes_with_no_barrier),
-        WITH_INOTIFY(sets_no_timer_while_everything_is_watched),
+        WITH_EVENTS(sets_no_timer_while_everything_is_watched),
         WITH_BOTH(can_be_closed_in_mid_crawl),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,6 +4,7 @@ import fs from 'node:fs'
 import { test } from 'node:test'
 import { createSandbox, repository, until } from '../support/index.js'
 import { startAgent } from '../support/notices.js'
+import { BACKEND } from '../support/watched.js'
 
 const many = (count, nameOf, content = '') =>
   Object.fromEntries(Array.from({ length: count }, (_, index) => [nameOf(index), content]))
@@ -232,7 +233,7 @@ test('status says what is watched', async t => {
   const { box, engine } = await startAgent(t, { files: { 'src/a.txt': '' } })
   assert.match(
     (await box.run(['status'])).stdout,
-    /Workspace Watching 1 file in 2 folders by inotify/,
+    new RegExp(`Workspace Watching 1 file in 2 folders by ${BACKEND}`),
   )
   await engine.call('session/close', { session: 'a' })
   assert.deepEqual((await box.json(['status'])).workspace, { watched: [] })

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
 import { createSandbox, until } from '../support/index.js'
-import { kernelWatches, watch } from '../support/watched.js'
+import { kernelWatches, onInotify, watch } from '../support/watched.js'
 
 function scan(box) {
   const versions = fs
@@ -42,7 +42,7 @@ function randomChanger(box, seed) {
 }
 
 const BACK_ENDS = {
-  inotify: {},
+  events: {},
   polling: { usePolling: true },
   'a few watches': { maxWatches: 3 },
 }
@@ -93,7 +93,7 @@ test('folders past the watch budget are scanned, and status gives the remedy', a
   const { engine, news } = await watch(box, { maxWatches: 5 })
   for (const name of names) box.write(name, 'edited')
   assert.deepEqual(await news(), Object.fromEntries(names.map(name => [name, 'modified'])))
-  assert.equal(kernelWatches(engine), 5)
+  if (onInotify) assert.equal(kernelWatches(engine), 5)
   await until(async () => /maxWatches/.test((await box.run(['status'])).stdout), 'the remedy')
 })
 

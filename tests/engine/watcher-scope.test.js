@@ -5,7 +5,7 @@ import path from 'node:path'
 import { test } from 'node:test'
 import { createSandbox } from '../support/index.js'
 import { newGit } from '../support/new-git.js'
-import { kernelWatches, watch } from '../support/watched.js'
+import { kernelWatches, onInotify, watch } from '../support/watched.js'
 
 test('an ignored tree costs no watches, however many sessions there are', async t => {
   const box = createSandbox(t, { git: true, files: { '.gitignore': 'build/\n' } })
@@ -18,14 +18,14 @@ test('an ignored tree costs no watches, however many sessions there are', async 
   for (let folder = 0; folder < 200; folder++) box.write(`build/${folder}/new/out.js`)
   box.remove('build/7')
   for (const session of ['a', 'b', 'c']) assert.deepEqual(await news(session), {})
-  assert.equal(kernelWatches(engine), 101)
+  if (onInotify) assert.equal(kernelWatches(engine), 101)
 })
 
 test('a skipped name is left out at any depth, and links are not followed', async t => {
   const box = createSandbox(t, { files: { 'app/vendor/a.js': '', '../outside/a.txt': '' } })
   fs.symlinkSync('../outside', box.path('link'))
   const { engine, news } = await watch(box, { ignoredDirectories: ['vendor'] })
-  assert.equal(kernelWatches(engine), 2)
+  if (onInotify) assert.equal(kernelWatches(engine), 2)
   box.write({ 'app/vendor/a.js': 'x', 'vendor/b.js': '', 'link/a.txt': 'x', 'vendors/c.js': '' })
   fs.symlinkSync('.', box.path('loop'))
   assert.deepEqual(await news(), { 'vendors/c.js': 'created', loop: 'created' })

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
 import { createSandbox, startEngine, until } from '../support/index.js'
-import { actionsOf, kernelWatches, watch } from '../support/watched.js'
+import { actionsOf, kernelWatches, onInotify, watch } from '../support/watched.js'
 
 // A check that waited for this much quiet would outlast the test's patience.
 const ENDLESS_WAIT = { debounceMs: 600_000, maxWaitMs: 600_000 }
@@ -13,7 +13,7 @@ test('sessions on one root share a watcher, which goes with the last of them', a
   const { engine, news } = await watch(box)
   box.write('first.txt')
   await engine.call('session/open', { session: 'b', cwd: `${box.project}/src/../` })
-  assert.equal(kernelWatches(engine), 2)
+  if (onInotify) assert.equal(kernelWatches(engine), 2)
 
   box.write('second.txt')
   assert.deepEqual(await news('a'), { 'first.txt': 'created', 'second.txt': 'created' })
@@ -21,7 +21,7 @@ test('sessions on one root share a watcher, which goes with the last of them', a
   box.write('third.txt')
   assert.deepEqual(await news('b'), { 'second.txt': 'created', 'third.txt': 'created' })
   await engine.call('session/close', { session: 'b' })
-  await until(() => kernelWatches(engine) === 0, 'the watches to go')
+  if (onInotify) await until(() => kernelWatches(engine) === 0, 'the watches to go')
 })
 
 test('the events of one path merge, even when another session looks in between', async t => {
@@ -95,11 +95,11 @@ test('a long crawl holds up neither a check of read files nor a close', async t 
   const first = await Promise.race([opened, engine.call('workspace/check', { session: 'a' })])
   assert.deepEqual(actionsOf(first), { 'read.txt': 'modified' })
   await opened
-  assert.equal(kernelWatches(engine), 10_101)
+  if (onInotify) assert.equal(kernelWatches(engine), 10_101)
   await engine.call('session/close', { session: 'a' })
 
   await Promise.all([open('b'), engine.call('session/close', { session: 'b' })])
-  await until(() => kernelWatches(engine) === 0, 'the watches to go')
+  if (onInotify) await until(() => kernelWatches(engine) === 0, 'the watches to go')
 })
 
 test('a watcher that cannot start is admitted once, and tried again', async t => {
@@ -140,7 +140,7 @@ test('in a tree past the limit only read files are covered, which is said once',
   const { engine, check, news, observe } = await watch(box, { maxWatchedFiles: 10 })
   assert.match((await check()).notice, /only.*read/i)
   assert.equal((await check()).notice, null)
-  assert.equal(kernelWatches(engine), 0)
+  if (onInotify) assert.equal(kernelWatches(engine), 0)
   await observe('1.txt')
   box.write({ '1.txt': 'edited', '2.txt': 'edited' })
   assert.deepEqual(await news(), { '1.txt': 'modified' })

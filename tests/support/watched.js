@@ -2,10 +2,26 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { startEngine } from '../../rig/engine.js'
+import { place } from '../../rig/target.js'
 
 /** @typedef {import('../../rig/sandbox.js').Sandbox} Sandbox */
 
-const QUEUE_SIZE = Number(fs.readFileSync('/proc/sys/fs/inotify/max_queued_events', 'utf8'))
+const QUEUE_SIZE =
+  process.platform === 'linux'
+    ? Number(fs.readFileSync('/proc/sys/fs/inotify/max_queued_events', 'utf8'))
+    : 4096
+
+/** What `status` calls the events of the system under test. */
+export const BACKEND =
+  {
+    'as-macos': 'libuv',
+    macos: 'FSEvents',
+    wine: 'ReadDirectoryChangesW',
+    windows: 'ReadDirectoryChangesW',
+  }[place] ?? 'inotify'
+
+/** Whether there is a watch for each folder, which `kernelWatches` can count. */
+export const onInotify = BACKEND === 'inotify'
 
 /** @param {{ changes: { path: string, action: string }[] }} result of a check */
 export const actionsOf = ({ changes }) =>
@@ -40,7 +56,9 @@ export async function watch(box, settings = {}, cwd = box.project) {
      * @param {() => unknown} change
      */
     overflowing(change) {
-      process.kill(engine.pid, 'SIGSTOP')
+      // Windows cannot stop a process, but its queue is so short that it overflows anyway.
+      const canStop = place !== 'windows'
+      if (canStop) process.kill(engine.pid, 'SIGSTOP')
       try {
         // Two names by turns, because the kernel merges repeats.
         const fillers = ['filler-0', 'filler-1'].map(name => path.join(cwd, name))
@@ -49,7 +67,7 @@ export async function watch(box, settings = {}, cwd = box.project) {
         for (const filler of fillers) fs.rmSync(filler)
         change()
       } finally {
-        process.kill(engine.pid, 'SIGCONT')
+        if (canStop) process.kill(engine.pid, 'SIGCONT')
       }
     },
   }

@@ -1,9 +1,9 @@
 #include "os/libuv/notify_listener.h"
 
 #include "alloc.h"
+#include "os/libuv/notify_sources.h"
+#include "os/libuv/notify_thread.h"
 #include "os/notify_cookie.h"
-#include "os/notify_style.h"
-#include "os/path.h"
 
 enum {
     // libuv hides that FSEvents or inotify has dropped events. They do so in a flood, so this many
@@ -27,35 +27,18 @@ enum {
     FIRST_FREE_ID
 };
 
-struct source {
-    uv_fs_event_t handle;
-    int id;
-    char *folder;
-};
-
-struct call {
-    void (*run)(struct listener *listener, struct call *call);
-    const char *directory;
-    int id;
-    bool done;
-};
-
 struct listener {
     // These never change.
     char *root;
-    struct notify_style style;
+    bool recursive;
     char *cookie_prefix; // Tells its own cookies from those of other watchers.
-    uv_thread_t thread;
-    uv_async_t wake;
+    struct loop_thread thread;
+    uv_async_t flush_request;
 
     // Only the thread touches these.
-    uv_loop_t loop;
+    struct sources sources;
     uv_timer_t beat, cookie_timer;
-    struct source **sources; // By id.
-    size_t source_capacity;
-    int lowest_free_id;
-    uv_stat_t root_info;  // When its watch began.
-    bool proven;          // A cookie has come back since then.
+    bool proven;          // A cookie has come back since the root's watch began.
     size_t recent_events; // In this beat.
     bool lost;            // Events were, and the news does not say so yet.
     bool littered;        // A cookie could not be removed.
@@ -68,7 +51,6 @@ struct listener {
     uv_mutex_t lock; // For the rest.
     uv_cond_t progress;
     uv_async_t *bell;
-    struct call *call;
     struct listener_news news;
     uint64_t flushes_requested, flushes_done;
     int misses; // Only the thread writes it.
@@ -150,55 +132,11 @@ static void add_hint(struct listener *listener, const char *path, bool below) {
     }
 }
 
-static void free_source(uv_handle_t *handle) {
-    struct source *source = (struct source *)handle;
-    free(source->folder);
-    free(source);
-}
-
-static void close_source(struct listener *listener, int id) {
-    if (listener->sources[id]) {
-        uv_close((uv_handle_t *)listener->sources[id], free_source);
-        listener->sources[id] = NULL;
-    }
-    if (id >= FIRST_FREE_ID && id < listener->lowest_free_id) {
-        listener->lowest_free_id = id;
-    }
-}
-
-static void on_event(uv_fs_event_t *handle, const char *name, int events, int status);
-
-static void replace_all(char *text, char from, char to) {
-    for (char *found = strchr(text, from); found; found = strchr(found + 1, from)) {
-        *found = to;
-    }
-}
-
-// Takes the place of the source that has this id. Returns the id or a libuv error.
-static int open_source(struct listener *listener, int id, const char *folder) {
-    struct source *source = alloc_zeroed(sizeof *source);
-    *source = (struct source){.id = id, .folder = alloc_string(folder)};
-    // libuv cuts an event's path short if the folder is a drive that ends in a forward slash.
-    char *native = alloc_string(folder);
-    replace_all(native, '/', listener->style.separator);
-    uv_fs_event_init(&listener->loop, &source->handle);
-    unsigned flags = listener->style.recursive ? UV_FS_EVENT_RECURSIVE : 0;
-    int error = uv_fs_event_start(&source->handle, on_event, native, flags);
-    free(native);
-    close_source(listener, id);
-    if (error) {
-        uv_close((uv_handle_t *)source, free_source);
-        return error;
-    }
-    listener->sources[id] = source;
-    return id;
-}
-
 // Ends the flush if no cookie can be made, as in a read-only project.
 static void drop_cookie(struct listener *listener) {
     char *folder = cookie_folder(listener->root);
-    if (!listener->style.recursive && !listener->is_last_lap) {
-        open_source(listener, COOKIE_FOLDER, folder);
+    if (!listener->recursive) {
+        sources_open(&listener->sources, COOKIE_FOLDER, folder);
     }
     char *name = alloc_format("%s%lu", listener->cookie_prefix, (unsigned long)++listener->cookies);
     if (!cookie_drop(folder, name, &listener->littered)) {
@@ -236,9 +174,9 @@ static void begin_flush(struct listener *listener, uint64_t request) {
     sweep_if_littered(listener);
     listener->awaited = listener->cookies + 1;
     // Separate watches may each have one batch on its way and another waiting behind it.
-    listener->is_last_lap = listener->style.recursive;
-    uv_update_time(&listener->loop);
-    listener->give_up_at = uv_now(&listener->loop) + COOKIE_PATIENCE_MS;
+    listener->is_last_lap = listener->recursive;
+    uv_update_time(&listener->thread.loop);
+    listener->give_up_at = uv_now(&listener->thread.loop) + COOKIE_PATIENCE_MS;
     uv_timer_start(&listener->cookie_timer, on_cookie_overdue, COOKIE_RETRY_MS, COOKIE_RETRY_MS);
     drop_cookie(listener);
     if (listener->awaited && listener->misses == MOST_MISSES) {
@@ -262,203 +200,115 @@ static void take_cookie(struct listener *listener, uint64_t number) {
     }
 }
 
-// All zeros if there is nothing to see.
-static uv_stat_t look_at(const char *path) {
-    uv_fs_t request;
-    uv_stat_t info = {0};
-    if (uv_fs_lstat(NULL, &request, path, NULL) == 0) {
-        info = request.statbuf;
-    }
-    uv_fs_req_cleanup(&request);
-    return info;
-}
-
-static const char *last_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-// libuv gives a watched folder's own name for an event about that folder, or on Windows its path.
-static bool is_about_itself(const struct source *source, const char *name, const char *path) {
-    return path_is_absolute(name) ||
-           (strcmp(name, last_name(source->folder)) == 0 && !look_at(path).st_mode);
-}
-
 static const char *from_root(const struct listener *listener, const char *path) {
     path += strlen(listener->root);
     return path + strspn(path, "/");
 }
 
-// Windows cannot finish deleting a folder while it is watched, and would repeat an error for ever.
-static void end_source(struct listener *listener, struct source *source) {
-    if (source->id != ROOT) {
-        // Its id stays taken until it is given back.
-        uv_fs_event_stop(&source->handle);
-        if (source->id != COOKIE_FOLDER) {
-            add_hint(listener, from_root(listener, source->folder), true);
-        }
-        return;
-    }
-    close_source(listener, ROOT);
-    if (listener->proven) {
-        lose_events(listener);
-    } else {
-        set_misses(listener, MOST_MISSES);
-    }
-}
-
-static void take_event(struct listener *listener, struct source *source, const char *name,
-                       int events) {
-    char *path = alloc_format("%s/%s", source->folder, name);
-    const char *own = listener->cookie_prefix;
-    if (strncmp(last_name(name), own, strlen(own)) == 0) {
-        take_cookie(listener, strtoul(last_name(name) + strlen(own), NULL, 10));
-    } else if (is_about_itself(source, name, path)) {
-        // Or else the name is that of something in it, which is gone: a rescan finds that too.
-        end_source(listener, source);
-    } else if (!cookie_is_named(last_name(name)) && source->id != COOKIE_FOLDER &&
-               !listener->lost) {
-        bool below = (events & UV_RENAME) || listener->style.merges_into_folders;
+static void take_change(struct listener *listener, int id, const char *path, bool below) {
+    const char *name = strrchr(path, '/') + 1;
+    size_t own_length = strlen(listener->cookie_prefix);
+    if (strncmp(name, listener->cookie_prefix, own_length) == 0) {
+        take_cookie(listener, strtoul(name + own_length, NULL, 10));
+    } else if (!cookie_is_named(name) && id != COOKIE_FOLDER && !listener->lost) {
         add_hint(listener, from_root(listener, path), below);
     }
-    free(path);
 }
 
-static void on_event(uv_fs_event_t *handle, const char *name, int events, int status) {
-    struct listener *listener = handle->loop->data;
-    struct source *source = (struct source *)handle;
-    keep_beat(listener);
-    if (status < 0) {
-        end_source(listener, source);
-        return;
-    }
-    if (!name || ++listener->recent_events == FLOOD) {
+static void take_end(struct listener *listener, int id, const char *folder) {
+    if (id == ROOT && listener->proven) {
         lose_events(listener);
-        return;
+    } else if (id == ROOT) {
+        set_misses(listener, MOST_MISSES); // A rescan now would start it, to fail again.
+    } else {
+        take_change(listener, id, folder, true);
     }
-    char *spelled = alloc_string(name);
-    replace_all(spelled, listener->style.separator, '/');
-    take_event(listener, source, spelled, events);
-    free(spelled);
 }
 
-static void watch_root(struct listener *listener, struct call *call) {
-    uv_stat_t info = look_at(listener->root);
-    if (listener->sources[ROOT] && info.st_dev == listener->root_info.st_dev &&
-        info.st_ino == listener->root_info.st_ino) {
-        call->id = 0;
-        return;
+static void take_news(void *context, int id, enum source_news news, const char *path) {
+    struct listener *listener = context;
+    keep_beat(listener);
+    if (news == SOURCE_ENDED) {
+        take_end(listener, id, path);
+    } else if (news == SOURCE_OVERFLOWED || ++listener->recent_events == FLOOD) {
+        lose_events(listener);
+    } else {
+        take_change(listener, id, path, news == SOURCE_CHANGED_BELOW);
     }
-    listener->root_info = info;
-    listener->proven = false;
-    listener->littered = true;
-    close_source(listener, ROOT);
-    call->id = open_source(listener, ROOT, listener->root);
 }
 
-static void watch_folder(struct listener *listener, struct call *call) {
-    size_t id = (size_t)listener->lowest_free_id;
-    while (id < listener->source_capacity && listener->sources[id]) {
-        id++;
-    }
-    size_t had = listener->source_capacity;
-    listener->sources =
-        alloc_grow(listener->sources, &listener->source_capacity, id + 1, sizeof(struct source *));
-    memset(listener->sources + had, 0, (listener->source_capacity - had) * sizeof(struct source *));
-    listener->lowest_free_id = (int)id;
-    call->id = open_source(listener, (int)id, call->directory);
-}
-
-static void unwatch(struct listener *listener, struct call *call) {
-    close_source(listener, call->id);
-}
-
-static void shut_down(struct listener *listener, struct call *call) {
-    (void)call;
-    for (size_t id = 0; id < listener->source_capacity; id++) {
-        close_source(listener, (int)id);
-    }
-    sweep_if_littered(listener);
-    uv_close((uv_handle_t *)&listener->beat, NULL);
-    uv_close((uv_handle_t *)&listener->cookie_timer, NULL);
-    uv_close((uv_handle_t *)&listener->wake, NULL);
-}
-
-static void on_wake(uv_async_t *wake) {
-    struct listener *listener = wake->loop->data;
+static void on_flush_requested(uv_async_t *handle) {
+    struct listener *listener = handle->loop->data;
     uv_mutex_lock(&listener->lock);
-    struct call *call = listener->call;
     uint64_t request = listener->flushes_requested;
     uv_mutex_unlock(&listener->lock);
     if (request > listener->serving) {
         begin_flush(listener, request);
     }
-    if (call) {
-        call->run(listener, call);
-        uv_mutex_lock(&listener->lock);
-        call->done = true;
-        listener->call = NULL;
-        uv_cond_broadcast(&listener->progress);
-        uv_mutex_unlock(&listener->lock);
-    }
 }
 
-// Runs it on the thread, and returns the id that it leaves.
-static int make_call(struct listener *listener, struct call call) {
-    uv_mutex_lock(&listener->lock);
-    while (listener->call) {
-        uv_cond_wait(&listener->progress, &listener->lock);
+// Returns 0 if it is watched already.
+static int watch_root(void *context, const void *root) {
+    struct listener *listener = context;
+    int started = sources_open(&listener->sources, ROOT, root);
+    if (started) {
+        listener->proven = false;
+        listener->littered = true; // By an engine that was killed, perhaps.
     }
-    listener->call = &call;
-    uv_async_send(&listener->wake);
-    while (!call.done) {
-        uv_cond_wait(&listener->progress, &listener->lock);
-    }
-    uv_mutex_unlock(&listener->lock);
-    return call.id;
+    return started;
 }
 
-static void run_loop(void *loop) {
-    uv_run(loop, UV_RUN_DEFAULT);
+static int watch_folder(void *sources, const void *folder) {
+    return sources_open(sources, sources_free_id(sources), folder);
 }
 
-static void free_listener(struct listener *listener) {
-    uv_loop_close(&listener->loop);
-    uv_cond_destroy(&listener->progress);
-    uv_mutex_destroy(&listener->lock);
-    listener_free_news(&listener->news);
-    free(listener->sources);
-    free(listener->cookie_prefix);
-    free(listener->root);
-    free(listener);
+static int unwatch(void *sources, const void *id) {
+    sources_close(sources, *(const int *)id);
+    return 0;
+}
+
+static int set_up(void *context, const void *nothing) {
+    (void)nothing;
+    struct listener *listener = context;
+    uv_loop_t *loop = &listener->thread.loop;
+    loop->data = listener;
+    listener->sources = (struct sources){
+        .loop = loop,
+        .style = notify_style(),
+        .handle = take_news,
+        .context = listener,
+        .first_free_id = FIRST_FREE_ID,
+    };
+    uv_timer_init(loop, &listener->beat);
+    uv_timer_init(loop, &listener->cookie_timer);
+    return uv_async_init(loop, &listener->flush_request, on_flush_requested);
+}
+
+static int shut_down(void *context, const void *nothing) {
+    (void)nothing;
+    struct listener *listener = context;
+    sources_close_all(&listener->sources);
+    sweep_if_littered(listener);
+    uv_close((uv_handle_t *)&listener->beat, NULL);
+    uv_close((uv_handle_t *)&listener->cookie_timer, NULL);
+    uv_close((uv_handle_t *)&listener->flush_request, NULL);
+    return 0;
 }
 
 struct listener *listener_start(const char *root, uv_async_t *bell) {
     struct listener *listener = alloc_zeroed(sizeof *listener);
-    if (uv_loop_init(&listener->loop) < 0) {
+    if (!loop_thread_start(&listener->thread)) {
         free(listener);
         return NULL;
     }
-    listener->loop.data = listener;
     listener->root = alloc_string(root);
-    listener->style = notify_style();
+    listener->recursive = notify_style().recursive;
     listener->cookie_prefix =
         alloc_format(COOKIE_PREFIX "%x-%x-", (unsigned)uv_os_getpid(), (unsigned)uv_hrtime());
     listener->bell = bell;
-    listener->lowest_free_id = FIRST_FREE_ID;
-    listener->source_capacity = FIRST_FREE_ID;
-    listener->sources = alloc_zeroed(FIRST_FREE_ID * sizeof(struct source *));
     uv_mutex_init(&listener->lock);
     uv_cond_init(&listener->progress);
-    uv_timer_init(&listener->loop, &listener->beat);
-    uv_timer_init(&listener->loop, &listener->cookie_timer);
-    uv_async_init(&listener->loop, &listener->wake, on_wake);
-    if (uv_thread_create(&listener->thread, run_loop, &listener->loop) < 0) {
-        shut_down(listener, NULL);
-        run_loop(&listener->loop);
-        free_listener(listener);
-        return NULL;
-    }
+    loop_thread_call(&listener->thread, set_up, listener, NULL);
     return listener;
 }
 
@@ -471,12 +321,14 @@ static void await_flush(struct listener *listener) {
 }
 
 int listener_watch(struct listener *listener, const char *directory) {
-    if (strcmp(directory, listener->root) != 0) {
-        return listener->style.recursive
-                   ? COVERED
-                   : make_call(listener, (struct call){watch_folder, .directory = directory});
+    bool is_root = strcmp(directory, listener->root) == 0;
+    if (!is_root && listener->recursive) {
+        return COVERED;
     }
-    int started = make_call(listener, (struct call){.run = watch_root});
+    if (!is_root) {
+        return loop_thread_call(&listener->thread, watch_folder, &listener->sources, directory);
+    }
+    int started = loop_thread_call(&listener->thread, watch_root, listener, directory);
     if (started == ROOT) {
         // The caller lists the root next, and counts on events for whatever that misses.
         listener_flush(listener);
@@ -487,14 +339,14 @@ int listener_watch(struct listener *listener, const char *directory) {
 
 void listener_unwatch(struct listener *listener, int id) {
     if (id != COVERED) {
-        make_call(listener, (struct call){unwatch, .id = id});
+        loop_thread_call(&listener->thread, unwatch, &listener->sources, &id);
     }
 }
 
 void listener_flush(struct listener *listener) {
     uv_mutex_lock(&listener->lock);
     listener->flushes_requested++;
-    uv_async_send(&listener->wake);
+    uv_async_send(&listener->flush_request);
     uv_mutex_unlock(&listener->lock);
 }
 
@@ -541,7 +393,12 @@ void listener_silence(struct listener *listener) {
 }
 
 void listener_stop(struct listener *listener) {
-    make_call(listener, (struct call){.run = shut_down});
-    uv_thread_join(&listener->thread);
-    free_listener(listener);
+    loop_thread_call(&listener->thread, shut_down, listener, NULL);
+    loop_thread_stop(&listener->thread);
+    uv_cond_destroy(&listener->progress);
+    uv_mutex_destroy(&listener->lock);
+    listener_free_news(&listener->news);
+    free(listener->cookie_prefix);
+    free(listener->root);
+    free(listener);
 }

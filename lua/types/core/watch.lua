@@ -31,12 +31,12 @@ local watch = {}
 
 ---@class WatchStatus
 ---@field state "crawling"|"ready"|"too_large" A watcher that is too large reports no changes.
----@field backend "inotify"|"polling"
+---@field backend "inotify"|"FSEvents"|"ReadDirectoryChangesW"|"libuv"|"polling"
 ---@field files integer
 ---@field directories integer
----@field watches integer Directories that hold a kernel watch.
+---@field watches integer Directories that a watch covers.
 ---@field scanned integer Directories that are scanned instead. Their changes are still exact.
----@field scan_reason? "polling"|"max_watches"|"kernel_watches"|"kernel_instances" Why any are.
+---@field scan_reason? "polling"|"max_watches"|"kernel_watches"|"kernel_instances"|"shared_mount"|"no_events" Why any are.
 ---@field unreadable integer Directories that cannot be listed. Changes in them are missed.
 ---@field error? string One of those directories, and the cause.
 ---@field root_missing boolean The root is gone, its files count as deleted, and it may come back.
@@ -61,9 +61,10 @@ function watch.kernel_limit() end
 
 ---The barrier: takes in every write that completed before this call.
 ---
----Usually that is done on the spot, in microseconds, and the revision is returned. When it takes a
----scan in the background (the first crawl, polling, an overflow, a large new folder), the result is
----nil and `callback` gets the revision later, from the loop. Closing the watcher drops the callback.
+---With inotify that is usually done on the spot, in microseconds, and the revision is returned. On
+---other systems, and when it takes a scan in the background (the first crawl, polling, an overflow,
+---a large new folder), the result is nil and `callback` gets the revision later, from the loop.
+---Closing the watcher drops the callback.
 ---@param callback? fun(revision: integer)
 ---@return integer? revision
 function Watcher:sync(callback) end
@@ -94,6 +95,15 @@ function Watcher:forget(revision) end
 ---@param path string Relative to the root; it need not exist.
 ---@return boolean
 function Watcher:ignores(path) end
+
+---Looks for a change that an event should tell of, and that the watcher does not know yet.
+---@param path string Relative to the root.
+---@return integer? version Stands for the file as it is now; nil if there is no such change.
+function Watcher:unnoticed(path) end
+
+---Has the next `sync` scan everything.
+---@param for_good boolean And every later one.
+function Watcher:doubt_events(for_good) end
 
 ---@return WatchStatus
 function Watcher:status() end
