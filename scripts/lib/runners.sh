@@ -130,6 +130,7 @@ run_engine() {
 }
 
 run_host() {
+  need_packages procps
   need_dsh
   run_node "$@"
 }
