@@ -65,7 +65,7 @@ return {
   usePolling = {
     type = "boolean",
     default = false,
-    description = "Scan instead of using inotify, as network file systems need.",
+    description = "Scan instead of using the system's file events.",
   },
   pollIntervalMs = {
     type = "integer",
