@@ -43,7 +43,7 @@ static void end(struct source *source) {
 }
 
 // The handler may close the source.
-static void tell(const struct source *source, enum source_news news, const char *path) {
+static void report(const struct source *source, enum source_news news, const char *path) {
     source->owner->handle(source->owner->context, source->id, news, path);
 }
 
@@ -58,7 +58,7 @@ static void on_event(uv_fs_event_t *handle, const char *native_name, int events,
     struct source *source = handle->data;
     const struct notify_style *style = &source->owner->style;
     if (status == 0 && !native_name) {
-        tell(source, SOURCE_OVERFLOWED, source->folder);
+        report(source, SOURCE_OVERFLOWED, source->folder);
         return;
     }
     char *name = respell(native_name ? native_name : "", style->separator, '/');
@@ -66,10 +66,10 @@ static void on_event(uv_fs_event_t *handle, const char *native_name, int events,
     if (status < 0 || is_about_itself(source, name, path)) {
         // Windows cannot finish deleting a watched folder, and would repeat an error for ever.
         end(source);
-        tell(source, SOURCE_ENDED, source->folder);
+        report(source, SOURCE_ENDED, source->folder);
     } else {
         bool below = (events & UV_RENAME) || style->merges_into_folders;
-        tell(source, below ? SOURCE_CHANGED_BELOW : SOURCE_CHANGED_AT, path);
+        report(source, below ? SOURCE_CHANGED_BELOW : SOURCE_CHANGED_AT, path);
     }
     free(path);
     free(name);
