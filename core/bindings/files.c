@@ -22,6 +22,16 @@ static int flag_if_set(lua_State *L, const char *option, int flag) {
     return set ? flag : 0;
 }
 
+// Takes the results of a call. Windows says the same of a file that is held and one that is
+// forbidden.
+static int with_advice(lua_State *L, int error, int results) {
+    if (file_error_may_pass(error)) {
+        lua_pushfstring(L, "%s (if another program has it open, close that)", lua_tostring(L, -2));
+        lua_replace(L, -3);
+    }
+    return results;
+}
+
 static int write_with(lua_State *L, int (*writer)(const char *, const void *, size_t, int)) {
     const char *path = check_path(L, 1);
     size_t size = 0;
@@ -32,7 +42,8 @@ static int write_with(lua_State *L, int (*writer)(const char *, const void *, si
         flags = flag_if_set(L, "private", FILE_PRIVATE) |
                 flag_if_set(L, "unsynced", FILE_UNSYNCED) | flag_if_set(L, "shared", FILE_SHARED);
     }
-    return results_from_error(L, writer(path, data, size, flags), path);
+    int error = writer(path, data, size, flags);
+    return with_advice(L, error, results_from_error(L, error, path));
 }
 
 static int files_replace(lua_State *L) {
@@ -57,7 +68,7 @@ static int push_as_luv(lua_State *L, int error, const char *subject) {
     lua_pushnil(L);
     lua_pushfstring(L, "%s: %s: %s", uv_err_name(error), uv_strerror(error), subject);
     lua_pushstring(L, uv_err_name(error));
-    return 3;
+    return with_advice(L, error, 3);
 }
 
 static int files_rename(lua_State *L) {

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 #include <zstd.h>
 
@@ -236,6 +237,19 @@ static void heads_a_block_by_the_keys_that_it_is_told(void **state) {
     assert_non_null(strstr(page, "\n### 2. unknown — unknown time\n"));
 }
 
+static void writes_every_date_as_the_c_library_does(void **state) {
+    (void)state;
+    const time_t year_10000 = 253402300800;
+    // A second short of a day, so that the time of day moves too.
+    for (time_t second = year_10000 - 1; second >= 0; second -= 86399) {
+        char expected[CALENDAR_TEXT_SIZE + 1];
+        char text[CALENDAR_TEXT_SIZE];
+        strftime(expected, sizeof expected, "%FT%T", gmtime(&second));
+        calendar_write(second, text);
+        assert_memory_equal(text, expected, sizeof text);
+    }
+}
+
 static void reports_a_full_disk(void **state) {
     (void)state;
     sink_init(&sink, open("/dev/full", O_WRONLY));
@@ -259,6 +273,7 @@ int main(void) {
         cmocka_unit_test(reads_every_zstd_frame_and_notices_a_torn_one),
         cmocka_unit_test(takes_back_a_bad_line_that_was_already_flushed),
         cmocka_unit_test(heads_a_block_by_the_keys_that_it_is_told),
+        cmocka_unit_test(writes_every_date_as_the_c_library_does),
         cmocka_unit_test(reports_a_full_disk),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

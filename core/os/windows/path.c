@@ -40,18 +40,31 @@ char *path_from_outside(const char *path) {
     return whole;
 }
 
-// Some volumes, such as a RAM disk or a cloud's drive, cannot name a file that they have opened.
-// There the path is only made absolute.
-static int absolute_if_present(const char *path, char **real) {
-    uv_fs_t request;
-    int error = uv_fs_stat(NULL, &request, path, NULL);
-    uv_fs_req_cleanup(&request);
-    if (error) {
-        return error;
+// Returns 0 if the absolute path exists and has no link in it. `path` is left as it was.
+static int check_plain(char *path) {
+    int error = 0;
+    char *end = path + path_volume_length(path);
+    while (*end && !error) {
+        end += 1 + strcspn(end + 1, "/");
+        char after = *end;
+        *end = '\0';
+        uv_fs_t request;
+        error = uv_fs_lstat(NULL, &request, path, NULL);
+        if (!error && (request.statbuf.st_mode & S_IFMT) == S_IFLNK) {
+            error = UV_ENOTSUP;
+        }
+        uv_fs_req_cleanup(&request);
+        *end = after;
     }
+    return error;
+}
+
+// Some volumes, such as a RAM disk or a cloud's drive, cannot name a file that they have opened.
+// There a path with no link in it is only made absolute.
+static int absolute_if_plain(const char *path, char **real) {
     wchar_t *given = wide_from_utf8(path);
     wchar_t wide[PATH_SIZE];
-    DWORD length = GetFullPathNameW(given, PATH_SIZE, wide, NULL);
+    DWORD length = given ? GetFullPathNameW(given, PATH_SIZE, wide, NULL) : 0;
     free(given);
     if (length == 0 || length >= PATH_SIZE) {
         return UV_ENAMETOOLONG;
@@ -61,9 +74,12 @@ static int absolute_if_present(const char *path, char **real) {
     if (full[last] == '/') {
         full[last] = '\0';
     }
-    *real = full[path_volume_length(full)] ? alloc_string(full) : alloc_format("%s/", full);
+    int error = check_plain(full);
+    if (!error) {
+        *real = full[path_volume_length(full)] ? alloc_string(full) : alloc_format("%s/", full);
+    }
     free(full);
-    return 0;
+    return error;
 }
 
 int path_real(const char *path, char **real) {
@@ -73,7 +89,7 @@ int path_real(const char *path, char **real) {
     uv_fs_req_cleanup(&request);
     // These are what libuv makes of the errors of such a volume.
     if (error == UV_EISDIR || error == UV_UNKNOWN || error == UV_ENOTSUP || error == UV_EINVAL) {
-        return absolute_if_present(path, real);
+        return absolute_if_plain(path, real);
     }
     return error;
 }
