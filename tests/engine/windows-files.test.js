@@ -13,7 +13,7 @@ import { agentOf } from '../support/notices.js'
 import { said, sessionLog } from '../support/session-logs.js'
 import { repairCounts, spoiltLog, store, textOf } from '../support/spoilt-logs.js'
 
-const DEEP = Array.from({ length: 12 }, (_, n) => `第${n}层-a-folder-with-a-long-name`).join('/')
+const DEEP = Array.from({ length: 10 }, (_, n) => `第${n}层-a-folder-with-a-long-name`).join('/')
 
 /**
  * Has Windows' Node open a file, as a virus scanner would. `then` is the rest of its script, and
