@@ -1,6 +1,7 @@
 #include "os/notify_cookie.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 #include <uv.h>
 
 #include "alloc.h"
