@@ -56,9 +56,10 @@ test('folding: a file that was looked for takes the case that it is made with', 
 })
 
 test("folding: making a file that was looked for under another case is the session's own", async t => {
-  const { a } = await start(t, { keep: '' })
+  const { box, a } = await start(t, { keep: '' })
   await a.read('todo.md')
-  await a.write('TODO.md', 'one\n')
+  box.write('TODO.md', 'one\n')
+  await a.call('observe', { path: box.path('TODO.md'), wrote: true })
   assert.deepEqual(await newsOf(a), [])
 })
 
@@ -142,6 +143,7 @@ const CLONED_LINKS = [
   ['.AGENTS/Memory/memory.md', '../../.GIT/notes.md', /belongs to git/],
   ['.AGENTS/Memory/memory.md', 'context.md', /is not a Markdown document/],
   ['.agent\u017f/memory/MEMORY.md', '../../draft.md', /though it tracks the link/],
+  ['.agents/\u017fkills', '../drafts', /though it tracks the link/],
 ]
 
 for (const [name, target, objection] of CLONED_LINKS) {
@@ -150,7 +152,7 @@ for (const [name, target, objection] of CLONED_LINKS) {
     const box = await createFoldingSandbox(t, { [name.replace(/[^/]*$/, 'context.md')]: secret })
     fs.symlinkSync(target, box.path(name))
     box.commit()
-    box.write({ '.git/notes.md': secret, 'draft.md': secret })
+    box.write({ '.git/notes.md': secret, 'draft.md': secret, 'drafts/one/SKILL.md': secret })
     assert.doesNotMatch((await box.run(['memory'])).stdout, /quince-orchard/)
     assert.match((await box.run(['links'])).stdout, objection)
   })
