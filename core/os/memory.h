@@ -1,4 +1,5 @@
-// The process's memory, beyond malloc and free.
+// The process's memory, beyond malloc and free. On Linux and macOS the first two depend on the
+// allocator, and are in allocator.c.
 #pragma once
 
 #include <stdint.h>
