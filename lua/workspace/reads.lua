@@ -262,7 +262,8 @@ function Reads:each_suspect(session, settings, deadline, pending, visit)
   local here = versions.of_local(self, paths.here, settings)
   for list, found in pairs({ [paths.here] = here, [paths.remote] = remote }) do
     for index, path in ipairs(list) do
-      local file, version = self.files[path], found[index]
+      local file = self.files[path] --[[@as ReadFile?]] -- another check may have respelt it
+      local version = found[index]
       if true_name.CAN_DIFFER and file and not file.remote and version ~= nil then
         -- A rename may leave the version as it was.
         if pending.events[file.name] or is_suspect(file, version) then

@@ -19,7 +19,7 @@ static bool is_ignored(const struct ignore_rules *rules, const char *relative, b
         char byte = path[end];
         if (byte == '/' || !byte) {
             path[end] = '\0';
-            if (ignore_match(rules, &(struct ignore_query){path, byte == '/', fold_case}) ==
+            if (ignore_match(rules, &(struct ignore_query){path, byte == '/', fold_case, false}) ==
                 IGNORE_EXCLUDED) {
                 return true;
             }

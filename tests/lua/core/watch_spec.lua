@@ -1,5 +1,6 @@
 local async = require("base.async")
 local new_folder = dofile("tests/lua/core/folder.lua")
+local system = require("base.system")
 local uv = require("luv")
 local watch = require("core.watch")
 
@@ -34,7 +35,9 @@ describe("core.watch", function()
     collectgarbage()
     sync()
     assert.same({ { 1, 0 }, { 2, 0 }, { 3, 0 } }, answered)
-    assert.equal(0, watcher:sync())
+    if system.name == "linux" then -- elsewhere each sync waits for a barrier
+      assert.equal(0, watcher:sync())
+    end
   end)
 
   it("lists changes latest first, with their revisions and times", function()
@@ -109,10 +112,8 @@ describe("core.watch", function()
     end, "max_watches")
   end)
 
-  it("knows the kernel's limit", function()
-    assert.equal(
-      tonumber(folder.sh("cat /proc/sys/fs/inotify/max_user_watches")),
-      watch.kernel_limit()
-    )
+  it("knows the kernel's limit, where there is one", function()
+    local limit = tonumber(folder.sh("cat /proc/sys/fs/inotify/max_user_watches"))
+    assert.equal(system.name == "linux" and limit or nil, watch.kernel_limit())
   end)
 end)
