@@ -2,6 +2,7 @@
 #include "os/editor.h"
 
 #include "alloc.h"
+#include "os/console.h"
 #include "os/windows/input_line.h"
 #include "os/windows/wide.h"
 
@@ -67,6 +68,8 @@ static int key_of(const KEY_EVENT_RECORD *event) {
         return CTRL('E');
     case VK_DELETE:
         return KEY_DELETE;
+    case VK_CANCEL:
+        return CTRL('C');
     default:
         return KEY_NONE;
     }
@@ -153,6 +156,10 @@ static int search_history(void) {
     return key == KEY_ESCAPE ? KEY_NONE : key;
 }
 
+static void end_row(void) {
+    console_write(stdout, "\n", 1);
+}
+
 static void complete_line(const wchar_t *prompt, editor_completer *complete) {
     wchar_t *before_cursor = alloc_checked(_wcsdup(line.text));
     before_cursor[line.cursor] = L'\0';
@@ -166,8 +173,9 @@ static void complete_line(const wchar_t *prompt, editor_completer *complete) {
         free(insertion);
     } else if (found.listing) {
         input_line_leave(&line, prompt);
-        printf("\n%s\n", found.listing);
-        (void)fflush(stdout);
+        end_row();
+        console_write(stdout, found.listing, strlen(found.listing));
+        end_row();
     }
 }
 
@@ -251,8 +259,6 @@ static int edit_line(const wchar_t *prompt, editor_completer *complete) {
 }
 
 const char *editor_read(const char *prompt, editor_completer *complete, bool *interrupted) {
-    (void)fflush(stdout);
-    (void)fflush(stderr);
     // Ctrl-C is then only a key, which a batch file that started us does not hear of.
     DWORD mode = 0;
     GetConsoleMode(keyboard(), &mode);
@@ -270,8 +276,7 @@ const char *editor_read(const char *prompt, editor_completer *complete, bool *in
     if (ending != '\n') {
         return NULL;
     }
-    (void)fputs("\n", stdout);
-    (void)fflush(stdout);
+    end_row();
     input_line_replace(&line, line.length, line.length, L"\n");
     free(entered);
     entered = wide_to_utf8(line.text);
@@ -290,29 +295,30 @@ void editor_remember(const char *text) {
     past[past_count++] = wide;
 }
 
-// For a Ctrl-C that was sent as a signal, not typed at the prompt.
+// For a Ctrl-C that was sent as a signal, not typed at the prompt. The character itself could be
+// taken for another signal.
 static void type_ctrl_c(void) {
     INPUT_RECORD record = {.EventType = KEY_EVENT};
-    record.Event.KeyEvent = (KEY_EVENT_RECORD){.bKeyDown = TRUE, .uChar.UnicodeChar = CTRL('C')};
+    record.Event.KeyEvent = (KEY_EVENT_RECORD){.bKeyDown = TRUE, .wVirtualKeyCode = VK_CANCEL};
     DWORD written;
     WriteConsoleInputW(keyboard(), &record, 1, &written);
 }
 
-// What this leaves unhandled ends the process.
 static BOOL WINAPI on_console_event(DWORD event) {
     if (event != CTRL_C_EVENT) {
         return FALSE;
     }
     AcquireSRWLockExclusive(&interrupt_lock);
-    bool handled = !stopped;
-    if (stopper) {
+    if (stopped) {
+        ExitProcess(CONTROL_C_EXIT);
+    } else if (stopper) {
         stopper();
         stopped = true;
     } else {
         type_ctrl_c();
     }
     ReleaseSRWLockExclusive(&interrupt_lock);
-    return handled;
+    return TRUE;
 }
 
 void editor_catch_interrupt(void (*stop)(void)) {

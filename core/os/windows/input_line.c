@@ -77,6 +77,15 @@ static int cursor_cell(void) {
     return info.dwCursorPosition.Y * info.dwSize.X + info.dwCursorPosition.X;
 }
 
+// Where the next character would go. Some consoles leave the cursor on a row's last cell even once
+// that is filled, so this writes a space and sees where it went.
+static int next_cell(void) {
+    int before = cursor_cell();
+    put(L" ", 1);
+    int after = cursor_cell();
+    return after == before ? before : after - 1;
+}
+
 static COORD place_of(int cell, COORD size) {
     return (COORD){(SHORT)(cell % size.X), (SHORT)(cell / size.X)};
 }
@@ -138,9 +147,7 @@ void input_line_draw(struct input_line *line, const wchar_t *prompt) {
     SetConsoleCursorPosition(screen(), place_of(start, size));
     put(prompt, wcslen(prompt));
     put(line->text + from, line->cursor - from);
-    // After a row's last cell the cursor moves down only with the next character, so write one.
-    put(L" ", 1);
-    int cursor = cursor_cell() - 1;
+    int cursor = next_cell();
     SetConsoleCursorPosition(screen(), place_of(cursor, size));
     put(line->text + line->cursor, to - line->cursor);
     line->cells = cursor_cell() + 1 - start;
