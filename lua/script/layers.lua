@@ -11,6 +11,7 @@ local stat = require("core.stat")
 local store = require("place.store")
 local tables = require("base.tables")
 local text = require("base.text")
+local true_name = require("base.true_name")
 local user = require("place.user")
 local uv = require("luv")
 
@@ -53,6 +54,14 @@ local function found(name, layer, file, source, message, code)
   end
   local problem = not source and "cannot be read: " .. message or nil
   return { name = name, layer = layer, file = file, source = source, problem = problem }
+end
+
+---macOS and Windows would find Notice.lua, which on a teammate's Linux never runs.
+---@param file string one that exists
+---@param name string
+---@return boolean
+local function is_spelt_otherwise(file, name)
+  return not text.ends_with(true_name.of(file), "/" .. name .. ".lua")
 end
 
 ---@param folder string
@@ -125,8 +134,9 @@ end
 function layers.user(name)
   local folder = layers.user_folder()
   local script = layers.read(folder, name, "user")
-  if not script then
+  if not script or is_spelt_otherwise(script.file, name) then
     faults.forget(layers.file_in(folder, name))
+    return nil
   end
   return script
 end
@@ -152,7 +162,7 @@ end
 ---@return Script?
 function layers.working(project, name)
   local file = layers.file_in(project.policies_dir, name)
-  if not uv.fs_lstat(file) then
+  if not uv.fs_lstat(file) or is_spelt_otherwise(file, name) then
     return nil
   end
   return found(name, "project", file, store.read(project, file, layers.MAX_BYTES))

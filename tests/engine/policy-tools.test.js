@@ -3,7 +3,15 @@ import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
-import { binary, createSandbox, repository, succeeded } from '../support/index.js'
+import { wine } from '../../rig/wine/programs.js'
+import {
+  binary,
+  createSandbox,
+  engineFile,
+  place,
+  repository,
+  succeeded,
+} from '../support/index.js'
 import { declining, DUE, projectScript, userScript } from '../support/policies.js'
 
 const namesIn = async sandbox =>
@@ -99,6 +107,12 @@ test('check finds each fault of the working copy, with its place', async t => {
   assert.equal((await sandbox.json(['policy', 'check', 'language'])).ok, true)
 })
 
+test("a user's script whose name is in another case never runs, on any system", async t => {
+  const sandbox = createSandbox(t)
+  sandbox.write(userScript(sandbox, 'Consolidate'), declining('mine'))
+  assert.equal((await sandbox.json(['policy', 'eval', 'consolidate', '--sample'])).layer, 'builtin')
+})
+
 test('test reports each failure, and one that hangs takes no other with it', async t => {
   const sandbox = createSandbox(t, {
     files: {
@@ -181,12 +195,15 @@ test('an override needs only the main keys of its answer', async t => {
 test('an installed copy of a shipped script can be edited, with the embedded one below', async t => {
   const sandbox = createSandbox(t)
   const [installed, script] = ['../bin/watchkeep', '../share/watchkeep/policies/consolidate.lua']
-  sandbox.write(installed, fs.readFileSync(binary))
-  fs.chmodSync(sandbox.path(installed), 0o755)
+  const program = sandbox.path(installed + path.extname(engineFile))
+  sandbox.write(program, fs.readFileSync(engineFile))
+  fs.chmodSync(program, 0o755)
+  const start = args =>
+    place === 'wine' ? sandbox.exec(wine, [program, ...args]) : sandbox.exec(program, args)
   const reasonAfter = async source => {
     sandbox.write(script, source)
     const args = ['policy', 'eval', 'consolidate', '--sample', '--json']
-    return JSON.parse((await sandbox.exec(sandbox.path(installed), args)).stdout).decision.reason
+    return JSON.parse((await start(args)).stdout).decision.reason
   }
   assert.equal(await reasonAfter(declining('edited')), 'edited')
   assert.equal(await reasonAfter('return ('), '6 messages since the last pass')
