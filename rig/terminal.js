@@ -4,6 +4,9 @@ import { binary } from './paths.js'
 import { succeeded } from './process.js'
 import { until } from './wait.js'
 
+// It outlives Ctrl-C, also one that comes after the engine has ended.
+const SHOW_EXIT = 'trap : INT; "$@"; code=$?; trap "" INT; echo "exit $code"; read -r _'
+
 let opened = 0
 
 /**
@@ -18,7 +21,7 @@ export async function openTerminal(sandbox, args, { env = {} } = {}) {
   const tmux = async (...words) =>
     succeeded(await sandbox.exec('tmux', ['-u', '-f', '/dev/null', '-S', socket, ...words])).stdout
   const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`)
-  const shell = ['sh', '-c', 'trap : INT; "$@"; echo "exit $?"; read -r _', 'sh']
+  const shell = ['sh', '-c', SHOW_EXIT, 'sh']
   const command = [...shell, 'env', ...variables, binary, ...args]
   await tmux('new-session', '-d', '-x', '100', '-y', '50', ...command)
   sandbox.after(() => tmux('kill-server'))

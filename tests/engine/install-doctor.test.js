@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import path from 'node:path'
 import { test } from 'node:test'
-import { createSandbox } from '../support/index.js'
+import { createSandbox, onWindows } from '../support/index.js'
 
 const EARLIER = ['dsh-workspace-change-awareness', 'dsh-project-context']
 const profile = (...bundles) => JSON.stringify({ dsh: { profile: { bundles } } })
@@ -35,9 +35,10 @@ test('an earlier plugin beside Watchkeep is a problem, with the command that rem
   const files = { "profiles/Jo's web/package.json": profile(...EARLIER, 'dsh-watchkeep') }
   const { ok, findings } = await examine(t, files, { folder: 'else', env: { DSH_HOME: '~/else' } })
   assert.equal(ok, false)
+  const quoted = onWindows ? `'Jo''s web'` : `'Jo'\\''s web'` // PowerShell's way, and sh's
   assert.deepEqual(
     findings.map(({ remedy }) => remedy),
-    [`Run: dsh plugin --profile 'Jo'\\''s web' remove ${EARLIER.join(' ')}`],
+    [`Run: dsh plugin --profile ${quoted} remove ${EARLIER.join(' ')}`],
   )
 })
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
-import { createSandbox, succeeded, until } from '../support/index.js'
+import { createSandbox, onWindows, succeeded, until } from '../support/index.js'
 import { declining, projectScript, userScript } from '../support/policies.js'
 import { openTerminal } from '../../rig/terminal.js'
 
@@ -205,7 +205,9 @@ test('at a terminal', async t => {
       await enter('"薄荷" .. 6 * 7', /"薄荷42"\nwk>$/)
       await terminal.press('C-d')
       await terminal.shows(/exit 0$/)
-      assert.equal(fs.statSync(`${sandbox.stateDir}/v1/repl-history`).mode & 0o077, 0)
+      const { mode } = fs.statSync(`${sandbox.stateDir}/v1/repl-history`)
+      // On Windows the profile's folder keeps others out, and a file has no mode.
+      if (!onWindows) assert.equal(mode & 0o077, 0)
       terminal = await openTerminal(sandbox, ['repl'])
       await terminal.shows(/wk>$/)
       await terminal.press('Up', 'Enter')
@@ -256,6 +258,9 @@ test('the line editor', async t => {
     await enter(60, 'for row = 1, 60 do print(row) end')
     await terminal.type(`#"${'x'.repeat(250)}"`)
     await terminal.shows(/\n60\nwk> #"x{94}\nx{100}\nx{56}"$/)
+    await terminal.press('C-a', ...Array(94).fill('Right'))
+    await terminal.type('y')
+    await terminal.shows(/\n60\nwk> #"x{92}yx\nx{100}\nx{57}"$/)
     await terminal.press('C-u')
     await terminal.shows(/\n60\nwk>$/)
   })
@@ -269,9 +274,9 @@ test('the line editor', async t => {
     await terminal.shows(/stuck$/)
     await until(async () => {
       await terminal.press('C-c')
-      return /exit \d+$/.test(await terminal.screen())
+      return /exit \d+/.test(await terminal.screen())
     }, 'the REPL to end')
-    assert.doesNotMatch(await terminal.screen(), /exit 0$/)
+    assert.doesNotMatch(await terminal.screen(), /exit 0/)
   })
 })
 

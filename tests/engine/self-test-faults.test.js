@@ -43,8 +43,13 @@ for (const [fault, area, problem] of [
 
 for (const [part, file, fault, problem] of [
   ['locks', 'held/file.lock', '/^unlink:retval=0', /a dead process's lock was not taken over/],
-  ['git', '花园 garden/.git/refs/heads/main', 'read:retval=0', /refs are damaged/],
-  ['watcher', '花园 garden/.gitignore', 'read:retval=0', /git ignores.*created build\/out\.txt/],
+  ['git', '花园 garden/.git/refs/heads/main', '/^p?read(v|64)?$:retval=0', /refs are damaged/],
+  [
+    'watcher',
+    '花园 garden/.gitignore',
+    '/^p?read(v|64)?$:retval=0',
+    /git ignores.*created build\/out\.txt/,
+  ],
 ]) {
   test(`the trial of ${part} finds ${fault} on ${file}`, async t => {
     const sandbox = createSandbox(t)

@@ -2,19 +2,25 @@ import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
-import { createSandbox, succeeded } from '../support/index.js'
+import { wineProgram } from '../../rig/wine/programs.js'
+import { createSandbox, engineFile, place, succeeded, toEngine } from '../support/index.js'
 
 const AREAS = ['files', 'locks', 'watcher', 'sandbox', 'git', 'search', 'socket']
 
-const inTemporary = folder => ({ TMPDIR: folder, TMP: folder, TEMP: folder })
+function selfTestIn(sandbox, temporary) {
+  if (place === 'wine') {
+    const command = `"${toEngine(engineFile)}" doctor --self-test`
+    return sandbox.exec(...wineProgram('with-temporary', toEngine(temporary), command))
+  }
+  return sandbox.run(['doctor', '--self-test'], { env: { TMPDIR: temporary, TMP: temporary } })
+}
 
 test('the self-test passes, and leaves nothing behind', async t => {
   const sandbox = createSandbox(t)
   const temporary = path.join(sandbox.root, '临时 files')
   fs.mkdirSync(temporary)
   const before = fs.readdirSync(sandbox.root, { recursive: true }).sort()
-  const env = inTemporary(temporary)
-  const { stdout, stderr } = succeeded(await sandbox.run(['doctor', '--self-test'], { env }))
+  const { stdout, stderr } = succeeded(await selfTestIn(sandbox, temporary))
   const version = succeeded(await sandbox.run(['--version'])).stdout.match(/[\d.]+/)[0]
   assert.ok(stdout.startsWith(`Watchkeep ${version} on `), stdout)
   assert.deepEqual(stdout.match(/(?<=^ {2})\w+(?= +ok: )/gm), AREAS)
@@ -45,8 +51,7 @@ test("the user's settings, scripts and git variables do not reach the self-test"
 
 test('with no temporary folder the self-test fails, and says what to set', async t => {
   const sandbox = createSandbox(t, { files: { 'a file': '' } })
-  const env = inTemporary(sandbox.path('a file'))
-  const { code, stdout } = await sandbox.run(['doctor', '--self-test'], { env })
+  const { code, stdout } = await selfTestIn(sandbox, sandbox.path('a file'))
   assert.equal(code, 1)
   assert.match(stdout, /^Problem: No folder can be made in .*a file: .*\n {2}Set TMP/m)
 })

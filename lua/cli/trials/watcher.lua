@@ -47,7 +47,7 @@ local STEPS = {
     expect = "created keep.log",
   },
   { name = "a deletion", remove = "plants.txt", expect = "deleted plants.txt" },
-  { name = "a folder's deletion", remove = "z", expect = "deleted z/b/c.txt" },
+  { name = "a folder's deletion", remove = "z/b", expect = "deleted z/b/c.txt" },
 }
 
 ---@async
