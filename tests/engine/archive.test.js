@@ -3,6 +3,7 @@ import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
 import { copyCompat, createSandbox, startEngine, succeeded } from '../support/index.js'
+import { assertMode } from '../support/modes.js'
 import {
   ERRORS,
   expectedBlocks,
@@ -73,7 +74,7 @@ test('a turn writes the JSONL, and going idle adds the page and the index line',
   await session.write()
   session.assertComplete()
   assert.deepEqual(readIndex(box), [{ id: 's', date: '2026-03-02', title: '第 0 条 \ufffd' }])
-  for (const file of [JSONL, MARKDOWN]) assert.equal(fs.statSync(box.path(file)).mode & 0o77, 0)
+  for (const file of [JSONL, MARKDOWN]) assertMode(box.path(file), 0o600)
 })
 
 test('later writes append, ask only for what is new, and write nothing when nothing is', async t => {

@@ -125,7 +125,12 @@ test('a failed replacement leaves the archive as it was', async t => {
   box.write('one.jsonl', `${sessionLog('one', [said('new')])}oops\n`)
   assert.equal((await box.run(['import', '.', '--replace'])).code, 1)
   assert.deepEqual(box.snapshot(LOGS), before)
+})
 
+test('so does a replacement that cannot be written', async t => {
+  const box = createSandbox(t, { files: { 'one.jsonl': sessionLog('one') } })
+  succeeded(await box.run(['import', '.']))
+  const before = box.snapshot(LOGS)
   box.write('one.jsonl', sessionLog('one', [said('x'.repeat(500_000))]))
   const limited = `trap '' XFSZ; ulimit -f 100; exec "$0" import . --replace`
   const { code, stderr } = await box.exec('bash', ['-c', limited, binary])

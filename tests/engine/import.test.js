@@ -4,6 +4,7 @@ import fs from 'node:fs'
 import { test } from 'node:test'
 import { zstdCompressSync } from 'node:zlib'
 import { binary, copyCompat, createSandbox, succeeded } from '../support/index.js'
+import { assertMode } from '../support/modes.js'
 import {
   expectedBlocks,
   header,
@@ -51,7 +52,7 @@ test('a log becomes a private JSONL copy, a Markdown page and an index line', as
     '# Session Index\n\n- [one](one/session.md) — 2026-03-02 — Water the mint.\n',
   )
   for (const name of ['session.jsonl', 'session.md']) {
-    assert.equal(fs.statSync(box.path(LOGS, 'one', name)).mode & 0o777, 0o600)
+    assertMode(box.path(LOGS, 'one', name), 0o600)
   }
   assert.match(box.read(`${LOGS}/.gitignore`), /^#.*\n\*\n$/)
   assert.equal(box.git('status', '--porcelain', '-uall'), '?? .agents/memory/.gitignore')

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
 import { createSandbox } from '../support/index.js'
+import { assertMode } from '../support/modes.js'
 import {
   documentOf,
   editByHand,
@@ -82,8 +83,8 @@ test('the first write records what was there, and backs it up byte for byte', as
   )
   const [backup] = namesIn(sandbox, BACKUP).map(name => `${MEM}/${name}`)
   assert.equal(sandbox.read(backup), saved)
-  const modes = [MEMORY, JOURNAL, backup].map(file => fs.statSync(sandbox.path(file)).mode & 0o777)
-  assert.deepEqual(modes, [0o664, 0o600, 0o600])
+  assertMode(sandbox.path(MEMORY), 0o664)
+  for (const file of [JOURNAL, backup]) assertMode(sandbox.path(file), 0o600)
 })
 
 test('damaged lines are skipped and counted, and a torn one is ended', async t => {

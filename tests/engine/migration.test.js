@@ -2,13 +2,15 @@ import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
+import { ompName } from '../support/compat.js'
 import { copyCompat, createSandbox, startEngine } from '../support/index.js'
+import { assertMode } from '../support/modes.js'
 
 const MEMORY = '.agents/memory'
 const PI_SESSION = 'session-logs/0190aaaa-0000-7000-8000-000000000001/session.jsonl'
 
 const ompFolder = box =>
-  path.join(box.home, `.omp/agent/memories/--${box.project.replaceAll('/', '-')}--`)
+  path.join(box.home, `.omp/agent/memories/${ompName(box)}`)
 const open = (engine, box, session = 'one') =>
   engine.call('session/open', { session, cwd: box.project, watch: false })
 
@@ -46,7 +48,7 @@ test('a project of the pi harness is moved in', async t => {
     }
   })
   await t.test('the raw session is owner-only and hidden from git', () => {
-    assert.equal(fs.statSync(box.path(MEMORY, PI_SESSION, '..')).mode & 0o077, 0)
+    assertMode(box.path(MEMORY, PI_SESSION, '..'), 0o700)
     assert.match(box.read(`${MEMORY}/session-logs/.gitignore`), /^\*$/m)
   })
   await t.test('what clashes stays on both sides and is reported', async () => {
@@ -192,7 +194,7 @@ test('skills are taken as people saved them, and other folders are left alone', 
     box.read('.agents/skills/titled/SKILL.md'),
     '---\nname: titled\ndescription: "Ship: \\"fast\\""\n---\n\n# Ship: "fast"\n\nRun it.\n',
   )
-  assert.equal(fs.statSync(box.path('.agents/skills/titled/bin/run.sh')).mode & 0o777, 0o755)
+  assertMode(box.path('.agents/skills/titled/bin/run.sh'), 0o755)
   assert.deepEqual(box.snapshot('.pi'), untouched)
   assert.ok(!box.exists(`${MEMORY}/skills`))
 })

@@ -4,6 +4,7 @@ import fs from 'node:fs'
 import { DatabaseSync } from 'node:sqlite'
 import { test } from 'node:test'
 import { startEngine, until } from '../support/index.js'
+import { assertMode } from '../support/modes.js'
 import { answered, createArchived, logOf } from '../support/searching.js'
 import { LOGS, numbered, said, sessionLog, toLines, toolSaid } from '../support/session-logs.js'
 
@@ -35,7 +36,7 @@ test('the index is private, outside the project, and holds no secret', async t =
     assert.equal(indexHolds(box, secret), false, secret)
   }
   assert.ok(indexHolds(box, 'basil'))
-  assert.equal(fs.statSync(box.indexFiles()[0]).mode & 0o777, 0o600)
+  assertMode(box.indexFiles()[0], 0o600)
   assert.deepEqual(box.snapshot(), before)
 })
 

@@ -2,11 +2,15 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { repository } from '../../rig/paths.js'
+import { asEngineWrites } from '../../rig/target.js'
 
 export const compatFolder = path.join(repository, 'tests/fixtures/compat')
 
 /** Git keeps no modification times, and the engine compares them, so every copy gets this one. */
 export const COMPAT_MTIME = new Date('2026-09-19T14:10:00Z')
+
+/** The name of a project's folder under ~/.omp. @param {{ project: string }} sandbox */
+export const ompName = ({ project }) => `--${asEngineWrites(project).replace(/[/:]/g, '-')}--`
 
 /**
  * Copies a fixture into the sandbox's project. `legacy` also fills its home folder.
@@ -14,7 +18,7 @@ export const COMPAT_MTIME = new Date('2026-09-19T14:10:00Z')
  * @param {'v0.1.0' | 'v0.5.0' | 'legacy'} name
  */
 export function copyCompat(sandbox, name) {
-  const projectKey = `--${sandbox.project.replaceAll('/', '-')}--`
+  const projectKey = ompName(sandbox)
 
   /** @type {(from: string, to: string) => void} */
   const copy = (from, to) => {
