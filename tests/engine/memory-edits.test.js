@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
-import { createSandbox, until } from '../support/index.js'
+import { createSandbox, onWindows, until } from '../support/index.js'
 import {
   addAndDie,
   documentOf,
@@ -45,6 +45,8 @@ function earlierRelease(t, by, files) {
     files: { [JOURNAL]: journal, [MEMORY]: documentOf(['one']), ...files },
   })
   fs.chmodSync(sandbox.path(JOURNAL), 0o600)
+  // Without modes, only a backup shows that the journal was written here.
+  if (onWindows) sandbox.write(`${MEMORY}.memory-backup-2026-03-02T09-15-00-000Z-0a1b2c3d`, '')
   return sandbox
 }
 

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
+import { ompName } from '../support/compat.js'
 import { DOCUMENT, startHandoffs } from '../support/handoff.js'
 import { createSandbox } from '../support/index.js'
 import {
@@ -81,7 +82,7 @@ for (const [encoding, bytes] of Object.entries(SAVED)) {
 
 test('so is the memory of an earlier tool', async t => {
   const sandbox = createSandbox(t)
-  const omp = `${sandbox.home}/.omp/agent/memories/--${sandbox.project.replaceAll('/', '-')}--`
+  const omp = `${sandbox.home}/.omp/agent/memories/${ompName(sandbox)}`
   for (const file of [`${omp}/learned.md`, '.pi/MEMORY.md']) {
     sandbox.write({ [file]: SAVED.GBK, '.pi/CONTEXT.md': SAVED.GBK })
     const host = await startMemory(sandbox)

@@ -9,8 +9,7 @@ import { assertMode } from '../support/modes.js'
 const MEMORY = '.agents/memory'
 const PI_SESSION = 'session-logs/0190aaaa-0000-7000-8000-000000000001/session.jsonl'
 
-const ompFolder = box =>
-  path.join(box.home, `.omp/agent/memories/${ompName(box)}`)
+const ompFolder = box => path.join(box.home, `.omp/agent/memories/${ompName(box)}`)
 const open = (engine, box, session = 'one') =>
   engine.call('session/open', { session, cwd: box.project, watch: false })
 

@@ -167,13 +167,19 @@ test('Windows: a link that git made a plain file of is not written to', async t 
 test("Windows: without XDG variables the user's folders are in AppData", async t => {
   const box = createSandbox(t, { files: { '.agents/policies/settings.lua': 'return {}\n' } })
   const env = { XDG_CONFIG_HOME: '', XDG_STATE_HOME: '', XDG_CACHE_HOME: '' }
-  box.write(`${box.env.APPDATA}/watchkeep/policies/settings.lua`, 'return { autoLearn = 7 }\n')
+  box.write(
+    `${box.home}/AppData/Roaming/watchkeep/policies/settings.lua`,
+    'return { autoLearn = 7 }\n',
+  )
   await memory(box, 'add', 'Mint spreads.')
   succeeded(await box.run(['policy', 'trust', '--yes'], { env }))
   succeeded(await box.run(['search', 'mint'], { env }))
   assert.match((await box.run(['doctor'], { env })).stdout, /autoLearn/)
   for (const kind of ['state', 'cache']) {
-    assert.equal(fs.readdirSync(`${box.env.LOCALAPPDATA}/watchkeep/${kind}/v1/projects`).length, 1)
+    assert.equal(
+      fs.readdirSync(`${box.home}/AppData/Local/watchkeep/${kind}/v1/projects`).length,
+      1,
+    )
   }
 })
 

@@ -40,8 +40,10 @@ test('notes by hand are set aside once, and the person is told where', async t =
 test('ours are set aside if they were edited, but not if only line ends changed', async t => {
   const { sandbox, writeBoth, setAside } = await start(t)
   await writeBoth()
-  for (const file of FILES)
-    sandbox.write(file, `\uFEFF${sandbox.read(file).replaceAll('\n', '\r\n')}`)
+  for (const file of FILES) {
+    const written = fs.readFileSync(sandbox.path(file), 'utf8')
+    sandbox.write(file, `\uFEFF${written.replaceAll('\n', '\r\n')}`)
+  }
   await writeBoth()
   assert.deepEqual(setAside(), [])
 
