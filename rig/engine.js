@@ -1,8 +1,7 @@
 // A JSON-RPC client for `watchkeep serve`, standing where the bridge does.
-import { once } from 'node:events'
-import net from 'node:net'
 import readline from 'node:readline'
 import { succeeded } from './process.js'
+import { connectTo } from './socket.js'
 import { fromEngine, onWindows, toEngine } from './target.js'
 import { until, within } from './wait.js'
 
@@ -174,19 +173,28 @@ export async function startServer(sandbox, { path, env } = {}) {
   const running = sandbox.launch(['serve', '--socket', ...(path ? [path] : [])], { env })
   await until(() => running.stdout.endsWith('\n') || running.exited, 'the engine to listen')
   if (running.exited) throw new Error(`the engine did not listen\n${running.stderr}`)
+  const address = running.stdout.trimEnd()
+  if (onWindows) {
+    const signal = running.stop
+    // There, opening this pipe stands for SIGTERM.
+    running.stop = async (name = 'SIGTERM') => {
+      if (name !== 'SIGTERM' || running.exited) return signal(name)
+      const asker = await connectTo(`${address}-stop`)
+      return within(running.done, 'the engine to stop').finally(() => asker.destroy())
+    }
+  }
   sandbox.after(async () => running.exited || succeeded(await running.stop()))
   const server = {
     process: running,
     pid: running.pid,
-    path: running.stdout.trimEnd(),
+    path: address,
     /**
      * One more client, with the calls that `startEngine` gives.
      * @param {EngineOptions} [options]
      */
     async connect({ settings, handlers = {}, initialize = {} } = {}) {
-      const socket = net.connect(server.path)
+      const socket = await connectTo(server.path)
       const ended = new Promise(resolve => socket.once('close', resolve))
-      await once(socket, 'connect')
       sandbox.after(() => socket.destroy())
       const gone = () => new Error(`the connection ended without an answer\n${running.stderr}`)
       const client = {

@@ -2,8 +2,9 @@
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
-import { childrenOf, createSandbox, until } from '../support/index.js'
+import { createSandbox, place, until } from '../support/index.js'
 import { declining, startAsking, userScript } from '../support/policies.js'
+import { hasEnded, workersOf } from '../support/workers.js'
 
 const deciding = body => `return function(facts, next)\n  ${body}\nend\n`
 const OVERRAN = 'ran for more than 250 ms and was stopped'
@@ -194,7 +195,7 @@ test('a worker that is held up is passed over, and the script is not blamed for 
   sandbox.write(userScript(sandbox, 'consolidate'), declining('mine'))
   const { engine, ask } = await startAsking(sandbox)
   await ask()
-  process.kill(childrenOf(engine)[0], 'SIGSTOP')
+  process.kill(workersOf(engine)[0], 'SIGSTOP')
   const { layer, faults } = await ask()
   assert.equal(layer, 'builtin')
   assert.match(faults[0], /did not answer in time/)
@@ -236,17 +237,19 @@ test('nothing is left from one call to the next, or from one script to another',
 test('the worker starts only for an override, is replaced if killed, and ends with the engine', async t => {
   const sandbox = createSandbox(t)
   const { engine, ask } = await startAsking(sandbox)
-  const workers = () => childrenOf(engine)
+  const workers = () => workersOf(engine)
   await ask()
   assert.deepEqual(workers(), [])
   sandbox.write(userScript(sandbox, 'consolidate'), declining('mine'))
   await ask()
   const [first] = workers()
   process.kill(first, 'SIGKILL')
-  await until(() => / Z /.test(fs.readFileSync(`/proc/${first}/stat`, 'utf8')), 'its end')
+  await until(() => hasEnded(first), 'its end')
   assert.partialDeepStrictEqual(await ask(), { layer: 'user', faults: [] })
   const [second] = workers()
   assert.notEqual(second, first)
   await engine.close()
-  assert.equal(fs.existsSync(`/proc/${second}`), false)
+  // Under Wine it is not the engine that collects it.
+  if (place === 'wine') await until(() => hasEnded(second), 'its end')
+  else assert.equal(fs.existsSync(`/proc/${second}`), false)
 })

@@ -1,9 +1,10 @@
 // The engine goes on while a script runs, and nothing is lost or taken out of turn for that.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { childrenOf, createSandbox, succeeded, until } from '../support/index.js'
+import { createSandbox, succeeded, until } from '../support/index.js'
 import { startAgent } from '../support/notices.js'
 import { declining, DUE, projectScript, startAsking, userScript } from '../support/policies.js'
+import { workersOf } from '../support/workers.js'
 
 const SPINNING = 'return function()\n  while true do end\nend\n'
 const SLOW_PATTERN = `return { "${'a*'.repeat(30)}b" }`
@@ -72,7 +73,7 @@ test('the workers are bounded, and every project gets its turn', async t => {
     ),
   )
   for (const { decision } of outcomes) assert.equal(decision.reason, 'mine')
-  assert.ok(childrenOf(engine).length <= MAX_WORKERS)
+  assert.ok(workersOf(engine).length <= MAX_WORKERS)
 })
 
 test('a runaway redaction pattern does not hold up a ping, and the log is written before exit', async t => {
@@ -105,7 +106,7 @@ test('a file that goes while its notice is worded is told as deleted, despite a 
   const check = () => engine.call('workspace/check', { session })
   sandbox.write('brief.txt')
   const first = check()
-  await until(() => childrenOf(engine).length > 0 || engine.process.stderr, 'the script to start')
+  await until(() => workersOf(engine).length > 0 || engine.process.stderr, 'the script to start')
   sandbox.remove('brief.txt')
   const [{ changes, receipt }] = await Promise.all([first, check()])
   assert.deepEqual(changes, [{ path: 'brief.txt', action: 'created' }])

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { createSandbox, startEngine } from '../support/index.js'
+import { createSandbox, ownPidOf, startEngine } from '../support/index.js'
 import { binary } from '../../rig/paths.js'
 
 test('bad input gets an error, and the engine goes on', async t => {
@@ -60,13 +60,14 @@ test('status tells a serving engine from one that was killed', async t => {
   const box = createSandbox(t)
   const engine = await startEngine(box)
   await engine.call('session/open', { session: 's', cwd: box.project })
+  const pid = ownPidOf(engine)
   const pids = async () => {
     const { serving, crashed } = (await box.json(['status'])).server
     return { serving: serving.map(({ pid }) => pid), crashed: crashed.map(({ pid }) => pid) }
   }
-  assert.deepEqual(await pids(), { serving: [engine.pid], crashed: [] })
+  assert.deepEqual(await pids(), { serving: [pid], crashed: [] })
   await engine.kill()
-  assert.deepEqual(await pids(), { serving: [], crashed: [engine.pid] })
+  assert.deepEqual(await pids(), { serving: [], crashed: [pid] })
 
   const next = await startEngine(box)
   await next.call('session/open', { session: 's', cwd: box.project })

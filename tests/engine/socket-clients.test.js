@@ -1,7 +1,7 @@
 // Several clients of one engine, each with its own host, settings and sessions.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { createSandbox, startEngine, startServer } from '../support/index.js'
+import { createSandbox, ownPidOf, startEngine, startServer } from '../support/index.js'
 import { agentOf } from '../support/notices.js'
 
 async function start(t, files = {}) {
@@ -98,17 +98,18 @@ test("status shows each client's sessions, report and daily cap", async t => {
   await high.client.call('session/open', { session: 'b', cwd: box.project })
   await low.client.call('host/report', { missing: ['a model'] })
 
+  const pid = ownPidOf(server)
   const status = await box.json(['status'])
   assert.deepEqual(
     status.server.serving.map(({ pid, sessions, host }) => ({ pid, sessions, host })),
     [
-      { pid: server.pid, sessions: 1, host: { missing: ['a model'] } },
-      { pid: server.pid, sessions: 2, host: undefined },
+      { pid: pid, sessions: 1, host: { missing: ['a model'] } },
+      { pid: pid, sessions: 2, host: undefined },
     ],
   )
   assert.deepEqual(status.model.hosts, [
-    { pid: server.pid, connection: 1, limit: 1000 },
-    { pid: server.pid, connection: 2, limit: 9000 },
+    { pid: pid, connection: 1, limit: 1000 },
+    { pid: pid, connection: 2, limit: 9000 },
   ])
   assert.match(
     await low.context(),
@@ -121,11 +122,12 @@ test('an engine that is killed is one crash, however many clients it had', async
   const { box, server, join } = await start(t)
   await join('a')
   await join('b')
+  const pid = ownPidOf(server)
   await server.process.stop('SIGKILL')
   const { crashed } = (await box.json(['status'])).server
   assert.deepEqual(
     crashed.map(({ pid }) => pid),
-    [server.pid],
+    [pid],
   )
 })
 

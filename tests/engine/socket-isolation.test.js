@@ -1,9 +1,10 @@
 // A client that is slow, dead or flooding holds up no other, and leaves nothing behind.
 import assert from 'node:assert/strict'
+import { once } from 'node:events'
 import fs from 'node:fs'
-import net from 'node:net'
 import { test } from 'node:test'
-import { createSandbox, startServer, succeeded, until } from '../support/index.js'
+import { connectTo } from '../../rig/socket.js'
+import { createSandbox, onWindows, startServer, succeeded, until } from '../support/index.js'
 import { agentOf } from '../support/notices.js'
 
 const MEBIBYTE = 2 ** 20
@@ -39,7 +40,7 @@ async function start(t) {
 async function startDeafClient({ box, server, bystander }) {
   const before = bytesRead(server)
   const ids = times(4096, index => `${index}`.padEnd(4096))
-  const socket = net.connect(server.path).on('error', () => {})
+  const socket = (await connectTo(server.path)).on('error', () => {})
   box.after(() => socket.destroy())
   socket.write(line({ method: 'session/open', params: { session: 'deaf', cwd: box.project } }))
   for (const id of ids) socket.write(line({ id, method: 'ping' }))
@@ -55,11 +56,12 @@ test('a client that does not read is not read from, and loses nothing', async t 
   assert.ok(taken < 4 * MEBIBYTE, `the engine read ${taken} bytes`)
   await scene.assertOthersAreServed()
 
-  socket.end()
-  const answers = Buffer.concat(await socket.toArray())
-    .toString()
-    .trimEnd()
-    .split('\n')
+  // A named pipe has no way to end the input alone.
+  const chunks = []
+  socket.on('data', chunk => chunks.push(chunk))
+  if (onWindows) await until(() => Buffer.concat(chunks).includes(ids.at(-1)))
+  await once(socket.end(), 'close')
+  const answers = Buffer.concat(chunks).toString().trimEnd().split('\n')
   assert.deepEqual(
     answers.map(answer => JSON.parse(answer).id),
     ids,

@@ -9,6 +9,8 @@ enum {
     LARGEST_TRANSFER = 1 << 20
 };
 
+static SOCKET socket_written = INVALID_SOCKET;
+
 // A console gives UTF-8 only by way of UTF-16. Ctrl-Z at the start of a line ends the input.
 static size_t read_console(HANDLE console, char *buffer, size_t size) {
     wchar_t typed[TYPED_UNITS + 1];
@@ -24,12 +26,32 @@ static size_t read_console(HANDLE console, char *buffer, size_t size) {
                                        NULL, NULL);
 }
 
+static bool is_socket(HANDLE handle) {
+    int type = 0;
+    return getsockopt((SOCKET)handle, SOL_SOCKET, SO_TYPE, (char *)&type, &(int){sizeof type}) == 0;
+}
+
+// Whoever gave us the socket may have made it non-blocking.
+static DWORD transfer_on_socket(SOCKET socket, bool writes, char *bytes, int size) {
+    WSAPOLLFD ready = {.fd = socket, .events = writes ? POLLWRNORM : POLLRDNORM};
+    if (writes) {
+        socket_written = socket;
+    }
+    int moved = 0;
+    do {
+        moved = writes ? send(socket, bytes, size, 0) : recv(socket, bytes, size, 0);
+    } while (moved < 0 && WSAGetLastError() == WSAEWOULDBLOCK && WSAPoll(&ready, 1, -1) > 0);
+    return moved < 0 ? 0 : (DWORD)moved;
+}
+
 // Reads or writes once. Returns the number of bytes, which is 0 on failure.
 static DWORD transfer(HANDLE handle, bool writes, void *bytes, size_t size) {
     DWORD wanted = size < LARGEST_TRANSFER ? (DWORD)size : LARGEST_TRANSFER;
-    // A socket, which counts as a pipe, is usually overlapped and both input and output. So each
-    // transfer needs an event of its own, whose low bit keeps it from its owner's completion port.
-    // For a file, this structure would also say where to start.
+    if (is_socket(handle)) {
+        return transfer_on_socket((SOCKET)handle, writes, bytes, (int)wanted);
+    }
+    // A pipe may be overlapped. The event's low bit keeps the transfer from the completion port of
+    // the pipe's owner. For a file, this structure would also say where to start.
     HANDLE event = CreateEventW(NULL, TRUE, FALSE, NULL);
     OVERLAPPED own = {.hEvent = (HANDLE)((uintptr_t)event | 1)};
     OVERLAPPED *overlapped = GetFileType(handle) == FILE_TYPE_PIPE ? &own : NULL;
@@ -50,6 +72,13 @@ size_t standard_read(char *buffer, size_t size) {
         return read_console(input, buffer, size);
     }
     return transfer(input, false, buffer, size);
+}
+
+// A socket that is still open when its process ends is reset, and loses what it had yet to send.
+__attribute__((destructor)) static void close_socket(void) {
+    if (socket_written != INVALID_SOCKET) {
+        closesocket(socket_written);
+    }
 }
 
 void standard_write(const char *data, size_t size) {
