@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
+import { asEngineWrites } from '../support/index.js'
 import { startAgent, versionOf } from '../support/notices.js'
 import { userScript } from '../support/policies.js'
 
@@ -103,7 +104,7 @@ test('copies that release 1.0.0 saved are dropped, and their sessions still resu
   await engine.call('session/close', { session: 'a' })
   const folder = path.dirname(stateFiles(box).find(file => file.includes('/read-files/')))
   const entry = (name, bytes) => ({
-    path: box.path(name),
+    path: asEngineWrites(box.path(name)),
     version: versionOf(box.path(name)),
     bytes,
   })

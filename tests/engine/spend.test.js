@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
-import { createSandbox } from '../support/index.js'
+import { createSandbox, ownPidOf } from '../support/index.js'
 import { startMemory } from '../support/memory.js'
 
 test("status and /context show each host's own daily cap", async t => {
@@ -12,8 +12,8 @@ test("status and /context show each host's own daily cap", async t => {
   assert.match((await sessions[0].command('context')).text, /0 of 11000 tokens today/)
   assert.match((await sessions[1].command('context')).text, /0 of 990000 tokens today/)
   const { stdout } = await box.run(['status'])
-  assert.ok(stdout.includes(`process ${thrifty.engine.pid} has a cap of 11000`), stdout)
-  assert.ok(stdout.includes(`process ${lavish.engine.pid} has a cap of 990000`), stdout)
+  assert.ok(stdout.includes(`process ${ownPidOf(thrifty.engine)} has a cap of 11000`), stdout)
+  assert.ok(stdout.includes(`process ${ownPidOf(lavish.engine)} has a cap of 990000`), stdout)
 
   await lavish.engine.close()
   const { model, settings } = await box.json(['status'])
