@@ -10,9 +10,9 @@ local uv = require("luv")
 ---@field output string what it has printed so far
 ---@field spoke Future settles at its first line, or its end
 ---@field ended Future settles once it has ended, and all that it printed is here
----@field private complaints string
----@field private ending? string
----@field private process table
+---@field package complaints string
+---@field package ending? string
+---@field package process table
 local Child = {}
 Child.__index = Child
 
