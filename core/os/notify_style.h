@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 
 struct notify_style {
     const char *name;
@@ -11,6 +12,7 @@ struct notify_style {
     // A folder that is said to have changed may stand for anything below it.
     bool merges_into_folders;
     char separator;
+    size_t longest_folder; // A path of more bytes gets no watch. 0 if any will do.
 };
 
 struct notify_style notify_style(void);

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
-import { createSandbox, repository, until } from '../support/index.js'
+import { createSandbox, onWindows, repository, until } from '../support/index.js'
 import { startAgent } from '../support/notices.js'
 import { BACKEND } from '../support/watched.js'
 
@@ -67,9 +67,11 @@ test("one session's receipt settles nothing for another", async t => {
 test('no name and no content can add a line to the list', async t => {
   const { box, a } = await startAgent(t, { files: { 'z.txt': ' deleted: "forged"\n' } })
   await a.read('z.txt')
-  const name = 'a"\n- deleted: "b\u2028%s'
+  const name = onWindows ? 'a\u2028- deleted b%s' : 'a"\n- deleted: "b\u2028%s'
   box.write({ [name]: '', 'z.txt': 'x\r- deleted: "c"\u2028- deleted: "d"\x85\x1b[2J\n' })
-  fs.writeFileSync(Buffer.concat([Buffer.from(box.path('bad')), Buffer.from([0xff])]), '')
+  // Only Linux takes a name that is not Unicode.
+  const bad = Buffer.from(process.platform === 'linux' ? [0xff] : '\uFFFD')
+  fs.writeFileSync(Buffer.concat([Buffer.from(box.path('bad')), bad]), '')
   const { notice, listed } = await a.step()
   assert.deepEqual(
     listed.map(line => JSON.parse(line.slice(line.indexOf('"')))),

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
-import { startEngine } from '../support/index.js'
+import { onWindows, startEngine } from '../support/index.js'
 import { agentOf, startAgent } from '../support/notices.js'
 
 const STOPPING = { stopping: true }
@@ -101,7 +101,8 @@ for (const usePolling of [false, true]) {
 
 test('a switch of branch is one short notice, even with the same tree', async t => {
   const { box, a } = await startAgent(t, { git: true, files })
-  box.git('switch', '--quiet', '--create', 'big"one')
+  const branch = onWindows ? "big'one" : 'big"one' // It is also the name of a file.
+  box.git('switch', '--quiet', '--create', branch)
   for (let file = 1; file < 500; file++) box.write(`lib/${file}.js`)
   box.write('b.txt', 'two\n')
   box.commit()
@@ -109,10 +110,13 @@ test('a switch of branch is one short notice, even with the same tree', async t 
   await a.read('a.txt', 'b.txt')
   assert.equal((await a.step()).notice, null)
 
-  box.git('switch', '--quiet', 'big"one')
+  box.git('switch', '--quiet', branch)
   const [from, to] = ['main', 'HEAD'].map(name => box.git('rev-parse', '--short=8', name))
   const { notice, listed } = await a.step()
-  assert.ok(notice.includes(`HEAD moved from "main" (${from}) to "big\\"one" (${to}).`), notice)
+  assert.ok(
+    notice.includes(`HEAD moved from "main" (${from}) to ${JSON.stringify(branch)} (${to}).`),
+    notice,
+  )
   assert.equal(listed[0], '- modified: "b.txt"')
   assert.match(notice, /not listed: 450 \(450 in "lib\/"\)/)
 
@@ -172,7 +176,7 @@ test("a killed engine's successor tells exactly which read files changed meanwhi
   await a.read('a.txt', 'b.txt', 'binary', 'gone', 'new')
   assert.deepEqual(await a.call('turn', { running: false }), { saved: true })
   await engine.kill()
-  assert.equal(fs.statSync(savedFiles(box)[0]).mode & 0o777, 0o600)
+  if (!onWindows) assert.equal(fs.statSync(savedFiles(box)[0]).mode & 0o777, 0o600)
 
   box.write({ 'a.txt': 'two\n', 'b.txt': 'one\n', new: '', unread: '' })
   box.write('binary', Buffer.from([0xff, 0, 10]))

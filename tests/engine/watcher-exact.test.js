@@ -2,12 +2,14 @@
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
+import { withSlashes } from '../../rig/target.js'
 import { createSandbox, until } from '../support/index.js'
 import { kernelWatches, onInotify, watch } from '../support/watched.js'
 
 function scan(box) {
   const versions = fs
     .readdirSync(box.project, { recursive: true })
+    .map(withSlashes)
     .filter(name => !/^\.(git|agents)\//.test(name))
     .map(name => [name, fs.lstatSync(box.path(name), { bigint: true })])
     .filter(([, stat]) => !stat.isDirectory())
@@ -36,6 +38,8 @@ function randomChanger(box, seed) {
     try {
       changes[below(changes.length)]()
     } catch (error) {
+      // Windows has one word for a rename onto a folder.
+      if (process.platform === 'win32' && error.code === 'EPERM') return
       if (!/^E(NOENT|NOTDIR|ISDIR|EXIST|NOTEMPTY|INVAL)$/.test(error.code)) throw error
     }
   }

@@ -3,10 +3,23 @@ import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
-import { createSandbox } from '../support/index.js'
+import { createSandbox, onWindows } from '../support/index.js'
 import { watch } from '../support/watched.js'
 
-const DEFAULTS = ['.config', '.local/state', '.cache', '.dsh']
+/** Watchkeep's three folders below these, and then the DSH home. */
+const under = (config, state, cache, dsh) => [
+  ...[config, state, cache].map(base => `${base}/watchkeep`),
+  dsh,
+]
+
+const DEFAULTS = onWindows
+  ? [
+      'AppData/Roaming/watchkeep',
+      'AppData/Local/watchkeep/state',
+      'AppData/Local/watchkeep/cache',
+      '.dsh',
+    ]
+  : under('.config', '.local/state', '.cache', '.dsh')
 const VARIABLES = ['XDG_CONFIG_HOME', 'XDG_STATE_HOME', 'XDG_CACHE_HOME', 'DSH_HOME']
 
 /** Plays two turns, in which files appear in those folders and the user edits one of their own. */
@@ -15,9 +28,9 @@ async function expectOnlyTheUsersEdit(box, { engine, news, observe }, [config, s
     await engine.call('workspace/turn', { session: 'a', running: true })
     await observe('a.txt')
     box.write({
-      [`${config}/watchkeep/policies/notes.txt`]: turn,
-      [`${state}/watchkeep/v1/other.json`]: turn,
-      [`${cache}/watchkeep/v1/projects/other/search.db`]: turn,
+      [`${config}/policies/notes.txt`]: turn,
+      [`${state}/v1/other.json`]: turn,
+      [`${cache}/v1/projects/other/search.db`]: turn,
       [`${dsh}/sessions/--home--/1/session.jsonl.zstd`]: turn,
       [`${dsh}/storages/workspaces.json`]: turn,
       'a.txt': turn,
@@ -32,6 +45,11 @@ async function expectOnlyTheUsersEdit(box, { engine, news, observe }, [config, s
 function createHome(t, values = []) {
   const box = createSandbox(t, { files: { 'a.txt': '' } })
   box.env.HOME = box.project
+  if (onWindows) {
+    box.env.USERPROFILE = box.project
+    box.env.APPDATA = box.path('AppData/Roaming')
+    box.env.LOCALAPPDATA = box.path('AppData/Local')
+  }
   for (const [index, name] of VARIABLES.entries()) {
     if (values[index]) box.env[name] = values[index].replace('$HOME', box.project)
     else delete box.env[name]
@@ -46,12 +64,12 @@ test('in the home folder, with folders that do not exist yet', async t => {
 
 test('where variables put them, however those are spelt', async t => {
   const box = createHome(t, ['$HOME/c/', '$HOME//s', '$HOME/../project/./k', '~/host'])
-  await expectOnlyTheUsersEdit(box, await watch(box), ['c', 's', 'k', 'host'])
+  await expectOnlyTheUsersEdit(box, await watch(box), under('c', 's', 'k', 'host'))
 })
 
 test('where variables name the root itself', async t => {
   const box = createHome(t, ['$HOME', '$HOME', '$HOME', '$HOME'])
-  await expectOnlyTheUsersEdit(box, await watch(box), ['.', '.', '.', '.'])
+  await expectOnlyTheUsersEdit(box, await watch(box), under('.', '.', '.', '.'))
 })
 
 test('through links from outside, made before or after the session began', async t => {
@@ -67,14 +85,14 @@ test('through links from outside, made before or after the session began', async
   link('.cache/watchkeep/v1', 'k/watchkeep/v1')
   link('.dsh/sessions', 'host/sessions')
   link('.dsh/storages', 'host/storages')
-  await expectOnlyTheUsersEdit(box, watched, ['c', 's', 'k', 'host'])
+  await expectOnlyTheUsersEdit(box, watched, under('c', 's', 'k', 'host'))
 })
 
 test('their neighbours, and what people write in the DSH home, are still news', async t => {
   const box = createHome(t)
   const { news } = await watch(box)
   const told = [
-    '.config/watchkeep-notes/a',
+    `${DEFAULTS[0]}-notes/a`,
     '.cache/a',
     '.dsh/AGENTS.md',
     '.dsh/skills/a/SKILL.md',

@@ -21,6 +21,13 @@ test('an ignored tree costs no watches, however many sessions there are', async 
   if (onInotify) assert.equal(kernelWatches(engine), 101)
 })
 
+test('a skipped name is left out, but not one that only begins so', async t => {
+  const box = createSandbox(t, { files: { 'app/vendor/a.js': '' } })
+  const { news } = await watch(box, { ignoredDirectories: ['vendor'] })
+  box.write({ 'app/vendor/a.js': 'x', 'vendor/b.js': '', 'vendors/c.js': '' })
+  assert.deepEqual(await news(), { 'vendors/c.js': 'created' })
+})
+
 test('a skipped name is left out at any depth, and links are not followed', async t => {
   const box = createSandbox(t, { files: { 'app/vendor/a.js': '', '../outside/a.txt': '' } })
   fs.symlinkSync('../outside', box.path('link'))

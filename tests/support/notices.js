@@ -2,6 +2,7 @@
 import fs from 'node:fs'
 import { producerOf } from '../../bridge/host.js'
 import { createSandbox } from '../../rig/sandbox.js'
+import { onWindows } from '../../rig/target.js'
 import { watch } from './watched.js'
 
 /**
@@ -10,7 +11,9 @@ import { watch } from './watched.js'
  */
 export function versionOf(path) {
   const { dev, ino, size, mtimeNs, ctimeNs } = fs.statSync(path, { bigint: true })
-  return [dev, ino, size, mtimeNs, ctimeNs].join(':')
+  // Under Wine these tests run on Linux, whose times are finer than a Windows host's.
+  const tick = onWindows ? 100n : 1n
+  return [dev, ino, size, mtimeNs - (mtimeNs % tick), ctimeNs - (ctimeNs % tick)].join(':')
 }
 
 /**

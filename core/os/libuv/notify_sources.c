@@ -95,6 +95,9 @@ int sources_free_id(struct sources *sources) {
 }
 
 int sources_open(struct sources *sources, int id, const char *folder) {
+    if (sources->style.longest_folder && strlen(folder) > sources->style.longest_folder) {
+        return UV_ENAMETOOLONG;
+    }
     uv_stat_t info = look_at(folder);
     const struct source *old = find(sources, id);
     if (old && old->handle && old->device == info.st_dev && old->inode == info.st_ino) {
