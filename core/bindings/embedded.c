@@ -16,8 +16,8 @@ static int embedded_read(lua_State *L) {
 }
 
 static int embedded_paths(lua_State *L) {
-    lua_newtable(L);
-    for (int i = 0; embedded_scripts[i].path; i++) {
+    lua_createtable(L, (int)embedded_count, 0);
+    for (int i = 0; i < (int)embedded_count; i++) {
         lua_pushstring(L, embedded_scripts[i].path);
         lua_rawseti(L, -2, i + 1);
     }

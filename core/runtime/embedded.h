@@ -16,8 +16,9 @@ struct embedded_script {
     const struct embedded_bytes *code;
 };
 
-// Ends with a row of NULLs.
+// Sorted by path.
 extern const struct embedded_script embedded_scripts[];
+extern const size_t embedded_count;
 
 // Returns NULL when no script has that path.
 const struct embedded_script *embedded_find(const char *path);

@@ -7,6 +7,10 @@
 #include "runtime/embedded.h"
 #include "runtime/streams.h"
 
+enum {
+    UNCOLLECTED_KB = 1536
+};
+
 static const luaL_Reg *bindings;
 
 void runtime_set_bindings(const luaL_Reg *modules) {
@@ -69,6 +73,8 @@ lua_State *runtime_open(void) {
         lua_close(L);
         return NULL;
     }
+    // Most commands and jobs end before the first collection is then due.
+    lua_gc(L, LUA_GCSTEP, -UNCOLLECTED_KB);
     return L;
 }
 

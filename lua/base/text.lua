@@ -53,12 +53,12 @@ end
 ---@param value string
 ---@return string[]
 function text.lines(value)
-  local lines = {}
-  for line in value:gmatch("[^\n]*") do
-    lines[#lines + 1] = line
-  end
-  if lines[#lines] == "" then
-    lines[#lines] = nil
+  local lines, first = {}, 1
+  while first <= #value do
+    -- A plain search is many times faster than a pattern.
+    local newline = value:find("\n", first, true) or #value + 1
+    lines[#lines + 1] = value:sub(first, newline - 1)
+    first = newline + 1
   end
   return lines
 end

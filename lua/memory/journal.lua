@@ -76,12 +76,12 @@ end
 ---@return integer damaged
 function journal.parse(content)
   local records, damaged = {}, 0
-  for line in content:gsub("^\u{FEFF}", ""):gmatch("%S[^\n]*") do
-    local record = decode(line)
-    if not record then
-      damaged = damaged + 1
-    elseif record.text ~= "" then
+  for _, line in ipairs(text.lines((content:gsub("^\u{FEFF}", "")))) do
+    local record = decode(text.trim(line))
+    if record and record.text ~= "" then
       table.insert(records, record)
+    elseif not record and not text.is_blank(line) then
+      damaged = damaged + 1
     end
   end
   return records, damaged

@@ -7,7 +7,6 @@
 # shellcheck source=scripts/lib/release/sources.sh
 source "$(dirname "${BASH_SOURCE[0]}")/sources.sh"
 
-readonly TARGETS=(linux-x64 linux-arm64 win32-x64 darwin-arm64 darwin-x64)
 readonly OLDEST_MACOS=11.0
 readonly ZIG_VERSION=0.15.2
 readonly CORES=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
