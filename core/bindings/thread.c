@@ -2,8 +2,9 @@
 // such as stat calls: a job may wait half a minute for a lock.
 #include <lauxlib.h>
 #include <luv/luv.h>
-#include <stdlib.h>
+#include <stdbool.h>
 
+#include "alloc.h"
 #include "runtime/results.h"
 #include "runtime/runtime.h"
 
@@ -11,15 +12,31 @@ struct thread {
     uv_thread_t id;
     uv_async_t finished;
     lua_State *owner;
-    int callback;      // a reference in the owner's registry
-    lua_State *worker; // the thread's alone until it has been joined
-    int status;
+    int anchors[3]; // references that keep the module's name, the input and the callback alive
+    const char *module;
+    const char *input;
+    size_t input_size;
+    char *output; // NULL if memory ran out
+    size_t output_size;
+    bool succeeded;
 };
 
+// The state begins and ends on this thread, which spares the loop that work, and lets the
+// allocator take back the thread's pages whole.
 static void run(void *data) {
     struct thread *thread = data;
-    // Stack: the module's name, its input.
-    thread->status = runtime_call_module(thread->worker, lua_tostring(thread->worker, 1), 1);
+    lua_State *L = runtime_open();
+    if (L) {
+        lua_pushlstring(L, thread->input, thread->input_size);
+        int status = runtime_call_module(L, thread->module, 1);
+        const char *output = luaL_optlstring(L, -1, "", &thread->output_size);
+        thread->output = malloc(thread->output_size + 1);
+        if (thread->output) {
+            memcpy(thread->output, output, thread->output_size);
+            thread->succeeded = status == LUA_OK;
+        }
+        lua_close(L);
+    }
     uv_async_send(&thread->finished);
 }
 
@@ -27,8 +44,11 @@ static void free_thread(uv_handle_t *handle) {
     free(handle->data);
 }
 
-static void release(struct thread *thread) {
-    lua_close(thread->worker);
+static void release(lua_State *L, struct thread *thread) {
+    for (int i = 0; i < 3; i++) {
+        luaL_unref(L, LUA_REGISTRYINDEX, thread->anchors[i]);
+    }
+    free(thread->output);
     uv_close((uv_handle_t *)&thread->finished, free_thread);
 }
 
@@ -36,13 +56,14 @@ static void on_finished(uv_async_t *handle) {
     struct thread *thread = handle->data;
     lua_State *L = thread->owner;
     uv_thread_join(&thread->id);
-    size_t size = 0;
-    const char *output = lua_tolstring(thread->worker, -1, &size);
-    lua_rawgeti(L, LUA_REGISTRYINDEX, thread->callback);
-    luaL_unref(L, LUA_REGISTRYINDEX, thread->callback);
-    lua_pushboolean(L, thread->status == LUA_OK);
-    lua_pushlstring(L, output, size);
-    release(thread);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, thread->anchors[2]);
+    lua_pushboolean(L, thread->succeeded);
+    if (thread->output) {
+        lua_pushlstring(L, thread->output, thread->output_size);
+    } else {
+        lua_pushliteral(L, "not enough memory");
+    }
+    release(L, thread);
     runtime_callback(L, 2);
 }
 
@@ -51,27 +72,19 @@ static int thread_start(lua_State *L) {
     size_t size = 0;
     const char *input = luaL_checklstring(L, 2, &size);
     luaL_checktype(L, 3, LUA_TFUNCTION);
-    lua_settop(L, 3);
-    int callback = luaL_ref(L, LUA_REGISTRYINDEX);
 
-    struct thread *thread = malloc(sizeof *thread);
-    lua_State *worker = thread ? runtime_open() : NULL;
-    int error = UV_ENOMEM;
-    if (worker) {
-        *thread = (struct thread){.owner = luv_state(L), .callback = callback, .worker = worker};
-        lua_pushstring(worker, module);
-        lua_pushlstring(worker, input, size);
-        uv_async_init(luv_loop(L), &thread->finished, on_finished);
-        thread->finished.data = thread;
-        error = uv_thread_create(&thread->id, run, thread);
-        if (error) {
-            release(thread);
-        }
-    } else {
-        free(thread);
+    struct thread *thread = alloc_zeroed(sizeof *thread);
+    *thread = (struct thread){
+        .owner = luv_state(L), .module = module, .input = input, .input_size = size};
+    for (int i = 0; i < 3; i++) {
+        lua_pushvalue(L, i + 1);
+        thread->anchors[i] = luaL_ref(L, LUA_REGISTRYINDEX);
     }
+    uv_async_init(luv_loop(L), &thread->finished, on_finished);
+    thread->finished.data = thread;
+    int error = uv_thread_create(&thread->id, run, thread);
     if (error) {
-        luaL_unref(L, LUA_REGISTRYINDEX, callback);
+        release(L, thread);
     }
     return results_from_error(L, error, "cannot start a thread");
 }

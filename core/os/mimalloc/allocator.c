@@ -1,12 +1,12 @@
-#include <stdbool.h>
+#include <mimalloc.h>
 
 #include "os/memory.h"
 
-// Declared here, so that only the linker need find mimalloc.
-void mi_collect(bool force);
-
-// A thread's free pages go back to a pool that all share, so there is nothing to set.
-void memory_tune(void) {}
+// A thread that frees a block would take over its page from the job that has ended, and then keep
+// that page for good. Left alone, the page goes back to a pool that all threads share.
+void memory_tune(void) {
+    mi_option_disable(mi_option_reclaim_on_free);
+}
 
 void memory_release(void) {
     mi_collect(true);

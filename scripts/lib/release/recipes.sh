@@ -58,8 +58,8 @@ with_configure() {
 }
 
 recipe_mimalloc() {
-  archive mimalloc -Iinclude -DMI_MALLOC_OVERRIDE -ftls-model=local-exec -fno-builtin-malloc \
-    src/static.c
+  archive mimalloc -Iinclude -DMI_MALLOC_OVERRIDE -DMI_LIBC_MUSL=1 -ftls-model=local-exec \
+    -fno-builtin-malloc src/static.c
   headers include/mimalloc.h
 }
 
@@ -89,7 +89,7 @@ recipe_libedit() {
 recipe_ncurses() {
   local database='--with-fallbacks=xterm,xterm-256color,screen,screen-256color,tmux-256color,linux'
   if [[ $system == Darwin ]]; then database=cf_cv_mixedcase=no; fi
-  with_configure --with-build-cc=cc --with-termlib --disable-widec --disable-stripping \
+  with_configure --with-build-cc=cc --with-termlib --with-ospeed=int --disable-{widec,stripping} \
     --without-{ada,cxx,debug,gpm,manpages,progs,shared,tests} "$database" \
     --with-default-terminfo-dir=/usr/share/terminfo \
     --with-terminfo-dirs=/etc/terminfo:/lib/terminfo:/usr/share/terminfo
