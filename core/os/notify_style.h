@@ -2,7 +2,6 @@
 #pragma once
 
 #include <stdbool.h>
-#include <stddef.h>
 
 struct notify_style {
     const char *name;
@@ -12,7 +11,7 @@ struct notify_style {
     // A folder that is said to have changed may stand for anything below it.
     bool merges_into_folders;
     char separator;
-    size_t longest_folder; // A path of more bytes gets no watch. 0 if any will do.
+    const char *prefix; // Of a folder's path, as libuv is given it.
 };
 
 struct notify_style notify_style(void);

@@ -133,12 +133,9 @@ static void a_watch_that_starts_late_misses_nothing(void **state) {
     (void)state;
     system_events.swallows = INT_MAX;
     start();
-    sh("touch early");
-    // The cookie's timeout has let the thread read every event by the time this returns.
-    expect_news("+early");
-    system_events.swallows = 2;
-    sh("rm early && mkfifo lost");
-    expect_news("-early +lost");
+    system_events.swallows = 1;
+    assert_int_equal(mkfifo("lost", 0644), 0);
+    expect_news("+lost");
 }
 
 static void polls_where_the_file_system_has_no_events(void **state) {

@@ -37,6 +37,7 @@ static _Thread_local struct stream *current;
 struct notify_style notify_style(void) {
     enum played_system system = system_events.system;
     return (struct notify_style){.name = "played",
+                                 .prefix = system == PLAY_WINDOWS ? "\\\\?\\" : "",
                                  .recursive = system != PLAY_NOTHING,
                                  .merges_into_folders = system == PLAY_MACOS,
                                  .separator = system == PLAY_WINDOWS ? '\\' : '/'};
@@ -100,8 +101,10 @@ static void emit_folder(struct stream *stream, const char *folder) {
 
 static void emit_root(struct stream *stream) {
     bool is_windows = system_events.system == PLAY_WINDOWS;
-    const char *name = is_windows ? stream->root : strrchr(stream->root, '/') + 1;
+    char *name = is_windows ? alloc_format("%s%s", notify_style().prefix, stream->root)
+                            : alloc_string(strrchr(stream->root, '/') + 1);
     stream->callback(stream->handle, name, is_windows ? UV_RENAME : UV_CHANGE, 0);
+    free(name);
 }
 
 static void play_entry(struct stream *stream, const struct inotify_event *event) {
@@ -177,7 +180,7 @@ int __wrap_uv_fs_event_start(uv_fs_event_t *handle, uv_fs_event_cb callback, con
     if (!(flags & UV_FS_EVENT_RECURSIVE)) {
         return __real_uv_fs_event_start(handle, callback, path, flags);
     }
-    char *root = alloc_string(path);
+    char *root = alloc_string(path + strlen(notify_style().prefix));
     replace_all(root, notify_style().separator, '/');
     if (access(root, R_OK) < 0) {
         free(root);

@@ -1,7 +1,6 @@
 #include "os/libuv/notify_sources.h"
 
 #include "alloc.h"
-#include "os/path.h"
 
 struct source {
     struct sources *owner;
@@ -51,7 +50,8 @@ static void report(const struct source *source, enum source_news news, const cha
 // may also be that of something in it that has gone; taking that for the folder costs only a scan.
 static bool is_about_itself(const struct source *source, const char *name, const char *path) {
     const char *own_name = strrchr(source->folder, '/') + 1;
-    return path_is_absolute(name) || (strcmp(name, own_name) == 0 && !look_at(path).st_mode);
+    bool is_path = strncmp(name, "//", 2) == 0;
+    return is_path || (strcmp(name, own_name) == 0 && !look_at(path).st_mode);
 }
 
 static void on_event(uv_fs_event_t *handle, const char *native_name, int events, int status) {
@@ -95,9 +95,6 @@ int sources_free_id(struct sources *sources) {
 }
 
 int sources_open(struct sources *sources, int id, const char *folder) {
-    if (sources->style.longest_folder && strlen(folder) > sources->style.longest_folder) {
-        return UV_ENAMETOOLONG;
-    }
     uv_stat_t info = look_at(folder);
     const struct source *old = find(sources, id);
     if (old && old->handle && old->device == info.st_dev && old->inode == info.st_ino) {
@@ -116,11 +113,12 @@ int sources_open(struct sources *sources, int id, const char *folder) {
     put(sources, source);
     uv_fs_event_init(sources->loop, source->handle);
     source->handle->data = source;
-    // libuv cuts an event's path short if the folder is a drive that ends in a forward slash.
-    char *native = respell(folder, '/', sources->style.separator);
+    char *spelled = respell(folder, '/', sources->style.separator);
+    char *native = alloc_format("%s%s", sources->style.prefix, spelled);
     unsigned flags = sources->style.recursive ? UV_FS_EVENT_RECURSIVE : 0;
     int error = uv_fs_event_start(source->handle, on_event, native, flags);
     free(native);
+    free(spelled);
     if (error) {
         sources_close(sources, id);
     }

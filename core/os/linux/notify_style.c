@@ -2,5 +2,5 @@
 
 // Only a build of macOS's layers uses libuv's events here.
 struct notify_style notify_style(void) {
-    return (struct notify_style){.name = "libuv", .separator = '/'};
+    return (struct notify_style){.name = "libuv", .separator = '/', .prefix = ""};
 }
