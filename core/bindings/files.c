@@ -22,11 +22,10 @@ static int flag_if_set(lua_State *L, const char *option, int flag) {
     return set ? flag : 0;
 }
 
-// Takes the results of a call. Windows says the same of a file that is held and one that is
-// forbidden.
-static int with_advice(lua_State *L, int error, int results) {
-    if (file_error_may_pass(error)) {
-        lua_pushfstring(L, "%s (if another program has it open, close that)", lua_tostring(L, -2));
+// Takes the results of a call, and adds to the message among them.
+static int with_note(lua_State *L, int error, int results) {
+    if (error) {
+        lua_pushfstring(L, "%s%s", lua_tostring(L, -2), file_error_note(error));
         lua_replace(L, -3);
     }
     return results;
@@ -43,7 +42,7 @@ static int write_with(lua_State *L, int (*writer)(const char *, const void *, si
                 flag_if_set(L, "unsynced", FILE_UNSYNCED) | flag_if_set(L, "shared", FILE_SHARED);
     }
     int error = writer(path, data, size, flags);
-    return with_advice(L, error, results_from_error(L, error, path));
+    return with_note(L, error, results_from_error(L, error, path));
 }
 
 static int files_replace(lua_State *L) {
@@ -68,7 +67,7 @@ static int push_as_luv(lua_State *L, int error, const char *subject) {
     lua_pushnil(L);
     lua_pushfstring(L, "%s: %s: %s", uv_err_name(error), uv_strerror(error), subject);
     lua_pushstring(L, uv_err_name(error));
-    return with_advice(L, error, 3);
+    return with_note(L, error, 3);
 }
 
 static int files_rename(lua_State *L) {
@@ -85,6 +84,22 @@ static int files_unlink(lua_State *L) {
 static int files_rmdir(lua_State *L) {
     const char *path = check_path(L, 1);
     return push_as_luv(L, file_remove_folder(path), path);
+}
+
+static int files_mkdir(lua_State *L) {
+    const char *path = luaL_checkstring(L, 1);
+    uv_fs_t request;
+    int error = uv_fs_mkdir(NULL, &request, path, (int)luaL_checkinteger(L, 2), NULL);
+    uv_fs_req_cleanup(&request);
+    return push_as_luv(L, error, path);
+}
+
+static int files_access(lua_State *L) {
+    const char *path = luaL_checkstring(L, 1);
+    const char *letters = luaL_checkstring(L, 2);
+    int rights = (strchr(letters, 'R') ? R_OK : 0) | (strchr(letters, 'W') ? W_OK : 0) |
+                 (strchr(letters, 'X') ? X_OK : 0);
+    return push_as_luv(L, file_check_access(path, rights), path);
 }
 
 static int files_open_to_read(lua_State *L) {
@@ -105,6 +120,8 @@ int luaopen_core_files(lua_State *L) {
         {"rename", files_rename},
         {"unlink", files_unlink},
         {"rmdir", files_rmdir},
+        {"mkdir", files_mkdir},
+        {"access", files_access},
         {"open_to_read", files_open_to_read},
         {NULL, NULL},
     };

@@ -4,6 +4,8 @@
 #include <lua.h>
 #include <uv.h>
 
+#include "os/file.h"
+
 static const char HELD_LOCK[] = "HeldLock";
 
 static int release(lua_State *L) {
@@ -22,9 +24,9 @@ static int acquire(lua_State *L) {
         return 1;
     }
     lua_pushnil(L);
-    lua_pushfstring(L, "cannot take %s.lock: %s", target,
-                    result == UV_ETIMEDOUT ? "another process still holds it"
-                                           : uv_strerror(result));
+    lua_pushfstring(L, "cannot take %s.lock: %s%s", target,
+                    result == UV_ETIMEDOUT ? "another process still holds it" : uv_strerror(result),
+                    file_error_note(result));
     lua_pushstring(L, uv_err_name(result));
     return 3;
 }

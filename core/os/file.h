@@ -3,11 +3,18 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <unistd.h>
 #include <uv.h>
 
 // Whether the same call may succeed in a moment. On Windows a virus scanner, an indexer or any
 // reader can hold a file, and a name stays taken until its deleted file is closed by all.
 bool file_error_may_pass(int error);
+
+// What to add to an error's description where that would mislead, starting with a space; or "".
+const char *file_error_note(int error);
+
+// As access(2). `rights` are R_OK, W_OK and X_OK.
+int file_check_access(const char *path, int rights);
 
 // One try to rename, in place of a file that may be read-only or open for reading.
 int file_try_rename(const char *from, const char *to);

@@ -55,7 +55,7 @@ local function write_problem(project)
     while not (uv.fs_lstat(existing) or filepath.is_top(existing)) do
       existing = filepath.parent(existing)
     end
-    if not uv.fs_access(existing, "RWX") then
+    if not fs.access(existing, "RWX") then
       return ("No session can be archived: you cannot write in %s."):format(existing)
     end
   end
@@ -109,7 +109,7 @@ local function faulty_paths(project)
     end
   end
   for _, folder in ipairs(fs.paths_in(project.logs_dir)) do
-    if fs.kind(folder) == "directory" and not uv.fs_access(folder, "RX") then
+    if fs.kind(folder) == "directory" and not fs.access(folder, "RX") then
       table.insert(found.closed, folder)
     end
     local names = project_store.check(project, folder) and fs.list(folder) or {}

@@ -3,7 +3,6 @@
 -- been through `native`, "/" is the only separator on every system.
 local core = require("core.path")
 local system = require("base.system")
-local uv = require("luv")
 local windows_path = require("core.windows_path")
 
 local filepath = {
@@ -14,7 +13,6 @@ local filepath = {
 }
 
 local WINDOWS = system.name == "windows"
-local MAX_VARIABLE_BYTES = 4096
 
 ---@param path string
 ---@return string volume its drive or share; "" if it has none
@@ -213,11 +211,10 @@ function filepath.from_argument(word)
   return filepath.native(WINDOWS and filepath.expand_home(word) or word)
 end
 
----`os.getenv` would give it in the code page of an older Windows.
 ---@param name string of an environment variable that holds a path
 ---@return string? path
 function filepath.from_variable(name)
-  local value = uv.os_getenv(name, MAX_VARIABLE_BYTES)
+  local value = os.getenv(name)
   return value and filepath.native(value)
 end
 

@@ -8,6 +8,7 @@ local fs = {
   MAX_BYTES = 64 * 1024 * 1024,
   MAX_LINK_HOPS = 40, -- as Linux allows
   realpath = core_path.real,
+  access = files.access,
   rename = files.rename,
   unlink = files.unlink,
   rmdir = files.rmdir,
@@ -206,7 +207,7 @@ function fs.make_folder(folder, options)
   options = options or {}
   local ok, message, code = fs.make_folder(filepath.parent(folder), options)
   if ok then
-    ok, message, code = uv.fs_mkdir(folder, tonumber(options.private and "700" or "777", 8))
+    ok, message, code = files.mkdir(folder, tonumber(options.private and "700" or "777", 8))
   end
   if not ok and fs.kind(folder) ~= "directory" then -- another process may have got there first
     return nil, message, code

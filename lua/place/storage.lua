@@ -33,10 +33,10 @@ local function lacks_room(folder, bytes)
 end
 
 ---@param path string
----@param access string as for `fs_access`
+---@param access string as for `fs.access`
 ---@return string? obstacle
 local function closed(path, access)
-  local allowed, _, code = uv.fs_access(path, access)
+  local allowed, _, code = fs.access(path, access)
   if allowed then
     return nil
   elseif code == "EROFS" then

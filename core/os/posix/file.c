@@ -18,6 +18,15 @@ bool file_error_may_pass(int error) {
     return false;
 }
 
+const char *file_error_note(int error) {
+    (void)error;
+    return "";
+}
+
+int file_check_access(const char *path, int rights) {
+    return error_if_negative(access(path, rights));
+}
+
 int file_try_rename(const char *from, const char *to) {
     return error_if_negative(rename(from, to));
 }

@@ -10,6 +10,10 @@ enum {
     RENAME_AS_POSIX = 2
 };
 
+enum {
+    SHARED_WITH_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE
+};
+
 struct rename_request {
     DWORD flags;
     HANDLE folder;
@@ -21,6 +25,34 @@ bool file_error_may_pass(int error) {
     return error == UV_EPERM || error == UV_EBUSY || error == UV_EACCES;
 }
 
+// Windows says the same of a file that is forbidden and of one that is held.
+const char *file_error_note(int error) {
+    if (error == UV_EPERM) {
+        return " (permission denied, or another program has it open)";
+    }
+    return error == UV_EBUSY ? " (another program has it open)" : "";
+}
+
+// libuv looks only at the read-only attribute, not at the access list. For a folder these rights
+// are to list it and to add a file. Passing through one needs none.
+int file_check_access(const char *path, int rights) {
+    wchar_t *wide = wide_from_utf8(path);
+    if (!wide) {
+        return UV_ENOENT;
+    }
+    DWORD wanted = (rights & R_OK ? FILE_READ_DATA : 0) | (rights & W_OK ? FILE_WRITE_DATA : 0);
+    HANDLE file = CreateFileW(wide, wanted, SHARED_WITH_ALL, NULL, OPEN_EXISTING,
+                              FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    DWORD error = GetLastError();
+    free(wide);
+    if (file != INVALID_HANDLE_VALUE) {
+        CloseHandle(file);
+        return 0;
+    }
+    // Sharing is looked at only once the rights have been granted.
+    return error == ERROR_SHARING_VIOLATION ? 0 : uv_translate_sys_error((int)error);
+}
+
 // MoveFileEx refuses a target that anyone has open. This way takes one whose readers share it for
 // deletion, as libuv's do, but only on NTFS.
 static bool rename_over_readers(const wchar_t *from, const wchar_t *to) {
@@ -30,9 +62,8 @@ static bool rename_over_readers(const wchar_t *from, const wchar_t *to) {
         return false;
     }
     request.name_bytes = length * (DWORD)sizeof(wchar_t);
-    HANDLE file =
-        CreateFileW(from, DELETE, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
-                    OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS | FILE_FLAG_OPEN_REPARSE_POINT, NULL);
+    HANDLE file = CreateFileW(from, DELETE, SHARED_WITH_ALL, NULL, OPEN_EXISTING,
+                              FILE_FLAG_BACKUP_SEMANTICS | FILE_FLAG_OPEN_REPARSE_POINT, NULL);
     if (file == INVALID_HANDLE_VALUE) {
         return false;
     }

@@ -27,11 +27,9 @@ char *path_from_outside(const char *path) {
     char *whole = NULL;
     if (windows_path_has_server(spelt) && !spelt[path_volume_length(spelt)]) {
         whole = alloc_format("%s/", spelt);
-    } else if (path_is_absolute(spelt)) {
-        return spelt;
-    } else if (windows_path_has_drive(spelt)) {
+    } else if (windows_path_has_drive(spelt) && !path_is_absolute(spelt)) {
         whole = complete((wchar_t[]){(wchar_t)spelt[0], L':', L'\0'}, spelt + 2);
-    } else if (spelt[0] == '/') {
+    } else if (spelt[0] == '/' && !path_is_absolute(spelt)) {
         whole = complete(L"\\", spelt + strspn(spelt, "/"));
     } else {
         return spelt;

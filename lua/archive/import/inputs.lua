@@ -9,7 +9,6 @@ local store = require("archive.store")
 local superseded = require("archive.import.superseded")
 local tables = require("base.tables")
 local text = require("base.text")
-local uv = require("luv")
 
 ---Either `problem` is set, or `header` and `archive` are.
 ---@class ImportInput: LogSource
@@ -48,7 +47,7 @@ end
 ---@param path string
 ---@return string
 local function first_bytes(path)
-  failure.check(not fs.kind(path) or uv.fs_access(path, "R"), "you have no permission to read it")
+  failure.check(not fs.kind(path) or fs.access(path, "R"), "you have no permission to read it")
   failure.check(fs.kind(path) == "file", "not a regular file")
   return failure.check(fs.read_part(path, 0, 4))
 end
@@ -81,7 +80,7 @@ end
 ---@param path string
 ---@return string[] paths the logs in a folder that can be listed, else the path itself
 local function logs_at(path)
-  if not (fs.kind(path) == "directory" and uv.fs_access(path, "R")) then
+  if not (fs.kind(path) == "directory" and fs.access(path, "R")) then
     return { path }
   end
   local logs, prefix = {}, path == "." and "" or path:gsub("/?$", "/", 1)

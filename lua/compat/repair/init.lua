@@ -6,7 +6,6 @@ local mend = require("compat.repair.mend")
 local plan = require("compat.repair.plan")
 local running = require("hosts.dsh.running")
 local store = require("hosts.dsh.store")
-local uv = require("luv")
 
 ---@class RepairResult: LogPlan
 ---@field log StoredLog
@@ -31,7 +30,7 @@ local function unreadable_folders()
   ---@param folder string
   ---@param depth integer
   local function visit(folder, depth)
-    if fs.kind(folder) == "directory" and not uv.fs_access(folder, "RX") then
+    if fs.kind(folder) == "directory" and not fs.access(folder, "RX") then
       table.insert(results, {
         log = { path = folder },
         status = "failed",

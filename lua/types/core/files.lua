@@ -41,6 +41,17 @@ function files.unlink(path) end
 ---@return true?, string? message, string? code
 function files.rmdir(path) end
 
+---@param path string
+---@param mode integer
+---@return true?, string? message, string? code
+function files.mkdir(path, mode) end
+
+---Whether this user has those rights. Unlike luv's, it heeds the access lists of Windows.
+---@param path string
+---@param rights string of the letters R, W and X
+---@return true?, string? message, string? code
+function files.access(path, rights) end
+
 ---It does not block on a FIFO. On Windows it waits a moment for a file that is being replaced.
 ---@param path string
 ---@return integer? fd, string? message, string? code
