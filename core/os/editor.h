@@ -22,7 +22,7 @@ void editor_close(void);
 const char *editor_read(const char *prompt, editor_completer *complete, bool *interrupted);
 
 // Adds a line to those that Up and Ctrl-R reach.
-void editor_remember(const char *line);
+void editor_remember(const char *entry);
 
 // The next Ctrl-C calls `stop`, in a signal handler or on another thread, and the one after that
 // ends the process.

@@ -73,9 +73,9 @@ const char *editor_read(const char *prompt, editor_completer *complete, bool *in
     return size > 0 ? line : NULL;
 }
 
-void editor_remember(const char *line) {
+void editor_remember(const char *entry) {
     HistEvent event;
-    history(past, &event, H_ENTER, line);
+    history(past, &event, H_ENTER, entry);
 }
 
 static void stop_running_code(int signal_number) {

@@ -283,8 +283,8 @@ const char *editor_read(const char *prompt, editor_completer *complete, bool *in
     return entered;
 }
 
-void editor_remember(const char *text) {
-    wchar_t *wide = wide_from_utf8(text);
+void editor_remember(const char *entry) {
+    wchar_t *wide = wide_from_utf8(entry);
     if (!wide) {
         return;
     }

@@ -48,7 +48,7 @@ need_pinned_libraries() {
   local package precompiler
   [[ $tools != *[[:space:]]* ]] ||
     die "some libraries cannot be built in $tools: set WATCHKEEP_TOOLS to a folder without spaces"
-  need_packages gcc libc6-dev make cmake curl ca-certificates patch xz-utils tcl nasm ncurses-bin
+  need_packages "${UNPACKING_PACKAGES[@]}" gcc libc6-dev make tcl nasm ncurses-bin
   use_toolchain "$1"
   prefixes=()
   for package in $(libraries_of "$1"); do prefixes+=("$(need_library "$package")"); done

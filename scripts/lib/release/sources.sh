@@ -8,6 +8,8 @@ readonly PINS=$root/scripts/pins/release/sources.txt
 readonly DEBIAN=${WATCHKEEP_DEBIAN_MIRROR:-http://deb.debian.org}
 readonly SNAPSHOTS=https://snapshot.debian.org/archive
 readonly DOWNLOADS=$tools/release/downloads
+# shellcheck disable=SC2034 # for the callers of unpack
+readonly UNPACKING_PACKAGES=(cmake curl ca-certificates patch xz-utils)
 
 pinned_packages() { awk '$1 != "#" && NF == 3 { print $1 }' "$PINS" | uniq; }
 

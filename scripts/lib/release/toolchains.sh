@@ -9,6 +9,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/sources.sh"
 
 readonly OLDEST_MACOS=11.0
 readonly ZIG_VERSION=0.15.2
+declare target system processor triple toolchain
 readonly CORES=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 
 # A Mac builds only for Macs. Linux builds for all, and takes its compiler for Macs from conda-forge.
@@ -110,6 +111,24 @@ set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
 END
 }
 
+# Sets `zig_prefix`.
+need_zig() {
+  have micromamba || die "the compiler for Macs comes from conda-forge: install micromamba"
+  install_once "zig-$ZIG_VERSION" "Zig $ZIG_VERSION from conda-forge" \
+    from_conda_forge "zig=$ZIG_VERSION"
+  # shellcheck disable=SC2034 # for the linter of C
+  zig_prefix=$tools/zig-$ZIG_VERSION/env
+}
+
+# Prints the folder of a package's unpacked source.
+need_source() {
+  local name
+  name=release/source/$1-$(key "$(pins_of "$1")")
+  need_packages "${UNPACKING_PACKAGES[@]}"
+  build_once "$name" "the source of $1" unpack "$1"
+  echo "$tools/$name"
+}
+
 need_gcc_for() {
   if [[ $1 == "$(uname -m)" ]]; then
     need_packages gcc
@@ -134,11 +153,7 @@ use_toolchain() {
       ;;
     darwin-*)
       system=Darwin triple=$processor-apple-darwin maker=make_apple_tools
-      if [[ $(uname -s) != Darwin ]]; then
-        maker=make_zig_tools
-        install_once "zig-$ZIG_VERSION" "Zig $ZIG_VERSION from conda-forge" \
-          from_conda_forge "zig=$ZIG_VERSION"
-      fi
+      if [[ $(uname -s) != Darwin ]]; then maker=make_zig_tools && need_zig; fi
       ;;
   esac
   name=release/$target/toolchain-$(key "$(declare -f "$maker" make_toolchain)" "$(pins_of musl)" \
