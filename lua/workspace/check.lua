@@ -68,6 +68,7 @@ end
 return function(tracker, project, options)
   local settings, stopping = project.settings, options.stopping == true
   local may_step = settings.verifyAtTurnStop and tracker.extra_steps < settings.maxExtraSteps
+  local turn = tracker.listings -- the next may begin while the survey waits
   local deadline = clock.monotonic() + settings.maxWaitMs
   local news = (may_step or not stopping) and survey.news(tracker, settings, deadline)
   if not news then
@@ -76,7 +77,7 @@ return function(tracker, project, options)
 
   -- Scripts are waited for, so other messages may come from here on. News is settled by identity,
   -- which spares later reads and events; another check waits in the survey.
-  local telling, turn = async.future(), tracker.listings
+  local telling = async.future()
   tracker.telling = telling
   local _ <close> = async.finally(function()
     tracker.telling = nil

@@ -1,7 +1,7 @@
 // The engine goes on while a script runs, and nothing is lost or taken out of turn for that.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { createSandbox, succeeded, until } from '../support/index.js'
+import { createSandbox, place, succeeded, until } from '../support/index.js'
 import { startAgent } from '../support/notices.js'
 import { declining, DUE, projectScript, startAsking, userScript } from '../support/policies.js'
 import { workersOf } from '../support/workers.js'
@@ -166,7 +166,11 @@ for (const [script, source] of [
     await t.test('the file is read again', async t => {
       const { box, a, checkOvertakenBy, assertToldOnce } = await startOvertaken(t, script, source)
       const { changes, receipt } = await checkOvertakenBy(() => a.read('a.txt'))
-      assert.deepEqual(changes, [READ_FILE, NEW_FILE])
+      // Off inotify a check first waits for the watcher, so the read comes before the script.
+      assert.deepEqual(
+        changes,
+        ['linux', 'qemu'].includes(place) ? [READ_FILE, NEW_FILE] : [NEW_FILE],
+      )
       await a.write('a.txt', 'mine\n')
       await a.call('ack', { receipt })
       box.write('a.txt', 'three\n')
