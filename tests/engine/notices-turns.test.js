@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
+import { withSlashes } from '../../rig/target.js'
 import { onWindows, startEngine } from '../support/index.js'
 import { agentOf, startAgent } from '../support/notices.js'
 
@@ -167,6 +168,7 @@ async function resume(box, params = { resume: true }) {
 const savedFiles = box =>
   fs
     .readdirSync(box.stateDir, { recursive: true })
+    .map(withSlashes)
     .filter(name => name.includes('read-files/'))
     .map(name => `${box.stateDir}/${name}`)
 
