@@ -19,14 +19,15 @@ static struct change *add_change(struct journal *journal, struct node *node, uin
     return change;
 }
 
-static void drop_change(struct journal *journal, struct change *change) {
+static void drop_change(struct journal *journal, struct node *node, struct change *change) {
     if (change->older) {
         change->older->newer = change->newer;
     }
     if (change->newer) {
         change->newer->older = change->older;
-    } else {
-        change->node->latest = change->older;
+    }
+    if (node->latest == change) {
+        node->latest = change->older;
     }
     list_remove(&journal->changes, &change->order);
     journal->count--;
@@ -39,11 +40,11 @@ void journal_record(struct journal *journal, struct node *node, uint64_t before)
     if (latest && edited && latest->before != VERSION_ABSENT) {
         // Whoever saw either of the earlier states is told "modified": one record serves both.
         before = VERSION_UNKNOWN;
-        drop_change(journal, latest);
+        drop_change(journal, node, latest);
     } else if (latest && latest->revision > journal->sealed) {
         // Nobody saw the state in between.
         before = latest->before;
-        drop_change(journal, latest);
+        drop_change(journal, node, latest);
     }
     if (before != node->version) {
         struct change *change = add_change(journal, node, before);
@@ -97,7 +98,7 @@ void journal_forget(struct journal *journal, struct tree *tree, uint64_t revisio
          oldest && oldest->revision <= revision; oldest = next) {
         next = change_at(oldest->order.next);
         struct node *node = oldest->node;
-        drop_change(journal, oldest);
+        drop_change(journal, node, oldest);
         tree_release(tree, node);
     }
 }

@@ -17,7 +17,7 @@ struct list {
 
 // Declares `name`, a pointer to a `struct type`, for each member. None may be removed meanwhile.
 #define LIST_EACH(name, list, type, field)                                                         \
-    for (struct type *name = LIST_MEMBER((list)->first, type, field); name;                        \
+    for (struct type * (name) = LIST_MEMBER((list)->first, type, field); name;                     \
          (name) = LIST_MEMBER((name)->field.next, type, field))
 
 static inline void *list_member(struct list_link *link, size_t offset) {
