@@ -112,7 +112,7 @@ static int replace_from(const char *temporary, const char *target, const void *d
 
 int file_replace(const char *path, const void *data, size_t size, int flags) {
     char uuid[UUID_SIZE];
-    int error = uuid_generate(uuid);
+    int error = uuid_make_text(uuid);
     if (error) {
         return error;
     }

@@ -39,7 +39,7 @@ static bool has_digits(const char *place, uint64_t number, size_t count) {
 
 int lock_token_create(char token[LOCK_TOKEN_SIZE]) {
     char uuid[UUID_SIZE];
-    int result = uuid_generate(uuid);
+    int result = uuid_make_text(uuid);
     if (result < 0) {
         return result;
     }

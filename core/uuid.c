@@ -2,7 +2,7 @@
 
 #include <uv.h>
 
-int uuid_generate(char text[UUID_SIZE]) {
+int uuid_make_text(char text[UUID_SIZE]) {
     static const char SHAPE[UUID_SIZE] = "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx";
     unsigned char noise[UUID_SIZE];
     int error = uv_random(NULL, NULL, noise, sizeof noise, 0, NULL);

@@ -5,4 +5,4 @@ enum {
 };
 
 // Writes a random (version 4) UUID in lower case. Returns 0 or a libuv error.
-int uuid_generate(char text[UUID_SIZE]);
+int uuid_make_text(char text[UUID_SIZE]);

@@ -13,7 +13,7 @@ static int digest_sha256(lua_State *L) {
 
 static int digest_uuid(lua_State *L) {
     char uuid[UUID_SIZE];
-    if (uuid_generate(uuid) != 0) {
+    if (uuid_make_text(uuid) != 0) {
         return luaL_error(L, "the system gave no random bytes");
     }
     lua_pushstring(L, uuid);
