@@ -74,7 +74,7 @@ test('before a request', async t => {
     const names = fs.readdirSync(sandbox.stateDir, { recursive: true })
     const folder = path.join(
       sandbox.stateDir,
-      names.find(name => name.endsWith('/briefings')),
+      names.find(name => path.basename(name) === 'briefings'),
     )
     fs.renameSync(folder, `${folder}.aside`)
     assert.deepEqual(await a.request(), {})

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
 import zlib from 'node:zlib'
-import { binary, createSandbox, succeeded, until } from '../support/index.js'
+import { binary, createSandbox, succeeded, until, withSlashes } from '../support/index.js'
 import {
   expectedBlocks,
   LOGS,
@@ -67,7 +67,7 @@ test('each bad input is named with its cause, the rest go on, and nothing of it 
     const line = stderr.split('\n').find(line => line.includes(`in/${name}: `))
     assert.match(line?.split(`${name}: `)[1] ?? `nothing about ${name}`, cause)
   }
-  assert.deepEqual(fs.readdirSync(box.path(LOGS), { recursive: true }).sort(), [
+  assert.deepEqual(fs.readdirSync(box.path(LOGS), { recursive: true }).map(withSlashes).sort(), [
     '.gitignore',
     'INDEX.md',
     'sound',

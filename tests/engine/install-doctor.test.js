@@ -9,7 +9,7 @@ const profile = (...bundles) => JSON.stringify({ dsh: { profile: { bundles } } }
 /** What doctor says of a DSH home holding `files`. */
 async function examine(t, files, { folder = '.dsh', env } = {}) {
   const sandbox = createSandbox(t, { env })
-  const dshHome = path.join(sandbox.home, folder)
+  const dshHome = sandbox.path(sandbox.home, folder)
   for (const [name, text] of Object.entries(files)) sandbox.write(path.join(dshHome, name), text)
   const { ok, findings } = await sandbox.json(['doctor'])
   return { ok, dshHome, findings: findings.filter(({ area }) => area === 'install') }

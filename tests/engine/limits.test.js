@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
 import { startHandoffs } from '../support/handoff.js'
-import { binary, createSandbox, startEngine } from '../support/index.js'
+import { binary, createSandbox, startEngine, withSlashes } from '../support/index.js'
 import { adding, ERRORS, factsOf, MEM, MEMORY, startMemory } from '../support/memory.js'
 import { launch } from '../../rig/process.js'
 import { INDEX, sessionLog } from '../support/session-logs.js'
@@ -96,7 +96,7 @@ test('huge files in the state folder are named, and do not lift the daily cap', 
   first.script(adding('Mint spreads.'))
   await session.update()
   await first.engine.close()
-  const files = fs.globSync(`${box.stateDir}/v1/projects/**/*.{json,jsonl}`)
+  const files = fs.globSync(`${box.stateDir}/v1/projects/**/*.{json,jsonl}`).map(withSlashes)
   for (const file of files) inflate(box, file)
 
   const { stdout } = await box.run(['doctor'])

@@ -4,14 +4,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
 import { wine } from '../../rig/wine/programs.js'
-import {
-  binary,
-  createSandbox,
-  engineFile,
-  place,
-  repository,
-  succeeded,
-} from '../support/index.js'
+import { binary, createSandbox, engineFile, place, repository, succeeded, withSlashes } from '../support/index.js'
 import { declining, DUE, projectScript, userScript } from '../support/policies.js'
 
 const namesIn = async sandbox =>
@@ -29,6 +22,7 @@ test('every shipped script is listed, and answers its samples in the right shape
   const sandbox = createSandbox(t)
   const shipped = fs
     .readdirSync(path.join(repository, 'policies'), { recursive: true })
+    .map(withSlashes)
     .filter(file => file.endsWith('.lua') && !file.startsWith('tests/'))
     .map(file => file.slice(0, -4))
   assert.deepEqual(await namesIn(sandbox), shipped.sort())
@@ -212,7 +206,7 @@ test('an installed copy of a shipped script can be edited, with the embedded one
 test('the tutorial in docs/policies.md prints what it shows', async t => {
   const sandbox = createSandbox(t)
   const page = fs.readFileSync(path.join(repository, 'docs/policies.md'), 'utf8')
-  const env = { PATH: `${path.dirname(binary)}:${process.env.PATH}` }
+  const env = { PATH: `${path.dirname(binary)}${path.delimiter}${process.env.PATH}` }
   const undated = text => text.replace(/^\S+ \S+Z /gm, '')
   const steps = [...page.matchAll(/(?:Save this as `(.+)`:\n\n)?```(\w+)\n([^]*?)```/g)]
   for (const [, file, language, block] of steps) {

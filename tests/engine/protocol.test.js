@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict'
+import fs from 'node:fs'
 import { test } from 'node:test'
 import { createSandbox, ownPidOf, startEngine } from '../support/index.js'
 import { binary } from '../../rig/paths.js'
@@ -88,7 +89,9 @@ test('long-unused state goes only if its project has gone too', async t => {
     await engine.close()
   }
   await serve('kept', 'gone')
-  await box.exec('find', [box.stateDir, '-exec', 'touch', '-d', '100 days ago', '{}', '+'])
+  const longAgo = new Date(Date.now() - 100 * 86_400_000)
+  for (const name of ['.', ...fs.readdirSync(box.stateDir, { recursive: true })])
+    fs.utimesSync(box.path(box.stateDir, name), longAgo, longAgo)
   await serve('lately-gone')
   box.remove('gone')
   box.remove('lately-gone')

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
-import { startEngine } from '../support/index.js'
+import { startEngine, withSlashes } from '../support/index.js'
 import { setAge } from '../support/memory.js'
 import { createArchived } from '../support/searching.js'
 import { LOGS, said } from '../support/session-logs.js'
@@ -15,7 +15,7 @@ async function createShared(t) {
   const box = createArchived(t, { a: [said('Plant thyme.')], b: [said('Plant sage.')] })
   await box.hits('plant')
   const [own] = box.indexFiles()
-  const [cache] = fs.globSync(`${box.cacheDir}/v1/projects/*`)
+  const [cache] = fs.globSync(`${box.cacheDir}/v1/projects/*`).map(withSlashes)
   const later = version => `${path.dirname(own)}/search-${version.repeat(16)}-${'0'.repeat(16)}.db`
   const others = [`${cache}/search-${'1'.repeat(16)}.db`, later('2')]
   for (const file of others) fs.copyFileSync(own, file)

@@ -19,7 +19,7 @@ const stateFiles = box =>
   fs
     .readdirSync(box.env.XDG_STATE_HOME, { recursive: true, withFileTypes: true })
     .filter(entry => entry.isFile())
-    .map(entry => path.join(entry.parentPath, entry.name))
+    .map(entry => box.path(entry.parentPath, entry.name))
 
 const stateText = box =>
   stateFiles(box)

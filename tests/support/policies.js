@@ -1,5 +1,4 @@
 // Policy scripts in a sandbox, and an engine to ask.
-import path from 'node:path'
 import { startEngine } from '../../rig/engine.js'
 
 /** @typedef {import('../../rig/sandbox.js').Sandbox} Sandbox */
@@ -11,7 +10,7 @@ export const DUE = { turns: 6, elapsed_ms: 300_000 }
  * @param {Sandbox} sandbox
  * @param {string} name
  */
-export const userScript = (sandbox, name) => path.join(sandbox.configDir, `policies/${name}.lua`)
+export const userScript = (sandbox, name) => `${sandbox.configDir}/policies/${name}.lua`
 
 /** @param {string} name */
 export const projectScript = name => `.agents/policies/${name}.lua`

@@ -1,6 +1,7 @@
 // Projects with something to search.
 import fs from 'node:fs'
 import { createSandbox } from '../../rig/sandbox.js'
+import { withSlashes } from '../../rig/target.js'
 import { LOGS, sessionLog } from './session-logs.js'
 
 /** @param {string} id */
@@ -37,6 +38,6 @@ export function createArchived(scope, sessions, files) {
     hits,
     /** @param {string} query */
     snippets: async query => (await hits(query)).map(hit => hit.snippet),
-    indexFiles: () => fs.globSync(`${box.cacheDir}/**/search-*`),
+    indexFiles: () => fs.globSync(`${box.cacheDir}/**/search-*`).map(withSlashes),
   }
 }

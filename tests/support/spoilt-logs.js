@@ -2,6 +2,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import zlib from 'node:zlib'
+import { withSlashes } from '../../rig/target.js'
 import { sessionLog } from './session-logs.js'
 
 export const NOTICE = {
@@ -107,7 +108,7 @@ export function textOf(file) {
  * @param {string | Buffer} [log] text is compressed if `name` calls for it
  */
 export function store(sandbox, id, log = spoiltLog(id), name = 'session.jsonl.zstd') {
-  const file = path.join(sandbox.home, '.dsh/sessions/--srv-garden--', id, name)
+  const file = sandbox.path(sandbox.home, '.dsh/sessions/--srv-garden--', id, name)
   sandbox.write(file, typeof log === 'string' && name.endsWith('.zstd') ? inFrames(log) : log)
   return file
 }
@@ -118,7 +119,7 @@ export function filesUnder(folder) {
   const files = fs
     .readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter(entry => entry.isFile())
-    .map(entry => path.join(entry.parentPath, entry.name))
+    .map(entry => withSlashes(path.join(entry.parentPath, entry.name)))
   return Object.fromEntries(files.map(file => [file, fs.readFileSync(file)]))
 }
 
