@@ -20,7 +20,7 @@ use_qemu() {
   export WATCHKEEP_EMULATOR=qemu WATCHKEEP_EMULATED=$1 WATCHKEEP_BIN=$scratch/qemu/watchkeep
   local library=$scratch/qemu/open-engine.so
   write_launcher "$WATCHKEEP_BIN" "$(command -v env)" "LD_PRELOAD=$library" \
-    "$(command -v qemu-aarch64)" "$WATCHKEEP_BIN"
+    "$(command -v qemu-aarch64)" -U LD_PRELOAD "$WATCHKEEP_BIN"
   cc -shared -fPIC -DLAUNCHER="\"$WATCHKEEP_BIN\"" -DENGINE="\"$1\"" -o "$library" \
     "$root/rig/qemu/open-engine.c"
 }

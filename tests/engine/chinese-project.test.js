@@ -7,9 +7,10 @@ import { agentOf } from '../support/notices.js'
 import { LOGS, said, sessionLog } from '../support/session-logs.js'
 
 test('a git project with a Chinese name remembers, imports, searches and gives a notice', async t => {
-  const project = createSandbox(t).path('我的 花园')
+  const disk = createSandbox(t)
+  const project = disk.path('我的 花园')
   const files = { '.gitignore': '缓存/\n', '文档/计划.md': '薄荷\n罗勒\n' }
-  const box = createSandbox(t, { kept: project, git: true, files })
+  const box = createSandbox(disk, { kept: project, git: true, files })
 
   succeeded(await box.run(['memory', 'add', '薄荷需要每天浇水。'], { cwd: '文档' }))
   assert.match(box.read(MEMORY), /\n- 薄荷需要每天浇水。\n/)

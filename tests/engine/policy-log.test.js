@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
-import { createSandbox, place, succeeded, until } from '../support/index.js'
+import { createSandbox, onWindows, succeeded, until } from '../support/index.js'
 import { declining, DUE, projectScript, startAsking, userScript } from '../support/policies.js'
 
 const KEY = `sk-${'a1B2'.repeat(8)}`
@@ -42,7 +42,7 @@ test('each decision is logged outside the project, with its facts, reason and fi
   )
   assert.equal((await sandbox.run(['policy', 'log', '--limit', '0'])).code, 2)
   assert.deepEqual(sandbox.snapshot(), {})
-  if (place === 'windows') return // its files have no modes
+  if (onWindows) return // its files have no modes
   for (const file of logFiles(sandbox)) assert.equal(fs.statSync(file).mode & 0o077, 0)
 })
 

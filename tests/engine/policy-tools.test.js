@@ -4,7 +4,15 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
 import { wine } from '../../rig/wine/programs.js'
-import { binary, createSandbox, engineFile, place, repository, succeeded, withSlashes } from '../support/index.js'
+import {
+  binary,
+  createSandbox,
+  engineFile,
+  place,
+  repository,
+  succeeded,
+  withSlashes,
+} from '../support/index.js'
 import { declining, DUE, projectScript, userScript } from '../support/policies.js'
 
 const namesIn = async sandbox =>
