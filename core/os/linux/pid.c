@@ -33,9 +33,11 @@ static bool read_line(const char *path, char line[LINE_SIZE]) {
 }
 
 bool pid_find_holder(int pid, struct pid_holder *holder) {
-    char path[sizeof "/proc/-2147483648/stat"];
+    char path[sizeof "/proc/-2147483648/task/-2147483648/stat"];
     char line[LINE_SIZE];
-    snprintf(path, sizeof path, "/proc/%d/stat", pid);
+    // The first thread's own file has the same fields. qemu-user makes up /proc/<own pid>/stat,
+    // with another start for each thread, so a live writer's lock would be taken for an orphan.
+    snprintf(path, sizeof path, "/proc/%d/task/%d/stat", pid, pid);
     // The program's name comes second, in brackets, and may itself hold spaces and brackets.
     char *rest = read_line(path, line) ? strrchr(line, ')') : NULL;
     if (!rest) {
