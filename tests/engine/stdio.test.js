@@ -5,8 +5,17 @@ import { once } from 'node:events'
 import fs from 'node:fs'
 import net from 'node:net'
 import { test } from 'node:test'
+import { openTerminal } from '../../rig/terminal.js'
 import { wineProgram } from '../../rig/wine/programs.js'
-import { binary, createSandbox, engineFile, toEngine, until, within } from '../support/index.js'
+import {
+  binary,
+  createSandbox,
+  engineFile,
+  onWindows,
+  toEngine,
+  until,
+  within,
+} from '../support/index.js'
 import { MEMORY } from '../support/memory.js'
 
 const line = message => `${JSON.stringify(message)}\n`
@@ -77,6 +86,20 @@ test('with nothing to read it exits, and with nowhere to write it still does the
   box.after(() => fs.closeSync(file))
   assert.equal(await exitOn([file, 'ignore']), 0)
   assert.match(box.read(MEMORY), /Basil/)
+})
+
+test('at a terminal it answers what is typed, until the input is ended', async t => {
+  const terminal = await openTerminal(createSandbox(t), ['serve'])
+  await terminal.type('{"id":"罗勒","method":"ping"}')
+  // There is no prompt to wait for, and Wine takes an Enter that came before it was up for Ctrl-J.
+  const answer = async () => {
+    await terminal.press('Enter')
+    return /^.*"result".*$/m.exec(await terminal.screen())?.[0]
+  }
+  assert.match(await until(answer, 'the answer'), /罗勒/)
+  if (onWindows) return // There Ctrl-Z ends it, which Wine's console does not pass on.
+  await terminal.press('C-d')
+  await terminal.shows(/exit 0/)
 })
 
 // Wine 8 loses its way once an inherited socket is full, so this one is never filled.

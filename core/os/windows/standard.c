@@ -3,6 +3,8 @@
 #include <stdbool.h>
 #include <uv.h>
 
+#include "os/console.h"
+
 enum {
     CTRL_Z = 26,
     TYPED_UNITS = 4096,
@@ -82,6 +84,10 @@ __attribute__((destructor)) static void close_socket(void) {
 }
 
 void standard_write(const char *data, size_t size) {
+    if (console_is_at(stdout)) {
+        console_write(stdout, data, size);
+        return;
+    }
     DWORD sent = 1;
     for (size_t done = 0; done < size && sent; done += sent) {
         sent = transfer(GetStdHandle(STD_OUTPUT_HANDLE), true, (char *)data + done, size - done);
