@@ -3,7 +3,18 @@
 import { once } from 'node:events'
 import { isWrite } from './host.js'
 
-const LOCAL_VERSION = /^\d+:\d+:\d+:-?\d+:-?\d+$/
+const LOCAL_VERSION = /^-?\d+:-?\d+:\d+:-?\d+:-?\d+$/
+
+/**
+ * Node gives the top bit of a device's or a file's number as a sign. NTFS sets that bit in a record
+ * that has been used again and again, and network file systems set it at random.
+ * @param {string} version
+ */
+const unsigned = version =>
+  version
+    .split(':')
+    .map((field, index) => (index < 2 ? BigInt.asUintN(64, BigInt(field)) : field))
+    .join(':')
 
 /**
  * Whether the engine can examine this provider's files by itself.
@@ -30,6 +41,7 @@ export function toObservation(provider, target, { kind, version }, call) {
   const wrote = isWrite(call, absent)
   const path = remote ? target.displayPath : target.targetKey
   const alias = path === target.displayPath ? undefined : target.displayPath
+  if (version && !remote && !absent) version = unsigned(version)
   return { path, alias, version, absent, wrote, remote }
 }
 

@@ -8,19 +8,32 @@ local system = require("base.system")
 local versions = {}
 
 local LOOP_BUDGET_MS = 5
+local TIME_WRAP_NS = (1 << 32) * 1000000000
 
 ---@type table<Reads, boolean> whether the last batch of each took too long to be done on the loop
 local is_slow = setmetatable({}, { __mode = "k" })
+
+---On Windows libuv keeps a time's seconds in 32 bits with a sign, which Node reads without one.
+---@param digits string nanoseconds
+---@return string
+local function signed_time(digits)
+  local ns = math.tointeger(tonumber(digits))
+  return ns and ns >= TIME_WRAP_NS // 2 and tostring(ns - TIME_WRAP_NS) or digits
+end
 
 ---A local file's version as the core would give it. On Windows that has no device number, because
 ---each release of libuv reads another.
 ---@param version string
 ---@return string
 function versions.from_host(version)
-  if system.name == "windows" then
-    return (version:gsub("^%d+:", "0:"))
+  if system.name ~= "windows" then
+    return version
   end
-  return version
+  local number_and_size, modified, changed = version:match("^%d+:(%d+:%d+):(-?%d+):(-?%d+)$")
+  if not number_and_size then
+    return version
+  end
+  return ("0:%s:%s:%s"):format(number_and_size, signed_time(modified), signed_time(changed))
 end
 
 ---A trip to the thread pool costs more than a few hundred stats on a local disk, so the pool is
