@@ -1,12 +1,8 @@
 -- Finds the links under .agents/ and .pi/, and which of them are refused.
+-- Every command comes through here and few meet a link, so what judges one is loaded on use.
 local approved = require("place.approved_links")
 local filepath = require("base.filepath")
-local flat_link = require("place.repository.flat_link")
 local fs = require("base.fs")
-local kinds = require("place.link_kinds")
-local own_names = require("place.own_names")
-local rules = require("place.link_rules")
-local shell = require("base.shell")
 local system = require("base.system")
 local text = require("base.text")
 local uv = require("luv")
@@ -36,7 +32,7 @@ local function read_link(path)
   end
   local kind = (uv.fs_lstat(path) or {}).type
   if kind == "file" then
-    return flat_link.target(path), true
+    return require("place.repository.flat_link").target(path), true
   end
   return kind == "link" and uv.fs_readlink(path) or nil
 end
@@ -50,6 +46,7 @@ local objections = setmetatable({}, { __mode = "k" })
 ---@param step LinkStep
 ---@return string|false objection
 local function objection_to(project, step)
+  local rules = require("place.link_rules")
   objections[project] = objections[project] or {}
   local known, key = objections[project], ("%s\0%s"):format(step.relative, step.target)
   if known[key] == nil then
@@ -122,7 +119,7 @@ function links.remedy(project, refusal)
   if not fs.kind(refusal.link) then
     return "Remove the link, or point it at something that exists."
   end
-  local link = shell.word(assert(filepath.within(refusal.link, project.root)))
+  local link = require("base.shell").word(assert(filepath.within(refusal.link, project.root)))
   if refusal.objection == links.FLAT then
     local commands = ("`git config core.symlinks true` and `git restore %s`"):format(link)
     return "Turn on Developer Mode in Windows, delete that file, and run " .. commands .. "."
@@ -130,7 +127,7 @@ function links.remedy(project, refusal)
   local remedy = ("Remove the link or, if you trust it, run `watchkeep links approve %s`"):format(
     link
   )
-  if refusal.objection == rules.OUTSIDE then
+  if refusal.objection == require("place.link_rules").OUTSIDE then
     return remedy .. " or set allowOutsideLinks in your own settings."
   end
   return remedy .. "."
@@ -141,7 +138,7 @@ end
 ---@param found FoundLink[]
 ---@param nearest FoundLink? the last link on the way here
 local function collect(project, relative, found, nearest)
-  local path, kind = filepath.join(project.root, relative), kinds.of(relative)
+  local path, kind = filepath.join(project.root, relative), require("place.link_kinds").of(relative)
   if not kind then
     return
   end
@@ -156,6 +153,7 @@ local function collect(project, relative, found, nearest)
   if nearest and refusal then
     nearest.refusal = nearest.refusal or refusal
   elseif kind.type == "directory" then
+    local own_names = require("place.own_names")
     for _, name in ipairs(fs.list(path)) do
       collect(project, filepath.join(relative, own_names.of(path, name)), found, nearest)
     end

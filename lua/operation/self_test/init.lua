@@ -6,6 +6,7 @@ local embedded = require("core.embedded")
 local failure = require("base.failure")
 local filepath = require("base.filepath")
 local fs = require("base.fs")
+local interruption = require("base.interruption")
 local parts = require("operation.self_test.parts")
 local system = require("base.system")
 local tables = require("base.tables")
@@ -69,11 +70,9 @@ end
 ---@param progress fun(line: string)
 local function try_parts(result, folder, progress)
   local interrupted = async.future()
-  for _, name in ipairs({ "sigint", "sigterm" }) do
-    assert(uv.new_signal()):start(name, function()
-      interrupted:settle(true)
-    end)
-  end
+  interruption.catch(function()
+    interrupted:settle(true)
+  end)
   for _, part in ipairs(parts) do
     progress("Trying " .. part.area)
     local started, report = failure.try(try_part, part.area, folder, interrupted)
