@@ -11,6 +11,7 @@ local store = require("place.store")
 local tables = require("base.tables")
 local text = require("base.text")
 local uv = require("luv")
+local wildcards = require("base.wildcards")
 local worker = require("script.worker")
 
 ---@class TestResult
@@ -51,7 +52,7 @@ local function find_files(project, paths)
     collect(project.policies_dir, files)
     collect(layers.user_folder(), files)
   end
-  for _, path in ipairs(tables.filter_map(paths, filepath.from_argument)) do
+  for _, path in ipairs(wildcards.expand(paths)) do
     local kind = fs.kind(path) or failure.raise("there is no file or folder %s", path)
     local absolute = filepath.normalise(filepath.absolute(path))
     if kind == "directory" then

@@ -204,11 +204,15 @@ function filepath.with_slashes(path)
   return WINDOWS and windows_path.respell(path) or path
 end
 
----A path from the command line. The shells of Windows leave `~` to the program.
+---A path from the command line. The shells of Windows leave `~` to the program, and in PowerShell 5
+---a quoted folder's last backslash arrives as a quotation mark, which no name there can hold.
 ---@param word string
 ---@return string
 function filepath.from_argument(word)
-  return filepath.native(WINDOWS and filepath.expand_home(word) or word)
+  if WINDOWS then
+    word = filepath.expand_home((word:gsub('"$', "/")))
+  end
+  return filepath.native(word)
 end
 
 ---@param name string of an environment variable that holds a path

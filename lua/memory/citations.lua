@@ -1,6 +1,7 @@
 -- The project paths that entries cite, so that an entry can be flagged once its path is gone.
 local filepath = require("base.filepath")
 local tables = require("base.tables")
+local true_name = require("base.true_name")
 local uv = require("luv")
 
 ---@alias CitedPaths table<string, string[]> by entry id, those that have been seen to exist
@@ -18,6 +19,15 @@ local MAX_PATH_BYTES = 1024
 ---@return boolean
 local function exists(project, path)
   return uv.fs_lstat(project.root .. "/" .. path) ~= nil
+end
+
+---A path that only this volume's folding finds would be gone on a teammate's Linux.
+---@param project Project
+---@param path string relative
+---@return boolean
+local function exists_as_spelt(project, path)
+  local whole = filepath.normalise(filepath.join(project.root, path))
+  return exists(project, path) and true_name.of(whole) == whole
 end
 
 ---@param project Project
@@ -62,7 +72,7 @@ function citations.record(project, entries, earlier)
   for _, entry in ipairs(entries) do
     local existed = tables.set(recorded(earlier, entry.id))
     local cited = tables.filter(tables.sorted_keys(candidates(project, entry.text)), function(path)
-      return existed[path] or exists(project, path)
+      return existed[path] or exists_as_spelt(project, path)
     end)
     paths[entry.id] = cited[1] and cited
   end

@@ -33,7 +33,8 @@ end
 ---@return string
 function earlier.omp(project)
   local dashed = project.root:gsub("^(%a):", "%1-"):gsub("/", "-")
-  return ("%s/.omp/agent/memories/--%s--"):format(filepath.home(), dashed)
+  local home = filepath.normalise(filepath.absolute(filepath.home() or "/"))
+  return filepath.join(home, (".omp/agent/memories/--%s--"):format(dashed))
 end
 
 ---The first of these that is not blank is that tool's memory.

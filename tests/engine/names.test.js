@@ -192,3 +192,15 @@ test('exact: a volume that heeds case keeps two names apart', async t => {
   ])
   assert.doesNotMatch(notice, /small|capital/)
 })
+
+test('folding: an entry cites only what a teammate on Linux has too', async t => {
+  const box = await createFoldingSandbox(t, { 'src/Plan.js': '', 'docs/a.md': '' })
+  await memory(box, 'add', 'See src/Plan.js, src/plan.js, `docs/` and `Docs`.')
+  box.remove('src')
+  box.remove('docs')
+  const { stale } = await box.json(['memory'])
+  assert.deepEqual(
+    stale.map(({ path }) => path),
+    ['docs/', 'src/Plan.js'],
+  )
+})

@@ -2,9 +2,10 @@
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
+import { toObservation } from '../../bridge/files.js'
 import { createSandbox, startEngine, succeeded, toEngine } from '../support/index.js'
 import { documentOf, factsOf, MEMORY, memory } from '../support/memory.js'
-import { agentOf } from '../support/notices.js'
+import { agentOf, startAgent, versionOf } from '../support/notices.js'
 import { LOGS, readArchive, readIndex, sessionLog } from '../support/session-logs.js'
 
 const withCrlf = text => text.replaceAll('\n', '\r\n')
@@ -188,4 +189,52 @@ test('Windows: a drive that is not there is an error, not a hang', async t => {
   const free = [...'QRSTUV'].find(letter => !fs.existsSync(`${letter}:/`))
   const { stdout } = await box.run(['doctor'], { env: { XDG_STATE_HOME: `${free}:\\state` } })
   assert.match(stdout, new RegExp(`cannot be stored: ${free}:/`))
+})
+
+test('Windows: wildcards, which its shells leave to the program, are expanded', async t => {
+  const names = ['a (1).jsonl', '会话.JSONL', 'long.jsonl', 'a (1)xjsonl']
+  const box = createSandbox(t)
+  names.forEach((name, index) =>
+    box.write(`${box.home}/Downloads/${name}`, sessionLog(`s${index}`)),
+  )
+  const created = async word => (await box.json(['import', word])).created
+  assert.equal(await created('~\\Downloads\\??.jsonl'), 1)
+  assert.equal(await created('~\\Downloads\\A (*).jsonl'), 1)
+  assert.equal(await created('~\\Downloads\\*.jsonl'), 1)
+  assert.match((await box.run(['import', '*.zip'])).stderr, /\*\.zip: no such file/)
+
+  succeeded(await box.run(['policy', 'new', 'notice']))
+  assert.equal((await box.json(['policy', 'test', '.agents\\policies\\*_test.lua'])).passed, 1)
+})
+
+test('Windows: a folder that PowerShell 5 completed and quoted is found', async t => {
+  const box = createSandbox(t, { files: { 'old logs/a.jsonl': sessionLog('a') } })
+  // It passes ".\old logs\", where the backslash escapes the quote.
+  assert.equal((await box.json(['import', '.\\old logs"'])).created, 1)
+})
+
+test('a home folder that is named by way of the project is not taken for part of it', async t => {
+  const box = createSandbox(t)
+  const home = `${box.project}/../home`
+  const env = { HOME: home, USERPROFILE: home }
+  assert.equal((await box.json(['memory'], { env })).state, 'none')
+})
+
+test("a file's number is the engine's, though Node gives its top bit as a sign", () => {
+  class LocalFileSystem {}
+  const observe = (provider, version) =>
+    toObservation(provider, { targetKey: 'a', displayPath: 'a' }, { version }, { name: 'read' })
+  const [signed] = new BigInt64Array([0x8001000000000abcn])
+  const { version, remote } = observe(new LocalFileSystem(), `-1:${signed}:3:-4:5`)
+  assert.equal(version, `${2n ** 64n - 1n}:${0x8001000000000abcn}:3:-4:5`)
+  assert.equal(remote, false)
+  assert.equal(observe({}, '1:-2:3:4:5').version, '1:-2:3:4:5')
+})
+
+test('a file dated after 2038 has the version that its host saw', async t => {
+  const { box, a } = await startAgent(t, { files: { 'a.txt': 'one\n' } })
+  const date = new Date('2040-01-01')
+  fs.utimesSync(box.path('a.txt'), date, date)
+  await a.call('observe', { path: box.path('a.txt'), version: versionOf(box.path('a.txt')) })
+  assert.deepEqual((await a.step()).listed, [])
 })

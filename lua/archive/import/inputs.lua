@@ -9,6 +9,7 @@ local store = require("archive.store")
 local superseded = require("archive.import.superseded")
 local tables = require("base.tables")
 local text = require("base.text")
+local wildcards = require("base.wildcards")
 
 ---Either `problem` is set, or `header` and `archive` are.
 ---@class ImportInput: LogSource
@@ -121,7 +122,7 @@ end
 ---@return string[] missing
 function inputs.gather(project, paths, from_host)
   local found, missing = {}, {}
-  for _, path in ipairs(tables.filter_map(paths, filepath.from_argument)) do
+  for _, path in ipairs(wildcards.expand(paths)) do
     if fs.kind(path) then
       for _, file in ipairs(logs_at(path)) do
         table.insert(found, examine(project, file))
