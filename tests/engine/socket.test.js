@@ -1,5 +1,6 @@
 // The socket of `serve --socket`: who can reach it, and how it comes and goes.
 import assert from 'node:assert/strict'
+import { spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import fs from 'node:fs'
 import net from 'node:net'
@@ -145,12 +146,10 @@ test('the engine outlives the process that started it', async t => {
   const { stdout } = await box.exec('sh', ['-c', script, binary, file])
   const [onSocket, onStdio] = stdout.trim().split('\n').map(Number)
   function isRunning(pid) {
-    try {
-      return !/\) Z /.test(fs.readFileSync(`/proc/${pid}/stat`, 'utf8'))
-    } catch {
-      return false
-    }
+    const { stdout: state } = spawnSync('ps', ['-o', 'stat=', '-p', `${pid}`], { encoding: 'utf8' })
+    return /^\s*[^Z\s]/.test(state)
   }
+  assert.ok(isRunning(onSocket))
   box.after(() => {
     process.kill(onSocket)
     return until(() => !isRunning(onSocket))
