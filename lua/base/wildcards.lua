@@ -16,7 +16,7 @@ local function matches(path)
     return { path }
   end
   local pattern = wanted:lower():gsub("%p", function(mark)
-    return PATTERNS[mark] or "%" .. mark
+    return PATTERNS[mark] or ("%" .. mark)
   end)
   local found = tables.filter_map(fs.list(filepath.absolute(folder)), function(name)
     return name:lower():find("^" .. pattern .. "$") and folder .. name

@@ -29,6 +29,12 @@ return {
       {QUOTED} (*SKIP) ["'`] \s{0,40}+ [)}] (?<last>) ]=],
     place = "text",
   },
+  -- How PowerShell sets a variable for good, with the scope as a third argument.
+  {
+    clues = { "SetEnvironmentVariable(" },
+    pattern = [=[ (?i:SetEnvironmentVariable) \( ["'] {NAME} ["'] , \x20? {QUOTED} ]=],
+    place = "text",
+  },
   -- Erlang's {name, <<"value">>}.
   {
     clues = names.CLUES,
