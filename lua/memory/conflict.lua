@@ -1,5 +1,4 @@
 -- Tells a file that git left in conflict from one that only shows what a conflict looks like.
-local committed = require("place.repository.committed")
 local document = require("memory.document")
 
 local conflict = {}
@@ -15,7 +14,8 @@ function conflict.is_in(project, path, source)
   elseif document.has_conflict(source) then
     return true
   end
-  return ("\n" .. source):find("\n<<<<<<<", 1, true) ~= nil and committed.is_unmerged(project, path)
+  return ("\n" .. source):find("\n<<<<<<<", 1, true) ~= nil
+    and require("place.repository.committed").is_unmerged(project, path)
 end
 
 return conflict

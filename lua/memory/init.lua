@@ -7,10 +7,8 @@ local earlier = require("place.earlier")
 local failure = require("base.failure")
 local fs = require("base.fs")
 local journals = require("memory.journal")
-local merge = require("memory.merge")
 local plain_text = require("place.plain_text")
 local provenance = require("memory.provenance")
-local raw_reply = require("memory.raw_reply")
 local memory_file = require("memory.file")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -65,7 +63,7 @@ end
 ---@param found Memory
 ---@param source string a rendering
 local function take_file(found, source)
-  local decoded = raw_reply.decode(source)
+  local decoded = require("memory.raw_reply").decode(source)
   found.text = decoded or source
   if decoded then
     found.state = "raw"
@@ -130,8 +128,13 @@ local function read_beside_journal(project, found, journal, was_locked)
     or unfinished.by_earlier_release(project, journal, last_shown, file, was_locked)
   if not is_behind then
     take_file(found, file)
-    found.text, found.origin, found.kept =
-      merge.outside_change(project, found.text, shown, journal.text, source == "own")
+    found.text, found.origin, found.kept = require("memory.merge").outside_change(
+      project,
+      found.text,
+      shown,
+      journal.text,
+      source == "own"
+    )
   end
 end
 

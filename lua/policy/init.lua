@@ -1,7 +1,6 @@
 -- Asks the policy scripts in force: the project's as approved, then the user's, then the shipped.
 -- Where there is an override, a task waits for the worker, and other tasks run meanwhile.
 local clock = require("base.clock")
-local decisions = require("policy.decisions")
 local failure = require("base.failure")
 local faults = require("script.faults")
 local layers = require("script.layers")
@@ -76,7 +75,7 @@ end
 function policy.decide(project, name, facts)
   facts = filled_in(project, facts)
   local ruling = rule(project, name, facts)
-  decisions.record(project, name, facts, ruling)
+  require("policy.decisions").record(project, name, facts, ruling)
   return answer_of(ruling), layers.origin(name, ruling.script)
 end
 
@@ -111,7 +110,7 @@ function policy.evaluate(project, name, given)
   end
   local started = uv.hrtime()
   local ruling = rule(project, name, assert(facts))
-  decisions.record(project, name, assert(facts), ruling)
+  require("policy.decisions").record(project, name, assert(facts), ruling)
   local elapsed_ms = (uv.hrtime() - started) / 1e6
   local outcome = {
     decision = failure.check(ruling.answer, ruling.problem),

@@ -1,7 +1,6 @@
 -- CONTEXT.md and HANDOFF.md, which are replaced whole. People keep notes of their own under those
 -- names too, so only what we wrote is ever overwritten. Anything else is set aside; or, where it must
 -- not be touched, ours goes to the state folder instead.
-local committed = require("place.repository.committed")
 local digest = require("core.digest")
 local errors = require("project.errors")
 local failure = require("base.failure")
@@ -80,7 +79,7 @@ end
 local function must_stay(project, file)
   local path = working_file.usual_path(project, file)
   local content = plain_text.read(project, path, working_file.MAX_BYTES)
-  local status = committed.status(project, path)
+  local status = require("place.repository.committed").status(project, path)
   if not content or status == "tracked" then
     return true
   end

@@ -5,8 +5,6 @@ local failure = require("base.failure")
 local faults = require("script.faults")
 local layers = require("script.layers")
 local log = require("base.log")
-local patterns = require("redact.patterns")
-local returned = require("script.returned")
 local secrets = require("redact.secrets")
 local shared = require("core.shared")
 local tables = require("base.tables")
@@ -35,7 +33,7 @@ local function pattern_sources(project, in_force)
     reason = working.file .. " awaits approval: run `watchkeep policy trust` or /policy trust"
   end
   for _, script in ipairs(in_force) do
-    local list, broken = returned.by(script, secrets.redact)
+    local list, broken = require("script.returned").by(script, secrets.redact)
     local suspended = faults.history(script).suspended
     reason = reason or broken or suspended
     if list and list[1] and not suspended then
@@ -95,7 +93,7 @@ function redact.apply(sources, source)
       spans = spans .. assert(reply).spans
     end
   end
-  return patterns.replace(source, spans), failures
+  return require("redact.patterns").replace(source, spans), failures
 end
 
 ---@param project Project

@@ -2,7 +2,6 @@
 -- no edit can slip past.
 local builtin = require("script.builtin")
 local checkout = require("place.checkout")
-local contract = require("script.contract")
 local embedded = require("core.embedded")
 local faults = require("script.faults")
 local filepath = require("base.filepath")
@@ -208,7 +207,7 @@ end
 
 ---@return string[] names of every script that a layer may hold, sorted
 function layers.names()
-  local names = contract.names()
+  local names = require("script.contract").names()
   table.sort(tables.extend(names, tables.sorted_keys(layers.TABLES)))
   return names
 end
@@ -226,7 +225,7 @@ end
 function layers.named(word)
   local name = layers.name_of(word)
   if not layers.TABLES[name] then
-    contract.of(name, layers.names())
+    require("script.contract").of(name, layers.names())
   end
   return name
 end

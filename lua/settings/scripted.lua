@@ -1,7 +1,6 @@
 -- What the settings.lua of each layer says: the shipped one declares, and the others give values.
 local builtin = require("script.builtin")
 local layers = require("script.layers")
-local returned = require("script.returned")
 local secrets = require("redact.secrets")
 local tables = require("base.tables")
 
@@ -38,7 +37,8 @@ local declarations
 function scripted.declarations()
   if not declarations then
     local edited = layers.edited_shipped("settings")
-    declarations = edited and returned.by(edited, secrets.redact, check_declarations)
+    declarations = edited
+        and require("script.returned").by(edited, secrets.redact, check_declarations)
       or builtin.load("settings")
   end
   return declarations
@@ -50,7 +50,7 @@ end
 ---@return SettingsSource[]
 function scripted.sources(root)
   return tables.filter_map(layers.in_force(root, "settings"), function(script)
-    local found = returned.by(script, secrets.redact)
+    local found = require("script.returned").by(script, secrets.redact)
     return found and layers.settings_source(script, found)
   end)
 end
