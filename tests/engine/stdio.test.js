@@ -74,6 +74,19 @@ for (const [kind, startOn] of Object.entries(KINDS)) {
   })
 }
 
+test("it answers on a TCP socket when the host's variables allow libuv's pool one thread", async t => {
+  const box = createSandbox(t)
+  const env = { ...box.env, UV_THREADPOOL_SIZE: '1' }
+  const { input, output } = await startOnSocket({ ...box, env })
+  // The answer to this comes after the next read has begun.
+  const params = { session: 's', cwd: toEngine(box.project), name: 'memory', input: 'add Basil.' }
+  input.write(line({ method: 'session/open', params }))
+  input.write(line({ id: 'added', method: 'command/run', params }))
+  let written = ''
+  output.on('data', chunk => (written += chunk))
+  await until(() => written.includes('"id":"added"'), 'the answer')
+})
+
 test('with nothing to read it exits, and with nowhere to write it still does the work', async t => {
   const box = createSandbox(t)
   const exitOn = stdio => within(start(box, [binary, ['serve']], stdio).exited, 'it to exit')
