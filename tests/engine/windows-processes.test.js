@@ -43,6 +43,15 @@ test('after an upgrade no worker of another version starts, and the user is told
   assert.equal((await ask()).layer, 'user')
 })
 
+test('scripts run though the headers were changed in memory, as for an injected DLL', async t => {
+  const box = createSandbox(t)
+  box.write(userScript(box, 'consolidate'), declining('mine'))
+  const host = wineProgram('patch-headers', `"${toEngine(engineFile)}" serve`)
+  const where = { cwd: box.project, env: box.env }
+  const { ask } = await startAsking({ ...box, launch: () => launch(box, ...host, where) })
+  assert.equal((await ask()).layer, 'user')
+})
+
 test("git comes from PATH's absolute folders, and gets only the variables that it needs", async t => {
   const box = createSandbox(t)
   const project = box.path('../罗勒 & co')

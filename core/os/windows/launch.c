@@ -6,7 +6,8 @@ enum {
     LONGEST_VARIABLE = 32768
 };
 
-// The headers hold a checksum of the whole file, and the size of each part.
+// The headers hold a checksum of the whole file, and the size of each part. Software that injects a
+// DLL, as antivirus products do, rewrites the directories in memory and may clear the checksum.
 static bool is_running_program(HANDLE file) {
     const IMAGE_DOS_HEADER *start = (const IMAGE_DOS_HEADER *)GetModuleHandleW(NULL);
     const IMAGE_NT_HEADERS *running = (const void *)((const char *)start + start->e_lfanew);
@@ -19,8 +20,9 @@ static bool is_running_program(HANDLE file) {
     const IMAGE_OPTIONAL_HEADER *ours = &running->OptionalHeader;
     const IMAGE_OPTIONAL_HEADER *theirs = &stored.OptionalHeader;
     return memcmp(&running->FileHeader, &stored.FileHeader, sizeof stored.FileHeader) == 0 &&
-           ours->CheckSum == theirs->CheckSum && ours->SizeOfCode == theirs->SizeOfCode &&
-           memcmp(ours->DataDirectory, theirs->DataDirectory, sizeof ours->DataDirectory) == 0;
+           (ours->CheckSum == theirs->CheckSum || ours->CheckSum == 0) &&
+           ours->SizeOfCode == theirs->SizeOfCode &&
+           ours->SizeOfInitializedData == theirs->SizeOfInitializedData;
 }
 
 // A running program cannot be overwritten, but an upgrade can move it aside.
