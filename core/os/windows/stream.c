@@ -21,10 +21,15 @@ int stream_open_pair(struct stream **ours, HANDLE *theirs) {
     }
     char name[sizeof "//./pipe/watchkeep-child-0123456789abcdef"];
     snprintf(name, sizeof name, "\\\\.\\pipe\\watchkeep-child-%" PRIx64, number);
+    // An empty descriptor gets our token's default rights, as an unnamed pipe does. With none,
+    // everyone could read, and under a restricted token we could not open the other end.
+    SECURITY_DESCRIPTOR rights;
+    InitializeSecurityDescriptor(&rights, SECURITY_DESCRIPTOR_REVISION);
+    SECURITY_ATTRIBUTES security = {.nLength = sizeof security, .lpSecurityDescriptor = &rights};
     HANDLE pipe = CreateNamedPipeA(
         name, PIPE_ACCESS_DUPLEX | FILE_FLAG_OVERLAPPED | FILE_FLAG_FIRST_PIPE_INSTANCE,
         PIPE_TYPE_BYTE | PIPE_REJECT_REMOTE_CLIENTS, 1, STREAM_BUFFER_SIZE, STREAM_BUFFER_SIZE, 0,
-        NULL);
+        &security);
     if (pipe == INVALID_HANDLE_VALUE) {
         return uv_translate_sys_error((int)GetLastError());
     }
