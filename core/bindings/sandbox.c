@@ -14,6 +14,7 @@
 #include "channel.h"
 #include "os/confine.h"
 #include "os/path.h"
+#include "runtime/results.h"
 
 enum {
     HOOK_GRACE_MS = 20,
@@ -180,8 +181,7 @@ static int sandbox_enter(lua_State *L) {
     state = L;
     used = (size_t)lua_gc(L, LUA_GCCOUNT) * 1024 + (size_t)lua_gc(L, LUA_GCCOUNTB);
     lua_setallocf(L, allocate, NULL);
-    confine_self(on_tick);
-    return 0;
+    return results_from_error(L, confine_self(on_tick), "cannot lower the policy worker's rights");
 }
 
 // Work that has ended is not late, but memory that was granted past the limit is still used.

@@ -3,9 +3,9 @@
 
 #include <stdint.h>
 
-// From here on this process can open no file or socket, and it dies with the thread that started
-// it. `on_tick` is called by the timer below, at any moment, as a signal handler is.
-void confine_self(void (*on_tick)(void));
+// Gives up the rights that docs/security.md lists. `on_tick` is called by the timer below, at any
+// moment, as a signal handler is. Returns 0, or a libuv error after which no script may run.
+int confine_self(void (*on_tick)(void));
 
 // Ticks after `first_ms` of processor time, and then every `interval_ms` of it. A `first_ms` of 0
 // stops the timer.

@@ -69,7 +69,8 @@ local function overrun(request, last_words)
   return fault
 end
 
----A worker whose reply begins with "!" has passed a limit. Any other that answers is kept.
+---A worker whose reply begins with "!" has passed a limit, or runs no scripts. Any other that
+---answers is kept.
 ---@param process WorkerProcess
 ---@param bytes string
 ---@param timeout_ms integer
@@ -120,6 +121,8 @@ function worker.call(request)
   local reply, message, code = worker.in_turn(file, exchange, marshal.encode(request), timeout_ms)
   if not reply then
     return nil, { file = file, kind = "stall", message = STALLS[code] or message }
+  elseif reply:find("^!refused ") then
+    return nil, { file = file, kind = "stall", message = reply:match(" (.*)") }
   elseif reply:find("^!") then
     return nil, overrun(request, reply)
   end

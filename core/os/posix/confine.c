@@ -14,7 +14,7 @@ static void on_signal(int signal_number) {
     tick();
 }
 
-void confine_self(void (*on_tick)(void)) {
+int confine_self(void (*on_tick)(void)) {
     tick = on_tick;
     struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
     sigaction(SIGPROF, &action, NULL);
@@ -25,6 +25,7 @@ void confine_self(void (*on_tick)(void)) {
     setrlimit(RLIMIT_NOFILE, &standard_streams);
     setrlimit(RLIMIT_NPROC, &nothing);
     setrlimit(RLIMIT_CORE, &nothing);
+    return 0; // Any process may lower its own limits.
 }
 
 static struct timeval to_timeval(int64_t ms) {

@@ -63,21 +63,25 @@ static DWORD WINAPI keep_time(void *unused) {
 
 // At low integrity a process cannot write to the user's files, registry or processes. The handles
 // that it has keep working.
-static void lower_rights(void) {
+static int lower_rights(void) {
     HANDLE token = NULL;
     if (!OpenProcessToken(GetCurrentProcess(), TOKEN_ADJUST_DEFAULT, &token)) {
-        return;
+        return uv_translate_sys_error((int)GetLastError());
     }
     SID low = {.Revision = SID_REVISION,
                .SubAuthorityCount = 1,
                .IdentifierAuthority = {SECURITY_MANDATORY_LABEL_AUTHORITY},
                .SubAuthority = {SECURITY_MANDATORY_LOW_RID}};
     TOKEN_MANDATORY_LABEL label = {.Label = {.Sid = &low, .Attributes = SE_GROUP_INTEGRITY}};
-    SetTokenInformation(token, TokenIntegrityLevel, &label, sizeof label + sizeof low);
+    int error = 0;
+    if (!SetTokenInformation(token, TokenIntegrityLevel, &label, sizeof label + sizeof low)) {
+        error = uv_translate_sys_error((int)GetLastError());
+    }
     CloseHandle(token);
+    return error;
 }
 
-void confine_self(void (*on_tick)(void)) {
+int confine_self(void (*on_tick)(void)) {
     tick = on_tick;
     InitializeCriticalSection(&timer);
     timer_changed = alloc_checked(CreateEventW(NULL, FALSE, FALSE, NULL));
@@ -87,7 +91,7 @@ void confine_self(void (*on_tick)(void)) {
     // On a single core it must get ahead of a script that spins.
     SetThreadPriority(keeper, THREAD_PRIORITY_HIGHEST);
     CloseHandle(keeper);
-    lower_rights();
+    return lower_rights();
 }
 
 void confine_set_timer(int64_t first_ms, int64_t interval_ms) {

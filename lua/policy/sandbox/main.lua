@@ -45,7 +45,11 @@ end
 return function(run_tests)
   OPERATIONS.test = run_tests
   layers.use_only_embedded()
-  sandbox.enter()
+  local is_confined, problem = sandbox.enter()
+  while not is_confined do
+    sandbox.receive()
+    sandbox.reply("!refused " .. problem)
+  end
   while true do
     serve_one()
     if collectgarbage("count") > COLLECT_ABOVE_KB then

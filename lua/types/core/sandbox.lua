@@ -8,6 +8,7 @@
 local sandbox = {}
 
 ---Call it first, and once.
+---@return true?, string? message if it failed, and no script may run
 function sandbox.enter() end
 
 ---@param ms integer of processor time, from now until the reply
