@@ -65,7 +65,7 @@ size_t notify_count(const struct notify *notify);
 bool notify_flush(struct notify *notify);
 
 // Whether flushes have given up on events for now, so that each ends as NOTIFY_UNSURE.
-bool notify_is_deaf(const struct notify *notify);
+bool notify_is_deaf(struct notify *notify);
 
 // Handles every event that is queued now.
 void notify_drain(struct notify *notify, notify_handler *handle, void *context);

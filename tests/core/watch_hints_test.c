@@ -138,6 +138,20 @@ static void a_watch_that_starts_late_misses_nothing(void **state) {
     expect_news("+lost");
 }
 
+static void a_root_that_was_just_made_is_not_polled(void **state) {
+    (void)state;
+    system_events.system = PLAY_MACOS;
+    system_events.recalls_root = true;
+    start();
+    while (system_events.recalls_root) {
+        uv_run(&fixture.loop, UV_RUN_NOWAIT);
+    }
+    assert_null(status().scan_reason);
+    sh("touch f");
+    expect_news("+f");
+    assert_int_equal(system_events.open_watches, 1);
+}
+
 static void polls_where_the_file_system_has_no_events(void **state) {
     (void)state;
     system_events.refusal = UV_EISDIR; // libuv's word for ERROR_INVALID_FUNCTION
@@ -205,6 +219,7 @@ int main(void) {
         WITH_RECURSION(a_late_cookie_costs_a_scan_and_no_change),
         WITH_RECURSION(polls_while_no_event_comes_and_says_so),
         WITH_RECURSION(a_watch_that_starts_late_misses_nothing),
+        WITH_RECURSION(a_root_that_was_just_made_is_not_polled),
         WITH_EVENTS(polls_where_the_file_system_has_no_events),
         WITH_EVENTS(a_read_only_project_is_scanned),
         WITH_EVENTS(cookies_go_where_they_disturb_least),

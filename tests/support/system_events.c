@@ -161,6 +161,10 @@ static void on_readable(uv_poll_t *readable, int status, int events) {
         uv_timer_start(&stream->hold, on_held, 1, 0);
         return;
     }
+    if (system_events.recalls_root) {
+        system_events.recalls_root = false;
+        emit_root(stream);
+    }
     alignas(struct inotify_event) char buffer[1 << 16];
     ssize_t length = 0;
     while (stream->handle && (length = read(stream->inotify, buffer, sizeof buffer)) > 0) {

@@ -7,6 +7,7 @@
 
 struct notify {
     uv_async_t bell;
+    struct mailbox mailbox;
     struct listener *listener; // Never changes, so any thread may read it.
     size_t count;
     bool listening;
@@ -26,10 +27,10 @@ size_t notify_kernel_limit(void) {
 
 static void on_bell(uv_async_t *bell) {
     struct notify *notify = bell->data;
-    if (notify->flushing && listener_is_flushed(notify->listener)) {
+    if (notify->flushing && mailbox_is_flushed(&notify->mailbox)) {
         notify->flushing = false;
         notify->on_events(notify->context);
-    } else if (notify->listening && listener_has_news(notify->listener)) {
+    } else if (notify->listening && mailbox_has_news(&notify->mailbox)) {
         notify->on_events(notify->context);
     }
 }
@@ -48,8 +49,10 @@ struct notify *notify_open(uv_loop_t *loop, const char *root, void (*on_events)(
                            void *context) {
     struct notify *notify = alloc_zeroed(sizeof *notify);
     *notify = (struct notify){.holders = 2, .on_events = on_events, .context = context};
-    notify->listener = listener_start(root, &notify->bell);
+    mailbox_init(&notify->mailbox, &notify->bell);
+    notify->listener = listener_start(root, &notify->mailbox);
     if (!notify->listener) {
+        mailbox_free(&notify->mailbox);
         free(notify);
         return NULL;
     }
@@ -63,7 +66,7 @@ void notify_listen(struct notify *notify, bool listen) {
         return;
     }
     notify->listening = listen;
-    if (listen && listener_has_news(notify->listener)) {
+    if (listen && mailbox_has_news(&notify->mailbox)) {
         uv_async_send(&notify->bell);
     }
 }
@@ -107,29 +110,29 @@ bool notify_flush(struct notify *notify) {
     return false;
 }
 
-bool notify_is_deaf(const struct notify *notify) {
-    return notify && listener_is_deaf(notify->listener);
+bool notify_is_deaf(struct notify *notify) {
+    return notify && mailbox_is_deaf(&notify->mailbox);
 }
 
 void notify_drain(struct notify *notify, notify_handler *handle, void *context) {
     if (!notify) {
         return;
     }
-    struct listener_news news = listener_take(notify->listener);
-    if (news.overflowed || news.unsure) {
-        handle(context, news.overflowed ? NOTIFY_OVERFLOW : NOTIFY_UNSURE, NULL, NULL);
+    struct mail mail = mailbox_take(&notify->mailbox);
+    if (mail.overflowed || mail.unsure) {
+        handle(context, mail.overflowed ? NOTIFY_OVERFLOW : NOTIFY_UNSURE, NULL, NULL);
     } else {
-        for (size_t i = 0; i < news.count; i++) {
-            const struct listener_hint *hint = &news.hints[i];
+        for (size_t i = 0; i < mail.count; i++) {
+            const struct mail_hint *hint = &mail.hints[i];
             handle(context, hint->below ? NOTIFY_HINT_BELOW : NOTIFY_HINT_AT, NULL, hint->path);
         }
     }
-    listener_free_news(&news);
+    mail_free(&mail);
 }
 
 void notify_stop(struct notify *notify) {
     if (notify && !uv_is_closing((uv_handle_t *)&notify->bell)) {
-        listener_silence(notify->listener);
+        mailbox_silence(&notify->mailbox);
         notify->listening = notify->flushing = false;
         uv_close((uv_handle_t *)&notify->bell, on_bell_closed);
     }
@@ -139,6 +142,7 @@ void notify_close(struct notify *notify) {
     if (notify) {
         notify_stop(notify);
         listener_stop(notify->listener);
+        mailbox_free(&notify->mailbox);
         let_go(notify);
     }
 }

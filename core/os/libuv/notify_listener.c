@@ -32,6 +32,7 @@ struct listener {
     char *root;
     bool recursive;
     char *cookie_prefix; // Tells its own cookies from those of other watchers.
+    struct mailbox *mailbox;
     struct loop_thread thread;
     uv_async_t flush_request;
 
@@ -47,46 +48,24 @@ struct listener {
     uint64_t serving;     // The last request that this flush covers.
     uint64_t give_up_at;
     bool is_last_lap;
-
-    uv_mutex_t lock; // For the rest.
-    uv_cond_t progress;
-    uv_async_t *bell;
-    struct listener_news news;
-    uint64_t flushes_requested, flushes_done;
-    int misses; // Only the thread writes it.
+    int misses;
 };
 
-// With the lock held.
-static void ring(struct listener *listener) {
-    if (listener->bell) {
-        uv_async_send(listener->bell);
-    }
-}
-
 static void set_misses(struct listener *listener, int misses) {
-    uv_mutex_lock(&listener->lock);
     listener->misses = misses < MOST_MISSES ? misses : MOST_MISSES;
-    uv_mutex_unlock(&listener->lock);
+    mailbox_set_deaf(listener->mailbox, listener->misses == MOST_MISSES);
 }
 
 static void admit_loss(struct listener *listener) {
     listener->lost = false;
     listener->recent_events = 0;
-    uv_mutex_lock(&listener->lock);
-    listener->news.overflowed = true;
-    ring(listener);
-    uv_mutex_unlock(&listener->lock);
+    mailbox_post_overflow(listener->mailbox);
 }
 
 static void end_flush(struct listener *listener, bool unsure) {
     listener->awaited = 0;
     uv_timer_stop(&listener->cookie_timer);
-    uv_mutex_lock(&listener->lock);
-    listener->news.unsure = listener->news.unsure || unsure;
-    listener->flushes_done = listener->serving;
-    uv_cond_broadcast(&listener->progress);
-    ring(listener);
-    uv_mutex_unlock(&listener->lock);
+    mailbox_end_flush(listener->mailbox, listener->serving, unsure);
 }
 
 static void on_beat(uv_timer_t *timer) {
@@ -113,22 +92,6 @@ static void lose_events(struct listener *listener) {
     if (listener->awaited) {
         admit_loss(listener);
         end_flush(listener, false);
-    }
-}
-
-static void add_hint(struct listener *listener, const char *path, bool below) {
-    uv_mutex_lock(&listener->lock);
-    struct listener_news *news = &listener->news;
-    const struct listener_hint *last = news->count ? &news->hints[news->count - 1] : NULL;
-    bool is_full = news->count == FLOOD;
-    if (!is_full && !(last && last->below == below && strcmp(last->path, path) == 0)) {
-        news->hints = alloc_grow(news->hints, &news->capacity, news->count + 1, sizeof *last);
-        news->hints[news->count++] = (struct listener_hint){alloc_string(path), below};
-        ring(listener);
-    }
-    uv_mutex_unlock(&listener->lock);
-    if (is_full) {
-        lose_events(listener);
     }
 }
 
@@ -211,25 +174,28 @@ static void take_change(struct listener *listener, int id, const char *path, boo
     if (strncmp(name, listener->cookie_prefix, own_length) == 0) {
         take_cookie(listener, strtoul(name + own_length, NULL, 10));
     } else if (!cookie_is_named(name) && id != COOKIE_FOLDER && !listener->lost) {
-        add_hint(listener, from_root(listener, path), below);
+        if (!mailbox_post_hint(listener->mailbox, from_root(listener, path), below)) {
+            lose_events(listener);
+        }
     }
 }
 
-static void take_end(struct listener *listener, int id, const char *folder) {
-    if (id == ROOT && listener->proven) {
-        lose_events(listener);
-    } else if (id == ROOT) {
+// FSEvents may begin with the making of the root itself, which is no sign of a fault.
+static void take_end(struct listener *listener, int id, const char *folder, bool failed) {
+    if (id != ROOT) {
+        take_change(listener, id, folder, true);
+    } else if (failed && !listener->proven) {
         set_misses(listener, MOST_MISSES); // A rescan now would start it, to fail again.
     } else {
-        take_change(listener, id, folder, true);
+        lose_events(listener);
     }
 }
 
 static void take_news(void *context, int id, enum source_news news, const char *path) {
     struct listener *listener = context;
     keep_beat(listener);
-    if (news == SOURCE_ENDED) {
-        take_end(listener, id, path);
+    if (news == SOURCE_ENDED || news == SOURCE_FAILED) {
+        take_end(listener, id, path, news == SOURCE_FAILED);
     } else if (news == SOURCE_OVERFLOWED || ++listener->recent_events == FLOOD) {
         lose_events(listener);
     } else {
@@ -239,9 +205,7 @@ static void take_news(void *context, int id, enum source_news news, const char *
 
 static void on_flush_requested(uv_async_t *handle) {
     struct listener *listener = handle->loop->data;
-    uv_mutex_lock(&listener->lock);
-    uint64_t request = listener->flushes_requested;
-    uv_mutex_unlock(&listener->lock);
+    uint64_t request = mailbox_last_request(listener->mailbox);
     if (request > listener->serving) {
         begin_flush(listener, request);
     }
@@ -295,7 +259,7 @@ static int shut_down(void *context, const void *nothing) {
     return 0;
 }
 
-struct listener *listener_start(const char *root, uv_async_t *bell) {
+struct listener *listener_start(const char *root, struct mailbox *mailbox) {
     struct listener *listener = alloc_zeroed(sizeof *listener);
     if (!loop_thread_start(&listener->thread)) {
         free(listener);
@@ -305,19 +269,9 @@ struct listener *listener_start(const char *root, uv_async_t *bell) {
     listener->recursive = notify_style().recursive;
     listener->cookie_prefix =
         alloc_format(COOKIE_PREFIX "%x-%x-", (unsigned)uv_os_getpid(), (unsigned)uv_hrtime());
-    listener->bell = bell;
-    uv_mutex_init(&listener->lock);
-    uv_cond_init(&listener->progress);
+    listener->mailbox = mailbox;
     loop_thread_call(&listener->thread, set_up, listener, NULL);
     return listener;
-}
-
-static void await_flush(struct listener *listener) {
-    uv_mutex_lock(&listener->lock);
-    while (listener->flushes_done < listener->flushes_requested) {
-        uv_cond_wait(&listener->progress, &listener->lock);
-    }
-    uv_mutex_unlock(&listener->lock);
 }
 
 int listener_watch(struct listener *listener, const char *directory) {
@@ -332,7 +286,7 @@ int listener_watch(struct listener *listener, const char *directory) {
     if (started == ROOT) {
         // The caller lists the root next, and counts on events for whatever that misses.
         listener_flush(listener);
-        await_flush(listener);
+        mailbox_await_flush(listener->mailbox);
     }
     return started < 0 ? started : ROOT;
 }
@@ -344,60 +298,13 @@ void listener_unwatch(struct listener *listener, int id) {
 }
 
 void listener_flush(struct listener *listener) {
-    uv_mutex_lock(&listener->lock);
-    listener->flushes_requested++;
+    mailbox_request_flush(listener->mailbox);
     uv_async_send(&listener->flush_request);
-    uv_mutex_unlock(&listener->lock);
-}
-
-bool listener_is_flushed(struct listener *listener) {
-    uv_mutex_lock(&listener->lock);
-    bool flushed = listener->flushes_done == listener->flushes_requested;
-    uv_mutex_unlock(&listener->lock);
-    return flushed;
-}
-
-bool listener_is_deaf(struct listener *listener) {
-    uv_mutex_lock(&listener->lock);
-    bool deaf = listener->misses == MOST_MISSES;
-    uv_mutex_unlock(&listener->lock);
-    return deaf;
-}
-
-bool listener_has_news(struct listener *listener) {
-    uv_mutex_lock(&listener->lock);
-    bool any = listener->news.count || listener->news.overflowed;
-    uv_mutex_unlock(&listener->lock);
-    return any;
-}
-
-struct listener_news listener_take(struct listener *listener) {
-    uv_mutex_lock(&listener->lock);
-    struct listener_news news = listener->news;
-    listener->news = (struct listener_news){0};
-    uv_mutex_unlock(&listener->lock);
-    return news;
-}
-
-void listener_free_news(struct listener_news *news) {
-    for (size_t i = 0; i < news->count; i++) {
-        free(news->hints[i].path);
-    }
-    free(news->hints);
-}
-
-void listener_silence(struct listener *listener) {
-    uv_mutex_lock(&listener->lock);
-    listener->bell = NULL;
-    uv_mutex_unlock(&listener->lock);
 }
 
 void listener_stop(struct listener *listener) {
     loop_thread_call(&listener->thread, shut_down, listener, NULL);
     loop_thread_stop(&listener->thread);
-    uv_cond_destroy(&listener->progress);
-    uv_mutex_destroy(&listener->lock);
-    listener_free_news(&listener->news);
     free(listener->cookie_prefix);
     free(listener->root);
     free(listener);

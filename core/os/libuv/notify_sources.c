@@ -66,7 +66,7 @@ static void on_event(uv_fs_event_t *handle, const char *native_name, int events,
     if (status < 0 || is_about_itself(source, name, path)) {
         // Windows cannot finish deleting a watched folder, and would repeat an error for ever.
         end(source);
-        report(source, SOURCE_ENDED, source->folder);
+        report(source, status < 0 ? SOURCE_FAILED : SOURCE_ENDED, source->folder);
     } else {
         bool below = (events & UV_RENAME) || style->merges_into_folders;
         report(source, below ? SOURCE_CHANGED_BELOW : SOURCE_CHANGED_AT, path);

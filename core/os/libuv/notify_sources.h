@@ -11,10 +11,11 @@ enum source_news {
     SOURCE_CHANGED_AT,    // What is at the path may have changed.
     SOURCE_CHANGED_BELOW, // And so may anything below it.
     SOURCE_OVERFLOWED,
-    SOURCE_ENDED // It has failed, or its folder has gone or changed as a whole.
+    SOURCE_ENDED, // Its folder has gone or changed as a whole.
+    SOURCE_FAILED // That ends it too.
 };
 
-// `path` is absolute. For the last two kinds of news it is the watched folder's.
+// `path` is absolute. For the last three kinds of news it is the watched folder's.
 typedef void source_handler(void *context, int id, enum source_news news, const char *path);
 
 // The owner fills in the first five fields.
@@ -36,6 +37,6 @@ int sources_free_id(struct sources *sources);
 // very folder has this watch already.
 int sources_open(struct sources *sources, int id, const char *folder);
 
-// Frees the id, which stays taken after SOURCE_ENDED too.
+// Frees the id, which stays taken after it has ended too.
 void sources_close(struct sources *sources, int id);
 void sources_close_all(struct sources *sources);

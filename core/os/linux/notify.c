@@ -127,7 +127,7 @@ bool notify_flush(struct notify *notify) {
     return true;
 }
 
-bool notify_is_deaf(const struct notify *notify) {
+bool notify_is_deaf(struct notify *notify) {
     (void)notify;
     return false;
 }
