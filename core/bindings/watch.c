@@ -164,7 +164,8 @@ static int method_unnoticed(lua_State *L) {
 }
 
 static int method_doubt_events(lua_State *L) {
-    watcher_doubt_events(check_open(L)->watcher, lua_toboolean(L, 2));
+    size_t known = (size_t)luaL_checkinteger(L, 2);
+    watcher_doubt_events(check_open(L)->watcher, known, lua_toboolean(L, 3));
     return 0;
 }
 

@@ -15,19 +15,28 @@ enum {
     FILE_CLOCK_LAG_NS = 20000000,
 };
 
+// Of events, after files have changed without any.
+struct doubt {
+    size_t known;       // So many did. Unless it is 0, the next barrier scans to look for more.
+    bool is_repeated;   // It has happened to more than one file.
+    size_t on_trial;    // `known`, for the running barrier.
+    uint64_t explained; // The journal's `total` if that one finds no more.
+    bool is_borne_out;  // One has.
+};
+
 struct watcher {
     struct scanner scanner; // First, so that a scanner can be cast to its watcher.
     struct view view;
     struct watcher_options options;
     uv_timer_t timer; // Starts a barrier when it is time to poll.
 
-    bool has_events;       // The system gave it a `notify` at the start.
-    bool crawled;          // The first round has ended.
-    bool too_large;        // It passed `max_files`, and has given up for good.
-    bool rescan_due;       // At the next barrier.
-    bool distrusts_events; // They have been seen to leave changes out.
-    bool closing;          // No callback may run any more.
-    bool timer_closed;     // The loop has let go of `timer`.
+    bool has_events;   // The system gave it a `notify` at the start.
+    bool crawled;      // The first round has ended.
+    bool too_large;    // It passed `max_files`, and has given up for good.
+    bool closing;      // No callback may run any more.
+    bool timer_closed; // The loop has let go of `timer`.
+
+    struct doubt doubt;
 
     bool root_missing;
     uint64_t root_inode; // With the scanner's `root_device`. Both are 0 while it is missing.
@@ -111,9 +120,14 @@ static void queue_unwatched(struct view *view) {
     }
 }
 
+// Polling would gain nothing if only read files go unnoticed, for those are checked directly.
+static bool distrusts_events(const struct watcher *watcher) {
+    return watcher->doubt.is_repeated && watcher->doubt.is_borne_out;
+}
+
 static bool is_deaf(const struct watcher *watcher) {
     return !watcher->too_large &&
-           (watcher->distrusts_events || notify_is_deaf(watcher->view.notify));
+           (distrusts_events(watcher) || notify_is_deaf(watcher->view.notify));
 }
 
 // Unreadable directories alone are not worth waking up for.
@@ -142,6 +156,10 @@ static void end_round(struct watcher *watcher) {
         watcher->scanner.last_barrier = watcher->barrier_wall_time;
         watcher->barrier_duration_ms = (uv_hrtime() - watcher->barrier_start) / 1000000;
     }
+    if (watcher->doubt.on_trial && watcher->view.journal.total > watcher->doubt.explained) {
+        watcher->doubt.is_borne_out = true;
+    }
+    watcher->doubt.on_trial = 0;
     if (!watcher->view.unwatched.first) {
         watcher->scanner.shortage = SHORT_OF_NOTHING;
     }
@@ -165,12 +183,13 @@ static void prepare_barrier(struct watcher *watcher) {
     watcher->covered = watcher->requested;
     uv_timer_stop(&watcher->timer);
     if (!watcher->too_large) {
-        if (identify_root(watcher) || watcher->rescan_due) {
+        if (identify_root(watcher) || watcher->doubt.known) {
             recover(watcher);
-        } else if (watcher->distrusts_events) {
+        } else if (distrusts_events(watcher)) {
             view_queue(&watcher->view, root_of(watcher));
         }
-        watcher->rescan_due = false;
+        watcher->doubt.on_trial = watcher->doubt.known;
+        watcher->doubt.known = 0;
         view_refresh_repositories(&watcher->view);
         queue_unwatched(&watcher->view);
     }
@@ -178,6 +197,7 @@ static void prepare_barrier(struct watcher *watcher) {
 
 static void work_off_events(struct watcher *watcher) {
     notify_drain(watcher->view.notify, take_event, watcher);
+    watcher->doubt.explained = watcher->view.journal.total + watcher->doubt.on_trial;
     scanner_run(&watcher->scanner, watcher->options.patience_ns);
     if (is_busy(watcher)) {
         notify_listen(watcher->view.notify, false);
@@ -341,9 +361,9 @@ bool watcher_unnoticed(const struct watcher *watcher, const char *relative, uint
     return info.st_nlink == 1 && *version != node->version;
 }
 
-void watcher_doubt_events(struct watcher *watcher, bool for_good) {
-    watcher->rescan_due = true;
-    watcher->distrusts_events = watcher->distrusts_events || for_good;
+void watcher_doubt_events(struct watcher *watcher, size_t known, bool is_repeated) {
+    watcher->doubt.known = known;
+    watcher->doubt.is_repeated = watcher->doubt.is_repeated || is_repeated;
 }
 
 bool watcher_ignores(struct watcher *watcher, const char *relative) {

@@ -65,8 +65,10 @@ const char *watcher_relative_path(const struct watcher *watcher, const struct no
 // `*version` is the one on disk.
 bool watcher_unnoticed(const struct watcher *watcher, const char *relative, uint64_t *version);
 
-// Has the next barrier scan everything, and with `for_good` all later ones too.
-void watcher_doubt_events(struct watcher *watcher, bool for_good);
+// Has the next barrier scan everything, since `known` files have changed with no event. After a
+// doubt that `is_repeated`, all barriers do so once such a scan has found more changes than were
+// known.
+void watcher_doubt_events(struct watcher *watcher, size_t known, bool is_repeated);
 
 bool watcher_ignores(struct watcher *watcher, const char *relative);
 

@@ -5,16 +5,21 @@ import fs from 'node:fs'
 import { test } from 'node:test'
 import { createScope } from '../../rig/scope.js'
 import { createSandbox, until } from '../support/index.js'
-import { watch } from '../support/watched.js'
+import { BACKEND, watch } from '../support/watched.js'
 
 /** A sandbox whose folder `../server` also shows at `folder`, as a share does on its client. */
-function sandboxWithShare(t, folder) {
+function sandboxWithShare(t, folder, type = 'sshfs') {
   const scope = createScope()
   t.after(scope.close)
   const box = createSandbox(scope, { files: { '../server/src/old.txt': '' } })
   fs.mkdirSync(box.path(folder), { recursive: true })
   const uncached = 'attr_timeout=0,entry_timeout=0,negative_timeout=0'
-  execFileSync('bindfs', ['-o', uncached, box.path('../server'), box.path(folder)])
+  execFileSync('bindfs', [
+    '-o',
+    `${uncached},subtype=${type}`,
+    box.path('../server'),
+    box.path(folder),
+  ])
   scope.after(() => execFileSync('fusermount', ['-uz', box.path(folder)]))
   return box
 }
@@ -56,6 +61,18 @@ test('of a project that holds a shared mount, only that is polled', async t => {
   assert.notEqual(watched.backend, 'polling')
 })
 
+test('a local FUSE file system keeps its events', async t => {
+  const box = sandboxWithShare(t, '.', 'gocryptfs')
+  const { news } = await watch(box)
+  box.write('src/new.txt')
+  assert.deepEqual(await news(), { 'src/new.txt': 'created' })
+  const watched = await until(
+    async () => (await box.json(['status'])).workspace.watched[0],
+    'the coverage',
+  )
+  assert.deepEqual([watched.backend, watched.scanned], [BACKEND, 0])
+})
+
 /** Links the files from outside the project, and returns a function that writes one that way. */
 function backDoors(box, names) {
   for (const name of names) fs.linkSync(box.path(name), box.path('..', name))
@@ -93,6 +110,21 @@ test('a read file that changes with no event has the tree scanned, and a second 
   assert.equal((await scanning(box, 'no_events')).backend, 'polling')
   assert.match((await box.run(['doctor'])).stdout, /File events are missing/)
   assert.match(box.read('.agents/memory/errors.log'), /^[^\n]*\[workspace\] .*polling.*\n$/)
+})
+
+// As are logs that a server holds open on macOS, and files that a container mounts one by one.
+test('read files that alone change with no event do not have the tree polled', async t => {
+  const names = ['read-1', 'read-2', 'read-3']
+  const box = createSandbox(t, { files: Object.fromEntries(names.map(name => [name, ''])) })
+  const writeUnseen = backDoors(box, names)
+  const { engine, news, observe } = await watch(box)
+  for (const name of names) await observe(name)
+  for (const name of names) {
+    writeUnseen(name)
+    assert.deepEqual(await news(), { [name]: 'modified' })
+  }
+  await engine.close()
+  assert.equal(fs.existsSync(box.path('.agents/memory/errors.log')), false)
 })
 
 test('checks leave nothing in the project', async t => {

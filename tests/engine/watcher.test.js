@@ -77,7 +77,11 @@ test('a check stops waiting for a writer that never pauses', async t => {
   const write = () => fs.appendFileSync(box.path('busy.txt'), '.')
   const writer = setInterval(write, 5)
   write()
-  const answer = await news().finally(() => clearInterval(writer))
+  // Off Linux, a check on a busy machine may run out of time before it has heard of the file.
+  const answer = await until(async () => {
+    const found = await news()
+    return Object.keys(found).length > 0 && found
+  }, 'an answer').finally(() => clearInterval(writer))
   assert.deepEqual(answer, { 'busy.txt': 'created' })
 })
 

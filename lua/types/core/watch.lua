@@ -102,8 +102,9 @@ function Watcher:ignores(path) end
 function Watcher:unnoticed(path) end
 
 ---Has the next `sync` scan everything.
----@param for_good boolean And every later one.
-function Watcher:doubt_events(for_good) end
+---@param known integer How many files have changed with no event.
+---@param is_repeated boolean Then every `sync` scans, once such a scan has found more than were known.
+function Watcher:doubt_events(known, is_repeated) end
 
 ---@return WatchStatus
 function Watcher:status() end
