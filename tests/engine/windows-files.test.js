@@ -118,7 +118,8 @@ test('held: a file that is never let go keeps its content, and nothing is lost',
 
 test("held: a session whose semaphore DSH has is not repaired until it is DSH's no more", async t => {
   const box = createSandbox(t)
-  const file = store(box, 'Сессия')
+  const id = 'Сессия-İZMİR-ΣΟΦΟΣ' // Not all of these are lowered letter by letter.
+  const file = store(box, id)
   store(box, 'free')
   const lock = toEngine(path.join(path.dirname(file), 'session.lock'))
   const digest = createHash('sha256').update(lock.toLowerCase()).digest('hex')
@@ -128,7 +129,7 @@ test("held: a session whose semaphore DSH has is not repaired until it is DSH's 
   const { repaired, results } = await box.json(['repair', '--yes'])
   assert.equal(repaired, 1)
   assert.match(results.find(result => result.path === file).message, /a DSH has it open/)
-  assert.equal(textOf(file), spoiltLog('Сессия'))
+  assert.equal(textOf(file), spoiltLog(id))
 
   holder.child.stdin.end()
   succeeded(await holder.done)

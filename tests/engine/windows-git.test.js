@@ -31,6 +31,10 @@ const CASES = {
     box.write(`${box.home}/.gitconfig`, excluding(escaped(rules)))
     Object.assign(box.env, { HOME: undefined, HOMEDRIVE: 'Q:', HOMEPATH: '\\nobody' })
   },
+  'a home drive that is the system folder, as under runas'(box, rules) {
+    box.write(`${box.home}/.gitconfig`, excluding(escaped(rules)))
+    Object.assign(box.env, { HOME: undefined, HOMEDRIVE: 'C:', HOMEPATH: '\\WINDOWS\\system32' })
+  },
   'the ignore file in AppData'(box) {
     box.write(`${box.home}/AppData/Roaming/Git/ignore`, 'one\r\n')
     box.env.XDG_CONFIG_HOME = undefined

@@ -5,6 +5,8 @@
 
 #include "alloc.h"
 #include "os/path.h"
+#include "os/windows/wide.h"
+#include "windows_path.h"
 
 // `rest` after the variable's value, or NULL if it is not set.
 static char *after_variable(const char *variable, const char *rest) {
@@ -34,12 +36,26 @@ static char *only_if(char *path, unsigned type) {
     return path;
 }
 
+// A program that was started as another user is given this folder for a home.
+static bool is_system_folder(const char *path) {
+    wchar_t wide[MAX_PATH] = L"";
+    GetSystemDirectoryW(wide, MAX_PATH);
+    char *folder = windows_path_respell(wide_to_utf8(wide));
+    bool same = _stricmp(folder, path) == 0;
+    free(folder);
+    return same;
+}
+
 // In a company, HOMEDRIVE may be a network drive that is out of reach.
 char *home_folder(void) {
     char *home = after_variable("HOME", "");
     const char *on_drive = getenv("HOMEPATH");
     if (!home && on_drive) {
         home = only_if(after_variable("HOMEDRIVE", on_drive), S_IFDIR);
+        if (home && is_system_folder(home)) {
+            free(home);
+            home = NULL;
+        }
     }
     return home ? home : after_variable("USERPROFILE", "");
 }

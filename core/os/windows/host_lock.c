@@ -5,6 +5,34 @@
 #include "os/path.h"
 #include "os/windows/wide.h"
 
+enum {
+    DOTTED_CAPITAL_I = 0x130,
+    DOT_ABOVE = 0x307,
+    CAPITAL_SIGMA = 0x3A3,
+    FINAL_SIGMA = 0x3C2
+};
+
+static bool has_case(wchar_t letter) {
+    WORD kind = 0;
+    return GetStringTypeW(CT_CTYPE1, &letter, 1, &kind) && kind & (C1_UPPER | C1_LOWER);
+}
+
+// Windows lowers letter by letter. These two need more, and Turkish and Greek names have them.
+static void lower_special_cases(const wchar_t *path, wchar_t *lowered) {
+    for (const wchar_t *at = path; *at; at++) {
+        if (*at == DOTTED_CAPITAL_I) {
+            *lowered++ = L'i';
+            *lowered++ = DOT_ABOVE;
+        } else if (*at == CAPITAL_SIGMA && at > path && has_case(at[-1]) &&
+                   !has_case(at[1 + wcsspn(at + 1, L".'")])) {
+            *lowered++ = FINAL_SIGMA;
+        } else {
+            *lowered++ = *at;
+        }
+    }
+    *lowered = L'\0';
+}
+
 // As Node's path.resolve and toLowerCase give it, so links stay in. NULL if it is no path.
 static char *as_host_spells(const char *path) {
     wchar_t *given = wide_from_utf8(path);
@@ -12,8 +40,12 @@ static char *as_host_spells(const char *path) {
     wchar_t lower[PATH_SIZE];
     DWORD length = given ? GetFullPathNameW(given, PATH_SIZE, full, NULL) : 0;
     free(given);
-    if (length == 0 || length >= PATH_SIZE ||
-        !LCMapStringEx(LOCALE_NAME_INVARIANT, LCMAP_LOWERCASE, full, -1, lower, PATH_SIZE, NULL,
+    if (length == 0 || length >= PATH_SIZE) {
+        return NULL;
+    }
+    wchar_t begun[2 * PATH_SIZE];
+    lower_special_cases(full, begun);
+    if (!LCMapStringEx(LOCALE_NAME_INVARIANT, LCMAP_LOWERCASE, begun, -1, lower, PATH_SIZE, NULL,
                        NULL, 0)) {
         return NULL;
     }
