@@ -1,5 +1,6 @@
 #include "descriptor.h"
 
+#include "os/private.h"
 #include "retry.h"
 
 // libuv counts the bytes of one call in an int.
@@ -17,6 +18,9 @@ static uv_buf_t first_part(const void *bytes, size_t size) {
 }
 
 uv_file descriptor_try_open(const char *path, int flags, int mode) {
+    if (flags & UV_FS_O_CREAT && mode == DESCRIPTOR_OWNER_ONLY) {
+        return private_open(path, flags);
+    }
     uv_fs_t request;
     return finish(&request, uv_fs_open(NULL, &request, path, flags, mode, NULL));
 }

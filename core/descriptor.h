@@ -9,6 +9,9 @@
 // For a write at the descriptor's own position.
 #define DESCRIPTOR_HERE ((int64_t)-1)
 
+// The one mode that keeps other users out on Windows too (see os/private.h).
+#define DESCRIPTOR_OWNER_ONLY 0600
+
 // `flags` are UV_FS_O_*. These two return the descriptor or an error. The second waits for up to
 // `patience_ms` while another program is in the way.
 uv_file descriptor_try_open(const char *path, int flags, int mode);

@@ -6,6 +6,7 @@
 #include "descriptor.h"
 #include "os/file.h"
 #include "os/path.h"
+#include "os/private.h"
 #include "retry.h"
 #include "stat/version.h"
 #include "uuid.h"
@@ -15,7 +16,7 @@ enum {
 };
 
 static int mode_for(int flags) {
-    return flags & FILE_PRIVATE ? 0600 : 0666;
+    return flags & FILE_PRIVATE ? DESCRIPTOR_OWNER_ONLY : 0666;
 }
 
 static int check_regular(const uv_stat_t *info) {
@@ -91,6 +92,7 @@ static int replace_from(const char *temporary, const char *target, const void *d
         return file;
     }
     if (exists && !(flags & FILE_PRIVATE)) {
+        private_copy_list(target, temporary);
         error = copy_mode(file, &old);
     }
     if (!error) {

@@ -5,8 +5,7 @@
 #include <stddef.h>
 
 enum file_flags {
-    // Owner-only; else a new file follows the umask, and an old one keeps its mode. On Windows a
-    // file has its folder's permissions either way.
+    // Owner-only; else a new file follows the umask, and an old one keeps its permissions.
     FILE_PRIVATE = 1,
     FILE_UNSYNCED = 2, // For what may be lost with the power, such as a diagnostic.
     FILE_SHARED = 4,   // Others append to it too, with no lock.

@@ -43,7 +43,8 @@ static uv_file open_new(const char *path) {
     struct retry retry = {.patience_ms = RETRY_PATIENT_MS};
     uv_file file = 0;
     do {
-        file = descriptor_try_open(path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL, 0600);
+        file = descriptor_try_open(path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL,
+                                   DESCRIPTOR_OWNER_ONLY);
         uv_stat_t status;
         if (file_error_may_pass(file) && version_lstat(path, &status) == 0) {
             return UV_EEXIST;

@@ -5,6 +5,7 @@
 
 #include "descriptor.h"
 #include "os/file.h"
+#include "os/private.h"
 #include "retry.h"
 #include "runtime/results.h"
 
@@ -88,8 +89,11 @@ static int files_rmdir(lua_State *L) {
 
 static int files_mkdir(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);
+    if (lua_toboolean(L, 2)) {
+        return push_as_luv(L, private_make_folder(path), path);
+    }
     uv_fs_t request;
-    int error = uv_fs_mkdir(NULL, &request, path, (int)luaL_checkinteger(L, 2), NULL);
+    int error = uv_fs_mkdir(NULL, &request, path, 0777, NULL);
     uv_fs_req_cleanup(&request);
     return push_as_luv(L, error, path);
 }
@@ -102,14 +106,44 @@ static int files_access(lua_State *L) {
     return push_as_luv(L, file_check_access(path, rights), path);
 }
 
-static int files_open_to_read(lua_State *L) {
-    const char *path = luaL_checkstring(L, 1);
-    uv_file file = descriptor_open(path, UV_FS_O_RDONLY | UV_FS_O_NONBLOCK, 0, RETRY_BRIEF_MS);
+static int files_restrict(lua_State *L) {
+    const char *path = check_path(L, 1);
+    return push_as_luv(L, private_restrict(path), path);
+}
+
+static int files_is_exposed(lua_State *L) {
+    lua_pushboolean(L, private_is_exposed(check_path(L, 1)));
+    return 1;
+}
+
+static int files_copy_access_list(lua_State *L) {
+    private_copy_list(check_path(L, 1), check_path(L, 2));
+    return 0;
+}
+
+static int push_opened(lua_State *L, uv_file file, const char *path) {
     if (file < 0) {
         return push_as_luv(L, file, path);
     }
     lua_pushinteger(L, file);
     return 1;
+}
+
+static int files_open_to_read(lua_State *L) {
+    const char *path = luaL_checkstring(L, 1);
+    int flags = UV_FS_O_RDONLY | UV_FS_O_NONBLOCK;
+    return push_opened(L, descriptor_open(path, flags, 0, RETRY_BRIEF_MS), path);
+}
+
+static int files_open(lua_State *L) {
+    static const char *const NAMES[] = {"r", "r+", "a+", "wx", NULL};
+    static const int FLAGS[] = {UV_FS_O_RDONLY, UV_FS_O_RDWR,
+                                UV_FS_O_RDWR | UV_FS_O_APPEND | UV_FS_O_CREAT,
+                                UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL};
+    const char *path = check_path(L, 1);
+    int flags = FLAGS[luaL_checkoption(L, 2, NULL, NAMES)];
+    uv_file file = descriptor_open(path, flags, DESCRIPTOR_OWNER_ONLY, RETRY_PATIENT_MS);
+    return push_opened(L, file, path);
 }
 
 int luaopen_core_files(lua_State *L) {
@@ -122,6 +156,10 @@ int luaopen_core_files(lua_State *L) {
         {"rmdir", files_rmdir},
         {"mkdir", files_mkdir},
         {"access", files_access},
+        {"restrict", files_restrict},
+        {"is_exposed", files_is_exposed},
+        {"copy_access_list", files_copy_access_list},
+        {"open", files_open},
         {"open_to_read", files_open_to_read},
         {NULL, NULL},
     };

@@ -10,7 +10,13 @@ local tables = require("base.tables")
 local text = require("base.text")
 local uv = require("luv")
 
-local GROUP_AND_OTHERS = tonumber("077", 8)
+local CLOSE_TO_OTHERS = "Run `chmod -R go= .agents/memory/session-logs` in the project."
+if system.name == "windows" then
+  -- The folder's list is handed down to all that inherits. The numbers are SYSTEM and Administrators.
+  CLOSE_TO_OTHERS = "In PowerShell, run `icacls .agents/memory/session-logs /inheritance:r /grant:r"
+    .. [[ "${env:USERNAME}:(OI)(CI)F" '*S-1-5-18:(OI)(CI)F' '*S-1-5-32-544:(OI)(CI)F'`]]
+    .. " in the project. A FAT or exFAT drive cannot keep anyone out."
+end
 
 local FAULTS = {
   {
@@ -30,7 +36,7 @@ local FAULTS = {
   {
     fault = "exposed",
     problem = "Raw session logs are not owner-only: %s.",
-    remedy = "Run `chmod -R go= .agents/memory/session-logs` in the project.",
+    remedy = CLOSE_TO_OTHERS,
     advice = true,
   },
   {
@@ -103,8 +109,7 @@ local function faulty_paths(project)
     found.unignored = { ignore }
   end
   for _, archive in ipairs(archives) do
-    -- On Windows a mode says only whether the file is read-only.
-    if system.name ~= "windows" and archive.mode & GROUP_AND_OTHERS ~= 0 then
+    if fs.is_exposed(archive.jsonl) then
       table.insert(found.exposed, archive.jsonl)
     end
   end

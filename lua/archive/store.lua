@@ -21,7 +21,6 @@ local uv = require("luv")
 ---@field mtime number epoch milliseconds
 ---@field ctime { sec: integer, nsec: integer }
 ---@field ino integer
----@field mode integer
 
 local store = {}
 
@@ -145,7 +144,6 @@ function store.list(project)
         mtime = stat.mtime.sec * 1e3 + stat.mtime.nsec / 1e6,
         ctime = stat.ctime,
         ino = stat.ino,
-        mode = stat.mode,
       })
   end)
 end

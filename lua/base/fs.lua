@@ -9,6 +9,9 @@ local fs = {
   MAX_LINK_HOPS = 40, -- as Linux allows
   realpath = core_path.real,
   access = files.access,
+  restrict = files.restrict,
+  is_exposed = files.is_exposed,
+  copy_access_list = files.copy_access_list,
   rename = files.rename,
   unlink = files.unlink,
   rmdir = files.rmdir,
@@ -207,7 +210,7 @@ function fs.make_folder(folder, options)
   options = options or {}
   local ok, message, code = fs.make_folder(filepath.parent(folder), options)
   if ok then
-    ok, message, code = files.mkdir(folder, tonumber(options.private and "700" or "777", 8))
+    ok, message, code = files.mkdir(folder, options.private)
   end
   if not ok and fs.kind(folder) ~= "directory" then -- another process may have got there first
     return nil, message, code

@@ -1,5 +1,6 @@
 -- A descriptor that is closed, and so unlocked, when its `<close>` variable goes out of scope.
 local failure = require("base.failure")
+local files = require("core.files")
 local flock = require("core.flock")
 local uv = require("luv")
 
@@ -21,14 +22,12 @@ end
 
 local handle = {}
 
-local OWNER_ONLY = tonumber("600", 8)
-
 ---A file that this creates is owner-only.
 ---@param path string
----@param flags string as Node spells them
+---@param flags "r"|"r+"|"a+"|"wx" as Node spells them
 ---@return FileHandle
 function handle.open(path, flags)
-  return setmetatable({ fd = failure.check(uv.fs_open(path, flags, OWNER_ONLY)) }, FileHandle)
+  return setmetatable({ fd = failure.check(files.open(path, flags)) }, FileHandle)
 end
 
 return handle

@@ -7,6 +7,7 @@ local failure = require("base.failure")
 local fs = require("base.fs")
 local plain_text = require("place.plain_text")
 local store = require("place.store")
+local system = require("base.system")
 local uv = require("luv")
 
 local memory_file = {}
@@ -44,9 +45,11 @@ end
 function memory_file.stage(project, source)
   local id = digest.uuid():sub(1, 8)
   local path, current = staged_path(project, id), uv.fs_stat(memory_file.path(project))
-  local options = { private = current ~= nil }
+  -- A sandboxed shell on Windows may not change an access list, so it could not open it up again.
+  local options = { private = current ~= nil and system.name ~= "windows" }
   failure.check(store.replace(project, path, document.or_title(source), options))
   if current then
+    fs.copy_access_list(memory_file.path(project), path)
     uv.fs_chmod(path, current.mode & tonumber("777", 8))
   end
   return id

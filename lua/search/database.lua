@@ -28,7 +28,6 @@ local PROJECTS_KEPT = 20
 -- Words are gathered up to this size before they are written. Twice SQLite's own leaves fewer
 -- segments to merge, which takes a tenth off the time to build an index.
 local PENDING_BYTES = 2 * 1024 * 1024
-local OWNER_ONLY = tonumber("600", 8)
 local SCHEMA = {
   [[CREATE TABLE IF NOT EXISTS sources (
       key TEXT PRIMARY KEY, stamp TEXT, problem TEXT,
@@ -58,7 +57,7 @@ end
 local function create(project, path, sql)
   index_files.remove_if_patterns_changed(project.cache_dir, path)
   state.prune(user.project_caches(), PROJECTS_KEPT)
-  uv.fs_chmod(path, OWNER_ONLY)
+  fs.restrict(path)
   sql("PRAGMA journal_mode = WAL")
   sql("BEGIN IMMEDIATE")
   for _, statement in ipairs(SCHEMA) do

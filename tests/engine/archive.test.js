@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
-import { copyCompat, createSandbox, startEngine, succeeded } from '../support/index.js'
-import { assertMode } from '../support/modes.js'
+import { copyCompat, createSandbox, onWindows, startEngine, succeeded } from '../support/index.js'
+import { assertMode, expose } from '../support/modes.js'
 import {
   ERRORS,
   expectedBlocks,
@@ -307,4 +307,18 @@ test('status counts the archives, and doctor finds an unfinished import', async 
   assert.deepEqual(await problems(), [])
   box.write(MARKDOWN, '# DSH Session s\n')
   assert.match((await problems())[0].problem, /no session\.jsonl in .*\/s\.$/)
+})
+
+test('doctor notes a raw log that other users can read', async t => {
+  const box = createSandbox(t)
+  await (await openSession(box, { events: numbered(many(2)) })).write()
+  const notes = async () =>
+    (await box.json(['doctor'])).findings.filter(({ problem }) => /owner-only/.test(problem))
+  assertMode(box.path(JSONL, '..'), 0o700)
+  assert.deepEqual(await notes(), [])
+
+  expose(box.path(JSONL))
+  const [note] = await notes()
+  assert.match(note.problem, /not owner-only: .*session\.jsonl\.$/)
+  assert.match(note.remedy, onWindows ? /icacls/ : /chmod -R go=/)
 })

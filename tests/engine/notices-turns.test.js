@@ -4,6 +4,7 @@ import fs from 'node:fs'
 import { test } from 'node:test'
 import { withSlashes } from '../../rig/target.js'
 import { onWindows, startEngine } from '../support/index.js'
+import { assertMode } from '../support/modes.js'
 import { agentOf, startAgent } from '../support/notices.js'
 
 const STOPPING = { stopping: true }
@@ -178,7 +179,7 @@ test("a killed engine's successor tells exactly which read files changed meanwhi
   await a.read('a.txt', 'b.txt', 'binary', 'gone', 'new')
   assert.deepEqual(await a.call('turn', { running: false }), { saved: true })
   await engine.kill()
-  if (!onWindows) assert.equal(fs.statSync(savedFiles(box)[0]).mode & 0o777, 0o600)
+  assertMode(savedFiles(box)[0], 0o600)
 
   box.write({ 'a.txt': 'two\n', 'b.txt': 'one\n', new: '', unread: '' })
   box.write('binary', Buffer.from([0xff, 0, 10]))

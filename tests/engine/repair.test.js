@@ -5,6 +5,7 @@ import path from 'node:path'
 import { test } from 'node:test'
 import zlib from 'node:zlib'
 import { binary, createSandbox, onWindows, succeeded } from '../support/index.js'
+import { assertMode } from '../support/modes.js'
 import { header, LOGS, readArchive, said, sessionLog, toLines } from '../support/session-logs.js'
 import {
   entered,
@@ -53,9 +54,8 @@ test('every log of formats 0 to 2 is mended, once, and its original kept', async
     assert.equal(sources, 6)
     assert.ok(backup.startsWith(box.stateDir))
     assert.deepEqual(fs.readFileSync(backup), before)
-    if (onWindows) continue // Its files have no modes.
-    assert.equal(fs.statSync(backup).mode & 0o777, 0o600)
-    assert.equal(fs.statSync(path.dirname(backup)).mode & 0o777, 0o700)
+    assertMode(backup, 0o600)
+    assertMode(path.dirname(backup), 0o700)
   }
 
   const done = filesUnder(box.home)
@@ -327,7 +327,10 @@ test('a log or a folder that the user may not read or write fails, and says so',
   const { stdout, stderr } = await box.exec(program, args)
   for (const [file] of modes) fs.chmodSync(file, 0o700)
   assert.match(stdout, /0 repaired, 0 unchanged, 3 failed/)
-  assert.equal(stderr.match(onWindows ? /permission|not permitted/gi : /permission/gi).length, 3)
+  assert.equal(
+    stderr.match(onWindows ? /(permission|not permitted).*/gi : /permission/gi).length,
+    3,
+  )
   assert.equal(textOf(unwritable), spoiltLog('c'))
 })
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
-import fs from 'node:fs'
 import { test } from 'node:test'
-import { createSandbox, onWindows, succeeded, until } from '../support/index.js'
+import { createSandbox, succeeded, until } from '../support/index.js'
+import { assertMode } from '../support/modes.js'
 import { declining, projectScript, userScript } from '../support/policies.js'
 import { openTerminal } from '../../rig/terminal.js'
 
@@ -205,9 +205,7 @@ test('at a terminal', async t => {
       await enter('"薄荷" .. 6 * 7', /"薄荷42"\nwk>$/)
       await terminal.press('C-d')
       await terminal.shows(/exit 0$/)
-      const { mode } = fs.statSync(`${sandbox.stateDir}/v1/repl-history`)
-      // On Windows the profile's folder keeps others out, and a file has no mode.
-      if (!onWindows) assert.equal(mode & 0o077, 0)
+      assertMode(`${sandbox.stateDir}/v1/repl-history`, 0o600)
       terminal = await openTerminal(sandbox, ['repl'])
       await terminal.shows(/wk>$/)
       await terminal.press('Up', 'Enter')

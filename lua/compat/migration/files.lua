@@ -11,7 +11,7 @@ local uv = require("luv")
 local files = {}
 
 local BLOCK_BYTES = 65536
-local OWNER_ONLY = { file = tonumber("600", 8), directory = tonumber("700", 8) }
+local MOVABLE_KINDS = { file = true, directory = true }
 
 ---@param project Project
 ---@param path string
@@ -72,7 +72,7 @@ function files.is_movable(project, path)
     return false
   end
   local inside, message = store.check(project, path)
-  if not inside or not OWNER_ONLY[kind] then
+  if not inside or not MOVABLE_KINDS[kind] then
     files.report_left(project, path, message or "it is neither a plain file nor a folder")
     return false
   end
@@ -127,7 +127,7 @@ function files.merge(project, from, to, private)
     local clash = "it is a %s, and %s is a %s"
     return files.report_left(project, from, clash:format(kind, shown(project, to), present))
   elseif private then
-    uv.fs_chmod(from, OWNER_ONLY[kind])
+    fs.restrict(from)
   end
   if not present then
     rename(project, from, to)

@@ -60,6 +60,7 @@ local function write_draft(log, draft)
     failure.check(owned, "you cannot give a file its owner and group; repair it as its owner")
   end
   rewrite.write(log, output.fd)
+  fs.copy_access_list(log.path, draft)
   failure.check(uv.fs_fchmod(output.fd, old.mode & PERMISSION_BITS))
   failure.check(uv.fs_futime(output.fd, seconds(old.atime), seconds(old.mtime)))
   failure.check(uv.fs_fsync(output.fd))

@@ -42,9 +42,30 @@ function files.unlink(path) end
 function files.rmdir(path) end
 
 ---@param path string
----@param mode integer
+---@param private? boolean owner-only
 ---@return true?, string? message, string? code
-function files.mkdir(path, mode) end
+function files.mkdir(path, private) end
+
+---Makes a file or a folder owner-only.
+---@param path string
+---@return true?, string? message, string? code
+function files.restrict(path) end
+
+---Whether its mode, or on Windows its access list, admits other users.
+---@param path string
+---@return boolean
+function files.is_exposed(path) end
+
+---Does nothing except on Windows, and there only what the volume allows.
+---@param from string
+---@param to string
+function files.copy_access_list(from, to) end
+
+---A file that this creates is owner-only. On Windows it waits for a program that holds the file.
+---@param path string
+---@param flags "r"|"r+"|"a+"|"wx" as Node spells them
+---@return integer? fd, string? message, string? code
+function files.open(path, flags) end
 
 ---Whether this user has those rights. Unlike luv's, it heeds the access lists of Windows.
 ---@param path string
