@@ -42,7 +42,8 @@ jobs:
         uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: mamba-org/setup-micromamba@v2
+      - &micromamba
+        uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
       - run: .ci/run
@@ -77,6 +78,7 @@ jobs:
     steps:
       - *install-git
       - *checkout
+      - *micromamba
       - &download-cross
         uses: actions/download-artifact@v7
         with:
