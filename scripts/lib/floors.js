@@ -197,6 +197,9 @@ function* systemProblems(root) {
   for (const folder of ['core', 'lua']) {
     const files = readAll(path.join(root, folder), /^(?!os\/linux\/).*\.([ch]|lua)$/)
     for (const [file, source] of files) {
+      if (source.includes('<libgen.h>')) {
+        yield `${folder}/${file}: on macOS the functions of <libgen.h> are not safe in threads`
+      }
       for (const pattern of LINUX_ALONE) {
         const found = source.match(pattern)
         if (found) yield `${folder}/${file}: ${found[0]} is Linux's alone; go through core/os/`

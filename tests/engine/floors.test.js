@@ -64,6 +64,7 @@ for (const [what, files, expected] of [
   ["Linux's header in a mechanism", { 'core/c.c': '#include <sys/prctl.h>' }, /prctl.h> is Linux/],
   ["Linux's header in a neutral one", { 'core/os/c.h': '#include <linux/fs.h>' }, /fs.h> is Linux/],
   ["a request for glibc's functions", { 'core/c.c': '#define _GNU_SOURCE' }, /SOURCE is Linux/],
+  ['dirname and basename', { 'core/os/c.c': '#include <libgen.h>' }, /c\.c: on macOS .* threads/],
   ['/proc in C', { 'core/c.c': 'fopen("/proc/self/stat", "r");' }, /c\.c: \/proc is Linux/],
   ['/proc in Lua', { 'lua/base/a.lua': 'fs.list("/proc")' }, /a\.lua: \/proc is Linux/],
 ]) {

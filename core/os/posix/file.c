@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -31,11 +30,23 @@ int file_try_rename(const char *from, const char *to) {
     return error_if_negative(rename(from, to));
 }
 
+// Apple's dirname() keeps its result in one buffer for all threads.
+static char *parent_of(const char *path) {
+    size_t length = strlen(path);
+    while (length > 1 && path[length - 1] == '/') {
+        length--;
+    }
+    while (length > 0 && path[length - 1] != '/') {
+        length--;
+    }
+    return alloc_format("%.*s.", (int)length, path);
+}
+
 int file_sync_parent(const char *path) {
-    char *copy = alloc_string(path);
-    int folder = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    char *parent = parent_of(path);
+    int folder = open(parent, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     int error = error_if_negative(folder);
-    free(copy);
+    free(parent);
     if (error) {
         return error;
     }
