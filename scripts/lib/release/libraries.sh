@@ -24,7 +24,7 @@ need_library() {
     prefixes+="${prefixes:+ }$(need_library "$other")" || return
   done
   name=release/$target/$package-$(key "$toolchain" "$prefixes" "$(pins_of "$package")" \
-    "$(declare -f "recipe_$package" common_flags archive with_cmake with_configure keep_licence)")
+    "$(declare -f "recipe_$package" "${RECIPE_HELPERS[@]}" build_library unpack keep_licence)")
   build_once "$name" "$package for $target" build_library "$package" "$prefixes"
   echo "$tools/$name"
 }
@@ -38,7 +38,8 @@ build_precompiler() {
 # Prints the path of a program that makes, on this machine, bytecode for the pinned Lua.
 need_precompiler() {
   local name
-  name=release/precompile-$(key "$(pins_of lua5.4)" "$(cat "$root/cmake/precompile.c")")
+  name=release/precompile-$(key "$(pins_of lua5.4)" "$(cat "$root/cmake/precompile.c")" \
+    "$(declare -f build_precompiler prepare_lua)")
   build_once "$name" "Lua's compiler" build_precompiler
   echo "$tools/$name/precompile"
 }

@@ -4,6 +4,10 @@
 
 declare system processor triple toolchain prefix needed
 
+# A change to one of these builds every library anew.
+# shellcheck disable=SC2034 # for need_library
+readonly RECIPE_HELPERS=(common_flags archive headers with_cmake with_configure prepare_lua)
+
 # In the order of linking: each comes before those that it needs.
 libraries_of() {
   case $1 in
@@ -78,9 +82,10 @@ recipe_libisal() {
 }
 
 # Debian's patches touch the inputs of autoconf, but only to link with Debian's own libraries.
+# Apple's curses.h is of another ncurses than ours.
 recipe_libedit() {
   with_configure --disable-shared --disable-examples LDFLAGS="-L$needed/lib" \
-    CPPFLAGS="-I$needed/include -D__STDC_ISO_10646__=201103L"
+    CPPFLAGS="-I$needed/include -D__STDC_ISO_10646__=201103L" ac_cv_header_{curses,ncurses}_h=no
   make -j "$CORES" -C src install ACLOCAL=: AUTOCONF=: AUTOHEADER=: AUTOMAKE=:
 }
 

@@ -76,8 +76,11 @@ make_windows_tools() {
   cp /usr/share/doc/mingw-w64-common/copyright licences/mingw-w64
 }
 
+# Homebrew's headers must not come before the pinned ones. Users often put them in CPATH, and so
+# does xcrun, unless it is told an SDK.
 make_apple_tools() {
-  wrap cc xcrun clang -arch "${processor/aarch64/arm64}" -mmacosx-version-min="$OLDEST_MACOS"
+  wrap cc env -u CPATH -u LIBRARY_PATH xcrun --sdk macosx clang \
+    -arch "${processor/aarch64/arm64}" -mmacosx-version-min="$OLDEST_MACOS"
   wrap ar xcrun ar
   wrap ranlib xcrun ranlib
 }
@@ -156,8 +159,8 @@ use_toolchain() {
       if [[ $(uname -s) != Darwin ]]; then maker=make_zig_tools && need_zig; fi
       ;;
   esac
-  name=release/$target/toolchain-$(key "$(declare -f "$maker" make_toolchain)" "$(pins_of musl)" \
-    "$OLDEST_MACOS $ZIG_VERSION")
+  name=release/$target/toolchain-$(key "$(declare -f "$maker" make_toolchain wrap unpack)" \
+    "$(pins_of musl)" "$OLDEST_MACOS $ZIG_VERSION")
   toolchain=$tools/$name
   build_once "$name" "the compiler for $target" make_toolchain "$maker"
 }
