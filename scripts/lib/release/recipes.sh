@@ -146,9 +146,10 @@ recipe_pcre2() {
   rm "$prefix/lib/libpcre2-posix.a"
 }
 
+# Without the definition, MinGW's file offsets end at 2 GiB.
 recipe_libzip() {
-  with_cmake -DENABLE_{COMMONCRYPTO,GNUTLS,MBEDTLS,OPENSSL,WINDOWS_CRYPTO,BZIP2,LZMA,ZSTD}=OFF \
-    -DBUILD_{TOOLS,REGRESS,OSSFUZZ,EXAMPLES,DOC}=OFF
+  defines=-D_FILE_OFFSET_BITS=64 with_cmake -DBUILD_{TOOLS,REGRESS,OSSFUZZ,EXAMPLES,DOC}=OFF \
+    -DENABLE_{COMMONCRYPTO,GNUTLS,MBEDTLS,OPENSSL,WINDOWS_CRYPTO,BZIP2,LZMA,ZSTD}=OFF
 }
 
 recipe_zlib() {
