@@ -129,7 +129,10 @@ recipe_lua5.4() {
   headers src/{lua,luaconf,lualib,lauxlib,lua5.4-deb-multiarch}.h
 }
 
-recipe_libuv1() { with_cmake -DLIBUV_BUILD_SHARED=OFF -DBUILD_TESTING=OFF; }
+# With a section of its own, MinGW would write an empty table of 2.6 MB into the binary.
+recipe_libuv1() {
+  defines=-fno-data-sections with_cmake -DLIBUV_BUILD_SHARED=OFF -DBUILD_TESTING=OFF
+}
 
 recipe_libgit2() {
   defines=-DPCRE2_STATIC with_cmake -DUSE_{HTTPS,SSH,NTLMCLIENT,GSSAPI,ICONV}=OFF \
