@@ -56,7 +56,7 @@ async function startProgram(sandbox, program, args) {
 
 /** @type {Starter} */
 async function startFloor(sandbox) {
-  const floor = path.join(path.dirname(binary), 'bench-watch-floor')
+  const floor = path.join(repository, 'build/bench-watch-floor')
   const { ask, ...watcher } = await startProgram(sandbox, floor, [])
   return { ...watcher, check: ask }
 }

@@ -15,6 +15,15 @@ static int embedded_read(lua_State *L) {
     return 1;
 }
 
+static int embedded_bytecode(lua_State *L) {
+    const struct embedded_script *script = embedded_find(luaL_checkstring(L, 1));
+    if (!script) {
+        return 0;
+    }
+    lua_pushlstring(L, script->code->bytes, script->code->size);
+    return 1;
+}
+
 static int embedded_paths(lua_State *L) {
     lua_createtable(L, (int)embedded_count, 0);
     for (int i = 0; i < (int)embedded_count; i++) {
@@ -27,6 +36,7 @@ static int embedded_paths(lua_State *L) {
 int luaopen_core_embedded(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"read", embedded_read},
+        {"bytecode", embedded_bytecode},
         {"paths", embedded_paths},
         {NULL, NULL},
     };

@@ -67,7 +67,11 @@ end
 ---@param value string
 ---@return string
 function text.clean(value)
-  return core.valid((value:gsub("^\u{FEFF}", ""):gsub("\r\n", "\n")))
+  value = value:gsub("^\u{FEFF}", "")
+  if value:find("\r", 1, true) then
+    value = value:gsub("\r\n", "\n")
+  end
+  return core.valid(value)
 end
 
 ---Cuts to `limit` chars, the last of them an ellipsis.

@@ -77,7 +77,7 @@ end
 function journal.parse(content)
   local records, damaged = {}, 0
   for _, line in ipairs(text.lines((content:gsub("^\u{FEFF}", "")))) do
-    local record = decode(text.trim(line))
+    local record = decode(line)
     if record and record.text ~= "" then
       table.insert(records, record)
     elseif not record and not text.is_blank(line) then

@@ -26,7 +26,11 @@ end
 ---@param bytes string
 ---@return string
 function plain_text.clean(bytes)
-  return (text.clean(bytes):gsub("[\r\0]", { ["\r"] = "\n", ["\0"] = "\u{FFFD}" }))
+  local cleaned = text.clean(bytes)
+  if cleaned:find("\r", 1, true) or cleaned:find("\0", 1, true) then
+    cleaned = cleaned:gsub("[\r\0]", { ["\r"] = "\n", ["\0"] = "\u{FFFD}" })
+  end
+  return cleaned
 end
 
 ---@param project Project

@@ -20,8 +20,8 @@ end
 function builtin.load(name)
   if not loaded[name] then
     local path = builtin.path(name)
-    local source = assert(embedded.read(path), path)
-    loaded[name] = assert(load(source, "@" .. path, "t", globals.new({ print = nothing })))()
+    local code = assert(embedded.bytecode(path), path)
+    loaded[name] = assert(load(code, "@" .. path, "b", globals.new({ print = nothing })))()
   end
   return loaded[name]
 end

@@ -9,6 +9,10 @@ local embedded = {}
 ---@return string?
 function embedded.read(path) end
 
+---@param path string
+---@return string? code for `load`, with its line numbers
+function embedded.bytecode(path) end
+
 ---@return string[] sorted
 function embedded.paths() end
 

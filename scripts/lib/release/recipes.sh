@@ -62,8 +62,8 @@ with_configure() {
 }
 
 recipe_mimalloc() {
-  archive mimalloc -Iinclude -DMI_MALLOC_OVERRIDE -DMI_LIBC_MUSL=1 -ftls-model=local-exec \
-    -fno-builtin-malloc src/static.c
+  archive mimalloc -Iinclude -DMI_MALLOC_OVERRIDE -DMI_LIBC_MUSL=1 -DMI_SKIP_COLLECT_ON_EXIT \
+    -ftls-model=local-exec -fno-builtin-malloc src/static.c
   headers include/mimalloc.h
 }
 
