@@ -7,7 +7,15 @@ import path from 'node:path'
 import readline from 'node:readline'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { launch } from '../../rig/process.js'
-import { binary, repository, startEngine, time, until, usageOf, withScope } from '../support/index.js'
+import {
+  binary,
+  repository,
+  startEngine,
+  time,
+  until,
+  usageOf,
+  withScope,
+} from '../support/index.js'
 
 /**
  * @typedef {object} Watcher
