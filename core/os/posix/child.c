@@ -82,6 +82,7 @@ static int start(struct child *child, spawner *spawn, char *const arguments[],
 }
 
 int child_start_self(struct child *child, const char *command) {
+    // NOLINTNEXTLINE(readability-redundant-declaration): no header of macOS declares it.
     extern char **environ;
     char *arguments[] = {"watchkeep", (char *)command, NULL};
     return start(child, spawn_self, arguments, environ);
