@@ -125,7 +125,8 @@ async function startOvertaken(t, script, source) {
     settings: { maxExtraSteps: 1 },
   })
   const { box, engine, a } = scene
-  box.write(userScript(box, script), source)
+  // A release starts its worker so fast that the engine might get the reply without waiting.
+  box.write(userScript(box, script), `for _ = 1, 1e6 do end\n${source}`)
   await a.call('turn', { running: true })
   await a.read('a.txt')
   box.write({ 'a.txt': 'two\n', 'new.txt': '' })
