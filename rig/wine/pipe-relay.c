@@ -2,19 +2,9 @@
 // open. It says "+" once it is connected, and ends when either side does.
 #include <windows.h>
 
-static HANDLE server;
+#include "transfer.h"
 
-static DWORD transfer(HANDLE handle, BOOL writes, char *bytes, DWORD size) {
-    OVERLAPPED overlapped = {.hEvent = CreateEventW(NULL, TRUE, FALSE, NULL)};
-    DWORD moved = 0;
-    BOOL done = writes ? WriteFile(handle, bytes, size, &moved, &overlapped)
-                       : ReadFile(handle, bytes, size, &moved, &overlapped);
-    if (!done && GetLastError() == ERROR_IO_PENDING) {
-        done = GetOverlappedResult(handle, &overlapped, &moved, TRUE);
-    }
-    CloseHandle(overlapped.hEvent);
-    return done ? moved : 0;
-}
+static HANDLE server;
 
 // Returns TRUE at the end of `from`, and FALSE if `to` has gone.
 static BOOL copy(HANDLE from, HANDLE to) {

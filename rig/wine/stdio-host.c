@@ -9,6 +9,8 @@
 #include <stdio.h>
 #include <windows.h>
 
+#include "transfer.h"
+
 static SECURITY_ATTRIBUTES inherited = {.nLength = sizeof inherited, .bInheritHandle = TRUE};
 static HANDLE to_program, from_program;
 static BOOL is_socket;
@@ -16,28 +18,20 @@ static BOOL is_socket;
 // The rig links no library but ntdll.
 #define WINSOCK(name) ((__typeof__(&name))(void *)GetProcAddress(LoadLibraryA("ws2_32"), #name))
 
-static DWORD transfer(HANDLE handle, BOOL writes, char *bytes, DWORD size) {
+static DWORD transfer_any(HANDLE handle, BOOL writes, char *bytes, DWORD size) {
     if (is_socket && handle == to_program) {
         int n = writes ? WINSOCK(send)((SOCKET)handle, bytes, size, 0)
                        : WINSOCK(recv)((SOCKET)handle, bytes, size, 0);
         return n < 0 ? 0 : n;
     }
-    OVERLAPPED overlapped = {.hEvent = CreateEventW(NULL, TRUE, FALSE, NULL)};
-    DWORD moved = 0;
-    BOOL done = writes ? WriteFile(handle, bytes, size, &moved, &overlapped)
-                       : ReadFile(handle, bytes, size, &moved, &overlapped);
-    if (!done && GetLastError() == ERROR_IO_PENDING) {
-        done = GetOverlappedResult(handle, &overlapped, &moved, TRUE);
-    }
-    CloseHandle(overlapped.hEvent);
-    return done ? moved : 0;
+    return transfer(handle, writes, bytes, size);
 }
 
 static void copy(HANDLE from, HANDLE to) {
     char bytes[65536];
-    for (DWORD size; (size = transfer(from, FALSE, bytes, sizeof bytes));) {
+    for (DWORD size; (size = transfer_any(from, FALSE, bytes, sizeof bytes));) {
         for (DWORD done = 0, sent = 1; done < size && sent; done += sent) {
-            sent = transfer(to, TRUE, bytes + done, size - done);
+            sent = transfer_any(to, TRUE, bytes + done, size - done);
         }
     }
 }

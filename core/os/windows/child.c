@@ -2,6 +2,7 @@
 #include "os/child.h"
 
 #include "alloc.h"
+#include "os/windows/last_error.h"
 #include "os/windows/launch.h"
 #include "os/windows/stream.h"
 
@@ -24,10 +25,6 @@ struct plan {
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits;
     JOBOBJECT_BASIC_UI_RESTRICTIONS restrictions;
 };
-
-static int last_error(void) {
-    return uv_translate_sys_error((int)GetLastError());
-}
 
 // An inheritable copy of the handle, or else of the null device.
 static HANDLE to_hand_down(HANDLE handle) {

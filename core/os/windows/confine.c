@@ -5,6 +5,7 @@
 #include <uv.h>
 
 #include "alloc.h"
+#include "os/windows/last_error.h"
 
 static void (*tick)(void);
 static HANDLE script_thread;
@@ -66,7 +67,7 @@ static DWORD WINAPI keep_time(void *unused) {
 static int lower_rights(void) {
     HANDLE token = NULL;
     if (!OpenProcessToken(GetCurrentProcess(), TOKEN_ADJUST_DEFAULT, &token)) {
-        return uv_translate_sys_error((int)GetLastError());
+        return last_error();
     }
     SID low = {.Revision = SID_REVISION,
                .SubAuthorityCount = 1,
@@ -75,7 +76,7 @@ static int lower_rights(void) {
     TOKEN_MANDATORY_LABEL label = {.Label = {.Sid = &low, .Attributes = SE_GROUP_INTEGRITY}};
     int error = 0;
     if (!SetTokenInformation(token, TokenIntegrityLevel, &label, sizeof label + sizeof low)) {
-        error = uv_translate_sys_error((int)GetLastError());
+        error = last_error();
     }
     CloseHandle(token);
     return error;

@@ -1,6 +1,7 @@
 #include "os/file.h"
 
 #include "os/path.h"
+#include "os/windows/last_error.h"
 #include "os/windows/wide.h"
 
 // FileRenameInfoEx and its flags, which MinGW's headers lack.
@@ -77,7 +78,7 @@ static int move(const wchar_t *from, const wchar_t *to) {
     if (MoveFileExW(from, to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH)) {
         return 0;
     }
-    int error = uv_translate_sys_error((int)GetLastError());
+    int error = last_error();
     return error == UV_EPERM && rename_over_readers(from, to) ? 0 : error;
 }
 

@@ -1,5 +1,6 @@
 #include "os/windows/launch.h"
 
+#include "os/windows/last_error.h"
 #include "os/windows/wide.h"
 
 enum {
@@ -32,7 +33,7 @@ int launch_find_self(wchar_t program[PATH_SIZE], HANDLE *pin) {
     }
     *pin = CreateFileW(program, GENERIC_READ, FILE_SHARE_READ, NULL, OPEN_EXISTING, 0, NULL);
     if (*pin == INVALID_HANDLE_VALUE) {
-        int error = uv_translate_sys_error((int)GetLastError());
+        int error = last_error();
         return error == UV_ENOENT ? UV_EFTYPE : error;
     }
     if (!is_running_program(*pin)) {

@@ -4,6 +4,7 @@
 #include "os/private.h"
 
 #include "os/disk.h"
+#include "os/windows/last_error.h"
 #include "os/windows/user.h"
 #include "os/windows/wide.h"
 
@@ -28,10 +29,6 @@ struct rights {
         char room[LIST_SIZE];
     };
 };
-
-static int last_error(void) {
-    return uv_translate_sys_error((int)GetLastError());
-}
 
 static HANDLE open_for(const char *path, DWORD access) {
     wchar_t *wide = wide_from_utf8(path);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "alloc.h"
+#include "os/windows/last_error.h"
 
 struct stream *stream_of(HANDLE pipe) {
     struct stream *stream = alloc_zeroed(sizeof *stream);
@@ -31,11 +32,11 @@ int stream_open_pair(struct stream **ours, HANDLE *theirs) {
         PIPE_TYPE_BYTE | PIPE_REJECT_REMOTE_CLIENTS, 1, STREAM_BUFFER_SIZE, STREAM_BUFFER_SIZE, 0,
         &security);
     if (pipe == INVALID_HANDLE_VALUE) {
-        return uv_translate_sys_error((int)GetLastError());
+        return last_error();
     }
     *theirs = CreateFileA(name, GENERIC_READ | GENERIC_WRITE, 0, NULL, OPEN_EXISTING, 0, NULL);
     if (*theirs == INVALID_HANDLE_VALUE) {
-        error = uv_translate_sys_error((int)GetLastError());
+        error = last_error();
         CloseHandle(pipe);
         return error;
     }
@@ -65,7 +66,7 @@ int64_t stream_deadline(int64_t ms) {
     return (int64_t)(uv_hrtime() / 1000000) + ms;
 }
 
-static int last_error(void) {
+static int last_pipe_error(void) {
     DWORD error = GetLastError();
     if (error == ERROR_BROKEN_PIPE || error == ERROR_NO_DATA) {
         return UV_EPIPE;
@@ -76,7 +77,7 @@ static int last_error(void) {
 // Takes what ReadFile or WriteFile returned.
 static int note_start(struct stream *stream, BOOL has_ended) {
     stream->is_under_way = has_ended || GetLastError() == ERROR_IO_PENDING;
-    return stream->is_under_way ? 0 : last_error();
+    return stream->is_under_way ? 0 : last_pipe_error();
 }
 
 static int await_end(struct stream *stream, DWORD *moved, int64_t deadline) {
@@ -88,7 +89,8 @@ static int await_end(struct stream *stream, DWORD *moved, int64_t deadline) {
         WaitForSingleObject(stream->transfer.hEvent, left < INFINITE ? (DWORD)left : INFINITE);
     }
     stream->is_under_way = false;
-    return GetOverlappedResult(stream->pipe, &stream->transfer, moved, TRUE) ? 0 : last_error();
+    return GetOverlappedResult(stream->pipe, &stream->transfer, moved, TRUE) ? 0
+                                                                             : last_pipe_error();
 }
 
 static DWORD at_most(size_t size, DWORD limit) {
