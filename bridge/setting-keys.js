@@ -4,7 +4,7 @@
 export const SETTING_KEYS = `
   allowOutsideLinks archiveEnabled autoConsolidate autoLearn autolearnEnabled
   autolearnExpireSkills autolearnIntervalMs autolearnTurns consolidateIntervalMs consolidateTurns
-  debounceMs extraStepFor forceDedupeMs handoffAdaptive handoffBudgetRecentTokens
+  debounceMs extraStepFor forceDedupeMs guardEnabled handoffAdaptive handoffBudgetRecentTokens
   handoffBudgetSummaryTokens handoffEnabled handoffKeepTokens handoffLang handoffLanguage
   handoffPendingQuestion handoffRetireReplaced handoffSummaryThinking handoffTargetTokens
   handoffThinking handoffThreshold handoffThresholdAuto handoffThresholdRatio

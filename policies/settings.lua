@@ -52,6 +52,11 @@ return {
     min = 0,
     description = "Extra steps in one turn.",
   },
+  guardEnabled = {
+    type = "boolean",
+    default = true,
+    description = "Hold a call, once, if it would destroy someone else's edit.",
+  },
   ignoredDirectories = {
     type = "names",
     default = { ".git", "node_modules" },

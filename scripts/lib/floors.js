@@ -10,7 +10,7 @@ const FLOORS = [
   ['compat'],
   ['handoff', 'search', 'skills', 'memory', 'archive', 'workspace'],
   ['session', 'model', 'hosts'],
-  ['project', 'policy', 'settings', 'redact', 'script', 'place', 'base'],
+  ['project', 'policy', 'settings', 'redact', 'script', 'shell', 'place', 'base'],
 ]
 const ORDER = FLOORS.flat()
 

@@ -9,6 +9,7 @@
 ---@field verifyAtTurnStop boolean
 ---@field extraStepFor "read"|"any"
 ---@field maxExtraSteps integer
+---@field guardEnabled boolean
 ---@field ignoredDirectories string[]
 ---@field respectGitignore boolean
 ---@field usePolling boolean
