@@ -5,11 +5,15 @@ local git = require("core.git")
 local job = require("base.job")
 local redact = require("redact")
 local text = require("base.text")
+local tuning = require("policy.tuning")
 
 ---@class Difference
----@field added integer
----@field removed integer
+---@field added? integer absent if no line has changed
+---@field removed? integer likewise
 ---@field diff? string
+---@field whole? boolean `diff` shows every changed line as it is
+---@field line_endings? "crlf"|"lf" what they have become
+---@field byte_order_mark? "added"|"removed"
 
 local diffs = {}
 
@@ -17,6 +21,7 @@ local ON_LOOP_BYTES = 128 * 1024
 -- Past the check's deadline: no further file is compared, and then the notice goes without diffs.
 local LAST_START_MS, LAST_END_MS = 300, 600
 local WORD = "%w%w%w%w+"
+local MARK = "\u{FEFF}"
 
 ---@param hunks string
 ---@param settings Settings
@@ -53,11 +58,12 @@ end
 ---@param project Project
 ---@param old string
 ---@param new string
+---@param context integer
 ---@return string?
-local function redacted_diff(project, old, new)
+local function redacted_diff(project, old, new, context)
   local before, old_problem = redact.attempt(project, old)
   local after, new_problem = redact.attempt(project, new)
-  local diff = not (old_problem or new_problem) and git.diff(before, after)
+  local diff = not (old_problem or new_problem) and git.diff(before, after, context)
   if not diff or diff.text == "" or not fits(diff.text, project.settings) then
     return nil
   elseif
@@ -69,24 +75,98 @@ local function redacted_diff(project, old, new)
   return (text.printable(diff.text):gsub("\xE2\x80[\xA8\xA9]", text.escape):gsub("\n$", ""))
 end
 
+---@param hunks string
+---@return string
+local function changed_lines(hunks)
+  local changed = {}
+  for _, line in ipairs(text.lines(hunks)) do
+    changed[#changed + 1] = line:find("^[+-]") and line or nil
+  end
+  return table.concat(changed, "\n")
+end
+
+---@param content string
+---@return "crlf"|"lf"|"mixed"|nil endings nil if no line has one
+local function endings_of(content)
+  if not content:find("\r\n", 1, true) then
+    return content:find("\n", 1, true) and "lf" or nil
+  end
+  return (content:find("^\n") or content:find("[^\r]\n")) and "mixed" or "crlf"
+end
+
+---What has changed that no line of a diff shows.
+---@param old string
+---@param new string
+---@return Difference
+local function change_of_form(old, new)
+  local form, was, is = {}, endings_of(old), endings_of(new)
+  if was and is ~= was and is ~= "mixed" then
+    form.line_endings = is
+  end
+  local has_mark = text.starts_with(new, MARK)
+  if old ~= "" and has_mark ~= text.starts_with(old, MARK) then
+    form.byte_order_mark = has_mark and "added" or "removed"
+  end
+  return form
+end
+
+---Whether cleaning hid a change that `difference` does not tell: of a line's ending among mixed
+---ones, or of bytes that are not UTF-8.
+---@param old string as on the disk
+---@param new string likewise
+---@param difference Difference
+---@return boolean
+local function cleaning_hides(old, new, difference)
+  local is_valid = text.valid(old) == old and text.valid(new) == new
+  if is_valid and (difference.line_endings or endings_of(new) ~= "mixed") then
+    return false
+  end
+  local exact = git.diff(old, new, 0)
+  return not exact
+    or exact.added ~= difference.added
+    or exact.removed ~= difference.removed
+    or text.valid(exact.text) ~= exact.text
+end
+
+---@param project Project
+---@param pair { old: string, new: string }
+---@param room integer chars
+---@param context integer lines
+---@return Difference?
+local function difference_of(project, pair, room, context)
+  local old, new = text.clean(pair.old), text.clean(pair.new)
+  local diff = git.diff(old, new, context)
+  if not diff or diff.binary or new:find("\0", 1, true) then
+    return nil
+  end
+  local difference = change_of_form(pair.old, pair.new)
+  if diff.text == "" then
+    local is_all = text.valid(pair.old) == pair.old and text.valid(pair.new) == pair.new
+    return is_all and next(difference) and difference or nil
+  end
+  difference.added, difference.removed = diff.added, diff.removed
+  if text.length(diff.text) <= room and fits(diff.text, project.settings) then
+    difference.diff = redacted_diff(project, old, new, context)
+  end
+  if difference.diff and changed_lines(difference.diff) == changed_lines(diff.text) then
+    difference.whole = not cleaning_hides(pair.old, pair.new, difference) or nil
+  end
+  return difference
+end
+
 ---@param project Project
 ---@param texts { index: integer, old: string, new: string }[]
 ---@param room integer chars for all the diffs together
+---@param context integer unchanged lines around each hunk
 ---@param deadline number monotonic
 ---@return table<integer, Difference> by index
-function diffs.compare(project, texts, room, deadline)
-  local blocked, found = redact.blocked(project), {}
+function diffs.compare(project, texts, room, context, deadline)
+  local found = {}
+  room = redact.blocked(project) and 0 or room
   for _, pair in ipairs(texts) do
-    local old, new = text.clean(pair.old), text.clean(pair.new)
-    local diff = git.diff(old, new)
-    if diff and not diff.binary and diff.text ~= "" then
-      local wanted = not blocked
-        and text.length(diff.text) <= room
-        and fits(diff.text, project.settings)
-      local shown = wanted and redacted_diff(project, old, new) or nil
-      found[pair.index] = { added = diff.added, removed = diff.removed, diff = shown }
-      room = room - text.length(shown or "")
-    end
+    local difference = difference_of(project, pair, room, context)
+    found[pair.index] = difference
+    room = room - text.length(difference and difference.diff or "")
     if clock.monotonic() > deadline + LAST_START_MS then
       break
     end
@@ -94,28 +174,59 @@ function diffs.compare(project, texts, room, deadline)
   return found
 end
 
----There is none for a binary file, nor for one whose lines are the same.
+---There is none for a binary or a deleted file, nor without the content of both sides.
 ---@async
 ---@param project Project
----@param changes Change[]
+---@param changes { before: Snapshot?, state: Snapshot? }[]
 ---@param room integer chars for all the diffs together
 ---@param deadline number monotonic
 ---@return table<integer, Difference> by index in `changes`
 function diffs.of(project, changes, room, deadline)
   local texts, bytes = {}, 0
   for index, change in ipairs(changes) do
-    local old, new = change.before and change.before.content, change.state and change.state.content
+    local before, new = change.before, change.state and change.state.content
+    local old = before and (before.version == false and "" or before.content)
     if old and new then
       table.insert(texts, { index = index, old = old, new = new })
       bytes = bytes + #old + #new
     end
   end
-  if bytes <= ON_LOOP_BYTES then
-    return texts[1] and diffs.compare(project, texts, room, deadline) or {}
+  if not texts[1] then
+    return {}
   end
-  local compared =
-    async.start(job.run_ahead, "workspace.diffs", "compare", project, texts, room, deadline)
+  local context = tuning.notice(project).context_lines
+  if bytes <= ON_LOOP_BYTES then
+    return diffs.compare(project, texts, room, context, deadline)
+  end
+  local compared = async.start(
+    job.run_ahead,
+    "workspace.diffs",
+    "compare",
+    project,
+    texts,
+    room,
+    context,
+    deadline
+  )
   return compared:wait(deadline + LAST_END_MS - clock.monotonic()) and compared:get() or {}
+end
+
+---Whether all of `diff` is in a script's text, whatever that puts before each of its lines.
+---@param worded string
+---@param diff string
+---@return boolean
+function diffs.is_in(worded, diff)
+  local lines, wanted = text.lines(worded), text.lines(diff)
+  for offset = 0, #lines - #wanted do
+    local matched = 0
+    while matched < #wanted and text.ends_with(lines[offset + matched + 1], wanted[matched + 1]) do
+      matched = matched + 1
+    end
+    if matched == #wanted then
+      return true
+    end
+  end
+  return false
 end
 
 return diffs

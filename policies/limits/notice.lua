@@ -6,6 +6,7 @@ return function()
     chars = 8000,
     folders = 20, -- by which paths are counted
     folder_chars = 100,
+    context_lines = 1, -- enough to place a change in a file that the agent has read
     reason = "the shipped limits",
   }
 end
