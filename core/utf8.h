@@ -2,6 +2,9 @@
 
 #include <stddef.h>
 
+// U+FFFD, which stands in for a byte that is not UTF-8.
+#define UTF8_REPLACEMENT "\xEF\xBF\xBD"
+
 // The length of the well-formed UTF-8 sequence that starts `bytes`, or 0 if there is none:
 // surrogates, overlong forms and values past U+10FFFF are not well formed. `size` is at least 1.
 static inline size_t utf8_sequence_length(const unsigned char *bytes, size_t size) {

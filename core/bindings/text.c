@@ -1,11 +1,9 @@
 // Text measured as JavaScript measures it, in UTF-16 code units. A byte that is not UTF-8 counts
 // as the one U+FFFD that stands in for it.
 #include <lauxlib.h>
-#include <stdio.h>
 
+#include "json_escape.h"
 #include "utf8.h"
-
-#define REPLACEMENT_CHARACTER "\xEF\xBF\xBD"
 
 struct span {
     const unsigned char *at;
@@ -82,44 +80,15 @@ static int text_census(lua_State *L) {
     return 3;
 }
 
-// Besides what JSON demands, DEL, the C1 controls and U+2028/9 are escaped: to some readers they
-// end a line or start a terminal command. Returns NULL for a character that may stand as it is.
-static const char *json_escape(const unsigned char *at, size_t length, char scratch[7]) {
-    unsigned code = at[0];
-    switch (code) {
-    case '"':
-        return "\\\"";
-    case '\\':
-        return "\\\\";
-    case '\n':
-        return "\\n";
-    case '\r':
-        return "\\r";
-    case '\t':
-        return "\\t";
-    default:
-        break;
-    }
-    if (length == 2 && code == 0xC2 && at[1] < 0xA0) {
-        code = at[1];
-    } else if (length == 3 && code == 0xE2 && at[1] == 0x80 && (at[2] == 0xA8 || at[2] == 0xA9)) {
-        code = 0x2000 | (at[2] & 0x3FU);
-    } else if (code >= 0x20 && code != 0x7F) {
-        return NULL;
-    }
-    (void)snprintf(scratch, 7, "\\u%04x", code);
-    return scratch;
-}
-
 static int rewrite(lua_State *L, int as_json) {
     struct span span = check_span(L);
     const unsigned char *copied = span.at;
-    char scratch[7];
+    char scratch[JSON_ESCAPE_SIZE];
     luaL_Buffer out;
     luaL_buffinit(L, &out);
     while (span.at < span.end) {
         size_t length = next_length(span);
-        const char *substitute = length == 0 ? REPLACEMENT_CHARACTER
+        const char *substitute = length == 0 ? UTF8_REPLACEMENT
                                  : as_json   ? json_escape(span.at, length, scratch)
                                              : NULL;
         const unsigned char *next = span.at + (length ? length : 1);

@@ -1,24 +1,21 @@
 -- JSON values. lua-cjson parses; writing is ours, because cjson loses digits and key order.
 -- Neither direction preserves a document byte for byte, so session logs never pass through here.
 local cjson = require("cjson").new()
-local tables = require("base.tables")
-local text = require("base.text")
+local core = require("core.json")
 
 cjson.decode_invalid_numbers(false)
 
-local json = {}
+local json = { encode = core.encode }
 
 ---Written as `null`. Decoding gives it only inside arrays: a null member of an object is absent.
 json.null = cjson.null
-
-local OBJECT = {}
 
 ---Marks a table that must be written as `{}` when it is empty; unmarked, it would be `[]`.
 ---@generic T: table
 ---@param map T
 ---@return T
 function json.object(map)
-  return setmetatable(map, OBJECT)
+  return setmetatable(map, core.OBJECT)
 end
 
 ---True for a decoded array. An empty table could have been either, and counts as one.
@@ -26,49 +23,6 @@ end
 ---@return boolean
 function json.is_list(value)
   return type(value) == "table" and (value[1] ~= nil or next(value) == nil)
-end
-
----@param value number
----@return string
-local function encode_number(value)
-  if value ~= value or math.abs(value) == math.huge then
-    return "null"
-  end
-  local whole = math.tointeger(value)
-  if whole then
-    return tostring(whole)
-  end
-  local shortest
-  for digits = 15, 17 do
-    shortest = ("%." .. digits .. "g"):format(value)
-    if tonumber(shortest) == value then
-      break
-    end
-  end
-  return shortest
-end
-
----Compact, with sorted keys, and always valid UTF-8.
----@param value any
----@return string
-function json.encode(value)
-  local kind = type(value)
-  if kind == "string" then
-    return text.quote(value)
-  elseif kind == "number" then
-    return encode_number(value)
-  elseif kind == "boolean" then
-    return tostring(value)
-  elseif value == nil or value == json.null then
-    return "null"
-  elseif getmetatable(value) ~= OBJECT and json.is_list(value) then
-    return "[" .. table.concat(tables.filter_map(value, json.encode), ",") .. "]"
-  end
-  local members = tables.sorted_keys(value)
-  for index, key in ipairs(members) do
-    members[index] = text.quote(key) .. ":" .. json.encode(value[key])
-  end
-  return "{" .. table.concat(members, ",") .. "}"
 end
 
 ---JavaScript writes half a surrogate pair after slicing an emoji, and cjson refuses it.
