@@ -163,6 +163,19 @@ static int method_unnoticed(lua_State *L) {
     return 1;
 }
 
+static int method_covers(lua_State *L) {
+    const struct watcher *watcher = check_open(L)->watcher;
+    uint64_t revision = (uint64_t)luaL_checkinteger(L, 4);
+    lua_pushboolean(
+        L, watcher_covers(watcher, luaL_checkstring(L, 2), luaL_checkstring(L, 3), revision));
+    return 1;
+}
+
+static int method_lapses(lua_State *L) {
+    lua_pushinteger(L, (lua_Integer)watcher_lapses(check_open(L)->watcher));
+    return 1;
+}
+
 static int method_doubt_events(lua_State *L) {
     size_t known = (size_t)luaL_checkinteger(L, 2);
     watcher_doubt_events(check_open(L)->watcher, known, lua_toboolean(L, 3));
@@ -294,6 +307,8 @@ int luaopen_core_watch(lua_State *L) {
                                        {"forget", method_forget},
                                        {"ignores", method_ignores},
                                        {"unnoticed", method_unnoticed},
+                                       {"covers", method_covers},
+                                       {"lapses", method_lapses},
                                        {"doubt_events", method_doubt_events},
                                        {"status", method_status},
                                        {"close", method_close},

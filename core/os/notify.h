@@ -13,6 +13,7 @@ enum notify_kind {
     NOTIFY_TOUCHED,  // The name appeared, vanished or may have changed.
     NOTIFY_MOVED,    // The watched directory itself was moved.
     NOTIFY_DROPPED,  // Its watch ended: it was deleted or unmounted.
+    NOTIFY_ACCESS,   // Its permissions may have changed.
     NOTIFY_OVERFLOW, // Events were lost. There is no watch or name.
 
     // These have no watch either. A hint's name is a path from the root.
@@ -35,6 +36,9 @@ typedef void notify_handler(void *context, enum notify_kind kind, struct notify_
 
 // What users know this system's mechanism as.
 const char *notify_backend(void);
+
+// Whether every completed write to a watched file is sure to have its event in the queue.
+bool notify_is_exact(void);
 
 // How many watches the kernel allows this user; 0 if it does not say.
 size_t notify_kernel_limit(void);

@@ -15,6 +15,7 @@ enum {
 static void describe(struct entry *entry, const uv_stat_t *info) {
     entry->is_directory = S_ISDIR(info->st_mode);
     entry->version = entry->is_directory ? VERSION_ABSENT : version_digest(info);
+    entry->has_other_names = !entry->is_directory && info->st_nlink > 1;
     entry->born = version_nanoseconds(info->st_birthtim);
     entry->changed = version_nanoseconds(info->st_ctim);
 }

@@ -9,6 +9,7 @@ struct entry {
     const char *name;
     bool is_directory;
     bool is_busy;          // Windows lets nobody look at a file that is about to be deleted.
+    bool has_other_names;  // It is a file with several hard links.
     uint64_t version;      // VERSION_ABSENT for a directory, or for a name that is gone.
     int64_t born, changed; // A file's birth and status-change times, in nanoseconds.
 };

@@ -41,6 +41,7 @@ struct directory *view_dequeue(struct view *view) {
 static void set_unwatched(struct view *view, struct directory *directory, bool unwatched) {
     if (unwatched && !directory->unwatched) {
         list_append(&view->unwatched, &directory->in_unwatched);
+        view->lapses++;
     } else if (!unwatched && directory->unwatched) {
         list_remove(&view->unwatched, &directory->in_unwatched);
     }
@@ -94,6 +95,7 @@ static void remove_file(struct view *view, struct node *node, bool report) {
     uint64_t before = node->version;
     node->version = VERSION_ABSENT;
     if (before && !report) {
+        view->lapses++;
         node->hidden = true;
     } else if (before && !node->hidden) {
         journal_record(&view->journal, node, before);
@@ -129,6 +131,10 @@ static void update_file(struct view *view, struct node *node, const struct entry
     bool known = node->version && !node->hidden;
     uint64_t before = node->version;
     node->version = entry->version;
+    // A write through another hard link raises its event under that name only.
+    if ((known && hidden) || (entry->has_other_names && !hidden && before != entry->version)) {
+        view->lapses++;
+    }
     if (hidden) {
         return;
     }

@@ -25,6 +25,9 @@ struct view {
     size_t queue_length;
     size_t files, directories; // Those that are not hidden. The root counts.
 
+    // Rises whenever a known file may from now on change, or go out of reach, with no record.
+    uint64_t lapses;
+
     // When the ignore rules or the index last changed. Older files that this uncovers are no news.
     int64_t uncovered_at;
 };

@@ -85,6 +85,8 @@ static void take_event(void *context, enum notify_kind kind, struct notify_watch
         view_examine(&watcher->view, directory, name, kind == NOTIFY_WRITTEN);
     } else if (kind == NOTIFY_HINT_AT || kind == NOTIFY_HINT_BELOW) {
         hint_follow(&watcher->view, name, kind == NOTIFY_HINT_BELOW);
+    } else if (kind == NOTIFY_ACCESS) {
+        watcher->view.lapses++;
     } else if (kind == NOTIFY_UNSURE) {
         view_queue(&watcher->view, root_of(watcher));
     } else if (kind == NOTIFY_OVERFLOW || !directory->node->parent) {
@@ -361,7 +363,42 @@ bool watcher_unnoticed(const struct watcher *watcher, const char *relative, uint
     return info.st_nlink == 1 && *version != node->version;
 }
 
+static bool is_watched_from_root(const struct node *node) {
+    for (const struct node *folder = node->parent; folder; folder = folder->parent) {
+        if (!folder->directory->watch.id) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool watcher_covers(const struct watcher *watcher, const char *relative, const char *token,
+                    uint64_t revision) {
+    if (!notify_is_exact() || is_deaf(watcher)) {
+        return false;
+    }
+    const struct node *node = tree_find_path(&watcher->view.tree, relative);
+    if (!node || !node->version || node->hidden || !is_watched_from_root(node) ||
+        (node->latest && node->latest->revision > revision)) {
+        return false;
+    }
+    char path[TREE_PATH_SIZE];
+    tree_path(node, path);
+    uv_stat_t info;
+    if (version_lstat(path, &info) < 0 || !S_ISREG(info.st_mode) || info.st_nlink != 1) {
+        return false;
+    }
+    char found[VERSION_TOKEN_SIZE];
+    found[version_token(&info, found)] = '\0';
+    return version_digest(&info) == node->version && strcmp(found, token) == 0;
+}
+
+uint64_t watcher_lapses(const struct watcher *watcher) {
+    return watcher->view.lapses;
+}
+
 void watcher_doubt_events(struct watcher *watcher, size_t known, bool is_repeated) {
+    watcher->view.lapses++;
     watcher->doubt.known = known;
     watcher->doubt.is_repeated = watcher->doubt.is_repeated || is_repeated;
 }

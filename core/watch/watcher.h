@@ -65,6 +65,12 @@ const char *watcher_relative_path(const struct watcher *watcher, const struct no
 // `*version` is the one on disk.
 bool watcher_unnoticed(const struct watcher *watcher, const char *relative, uint64_t *version);
 
+// Whether a regular file has the version `token`, has no record after `revision`, and is sure to
+// get one with its next change. That holds until `watcher_lapses` rises.
+bool watcher_covers(const struct watcher *watcher, const char *relative, const char *token,
+                    uint64_t revision);
+uint64_t watcher_lapses(const struct watcher *watcher);
+
 // Has the next barrier scan everything, since `known` files have changed with no event. After a
 // doubt that `is_repeated`, all barriers do so once such a scan has found more changes than were
 // known.

@@ -21,6 +21,10 @@ const char *notify_backend(void) {
     return notify_style().name;
 }
 
+bool notify_is_exact(void) {
+    return false;
+}
+
 size_t notify_kernel_limit(void) {
     return 0;
 }

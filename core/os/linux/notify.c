@@ -29,6 +29,10 @@ const char *notify_backend(void) {
     return "inotify";
 }
 
+bool notify_is_exact(void) {
+    return true;
+}
+
 size_t notify_kernel_limit(void) {
     size_t limit = 0;
     FILE *file = fopen("/proc/sys/fs/inotify/max_user_watches", "re");
@@ -139,7 +143,9 @@ static void dispatch(struct notify *notify, const struct inotify_event *event, u
         handle(context, NOTIFY_OVERFLOW, NULL, NULL);
     } else if (watch && (mask & (IN_IGNORED | IN_MOVE_SELF))) {
         handle(context, mask & IN_IGNORED ? NOTIFY_DROPPED : NOTIFY_MOVED, watch, NULL);
-    } else if (watch && event->len && mask != (IN_ATTRIB | IN_ISDIR)) {
+    } else if (watch && mask == (IN_ATTRIB | IN_ISDIR)) {
+        handle(context, NOTIFY_ACCESS, watch, NULL);
+    } else if (watch && event->len) {
         handle(context, mask & IN_MODIFY ? NOTIFY_WRITTEN : NOTIFY_TOUCHED, watch, event->name);
     }
 }

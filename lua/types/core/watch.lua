@@ -101,6 +101,19 @@ function Watcher:ignores(path) end
 ---@return integer? version Stands for the file as it is now; nil if there is no such change.
 function Watcher:unnoticed(path) end
 
+---Whether the file has this version now, and `since(revision)` is sure to name it once it changes.
+---That holds until `lapses` rises. Never where events are only hints, nor for a file that is absent,
+---left out, a link, has several hard links, or lies below a folder that has no watch.
+---@param path string Relative to the root.
+---@param version string
+---@param revision integer
+---@return boolean
+function Watcher:covers(path, version, revision) end
+
+---Rises whenever some file may have ceased to be covered.
+---@return integer
+function Watcher:lapses() end
+
 ---Has the next `sync` scan everything.
 ---@param known integer How many files have changed with no event.
 ---@param is_repeated boolean Then every `sync` scans, once such a scan has found more than were known.
