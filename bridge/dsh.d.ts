@@ -35,3 +35,14 @@ export interface Agent {
   session: Session
   [more: string]: any
 }
+
+export interface ToolCall {
+  name: string
+  arguments?: any
+  callId: string
+  /** That of the outermost call, which for a call made by a script is another. */
+  rootCallId?: string
+  parent?: unknown
+  agent: Agent
+  signal: AbortSignal
+}

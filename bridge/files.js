@@ -1,7 +1,9 @@
 // DSH's file service and file tools, in the engine's terms.
+/** @import { ToolCall } from './dsh.js' */
 /** @import { Observation } from './observations.js' */
 import { once } from 'node:events'
-import { isWrite } from './host.js'
+import { isLocal } from './host.js'
+import { isWrite } from './tools.js'
 
 const LOCAL_VERSION = /^-?\d+:-?\d+:\d+:-?\d+:-?\d+$/
 
@@ -17,22 +19,10 @@ const unsigned = version =>
     .join(':')
 
 /**
- * Whether the engine can examine this provider's files by itself.
- * @param {object | null | undefined} provider
- * @returns {boolean}
- */
-function isLocal(provider) {
-  if (!provider) return false
-  return (
-    provider.constructor?.name === 'LocalFileSystem' || isLocal(Object.getPrototypeOf(provider))
-  )
-}
-
-/**
  * @param {object} provider
  * @param {{ targetKey: string, displayPath: string }} target
  * @param {{ kind: string, version?: string }} seen
- * @param {{ name: string, arguments?: any }} call
+ * @param {ToolCall} call
  * @returns {Observation}
  */
 export function toObservation(provider, target, { kind, version }, call) {

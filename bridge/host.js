@@ -1,4 +1,5 @@
-// Everything that differs between versions of DSH; the page's share is at the top of client.js.
+// Everything that differs between versions of DSH, but for its tools (tools.js) and the page's
+// share (at the top of client.js).
 // Features are detected, never versions, and at the time of use: a service may come later than the
 // plugin. docs/dsh-versions.md says which release brought each difference.
 /** @import { Agent, Context, Session, SessionEvent } from './dsh.js' */
@@ -181,15 +182,22 @@ export const INNER_CALL_EVENTS = ['tool/code-dispatch', 'tool/ptc-dispatch']
 /** @param {any} message that of a `tool/result` event */
 export const isFailedResult = message => Boolean(message.isError ?? message.content[0]?.isError)
 
+const LOCAL_PROVIDERS = [
+  'LocalFileSystem',
+  'LocalBashExecutor',
+  'PwshLocalExecutor',
+  'LocalSubprocessRuntime',
+]
+
 /**
- * Whether a tool call made the state that it reports. Only a patch can delete or move a file.
- * @param {{ name: string, arguments?: any }} call
- * @param {boolean} absent
+ * Whether a provider of files, shells or processes works on the files that the engine sees.
+ * @param {object | null | undefined} provider
+ * @returns {boolean}
  */
-export function isWrite(call, absent) {
-  if (call.name === 'apply_patch') return true
-  if (absent || call.arguments?.command === 'view') return false
-  return ['write', 'edit', 'str_replace_editor'].includes(call.name)
+export function isLocal(provider) {
+  if (!provider) return false
+  if (LOCAL_PROVIDERS.includes(provider.constructor?.name)) return true
+  return isLocal(Object.getPrototypeOf(provider))
 }
 
 /**

@@ -53,11 +53,6 @@ export class Stage {
     return this.#link.engine.answering
   }
 
-  /** The longest that a step may wait for one answer. A stuck engine is known for one by then. */
-  get patienceMs() {
-    return this.#link.engine.patienceMs + LAST_WORD_MS
-  }
-
   /**
    * Listens to a host event. A fault is logged and gives undefined, so a listener that must pass
    * on the result of `next()` uses `ctx.on`, with `guard` around its own part.
@@ -132,6 +127,18 @@ export class Stage {
    */
   wait(work, limits) {
     return this.#link.engine.wait(work, limits).catch(error => void this.warn(error))
+  }
+
+  /**
+   * For what a step waits on. Gives undefined unless the engine answers in time.
+   * @param {() => Promise<any>} request is not made while the engine is down or stuck
+   * @param {AbortSignal} signal
+   */
+  async inTime(request, signal) {
+    if (!this.answering || this.signal.aborted) return undefined
+    // A stuck engine is known for one by then.
+    const timeoutMs = this.#link.engine.patienceMs + LAST_WORD_MS
+    return this.wait(request(), { signal, timeoutMs })
   }
 
   /**

@@ -4,27 +4,13 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
 import { producerOf } from '../../bridge/host.js'
-import {
-  createHost,
-  createSandbox,
-  repository,
-  startHost,
-  succeeded,
-  until,
-} from '../support/index.js'
+import { edits, plugin, runs, tools, UNCONFINED } from '../support/calls.js'
+import { createHost, createSandbox, startHost, succeeded, until } from '../support/index.js'
 import { listedIn, noticesIn, QUIET, reads, rowPatch, textOf } from '../support/notices.js'
 
 // On a loaded machine a step must not give up on the engine.
 const patch = rowPatch({ maxWaitMs: 60_000 })
-const env = { DSH_PERMISSION_MODE: 'danger-full-access' }
-
-const plugin = (id, config) => {
-  const name = path.join(repository, `tests/fixtures/plugins/${id}.js`)
-  return `- insert: [${JSON.stringify({ id, name, config })}]\n`
-}
-const edits = (file, from, to) => ['edit', { file_path: file, old_string: from, new_string: to }]
-const runs = command => ['bash', { command, description: 'Run it' }]
-const tools = (...calls) => ({ tools: calls })
+const env = UNCONFINED
 
 test('in the web host', async t => {
   const files = { 'a.txt': 'one\n', 'b.txt': 'one\n' }
