@@ -1,5 +1,5 @@
--- Says nothing of generated files, unless the agent has read one. A migration is always listed, and
--- earns an extra step if it arrives while the agent is finishing its turn.
+-- Says nothing of generated files, unless the agent has read one or destroyed an edit to it.
+-- A migration is always listed, and earns an extra step if the agent is finishing its turn.
 
 local GENERATED = { "*.pb.go", "*.min.js", "*.snap", "package-lock.json", "**/generated/**" }
 local MIGRATIONS = "**/migrations/**"
@@ -9,7 +9,7 @@ local MIGRATIONS = "**/migrations/**"
 local function is_noise(change)
   for _, glob in ipairs(GENERATED) do
     if wk.glob(change.path, glob) then
-      return not change.read
+      return not (change.read or change.lost)
     end
   end
   return false

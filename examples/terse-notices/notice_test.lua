@@ -12,3 +12,8 @@ test("a branch switch keeps the shipped wording", function()
   contains(answer.text, "Git HEAD moved")
   equal(origin.layer, "builtin")
 end)
+
+test("so does a lost edit", function()
+  local changes = { { path = "a", action = "modified", lost = { kept = true } } }
+  contains(decide("notice", { changes = changes }).text, "watchkeep recover")
+end)

@@ -1,9 +1,9 @@
 -- Has the notice worded, and keeps it within its size and its names escaped.
+local describe = require("workspace.describe")
 local diffs = require("workspace.diffs")
-local json = require("base.json")
 local log = require("base.log")
+local names = require("workspace.names")
 local policy = require("policy")
-local stat = require("core.stat")
 local tables = require("base.tables")
 local tally = require("workspace.tally")
 local text = require("base.text")
@@ -11,33 +11,9 @@ local tuning = require("policy.tuning")
 
 local notice = {}
 
-local MAX_NAME_CHARS = 4096 -- any path, unless it is full of escapes
-local LONGEST_ESCAPE = 6
 local MAX_SUMMARY_CHARS = 120 -- one line in the host's display; no model sees it
 local ATTEMPTS = 5 -- a script whose text never shrinks must not hold up the step
 local LINE_OVERHEAD = 12 -- about what a script puts around a path
-
----As scripts see a name: escaped as inside a JSON string.
----@param name string
----@return string
-function notice.escaped(name)
-  local escaped = text.escape(text.valid(name))
-  if text.length(escaped) <= MAX_NAME_CHARS then
-    return escaped
-  end
-  return text.escape(text.ellipsize(text.valid(name), MAX_NAME_CHARS // LONGEST_ESCAPE))
-end
-
----@param move { from: GitHead, to: GitHead, shell: boolean }?
----@return HeadMove?
-function notice.head_facts(move)
-  ---@param head GitHead
-  ---@return GitPosition
-  local function position(head)
-    return tables.merge(head, { branch = head.branch and notice.escaped(head.branch) })
-  end
-  return move and { from = position(move.from), to = position(move.to), shell = move.shell }
-end
 
 ---@param change Change
 ---@return boolean
@@ -45,57 +21,10 @@ function notice.is_listed(change)
   return change.verdict == "list" or change.verdict == "mute"
 end
 
----A change that has lost its place in the list. A read file is never counted away.
+---A change that has lost its place in the list. A read file or a loss is never counted away.
 ---@param change Change
 function notice.unlist(change)
-  change.verdict = change.file and "later" or "count"
-end
-
----@param tracker Tracker
----@param change Change
----@return string? session the other one whose logged write made this very version
-local function author_of(tracker, change)
-  local path = change.file and change.file.path or tracker.tree.prefix .. change.name
-  local write = tracker.tree.authors[path]
-  -- Two clients may use one id.
-  if
-    not write or write.session == tracker.session.id and write.connection == tracker.connection
-  then
-    return nil
-  end
-  local version = change.state and change.state.version or not change.file and stat.version(path)
-  return version == write.version and notice.escaped(write.session) or nil
-end
-
----@param change Change
----@return boolean
-local function is_withheld(change)
-  local has_text = change.action == "modified" or change.action == "created"
-  return has_text and change.file ~= nil and change.file.secret == true
-end
-
----@async
----@param tracker Tracker
----@param project Project
----@param listed Change[]
----@param deadline number
----@return NoticeChange[]
-local function describe(tracker, project, listed, deadline)
-  local entries = tables.filter_map(listed, function(change)
-    return {
-      path = notice.escaped(change.name),
-      action = change.action,
-      read = change.file ~= nil,
-      shell = change.shell,
-      still_changing = change.verdict == "mute",
-      author = author_of(tracker, change),
-      withheld = is_withheld(change) or nil,
-    }
-  end)
-  for index, difference in pairs(diffs.of(project, listed, tuning.notice(project).chars, deadline)) do
-    entries[index] = tables.merge(entries[index], difference)
-  end
-  return entries
+  change.verdict = (change.file or change.lost) and "later" or "count"
 end
 
 ---@param changes Change[]
@@ -105,7 +34,8 @@ local function count_the_rest(changes, facts, limits)
   local outside, shell, later = {}, {}, 0
   for _, change in ipairs(changes) do
     if change.verdict == "count" then
-      table.insert(change.shell and shell or outside, change.name)
+      local counted = change.shell and shell or outside
+      counted[#counted + 1] = change.name
     elseif change.verdict == "later" then
       later = later + 1
     end
@@ -131,14 +61,18 @@ end
 ---@param listed Change[]
 ---@param excess integer chars
 local function shorten(entries, listed, excess)
-  local room = -excess
+  local room, edits = -excess, {}
   for _, entry in ipairs(entries) do
-    room = room + text.length(entry.diff or "")
+    edits[#edits + 1] = entry.lost
+    edits[#edits + 1] = entry
   end
-  for _, entry in ipairs(entries) do
-    local length = text.length(entry.diff or "")
+  for _, edit in ipairs(edits) do
+    room = room + text.length(edit.diff or "")
+  end
+  for _, edit in ipairs(edits) do
+    local length = text.length(edit.diff or "")
     if length > room then
-      entry.diff = nil
+      edit.diff = nil
     else
       room = room - length
     end
@@ -150,7 +84,6 @@ local function shorten(entries, listed, excess)
   end
 end
 
----Whether a name is in `worded` with its escapes undone, or just those of its control characters.
 ---@param worded string
 ---@param facts NoticeFacts
 ---@return boolean
@@ -159,15 +92,41 @@ local function unescapes_a_name(worded, facts)
   for _, counted in pairs({ facts.counted, facts.counted_in_shell }) do
     tables.extend(entries, counted.folders)
   end
-  for _, entry in ipairs(entries) do
-    local raw = entry.path:find("\\", 1, true) and json.decode('"' .. entry.path .. '"')
-    if raw and raw:find("%c") and worded:gsub("\\", ""):find((raw:gsub("\\", "")), 1, true) then
-      return true
-    elseif raw and not entry.path:find(raw, 1, true) and worded:find(raw, 1, true) then
-      return true
+  return names.are_unescaped(worded, entries)
+end
+
+---Whether `worded` tells all that there is to a change. A script may have left any of it out.
+---@param worded string
+---@param change Change
+---@param entry NoticeChange
+---@param is_whole boolean? of its diff
+---@return boolean
+local function shows(worded, change, entry, is_whole)
+  if not worded:find(entry.path, 1, true) then
+    return false
+  elseif entry.added then
+    return is_whole == true and entry.diff ~= nil and diffs.is_in(worded, entry.diff)
+  elseif entry.line_endings or entry.byte_order_mark then
+    local term = entry.line_endings and entry.line_endings:upper() or "BOM"
+    return worded:find("%f[%a]" .. term .. "%f[%A]") ~= nil
+  end
+  local is_new_and_empty = change.action == "created"
+    and change.state
+    and change.state.content == ""
+  local name_says_all = change.action == "deleted" or is_new_and_empty == true
+  return name_says_all and worded:find('"' .. entry.path .. '"', 1, true) ~= nil
+end
+
+---@param changes Change[]
+---@return Change[] listed with lost edits first
+local function listed_of(changes)
+  local lost, others = {}, {}
+  for _, change in ipairs(changes) do
+    if change.verdict ~= "count" and notice.is_listed(change) then
+      table.insert(change.lost and lost or others, change)
     end
   end
-  return false
+  return tables.extend(lost, others)
 end
 
 ---@param project Project
@@ -182,7 +141,7 @@ local function word(project, facts)
   return answer --[[@as NoticeAnswer]]
 end
 
----Changes that do not fit lose their verdict of "list".
+---Changes that do not fit lose their verdict of "list". Those that are told in full are `shown`.
 ---@async
 ---@param tracker Tracker
 ---@param project Project
@@ -192,10 +151,12 @@ end
 ---@return string text
 ---@return string summary
 function notice.write(tracker, project, news, extra_step, deadline)
-  local listed, limits = tables.filter(news.changes, notice.is_listed), tuning.notice(project)
+  local listed, limits = listed_of(news.changes), tuning.notice(project)
+  local entries, whole = describe.changes(tracker, project, listed, deadline)
   local facts = {
-    changes = describe(tracker, project, listed, deadline),
-    head = notice.head_facts(news.head),
+    changes = entries,
+    head = describe.head(news.head),
+    advised = tracker.advised,
     gap = news.gap,
     reminder = news.reminder and news.reminder.kind,
     extra_step = extra_step,
@@ -211,8 +172,11 @@ function notice.write(tracker, project, news, extra_step, deadline)
     shorten(facts.changes, listed, excess * attempt)
   end
   local summary = text.collapse(answer.summary or answer.text:match("[^\n]+") or "")
-  return text.ellipsize(text.valid(answer.text), limits.chars),
-    text.ellipsize(text.valid(summary), MAX_SUMMARY_CHARS)
+  local worded = text.ellipsize(text.valid(answer.text), limits.chars)
+  for index, change in ipairs(listed) do
+    change.shown = shows(worded, change, entries[index], whole[entries[index]])
+  end
+  return worded, text.ellipsize(text.valid(summary), MAX_SUMMARY_CHARS)
 end
 
 return notice

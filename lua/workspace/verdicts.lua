@@ -1,5 +1,7 @@
 -- Asks changes.lua which changes are listed, counted or dropped, and holds its answer to the limits.
 local async = require("base.async")
+local describe = require("workspace.describe")
+local names = require("workspace.names")
 local notice = require("workspace.notice")
 local policy = require("policy")
 local tables = require("base.tables")
@@ -23,10 +25,12 @@ local function facts_of(tracker, change)
   local watcher, file = tracker.tree.watcher, change.file
   local is_watched_read = file ~= nil and file.name ~= file.path
   return {
-    path = notice.escaped(change.name),
+    path = names.escaped(change.name),
     action = change.action,
     read = file ~= nil,
     shell = change.shell,
+    stray = change.stray,
+    lost = change.lost and true,
     ignored = is_watched_read and watcher ~= nil and watcher:ignores(change.name),
     listings = tracker.listings and tracker.listings[change.name],
   }
@@ -49,9 +53,9 @@ local function apply(changes, answer, room)
   end
   local wanted = {}
   for _, change in ipairs(changes) do
-    local path = notice.escaped(change.name)
+    local path = names.escaped(change.name)
     local verdict = verdict_of[path]
-    change.verdict = verdict == "count" and change.file and "list" or verdict
+    change.verdict = verdict == "count" and (change.file or change.lost) and "list" or verdict
     if notice.is_listed(change) then
       change.rank = rank_of[path]
       table.insert(wanted, change)
@@ -89,7 +93,7 @@ function verdicts.give(tracker, project, news, stopping)
         return facts_of(tracker, change)
       end),
       more = #all - upto,
-      head = notice.head_facts(news.head),
+      head = describe.head(news.head),
       gap = news.gap,
       stopping = stopping,
     }) --[[@as ChangesAnswer]]

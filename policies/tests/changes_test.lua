@@ -7,7 +7,17 @@ local function earns_step(facts)
 end
 
 local MOVE = { from = { branch = "main" }, to = { branch = "fix" } }
-local OWN_MOVE = wk.merge(MOVE, { shell = true })
+local COMMIT = { from = { branch = "main", commit = "1" }, to = { branch = "main", commit = "2" } }
+local OWN_MOVE = wk.merge(COMMIT, { shell = true })
+local STRAY = { shell = true, stray = true }
+
+local function many(count, form, more)
+  local changes = {}
+  for index = 1, count do
+    changes[index] = change(form:format(index), more)
+  end
+  return changes
+end
 
 test("paths are listed in order up to the limit, and the rest counted", function()
   local changes = { change("c", { read = true }), change("a"), change("b") }
@@ -34,6 +44,39 @@ test("the agent's own move of HEAD is told only along with files", function()
   equal(decide("changes", { changes = {}, head = MOVE }).head, true)
   equal(decide("changes", { changes = {}, head = OWN_MOVE }).head, false)
   equal(decide("changes", { changes = { change("a") }, head = OWN_MOVE }).head, true)
+end)
+
+test(
+  "a switch of branch during a command is told, and so is any move that it did not make",
+  function()
+    equal(decide("changes", { changes = {}, head = wk.merge(MOVE, { shell = true }) }).head, true)
+    equal(decide("changes", { changes = {}, head = wk.merge(COMMIT, STRAY) }).head, true)
+    equal(earns_step({ head = wk.merge(COMMIT, STRAY) }), true)
+  end
+)
+
+test("an edit during a build is named, and the build's files are counted", function()
+  for _, form in ipairs({ "dist/%d.js", "dist/%d/index.js", "src/generated/%d.js" }) do
+    local changes = many(20, form, STRAY)
+    table.insert(changes, change("src/a.js", STRAY))
+    local answer = decide("changes", { changes = changes })
+    equal({ answer.list, #answer.count }, { { "src/a.js" }, 20 })
+  end
+end)
+
+test("unread files that come with a move of HEAD are named only if they are few", function()
+  equal(#decide("changes", { changes = many(5, "%d"), head = COMMIT }).list, 5)
+  local changes = many(6, "%d")
+  equal(#decide("changes", { changes = changes }).list, 6)
+  table.insert(changes, 1, change("a", { read = true }))
+  equal(decide("changes", { changes = changes, head = COMMIT }).list, { "a" })
+end)
+
+test("a lost edit comes first, is never muted or counted, and earns an extra step", function()
+  local lost = change("b", { lost = true, shell = true, ignored = true, listings = 9 })
+  local changes = { change("a", { read = true }), lost }
+  equal(decide("changes", { changes = changes, settings = { maxNoticePaths = 1 } }).list, { "b" })
+  equal(earns_step({ changes = { lost } }), true)
 end)
 
 test("a read file, a move of HEAD or lost coverage earns an extra step", function()

@@ -8,11 +8,13 @@
 ---@field action ChangeAction against the session's last read or write; with none, against what it was told
 ---@field read? boolean the session has read or written it
 ---@field shell? boolean it changed while the session's own shell command ran
+---@field stray? boolean with `shell`: the command's text was read, and does not account for it
+---@field lost? boolean the session's call destroyed an edit that it had not seen; if counted, it is listed instead
 ---@field ignored? boolean a read file that git ignores
 ---@field listings? integer how often it was listed in this turn since it was last read
 
 ---@class ChangesFacts: Facts
----@field changes PendingChange[] read files first
+---@field changes PendingChange[] lost edits first, then read files
 ---@field more? integer changes still to come after those
 ---@field head? HeadMove a move of git HEAD
 ---@field gap? CoverageGap why changes may be missed from now on
@@ -38,6 +40,12 @@ return {
     },
     { changes = { { path = "notes.md", action = "created" } }, stopping = true },
     { changes = { { path = "server.log", action = "modified", listings = 5 } } },
+    {
+      changes = {
+        { path = "todo.md", action = "modified", read = true, lost = true },
+        { path = "src/db.js", action = "modified", shell = true, stray = true },
+      },
+    },
     { changes = {}, head = { from = { branch = "main" }, to = { branch = "fix" } } },
   },
 }

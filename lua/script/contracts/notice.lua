@@ -9,22 +9,39 @@
 ---@field commit? string the full id; absent before the first commit
 ---@field operation? string one under way: merge, rebase, cherry-pick, revert, bisect or am
 
+---@class CommitFacts
+---@field author string redacted and escaped
+---@field subject string likewise, and cut to 100 chars
+
 ---@class HeadMove
 ---@field from GitPosition what the session last knew
 ---@field to GitPosition where HEAD is now
 ---@field shell? boolean it moved while the session's own shell command ran
+---@field stray? boolean with `shell`: the command's text was read, and does not account for it
+---@field commit? CommitFacts for notice.lua: the one that someone else has moved the same branch to
 
----@class NoticeChange
----@field path string escaped as inside a JSON string; from the root, or absolute if outside it
----@field action ChangeAction against the session's last read or write; with none, against what it was told
----@field read? boolean the session has read or written it
----@field shell? boolean it changed while the session's own shell command ran
+---@class NoticeEdit
 ---@field author? string the session whose logged write made this very version
----@field still_changing? boolean it will not be listed again in this turn
+---@field author_host? string what that session's host is called, if it is not this session's
+---@field other_authors? boolean someone else made part of the change
 ---@field diff? string redacted unified hunks; indent them, since a line may start with "- "
 ---@field withheld? boolean a read file that holds secrets, such as .env, so it has no diff
 ---@field added? integer lines, for a read text file
 ---@field removed? integer likewise
+---@field line_endings? "crlf"|"lf" what they have become; no diff shows that
+---@field byte_order_mark? "added"|"removed" no diff shows that either
+
+---@class LostEdit: NoticeEdit
+---@field kept? boolean `watchkeep recover` has the version that held it
+
+---@class NoticeChange: NoticeEdit
+---@field path string escaped as inside a JSON string; from the root, or absolute if outside it
+---@field action ChangeAction against the session's last read or write; with none, against what it was told
+---@field read? boolean the session has read or written it
+---@field shell? boolean it changed while the session's own shell command ran, and has no author
+---@field stray? boolean with `shell`: the command's text was read, and does not account for it
+---@field lost? LostEdit one that the session had not seen, and that its call destroyed
+---@field still_changing? boolean it will not be listed again in this turn
 
 ---@class FolderCount
 ---@field path string escaped, with a slash at its end
@@ -37,13 +54,14 @@
 ---@alias Reminder "resumed"|"unsaved"|"compacted"|"activated"
 
 ---@class NoticeFacts: Facts
----@field changes NoticeChange[] those to list, read files first
+---@field changes NoticeChange[] those to list: lost edits, then read files, then the others
 ---@field counted? Tally changes that get no line
 ---@field counted_in_shell? Tally apart from those, the ones made while the session's own command ran
 ---@field read_later? integer changed read files that wait for the next notice
 ---@field head? HeadMove a move of git HEAD
 ---@field gap? CoverageGap why changes may be missed
 ---@field reminder? Reminder why the session's picture may be old; unsaved is resumed with no record
+---@field advised? boolean the session has had a notice since it began or was last compacted
 ---@field extra_step? boolean the agent had already given its final answer
 
 ---@class NoticeAnswer: Answer
@@ -75,6 +93,17 @@ return {
       },
       counted = { total = 499, folders = { { path = "src/", count = 499 } } },
       extra_step = true,
+    },
+    {
+      changes = {
+        {
+          path = "todo.md",
+          action = "modified",
+          read = true,
+          lost = { diff = "@@ -1 +1,2 @@\n sow\n+water", added = 1, removed = 0, kept = true },
+        },
+      },
+      advised = true,
     },
     { changes = {}, reminder = "compacted", gap = "too_large" },
   },
