@@ -1,13 +1,22 @@
 #include <lauxlib.h>
 #include <lua.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "git/commit.h"
+#include "git/config.h"
 #include "git/diff.h"
+#include "git/glob.h"
 #include "git/library.h"
+#include "git/refs.h"
 #include "git/repo.h"
 #include "os/path.h"
 
 static const char REPOSITORY[] = "GitRepository";
+
+enum {
+    LARGEST_OBJECT = 64 << 20
+};
 
 static struct repo *check_open(lua_State *L) {
     struct repo *repo = luaL_checkudata(L, 1, REPOSITORY);
@@ -85,6 +94,100 @@ static int method_file_versions(lua_State *L) {
     return result == LOOKUP_FOUND ? 1 : push_failure(L, result, repo->problem);
 }
 
+static int method_folders(lua_State *L) {
+    const struct layout *layout = &check_open(L)->layout;
+    lua_pushstring(L, layout->own);
+    lua_pushstring(L, layout->common);
+    return 2;
+}
+
+static int method_commit(lua_State *L) {
+    struct repo *repo = check_open(L);
+    struct commit commit;
+    if (!commit_read(&repo->objects, &repo->layout, luaL_checkstring(L, 2), &commit)) {
+        lua_pushnil(L);
+        return 1;
+    }
+    lua_createtable(L, 0, 2);
+    lua_pushstring(L, commit.author);
+    lua_setfield(L, -2, "author");
+    lua_pushstring(L, commit.subject);
+    lua_setfield(L, -2, "subject");
+    return 1;
+}
+
+static int method_object(lua_State *L) {
+    struct repo *repo = check_open(L);
+    struct blob blob;
+    enum lookup result =
+        objects_read(&repo->objects, &repo->layout, luaL_checkstring(L, 2), LARGEST_OBJECT, &blob);
+    if (result != LOOKUP_FOUND) {
+        return push_failure(L, result, repo->objects.problem);
+    }
+    lua_pushlstring(L, blob.content, blob.size);
+    free(blob.content);
+    lua_pushstring(L, blob.type);
+    lua_pushstring(L, blob.id);
+    return 3;
+}
+
+// An entry is an octal mode, a space, a name, a NUL and an id.
+static int method_tree(lua_State *L) {
+    struct repo *repo = check_open(L);
+    size_t id_size = repo->layout.id_size;
+    struct blob tree;
+    enum lookup result =
+        objects_read(&repo->objects, &repo->layout, luaL_checkstring(L, 2), LARGEST_OBJECT, &tree);
+    if (result != LOOKUP_FOUND) {
+        return push_failure(L, result, repo->objects.problem);
+    }
+    lua_newtable(L);
+    for (size_t at = 0; at < tree.size;) {
+        char *space = NULL;
+        unsigned long mode = strtoul(tree.content + at, &space, 8);
+        size_t id_at = at + strlen(tree.content + at) + 1;
+        if (*space != ' ' || id_at + id_size > tree.size) {
+            break;
+        }
+        char id[ID_TEXT_SIZE];
+        id_to_text((unsigned char *)tree.content + id_at, id_size, id);
+        lua_pushstring(L, space + 1);
+        lua_pushfstring(L, "%I %s", (lua_Integer)mode, id);
+        lua_rawset(L, -3);
+        at = id_at + id_size;
+    }
+    free(tree.content);
+    return 1;
+}
+
+static int method_ref(lua_State *L) {
+    struct repo *repo = check_open(L);
+    const char *name = luaL_checkstring(L, 2);
+    struct ref ref;
+    struct inputs unused = {0};
+    enum lookup result = refs_read(&repo->layout, name, &ref, &unused);
+    inputs_free(&unused);
+    if (result != LOOKUP_FOUND) {
+        return 0;
+    }
+    lua_pushstring(L, ref.id[0] ? ref.id : NULL);
+    lua_pushstring(L, ref.target[0] ? ref.target : NULL);
+    return 2;
+}
+
+static int method_config(lua_State *L) {
+    struct inputs unused = {0};
+    struct config config = config_load(&check_open(L)->layout, &unused);
+    inputs_free(&unused);
+    lua_newtable(L);
+    for (size_t i = 0; i < config.count; i++) {
+        lua_pushstring(L, config.entries[i].value ? config.entries[i].value : "true");
+        lua_setfield(L, -2, config.entries[i].key);
+    }
+    config_free(&config);
+    return 1;
+}
+
 static int method_close(lua_State *L) {
     repo_close(luaL_checkudata(L, 1, REPOSITORY));
     return 0;
@@ -123,17 +226,39 @@ static int compare_texts(lua_State *L) {
     return 1;
 }
 
+static int match_glob(lua_State *L) {
+    lua_pushboolean(
+        L, glob_matches(luaL_checkstring(L, 1), luaL_checkstring(L, 2), lua_toboolean(L, 3)));
+    return 1;
+}
+
+static int user_file(lua_State *L) {
+    char *path = config_user_file(luaL_checkstring(L, 1));
+    lua_pushstring(L, path);
+    free(path);
+    return 1;
+}
+
 int luaopen_core_git(lua_State *L) {
     static const luaL_Reg methods[] = {{"workdir", method_workdir},
                                        {"head", method_head},
                                        {"file_at_head", method_file_at_head},
                                        {"file_versions", method_file_versions},
+                                       {"folders", method_folders},
+                                       {"commit", method_commit},
+                                       {"object", method_object},
+                                       {"tree", method_tree},
+                                       {"ref", method_ref},
+                                       {"config", method_config},
                                        {"close", method_close},
                                        {"__close", method_close},
                                        {"__gc", method_close},
                                        {NULL, NULL}};
-    static const luaL_Reg functions[] = {
-        {"open", open_repository}, {"diff", compare_texts}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"open", open_repository},
+                                         {"diff", compare_texts},
+                                         {"matches", match_glob},
+                                         {"user_file", user_file},
+                                         {NULL, NULL}};
     luaL_newmetatable(L, REPOSITORY);
     luaL_setfuncs(L, methods, 0);
     lua_pushvalue(L, -1);

@@ -1,61 +1,16 @@
-// What git makes of one path, for callers that have no watcher.
+// What git makes of a path, for callers that have no watcher.
 #include <lauxlib.h>
 #include <lua.h>
 #include <string.h>
 
 #include "alloc.h"
-#include "git/scope.h"
+#include "git/exclusion.h"
 #include "os/path.h"
 
-// The .gitignore of a directory, and those of the directories above it.
-struct rule_chain {
-    struct ignore_rules *rules;
-    struct rule_chain *above;
-};
-
-// `length` is that of the directory's name at the start of `path`.
-static struct rule_chain *add_directory(struct rule_chain *above, const char *path, size_t length) {
-    char *file = alloc_format("%.*s/.gitignore", (int)length, path);
-    struct rule_chain *chain = alloc_zeroed(sizeof *chain);
-    *chain = (struct rule_chain){ignore_load(file, length), above};
-    free(file);
-    return chain;
-}
-
-static void free_chain(struct rule_chain *chain) {
-    while (chain) {
-        struct rule_chain *above = chain->above;
-        ignore_free(chain->rules);
-        free(chain);
-        chain = above;
-    }
-}
-
-static bool rules_exclude(const struct scope *top, const struct rule_chain *chain,
-                          const struct ignore_query *query) {
-    for (; chain; chain = chain->above) {
-        enum ignore_verdict verdict = ignore_match(chain->rules, query);
-        if (verdict != IGNORE_UNDECIDED) {
-            return verdict == IGNORE_EXCLUDED;
-        }
-    }
-    return scope_match(top, query) == IGNORE_EXCLUDED;
-}
-
-// Goes down from the top, since no rule can bring back what lies in an excluded directory.
 static bool is_excluded(const struct scope *top, const char *path, bool is_directory) {
-    struct rule_chain *chain = NULL;
-    bool excluded = false;
-    for (size_t end = top->workdir_length; path[end] && !excluded;) {
-        chain = add_directory(chain, path, end);
-        end += 1 + strcspn(path + end + 1, "/");
-        char *reached = alloc_format("%.*s", (int)end, path);
-        struct ignore_query query = {reached, is_directory || path[end] == '/',
-                                     top->spelling.fold_case, top->spelling.precompose};
-        excluded = rules_exclude(top, chain, &query);
-        free(reached);
-    }
-    free_chain(chain);
+    struct exclusion exclusion = {.top = top};
+    bool excluded = exclusion_applies(&exclusion, path, is_directory);
+    exclusion_free(&exclusion);
     return excluded;
 }
 
@@ -119,9 +74,43 @@ static int tracking_excludes(lua_State *L) {
     return 1;
 }
 
+// Stack: the working tree, the paths, more rules, whether those are the only ones.
+static int tracking_excluded(lua_State *L) {
+    const char *workdir = luaL_checkstring(L, 1);
+    luaL_checktype(L, 2, LUA_TTABLE);
+    const char *more_rules = luaL_optstring(L, 3, "");
+    bool only_those = lua_toboolean(L, 4);
+    const char *stem = push_stem(L, workdir);
+    lua_newtable(L);
+
+    struct scope top;
+    scope_open(&top, stem);
+    top.workdir_length = strlen(stem);
+    struct exclusion exclusion = {&top, ignore_parse(more_rules, top.workdir_length), only_those,
+                                  NULL, NULL};
+    for (lua_Integer i = 1; lua_rawgeti(L, 2, i) == LUA_TSTRING; i++) {
+        char *path = alloc_format("%s/%s", stem, lua_tostring(L, -1));
+        char *last = path + strlen(path) - 1;
+        bool is_directory = *last == '/';
+        if (is_directory) {
+            *last = '\0';
+        }
+        bool excluded = exclusion_applies(&exclusion, path, is_directory);
+        free(path);
+        lua_pushboolean(L, excluded);
+        lua_rawset(L, -3);
+    }
+    lua_pop(L, 1);
+    exclusion_free(&exclusion);
+    scope_close(&top);
+    return 1;
+}
+
 int luaopen_core_tracking(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"status", tracking_status}, {"excludes", tracking_excludes}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"status", tracking_status},
+                                         {"excludes", tracking_excludes},
+                                         {"excluded", tracking_excluded},
+                                         {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;
 }

@@ -58,23 +58,23 @@ static enum lookup receive_blob(struct stream *stream, struct blob *blob, int64_
         free(content);
         return LOOKUP_FAILED;
     }
-    if (!strstr(line, " blob ")) {
-        free(content);
-        return LOOKUP_ABSENT;
-    }
     *blob = (struct blob){.content = content, .size = size};
-    snprintf(blob->id, sizeof blob->id, "%.*s", 2 * SHA256_SIZE, line);
+    content[size] = '\0';
+    if (sscanf(line, "%64s %7s", blob->id, blob->type) != 2) {
+        free(content);
+        return LOOKUP_FAILED;
+    }
     return LOOKUP_FOUND;
 }
 
-enum lookup cat_file_read(struct cat_file *reader, const char *git_directory, const char *commit,
-                          const char *path, struct blob *blob) {
-    if (strchr(path, '\n') || strlen(path) >= PATH_SIZE) {
+enum lookup cat_file_read(struct cat_file *reader, const char *git_directory, const char *name,
+                          struct blob *blob) {
+    if (strchr(name, '\n') || strlen(name) >= ID_TEXT_SIZE + PATH_SIZE) {
         return LOOKUP_ABSENT;
     }
     enum lookup result = LOOKUP_FAILED;
     if (!reader->failed && (reader->git.pid || start(&reader->git, git_directory))) {
-        char *request = alloc_format("%s:%s\n", commit, path);
+        char *request = alloc_format("%s\n", name);
         int64_t deadline = stream_deadline(PATIENCE_MS);
         size_t sent = 0;
         if (stream_send(reader->git.stream, request, strlen(request), &sent, deadline) == 0) {

@@ -12,7 +12,8 @@ struct cat_file {
     bool failed;
 };
 
-enum lookup cat_file_read(struct cat_file *reader, const char *git_directory, const char *commit,
-                          const char *path, struct blob *blob);
+// `name` is an id, its start, or `commit:path`.
+enum lookup cat_file_read(struct cat_file *reader, const char *git_directory, const char *name,
+                          struct blob *blob);
 
 void cat_file_close(struct cat_file *reader);

@@ -10,6 +10,11 @@ struct ewah ewah_open(struct buffered *file) {
     return (struct ewah){.file = file, .words_left = (uint32_t)big_endian(counts + 4, 4)};
 }
 
+// The words are followed by the place of the last marker.
+uint32_t ewah_bytes_left(const struct ewah *bitmap) {
+    return 8 * bitmap->words_left + 4;
+}
+
 static uint64_t read_word(struct ewah *bitmap) {
     unsigned char bytes[8];
     if (bitmap->words_left == 0 || !buffered_read(bitmap->file, bytes, sizeof bytes)) {

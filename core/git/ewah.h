@@ -20,5 +20,8 @@ struct ewah {
 // The bitmap starts at the file's position. Nothing else may read the file from now on.
 struct ewah ewah_open(struct buffered *file);
 
+// How far the file's position is from the bitmap's end.
+uint32_t ewah_bytes_left(const struct ewah *bitmap);
+
 // False for ever once the bitmap or the file has ended.
 bool ewah_next_bit(struct ewah *bitmap);

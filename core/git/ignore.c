@@ -75,14 +75,9 @@ static void add_rule(struct ignore_rules *rules, char *line) {
     rules->rules[rules->count++] = rule;
 }
 
-struct ignore_rules *ignore_load_excludes(const char *file, size_t base_length) {
+// Takes over `text`.
+static struct ignore_rules *parse(char *text, size_t length, size_t base_length) {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
-    uv_stat_t info;
-    char *text = NULL;
-    size_t length = 0;
-    if (regular_read(file, LARGEST_FILE, &info, &text, &length) < 0) {
-        return NULL;
-    }
     struct ignore_rules *rules = alloc_zeroed(sizeof *rules);
     rules->text = text;
     rules->base_length = base_length;
@@ -98,6 +93,20 @@ struct ignore_rules *ignore_load_excludes(const char *file, size_t base_length) 
         line = end + 1;
     }
     return rules;
+}
+
+struct ignore_rules *ignore_parse(const char *text, size_t base_length) {
+    return parse(alloc_string(text), strlen(text), base_length);
+}
+
+struct ignore_rules *ignore_load_excludes(const char *file, size_t base_length) {
+    uv_stat_t info;
+    char *text = NULL;
+    size_t length = 0;
+    if (regular_read(file, LARGEST_FILE, &info, &text, &length) < 0) {
+        return NULL;
+    }
+    return parse(text, length, base_length);
 }
 
 struct ignore_rules *ignore_load(const char *file, size_t base_length) {

@@ -29,6 +29,9 @@ struct ignore_rules *ignore_load(const char *file, size_t base_length);
 // The same for info/exclude and the user's global file, which may be links.
 struct ignore_rules *ignore_load_excludes(const char *file, size_t base_length);
 
+// The same for the text of such a file.
+struct ignore_rules *ignore_parse(const char *text, size_t base_length);
+
 // The verdict of the last rule that matches the path itself; its parents are not considered.
 enum ignore_verdict ignore_match(const struct ignore_rules *rules,
                                  const struct ignore_query *query);

@@ -2,19 +2,25 @@
 
 #include "alloc.h"
 #include "git/ewah.h"
-#include "git/lookup.h"
 #include "os/path.h"
 #include "stat/buffered.h"
 
 enum {
     // An entry starts with stat data, an object id and flags.
-    STAT_SIZE = 40,
     FLAGS_SIZE = 2,
-    TYPE_AT = 26, // The upper half of this byte of the mode.
-    LINK_TYPE = 0xA,
     // In the first byte of the flags.
     EXTENDED_FLAG = 0x40, // Two more bytes follow.
-    STAGE_BITS = 0x30
+    STAGE_BITS = 0x30,
+    // In the first of those two.
+    SKIP_FLAG = 0x40,
+    INTENT_FLAG = 0x20
+};
+
+// What a split index says of the entries in its shared file. The bitmaps have a bit for each.
+struct amendments {
+    struct ewah removed, replaced;
+    struct index_data *replacements;
+    size_t count, capacity, used;
 };
 
 struct reader {
@@ -46,14 +52,15 @@ static size_t read_dropped_count(struct reader *reader) {
 }
 
 static bool read_entry(struct reader *reader) {
-    unsigned char head[STAT_SIZE + SHA256_SIZE + FLAGS_SIZE];
-    size_t head_size = STAT_SIZE + reader->id_size + FLAGS_SIZE;
+    unsigned char head[INDEX_STAT_SIZE + SHA256_SIZE + FLAGS_SIZE];
+    size_t head_size = INDEX_STAT_SIZE + reader->id_size + FLAGS_SIZE;
     if (!read_bytes(reader, head, head_size)) {
         return false;
     }
     unsigned flags = head[head_size - FLAGS_SIZE];
     size_t extra = flags & EXTENDED_FLAG ? 2 : 0;
-    if (!read_bytes(reader, head, extra)) {
+    unsigned char more_flags[2] = {0};
+    if (!read_bytes(reader, more_flags, extra)) {
         return false;
     }
     size_t dropped = reader->version == 4 ? read_dropped_count(reader) : reader->length;
@@ -72,14 +79,23 @@ static bool read_entry(struct reader *reader) {
     if (same < reader->entry.repeated) {
         reader->entry.repeated = same;
     }
-    reader->entry.unmerged = flags & STAGE_BITS;
-    reader->entry.link = head[TYPE_AT] >> 4 == LINK_TYPE;
+    struct index_data *data = &reader->entry.data;
+    memcpy(data->stat, head, INDEX_STAT_SIZE);
+    memcpy(data->id, head + INDEX_STAT_SIZE, reader->id_size);
+    data->stage = (unsigned char)((flags & STAGE_BITS) >> 4);
+    data->intended = more_flags[0] & INTENT_FLAG;
+    data->skipped = more_flags[0] & SKIP_FLAG;
     size_t padding = (8 - (head_size + extra + size) % 8) % 8;
     return reader->version == 4 || read_bytes(reader, head, padding);
 }
 
-// `removed` has a bit for each entry.
-static bool visit_entries(struct reader *reader, struct ewah removed) {
+static void add_replacement(struct amendments *amendments, const struct index_data *data) {
+    amendments->replacements = alloc_grow(amendments->replacements, &amendments->capacity,
+                                          amendments->count + 1, sizeof *data);
+    amendments->replacements[amendments->count++] = *data;
+}
+
+static bool visit_entries(struct reader *reader, struct amendments *amendments) {
     unsigned char header[12];
     if (!read_bytes(reader, header, sizeof header) || memcmp(header, "DIRC", 4) != 0) {
         return false;
@@ -93,8 +109,13 @@ static bool visit_entries(struct reader *reader, struct ewah removed) {
         if (!read_entry(reader)) {
             return false;
         }
-        // One with no name only gives new stat data to an entry of the shared file.
-        if (!ewah_next_bit(&removed) && reader->length > 0) {
+        if (ewah_next_bit(&amendments->replaced) && amendments->used < amendments->count) {
+            reader->entry.data = amendments->replacements[amendments->used++];
+        }
+        bool removed = ewah_next_bit(&amendments->removed);
+        if (reader->length == 0) {
+            add_replacement(amendments, &reader->entry.data);
+        } else if (!removed) {
             reader->visit(reader->context, &reader->entry);
             reader->entry.repeated = reader->length;
         }
@@ -116,8 +137,9 @@ static uint64_t find_link(struct reader *reader) {
 }
 
 // A split index keeps most entries in a shared file. Its link holds that file's id, and then marks
-// the entries there that have been removed since.
-static bool visit_shared_entries(struct reader *own, const char *index_file) {
+// the entries there that have been removed since, and those that its nameless entries replace.
+static bool visit_shared_entries(struct reader *own, const char *index_file,
+                                 struct amendments *amendments) {
     static const unsigned char no_id[SHA256_SIZE];
     unsigned char id[SHA256_SIZE];
     uint64_t link_size = find_link(own);
@@ -140,8 +162,15 @@ static bool visit_shared_entries(struct reader *own, const char *index_file) {
     if (error) {
         return false;
     }
-    struct ewah removed = link_size > own->id_size ? ewah_open(&own->file) : (struct ewah){0};
-    bool intact = visit_entries(&shared, removed);
+    struct buffered second_bitmap;
+    if (link_size > own->id_size) {
+        amendments->removed = ewah_open(&own->file);
+        second_bitmap = own->file;
+        buffered_skip(&second_bitmap, ewah_bytes_left(&amendments->removed));
+        amendments->replaced = ewah_open(&second_bitmap);
+    }
+    bool intact = visit_entries(&shared, amendments);
+    amendments->replaced = (struct ewah){0};
     buffered_close(&shared.file);
     return intact;
 }
@@ -155,7 +184,10 @@ bool index_read(const char *file, size_t id_size, index_visitor *visit, void *co
     if (error) {
         return error == UV_ENOENT;
     }
-    bool intact = visit_entries(&reader, (struct ewah){0}) && visit_shared_entries(&reader, file);
+    struct amendments amendments = {0};
+    bool intact =
+        visit_entries(&reader, &amendments) && visit_shared_entries(&reader, file, &amendments);
+    free(amendments.replacements);
     buffered_close(&reader.file);
     return intact;
 }

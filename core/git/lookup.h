@@ -25,8 +25,17 @@ struct ref {
     char id[ID_TEXT_SIZE];
 };
 
+// The types of a tree's or an index's entries.
+enum {
+    MODE_TYPE = 0170000,
+    MODE_FILE = 0100000,
+    MODE_LINK = 0120000
+};
+
+// An object's content.
 struct blob {
     char id[ID_TEXT_SIZE];
+    char type[8];  // "blob", "tree", "commit" or "tag".
     char *content; // The caller frees it.
     size_t size;
 };
@@ -51,7 +60,10 @@ static inline size_t last_line_start(const char *text, size_t length) {
 }
 
 static inline void id_to_text(const unsigned char *id, size_t size, char text[ID_TEXT_SIZE]) {
+    static const char digits[] = "0123456789abcdef";
     for (size_t i = 0; i < size; i++) {
-        snprintf(text + 2 * i, 3, "%02x", id[i]);
+        text[2 * i] = digits[id[i] >> 4];
+        text[2 * i + 1] = digits[id[i] & 15];
     }
+    text[2 * size] = '\0';
 }

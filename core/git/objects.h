@@ -1,4 +1,4 @@
-// Files as they were committed.
+// What was committed: files, trees and commits.
 #pragma once
 
 #include <git2.h>
@@ -16,5 +16,10 @@ struct objects {
 // LOOKUP_ABSENT if the commit is gone or has no such file.
 enum lookup objects_read_file(struct objects *objects, const struct layout *layout,
                               const char *commit, const char *path, struct blob *blob);
+
+// Any object, by its id or an unambiguous start of that. A NUL follows its content. With SHA-1
+// ids, one of more than `limit` bytes is not read, and counts as absent.
+enum lookup objects_read(struct objects *objects, const struct layout *layout, const char *id,
+                         size_t limit, struct blob *blob);
 
 void objects_close(struct objects *objects);

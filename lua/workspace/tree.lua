@@ -259,4 +259,10 @@ function Tree:head()
   return head
 end
 
+---@param id string
+---@return GitCommit? commit in the repository that `head` last read
+function Tree:commit(id)
+  return self.repository and self.repository:commit(id)
+end
+
 return trees

@@ -33,6 +33,17 @@ function git.open(directory) end
 ---@return string? message
 function git.diff(old, new, context) end
 
+---Git's wildcards. Only a `**` between slashes, or at an end, matches a slash.
+---@param pattern string
+---@param text string
+---@param fold_case? boolean
+---@return boolean
+function git.matches(pattern, text, fold_case) end
+
+---@param name string
+---@return string? path In the user's XDG folder for git.
+function git.user_file(name) end
+
 ---@return string directory The top of the working tree, links resolved, with no trailing slash.
 function Repository:workdir() end
 
@@ -56,6 +67,41 @@ function Repository:file_at_head(path) end
 ---@return string[]? contents Empty when there is no reflog.
 ---@return string? message
 function Repository:file_versions(path, limit) end
+
+---@return string own Holds HEAD and the index.
+---@return string common Holds what all worktrees share.
+function Repository:folders() end
+
+---Each is valid UTF-8 of at most 1,000 bytes, on one line. They are still someone else's text.
+---@class GitCommit
+---@field author string The name alone.
+---@field subject string
+
+---Fit for the loop: it starts no `git`, and so gives nil with SHA-256 ids, as for a commit of more
+---than a megabyte.
+---@param id string
+---@return GitCommit?
+function Repository:commit(id) end
+
+---With SHA-256 ids, this and `tree` start `git cat-file`.
+---@param id string Or an unambiguous start of one.
+---@return string? content
+---@return string type "blob", "tree", "commit" or "tag"; on failure, a message.
+---@return string id The whole of it; on failure, a code.
+function Repository:object(id) end
+
+---@param id string
+---@return table<string, string>? entries By name: the mode in decimal, a space and the id.
+function Repository:tree(id) end
+
+---Reads one ref, without following it.
+---@param name string In full.
+---@return string? id
+---@return string? target Of a symbolic ref.
+function Repository:ref(name) end
+
+---@return table<string, string> values In force, by key. A key is in lower case but for its subsection.
+function Repository:config() end
 
 function Repository:close() end
 

@@ -22,4 +22,12 @@ function tracking.status(directory, relative, is_directory) end
 ---@return boolean
 function tracking.excludes(directory, relative, is_directory) end
 
+---Which paths the ignore rules exclude, whether or not they are tracked.
+---@param workdir string the top of a working tree
+---@param paths string[] relative to it, a folder's with a slash at its end; sorted ones cost least
+---@param more_rules? string lines that outrank the repository's own
+---@param only_those? boolean the repository's own do not count
+---@return table<string, boolean>
+function tracking.excluded(workdir, paths, more_rules, only_those) end
+
 return tracking

@@ -180,8 +180,8 @@ recipe_libyaml() {
 
 recipe_libmd() {
   echo '#define HAVE_UNISTD_H 1' >config.h
-  archive md -I. -Iinclude -DSHA2_UNROLL_TRANSFORM src/sha2.c src/sha256hl.c
-  headers include/sha2.h
+  archive md -I. -Iinclude -DSHA2_UNROLL_TRANSFORM src/sha1.c src/sha2.c src/sha256hl.c
+  headers include/sha1.h include/sha2.h
 }
 
 recipe_utf8proc() {

@@ -189,3 +189,47 @@ describe("git.diff", function()
     assert.same({ text = "", added = 0, removed = 0, binary = true }, git.diff("a\n", "\0\1\2"))
   end)
 end)
+
+describe("a commit's author and subject", function()
+  local folder
+  before_each(function()
+    folder = new_folder()
+    folder.sh("git init -q")
+  end)
+  after_each(function()
+    folder.remove()
+  end)
+
+  local function read(author, headers, message)
+    local file = assert(io.open(folder.path .. "/commit", "wb"))
+    local person = author .. " <a@example.invalid> 1 +0000\n"
+    file:write("tree ", folder.sh("git write-tree"), "\nauthor ", person, "committer C ", person)
+    file:write(headers, "\n", message):close()
+    local repository <close> = assert(git.open(folder.path))
+    return repository:commit(folder.sh("git hash-object -w -t commit --literally commit"))
+  end
+
+  it("are those of git log", function()
+    local signed = "gpgsig -----BEGIN-----\n \n author X <x>\n -----END-----\n"
+    local commit = read("李 雷", signed, "\nMend the\nparser\n\nencoding latin1\n")
+    assert.same({ author = "李 雷", subject = "Mend the parser" }, commit)
+    assert.same({ author = "", subject = "" }, read("", "", ""))
+  end)
+
+  it("are one line of UTF-8, whatever was stored", function()
+    local commit = read("Ren\xE9", "encoding ISO-8859-1\n", "caf\xE9\27[0m\r\n\r\nbody")
+    assert.same({ author = "René", subject = "café [0m" }, commit)
+    assert.equal("\u{FFFD}\u{FFFD} x", read("A", "encoding GBK\n", "\xD6\xD0 x\0y").subject)
+    assert.equal(("字"):rep(333), read("A", "", ("字"):rep(5000)).subject)
+  end)
+
+  it("are not read from a huge commit, another object, or with SHA-256 ids", function()
+    assert.is_nil(read("A", "", ("x"):rep(2 << 20)))
+    local repository <close> = assert(git.open(folder.path))
+    for _, id in ipairs({ folder.sh("git write-tree"), ("1"):rep(40), "HEAD", "" }) do
+      assert.is_nil(repository:commit(id))
+    end
+    folder.sh("rm -rf .git && git init -q --object-format=sha256")
+    assert.is_nil(read("A", "", "x"))
+  end)
+end)
