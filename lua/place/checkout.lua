@@ -28,7 +28,7 @@ end
 
 ---@param folder string
 ---@return boolean
-local function is_git_top_level(folder)
+function checkout.is_git_top_level(folder)
   local marker = folder .. "/.git"
   if fs.kind(marker) == "directory" then
     return fs.kind(marker .. "/HEAD") ~= nil
@@ -43,7 +43,7 @@ end
 function checkout.root_of(cwd)
   local start = fs.realpath(cwd) or cwd
   local folder = start
-  while not is_git_top_level(folder) do
+  while not checkout.is_git_top_level(folder) do
     if filepath.is_top(folder) then
       return start
     end

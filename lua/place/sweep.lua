@@ -21,7 +21,9 @@ end
 ---@param state_dir string a project's
 ---@return boolean
 local function is_of_lost_project(state_dir)
-  local root = (state.read(state_dir .. "/host-settings.json") or {}).root
+  local note = state.read(state_dir .. "/host-settings.json")
+    or state.read(state_dir .. "/checkout.json") -- sessions have only written there from outside
+  local root = note and note.root
   return root ~= nil and fs.kind(root) == nil
 end
 

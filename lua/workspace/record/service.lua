@@ -1,0 +1,2 @@
+---@type Subscriptions
+return { engine_stopping = require("workspace.record.upkeep").flush }
