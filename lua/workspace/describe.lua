@@ -2,12 +2,16 @@
 local authors = require("workspace.authors")
 local diffs = require("workspace.diffs")
 local names = require("workspace.names")
+local redact = require("redact")
 local secret_files = require("redact.files")
 local stat = require("core.stat")
 local tables = require("base.tables")
+local text = require("base.text")
 local tuning = require("policy.tuning")
 
 local describe = {}
+
+local MAX_SUBJECT_CHARS = 100
 
 ---@param move { from: GitHead, to: GitHead, shell: boolean, stray: boolean? }?
 ---@return HeadMove?
@@ -24,6 +28,32 @@ function describe.head(move)
       shell = move.shell,
       stray = move.stray,
     }
+end
+
+---The commit that someone else has moved the session's branch to, unless it cannot be redacted.
+---@async
+---@param tracker Tracker
+---@param project Project
+---@param move HeadMove
+---@return CommitFacts?
+function describe.commit(tracker, project, move)
+  local id, is_own = move.to.commit, move.shell and not move.stray
+  if is_own or not id or id == move.from.commit or move.to.branch ~= move.from.branch then
+    return nil
+  end
+  local commit = tracker.tree:commit(id)
+  if not commit or redact.blocked(project) then
+    return nil
+  end
+  local facts = {}
+  for _, key in ipairs({ "author", "subject" }) do
+    local redacted, problem = redact.attempt(project, commit[key])
+    if problem then
+      return nil
+    end
+    facts[key] = text.escape(text.ellipsize(redacted, MAX_SUBJECT_CHARS))
+  end
+  return facts
 end
 
 ---@param change Change

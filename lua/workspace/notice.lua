@@ -92,6 +92,10 @@ local function unescapes_a_name(worded, facts)
   for _, counted in pairs({ facts.counted, facts.counted_in_shell }) do
     tables.extend(entries, counted.folders)
   end
+  local commit = facts.head and facts.head.commit
+  if commit then
+    tables.extend(entries, { { path = commit.author }, { path = commit.subject } })
+  end
   return names.are_unescaped(worded, entries)
 end
 
@@ -153,9 +157,13 @@ end
 function notice.write(tracker, project, news, extra_step, deadline)
   local listed, limits = listed_of(news.changes), tuning.notice(project)
   local entries, whole = describe.changes(tracker, project, listed, deadline)
+  local head = describe.head(news.head)
+  if head then
+    head.commit = describe.commit(tracker, project, head)
+  end
   local facts = {
     changes = entries,
-    head = describe.head(news.head),
+    head = head,
     advised = tracker.advised,
     gap = news.gap,
     reminder = news.reminder and news.reminder.kind,
