@@ -14,6 +14,9 @@ importers:
       chokidar:
         specifier: 4.0.3
         version: 4.0.3
+      gpt-tokenizer:
+        specifier: 4.0.0
+        version: 4.0.0
 
 packages:
 
@@ -107,6 +110,9 @@ packages:
     resolution: {integrity: sha512-Btj2BOOO83o3WyH59e8MgXsxEQVcarkUOpEYrubB0urwnN10yQ364rsiByU11nZlqWYZm05i/of7io4mzihBtQ==}
     engines: {node: '>=8'}
 
+  gpt-tokenizer@4.0.0:
+    resolution: {integrity: sha512-YAWIyzvuVUHEfW7tFfFAxH8qQb+Q3RU9nYOTy7skMNX5qzU6Q8jxTHZLyO56ug1vYvCR7wndzpd3jwD86/mhjQ==}
+
   is-extglob@2.1.1:
     resolution: {integrity: sha512-SbKbANkN603Vi4jEZv49LeVJMn4yGwsbzZworEoyEiutsN3nJYdbO36zfhGJ6QEDpOZIFkDtnq5JRxmvl3jsoQ==}
     engines: {node: '>=0.10.0'}
@@ -189,6 +195,8 @@ snapshots:
       readdirp: 4.1.2
 
   detect-libc@2.1.2: {}
+
+  gpt-tokenizer@4.0.0: {}
 
   is-extglob@2.1.1: {}
 

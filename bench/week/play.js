@@ -1,0 +1,55 @@
+// Plays a plan against one release, in a repository of its own.
+/** @import { Release } from './hosts.js' */
+/** @import { Knowledge } from './knowledge.js' */
+/** @import { Event } from './plan.js' */
+import { Agent } from './agent.js'
+import { Oracle } from './oracle.js'
+import { act } from './person.js'
+import { createProject } from './project.js'
+import { Tally } from './tally.js'
+
+export class Week {
+  tally = new Tally()
+  /** @type {Map<string, Agent>} */
+  #agents = new Map()
+
+  /**
+   * @param {import('../../rig/scope.js').Scope} scope
+   * @param {Release} release
+   */
+  constructor(scope, release) {
+    this.release = release
+    this.box = createProject(scope)
+    this.oracle = new Oracle(this.box)
+  }
+
+  /** @param {Event[]} plan */
+  async playAll(plan) {
+    for (const event of plan) await this.play(event)
+    for (const agent of this.#agents.values()) agent.retire()
+    return this.tally
+  }
+
+  /** @param {Event} event */
+  async play(event) {
+    const { actor } = event
+    if (actor === 'person') {
+      this.tally.log(actor, await act(this.box, event.actions[0]))
+      this.oracle.look(actor)
+      return this.stir()
+    }
+    const agent = this.#agents.get(actor) ?? new Agent(actor, this)
+    this.#agents.set(actor, agent)
+    await agent.play(event)
+  }
+
+  /** Something was done that the other sessions may have to hear of. @param {Knowledge} [doer] */
+  stir(doer) {
+    for (const session of this.oracle.sessions) if (session !== doer) session.stirred = true
+  }
+
+  /** What `watchkeep recover` prints. A release without the command prints nothing. @param {string} path */
+  async recover(path) {
+    return (await this.box.exec(this.release.program, ['recover', path])).stdout
+  }
+}
