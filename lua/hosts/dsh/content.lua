@@ -1,12 +1,12 @@
 -- A message's content as DSH and pi log it: a string, or a list of blocks.
 local json = require("base.json")
+local patch = require("shell.patch")
 local table_or_empty = require("hosts.message").table_or_empty
 local tables = require("base.tables")
 
 local content = {}
 
 local CALL_BLOCKS = tables.set({ "tool-call", "toolCall" })
-local PATCH_HEADINGS = tables.set({ "Add File", "Update File", "Delete File", "Move to" })
 
 ---The rest are "other", read_image too: a handoff lists no images as read.
 ---@type table<string, ToolKind>
@@ -28,10 +28,8 @@ local function paths_in(arguments)
   local paths = {}
   local named = arguments.file_path or arguments.path
   if type(arguments.input) == "string" then
-    for heading, path in arguments.input:gmatch("\n%*%*%* (%a+ %a+): ([^\r\n]+)") do
-      if PATCH_HEADINGS[heading] then
-        table.insert(paths, path)
-      end
+    for _, heading in ipairs(patch.headings(arguments.input)) do
+      table.insert(paths, heading.path)
     end
   elseif type(named) == "string" and named ~= "" then
     table.insert(paths, named)

@@ -12,6 +12,7 @@
 ---@field source? string with `tree`: only the files that this folder has too, as for `cp -r`
 ---@field unfollowed? boolean if it is a link, the link is meant, as for `rm`
 ---@field partial? boolean of a read: the output may lack some or all of the file
+---@field first_lines? integer of a partial read: the output surely holds this many of its first lines
 ---@field background? boolean it may go on after the command line has ended
 
 ---A program whose effects on files the reader does not know. Git is one, unless it only looks.
@@ -21,7 +22,7 @@
 ---@field cwd? string absent if it cannot be known
 
 ---@class Reading
----@field effects FileEffect[] in the order of the text
+---@field effects FileEffect[] in the order in which they would happen; a loop may repeat them
 ---@field programs ProgramCall[] likewise
 ---@field unknown boolean some part could not be read, and may do anything
 ---@field waits? boolean it holds a loop or a `sleep`, and so may take long

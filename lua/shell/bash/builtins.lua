@@ -1,0 +1,223 @@
+-- The commands that change the shell itself.
+local filepath = require("base.filepath")
+local fs = require("base.fs")
+local options = require("shell.options")
+local programs = require("shell.programs")
+local state = require("shell.bash.state")
+
+---It returns the states after success and after failure; nil for what cannot happen.
+---@alias Builtin fun(call: Call, before: ShellState, context: ShellContext): ShellState?, ShellState?
+
+---@type table<string, Builtin>
+local builtins = {}
+
+---@param call Call
+---@param before ShellState
+---@param word Argument?
+---@param physical? boolean
+---@return ShellState?, ShellState?
+local function change_folder(call, before, word, physical)
+  local scene, spelt = call.scene, call:spelling(word == "" and "." or word)
+  if not spelt or before.variables.CDPATH then
+    return state.enter(before, nil), before
+  end
+  local folder = physical and fs.realpath(spelt) or filepath.normalise(spelt)
+  local kind, after = scene:kind(folder), state.enter(before, folder)
+  if kind == "directory" and not scene:is_provisional(folder) then
+    return after, nil
+  elseif kind == "directory" or scene:is_in_doubt() then
+    return after, before
+  end
+  return nil, before
+end
+
+function builtins.cd(call, before)
+  local parsed = options.parse(call.words, "L P", true)
+  local word = parsed.operands[1]
+  if parsed.strange or #parsed.operands > 1 then
+    word = false
+  elseif word == nil or word == "-" then
+    word = before.variables[word and "OLDPWD" or "HOME"]
+  end
+  return change_folder(call, before, word, parsed.given.P ~= nil)
+end
+
+function builtins.pushd(call, before)
+  local word = #call.words == 2 and call.words[2]
+  if not word or word:find("^[-+]") then
+    return state.with(state.enter(before, nil), "stack", nil), before
+  end
+  local after, failed = change_folder(call, before, word)
+  return after and state.with(after, "stack", { folder = before.cwd, below = before.stack }), failed
+end
+
+function builtins.popd(call, before)
+  local top = #call.words == 1 and before.stack or {}
+  return state.with(state.enter(before, top.folder), "stack", top.below),
+    not top.folder and before or nil
+end
+
+builtins[":"] = function(_, before)
+  return before, nil
+end
+
+builtins["false"] = function(_, before)
+  return nil, before
+end
+
+function builtins.wait(call, before)
+  call.scene.reading.waits = true
+  return before, before
+end
+
+for name in ("dirs hash jobs ulimit umask"):gmatch("%S+") do
+  builtins[name] = function(_, before)
+    return before, before
+  end
+end
+
+---Forgets every variable that its arguments may name.
+---@type Builtin
+local function set_variables(call, before)
+  local after = before
+  for index = 2, #call.words do
+    local word = call.words[index]
+    if not word then
+      after = state.with(after, "variables", {})
+    end
+    for name in (word or ""):gmatch("[%a_][%w_]*") do
+      call.scene:spend()
+      after = state.assign(after, name, nil)
+      if call.words[1] == "unset" and after.functions[name] then
+        after = state.with(after, "functions", state.with(after.functions, name, nil))
+      end
+    end
+  end
+  return after, after
+end
+for name in ("getopts let mapfile read readarray unset"):gmatch("%S+") do
+  builtins[name] = set_variables
+end
+
+function builtins.printf(call, before)
+  local word = call.words[2]
+  if word and word:find("^%-v") then
+    return state.assign(before, word:match("^%-v(.+)") or call.words[3] or "", nil), nil
+  end
+  return before, nil
+end
+
+---Its plain assignments have been made already.
+---@type Builtin
+local function declare(call, before, context)
+  if #call.words == 1 then
+    return before, nil
+  end
+  return set_variables(call, before, context)
+end
+for name in ("declare export local readonly typeset"):gmatch("%S+") do
+  builtins[name] = declare
+end
+
+function builtins.set(call, before)
+  local after = before
+  for index = 2, #call.words do
+    local word, previous = call.words[index], call.words[index - 1] or ""
+    local flags = word and word:match("^[-+](%a+)$")
+    if word and previous:find("^[-+]%a*o$") then
+      flags = ({ errexit = "e", noglob = "f", noclobber = "C", braceexpand = "B", noexec = "n" })[word]
+        or ""
+      word = previous
+    end
+    if not (word and flags) then
+      return state.with(after, "arguments", nil), nil
+    elseif flags:find("e") then
+      after = state.with(after, "errexit", word:find("^%-") and true or nil)
+    end
+    if flags:find("f") then
+      after = state.with(after, "odd_globs", true)
+    elseif flags:find("[BCnP]") then
+      call:unknown()
+    end
+  end
+  return after, nil
+end
+
+function builtins.shopt(_, before)
+  return state.with(before, "odd_globs", true), nil
+end
+
+function builtins.shift(_, before)
+  local after = state.with(before, "arguments", nil)
+  return after, after
+end
+
+function builtins.trap(call, before)
+  if call.words[2] ~= "-" and call.words[2] ~= "" then
+    call:unknown()
+  end
+  return before, nil
+end
+
+function builtins.eval(call, before, context)
+  for _, word in ipairs(call.words) do
+    if not word then
+      call:unknown()
+      return state.forget(before), state.forget(before)
+    end
+  end
+  local script = table.concat(call.words --[[@as string[] ]], " ", 2)
+  return require("shell.bash").run_text(context, script, before)
+end
+
+---The files that set up an environment, and by custom leave the folder as it is.
+local SETUP_FILES = { "^activate$", "^%.?env$", "^%.env%.", "^%.%l*rc$", "profile$", "^nvm%.sh$" }
+
+function builtins.source(call, before)
+  call:run_unread()
+  local after, name = state.forget(before), filepath.name(call.words[2] or "")
+  for _, pattern in ipairs(SETUP_FILES) do
+    if name:find(pattern) then
+      after = state.enter(after, before.cwd)
+      break
+    end
+  end
+  return after, after
+end
+builtins["."] = builtins.source
+
+function builtins.exit(_, _, context)
+  context.shell.jumps = context.shell.jumps + 1
+  return nil, nil
+end
+
+function builtins.exec(call, before, context)
+  local parsed = options.parse(call.words, "a= c l", true)
+  if #parsed.operands == 0 then
+    return call.output == context.output and before or state.with(before, "redirected", true), nil
+  end
+  programs.run(call, parsed.operands)
+  return builtins.exit(call, before, context)
+end
+
+builtins["return"] = function(call, before, context)
+  if not context.frame then
+    return nil, before
+  end
+  context.frame.returned = state.meet(context.frame.returned, before)
+  return builtins.exit(call, before, context)
+end
+
+for name, field in pairs({ ["break"] = "broken", continue = "continued" }) do
+  builtins[name] = function(call, before, context)
+    local loop = context.loop
+    if not loop or (#call.words > 1 and call.words[2] ~= "1") then
+      call.scene:give_up()
+    else
+      loop[field] = state.meet(loop[field], before)
+    end
+    return builtins.exit(call, before, context)
+  end
+end
+
+return builtins

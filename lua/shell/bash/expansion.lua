@@ -1,0 +1,222 @@
+-- Turns words into the arguments that a program would get.
+local braces = require("shell.bash.braces")
+local globs = require("shell.globs")
+local state = require("shell.bash.state")
+
+local expansion = {}
+
+local MAX_TRIMMED_BYTES = 256
+
+---The expansion of one command's words.
+---@class Expanding
+---@field context ShellContext
+---@field state ShellState an expansion may set a variable
+---@field substituted? boolean some commands have run for it
+
+---@param value string
+---@param trim { operator: string, pattern: string }
+---@return string?
+local function trimmed(value, trim)
+  local matches = #value <= MAX_TRIMMED_BYTES and globs.matcher(trim.pattern)
+  if not matches then
+    return nil
+  end
+  local longest, from_start = #trim.operator == 2, trim.operator:find("#")
+  for size = longest and #value or 0, longest and 0 or #value, longest and -1 or 1 do
+    local cut = from_start and size or #value - size
+    local head, tail = value:sub(1, cut), value:sub(cut + 1)
+    if matches(from_start and head or tail) then
+      return from_start and tail or head
+    end
+  end
+  return value
+end
+
+---The output of the two substitutions whose text tells it: `pwd`, and `cat` of a here-document.
+---@param expanding Expanding
+---@param commands ShellChain[]
+---@return string?
+local function evident_output(expanding, commands)
+  local only = #commands == 1 and #commands[1].commands == 1 and commands[1].commands[1]
+  if not (only and only.kind == "simple" and #only.words == 1) then
+    return nil
+  end
+  local redirections = only.redirections or {}
+  local document = #redirections == 1 and not redirections[1].descriptor and redirections[1]
+  if only.words[1] == "pwd" and #redirections == 0 then
+    return expanding.state.cwd
+  elseif only.words[1] == "cat" and document and document.body and not document.expands then
+    return document.body:match("^.*[^\n]") or ""
+  end
+  return nil
+end
+
+---@param expanding Expanding
+---@param part WordPart
+---@return Argument?
+local function value_of(expanding, part)
+  local known = expanding.state
+  if part.variable then
+    local position = part.variable:find("^%d$") and tonumber(part.variable)
+    local value = known.variables[part.variable] ---@type Argument?
+    if position and position > 0 and known.arguments then
+      value = known.arguments[position]
+    end
+    if value and part.trim then
+      expanding.context.scene:spend(#value // 4)
+      return trimmed(value, part.trim)
+    end
+    return value
+  elseif part.commands then
+    expanding.substituted = true
+    require("shell.bash.flow").substitute(expanding.context, part, known)
+    return part.process and "/dev/fd/63" or evident_output(expanding, part.commands)
+  end
+  expansion.run(expanding, part.inner or {})
+  for _, name in ipairs(part.assigns or {}) do
+    expanding.state = state.assign(expanding.state, name, nil)
+  end
+  return part.text
+end
+
+---Follows the commands inside a word whose value does not matter.
+---@param expanding Expanding
+---@param word ShellWord
+function expansion.run(expanding, word)
+  if type(word) == "table" then
+    for _, part in ipairs(word) do
+      expanding.context.scene:spend()
+      value_of(expanding, part)
+    end
+  end
+end
+
+---A stretch of an argument, and whether its wildcards count.
+---@alias Piece { text: Argument, quoted: boolean?, splits: boolean? }
+
+---@param expanding Expanding
+---@param parts WordPart[]
+---@return Piece[]
+local function pieces_of(expanding, parts)
+  local pieces = {}
+  for index, part in ipairs(parts) do
+    local text = part.text or value_of(expanding, part) or false
+    expanding.context.scene:spend(1 + #(text or "") // 1024)
+    local before, rest
+    if index == 1 and part.text and not part.quoted and part.text:find("~", 1, true) then
+      before = part.text:match("^[%a_][%w_]*=") or ""
+      rest = part.text:match("^~(.*)", #before + 1)
+    end
+    if rest then
+      local is_home = rest:find("^/") or (rest == "" and not parts[2])
+      table.insert(pieces, { text = before })
+      table.insert(
+        pieces,
+        { text = is_home and expanding.state.variables.HOME or false, quoted = true }
+      )
+      text = rest
+    end
+    table.insert(
+      pieces,
+      { text = text, quoted = part.quoted, splits = not (part.quoted or part.text) }
+    )
+  end
+  return pieces
+end
+
+---@param pieces Piece[]
+---@param escape? fun(text: string): string for those that are quoted
+---@return Argument
+local function joined(pieces, escape)
+  local texts = {}
+  for index, piece in ipairs(pieces) do
+    if not piece.text then
+      return false
+    end
+    texts[index] = escape and piece.quoted and escape(piece.text --[[@as string]]) or piece.text
+  end
+  return #texts == 1 and texts[1] or table.concat(texts)
+end
+
+---@param expanding Expanding
+---@param field Piece[]
+---@param arguments Argument[] gains what the field stands for
+local function add_field(expanding, field, arguments)
+  local text, wild, quoted = joined(field), false, false
+  for _, piece in ipairs(text and field or {}) do
+    quoted = quoted or piece.quoted == true
+    wild = wild or (
+        not piece.quoted and (piece.text --[[@as string]]):find("[*?[]") ~= nil
+      )
+  end
+  local pattern = wild and joined(field, globs.escape)
+  local matches = {} ---@type Argument[]
+  if pattern and globs.has_wildcard(pattern) then
+    local known = expanding.state
+    matches = not known.odd_globs and globs.expand(expanding.context.scene, known.cwd, pattern)
+      or { false }
+  end
+  if #matches > 0 then
+    table.move(matches, 1, #matches, #arguments + 1, arguments)
+  elseif text ~= "" or quoted then
+    table.insert(arguments, text)
+  end
+end
+
+---@param expanding Expanding
+---@param parts WordPart[]
+---@param arguments Argument[] gains what the word stands for
+local function add_word(expanding, parts, arguments)
+  local field = {}
+  for _, piece in ipairs(pieces_of(expanding, parts)) do
+    if not (piece.splits and piece.text) then
+      table.insert(field, piece)
+    elseif expanding.state.odd_splitting then
+      table.insert(field, { text = false })
+    else
+      for text, gap in
+        (piece.text --[[@as string]]):gmatch("([^ \t\n]*)([ \t\n]*)")
+      do
+        expanding.context.scene:spend()
+        table.insert(field, { text = text })
+        if gap ~= "" then
+          add_field(expanding, field, arguments)
+          field = {}
+        end
+      end
+    end
+  end
+  add_field(expanding, field, arguments)
+end
+
+---@param expanding Expanding
+---@param words ShellWord[]
+---@return Argument[] arguments a word that is unknown gives one, though it may stand for any number
+function expansion.arguments(expanding, words)
+  local scene, arguments = expanding.context.scene, {}
+  for _, word in ipairs(words) do
+    local given = expanding.state.arguments
+    if type(word) == "string" then
+      scene:spend(1 + #word // 1024)
+      table.insert(arguments, word)
+    elseif given and #word == 1 and word[1].variable == "@" and word[1].quoted then
+      scene:spend(#given)
+      table.move(given, 1, #given, #arguments + 1, arguments)
+    else
+      for _, parts in ipairs(braces.expand(scene, word)) do
+        add_word(expanding, parts, arguments)
+      end
+    end
+  end
+  return arguments
+end
+
+---As for an assignment: with no braces, splitting or globs.
+---@param expanding Expanding
+---@param word ShellWord
+---@return Argument
+function expansion.text(expanding, word)
+  return type(word) == "string" and word or joined(pieces_of(expanding, word --[[@as WordPart[] ]]))
+end
+
+return expansion

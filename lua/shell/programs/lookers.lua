@@ -1,0 +1,233 @@
+-- Programs that print files or facts, and change nothing unless an option tells them to.
+local options = require("shell.options")
+
+---@type table<string, Program>
+local lookers = {}
+
+---@param call Call
+---@param files Argument[] with none, or for "-", it reads its input
+---@param partial? boolean
+---@param first_lines? integer
+---@return boolean readable all of them are
+local function read(call, files, partial, first_lines)
+  local readable = true
+  for _, file in ipairs(#files > 0 and files or { "-" }) do
+    if file ~= "-" then
+      readable = call:read(file, partial, first_lines) and readable
+    elseif call.input and call.input.file ~= nil then
+      readable = call:read(call.input.file, partial, first_lines) and readable
+      call.input = nil
+    end
+  end
+  return readable
+end
+
+---@param grammar string all the options with which it still prints everything
+---@return Program
+local function printer(grammar)
+  return function(call)
+    local parsed = options.parse(call.words, grammar)
+    local doubtful = parsed.strange or parsed.vague
+    if #parsed.operands == 1 and parsed.operands[1] ~= "-" and not doubtful then
+      local readable, printed = call:read(parsed.operands[1])
+      call.printed = printed
+      return readable
+    end
+    return read(call, parsed.operands, doubtful) and not doubtful
+  end
+end
+
+---@param grammar string its options that take a value
+---@param always_succeeds? boolean if its files are there
+---@return Program
+local function filter(grammar, always_succeeds)
+  return function(call)
+    local parsed = options.parse(call.words, grammar)
+    return read(call, parsed.operands, true) and always_succeeds and not parsed.strange
+  end
+end
+
+local function nothing() end
+
+local function succeeds()
+  return true
+end
+
+for name in
+  ([[
+  [ basename cal cmp cksum date df dirname du expr false file free getconf groups id ls lsof md5
+  md5sum nproc pgrep printenv ps readlink realpath seq sha1sum sha256sum sha512sum shasum stat
+  test tr type uname uptime whereis which whoami yes
+]]):gmatch("%S+")
+do
+  lookers[name] = nothing
+end
+lookers.echo, lookers.printf, lookers.pwd, lookers["true"] = succeeds, succeeds, succeeds, succeeds
+
+function lookers.sleep(call)
+  call.scene.reading.waits = true
+  return true
+end
+
+lookers.cat = printer([[
+  A|show-all b|number-nonblank e E|show-ends n|number s|squeeze-blank t T|show-tabs u v|show-nonprinting
+]])
+lookers.nl = printer([[
+  b|body-numbering= d|section-delimiter= f|footer-numbering= h|header-numbering= i|line-increment=
+  l|join-blank-lines= n|number-format= p|no-renumber s|number-separator= v|starting-line-number=
+  w|number-width=
+]])
+
+local COUNTS = "n|lines= c|bytes= q|quiet|silent v|verbose 0 1 2 3 4 5 6 7 8 9"
+
+function lookers.head(call)
+  local parsed = options.parse(call.words, COUNTS)
+  local count = options.value(parsed, "n") ---@type Argument?
+  if count == nil then
+    count = next(parsed.given) == nil and "10" or (call.words[2] or ""):match("^%-(%d+)$")
+  end
+  local sure = not (parsed.strange or parsed.vague)
+  local lines = sure
+      and not parsed.given.c
+      and count
+      and #count < 10
+      and count:find("^%d+$")
+      and tonumber(count)
+    or nil
+  call.passes_lines = #parsed.operands == 0 and not call.input and lines or nil
+  return read(call, parsed.operands, true, lines) and sure
+end
+
+function lookers.tail(call)
+  local parsed = options.parse(call.words, COUNTS .. " b= s|sleep-interval= pid= f|F|follow")
+  if parsed.given.f then
+    call.scene.reading.waits = true
+  end
+  return read(call, parsed.operands, true) and not (parsed.strange or parsed.given.f)
+end
+
+lookers.bat =
+  filter("l|language= r|line-range= H|highlight-line= m= style= theme= color= paging= tabs= wrap=")
+lookers.batcat = lookers.bat
+lookers.column = filter("c= s= o= N=")
+lookers.comm = filter("output-delimiter=")
+lookers.cut = filter("b|bytes= c|characters= d|delimiter= f|fields= output-delimiter=")
+lookers.diff = filter("C= D= F= I= L|label= S= U= W|width= x|exclude= X|exclude-from=")
+lookers.fold = filter("w|width=")
+lookers.hexdump = filter("e= f= n= s=")
+lookers.more = filter("n|lines=")
+lookers.od = filter("A= j= N= t= w=?")
+lookers.paste = filter("d|delimiters=")
+lookers.rev = filter("")
+lookers.strings = filter("n|bytes= t= e=")
+lookers.tac = filter("s|separator=")
+lookers.wc = filter("c|bytes m|chars l|lines w|words L", true)
+
+function lookers.less(call)
+  local parsed =
+    options.parse(call.words, "o|O|log-file|LOG-FILE= b= h= j= k= p|pattern= P= t= T= x= y= z=")
+  if parsed.given.o then
+    return call:run_unread()
+  end
+  read(call, parsed.operands, true)
+end
+
+function lookers.tree(call)
+  local output = options.value(options.parse(call.words, "o= I= L= P="), "o")
+  if output ~= nil then
+    call:add("overwrite", output)
+  end
+end
+
+---@param grammar string with "e" for the options that stand in for the pattern, and "pre" for those that run something
+---@return Program
+local function searcher(grammar)
+  return function(call)
+    local parsed = options.parse(call.words, grammar)
+    if parsed.given.pre then
+      return call:run_unread()
+    elseif not parsed.given.e then
+      table.remove(parsed.operands, 1)
+    end
+    if not parsed.given.files then
+      read(call, parsed.operands, true)
+    end
+  end
+end
+
+local SEARCH = "e|regexp|f|file= A|after-context= B|before-context= C= m|max-count= "
+lookers.grep = searcher(SEARCH .. [[
+  d|directories= D|devices= include= exclude= exclude-dir= exclude-from= label= binary-files=
+]])
+lookers.egrep, lookers.fgrep = lookers.grep, lookers.grep
+lookers.rg = searcher(SEARCH .. [[
+  context= g|glob= iglob= t|type= T|type-not= type-add= r|replace= j|threads= M|max-columns=
+  d|max-depth= max-filesize= E|encoding= color= colors= sort= sortr= ignore-file= engine=
+  context-separator= pre|hostname-bin= pre-glob= files
+]])
+
+local JQ_PAIRS =
+  { ["--arg"] = true, ["--argjson"] = true, ["--slurpfile"] = true, ["--rawfile"] = true }
+
+function lookers.jq(call)
+  local words, index = {}, 1
+  while index <= #call.words do
+    if JQ_PAIRS[call.words[index]] then
+      index = index + 3
+    else
+      table.insert(words, call.words[index])
+      index = index + 1
+    end
+  end
+  local parsed = options.parse(words, "indent= L= n|null-input|args|jsonargs")
+  table.remove(parsed.operands, 1)
+  if not parsed.given.n then
+    read(call, parsed.operands, true)
+  end
+end
+
+---@param call Call
+---@param output Argument
+---@param inputs Argument[]
+local function write_filtered(call, output, inputs)
+  local path, effect = call:path(output), "overwrite"
+  for _, input in ipairs(inputs) do
+    if path and call:path(input) == path then
+      effect = "rewrite"
+    end
+  end
+  call:add(effect, output)
+end
+
+function lookers.sort(call)
+  local parsed = options.parse(
+    call.words,
+    "o|output= k|key= t|field-separator= S|buffer-size= T|temporary-directory= parallel= compress-program="
+  )
+  local output = options.value(parsed, "o")
+  if parsed.given["compress-program"] then
+    call:run_unread()
+  elseif parsed.vague then
+    call:unknown()
+  end
+  if output == nil then
+    read(call, parsed.operands, true)
+  else
+    write_filtered(call, output, parsed.operands)
+  end
+end
+
+function lookers.uniq(call)
+  local parsed = options.parse(call.words, "f|skip-fields= s|skip-chars= w|check-chars=")
+  local output = parsed.operands[2]
+  if parsed.vague then
+    call:unknown()
+  end
+  if output == nil or output == "-" then
+    read(call, { parsed.operands[1] }, true)
+  else
+    call:add("overwrite", output)
+  end
+end
+
+return lookers
