@@ -6,7 +6,7 @@ local json = require("base.json")
 local tables = require("base.tables")
 local text = require("base.text")
 
----@alias Printout { text: string?, styled: boolean?, data: table?, failed: boolean? }
+---@alias Printout { text: string?, styled: boolean?, bytes: string?, data: table?, failed: boolean? }
 
 local EXIT = { success = 0, failure = 1, bug = 1, usage = 2 }
 
@@ -45,6 +45,8 @@ return function(argv)
   -- A command that prints as it goes, as `watch` does, ends with no data.
   if invocation.options.json and speaks_json and next(outcome.data or {}) then
     io.stdout:write(json.encode(json.object(outcome.data)), "\n")
+  elseif outcome.bytes then
+    code = io.stdout:write(outcome.bytes) and code or EXIT.failure
   elseif outcome.text and outcome.text ~= "" then
     local shown = outcome.styled and outcome.text or text.printable(outcome.text)
     io.stdout:write(shown, text.ends_with(shown, "\n") and "" or "\n")

@@ -16,6 +16,7 @@ local tables = require("base.tables")
 ---@class Outcome
 ---@field data table what --json prints, whose keys later releases keep
 ---@field extra? any further plain data, which the wording needs and --json leaves out
+---@field bytes? string a file's content, which a terminal prints exactly, in place of the wording
 ---@field failed? boolean
 
 ---An operation, or a group of them.

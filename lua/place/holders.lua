@@ -15,7 +15,7 @@ local holders = {}
 
 ---@param root string
 ---@return Holder
-local function at(root)
+function holders.at(root)
   return { root = root, state_dir = checkout.state_dir(root) }
 end
 
@@ -38,7 +38,7 @@ end
 ---@param folder string
 ---@return Holder[] projects that it lies in and that have been used, innermost first
 local function used_projects(folder)
-  return tables.filter(tables.filter_map(upwards(folder), at), function(holder)
+  return tables.filter(tables.filter_map(upwards(folder), holders.at), function(holder)
     return fs.kind(holder.state_dir)
   end)
 end
@@ -61,9 +61,9 @@ end
 ---@return Holder[]
 function holders.of(folder, root)
   local top_level = git_top_level(folder)
-  local found = top_level and { at(top_level) } or {}
+  local found = top_level and { holders.at(top_level) } or {}
   if root ~= top_level and filepath.within(folder, root) then
-    table.insert(found, at(root))
+    table.insert(found, holders.at(root))
   end
   for _, holder in ipairs(top_level and {} or used_projects(folder)) do
     if holder.root ~= root then

@@ -26,7 +26,7 @@ end
 ---@return Holder
 local function holder_of(project, path)
   if filepath.within(path, project.root) then
-    return { root = project.root, state_dir = project.state_dir }
+    return holders.at(project.root)
   end
   return holders.of(filepath.parent(path), project.root)[1]
 end
@@ -114,7 +114,7 @@ end
 ---Lets old copies go, in a project where no new one has come to push them out.
 ---@param project Project
 function copies.expire(project)
-  for _, holder in ipairs({ { state_dir = project.state_dir }, holders.elsewhere() }) do
+  for _, holder in ipairs({ holders.at(project.root), holders.elsewhere() }) do
     shelf.prune(shelf.of(holder), "taken", tuning.copies(project), {})
     shelf.prune(shelf.of(holder), "kept", tuning.copies(project), {})
   end

@@ -82,16 +82,23 @@ function shelf.put(holder, serial, facts, content)
   return ok and file, message
 end
 
----Syncs a copy's content and marks it as kept. The folder is left for the caller to sync.
+---Makes a copy's content durable, but not its name.
+---@param file string from `put`
+---@return true?, string? message
+function shelf.sync(file)
+  if not fs.kind(file) then
+    return nil, file .. " is gone"
+  end
+  return fs.append(file, "", { private = true, shared = true })
+end
+
+---Syncs a copy and marks it as kept. The folder is left for the caller to sync.
 ---@param file string from `put`
 ---@return string? kept_file
 ---@return string? message
 function shelf.keep(file)
-  if not fs.kind(file) then
-    return nil, file .. " is gone"
-  end
   local kept = file:gsub("%.taken$", ".kept")
-  local ok, message = fs.append(file, "", { private = true })
+  local ok, message = shelf.sync(file)
   if ok then
     ok, message = fs.rename(file, kept)
   end

@@ -120,6 +120,7 @@ function history.gains_by(changes, entry)
   local change = changes[position_of_twin(changes, entry)]
   if not change then
     return entry.session ~= nil
+      or entry.rewritten
       or entry.action == "created"
       or not still_stands(changes, entry.version, entry.digest, entry.from)
   end

@@ -95,6 +95,7 @@ describe("an operation", function()
       return operation.name
     end)
     assert.same({
+      "changes",
       "doctor",
       "handoff status",
       "links list",
