@@ -11,6 +11,7 @@ local text = require("base.text")
 ---@field connection integer 0 on standard input and output; on a socket from 1, in order of arrival
 ---@field has_person boolean a person is behind it, so it may do what only a person may
 ---@field host LiveHost what can be asked of it
+---@field host_name string
 ---@field settings SettingsSource[] its host's, strongest first; replaced, never changed
 ---@field features? table<string, true> those that it has turned on; all of them until it says
 ---@field presence Presence what `status` shows of it
@@ -52,7 +53,7 @@ function Client:connect_host(introduction)
       hosts.DEFAULT
     )
   end
-  self.host = host.connect(self, introduction)
+  self.host, self.host_name = host.connect(self, introduction), name
 end
 
 ---@return table<string, integer> counts of its open sessions, by the root of their project

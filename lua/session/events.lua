@@ -13,7 +13,18 @@ local tables = require("base.tables")
 ---@field receipt string
 
 ---@alias Subscriber<Details> async fun(session: Session, details: Details): table?
----@alias ToolUse { call: string?, kind: string }
+
+---A tool call, as `before_tool` and `after_tool` describe it.
+---@class ToolUse
+---@field kind string
+---@field call? string its id
+---@field command? string
+---@field dialect? "bash"|"powershell"
+---@field cwd? string
+---@field background? boolean
+---@field files? { path: string, effect: Effect }[]
+---@field patch? string
+---@field shown? boolean its output goes to the model as it is
 
 ---What a service.lua returns.
 ---@class Subscriptions
@@ -25,7 +36,7 @@ local tables = require("base.tables")
 ---@field turn_began? Subscriber<{}>
 ---@field before_request? Subscriber<{ afresh: boolean?, updates: integer?, window: integer?, extraStep: boolean? }> may give an Offer
 ---@field delivered? Subscriber<{ receipt: string }>
----@field before_tool? Subscriber<ToolUse>
+---@field before_tool? Subscriber<ToolUse> may give an Offer, which holds the call
 ---@field after_tool? Subscriber<ToolUse>
 ---@field turn_stopping? Subscriber<{}> may give an Offer, which earns another step
 ---@field turn_ended? Subscriber<{ seq: integer, reason: string }>

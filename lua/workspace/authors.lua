@@ -1,16 +1,39 @@
--- Who made a change, as far as a logged write proves it.
+-- Who made a change, as far as the change record proves it.
+local hosts = require("hosts")
 local names = require("workspace.names")
+local record = require("workspace.record")
+local snapshot = require("workspace.snapshot")
+local tables = require("base.tables")
+
+---@param name string a later release may have recorded one that this one does not know
+---@return string
+local function label_of(name)
+  local host = tables.by_key(hosts.all(), "name")[name]
+  return host and host.label or names.escaped(name)
+end
+
+---@param taken Snapshot?
+---@return string?
+local function digest_of(taken)
+  return taken and snapshot.digest(taken)
+end
 
 ---For one batch of questions. A session is never named to itself.
 ---@param tracker Tracker
+---@param project Project
 ---@return fun(path: string, before: Snapshot?, state: Snapshot): NoticeEdit
-return function(tracker)
-  return function(path, _, state)
-    local write = tracker.tree.authors[path]
-    if not write or write.version ~= state.version then
+return function(tracker, project)
+  local writer_of = record.writers(project.root)
+  local own_host = tracker.writer and tracker.writer.host
+  return function(path, before, state)
+    local entry, others = writer_of(path, state.version, digest_of(state), digest_of(before))
+    if not entry or tracker:is_writer(entry) then
       return {}
     end
-    local is_own = write.session == tracker.session.id and write.connection == tracker.connection
-    return { author = not is_own and names.escaped(write.session) or nil }
+    return {
+      author = names.escaped(entry.session),
+      author_host = entry.host and entry.host ~= own_host and label_of(entry.host) or nil,
+      other_authors = others or nil,
+    }
   end
 end

@@ -4,6 +4,7 @@ local clock = require("base.clock")
 local digest = require("core.digest")
 local json = require("base.json")
 local notice = require("workspace.notice")
+local record = require("workspace.record")
 local survey = require("workspace.survey")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -22,6 +23,8 @@ local verdicts = require("workspace.verdicts")
 ---@field category? "changes"|"resume"|"activation"
 ---@field fingerprint? string
 ---@field throughRevision? integer
+
+local MAX_RECORDED = 200 -- of one check's changes
 
 ---@type CheckResult
 local NOTHING = { changes = {}, notice = json.null, receipt = json.null }
@@ -60,6 +63,22 @@ local function named(news, full)
   return changes
 end
 
+---Other files' changes are entered as having no author, which their writer's entry overrides.
+---@param tracker Tracker
+---@param project Project
+---@param news News
+local function record_unread(tracker, project, news)
+  local entries = {}
+  for _, change in ipairs(news.changes) do
+    if #entries == MAX_RECORDED then
+      break
+    elseif not (change.file or change.lost) then
+      table.insert(entries, { path = tracker:path_of(change.name), action = change.action })
+    end
+  end
+  record.add(project.root, entries)
+end
+
 ---@async
 ---@param tracker Tracker
 ---@param project Project
@@ -70,7 +89,7 @@ return function(tracker, project, options)
   local may_step = settings.verifyAtTurnStop and tracker.extra_steps < settings.maxExtraSteps
   local turn = tracker.listings -- the next may begin while the survey waits
   local deadline = clock.monotonic() + settings.maxWaitMs
-  local news = (may_step or not stopping) and survey.news(tracker, settings, deadline)
+  local news = (may_step or not stopping) and survey.news(tracker, settings, deadline, stopping)
   if not news then
     return NOTHING
   end
@@ -84,7 +103,8 @@ return function(tracker, project, options)
     telling:settle(true)
   end)
 
-  survey.order(news, options.full and math.maxinteger or verdicts.reach(project))
+  record_unread(tracker, project, news)
+  survey.order(news)
   local dropped, earns_extra_step = verdicts.give(tracker, project, news, stopping)
   tracker:settle(dropped)
   local has_news = news.changes[1] or news.head or news.gap or news.reminder

@@ -17,7 +17,7 @@ local workspace = {}
 ---@type table<Session, Tracker>
 local trackers = {}
 
----@type table<string, SavedSession> on its way to the disk, by path
+---@type table<string, { tracker: Tracker }> on its way to the disk, by path
 local unwritten = {}
 
 -- A project's saves are written one at a time and in order, and do not wait for another's.
@@ -64,19 +64,38 @@ local function open_tracker(session)
   return trackers[session]
 end
 
+---@param tracker Tracker
+---@param whole boolean
+---@return SavedSession
+local function to_save(tracker, whole)
+  local files, forgotten = tracker.reads:to_save(whole)
+  local has_new_edits = whole or assert(tracker.saved).others ~= tracker.others.edition
+  return {
+    files = files,
+    forgotten = not whole and forgotten or nil,
+    head = tracker.head,
+    reminder = tracker.reminder and tracker.reminder.kind,
+    advised = tracker.advised,
+    guard = has_new_edits and tracker.others:to_save(tracker.reads.named) or nil,
+  }
+end
+
 ---@param session Session
 ---@param tracker Tracker
 ---@return Reminder
 local function restore(session, tracker)
   local path = saved.path(session)
-  local past = unwritten[path] or saved.read(path)
+  local past = unwritten[path] and to_save(unwritten[path].tracker, true) or saved.read(path)
   if not past then
     return "unsaved"
   end
   for _, file in ipairs(past.files) do
     tracker.reads:add(file)
   end
-  tracker.head = past.head or tracker.head
+  for name, edit in pairs(past.guard or {}) do
+    tracker.others:set(name, edit)
+  end
+  tracker.head, tracker.advised = past.head or tracker.head, past.advised
   return past.reminder or "resumed"
 end
 
@@ -100,29 +119,42 @@ function workspace.tracker(session)
   return trackers[session] or workspace.watch(session, true)
 end
 
+---Only what has changed is written, once the file is known to hold the rest.
+---@async
+---@param path string
+---@param tracker Tracker
+local function write(path, tracker)
+  local before = tracker.saved
+  local part = to_save(tracker, not before)
+  local summary =
+    json.encode({ head = part.head, reminder = part.reminder, advised = part.advised })
+  local now = { summary = summary, others = tracker.others.edition }
+  local is_same = before and before.summary == summary and before.others == now.others
+  if is_same and not (part.files[1] or assert(part.forgotten)[1]) then
+    return
+  end
+  tracker.saved = nil
+  tracker.reads:mark_saved()
+  if not job.run("workspace.saved", "write", path, part, not before) then
+    job.run("workspace.saved", "write", path, to_save(tracker, true), true)
+  end
+  tracker.saved = now
+end
+
 ---@async
 ---@param session Session
 ---@param tracker Tracker
 ---@return boolean saved
 local function save(session, tracker)
-  local path = saved.path(session)
-  local reminder = tracker.reminder and tracker.reminder.kind
-  local record = { head = tracker.head, reminder = reminder }
-  local edition = tracker.reads.edition .. json.encode(record)
-  if tracker.saved_as == edition then
-    return true
-  end
-  record.files = tables.filter_map(tracker.reads:oldest_first(), tables.merge)
-  unwritten[path] = record
-  local ok, problem =
-    failure.try(writes.run, writes, session.root, job.run, "workspace.saved", "write", path, record)
-  if unwritten[path] == record then
+  local path, queued = saved.path(session), { tracker = tracker }
+  unwritten[path] = queued
+  local ok, problem = failure.try(writes.run, writes, session.root, write, path, tracker)
+  if unwritten[path] == queued then
     unwritten[path] = nil
   end
   if not ok then
     log.rarely("read-files", 600000, "cannot save the session's read files: %s", problem)
   end
-  tracker.saved_as = ok and edition or nil
   return ok
 end
 
@@ -142,9 +174,15 @@ function workspace.check(session, options)
   return result
 end
 
+---@async
 ---@param session Session
 function workspace.begin_turn(session)
-  workspace.tracker(session):set_turn(true)
+  local tracker = workspace.tracker(session)
+  local never_ended = tracker.listings ~= nil
+  tracker:set_turn(true)
+  if never_ended then
+    tracker.calls:end_turn()
+  end
 end
 
 ---@async
@@ -153,23 +191,14 @@ end
 function workspace.end_turn(session)
   local tracker = workspace.tracker(session)
   tracker:set_turn(false)
+  tracker.calls:end_turn()
   workspace.publish_coverage(session)
   return { saved = save(session, tracker) }
 end
 
----Marks the start or the end of a foreground command.
----@async
----@param session Session
----@param starting boolean
----@param call? string its id, if the host gives one
-function workspace.mark_shell(session, starting, call)
-  local tracker = workspace.tracker(session)
-  tracker.shell:mark(tracker, starting, call, session:project().settings)
-end
-
 ---@param session Session
 function workspace.remind_of_compaction(session)
-  workspace.tracker(session).reminder = { kind = "compacted" }
+  workspace.tracker(session):compacted()
 end
 
 ---@async
@@ -195,7 +224,7 @@ function workspace.follow(session)
   local after = open_tracker(session)
   after:inherit(before)
   after:set_turn(before.listings ~= nil)
-  after.reminder = before.reminder
+  after.reminder, after.advised = before.reminder, before.advised
   before:close()
   after.watched:wait()
   workspace.publish_coverage(session)

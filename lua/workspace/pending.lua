@@ -1,6 +1,7 @@
 -- The watcher's changes that one session has not been told of, merged by path.
 local filepath = require("base.filepath")
 local own_files = require("workspace.own_files")
+local tables = require("base.tables")
 local text = require("base.text")
 local true_name = require("base.true_name")
 
@@ -9,6 +10,7 @@ local true_name = require("base.true_name")
 ---@field existed boolean as far as the session knows
 ---@field exists boolean
 ---@field shell boolean all of it happened while the session's own shell command ran
+---@field stray? boolean and that command's text does not account for it
 ---@field at number monotonic
 ---@field revision integer
 
@@ -17,6 +19,7 @@ local true_name = require("base.true_name")
 ---@field revision integer how far the watcher has been read
 ---@field joining boolean that revision is not settled yet
 ---@field in_shell boolean
+---@field private batches WatchChange[][] what has been collected since stock was last taken
 ---@field private root string
 ---@field private memory_dir string
 ---@field private memory? string the memory folder from the root, with a slash, if it is under it
@@ -48,6 +51,7 @@ function Pending.new(project, root)
     revision = 0,
     joining = false,
     in_shell = false,
+    batches = {},
     root = root,
     memory_dir = project.memory_dir,
     memory = prefix_of(true_name.of(project.memory_dir), root),
@@ -79,7 +83,9 @@ function Pending:collect(watcher)
     return false
   end
   local events, revision = self.events, watcher:revision()
-  for _, change in ipairs(self:without_own(watcher:since(self.revision))) do
+  local batch = self:without_own(watcher:since(self.revision))
+  table.insert(self.batches, batch)
+  for _, change in ipairs(batch) do
     local path, existed, shell = change.path, change.action ~= "created", self.in_shell
     local earlier = events[path]
     if earlier then
@@ -89,12 +95,39 @@ function Pending:collect(watcher)
       existed = existed,
       exists = change.action ~= "deleted",
       shell = shell,
+      stray = shell and earlier and earlier.stray or nil,
       at = change.at,
       revision = change.revision,
     }
   end
   self.revision = revision
   return true
+end
+
+---@return WatchChange[][] batches oldest first
+function Pending:take_batches()
+  local batches = self.batches
+  self.batches = {}
+  return batches
+end
+
+---@param path string
+function Pending:mark_stray(path)
+  local event = self.events[path]
+  if event and event.shell then
+    self.events[path] = tables.merge(event, { stray = true })
+  end
+end
+
+---The latest change to a path was the session's own. What others did before is still to be told,
+---unless nothing is left of it.
+---@param path string
+---@param replaced boolean
+function Pending:withdraw(path, replaced)
+  local event = self.events[path]
+  if event and (replaced or event.shell and not event.stray) then
+    self.events[path] = nil
+  end
 end
 
 ---A new skill is Watchkeep's own doing, and so is the temporary file that it is written through.
@@ -118,7 +151,7 @@ function Pending:settle(path, event)
   if current == event then
     self.events[path] = nil
   elseif current then
-    current.existed = event.exists
+    self.events[path] = tables.merge(current, { existed = event.exists })
   end
 end
 

@@ -1,4 +1,4 @@
--- The files that one session has read or written, each with what it last saw or was told of it.
+-- The files that one session has read or written, each with what it was told and what it has seen.
 local filepath = require("base.filepath")
 local fs = require("base.fs")
 local secret_files = require("redact.files")
@@ -12,7 +12,11 @@ local versions = require("workspace.versions")
 ---@field path string absolute with links resolved, or as a remote provider names it
 ---@field name string what a notice calls it
 ---@field remote? boolean
----@field known? Snapshot absent after a write whose result the session never got
+---@field known? Snapshot what the session was told; absent after a write whose result it never got
+---@field seen? Snapshot what it has seen, while that is less than it was told
+---@field latest? Snapshot how the file was when stock was last taken, while that is still to be told
+---@field during? CommandLabel all of that change came while the session's commands ran
+---@field was_shown? boolean of a glimpse: the model gets all of it
 ---@field existed? boolean at the last confirmed read or write, whatever has been told since
 ---@field secret? boolean a secrets file: only a digest is kept of it, and it gets no diff
 ---@field order integer higher for those read later
@@ -31,9 +35,12 @@ local versions = require("workspace.versions")
 ---@class Reads
 ---@field files table<string, ReadFile> by path
 ---@field named table<string, ReadFile> the same, by name
----@field edition integer rises whenever there is something new to save
+---@field drafted table<string, true> the names of the files among `drafts`
+---@field private edition integer
+---@field private unsaved table<string, true> paths
 ---@field private root string
 ---@field private provisional table<string, { file: ReadFile, wrote: boolean? }>
+---@field private glimpses table<string, ReadFile> what this step's commands read, by path
 ---@field private lists? { here: string[], remote: string[] }
 ---@field private new_bytes integer
 local Reads = {}
@@ -45,10 +52,24 @@ local KEPT_BYTES = 8 * 1024 * 1024
 ---@param root string
 ---@return Reads
 function Reads.new(root)
-  return setmetatable(
-    { root = root, files = {}, named = {}, provisional = {}, edition = 0, new_bytes = 0 },
-    Reads
-  )
+  return setmetatable({
+    root = root,
+    files = {},
+    named = {},
+    drafted = {},
+    provisional = {},
+    glimpses = {},
+    unsaved = {},
+    edition = 0,
+    new_bytes = 0,
+  }, Reads)
+end
+
+---@param path string
+---@return string name from the root, or absolute if it is outside
+function Reads:name_of(path)
+  local relative = filepath.within(path, self.root)
+  return relative ~= "" and relative or path
 end
 
 ---A file that was once a secrets file stays one.
@@ -71,6 +92,7 @@ local function is_of_secrets(observation)
   return test(observation.path) or (observation.alias ~= nil and test(observation.alias))
 end
 
+---@private
 ---@return ReadFile[]
 function Reads:oldest_first()
   local files = {}
@@ -87,11 +109,11 @@ end
 function Reads:shed_content()
   local files, bytes = self:oldest_first(), 0
   for index = #files, 1, -1 do
-    local known = files[index].known
-    if known and known.content then
-      bytes = bytes + #known.content
-      if bytes > KEPT_BYTES then
-        files[index].known = snapshot.without_content(known)
+    local file = files[index]
+    for key, state in pairs({ known = file.known, seen = file.seen }) do
+      bytes = bytes + #(state.content or "")
+      if state.content and bytes > KEPT_BYTES then
+        file[key] = snapshot.without_content(state)
       end
     end
   end
@@ -103,7 +125,12 @@ end
 function Reads:remember(file, state)
   state = withholding(file, state)
   file.known, file.unverified = state, nil
-  self.edition = self.edition + 1
+  for key, other in pairs({ seen = file.seen, latest = file.latest }) do
+    if state and snapshot.same(other, state) then
+      file[key] = nil
+    end
+  end
+  self.edition, self.unsaved[file.path] = self.edition + 1, true
   self.new_bytes = self.new_bytes + #(state and state.content or "")
   if self.new_bytes > KEPT_BYTES // 4 then
     self:shed_content()
@@ -113,17 +140,70 @@ end
 ---@param source SavedFile|ReadFile
 function Reads:add(source)
   local path, earlier = source.path, self.files[source.path]
-  local relative = filepath.within(path, self.root)
   if not earlier or earlier.remote ~= source.remote then
     self.lists = nil
   end
-  local name = relative ~= "" and relative or path
+  local name = self:name_of(path)
   local file = { path = path, name = name, remote = source.remote, order = self.edition }
   if source.secret or (earlier and earlier.secret) or secret_files.is_secrets_name(path) then
     file.secret = true
   end
   self.files[path], self.named[name], file.existed = file, file, source.existed
+  file.seen, file.latest = withholding(file, source.seen), withholding(file, source.latest)
+  file.during = source.during
   self:remember(file, source.known)
+end
+
+---The session has changed the file itself.
+---@param file ReadFile or a draft of one
+---@param state Snapshot what it made
+---@param known Snapshot?
+---@param seen Snapshot?
+function Reads:rework(file, state, known, seen)
+  local is_told = known ~= nil and snapshot.same(known, state)
+  local changed = self.files[file.path] == file and tables.merge(file) or file
+  changed.known, changed.seen, changed.latest = known, seen, not is_told and state or nil
+  changed.existed = state.version ~= false
+  if changed ~= file then
+    self:add(changed)
+  end
+end
+
+---The session has been told of a change.
+---@param file ReadFile
+---@param state Snapshot
+---@param was_shown boolean? the whole diff from what it knew, so that it has seen as much as before
+function Reads:tell(file, state, was_shown)
+  if not state.version then
+    file.seen = nil
+  elseif not was_shown then
+    file.seen = file.seen or file.known or snapshot.NOTHING
+  end
+  self:remember(file, state)
+end
+
+---@param everything boolean
+---@return ReadFile[] files copies of those that have changed since `mark_saved`, oldest first
+---@return string[] forgotten
+function Reads:to_save(everything)
+  local files, forgotten = {}, {}
+  for path in pairs(everything and self.files or self.unsaved) do
+    local file = self.files[path]
+    if file then
+      files[#files + 1] = tables.merge(file)
+      files[#files].latest = nil
+    else
+      table.insert(forgotten, path)
+    end
+  end
+  table.sort(files, function(a, b)
+    return a.order < b.order
+  end)
+  return files, forgotten
+end
+
+function Reads:mark_saved()
+  self.unsaved = {}
 end
 
 ---The content counts as seen only if the file still has the version that was observed.
@@ -144,32 +224,87 @@ function Reads:snapshot_of(path, observation)
   return known and known.version == version and known or { version = version }
 end
 
+---@param path string
 ---@param observation Observation
----@return ReadFile? file unless the observation is provisional
-function Reads:observe(observation)
-  local path = observation.remote and observation.path or fs.real_path(observation.path)
-  local key = path .. "\0" .. (observation.version or "")
+---@return string
+local function key_of(path, observation)
+  return path .. "\0" .. (observation.version or "")
+end
+
+---What an observation would make known. It counts for nothing until it is confirmed.
+---@param path string as a ReadFile has it
+---@param observation Observation
+---@return ReadFile draft
+---@return boolean is_new
+function Reads:draft(path, observation)
+  local key, name = key_of(path, observation), self:name_of(path)
   local earlier = (observation.version or observation.absent) and self.provisional[key]
   local file = earlier and earlier.file
     or {
       path = path,
+      name = name,
       remote = observation.remote or nil,
       known = self:snapshot_of(path, observation),
     }
   file.secret = file.secret or is_of_secrets(observation)
-  if observation.provisional then
-    self.provisional[key] = { file = file, wrote = observation.wrote or earlier and earlier.wrote }
+  self.provisional[key] = { file = file, wrote = observation.wrote or earlier and earlier.wrote }
+  self.drafted[name] = true
+  return file, not earlier
+end
+
+---@param draft ReadFile
+---@param observation Observation
+function Reads:confirm(draft, observation)
+  self.provisional[key_of(draft.path, observation)], self.glimpses[draft.path] = nil, nil
+  draft.existed = draft.known and draft.known.version ~= false
+  self:add(draft)
+end
+
+---A command is about to read the file. The model gets the output only with its next request.
+---@param path string with links resolved
+---@param alias string as the command has it
+---@return ReadFile? draft nil if the file cannot be read, or an earlier command has shown it
+function Reads:glimpse(path, alias)
+  local earlier, known = self.glimpses[path], snapshot.take(path)
+  if not (known and known.version) or earlier and earlier.was_shown then
     return nil
   end
-  self.provisional[key], file.existed = nil, file.known and file.known.version ~= false
-  self:add(file)
-  return self.files[path]
+  local file = { path = path, name = self:name_of(path), known = known, existed = true }
+  file.secret = is_of_secrets({ path = path, alias = alias })
+  self.glimpses[path], self.drafted[file.name] = file, true
+  return file
+end
+
+---@return ReadFile[] drafts the local files of provisional observations, and glimpses
+function Reads:drafts()
+  local files = {}
+  for _, entry in pairs(self.provisional) do
+    files[#files + 1] = not entry.file.remote and entry.file or nil
+  end
+  for _, file in pairs(self.glimpses) do
+    table.insert(files, file)
+  end
+  return files
+end
+
+---A part of a file is enough to follow it by, but hides no change that is still to be told.
+---@private
+function Reads:adopt_glimpses()
+  for path, file in pairs(self.glimpses) do
+    if file.was_shown then
+      file.seen = file.seen ~= snapshot.NOTHING and file.seen or nil
+    end
+    if file.was_shown or not self.files[path] then
+      self:add(file)
+    end
+  end
+  self.glimpses = {}
 end
 
 ---Observations that were never confirmed set no baseline, but their files are checked from now on.
 ---@param events table<string, Event>
 function Reads:adopt_unconfirmed(events)
-  if not next(self.provisional) then
+  if not next(self.drafted) then
     return
   end
   local adopted = {}
@@ -180,13 +315,15 @@ function Reads:adopt_unconfirmed(events)
         or events[filepath.within(file.path, self.root)]
         or adopted[file.path]
       file.known = not changed and file.known and snapshot.without_content(file.known) or nil
+      file.latest = nil
       adopted[file.path] = file
     end
   end
-  self.provisional = {}
+  self.provisional, self.drafted = {}, {}
   for _, file in pairs(adopted) do
     self:add(file)
   end
+  self:adopt_glimpses()
 end
 
 ---@private
@@ -199,18 +336,6 @@ function Reads:paths()
     end
   end
   return self.lists
-end
-
----With those whose observation is still provisional.
----@return string[] paths
-function Reads:all_local()
-  local paths = tables.extend({}, self:paths().here)
-  for _, entry in pairs(self.provisional) do
-    if not entry.file.remote then
-      table.insert(paths, entry.file.path)
-    end
-  end
-  return paths
 end
 
 ---A file goes by the disk's spelling, as it does in the watcher's changes. One that was looked for
@@ -228,7 +353,7 @@ function Reads:follow_spelling(file, exists)
     return file
   end
   self.files[file.path], self.named[file.name], self.lists = nil, nil, nil
-  self.edition = self.edition + 1
+  self.unsaved[file.path] = true
   if was_there or self.files[path] then
     return nil
   end
@@ -239,10 +364,11 @@ end
 ---@param file ReadFile
 ---@param version FileVersion?
 ---@return boolean
-local function is_suspect(file, version)
+function Reads.is_suspect(file, version)
   local known = file.known
   return not known
     or known.version ~= version
+    or file.latest ~= nil
     or known.fresh
     or file.unverified
     or file.renamed
@@ -251,14 +377,13 @@ end
 
 ---Calls `visit` for each file that may differ from what the session knows.
 ---@async
----@param session Session
+---@param tracker Tracker
 ---@param settings Settings
----@param deadline number monotonic, for remote files
----@param pending Pending
+---@param options StockOptions
 ---@param visit fun(file: ReadFile, version: FileVersion?)
-function Reads:each_suspect(session, settings, deadline, pending, visit)
-  local paths = self:paths()
-  local remote = versions.of_remote(session, paths.remote, settings, deadline)
+function Reads:each_suspect(tracker, settings, options, visit)
+  local paths, pending, deadline = self:paths(), tracker.pending, options.remote_until
+  local remote = deadline and versions.of_remote(tracker.session, paths.remote, settings, deadline)
   local here = versions.of_local(self, paths.here, settings)
   for list, found in pairs({ [paths.here] = here, [paths.remote] = remote }) do
     for index, path in ipairs(list) do
@@ -266,11 +391,11 @@ function Reads:each_suspect(session, settings, deadline, pending, visit)
       local version = found[index]
       if true_name.CAN_DIFFER and file and not file.remote and version ~= nil then
         -- A rename may leave the version as it was.
-        if pending.events[file.name] or is_suspect(file, version) then
+        if pending.events[file.name] or Reads.is_suspect(file, version) then
           file = self:follow_spelling(file, version ~= false)
         end
       end
-      if file and is_suspect(file, version) then
+      if file and Reads.is_suspect(file, version) then
         visit(file, version)
       end
     end
@@ -291,13 +416,13 @@ end
 
 ---@param file ReadFile
 ---@param version FileVersion? as just found
----@param event Event? the watcher's, if it has one
----@return ChangeAction? action nil if there is nothing to tell
----@return Snapshot? state
-function Reads:judge(file, version, event)
-  local known, state = file.known, nil
+---@return Snapshot? state nil if the file cannot be examined
+function Reads.examine(file, version)
+  local latest, state = file.latest, nil
   if file.renamed then
     state = { version = false }
+  elseif latest and latest.version == version and not latest.fresh then
+    return latest
   elseif version ~= nil then
     state = file.remote and { version = version } or snapshot.take(file.path)
   end
@@ -305,16 +430,25 @@ function Reads:judge(file, version, event)
     state = snapshot.without_content(state) -- now a link, to what the session never asked for
     file.secret = file.secret or secret_files.leads_to_secrets(file.path)
   end
-  state = withholding(file, state)
+  return withholding(file, state)
+end
+
+---A file whose content is as the session knows it takes on its new version.
+---@param file ReadFile
+---@param state Snapshot? as just examined
+---@param event Event? the watcher's, if it has one
+---@return ChangeAction? action nil if there is nothing to tell
+function Reads:judge(file, state, event)
+  local known = file.known
   if not state then
     return not file.unverified and "unverified" or nil
   elseif known and snapshot.same(known, state) then
     self:remember(file, known.digest and snapshot.without_content(state) or state)
     return nil
   elseif not state.version then
-    return "deleted", state
+    return "deleted"
   end
-  return was_absent(file, event) and "created" or "modified", state
+  return was_absent(file, event) and "created" or "modified"
 end
 
 return Reads

@@ -1,6 +1,8 @@
 local json = require("base.json")
 local workspace = require("workspace")
 
+local IS_FOLLOWED = { shell = true, write = true }
+
 ---@async
 ---@param session Session
 ---@param options CheckOptions
@@ -40,14 +42,12 @@ return {
   end,
   ---@async
   before_tool = function(session, use)
-    if use.kind == "shell" then
-      workspace.mark_shell(session, true, use.call)
-    end
+    return IS_FOLLOWED[use.kind] and workspace.tracker(session).calls:begin(use) or nil
   end,
   ---@async
   after_tool = function(session, use)
-    if use.kind == "shell" then
-      workspace.mark_shell(session, false, use.call)
+    if IS_FOLLOWED[use.kind] then
+      workspace.tracker(session).calls:finish(use)
     end
   end,
   ---@async
@@ -56,6 +56,7 @@ return {
   end,
   turn_ended = workspace.end_turn,
   compacted = workspace.remind_of_compaction,
+  ---@async
   reconnected = function(session)
     if not session.is_idle then
       workspace.begin_turn(session)

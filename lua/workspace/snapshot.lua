@@ -12,6 +12,10 @@ local stat = require("core.stat")
 
 local snapshot = {}
 
+---Stands for what a session has seen of a file, when that is nothing to compare with.
+---@type Snapshot
+snapshot.NOTHING = { version = "" }
+
 local MAX_BYTES = 1024 * 1024 -- bounds what a step reads of one file
 local ANY_FOLDER = "folder" -- as a digest: the files in one are reported under their own names
 local CLOCK_TICK_MS = 20 -- above the coarsest tick that Linux stamps files with
@@ -39,7 +43,7 @@ end
 
 ---@param state Snapshot
 ---@return string?
-local function digest_of(state)
+function snapshot.digest(state)
   return state.content and digest.sha256(state.content) or state.digest
 end
 
@@ -47,7 +51,7 @@ end
 ---@param state Snapshot
 ---@return Snapshot
 function snapshot.without_content(state)
-  return { version = state.version, digest = digest_of(state), fresh = state.fresh }
+  return { version = state.version, digest = snapshot.digest(state), fresh = state.fresh }
 end
 
 ---By content where both sides have it, and otherwise by version.
@@ -58,7 +62,7 @@ function snapshot.same(a, b)
   if a.content and b.content then
     return a.content == b.content
   elseif (a.content or a.digest) and (b.content or b.digest) then
-    return digest_of(a) == digest_of(b)
+    return snapshot.digest(a) == snapshot.digest(b)
   end
   return a.version == b.version
 end

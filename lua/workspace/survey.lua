@@ -1,7 +1,9 @@
 -- Finds what a session has not been told.
+local Calls = require("workspace.calls")
 local async = require("base.async")
 local clock = require("base.clock")
 local missed = require("workspace.missed")
+local sort = require("core.sort")
 local stat = require("core.stat")
 local tables = require("base.tables")
 
@@ -51,59 +53,38 @@ end
 ---@param tracker Tracker
 ---@param settings Settings
 ---@param deadline number
+---@param thorough boolean?
 ---@return table<string, Change> by name
-local function read_changes(tracker, settings, deadline)
+local function read_changes(tracker, settings, deadline, thorough)
   local reads, changes = tracker.reads, {}
   reads:adopt_unconfirmed(tracker.pending.events)
-  local last_moment = deadline + REMOTE_GRACE_MS
-  reads:each_suspect(
-    tracker.session,
-    settings,
-    last_moment,
-    tracker.pending,
-    function(file, version)
-      if tracker.muted[file.name] then
-        return
-      end
-      local event = tracker.pending.events[file.name]
-      local action, state = reads:judge(file, version, event)
-      if action then
-        changes[file.name] = {
-          name = file.name,
-          action = action,
-          shell = tracker.shell:changed(file, state),
-          event = event,
-          file = file,
-          before = file.known,
-          state = state,
-        }
-      end
+  local options = { thorough = thorough, remote_until = deadline + REMOTE_GRACE_MS }
+  for path, found in pairs(tracker.calls:stock(settings, options)) do
+    local file = reads.files[path]
+    local during = file.latest and file.during
+    if tracker.lost[file.name] or not tracker:is_muted(file.name, during ~= nil) then
+      changes[file.name] = {
+        name = file.name,
+        action = found.action,
+        shell = during ~= nil,
+        stray = during == "stray",
+        event = tracker.pending.events[file.name],
+        file = file,
+        before = file.known,
+        state = found.state,
+      }
     end
-  )
+  end
   return changes
 end
 
----Puts the `count` lowest names first and in order. Sorting the rest would be most of the cost of
----a large change, and they are only counted.
----@param names string[]
----@param count integer
----@return string[]
-local function lowest_first(names, count)
-  local low, rest, bar = {}, {}, nil
-  for _, name in ipairs(names) do
-    if bar and name > bar then
-      rest[#rest + 1] = name
-    else
-      low[#low + 1] = name
-      if #low - count == count then
-        table.sort(low)
-        table.move(low, count + 1, #low, #rest + 1, rest)
-        low, bar = tables.first(low, count), low[count]
-      end
-    end
+---@param tracker Tracker
+---@param by_name table<string, Change> gets an entry for each, whether or not the file is news
+local function add_losses(tracker, by_name)
+  for name, loss in pairs(tracker.lost) do
+    local beside = { file = tracker.reads.named[name], event = tracker.pending.events[name] }
+    by_name[name] = tables.merge(loss, by_name[name] or beside, { lost = loss.lost })
   end
-  table.sort(low)
-  return tables.extend(low, rest)
 end
 
 ---@param tracker Tracker
@@ -116,11 +97,12 @@ local function all_changes(tracker, by_name)
     changes[#changes + 1] = change
   end
   for name, event in pairs(pending.events) do
-    if not (by_name[name] or tracker.muted[name]) then
+    if not (by_name[name] or tracker:is_muted(name, event.shell or files[name] ~= nil)) then
       local is_read = files[name] ~= nil
       local action = not is_read and pending:action(name, event)
       if action then
-        changes[#changes + 1] = { name = name, action = action, shell = event.shell, event = event }
+        changes[#changes + 1] =
+          { name = name, action = action, shell = event.shell, stray = event.stray, event = event }
       elseif is_read or not tracker.receipts[1] then
         -- A file that came and went matters while a notice that names it may yet be acknowledged.
         pending.events[name] = nil
@@ -132,20 +114,16 @@ local function all_changes(tracker, by_name)
 end
 
 ---@param tracker Tracker
----@return { from: GitHead, to: GitHead, shell: boolean }?
+---@return { from: GitHead, to: GitHead, shell: boolean, stray: boolean }?
 local function head_move(tracker)
   local head = tracker.tree:head()
   tracker.head = tracker.head or head
   local known = tracker.head
-  if
-    not (head and known)
-    or head.commit == known.commit
-      and head.branch == known.branch
-      and head.operation == known.operation
-  then
+  if not (head and known) or Calls.is_same_head(head, known) then
     return nil
   end
-  return { from = known, to = head, shell = tracker.shell:moved(known, head) }
+  local during = tracker.calls:label_of_move(known, head)
+  return { from = known, to = head, shell = during ~= nil, stray = during == "stray" }
 end
 
 ---@param tracker Tracker
@@ -172,25 +150,27 @@ end
 ---@param tracker Tracker
 ---@param settings Settings
 ---@param deadline number monotonic; it waits no longer for quiet or for a scan
+---@param thorough boolean? stat every read file, whatever the watcher says
 ---@return News? news nil if there is none; its changes are in no order
-function survey.news(tracker, settings, deadline)
+function survey.news(tracker, settings, deadline, thorough)
   tracker.tree:configure(tracker.connection, settings)
   if tracker.gap == "failed" then
     tracker.tree:retry()
   end
-  tracker.shell:await_end()
+  tracker.calls:await_end()
   await_quiet(tracker, settings.debounceMs, deadline)
-  local changes = read_changes(tracker, settings, deadline)
+  local changes = read_changes(tracker, settings, deadline, thorough)
   if missed.make_up(tracker, changes, deadline) then
-    changes = read_changes(tracker, settings, math.max(deadline, clock.monotonic()))
+    changes = read_changes(tracker, settings, math.max(deadline, clock.monotonic()), thorough)
   end
   while tracker.telling do -- another check's outcome decides what is news
     tracker.telling:wait()
-    changes = read_changes(tracker, settings, math.max(deadline, clock.monotonic()))
+    changes = read_changes(tracker, settings, math.max(deadline, clock.monotonic()), thorough)
   end
   if tracker.closed then
     return nil
   end
+  add_losses(tracker, changes)
   local news = {
     changes = all_changes(tracker, changes),
     head = head_move(tracker),
@@ -200,20 +180,18 @@ function survey.news(tracker, settings, deadline)
   return (news.changes[1] or news.head or news.gap or news.reminder) and news or nil
 end
 
----Read files, then the others, then what the session's own commands did; each by path.
+---Lost edits and read files, then the others, then what came in the session's commands; each by path.
 ---@param news News
----@param count integer only so many need be in order, beyond the read files
-function survey.order(news, count)
-  local by_name, read, outside, shell = {}, {}, {}, {}
+function survey.order(news)
+  local lost, read, outside, shell = {}, {}, {}, {}
   for _, change in ipairs(news.changes) do
-    by_name[change.name] = change
-    table.insert(change.file and read or change.shell and shell or outside, change.name)
+    local group = change.lost and lost or change.file and read or change.shell and shell or outside
+    group[#group + 1] = change
   end
-  table.sort(read)
-  tables.extend(read, lowest_first(outside, count))
-  news.changes = tables.filter_map(tables.extend(read, lowest_first(shell, count)), function(name)
-    return by_name[name]
-  end)
+  news.changes = {}
+  for _, group in ipairs({ lost, read, outside, shell }) do
+    tables.extend(news.changes, sort.by_text(group, "name"))
+  end
 end
 
 return survey

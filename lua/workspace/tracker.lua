@@ -1,19 +1,31 @@
 -- What one session knows of its workspace, and what it has yet to be told.
+local Calls = require("workspace.calls")
+local Guard = require("workspace.guard")
+local Others = require("workspace.others")
 local Pending = require("workspace.pending")
 local Reads = require("workspace.reads")
-local Shell = require("workspace.shell")
 local async = require("base.async")
+local authorship = require("workspace.authorship")
 local digest = require("core.digest")
+local filepath = require("base.filepath")
 local fs = require("base.fs")
 local process = require("core.process")
+local record = require("workspace.record")
+local snapshot = require("workspace.snapshot")
+local stakes = require("workspace.stakes")
 local tables = require("base.tables")
 local trees = require("workspace.tree")
+local uv = require("luv")
 
 ---One changed path.
 ---@class Change
 ---@field name string
 ---@field action ChangeAction
----@field shell boolean
+---@field shell boolean all of it came while the session's own commands ran
+---@field stray? boolean and their text does not account for it
+---@field lost? Loss
+---@field shown? boolean its whole diff is in the text for the model
+---@field seen? boolean so is all else that the session had not seen of the file
 ---@field event? Event
 ---@field file? ReadFile
 ---@field before? Snapshot of a read file
@@ -24,7 +36,7 @@ local trees = require("workspace.tree")
 ---What a check found. Whatever a notice covers becomes known once it is acknowledged.
 ---@class News
 ---@field changes Change[]
----@field head? { from: GitHead, to: GitHead, shell: boolean }
+---@field head? { from: GitHead, to: GitHead, shell: boolean, stray: boolean? }
 ---@field gap? CoverageGap
 ---@field reminder? { kind: Reminder }
 
@@ -34,18 +46,24 @@ local trees = require("workspace.tree")
 ---@field tree Tree
 ---@field pending Pending
 ---@field reads Reads
----@field shell Shell
+---@field others Others
+---@field calls Calls
+---@field guard Guard
+---@field writer? { host: string, session: string, client: string } how the record names the session
+---@field lost table<string, Change> by name, until told
+---@field advised? boolean it has had the standing advice
 ---@field watched Future settles once the tree is watched
 ---@field head? GitHead
 ---@field coverage? Coverage replaced only when a check finds it to be of another kind
 ---@field gap? CoverageGap the one that it has been told of
 ---@field reminder? { kind: Reminder }
 ---@field listings? table<string, integer> in this turn, by name; absent outside a turn
+---@field listed_in_shell table<string, boolean> whether each of those was for a command's change
 ---@field muted table<string, true>
 ---@field extra_steps integer in this turn
 ---@field receipts { id: string, news: News }[] oldest first
 ---@field telling? Future while a check has news that it has neither settled nor put in a receipt
----@field saved_as? string stands for what was last saved of it
+---@field saved? { summary: string, others: integer } stands for what was last saved of it
 ---@field closed? boolean
 local Tracker = {}
 Tracker.__index = Tracker
@@ -62,19 +80,56 @@ function Tracker.open(cwd, project, session)
   local connection = session and session.client.connection or 0
   local tree = trees.at(fs.realpath(cwd) or cwd)
   local pending = Pending.new(project, tree.root)
-  return setmetatable({
+  local tracker = setmetatable({
     session = session,
     connection = connection,
     tree = tree,
     pending = pending,
     reads = Reads.new(tree.root),
-    shell = Shell.new(),
+    others = Others.new(),
+    guard = Guard.new(),
+    writer = session and {
+      host = session.client.host_name,
+      session = session.id,
+      client = ("%d:%d"):format(uv.os_getpid(), connection),
+    },
+    lost = {},
+    listed_in_shell = {},
     watched = async.spawn(tree.join, tree, pending, connection, project.settings),
     head = tree:head(),
     muted = {},
     extra_steps = 0,
     receipts = {},
   }, Tracker)
+  tracker.calls = Calls.new(tracker)
+  return tracker
+end
+
+---@param name string as a notice has it
+---@return string
+function Tracker:path_of(name)
+  return filepath.is_absolute(name) and name or self.tree.prefix .. name
+end
+
+---Two clients may use one id at the same time. Once an engine has gone, its session is this one.
+---@param entry RecordEntry
+---@return boolean
+function Tracker:is_writer(entry)
+  local writer = self.writer
+  if not (writer and entry.session == writer.session and entry.host == writer.host) then
+    return false
+  end
+  local pid = math.tointeger(tonumber((entry.client or ""):match("^%d+")))
+  return entry.client == writer.client or not pid or select(3, uv.kill(pid, 0)) == "ESRCH"
+end
+
+---Whether the session made this version of a file, with nothing in it that it had not seen.
+---@param path string
+---@param version FileVersion
+---@return boolean
+function Tracker:made_alone(path, version)
+  local entry = record.writers(self.session.root)(path, version)
+  return entry ~= nil and self:is_writer(entry) and not entry.mixed
 end
 
 function Tracker:close()
@@ -95,24 +150,69 @@ end
 
 ---@param observation Observation
 function Tracker:observe(observation)
-  local file = self.reads:observe(observation)
-  if not file then
-    return
+  local path = observation.remote and observation.path or fs.real_path(observation.path)
+  if not (observation.wrote or observation.remote) then
+    authorship.settle_known(self, path)
   end
-  self.muted[file.name] = nil
-  self.shell:observed(file)
-  if self.listings then
-    self.listings[file.name] = nil
+  local draft, is_new = self.reads:draft(path, observation)
+  if is_new and observation.wrote and not observation.remote then
+    authorship.note_write(self, draft)
   end
-  if observation.wrote and file.known and file.known.version then
-    self.tree.authors[file.path] =
-      { session = self.session.id, connection = self.connection, version = file.known.version }
+  if not observation.provisional then
+    self.reads:confirm(draft, observation)
+    self:unmute(draft.name)
   end
+end
+
+---@param path string
+---@param alias string
+---@return ReadFile? draft
+function Tracker:glimpse(path, alias)
+  local draft = self.reads:glimpse(path, alias)
+  if draft and self.others.by_name[draft.name] and not self.reads.files[path] then
+    draft.seen = snapshot.NOTHING -- unless all of it is shown
+  end
+  return draft
 end
 
 ---@param running boolean
 function Tracker:set_turn(running)
-  self.listings, self.muted, self.extra_steps = running and {} or nil, {}, 0
+  self.listings, self.listed_in_shell, self.muted = running and {} or nil, {}, {}
+  self.extra_steps = 0
+end
+
+---A file that the session's own commands keep changing is not muted for anyone else's change.
+---@param name string
+---@param in_shell boolean of its present change
+---@return boolean
+function Tracker:is_muted(name, in_shell)
+  if self.listed_in_shell[name] and not in_shell then
+    self:unmute(name)
+  end
+  return self.muted[name] == true
+end
+
+---@private
+---@param name string
+function Tracker:unmute(name)
+  self.muted[name], self.listed_in_shell[name] = nil, nil
+  if self.listings then
+    self.listings[name] = nil
+  end
+end
+
+---@param head GitHead?
+function Tracker:know_head(head)
+  self.head = head
+  if self.session then
+    async.spawn(stakes.forget_committed, self, self.session:project())
+  end
+end
+
+---A summary has replaced what the model was told.
+function Tracker:compacted()
+  self.reminder, self.advised = { kind = "compacted" }, nil
+  self.guard:forget_warnings()
 end
 
 ---Makes `news` known to the session.
@@ -124,15 +224,20 @@ function Tracker:settle(news)
       self.pending:settle(change.name, change.event)
     end
     if file and change.state then
-      self.reads:remember(file, change.state)
-      self.shell:forget(file.path)
-    elseif file then
-      file.unverified = true
+      file.seen = not change.seen and file.seen or nil
+      self.reads:tell(file, change.state, change.shown or change.seen)
+    elseif change.action == "unverified" then
+      assert(file).unverified = true
+    end
+    if change.lost and self.lost[change.name] and self.lost[change.name].lost == change.lost then
+      self.lost[change.name] = nil
     end
     local was_read_since = self.reads.named[change.name] ~= file
     if self.listings and not was_read_since then
       if change.verdict == "list" then
         self.listings[change.name] = (self.listings[change.name] or 0) + 1
+        self.listed_in_shell[change.name] = change.shell
+          and self.listed_in_shell[change.name] ~= false
       elseif change.verdict == "mute" then
         self.muted[change.name] = true
       end
@@ -146,8 +251,7 @@ function Tracker:settle(news)
     end)
   end
   if news.head then
-    self.head = news.head.to
-    self.shell:forget()
+    self:know_head(news.head.to)
   end
   self.gap = news.gap or self.gap
   if news.reminder == self.reminder then
@@ -169,10 +273,16 @@ end
 ---@param id string
 ---@return boolean found
 function Tracker:acknowledge(id)
+  local told_by_hold = self.guard:acknowledge(id)
+  if told_by_hold then
+    self:settle(told_by_hold)
+    return true
+  end
   for index, receipt in ipairs(self.receipts) do
     if receipt.id == id then
       self.receipts = { table.unpack(self.receipts, index + 1) }
       self:settle(receipt.news)
+      self.advised = self.advised or not self.reminder
       return true
     end
   end
@@ -182,20 +292,25 @@ end
 ---Takes over where `parent` stands, so that what it was not told yet is told here.
 ---@param parent Tracker
 function Tracker:inherit(parent)
-  parent.tree:deliver(parent.pending)
+  authorship.settle_known(parent)
   parent.reads:adopt_unconfirmed(parent.pending.events)
   for path, file in pairs(parent.reads.files) do
     if not self.reads.files[path] then
       self.reads:add(file)
     end
   end
+  for name, edit in pairs(parent.others.by_name) do
+    self.others:set(self.reads:name_of(parent:path_of(name)), edit)
+  end
   if parent.tree == self.tree then
+    self.lost = tables.merge(parent.lost)
     local pending = self.pending
     pending.events, pending.revision, pending.joining = {}, parent.pending.revision, false
     for name, event in pairs(parent.pending.events) do
       pending.events[name] = tables.merge(event, { shell = false })
     end
-    self.head = parent.shell:moved(parent.head, self.head) and self.head or parent.head
+    self.head = parent.calls:label_of_move(parent.head, self.head) == "shell" and self.head
+      or parent.head
   end
 end
 

@@ -119,8 +119,8 @@ test('a switch of branch is one short notice, even with the same tree', async t 
     notice.includes(`HEAD moved from "main" (${from}) to ${JSON.stringify(branch)} (${to}).`),
     notice,
   )
-  assert.equal(listed[0], '- modified: "b.txt"')
-  assert.match(notice, /not listed: 450 \(450 in "lib\/"\)/)
+  assert.deepEqual(listed, ['- modified: "b.txt"'])
+  assert.match(notice, /not listed: 499 \(499 in "lib\/"\)/)
 
   box.git('switch', '--quiet', '--create', 'twin')
   assert.match((await a.step()).notice, /to "twin"/)

@@ -1,21 +1,10 @@
 // Sessions that read, write and take turns, for tests of what they are told.
-import fs from 'node:fs'
 import { producerOf } from '../../bridge/host.js'
 import { createSandbox } from '../../rig/sandbox.js'
-import { onWindows } from '../../rig/target.js'
+import { versionOf } from '../../rig/versions.js'
 import { watch } from './watched.js'
 
-/**
- * The version that DSH gives a local file.
- * @param {string} path
- */
-export function versionOf(path) {
-  const { dev, ino, size, mtimeNs, ctimeNs } = fs.statSync(path, { bigint: true })
-  // Under Wine these tests run on Linux, whose times are finer than a Windows host's.
-  const tick = onWindows ? 100n : 1n
-  const numbers = [dev, ino].map(number => BigInt.asUintN(64, number))
-  return [...numbers, size, mtimeNs - (mtimeNs % tick), ctimeNs - (ctimeNs % tick)].join(':')
-}
+export { versionOf }
 
 /**
  * The lines of a notice that list a path.

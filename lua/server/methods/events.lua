@@ -1,12 +1,11 @@
 -- How a host forwards what happens to its sessions.
 local events = require("session.events")
 local failure = require("base.failure")
+local intent = require("workspace.intent")
 local json = require("base.json")
 local params = require("base.params")
 local tables = require("base.tables")
 local text = require("base.text")
-
-local TOOL_USE = { kind = "string", call = "string?" }
 
 ---The details of each event that a host may send.
 local DETAILS = {
@@ -19,8 +18,17 @@ local DETAILS = {
     extraStep = "boolean?",
   },
   delivered = { receipt = "string" },
-  before_tool = TOOL_USE,
-  after_tool = TOOL_USE,
+  before_tool = {
+    kind = "string",
+    call = "string?",
+    command = "string?",
+    dialect = "string?",
+    cwd = "path?",
+    background = "boolean?",
+    files = "list?",
+    patch = "string?",
+  },
+  after_tool = { kind = "string", call = "string?", shown = "boolean?" },
   turn_stopping = {},
   turn_ended = { seq = "integer", reason = "string" },
   idle = { exiting = "boolean?" },
@@ -32,6 +40,7 @@ local DETAILS = {
   ending = {},
 }
 
+local WRITTEN_FILE = { path = "path", effect = "string" }
 local IS_FEATURE = tables.set(events.FEATURES)
 
 ---@param name any
@@ -39,6 +48,19 @@ local function check_feature(name)
   if not IS_FEATURE[name] then
     local known = table.concat(events.FEATURES, ", ")
     failure.usage("unknown feature %s; use one of %s", json.encode(name), known)
+  end
+end
+
+---@param use table the details of `before_tool`
+local function check_tool_use(use)
+  if use.dialect and use.dialect ~= "bash" and use.dialect ~= "powershell" then
+    failure.usage("dialect must be bash or powershell; for another shell, leave command out")
+  end
+  for _, file in ipairs(use.files or {}) do
+    params.check(WRITTEN_FILE, file)
+    if not intent.is_change(file.effect) then
+      failure.usage("unknown effect %s; use one such as overwrite or edit", text.quote(file.effect))
+    end
   end
 end
 
@@ -62,6 +84,9 @@ return {
         failure.usage("unknown event %s; use one of %s", text.quote(given.event), known)
       end
       params.check(DETAILS[given.event], given)
+      if given.event == "before_tool" then
+        check_tool_use(given)
+      end
       if given.feature then
         check_feature(given.feature)
       end

@@ -69,7 +69,12 @@ return {
     params = { session = "session", running = "boolean", call = "string?" },
     ---@async
     run = function(given, session)
-      workspace.mark_shell(session, given.running, given.call)
+      local calls, use = workspace.tracker(session).calls, { kind = "shell", call = given.call }
+      if given.running then
+        calls:begin(use)
+      else
+        calls:finish(use)
+      end
       return DONE
     end,
   },

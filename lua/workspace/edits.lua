@@ -1,0 +1,124 @@
+-- Follows an edit through later versions of a text. Only letters and digits count, so an edit is
+-- still found once a formatter has been over it.
+local edits = {}
+
+local MAX_MARKS = 40
+local MAX_SEARCHES = 200 -- each may go through the whole text
+
+---@param content string
+---@return string
+local function essence(content)
+  return (content:gsub("[%s%p]+", ""))
+end
+
+---Whether two texts differ in nothing but spacing and punctuation.
+---@param a string
+---@param b string
+---@return boolean
+function edits.have_same_words(a, b)
+  return essence(a) == essence(b)
+end
+
+---The lines that an edit added, by which it can be recognised later. A long edit gives its first.
+---@param before string
+---@param after string
+---@return string[]
+function edits.marks(before, after)
+  local old_lines, marks, searches = {}, {}, 0
+  for line in before:gmatch("[^\n]+") do
+    old_lines[essence(line)] = true
+  end
+  local old_words = essence(before)
+  for line in after:gmatch("[^\n]+") do
+    local mark = essence(line)
+    if mark ~= "" and not old_lines[mark] then
+      old_lines[mark], searches = true, searches + 1
+      if not old_words:find(mark, 1, true) then
+        table.insert(marks, mark)
+      end
+    end
+    if #marks == MAX_MARKS or searches == MAX_SEARCHES then
+      break
+    end
+  end
+  return marks
+end
+
+---@param marks string[]
+---@param content string
+---@return string[] those that it holds
+function edits.found_in(marks, content)
+  local words, found = essence(content), {}
+  for _, mark in ipairs(marks) do
+    if words:find(mark, 1, true) then
+      table.insert(found, mark)
+    end
+  end
+  return found
+end
+
+---Whether the edit from `before` to `after` is whole in `now`.
+---@param before string
+---@param after string
+---@param now string
+---@return boolean? nil if the edit has no lines to go by
+function edits.survives(before, after, now)
+  local removed = edits.marks(after, before)
+  if edits.marks(before .. "\n" .. now, after)[1] or edits.found_in(removed, now)[1] then
+    return false
+  elseif removed[1] or edits.marks(before, after)[1] then
+    return true
+  end
+  return nil
+end
+
+---The largest count up to `most` for which `holds` is true, as it is for all below.
+---@param most integer
+---@param holds fun(count: integer): boolean
+---@return integer
+local function largest(most, holds)
+  local least = 0
+  while least < most do
+    local middle = (least + most + 1) // 2
+    if holds(middle) then
+      least = middle
+    else
+      most = middle - 1
+    end
+  end
+  return least
+end
+
+---@param a string
+---@param b string
+---@return integer head bytes with which both begin
+---@return integer tail bytes, after those, with which both end
+local function shared_ends(a, b)
+  local shorter = math.min(#a, #b)
+  local head = largest(shorter, function(count)
+    return a:sub(1, count) == b:sub(1, count)
+  end)
+  local tail = largest(shorter - head, function(count)
+    return a:sub(#a - count + 1) == b:sub(#b - count + 1)
+  end)
+  return head, tail
+end
+
+---Makes the edit from `before` to `after` in `older`, an earlier version of `before`.
+---@param older string
+---@param before string
+---@param after string
+---@return string? nil if it touches the part in which those two differ
+function edits.carry_back(older, before, after)
+  local head, tail = shared_ends(before, after)
+  local same_head, same_tail = shared_ends(before, older)
+  local inserted = after:sub(head + 1, #after - tail)
+  if head >= #before - same_tail then
+    return older:sub(1, #older - (#before - head)) .. after:sub(head + 1)
+  elseif #before - tail <= same_head then
+    return before:sub(1, head) .. inserted .. older:sub(#before - tail + 1)
+  end
+  return nil
+end
+
+return edits

@@ -1,0 +1,88 @@
+-- The files that someone else has changed while a session was open, whether or not it was told.
+local edits = require("workspace.edits")
+local tables = require("base.tables")
+
+---Replaced and never changed, since many files may share one.
+---@class OthersEdit
+---@field doubtful? boolean all of it came while a program of the session's own was running
+---@field created? boolean the file was not there before
+---@field marks? string[] some of the lines that they added, from `edits.marks`
+---@field reworked? boolean the session has changed the file since
+
+---@class Others
+---@field by_name table<string, OthersEdit>
+---@field edition integer rises whenever there is something new to save
+---@field private count integer
+local Others = {}
+Others.__index = Others
+
+local MAX_FILES, MAX_SAVED, MAX_MARKS = 200000, 1000, 40
+local MAX_MARK_BYTES = 100
+
+---@return Others
+function Others.new()
+  return setmetatable({ by_name = {}, edition = 0, count = 0 }, Others)
+end
+
+---@param name string
+---@param edit OthersEdit?
+function Others:set(name, edit)
+  local count = self.count + (edit and 1 or 0) - (self.by_name[name] and 1 or 0)
+  if count <= MAX_FILES then
+    self.by_name[name], self.count, self.edition = edit, count, self.edition + 1
+  end
+end
+
+---@param name string
+---@param edit OthersEdit
+function Others:add(name, edit)
+  local earlier = self.by_name[name]
+  if earlier then
+    local marks = tables.extend(tables.extend({}, earlier.marks or {}), edit.marks or {})
+    edit = {
+      doubtful = earlier.doubtful and edit.doubtful,
+      created = earlier.created,
+      marks = edit.marks and tables.last(marks, MAX_MARKS),
+    }
+  end
+  self:set(name, edit)
+end
+
+---@param before string
+---@param after string
+---@return string[]? marks nil if the edit added no line to go by
+function Others.marks_of(before, after)
+  local marks = tables.filter_map(edits.marks(before, after), function(mark)
+    return mark:sub(1, MAX_MARK_BYTES)
+  end)
+  return marks[1] and marks or nil
+end
+
+---The session has changed the file. With marks, its content will tell whether the edit is still in it.
+---@param name string
+---@param replaced boolean nothing of the file need be left
+function Others:rework(name, replaced)
+  local edit = self.by_name[name]
+  if edit and replaced and not edit.marks then
+    self:set(name, nil)
+  elseif edit and not edit.reworked then
+    self:set(name, tables.merge(edit, { reworked = true }))
+  end
+end
+
+---As plain JSON. A name or a mark need not be UTF-8, and does not have to be: it is only compared.
+---@param first table<string, any> the names to prefer, if they cannot all be saved
+---@return table<string, OthersEdit>
+function Others:to_save(first)
+  local kept, room = {}, MAX_SAVED
+  for _, wanted in ipairs({ true, false }) do
+    for name, edit in pairs(self.by_name) do
+      if room > 0 and (first[name] ~= nil) == wanted then
+        kept[name], room = edit, room - 1
+      end
+    end
+  end
+  return kept
+end
+
+return Others

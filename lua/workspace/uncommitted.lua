@@ -1,0 +1,85 @@
+-- Which of others' edits are in no commit, so that only the working tree has them. It reads git's
+-- index, so a serving engine does it in a job.
+local Others = require("workspace.others")
+local discards = require("workspace.discards")
+local edits = require("workspace.edits")
+local secret_files = require("redact.files")
+local snapshot = require("workspace.snapshot")
+local standing = require("place.repository.standing")
+local stat = require("core.stat")
+local tables = require("base.tables")
+
+---@class Uncommitted
+---@field committed? string the file at HEAD, if a diff may be made from it
+---@field marks? string[] for an edit that had none
+---@field git? string the subcommand that would discard it
+
+local uncommitted = {}
+
+local READ_BYTES = 8 * 1024 * 1024 -- beyond this much, any file that differs from HEAD counts
+
+---@param path string
+---@param at GitStanding?
+---@return boolean
+local function differs_from_head(path, at)
+  if not at or at.ignored then
+    return stat.version(path) ~= false
+  end
+  return at.changed or at.staged or at.unmerged
+end
+
+---@param edit OthersEdit
+---@param content string
+---@param committed string?
+---@return Uncommitted?
+local function by_content(edit, content, committed)
+  if edit.marks and edit.reworked then
+    local left = edits.found_in(edit.marks, content)
+    if #left == #edits.found_in(left, committed or "") then
+      return nil
+    end
+  end
+  local wants_marks = not (edit.marks or edit.reworked)
+  local marks = wants_marks and Others.marks_of(committed or "", content) or nil
+  return { committed = committed, marks = marks }
+end
+
+---@param _ Project
+---@param by_path table<string, OthersEdit>
+---@param programs ProgramCall[]
+---@return table<string, Uncommitted>
+function uncommitted.among(_, by_path, programs)
+  local paths, found, room = tables.sorted_keys(by_path), {}, READ_BYTES
+  local standings = standing.of(paths)
+  for _, path in ipairs(paths) do
+    if differs_from_head(path, standings[path]) then
+      local state = room > 0 and not secret_files.leads_to_secrets(path) and snapshot.take(path)
+      local content = state and state.content
+      if content and not secret_files.is_key(content) then
+        local committed = standings[path] and standing.committed(path)
+        room = room - #content - #(committed or "")
+        found[path] = by_content(by_path[path], content, committed)
+      else
+        found[path] = {}
+      end
+    end
+  end
+  if discards.may(programs) then
+    for path, subcommand in pairs(discards.of(programs, tables.sorted_keys(found))) do
+      found[path].git = subcommand
+    end
+  end
+  return found
+end
+
+---@param _ Project
+---@param paths string[]
+---@return string[] those that are as HEAD has them
+function uncommitted.all_but(_, paths)
+  local standings = standing.of(paths)
+  return tables.filter(paths, function(path)
+    return not differs_from_head(path, standings[path])
+  end)
+end
+
+return uncommitted
