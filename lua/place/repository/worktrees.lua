@@ -1,0 +1,42 @@
+-- The worktrees that share a repository.
+local filepath = require("base.filepath")
+local fs = require("base.fs")
+
+local worktrees = {}
+
+---@param repository GitRepository
+---@return { workdir: string, locked: boolean }[]
+function worktrees.linked(repository)
+  local _, common = repository:folders()
+  local found = {}
+  for _, own in ipairs(fs.paths_in(common .. "/worktrees")) do
+    local marker = (fs.read(own .. "/gitdir") or ""):match("^[^\r\n]+")
+    if marker then
+      local workdir = filepath.parent(filepath.normalise(filepath.resolve(own, marker)))
+      table.insert(
+        found,
+        { workdir = fs.real_path(workdir), locked = fs.kind(own .. "/locked") ~= nil }
+      )
+    end
+  end
+  return found
+end
+
+---@param repository GitRepository
+---@param branch string
+---@return boolean
+function worktrees.another_is_on(repository, branch)
+  local own, common = repository:folders()
+  local folders = fs.paths_in(common .. "/worktrees")
+  if repository:config()["core.bare"] ~= "true" then
+    table.insert(folders, common)
+  end
+  for _, folder in ipairs(folders) do
+    if folder ~= own and fs.read(folder .. "/HEAD") == ("ref: refs/heads/%s\n"):format(branch) then
+      return true
+    end
+  end
+  return false
+end
+
+return worktrees
