@@ -25,6 +25,7 @@ local WORDS = {
     lost = "LOST: your call destroyed an edit that you had not seen",
     lost_in_shell = "LOST: an edit that you had not seen was destroyed while your shell command ran",
     kept = "`watchkeep recover` with this path prints that version",
+    instead = "what is there now",
     line_endings = "line endings are now %s",
     added_mark = "BOM added",
     removed_mark = "BOM removed",
@@ -68,6 +69,7 @@ local WORDS = {
     lost = "已丢失：你的调用毁掉了一处你没看过的修改",
     lost_in_shell = "已丢失：在你的 shell 命令运行期间，一处你没看过的修改被毁掉了",
     kept = "对此路径运行 `watchkeep recover` 可输出那个版本",
+    instead = "现在的内容",
     line_endings = "换行符已变为 %s",
     added_mark = "添加了 BOM",
     removed_mark = "去掉了 BOM",
@@ -133,11 +135,14 @@ local function entry(words, change)
     local loss = change.stray and words.lost_in_shell or words.lost
     describe(lines, words, lost, { loss, lost.kept and words.kept or nil })
   end
-  if not lost or change.stray then -- else what replaced the lost edit is the agent's own work
-    local notes = { change.shell and not change.author and words.shell or nil }
-    notes[#notes + 1] = change.still_changing and words.still_changing or nil
-    describe(lines, words, change, notes)
+  local notes = {}
+  if lost then
+    notes[1] = (change.added or change.author) and words.instead or nil
+  elseif change.shell and not change.author then
+    notes[1] = words.shell
   end
+  notes[#notes + 1] = change.still_changing and words.still_changing or nil
+  describe(lines, words, change, notes)
   return table.concat(lines, "\n")
 end
 

@@ -60,7 +60,7 @@ end
 ---@return boolean
 local function is_withheld(change)
   local has_text = change.action == "modified" or change.action == "created"
-  return has_text and change.file ~= nil and change.file.secret == true
+  return has_text and change.state ~= nil and change.file ~= nil and change.file.secret == true
 end
 
 ---The session need not have read the file, so nothing has judged it yet.
@@ -87,15 +87,18 @@ function describe.changes(tracker, project, listed, deadline)
   local author_of, entries, compared = listed[1] and authors(tracker, project), {}, {}
   for index, change in ipairs(listed) do
     local file, lost, state = change.file, change.lost, change.state
-    local path = file and file.path or tracker.tree.prefix .. change.name
+    local path = file and file.path or tracker:path_of(change.name)
     if not file then
-      state = { version = stat.version(path) }
+      local version = stat.version(path)
+      state = version ~= nil and { version = version } or nil
     end
-    local entry = state and state.version ~= nil and author_of(path, change.before, state) or {} --[[@as NoticeChange]]
+    ---@type NoticeChange
+    local entry = tables.merge(state and author_of(path, change.before, state) or {})
     entry.path, entry.action, entry.read = names.escaped(change.name), change.action, file ~= nil
     entry.shell = change.shell and not entry.author
     entry.stray = (entry.shell or lost) and change.stray or nil
-    entry.still_changing, entry.withheld = change.verdict == "mute", is_withheld(change) or nil
+    entry.still_changing = change.verdict == "mute"
+    entry.withheld = is_withheld(change) or nil
     if lost then
       entry.lost = tables.merge(author_of(path, lost.before, lost.after), { kept = lost.kept })
       entry.lost.withheld = is_loss_withheld(change, { lost.before, lost.after }) or nil
@@ -103,9 +106,7 @@ function describe.changes(tracker, project, listed, deadline)
         table.insert(compared, { before = lost.before, state = lost.after, edit = entry.lost })
       end
     end
-    if not lost or entry.stray then
-      table.insert(compared, { before = change.before, state = change.state, edit = entry })
-    end
+    table.insert(compared, { before = change.before, state = change.state, edit = entry })
     entries[index] = entry
   end
 

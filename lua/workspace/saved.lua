@@ -217,10 +217,10 @@ end
 ---Syncs, so a serving engine does it in a job.
 ---@param path string
 ---@param session SavedSession unless `whole`, its files are those that changed since the last save
----@param whole? boolean true by default
+---@param whole boolean
 ---@return boolean written false if it takes a whole save
 function saved.write(path, session, whole)
-  if whole == false then
+  if not whole then
     return append(path, session)
   end
   store(path, session)
