@@ -11,7 +11,7 @@
 
 enum {
     MAX_DEPTH = 2000, // Twice what cjson reads, so that whatever was decoded can be written.
-    SLOTS_PER_LEVEL = 4,
+    SLOTS_PER_LEVEL = 5,
     FEW_MEMBERS = 8,
     FIRST_CAPACITY = 1024,
     NUMBER_SIZE = 32,
@@ -22,8 +22,19 @@ enum {
 // Places on the Lua stack.
 enum {
     VALUE = 1,
-    OBJECT_MARK,
     STORAGE
+};
+
+// Two of them have a metatable to mark them, which is the upvalue of that number.
+enum shape {
+    LIST,
+    OBJECT,
+    COLUMNS
+};
+
+struct members {
+    const struct text_key *keys;
+    size_t count;
 };
 
 // A luaL_Buffer must stay on top of the stack, which a walk through tables needs for itself.
@@ -33,12 +44,16 @@ struct writer {
     size_t size, capacity;
 };
 
-static void put(struct writer *writer, const void *data, size_t size) {
+static void grow(struct writer *writer, size_t more) {
+    writer->capacity = 2 * (writer->size + more);
+    char *larger = lua_newuserdatauv(writer->L, writer->capacity, 0);
+    writer->bytes = memcpy(larger, writer->bytes, writer->size);
+    lua_replace(writer->L, STORAGE);
+}
+
+static inline void put(struct writer *writer, const void *data, size_t size) {
     if (size > writer->capacity - writer->size) {
-        writer->capacity = 2 * (writer->size + size);
-        char *larger = lua_newuserdatauv(writer->L, writer->capacity, 0);
-        writer->bytes = memcpy(larger, writer->bytes, writer->size);
-        lua_replace(writer->L, STORAGE);
+        grow(writer, size);
     }
     memcpy(writer->bytes + writer->size, data, size);
     writer->size += size;
@@ -101,8 +116,10 @@ static void put_list(struct writer *writer, int index, int depth) {
     put(writer, "]", 1);
 }
 
-// Pushes each member's key, as a string, and its value. Returns how many there are.
-static size_t push_members(lua_State *L, int index) {
+// Pushes each member's key, as a string, and its value. Returns the keys in order, in `few` if they
+// fit.
+static struct members push_members(lua_State *L, int index, struct text_key few[FEW_MEMBERS]) {
+    int first = lua_gettop(L) + 1;
     size_t count = 0;
     for (lua_pushnil(L); lua_next(L, index); count++) {
         luaL_checkstack(L, SLOTS_PER_LEVEL, "a table has too many members for JSON");
@@ -111,15 +128,6 @@ static size_t push_members(lua_State *L, int index) {
             luaL_error(L, "a %s cannot be a key in JSON", luaL_typename(L, -3));
         }
     }
-    return count;
-}
-
-// NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_DEPTH
-static void put_object(struct writer *writer, int index, int depth) {
-    lua_State *L = writer->L;
-    int first = lua_gettop(L) + 1;
-    size_t count = push_members(L, index);
-    struct text_key few[FEW_MEMBERS];
     struct text_key *keys =
         count <= FEW_MEMBERS ? few : lua_newuserdatauv(L, count * sizeof *keys, 0);
     for (size_t i = 0; i < count; i++) {
@@ -127,28 +135,70 @@ static void put_object(struct writer *writer, int index, int depth) {
         keys[i].text = lua_tolstring(L, keys[i].place, &keys[i].size);
     }
     text_order(keys, count);
+    return (struct members){keys, count};
+}
+
+// Returns where the member's value is on the stack.
+static int put_key(struct writer *writer, struct members members, size_t i) {
+    if (i > 0) {
+        put(writer, ",", 1);
+    }
+    put_string(writer, members.keys[i].text, members.keys[i].size);
+    put(writer, ":", 1);
+    return members.keys[i].place + 1;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_DEPTH
+static void put_object(struct writer *writer, int index, int depth) {
+    struct text_key few[FEW_MEMBERS];
+    struct members members = push_members(writer->L, index, few);
     put(writer, "{", 1);
-    for (size_t i = 0; i < count; i++) {
-        if (i > 0) {
-            put(writer, ",", 1);
-        }
-        put_string(writer, keys[i].text, keys[i].size);
-        put(writer, ":", 1);
-        put_value(writer, keys[i].place + 1, depth);
+    for (size_t i = 0; i < members.count; i++) {
+        put_value(writer, put_key(writer, members, i), depth);
     }
     put(writer, "}", 1);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_DEPTH
+static void put_rows(struct writer *writer, int index, int depth) {
+    lua_State *L = writer->L;
+    struct text_key few[FEW_MEMBERS];
+    struct members columns = push_members(L, index, few);
+    lua_Integer rows = 0;
+    for (size_t i = 0; i < columns.count; i++) {
+        if (!lua_istable(L, columns.keys[i].place + 1)) {
+            luaL_error(L, "the column %s is not a list", columns.keys[i].text);
+        }
+        rows = (lua_Integer)lua_rawlen(L, columns.keys[i].place + 1);
+    }
+    int cell = lua_gettop(L) + 1;
+    put(writer, "[", 1);
+    for (lua_Integer row = 1; row <= rows; row++) {
+        put_text(writer, row > 1 ? ",{" : "{");
+        for (size_t i = 0; i < columns.count; i++) {
+            lua_rawgeti(L, put_key(writer, columns, i), row);
+            put_value(writer, cell, depth);
+            lua_pop(L, 1);
+        }
+        put(writer, "}", 1);
+    }
+    put(writer, "]", 1);
+}
+
 // Leaves what it has looked at on the stack.
-static bool is_list(lua_State *L, int index) {
-    if (lua_getmetatable(L, index) && lua_rawequal(L, -1, OBJECT_MARK)) {
-        return false;
+static enum shape shape_of(lua_State *L, int index) {
+    bool is_marked = lua_getmetatable(L, index);
+    if (is_marked && lua_rawequal(L, -1, lua_upvalueindex(OBJECT))) {
+        return OBJECT;
+    }
+    if (is_marked && lua_rawequal(L, -1, lua_upvalueindex(COLUMNS))) {
+        return COLUMNS;
     }
     if (lua_rawgeti(L, index, 1) != LUA_TNIL) {
-        return true;
+        return LIST;
     }
     lua_pushnil(L);
-    return !lua_next(L, index);
+    return lua_next(L, index) ? OBJECT : LIST;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_DEPTH
@@ -159,10 +209,12 @@ static void put_table(struct writer *writer, int index, int depth) {
     }
     luaL_checkstack(L, SLOTS_PER_LEVEL, NULL);
     int top = lua_gettop(L);
-    bool as_list = is_list(L, index);
+    enum shape shape = shape_of(L, index);
     lua_settop(L, top);
-    if (as_list) {
+    if (shape == LIST) {
         put_list(writer, index, depth + 1);
+    } else if (shape == COLUMNS) {
+        put_rows(writer, index, depth + 1);
     } else {
         put_object(writer, index, depth + 1);
     }
@@ -200,8 +252,6 @@ static void put_value(struct writer *writer, int index, int depth) {
 static int json_encode(lua_State *L) {
     char first_bytes[FIRST_CAPACITY];
     struct writer writer = {.L = L, .bytes = first_bytes, .capacity = sizeof first_bytes};
-    lua_settop(L, VALUE);
-    lua_pushvalue(L, lua_upvalueindex(1));
     lua_settop(L, STORAGE);
     put_value(&writer, VALUE, 0);
     lua_pushlstring(L, writer.bytes, writer.size);
@@ -213,7 +263,10 @@ int luaopen_core_json(lua_State *L) {
     lua_newtable(L);
     lua_pushvalue(L, -1);
     lua_setfield(L, -3, "OBJECT");
-    lua_pushcclosure(L, json_encode, 1);
+    lua_newtable(L);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, -4, "COLUMNS");
+    lua_pushcclosure(L, json_encode, 2);
     lua_setfield(L, -2, "encode");
     return 1;
 }

@@ -18,6 +18,15 @@ function json.object(map)
   return setmetatable(map, core.OBJECT)
 end
 
+---Marks lists of one length, by key, that are to be written as one list of objects. It spares a long
+---list a table for each item.
+---@generic T: table
+---@param lists T
+---@return T
+function json.columns(lists)
+  return setmetatable(lists, core.COLUMNS)
+end
+
 ---True for a decoded array. An empty table could have been either, and counts as one.
 ---@param value any
 ---@return boolean

@@ -30,6 +30,12 @@ describe("json", function()
     assert.equal(deep, json.encode((json.decode(deep))))
   end)
 
+  it("writes columns as a list of objects", function()
+    local columns = json.columns({ name = { "a", "b" }, depth = { 1, { 2 } } })
+    assert.equal('[{"depth":1,"name":"a"},{"depth":[2],"name":"b"}]', json.encode(columns))
+    assert.equal("[]", json.encode(json.columns({ name = {} })))
+  end)
+
   it("refuses to write what is not data", function()
     local loop = {}
     loop.self = loop
