@@ -9,6 +9,10 @@
 
 static const char WATCHER[] = "Watcher";
 
+enum {
+    GROUP_SPAN_NS = 1000000
+};
+
 // The user values of a Watcher.
 enum {
     ON_CHANGE = 1,
@@ -94,48 +98,57 @@ static void set_integer(lua_State *L, const char *key, uint64_t value) {
     lua_setfield(L, -2, key);
 }
 
+// While it collects, the stack ends with the list of groups and the paths of the last group.
 struct collector {
     lua_State *L;
     const struct watcher *watcher;
-    lua_Integer count, limit;
+    lua_Integer groups, paths;
+    const struct change *latest; // The first of the last group.
+    enum change_action action;   // That group's.
 };
 
-static bool collect(void *context, const struct change *change, enum change_action action) {
+static void start_group(struct collector *collector, const struct change *change,
+                        enum change_action action) {
     static const char *const actions[] = {
         [CHANGE_CREATED] = "created", [CHANGE_MODIFIED] = "modified", [CHANGE_DELETED] = "deleted"};
-    struct collector *collector = context;
     lua_State *L = collector->L;
-    char path[TREE_PATH_SIZE];
+    lua_pop(L, 1);
+    lua_newtable(L);
     lua_createtable(L, 0, 4);
-    set_string(L, "path", watcher_relative_path(collector->watcher, change->node, path));
     set_string(L, "action", actions[action]);
     set_integer(L, "revision", change->revision);
     lua_pushnumber(L, (lua_Number)change->at / 1e6);
     lua_setfield(L, -2, "at");
-    lua_rawseti(L, -2, ++collector->count);
-    return collector->count < collector->limit;
+    lua_pushvalue(L, -2);
+    lua_setfield(L, -2, "paths");
+    lua_rawseti(L, -3, ++collector->groups);
+    collector->paths = 0;
+    collector->latest = change;
+    collector->action = action;
 }
 
-static int push_changes(lua_State *L, uint64_t earliest, lua_Integer limit) {
-    struct handle *handle = check_open(L);
-    uint64_t revision = check_revision(L, handle);
-    luaL_argcheck(L, revision >= handle->forgotten, 2, "that revision was forgotten");
-    struct collector collector = {L, handle->watcher, 0, limit};
-    lua_newtable(L);
-    journal_since(watcher_journal(handle->watcher), revision, earliest, collect, &collector);
-    return 1;
+static void collect(void *context, const struct change *change, enum change_action action) {
+    struct collector *collector = context;
+    const struct change *latest = collector->latest;
+    if (!latest || action != collector->action || change->revision != latest->revision ||
+        latest->at - change->at > GROUP_SPAN_NS) {
+        start_group(collector, change, action);
+    }
+    char path[TREE_PATH_SIZE];
+    lua_pushstring(collector->L, watcher_relative_path(collector->watcher, change->node, path));
+    lua_rawseti(collector->L, -2, ++collector->paths);
 }
 
 static int method_since(lua_State *L) {
-    return push_changes(L, 0, LUA_MAXINTEGER);
-}
-
-static int method_recent(lua_State *L) {
-    lua_Number earliest = (lua_Number)uv_hrtime() - luaL_checknumber(L, 3) * 1e6;
-    lua_Integer limit = luaL_optinteger(L, 4, LUA_MAXINTEGER);
-    luaL_argcheck(L, lua_tonumber(L, 3) >= 0, 3, "must not be negative");
-    luaL_argcheck(L, limit > 0, 4, "must be positive");
-    return push_changes(L, earliest > 0 ? (uint64_t)earliest : 0, limit);
+    struct handle *handle = check_open(L);
+    uint64_t revision = check_revision(L, handle);
+    luaL_argcheck(L, revision >= handle->forgotten, 2, "that revision was forgotten");
+    struct collector collector = {.L = L, .watcher = handle->watcher};
+    lua_newtable(L);
+    lua_pushnil(L);
+    journal_since(watcher_journal(handle->watcher), revision, collect, &collector);
+    lua_pop(L, 1);
+    return 1;
 }
 
 static int method_forget(lua_State *L) {
@@ -303,7 +316,6 @@ int luaopen_core_watch(lua_State *L) {
     static const luaL_Reg methods[] = {{"sync", method_sync},
                                        {"revision", method_revision},
                                        {"since", method_since},
-                                       {"recent", method_recent},
                                        {"forget", method_forget},
                                        {"ignores", method_ignores},
                                        {"unnoticed", method_unnoticed},

@@ -76,18 +76,17 @@ static enum change_action action_between(uint64_t before, uint64_t now) {
     return now == VERSION_ABSENT ? CHANGE_DELETED : CHANGE_MODIFIED;
 }
 
-void journal_since(const struct journal *journal, uint64_t revision, uint64_t earliest,
-                   journal_visitor *visit, void *context) {
+void journal_since(const struct journal *journal, uint64_t revision, journal_visitor *visit,
+                   void *context) {
     for (const struct change *change = change_at(journal->changes.last);
-         change && change->revision > revision && change->at >= earliest;
-         change = change_at(change->order.previous)) {
+         change && change->revision > revision; change = change_at(change->order.previous)) {
         if (change->newer || change->node->hidden) {
             continue;
         }
         uint64_t before = version_at(change, revision);
         uint64_t now = change->node->version;
-        if (before != now && !visit(context, change, action_between(before, now))) {
-            return;
+        if (before != now) {
+            visit(context, change, action_between(before, now));
         }
     }
 }

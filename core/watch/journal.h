@@ -31,7 +31,7 @@ struct journal {
     uint64_t total_sealed; // `total` when that revision was handed out.
 };
 
-typedef bool journal_visitor(void *context, const struct change *latest, enum change_action action);
+typedef void journal_visitor(void *context, const struct change *latest, enum change_action action);
 
 // Notes that `node` went from version `before` to the one it has now. VERSION_UNKNOWN stands for a
 // file that existed and differed.
@@ -40,10 +40,9 @@ void journal_record(struct journal *journal, struct node *node, uint64_t before)
 // Returns a revision that covers everything recorded so far and nothing recorded later.
 uint64_t journal_seal(struct journal *journal);
 
-// Visits the files that differ from `revision`, latest first, until `visit` returns false or it
-// reaches a change noticed before `earliest`.
-void journal_since(const struct journal *journal, uint64_t revision, uint64_t earliest,
-                   journal_visitor *visit, void *context);
+// Visits the files that differ from `revision`, latest first.
+void journal_since(const struct journal *journal, uint64_t revision, journal_visitor *visit,
+                   void *context);
 
 // Drops the records up to `revision`, and the nodes that only they kept.
 void journal_forget(struct journal *journal, struct tree *tree, uint64_t revision);

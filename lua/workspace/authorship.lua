@@ -233,18 +233,17 @@ end
 function authorship.unread_changes(tracker)
   local reads, others, calls, transitions = tracker.reads, tracker.others, tracker.calls, {}
   local is_plain = calls:is_quiet()
-  for _, batch in ipairs(tracker.pending:take_batches()) do
-    local edited, created = {}, { created = true }
-    for _, change in ipairs(batch) do
-      local name = change.path
+  for _, alike in ipairs(tracker.pending:take_collected()) do
+    local edit = { created = alike.action == "created" or nil }
+    for _, name in ipairs(alike.paths) do
       if is_plain and not reads.named[name] and not reads.drafted[name] then
-        others:add(name, change.action == "created" and created or edited)
+        others:add(name, edit)
       elseif not (reads.named[name] or reads.drafted[name]) then
         local path = tracker:path_of(name)
         if calls:has_made(path) then -- the event came later than the command's end
           tracker.pending:withdraw(name, others.by_name[name] == nil)
         else
-          table.insert(transitions, { path = path, name = name, action = change.action })
+          table.insert(transitions, { path = path, name = name, action = alike.action })
         end
       end
     end

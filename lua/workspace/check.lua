@@ -15,8 +15,13 @@ local verdicts = require("workspace.verdicts")
 ---@field stopping? boolean the agent is about to end its turn
 ---@field extraStep? boolean this step was caused by such a check
 
+---Written as a list of objects.
+---@class NamedChanges
+---@field path string[]
+---@field action ChangeAction[]
+
 ---@class CheckResult
----@field changes { path: string, action: ChangeAction }[]
+---@field changes NamedChanges
 ---@field notice string|userdata JSON's null if there is nothing to say
 ---@field receipt string|userdata likewise
 ---@field summary? string
@@ -27,13 +32,15 @@ local verdicts = require("workspace.verdicts")
 local MAX_RECORDED = 200 -- of one check's changes
 
 ---@type CheckResult
-local NOTHING = { changes = {}, notice = json.null, receipt = json.null }
+local NOTHING =
+  { changes = json.columns({ path = {}, action = {} }), notice = json.null, receipt = json.null }
 
 ---@param news News
 ---@return string fingerprint
 ---@return integer? revision of the newest watcher event among them
 local function identify(news)
-  local parts, revision = { json.encode({ head = news.head, gap = news.gap }) }, nil
+  local parts, revision =
+    { json.encode({ head = news.head, gap = news.gap }) }, news.unread:revision()
   for _, change in ipairs(news.changes) do
     local event, state = change.event, change.state
     if change.verdict ~= "count" then -- the newest revision stands for those
@@ -43,24 +50,29 @@ local function identify(news)
       revision = math.max(revision or 0, event.revision)
     end
   end
-  parts[#parts + 1] = ("%d %s"):format(#news.changes, revision)
+  parts[#parts + 1] = ("%d %s"):format(#news.changes + news.unread:count(), revision)
   return digest.sha256(table.concat(parts, "\0")), revision
 end
 
 ---@param news News
 ---@param full boolean?
----@return { path: string, action: ChangeAction }[]
+---@return NamedChanges
 local function named(news, full)
-  local changes = {}
+  local paths, actions = {}, {}
   for _, change in ipairs(news.changes) do
     if full or notice.is_listed(change) then
-      table.insert(changes, { path = change.name, action = change.action })
+      table.insert(paths, change.name)
+      table.insert(actions, change.action)
     end
   end
-  if news.gap then
-    table.insert(changes, { path = ".", action = "unverified" })
+  if full then
+    news.unread:spell_out(paths, actions)
   end
-  return changes
+  if news.gap then
+    table.insert(paths, ".")
+    table.insert(actions, "unverified")
+  end
+  return json.columns({ path = paths, action = actions })
 end
 
 ---Other files' changes are entered as having no author, which their writer's entry overrides.
@@ -103,12 +115,11 @@ return function(tracker, project, options)
     telling:settle(true)
   end)
 
+  tables.extend(news.changes, news.unread:take(verdicts.reach(project)))
   record_unread(tracker, project, news)
-  survey.order(news)
   local dropped, earns_extra_step = verdicts.give(tracker, project, news, stopping)
   tracker:settle(dropped)
-  local has_news = news.changes[1] or news.head or news.gap or news.reminder
-  if not has_news or tracker.closed or stopping and not earns_extra_step then
+  if not survey.has_any(news) or tracker.closed or stopping and not earns_extra_step then
     return NOTHING
   end
 

@@ -27,12 +27,12 @@ function notice.unlist(change)
   change.verdict = (change.file or change.lost) and "later" or "count"
 end
 
----@param changes Change[]
+---@param news News
 ---@param facts NoticeFacts
 ---@param limits NoticeLimits
-local function count_the_rest(changes, facts, limits)
+local function count_the_rest(news, facts, limits)
   local outside, shell, later = {}, {}, 0
-  for _, change in ipairs(changes) do
+  for _, change in ipairs(news.changes) do
     if change.verdict == "count" then
       local counted = change.shell and shell or outside
       counted[#counted + 1] = change.name
@@ -40,6 +40,8 @@ local function count_the_rest(changes, facts, limits)
       later = later + 1
     end
   end
+  tables.extend(outside, news.unread.outside.names)
+  tables.extend(shell, news.unread.shell.names)
   facts.counted, facts.counted_in_shell = tally(outside, limits), tally(shell, limits)
   facts.read_later = later > 0 and later or nil
 end
@@ -171,7 +173,7 @@ function notice.write(tracker, project, news, extra_step, deadline)
   }
   local answer
   for attempt = 1, ATTEMPTS do
-    count_the_rest(news.changes, facts, limits)
+    count_the_rest(news, facts, limits)
     answer = word(project, facts)
     local excess = text.length(answer.text) - limits.chars
     if excess <= 0 or attempt == ATTEMPTS then

@@ -5,12 +5,14 @@ local tables = require("base.tables")
 local text = require("base.text")
 local true_name = require("base.true_name")
 
----A later event replaces the whole entry, so a receipt can tell whether it still covers one.
+---Many paths may share one, so it is replaced and never changed. By that a receipt can also tell
+---whether it still covers a path's latest.
 ---@class Event
 ---@field existed boolean as far as the session knows
 ---@field exists boolean
 ---@field shell boolean all of it happened while the session's own shell command ran
 ---@field stray? boolean and that command's text does not account for it
+---@field in_skills? boolean the path is in the folder of skills
 ---@field at number monotonic
 ---@field revision integer
 
@@ -19,7 +21,9 @@ local true_name = require("base.true_name")
 ---@field revision integer how far the watcher has been read
 ---@field joining boolean that revision is not settled yet
 ---@field in_shell boolean
----@field private batches WatchChange[][] what has been collected since stock was last taken
+---@field noticed_at number no event is later
+---@field private suspects Suspects
+---@field private collected WatchChanges[] since stock was last taken
 ---@field private root string
 ---@field private memory_dir string
 ---@field private memory? string the memory folder from the root, with a slash, if it is under it
@@ -44,14 +48,17 @@ end
 
 ---@param project Project
 ---@param root string
+---@param suspects Suspects
 ---@return Pending
-function Pending.new(project, root)
+function Pending.new(project, root, suspects)
   return setmetatable({
     events = {},
     revision = 0,
     joining = false,
     in_shell = false,
-    batches = {},
+    noticed_at = 0,
+    suspects = suspects,
+    collected = {},
     root = root,
     memory_dir = project.memory_dir,
     memory = prefix_of(true_name.of(project.memory_dir), root),
@@ -61,19 +68,47 @@ end
 
 ---Most steps change only the session's own log, and need no look at where other folders lead.
 ---@private
----@param changes WatchChange[]
----@return WatchChange[]
-function Pending:without_own(changes)
-  local others, is_own = {}, nil
-  for _, change in ipairs(changes) do
-    if not is_under(change.path, self.memory) then
-      is_own = is_own or own_files.under(self.memory_dir, self.root)
-      if not is_own(change.path) then
-        others[#others + 1] = change
+---@param changes WatchChanges[]
+function Pending:drop_own(changes)
+  local memory, is_own = self.memory, nil
+  for _, alike in ipairs(changes) do
+    local others = {}
+    for _, path in ipairs(alike.paths) do
+      if not is_under(path, memory) then
+        is_own = is_own or own_files.under(self.memory_dir, self.root)
+        if not is_own(path) then
+          others[#others + 1] = path
+        end
       end
     end
+    alike.paths = others
   end
-  return others
+end
+
+---@private
+---@param alike WatchChanges
+function Pending:merge(alike)
+  local events, skills = self.events, self.skills
+  local shared = {
+    existed = alike.action ~= "created",
+    exists = alike.action ~= "deleted",
+    shell = self.in_shell,
+    at = alike.at,
+    revision = alike.revision,
+  }
+  for _, path in ipairs(alike.paths) do
+    local event, earlier = shared, events[path]
+    if earlier and (earlier.existed ~= shared.existed or shared.shell) then
+      event = tables.merge(shared, { existed = earlier.existed })
+      event.shell = shared.shell and earlier.shell
+      event.stray = event.shell and earlier.stray or nil
+    end
+    if is_under(path, skills) then
+      event = tables.merge(event, { in_skills = true })
+    end
+    events[path] = event
+  end
+  self.noticed_at = math.max(self.noticed_at, alike.at)
 end
 
 ---@param watcher Watcher?
@@ -82,33 +117,24 @@ function Pending:collect(watcher)
   if not watcher or self.joining or watcher:revision() == self.revision then
     return false
   end
-  local events, revision = self.events, watcher:revision()
-  local batch = self:without_own(watcher:since(self.revision))
-  table.insert(self.batches, batch)
-  for _, change in ipairs(batch) do
-    local path, existed, shell = change.path, change.action ~= "created", self.in_shell
-    local earlier = events[path]
-    if earlier then
-      existed, shell = earlier.existed, shell and earlier.shell
+  local revision, changes = watcher:revision(), watcher:since(self.revision)
+  self.suspects:note(changes, self.revision, revision)
+  self:drop_own(changes)
+  for _, alike in ipairs(changes) do
+    if alike.paths[1] then
+      self:merge(alike)
+      table.insert(self.collected, alike)
     end
-    events[path] = {
-      existed = existed,
-      exists = change.action ~= "deleted",
-      shell = shell,
-      stray = shell and earlier and earlier.stray or nil,
-      at = change.at,
-      revision = change.revision,
-    }
   end
   self.revision = revision
   return true
 end
 
----@return WatchChange[][] batches oldest first
-function Pending:take_batches()
-  local batches = self.batches
-  self.batches = {}
-  return batches
+---@return WatchChanges[] changes a path's earlier ones first
+function Pending:take_collected()
+  local collected = self.collected
+  self.collected = {}
+  return collected
 end
 
 ---@param path string
@@ -130,17 +156,24 @@ function Pending:withdraw(path, replaced)
   end
 end
 
+---@param event Event one that is news
+---@return ChangeAction
+function Pending.action_of(event)
+  if not event.existed then
+    return "created"
+  end
+  return event.exists and "modified" or "deleted"
+end
+
 ---A new skill is Watchkeep's own doing, and so is the temporary file that it is written through.
 ---@param path string
 ---@param event Event
----@return ChangeAction? action nil if there is nothing to tell
-function Pending:action(path, event)
-  if is_under(path, self.skills) and (not event.existed or text.ends_with(path, ".tmp")) then
-    return nil
-  elseif event.existed then
-    return event.exists and "modified" or "deleted"
+---@return boolean
+function Pending.is_news(path, event)
+  if event.in_skills then
+    return event.existed and not text.ends_with(path, ".tmp")
   end
-  return event.exists and "created" or nil
+  return event.existed or event.exists
 end
 
 ---The session now knows of `event`. A newer one survives, measured from there.
@@ -152,6 +185,16 @@ function Pending:settle(path, event)
     self.events[path] = nil
   elseif current then
     self.events[path] = tables.merge(current, { existed = event.exists })
+  end
+end
+
+---@param unread Unread the session now knows of all of them
+function Pending:settle_all(unread)
+  for _, part in ipairs(unread:parts()) do
+    local names, events = part.names, part.events
+    for index = 1, #names do
+      self:settle(names[index], events[index])
+    end
   end
 end
 

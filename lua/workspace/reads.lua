@@ -36,12 +36,14 @@ local versions = require("workspace.versions")
 ---@field files table<string, ReadFile> by path
 ---@field named table<string, ReadFile> the same, by name
 ---@field drafted table<string, true> the names of the files among `drafts`
+---@field suspects Suspects
 ---@field private edition integer
 ---@field private unsaved table<string, true> paths
 ---@field private root string
 ---@field private provisional table<string, { file: ReadFile, wrote: boolean? }>
 ---@field private glimpses table<string, ReadFile> what this step's commands read, by path
----@field private lists? { here: string[], remote: string[] }
+---@field private remote table<string, true> the paths of those that are
+---@field private holders table<string, true> the paths of those that may hold content
 ---@field private new_bytes integer
 local Reads = {}
 Reads.__index = Reads
@@ -50,10 +52,14 @@ Reads.__index = Reads
 local KEPT_BYTES = 8 * 1024 * 1024
 
 ---@param root string
+---@param suspects Suspects
 ---@return Reads
-function Reads.new(root)
+function Reads.new(root, suspects)
   return setmetatable({
     root = root,
+    suspects = suspects,
+    remote = {},
+    holders = {},
     files = {},
     named = {},
     drafted = {},
@@ -93,31 +99,25 @@ local function is_of_secrets(observation)
 end
 
 ---@private
----@return ReadFile[]
-function Reads:oldest_first()
-  local files = {}
-  for _, file in pairs(self.files) do
-    table.insert(files, file)
+function Reads:shed_content()
+  local files, bytes = {}, 0
+  for path in pairs(self.holders) do
+    files[#files + 1] = self.files[path]
   end
   table.sort(files, function(a, b)
-    return a.order < b.order
+    return a.order > b.order
   end)
-  return files
-end
-
----@private
-function Reads:shed_content()
-  local files, bytes = self:oldest_first(), 0
-  for index = #files, 1, -1 do
-    local file = files[index]
+  self.holders, self.new_bytes = {}, 0
+  for _, file in ipairs(files) do
     for key, state in pairs({ known = file.known, seen = file.seen }) do
       bytes = bytes + #(state.content or "")
       if state.content and bytes > KEPT_BYTES then
         file[key] = snapshot.without_content(state)
+      elseif state.content then
+        self.holders[file.path] = true
       end
     end
   end
-  self.new_bytes = 0
 end
 
 ---@param file ReadFile
@@ -131,6 +131,8 @@ function Reads:remember(file, state)
     end
   end
   self.edition, self.unsaved[file.path] = self.edition + 1, true
+  self.holders[file.path] = true
+  self.suspects:doubt(file.name)
   self.new_bytes = self.new_bytes + #(state and state.content or "")
   if self.new_bytes > KEPT_BYTES // 4 then
     self:shed_content()
@@ -140,9 +142,6 @@ end
 ---@param source SavedFile|ReadFile
 function Reads:add(source)
   local path, earlier = source.path, self.files[source.path]
-  if not earlier or earlier.remote ~= source.remote then
-    self.lists = nil
-  end
   local name = self:name_of(path)
   local file = { path = path, name = name, remote = source.remote, order = self.edition }
   if source.secret or (earlier and earlier.secret) or secret_files.is_secrets_name(path) then
@@ -150,7 +149,12 @@ function Reads:add(source)
   end
   self.files[path], self.named[name], file.existed = file, file, source.existed
   file.seen, file.latest = withholding(file, source.seen), withholding(file, source.latest)
-  file.during = source.during
+  file.during, self.remote[path] = source.during, source.remote or nil
+  if source.remote then
+    self.suspects:remove(name)
+  else
+    self.suspects:add(name)
+  end
   self:remember(file, source.known)
 end
 
@@ -326,18 +330,6 @@ function Reads:adopt_unconfirmed(events)
   self:adopt_glimpses()
 end
 
----@private
----@return { here: string[], remote: string[] }
-function Reads:paths()
-  if not self.lists then
-    self.lists = { here = {}, remote = {} }
-    for _, path in ipairs(tables.sorted_keys(self.files)) do
-      table.insert(self.files[path].remote and self.lists.remote or self.lists.here, path)
-    end
-  end
-  return self.lists
-end
-
 ---A file goes by the disk's spelling, as it does in the watcher's changes. One that was looked for
 ---before it existed takes that spelling on. For any other, a new spelling is a rename.
 ---@private
@@ -352,7 +344,8 @@ function Reads:follow_spelling(file, exists)
   if not (file.renamed and is_known_absent) then
     return file
   end
-  self.files[file.path], self.named[file.name], self.lists = nil, nil, nil
+  self.files[file.path], self.named[file.name] = nil, nil
+  self.suspects:remove(file.name)
   self.unsaved[file.path] = true
   if was_there or self.files[path] then
     return nil
@@ -375,29 +368,50 @@ function Reads.is_suspect(file, version)
     or false
 end
 
----Calls `visit` for each file that may differ from what the session knows.
+---@private
+---@param file ReadFile a local one
+---@param version FileVersion? as just found
+---@param pending Pending
+---@return ReadFile? file if it may differ from what the session knows
+function Reads:sift(file, version, pending)
+  local is_suspect = Reads.is_suspect(file, version)
+  -- A rename may leave the version as it was.
+  if true_name.CAN_DIFFER and version ~= nil and (is_suspect or pending.events[file.name]) then
+    local spelt = self:follow_spelling(file, version ~= false)
+    return spelt and Reads.is_suspect(spelt, version) and spelt or nil
+  elseif version and not is_suspect then
+    self.suspects:clear(file.name, version)
+  end
+  return is_suspect and file or nil
+end
+
+---Calls `visit` for each file that may differ from what the session knows, the local ones first.
 ---@async
 ---@param tracker Tracker
 ---@param settings Settings
 ---@param options StockOptions
 ---@param visit fun(file: ReadFile, version: FileVersion?)
 function Reads:each_suspect(tracker, settings, options, visit)
-  local paths, pending, deadline = self:paths(), tracker.pending, options.remote_until
-  local remote = deadline and versions.of_remote(tracker.session, paths.remote, settings, deadline)
-  local here = versions.of_local(self, paths.here, settings)
-  for list, found in pairs({ [paths.here] = here, [paths.remote] = remote }) do
-    for index, path in ipairs(list) do
-      local file = self.files[path] --[[@as ReadFile?]] -- another check may have respelt it
-      local version = found[index]
-      if true_name.CAN_DIFFER and file and not file.remote and version ~= nil then
-        -- A rename may leave the version as it was.
-        if pending.events[file.name] or Reads.is_suspect(file, version) then
-          file = self:follow_spelling(file, version ~= false)
-        end
-      end
-      if file and Reads.is_suspect(file, version) then
-        visit(file, version)
-      end
+  local deadline, paths = options.remote_until, {}
+  local far = deadline and tables.sorted_keys(self.remote) or {}
+  local found_far = deadline and versions.of_remote(tracker.session, far, settings, deadline) or {}
+  for index, name in ipairs(self.suspects:choose(tracker.pending, options.thorough)) do
+    paths[index] = self.named[name].path
+  end
+  local found, suspects = versions.of_local(self, paths, settings), {}
+  for index, path in ipairs(paths) do
+    local file = self.files[path] --[[@as ReadFile?]] -- another check may have respelt it
+    file = file and self:sift(file, found[index], tracker.pending)
+    if file then
+      suspects[file.path] = index
+    end
+  end
+  for _, path in ipairs(tables.sorted_keys(suspects)) do
+    visit(self.files[path], found[suspects[path]])
+  end
+  for index, path in ipairs(far) do
+    if self.files[path] and Reads.is_suspect(self.files[path], found_far[index]) then
+      visit(self.files[path], found_far[index])
     end
   end
 end

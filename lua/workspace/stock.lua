@@ -52,6 +52,7 @@ function stock.take(tracker, settings, options)
       of_reads[#of_reads + 1] = authorship.transition_of(file, state)
       if reads.files[file.path] == file then
         found[file.path] = { state = state }
+        reads.suspects:doubt(file.name)
       end
     end
   end

@@ -1,9 +1,11 @@
 -- Finds what a session has not been told.
 local Calls = require("workspace.calls")
+local Pending = require("workspace.pending")
+local Unread = require("workspace.unread")
 local async = require("base.async")
+local authorship = require("workspace.authorship")
 local clock = require("base.clock")
 local missed = require("workspace.missed")
-local sort = require("core.sort")
 local stat = require("core.stat")
 local tables = require("base.tables")
 
@@ -25,7 +27,7 @@ local function is_worth_waiting_for(tracker, name, event)
   if file then
     return not file.known or file.known.version ~= stat.version(file.path)
   end
-  return tracker.pending:action(name, event) ~= nil
+  return Pending.is_news(name, event)
 end
 
 ---@async
@@ -37,6 +39,9 @@ local function await_quiet(tracker, quiet_ms, deadline)
     tracker:catch_up(deadline)
     local now = clock.monotonic()
     local latest = now - quiet_ms
+    if tracker.pending.noticed_at <= latest then
+      return
+    end
     for name, event in pairs(tracker.pending.events) do
       if event.at > latest and is_worth_waiting_for(tracker, name, event) then
         latest = event.at
@@ -45,7 +50,10 @@ local function await_quiet(tracker, quiet_ms, deadline)
     if latest <= now - quiet_ms or now >= deadline or tracker.closed then
       return
     end
-    async.sleep(math.min(latest + quiet_ms, deadline) - now)
+    if tracker.calls:is_quiet() then
+      authorship.unread_changes(tracker) -- all are others' work, and there is time for them now
+    end
+    async.sleep(math.max(0, math.min(latest + quiet_ms, deadline) - clock.monotonic()))
   end
 end
 
@@ -87,22 +95,39 @@ local function add_losses(tracker, by_name)
   end
 end
 
----@param tracker Tracker
----@param by_name table<string, Change> the read files' changes
----@return Change[]
-local function all_changes(tracker, by_name)
-  local pending, files = tracker.pending, tracker.reads.named
+---@param change Change
+---@return integer
+local function rank(change)
+  return change.lost and 1 or 2
+end
+
+---@param by_name table<string, Change>
+---@return Change[] changes lost edits first, and each kind by path
+local function in_order(by_name)
   local changes = {}
   for _, change in pairs(by_name) do
     changes[#changes + 1] = change
   end
+  table.sort(changes, function(a, b)
+    return rank(a) < rank(b) or rank(a) == rank(b) and a.name < b.name
+  end)
+  return changes
+end
+
+---@param tracker Tracker
+---@param by_name table<string, Change> the changes that are accounted for
+---@return Unread
+local function unread_changes(tracker, by_name)
+  local pending, files, listings = tracker.pending, tracker.reads.named, tracker.listings or {}
+  local outside, shell = { names = {}, events = {} }, { names = {}, events = {} }
   for name, event in pairs(pending.events) do
-    if not (by_name[name] or tracker:is_muted(name, event.shell or files[name] ~= nil)) then
-      local is_read = files[name] ~= nil
-      local action = not is_read and pending:action(name, event)
-      if action then
-        changes[#changes + 1] =
-          { name = name, action = action, shell = event.shell, stray = event.stray, event = event }
+    local is_read = files[name] ~= nil
+    local may_be_muted = listings[name] or tracker.muted[name]
+    if not (by_name[name] or may_be_muted and tracker:is_muted(name, event.shell or is_read)) then
+      if not is_read and Pending.is_news(name, event) then
+        local part = event.shell and shell or outside
+        local index = #part.names + 1
+        part.names[index], part.events[index] = name, event
       elseif is_read or not tracker.receipts[1] then
         -- A file that came and went matters while a notice that names it may yet be acknowledged.
         pending.events[name] = nil
@@ -110,7 +135,7 @@ local function all_changes(tracker, by_name)
     end
   end
   pending:compact()
-  return changes
+  return Unread.new(outside, shell)
 end
 
 ---@param tracker Tracker
@@ -146,12 +171,19 @@ local function new_gap(tracker)
   return gap ~= tracker.gap and gap or nil --[[@as CoverageGap?]]
 end
 
+---@param news News
+---@return boolean
+function survey.has_any(news)
+  return (news.changes[1] or news.head or news.gap or news.reminder) ~= nil
+    or news.unread:count() > 0
+end
+
 ---@async
 ---@param tracker Tracker
 ---@param settings Settings
 ---@param deadline number monotonic; it waits no longer for quiet or for a scan
 ---@param thorough boolean? stat every read file, whatever the watcher says
----@return News? news nil if there is none; its changes are in no order
+---@return News? news nil if there is none; the changes to unread files are all in `unread`
 function survey.news(tracker, settings, deadline, thorough)
   tracker.tree:configure(tracker.connection, settings)
   if tracker.gap == "failed" then
@@ -172,26 +204,13 @@ function survey.news(tracker, settings, deadline, thorough)
   end
   add_losses(tracker, changes)
   local news = {
-    changes = all_changes(tracker, changes),
+    changes = in_order(changes),
+    unread = unread_changes(tracker, changes),
     head = head_move(tracker),
     gap = new_gap(tracker),
     reminder = tracker.reminder,
   }
-  return (news.changes[1] or news.head or news.gap or news.reminder) and news or nil
-end
-
----Lost edits and read files, then the others, then what came in the session's commands; each by path.
----@param news News
-function survey.order(news)
-  local lost, read, outside, shell = {}, {}, {}, {}
-  for _, change in ipairs(news.changes) do
-    local group = change.lost and lost or change.file and read or change.shell and shell or outside
-    group[#group + 1] = change
-  end
-  news.changes = {}
-  for _, group in ipairs({ lost, read, outside, shell }) do
-    tables.extend(news.changes, sort.by_text(group, "name"))
-  end
+  return survey.has_any(news) and news or nil
 end
 
 return survey

@@ -2,30 +2,49 @@
 local tables = require("base.tables")
 local text = require("base.text")
 
----@param names string[]
+---@param first string
+---@param last string
 ---@return string folder with a slash at its end, or empty
-local function common_folder(names)
-  local common = names[1]:match("^.*/") or ""
-  for _, name in ipairs(names) do
-    while not text.starts_with(name, common) do
-      common = common:match("^(.*/).") or ""
-    end
+local function common_folder(first, last)
+  local common = first:match("^.*/") or ""
+  while not text.starts_with(last, common) do
+    common = common:match("^(.*/).") or ""
   end
   return common
 end
 
+---@param names string[] in order
+---@param folder string
+---@param from integer the place of a name in it
+---@return integer place of the last
+local function last_in(names, folder, from)
+  local upto = #names
+  while from < upto do
+    local middle = (from + upto + 1) // 2
+    if text.starts_with(names[middle], folder) then
+      from = middle
+    else
+      upto = middle - 1
+    end
+  end
+  return from
+end
+
 ---Groups at the first level where the paths part ways.
----@param names string[] from the root
+---@param names string[] from the root, in order
 ---@param limits NoticeLimits
 ---@return Tally?
 return function(names, limits)
   if not names[1] then
     return nil
   end
-  local shared, counts = #common_folder(names), {}
-  for _, name in ipairs(names) do
-    local folder = name:sub(1, name:find("/", shared + 1, true) or shared)
-    counts[folder] = (counts[folder] or 0) + 1
+  local common, counts, place = common_folder(names[1], names[#names]), {}, 1
+  while names[place] do
+    local slash = names[place]:find("/", #common + 1, true)
+    local folder = slash and names[place]:sub(1, slash) or common
+    local last = slash and last_in(names, folder, place) or place
+    counts[folder] = (counts[folder] or 0) + last - place + 1
+    place = last + 1
   end
   local folders = tables.sorted_keys(counts)
   table.sort(folders, function(a, b)

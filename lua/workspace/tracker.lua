@@ -4,6 +4,7 @@ local Guard = require("workspace.guard")
 local Others = require("workspace.others")
 local Pending = require("workspace.pending")
 local Reads = require("workspace.reads")
+local Suspects = require("workspace.suspects")
 local async = require("base.async")
 local authorship = require("workspace.authorship")
 local digest = require("core.digest")
@@ -33,12 +34,18 @@ local uv = require("luv")
 ---@field verdict? "list"|"mute"|"count"|"later"
 ---@field rank? integer of one that is listed; the highest is the first to lose its line
 
----What a check found. Whatever a notice covers becomes known once it is acknowledged.
----@class News
+---What a text for the model covers. It becomes known once that is acknowledged.
+---@class Told
 ---@field changes Change[]
+---@field unread? Unread
 ---@field head? { from: GitHead, to: GitHead, shell: boolean, stray: boolean? }
 ---@field gap? CoverageGap
 ---@field reminder? { kind: Reminder }
+
+---What a check found.
+---@class News: Told
+---@field changes Change[] lost edits, read files, the others, what came in commands; each by path
+---@field unread Unread those that follow, and that no script is asked about
 
 ---@class Tracker
 ---@field connection integer its client's
@@ -69,8 +76,9 @@ local Tracker = {}
 Tracker.__index = Tracker
 
 local MAX_RECEIPTS = 8
--- After a very large notice, collect at once: later checks allocate too little to start the collector.
-local COLLECT_AFTER_CHANGES = 5000
+-- After a very large notice, collect once the step is under way. Later checks allocate too little to
+-- start the collector.
+local COLLECT_AFTER_CHANGES, COLLECT_AFTER_MS = 5000, 1000
 
 ---@param cwd string
 ---@param project Project
@@ -79,13 +87,14 @@ local COLLECT_AFTER_CHANGES = 5000
 function Tracker.open(cwd, project, session)
   local connection = session and session.client.connection or 0
   local tree = trees.at(fs.realpath(cwd) or cwd)
-  local pending = Pending.new(project, tree.root)
+  local suspects = Suspects.new(tree)
+  local pending = Pending.new(project, tree.root, suspects)
   local tracker = setmetatable({
     session = session,
     connection = connection,
     tree = tree,
     pending = pending,
-    reads = Reads.new(tree.root),
+    reads = Reads.new(tree.root, suspects),
     others = Others.new(),
     guard = Guard.new(),
     writer = session and {
@@ -216,7 +225,7 @@ function Tracker:compacted()
 end
 
 ---Makes `news` known to the session.
----@param news News
+---@param news Told
 function Tracker:settle(news)
   for _, change in ipairs(news.changes) do
     local file = change.file
@@ -243,9 +252,14 @@ function Tracker:settle(news)
       end
     end
   end
+  local count = #news.changes
+  if news.unread then
+    self.pending:settle_all(news.unread)
+    count = count + news.unread:count()
+  end
   self.pending:compact()
-  if #news.changes >= COLLECT_AFTER_CHANGES then
-    async.after(0, function()
+  if count >= COLLECT_AFTER_CHANGES then
+    async.after(COLLECT_AFTER_MS, function()
       collectgarbage()
       process.release_memory()
     end)
@@ -306,6 +320,7 @@ function Tracker:inherit(parent)
     self.lost = tables.merge(parent.lost)
     local pending = self.pending
     pending.events, pending.revision, pending.joining = {}, parent.pending.revision, false
+    pending.noticed_at = parent.pending.noticed_at
     for name, event in pairs(parent.pending.events) do
       pending.events[name] = tables.merge(event, { shell = false })
     end

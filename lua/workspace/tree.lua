@@ -15,7 +15,6 @@ local watch = require("core.watch")
 ---@field root string with links resolved
 ---@field prefix string the root with a slash at its end
 ---@field watcher? Watcher absent if it could not be started
----@field authors table<string, { session: string, connection: integer, version: string }> the last logged write, by path
 ---@field on_change? fun()
 ---@field first_missed? string the first read file that changed with no event
 ---@field logged table<string, true> the reasons for scanning that have been logged
@@ -42,7 +41,6 @@ function trees.at(root)
     or setmetatable({
       root = root,
       prefix = filepath.prefix(root),
-      authors = {},
       logged = {},
       members = {},
       barriers = {},
@@ -183,6 +181,12 @@ function Tree:sync(deadline)
     self.successor.installed:wait(deadline and deadline - clock.monotonic())
   end
   return self:barrier(self.watcher, deadline)
+end
+
+---Whether the watcher may not know of some write that completed before the last `sync`.
+---@return boolean
+function Tree:is_behind()
+  return self.successor ~= nil or next(self.barriers) ~= nil
 end
 
 ---Moves what the watcher knows into `member`, and frees the history that nobody needs any more.

@@ -76,7 +76,7 @@ end
 ---@param project Project
 ---@param news News loses what is dropped
 ---@param stopping boolean
----@return News dropped
+---@return Told dropped
 ---@return boolean earns_extra_step
 function verdicts.give(tracker, project, news, stopping)
   local all, listed = news.changes, {}
@@ -92,7 +92,7 @@ function verdicts.give(tracker, project, news, stopping)
       changes = tables.filter_map(page, function(change)
         return facts_of(tracker, change)
       end),
-      more = #all - upto,
+      more = #all - upto + news.unread:count(),
       head = describe.head(news.head),
       gap = news.gap,
       stopping = stopping,

@@ -110,16 +110,15 @@ static inline const char *sorted_text(struct lines *lines) {
     return text;
 }
 
-static inline bool add_change(void *lines, const struct change *change, enum change_action action) {
+static inline void add_change(void *lines, const struct change *change, enum change_action action) {
     char path[TREE_PATH_SIZE];
     add_line(lines, watcher_relative_path(fixture.watcher, change->node, path), "+~-"[action]);
-    return true;
 }
 
 // As "+created ~modified -deleted", sorted by path.
 static inline const char *changes_since(uint64_t revision) {
     struct lines lines = {0};
-    journal_since(watcher_journal(fixture.watcher), revision, 0, add_change, &lines);
+    journal_since(watcher_journal(fixture.watcher), revision, add_change, &lines);
     return sorted_text(&lines);
 }
 

@@ -1,32 +1,12 @@
 // A project that the user may read but not write, as on a shared checkout or after a run with sudo.
 import assert from 'node:assert/strict'
-import { execFileSync } from 'node:child_process'
 import fs from 'node:fs'
 import { test } from 'node:test'
-import { binary, copyCompat, createSandbox, startEngine } from '../support/index.js'
+import { copyCompat, startEngine } from '../support/index.js'
 import { adding, documentOf, MEMORY, startMemory } from '../support/memory.js'
-import { launch } from '../../rig/process.js'
 import { LOGS, MARCH_2, numbered, readArchive, said, sessionLog } from '../support/session-logs.js'
 import { LEARNABLE, proposing, startLearner } from '../support/skills.js'
-
-// Root obeys file modes only once it has given up the capabilities that override them.
-const [PROGRAM, ...PREFIX] =
-  process.getuid?.() === 0
-    ? ['setpriv', '--inh-caps=-all', '--bounding-set=-dac_override,-dac_read_search', binary]
-    : [binary]
-
-function createUnprivileged(scope, files) {
-  const box = createSandbox(scope, { files })
-  const chmod = mode => execFileSync('chmod', ['-R', mode, box.project])
-  box.after(() => chmod('u+rwX'))
-  const where = { cwd: box.project, env: box.env }
-  return {
-    ...box,
-    chmod,
-    run: args => box.exec(PROGRAM, [...PREFIX, ...args]),
-    launch: args => launch(box, PROGRAM, [...PREFIX, ...args], where),
-  }
-}
+import { createUnprivileged } from '../support/unprivileged.js'
 
 test('commands that read work, and those that write say why they cannot', async t => {
   const box = createUnprivileged(t, { 'new.jsonl': sessionLog('new') })

@@ -2,7 +2,6 @@ local async = require("base.async")
 local failure = require("base.failure")
 local fs = require("base.fs")
 local sample = require("operation.self_test.sample")
-local tables = require("base.tables")
 local uv = require("luv")
 local watch = require("core.watch")
 
@@ -62,12 +61,15 @@ local function sync(watcher)
   end)
 end
 
----@param changes WatchChange[]
+---@param changes WatchChanges[]
 ---@return string
 local function spelt(changes)
-  local words = tables.filter_map(changes, function(change)
-    return change.action .. " " .. change.path
-  end)
+  local words = {}
+  for _, alike in ipairs(changes) do
+    for _, path in ipairs(alike.paths) do
+      table.insert(words, alike.action .. " " .. path)
+    end
+  end
   table.sort(words)
   return words[1] and table.concat(words, ", ") or "nothing"
 end

@@ -3,11 +3,12 @@
 ---@class core.sort
 local sort = {}
 
----A new list, in the order of the bytes of one member. Equal items keep their order.
----@generic T: table
----@param list T[]
----@param key string of a member that is a string in every item
----@return T[]
-function sort.by_text(list, key) end
+---Gives both lists anew, in the order of the texts' bytes. Equal texts keep their order.
+---@generic T
+---@param texts string[]
+---@param items T[] one for each text
+---@return string[] texts
+---@return T[] items
+function sort.together(texts, items) end
 
 return sort

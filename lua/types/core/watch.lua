@@ -23,11 +23,12 @@ local watch = {}
 ---@field poll_interval_ms? integer Also scan unwatched directories between syncs, this often.
 ---@field on_change? fun() Called from the loop, never from `sync`, after changes were recorded.
 
----@class WatchChange
----@field path string
----@field action "created"|"modified"|"deleted" The file now, against the file at the revision given.
----@field revision integer The revision of its latest change.
----@field at number When that change was noticed, in the milliseconds of `uv.hrtime() / 1e6`.
+---Files that changed alike within a millisecond. A table for each would be most of a burst's cost.
+---@class WatchChanges
+---@field paths string[]
+---@field action "created"|"modified"|"deleted" Each file now, against the file at the revision given.
+---@field revision integer The revision of their latest change.
+---@field at number When the last of them was noticed, in the milliseconds of `uv.hrtime() / 1e6`.
 
 ---@class WatchStatus
 ---@field state "crawling"|"ready"|"too_large" A watcher that is too large reports no changes.
@@ -76,16 +77,8 @@ function Watcher:revision() end
 ---The files that differ from what they were at `revision`, latest change first, in time
 ---proportional to the changes. Created then deleted is nothing; deleted then created is modified.
 ---@param revision integer From `sync` or `revision`, and not older than the last `forget`.
----@return WatchChange[]
+---@return WatchChanges[]
 function Watcher:since(revision) end
-
----The paths that changed after `revision` and in the last `window_ms`, latest first. Unlike `since`
----it stops at the first older change, so it is the cheap way to ask whether writes still arrive.
----@param revision integer
----@param window_ms number
----@param limit? integer At most this many.
----@return WatchChange[]
-function Watcher:recent(revision, window_ms, limit) end
 
 ---Frees the history up to `revision`, deleted files included. Nobody may ask about older ones.
 ---@param revision integer

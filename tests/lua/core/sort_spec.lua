@@ -1,27 +1,20 @@
 local sort = require("core.sort")
-local tables = require("base.tables")
 
 describe("core.sort", function()
   it("orders as Lua orders strings", function()
     local names = { "b", "a/b", "a", "", "a\0b", "a\0a", "é", "B", "a.b", "\255" }
-    local items = tables.filter_map(names, function(name)
-      return { name = name }
-    end)
-    local sorted = tables.filter_map(sort.by_text(items, "name"), function(item)
-      return item.name
-    end)
+    local texts, items = sort.together(names, names)
     table.sort(names)
-    assert.same(names, sorted)
+    assert.same({ names, names }, { texts, items })
   end)
 
-  it("keeps equal items in their order", function()
-    local items = { { name = "b", 1 }, { name = "a", 2 }, { name = "b", 3 } }
-    assert.same({ items[2], items[1], items[3] }, sort.by_text(items, "name"))
+  it("keeps equal texts in their order", function()
+    assert.same({ 2, 1, 3 }, select(2, sort.together({ "b", "a", "b" }, { 1, 2, 3 })))
   end)
 
-  it("refuses an item without the member", function()
+  it("refuses what is not a text", function()
     assert.error_matches(function()
-      sort.by_text({ { name = 1 } }, "name")
-    end, "must name a string")
+      sort.together({ 1 }, { 1 })
+    end, "must be a list of strings")
   end)
 end)

@@ -48,15 +48,13 @@ describe("core.watch", function()
     folder.sh("touch second")
     local second = sync()
     local latest, earlier, none = table.unpack(watcher:since(0))
-    assert.same({ "second", "created", second }, { latest.path, latest.action, latest.revision })
-    assert.same({ "first", first }, { earlier.path, earlier.revision })
+    assert.same(
+      { { "second" }, "created", second },
+      { latest.paths, latest.action, latest.revision }
+    )
+    assert.same({ { "first" }, first }, { earlier.paths, earlier.revision })
     assert.is_nil(none)
     assert.is_true(earlier.at < between and between < latest.at)
-
-    assert.same({ latest, earlier }, watcher:recent(0, math.huge))
-    assert.same({ latest }, watcher:recent(0, math.huge, 1))
-    assert.same({ latest }, watcher:recent(first, math.huge))
-    assert.same({}, watcher:recent(0, 0))
   end)
 
   it("refuses a revision that it cannot answer for", function()
@@ -95,7 +93,7 @@ describe("core.watch", function()
     local changed = async.future()
     watcher = watch.open(folder.path, {
       on_change = function()
-        changed:settle(true, watcher:since(0)[1].path)
+        changed:settle(true, watcher:since(0)[1].paths[1])
       end,
     })
     sync()
