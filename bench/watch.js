@@ -33,11 +33,16 @@ const RUNS = size(LARGE ? 3 : 5, 1)
 const CHECK_ROUNDS = size(50, 5)
 const CHECKS_A_ROUND = 100
 const READ_FILES = 200
+const MANY_READ_FILES = size(5000, 1000)
 const SMALL_TREE = 1000
 const MORE_SESSIONS = 20
 const SETTLE_MS = 2500
 const IDLE_MS = size(5000, 1000)
 const BURST = Math.min(50_000, FILES / 2)
+
+// Watchman's query does not wait for the writes to cease, as a check does by default.
+const UNWAITING = `${WATCHKEEP}, debounceMs 0`
+const ANSWERING = [WATCHKEEP, UNWAITING, WATCHMAN]
 
 const names = NAMES.filter(name => name !== CHOKIDAR || !LARGE)
 
@@ -66,6 +71,22 @@ async function measureStarts(repository) {
 }
 
 /**
+ * Opens a session that has read so many files, spread over the tree. Resolves to its check.
+ * @param {import('./watch/watchers.js').Watcher} own
+ * @param {Sandbox} repository
+ * @param {number} files
+ */
+async function reader({ engine, check }, repository, files) {
+  const session = `reader-${files}`
+  await engine?.call('session/open', { session, cwd: repository.project })
+  for (let index = 0; index < files; index++) {
+    const path = repository.path(fileAt(index * Math.floor(FILES / files)))
+    await engine?.call('workspace/observe', { session, path })
+  }
+  return () => check?.(session)
+}
+
+/**
  * All run at once and take short turns, for the same reason.
  * @param {Sandbox} repository
  * @param {Sandbox} small
@@ -73,25 +94,21 @@ async function measureStarts(repository) {
 const measureChecks = (repository, small) =>
   withScope(async scope => {
     const own = await startWatcher(scope, WATCHKEEP, repository)
-    await own.engine?.call('session/open', { session: 'reader', cwd: repository.project })
-    for (let index = 0; index < READ_FILES; index++) {
-      const path = repository.path(fileAt(index * Math.floor(FILES / READ_FILES)))
-      await own.engine?.call('workspace/observe', { session: 'reader', path })
-    }
     const checks = [
       (await startWatcher(scope, FLOOR, small)).check,
       own.check,
       (await startWatcher(scope, WATCHKEEP, small)).check,
-      () => own.check?.('reader'),
+      await reader(own, repository, READ_FILES),
+      await reader(own, repository, MANY_READ_FILES),
       (await startWatcher(scope, WATCHMAN, LARGE ? small : repository)).check,
     ]
     const rounds = await repeat(CHECK_ROUNDS, () =>
       repeat(checks.length, column => medianTime(CHECKS_A_ROUND, () => checks[column]?.())),
     )
-    const [floor, plain, smallTree, withReads, watchman] = checks.map((_, column) =>
+    const [floor, plain, smallTree, withReads, withMany, watchman] = checks.map((_, column) =>
       median(rounds.map(round => round[column])),
     )
-    return { floor, plain, smallTree, withReads, watchman }
+    return { floor, plain, smallTree, withReads, withMany, watchman }
   })
 
 /**
@@ -126,7 +143,10 @@ const measureRest = repository =>
  * @param {boolean} stalled whether the watcher is stopped meanwhile, so that its queue overflows
  */
 const measureBurst = (name, repository, stalled) =>
-  withWatcher(name, repository, async ({ pid, reported }) => {
+  withScope(async scope => {
+    const { pid, reported } = await (name === UNWAITING
+      ? startWatcher(scope, WATCHKEEP, repository, { debounceMs: 0 })
+      : startWatcher(scope, name, repository))
     const before = usageOf(pid).cpuMs
     if (stalled) process.kill(pid, 'SIGSTOP')
     for (let index = 0; index < BURST; index++)
@@ -136,6 +156,31 @@ const measureBurst = (name, repository, stalled) =>
     const answerMs = await time(async () => (files = (await reported?.()) ?? 0))
     return { name, stalled, files, answerMs, cpuMs: usageOf(pid).cpuMs - before }
   })
+
+/**
+ * Those whose answers are compared take several turns, since Watchman's time varies twofold.
+ * @param {Sandbox} repository
+ */
+async function measureBursts(repository) {
+  const rounds = await repeat(RUNS, () =>
+    repeat(ANSWERING.length, column => measureBurst(ANSWERING[column], repository, false)),
+  )
+  const bursts = ANSWERING.map((name, column) => {
+    const runs = rounds.map(round => round[column])
+    return {
+      name,
+      stalled: false,
+      files: (runs.find(run => run.files !== BURST) ?? runs[0]).files,
+      answerMs: median(runs.map(run => run.answerMs)),
+      cpuMs: median(runs.map(run => run.cpuMs)),
+    }
+  })
+  for (const name of names.filter(name => name !== FLOOR)) {
+    if (!ANSWERING.includes(name)) bursts.push(await measureBurst(name, repository, false))
+    bursts.push(await measureBurst(name, repository, true))
+  }
+  return bursts.sort((a, b) => Number(a.stalled) - Number(b.stalled))
+}
 
 await withScope(async scope => {
   const repository = createRepository(scope)
@@ -157,6 +202,7 @@ await withScope(async scope => {
     { Watcher: WATCHKEEP, 'Median, ms': checks.plain },
     { Watcher: `${WATCHKEEP}, ${SMALL_TREE} files`, 'Median, ms': checks.smallTree },
     { Watcher: `${WATCHKEEP}, ${READ_FILES} files read`, 'Median, ms': checks.withReads },
+    { Watcher: `${WATCHKEEP}, ${MANY_READ_FILES} files read`, 'Median, ms': checks.withMany },
     {
       Watcher: LARGE ? `${WATCHMAN}, ${SMALL_TREE} files` : WATCHMAN,
       'Median, ms': checks.watchman,
@@ -164,24 +210,25 @@ await withScope(async scope => {
   ])
 
   const rest = await measureRest(repository)
-  const bursts = []
-  for (const name of names.filter(name => name !== FLOOR)) {
-    for (const stalled of [false, true]) bursts.push(await measureBurst(name, repository, stalled))
-  }
+  const bursts = await measureBursts(repository)
   table(
     `A burst that changes ${BURST.toLocaleString('en-US')} files`,
     bursts.map(({ name, stalled, files, answerMs, cpuMs }) => ({
       Watcher: stalled ? `${name}, stopped meanwhile` : name,
       'Files reported': files,
       'CPU, ms': cpuMs,
-      'Answer, ms': [WATCHKEEP, WATCHMAN].includes(name) ? answerMs : '',
+      'Answer, ms': ANSWERING.includes(name) ? answerMs : '',
     })),
   )
 
   const own = starts[WATCHKEEP]
   const peers = names.filter(name => name !== FLOOR && name !== WATCHKEEP)
   const fastestPeerMs = Math.min(...peers.map(name => starts[name].readyMs))
-  const lost = bursts.filter(({ name }) => name === WATCHKEEP).map(({ files }) => BURST - files)
+  const lost = bursts
+    .filter(({ name }) => name.startsWith(WATCHKEEP))
+    .map(({ files }) => BURST - files)
+  /** @param {string} name */
+  const answerOf = name => bursts.find(burst => burst.name === name)?.answerMs ?? NaN
   const scale = Math.max(1, FILES / 100_000)
   targets([
     { name: 'Ready, against the floor', value: own.readyMs / starts[FLOOR].readyMs, atMost: 1.5 },
@@ -191,7 +238,13 @@ await withScope(async scope => {
     { name: 'While idle', value: rest.idleWakeUps, unit: 'wake-ups', atMost: 0 },
     { name: 'A check, against Watchman', value: checks.plain / checks.watchman, atMost: 1 },
     { name: 'With files read, likewise', value: checks.withReads / checks.watchman, atMost: 5 },
+    { name: 'With many read, against none', value: checks.withMany / checks.plain, atMost: 5 },
     { name: 'A check, against a small tree', value: checks.plain / checks.smallTree, atMost: 1.3 },
     { name: 'Lost in a burst', value: Math.max(...lost.map(Math.abs)), unit: 'files', atMost: 0 },
+    {
+      name: 'A burst, against Watchman',
+      value: answerOf(WATCHKEEP) / answerOf(WATCHMAN),
+      atMost: 3,
+    },
   ])
 })

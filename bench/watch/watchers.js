@@ -27,7 +27,8 @@ import {
  * @property {import('../../rig/engine.js').Engine} [engine]
  *
  * @typedef {import('../../rig/sandbox.js').Sandbox} Sandbox
- * @typedef {(sandbox: Sandbox) => Promise<Watcher>} Starter it stops at `sandbox.after`
+ * @typedef {(sandbox: Sandbox, settings?: object) => Promise<Watcher>} Starter it stops at
+ *   `sandbox.after`
  */
 
 export const FLOOR = 'C floor'
@@ -120,10 +121,10 @@ async function startWatchman(sandbox) {
 }
 
 /** @type {Starter} */
-async function startWatchkeep(sandbox) {
+async function startWatchkeep(sandbox, settings) {
   // As the peers do, it may use every watch there is, and a check waits out a whole recovery.
   const engine = await startEngine(sandbox, {
-    settings: { maxWaitMs: 60_000, maxWatches: KERNEL_WATCHES },
+    settings: { maxWaitMs: 60_000, maxWatches: KERNEL_WATCHES, ...settings },
   })
   const session = 'bench'
   const readyMs = await time(() => engine.call('session/open', { session, cwd: sandbox.project }))
@@ -161,11 +162,12 @@ export const NAMES = Object.keys(starters)
  * @param {import('../../rig/scope.js').Scope} scope
  * @param {string} name
  * @param {Sandbox} sandbox
+ * @param {object} [settings] Watchkeep's
  */
-export function startWatcher(scope, name, sandbox) {
+export function startWatcher(scope, name, sandbox, settings) {
   /** @type {Sandbox['launch']} */
   const launchEngine = args => launch(scope, binary, args, { env: sandbox.env })
-  return starters[name]({ ...sandbox, after: scope.after, launch: launchEngine })
+  return starters[name]({ ...sandbox, after: scope.after, launch: launchEngine }, settings)
 }
 
 /**
