@@ -5,9 +5,12 @@ export const pricing = rate => `export const TAX_RATE = ${rate}
 export const total = cents => Math.round(cents * (1 + TAX_RATE))
 `
 
+export const NOTES = 'Prices are in cents.\n'
+
 export const POLICY_FILE = '.agents/policies/notice.lua'
 
 export const PROJECT = {
+  'NOTES.md': NOTES,
   'src/pricing.js': pricing('0.19'),
   'migrations/001_orders.sql': 'CREATE TABLE orders (id INTEGER PRIMARY KEY, cents INTEGER);\n',
   [POLICY_FILE]: `return function(facts, next)

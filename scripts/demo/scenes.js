@@ -1,11 +1,13 @@
 // The demo's story. A scene throws unless the model was really sent what its `proof` names.
 import { until } from '../../rig/index.js'
 import { act } from './narrator.js'
-import { POLICY_FILE, PROJECT, pricing } from './project.js'
+import { NOTES, POLICY_FILE, PROJECT, pricing } from './project.js'
 
 const TAX_QUESTION = 'What tax do we charge?'
 const MIGRATION_RULE = 'Never edit a merged migration; add a new one.'
 const CENTS_RULE = 'Keep all amounts in whole cents.'
+const THEIR_NOTE = 'Books are taxed at 7%.'
+const OUR_NOTE = 'Prices are in cents, plus 21% tax.'
 
 const MEMORY_REPLY = {
   add: [{ section: 'Conventions', text: MIGRATION_RULE }],
@@ -37,7 +39,7 @@ export const SCENES = [
     async play(stage) {
       await stage.openSession('Tax rate')
       await stage.turn(TAX_QUESTION, {
-        tool: ['read', { file_path: 'src/pricing.js' }],
+        steps: [{ tool: ['read', { file_path: 'src/pricing.js' }] }],
         answer: '19%.',
       })
       stage.changeOutside('A teammate saves a new rate in src/pricing.js.', {
@@ -51,6 +53,36 @@ export const SCENES = [
         },
         answer: 'The rate has just become 21%, so that is what I will test.',
       })
+    },
+  },
+  {
+    title: "The agent is about to destroy a teammate's edit",
+    point: 'The edit comes while the model is answering, too late for any notice.',
+    async play(stage) {
+      const command = `printf '%s\\n' '${OUR_NOTE}' > NOTES.md`
+      /** @type {import('./stage.js').Call} */
+      const overwrite = ['bash', { command, description: 'Rewrite the notes' }]
+      await stage.turn('Rewrite NOTES.md with the new rate, and drop any other rates.', {
+        steps: [
+          { tool: ['read', { file_path: 'NOTES.md' }] },
+          {
+            meanwhile: () =>
+              stage.changeOutside('A teammate appends a line to NOTES.md.', {
+                'NOTES.md': `${NOTES}${THEIR_NOTE}\n`,
+              }),
+            tool: overwrite,
+            proof: {
+              caption: 'The command is not run. This is its result',
+              from: '[Watchkeep] Not run',
+              holds: [`+${THEIR_NOTE}`],
+            },
+          },
+          { tool: overwrite },
+        ],
+        answer:
+          'Done. A teammate had just added a 7% rate for books, which I dropped as you asked.',
+      })
+      stage.showFile('NOTES.md', `${OUR_NOTE}\n`)
     },
   },
   {
@@ -101,7 +133,7 @@ export const SCENES = [
         return JSON.stringify(offered).includes(SKILL.name)
       }, 'DSH to find the new skill')
       await stage.turn('Go ahead.', {
-        tool: ['skill', { name: SKILL.name }],
+        steps: [{ tool: ['skill', { name: SKILL.name }] }],
         proof: {
           caption: 'The skill, as DSH loads it',
           from: '<skill_instructions>',
@@ -117,7 +149,7 @@ export const SCENES = [
     point: 'Every session is archived in the project, and the agent has a tool to search them.',
     async play(stage) {
       await stage.turn('Has the tax rate come up before?', {
-        tool: ['project_search', { query: 'tax charge' }],
+        steps: [{ tool: ['project_search', { query: 'tax charge' }] }],
         proof: {
           caption: 'What the search returns',
           from: '<project-search-results>',

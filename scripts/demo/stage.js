@@ -10,6 +10,13 @@ import { act, quote } from './narrator.js'
  * @property {string} from the quotation starts here, in the newest message that holds this
  * @property {string} [upTo] and is cut short after this
  * @property {string[]} holds
+ *
+ * @typedef {[name: string, args: object]} Call
+ *
+ * @typedef {object} Step
+ * @property {() => void} [meanwhile] happens while the model is answering
+ * @property {Call} tool what it answers
+ * @property {Proof} [proof] in the request that follows
  */
 
 /**
@@ -35,7 +42,9 @@ function show(request, { caption, from, upTo, holds }) {
 export async function createStage(scope, files) {
   // A pass that began by itself would take a reply that is meant for another scene.
   const settings = { 'project-context': { autoConsolidate: false, autoLearn: false } }
-  const { sandbox, model, web } = await startHost(scope, { git: true, files, settings })
+  // The one command is scripted, and not every machine can give it DSH's sandbox.
+  const env = { DSH_PERMISSION_MODE: 'danger-full-access' }
+  const { sandbox, model, web } = await startHost(scope, { git: true, files, settings, env })
   /** @type {string[]} */
   const sessions = []
   let session = ''
@@ -69,6 +78,16 @@ export async function createStage(scope, files) {
       sandbox.write(changed)
     },
 
+    /**
+     * @param {string} name
+     * @param {string} expected its content, or the scene did not happen
+     */
+    showFile(name, expected) {
+      const content = sandbox.read(name)
+      if (content !== expected) throw new Error(`${name} holds:\n${content}`)
+      act('you', `$ cat ${name}\n${content.trimEnd()}`)
+    },
+
     /** @param {string[]} args */
     async terminal(...args) {
       act('you', `$ watchkeep ${args.join(' ')}`)
@@ -88,14 +107,25 @@ export async function createStage(scope, files) {
 
     /**
      * @param {string} prompt
-     * @param {{ tool?: [name: string, args: object], proof?: Proof, answer: string }} script
+     * @param {{ steps?: Step[], proof?: Proof, answer: string }} script
      */
-    async turn(prompt, { tool, proof, answer }) {
+    async turn(prompt, { steps = [], proof, answer }) {
       act('you', prompt)
-      model.script(...(tool ? [{ tools: [tool] }] : []), answer)
+      const replies = [...steps, undefined].map((step, index) => {
+        const before = steps[index - 1]
+        return (/** @type {import('../../rig/model.js').Request} */ request) => {
+          if (before?.proof) show(request, before.proof)
+          if (!step) return answer
+          step.meanwhile?.()
+          const [name, args] = step.tool
+          act('agent', `(calls ${name}: ${Object.values(args)[0]})`)
+          return { tools: [step.tool] }
+        }
+      })
+      model.script(...replies)
       const { reason, text } = await web.prompt(session, prompt)
+      if (model.errors.length > 0) throw model.errors.shift()
       if (reason?.kind !== 'completed') throw new Error(`the turn ended: ${JSON.stringify(reason)}`)
-      if (tool) act('agent', `(calls ${tool[0]}: ${Object.values(tool[1]).join(' ')})`)
       if (proof) show(model.of('agent').slice(-1)[0], proof)
       act('agent', text)
     },

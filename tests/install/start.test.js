@@ -28,6 +28,7 @@ for (const release of ['', '0.1.5', '0.1.7', '0.2.3']) {
     const told = stdout.match(/^ {2}│.*$/gm).join('\n')
     for (const expected of [
       /- modified: "src\/pricing\.js"[^]*\+export const TAX_RATE = 0\.21/,
+      /\[Watchkeep\] Not run[^]*\+Books are taxed at 7%\./,
       /The schema changed/,
       /## Project Memory[^]*Never edit a merged migration/,
       /Find the highest number in migrations/,
@@ -36,6 +37,7 @@ for (const release of ['', '0.1.5', '0.1.7', '0.2.3']) {
     ]) {
       assert.match(told, expected)
     }
+    assert.match(stdout, /\$ cat NOTES\.md\n +Prices are in cents, plus 21% tax\.\n/)
   })
 }
 
