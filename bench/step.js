@@ -22,15 +22,16 @@ import { createRepository, fileAt, FILES } from './support/repository.js'
  * @typedef {import('../rig/model.js').Answer} Answer
  * @typedef {import('../rig/sandbox.js').Sandbox} Sandbox
  * @typedef {Awaited<ReturnType<typeof startAgent>>} Agent
- * @typedef {{ tool: string, bare: number, watched: number }} Step
+ * @typedef {{ kind: string, bare: number, watched: number }} Step
  */
 
 const WARM_UP_TURNS = size(2, 1)
 const TURNS = size(20, 2)
 const STEPS_A_TURN = 30
-const SHELL_EVERY = 5
 // What a host does in the background after a step must not fall into the other host's step.
 const THINKING_MS = 10
+// Git ignores the first, or what the bare host writes would be news to the other.
+const OWN_FOLDERS = { bare: 'dist', watched: 'pkg0' }
 
 /**
  * A host whose model holds each request until it is told what to reply.
@@ -70,39 +71,74 @@ async function startAgent(scope, cwd, profiles) {
 }
 
 /**
+ * @typedef {object} Work
+ * @property {[string, object]} call
+ * @property {string} output what the next request must hold
+ *
+ * @typedef {object} Place
+ * @property {string} file one that the session has not seen yet
+ * @property {string} line its first
+ * @property {string} own how the names of this session's own files begin
+ * @property {number} step
+ */
+
+/** @param {string} command */
+const bash = command => /** @type {Work['call']} */ (['bash', { command, description: 'Run it' }])
+
+/** @type {Record<string, (place: Place) => Work>} */
+const KINDS = {
+  'Reading a file': ({ file, line }) => ({ call: ['read', { file_path: file }], output: line }),
+  'A command that prints': ({ step }) => ({
+    call: bash(`printf 'ran-%s' ${step}`),
+    output: `ran-${step}`,
+  }),
+  'A command that reads': ({ file, line }) => ({ call: bash(`cat ${file}`), output: line }),
+  'A command that overwrites': ({ own, step }) => ({
+    call: bash(`echo ${step} > ${own}.out && printf 'ran-%s' ${step}`),
+    output: `ran-${step}`,
+  }),
+  'Writing a file': ({ own, step }) => ({
+    call: ['write', { file_path: `${own}.txt`, content: `${step}\n` }],
+    output: ' file\n</content>',
+  }),
+}
+const [READ, PRINT, CAT, OVERWRITE, WRITE] = Object.keys(KINDS)
+const CYCLE = [READ, READ, PRINT, READ, CAT, READ, READ, OVERWRITE, READ, WRITE]
+
+/**
  * @param {Sandbox} repository
  * @param {number} step
- * @returns {{ call: [string, object], output: string }}
+ * @param {string} own
  */
-function toolCall(repository, step) {
-  if (step % SHELL_EVERY === SHELL_EVERY - 1) {
-    const command = `printf 'ran-%s' ${step}`
-    return { call: ['bash', { command, description: 'Print' }], output: `ran-${step}` }
-  }
+function placeOf(repository, step, own) {
   const file = fileAt(step * Math.floor(FILES / STEPS_A_TURN))
-  const output = repository.read(file).split('\n')[0]
-  return { call: ['read', { file_path: repository.path(file) }], output }
+  return { file, line: repository.read(file).split('\n')[0], own, step }
 }
 
 /**
  * One turn of each agent, in a new session.
  * @param {Record<'bare' | 'watched', Agent>} agents
  * @param {Sandbox} repository
+ * @param {string} name of the turn
  */
-async function timeTurn(agents, repository) {
+async function timeTurn(agents, repository, name) {
   /** @type {('bare' | 'watched')[]} */
   const sides = ['bare', 'watched']
   /** @type {Step[]} */
   const steps = []
   for (const side of sides) await agents[side].beginTurn()
   for (let index = 0; index < STEPS_A_TURN; index++) {
-    const { call, output } = toolCall(repository, index)
-    const step = { tool: call[0], bare: 0, watched: 0 }
+    const step = { kind: CYCLE[index % CYCLE.length], bare: 0, watched: 0 }
     for (const side of sides.reverse()) {
+      const { call, output } = KINDS[step.kind](
+        placeOf(repository, index, `${OWN_FOLDERS[side]}/${name}`),
+      )
       let text = ''
       await sleep(THINKING_MS)
       step[side] = await time(async () => (text = await agents[side].step({ tools: [call] })))
-      if (!text.includes(output)) throw new Error(`${call[0]} failed\n${text.slice(-1000)}`)
+      if (!text.includes(output) || /^(Error: |\[Workspace )/m.test(text)) {
+        throw new Error(`${call[0]} failed, or raised a notice\n${text.slice(-1000)}`)
+      }
     }
     steps.push(step)
   }
@@ -111,16 +147,20 @@ async function timeTurn(agents, repository) {
 }
 
 /**
- * A plugin that failed to start would add nothing at all.
+ * A plugin that failed to start would add nothing at all, and nor would a guard that is not asked.
  * @param {Agent} agent
  * @param {Sandbox} repository
  */
 async function requireWatchkeep(agent, repository) {
   await agent.beginTurn()
   repository.write('made-outside.txt')
-  const text = await agent.step({ tools: [toolCall(repository, 0).call] })
+  const text = await agent.step({ tools: [bash('true')] })
+  await agent.step({ tools: [bash('cat made-outside.txt')] })
+  repository.write('made-outside.txt', 'changed outside\n')
+  const refusal = await agent.step({ tools: [bash('rm made-outside.txt')] })
   await agent.endTurn()
-  if (!text.includes('made-outside.txt')) throw new Error('Watchkeep gave no notice')
+  if (!text.includes('[Workspace notice]')) throw new Error('Watchkeep gave no notice')
+  if (!refusal.includes('[Watchkeep] Not run')) throw new Error('the guard held nothing')
   if (!repository.exists('.agents/memory/session-logs')) throw new Error('nothing was archived')
 }
 
@@ -141,21 +181,19 @@ await withScope(async scope => {
     bare: await startAgent(scope, repository.project, []),
     watched: await startAgent(scope, repository.project, ['web']),
   }
-  for (let turn = 0; turn < WARM_UP_TURNS; turn++) await timeTurn(agents, repository)
+  for (let turn = 0; turn < WARM_UP_TURNS; turn++)
+    await timeTurn(agents, repository, `warm-${turn}`)
   const cpuBefore = { bare: agents.bare.cpuMs(), watched: agents.watched.cpuMs() }
   /** @type {Step[]} */
   const steps = []
-  for (let turn = 0; turn < TURNS; turn++) steps.push(...(await timeTurn(agents, repository)))
+  for (let turn = 0; turn < TURNS; turn++)
+    steps.push(...(await timeTurn(agents, repository, `turn-${turn}`)))
   /** @param {'bare' | 'watched'} side */
   const cpuOf = side => (agents[side].cpuMs() - cpuBefore[side]) / steps.length
   const cpu = { 'DSH alone, ms': cpuOf('bare'), 'With Watchkeep, ms': cpuOf('watched') }
   await requireWatchkeep(agents.watched, repository)
 
-  const groups = {
-    'Reading a file': steps.filter(({ tool }) => tool === 'read'),
-    'Running a command': steps.filter(({ tool }) => tool === 'bash'),
-    All: steps,
-  }
+  const groups = { ...Object.groupBy(steps, ({ kind }) => kind), All: steps }
   table(
     `The median agent step on ${FILES.toLocaleString('en-US')} files`,
     Object.entries(groups).map(([name, group]) => ({
