@@ -76,7 +76,9 @@ export class Deliveries {
     const reason = unknownFormat(session)
     if (reason && !this.#withheld.has(session)) {
       this.#withheld.add(session)
-      this.#stage.tellUser(`${reason}: there are no notices or handoffs until you update Watchkeep`)
+      this.#stage.tellUser(
+        `${reason}: there are no notices, holds or handoffs until you update Watchkeep`,
+      )
       this.#report(session, { reached: false, reason })
     }
     return !reason

@@ -71,7 +71,7 @@ test('in the web host', async t => {
     assert.ok(textOf(notices[0]).includes(`written by session "${id}"`))
   })
 
-  await t.test("a formatter in the agent's own shell is told once, and labelled", async () => {
+  await t.test("the agent's own shell work raises nothing", async () => {
     const format = runs('echo "four;" > a.txt && mkdir out && touch out/1 out/2')
     const { notices } = await turn(
       id,
@@ -79,11 +79,15 @@ test('in the web host', async t => {
       tools(runs('git commit --quiet --allow-empty --message Empty')),
       'Done.',
     )
+    assert.deepEqual(notices, [])
+  })
+
+  await t.test('what else changes during a command is told once, and labelled', async () => {
+    sandbox.write('../meddle.sh', 'echo five > a.txt && git checkout --quiet -b side\n')
+    const { notices } = await turn(id, tools(runs('sh ../meddle.sh')), tools(runs('true')), 'Done.')
     assert.equal(notices.length, 1)
-    assert.match(
-      textOf(notices[0]),
-      /your shell command ran\)\n.*\n +-four\n +\+four;\n.*2 in "out\/"/,
-    )
+    assert.match(textOf(notices[0]), /to "side" .* while your shell command ran/)
+    assert.match(textOf(notices[0]), /"a\.txt"\n.*your shell command ran\)\n.*\n +-four;\n +\+five/)
   })
 
   await t.test('a change during the final answer earns two extra steps at most', async () => {
