@@ -71,17 +71,18 @@ static void set_flag(lua_State *L, const char *key, bool value) {
     }
 }
 
-static void push_id(lua_State *L, const struct entries *entries, const struct entry *entry) {
+static void push_id(lua_State *L, const struct entries *entries, const struct named_entry *entry) {
     char id[ID_TEXT_SIZE];
     id_to_text(entry->data.id, entries->id_size, id);
     lua_pushstring(L, id);
 }
 
 // `first` is followed by the other sides of its conflict.
-static void push_sides(lua_State *L, const struct entries *entries, const struct entry *first) {
+static void push_sides(lua_State *L, const struct entries *entries,
+                       const struct named_entry *first) {
     lua_newtable(L);
-    const struct entry *end = entries->items + entries->count;
-    for (const struct entry *side = first; side < end && strcmp(side->path, first->path) == 0;
+    const struct named_entry *end = entries->items + entries->count;
+    for (const struct named_entry *side = first; side < end && strcmp(side->path, first->path) == 0;
          side++) {
         push_id(L, entries, side);
         lua_rawseti(L, -2, side->data.stage);
@@ -90,7 +91,7 @@ static void push_sides(lua_State *L, const struct entries *entries, const struct
 
 static int method_find(lua_State *L) {
     const struct entries *entries = luaL_checkudata(L, 1, INDEX);
-    const struct entry *entry = entries_find(entries, luaL_checkstring(L, 2));
+    const struct named_entry *entry = entries_find(entries, luaL_checkstring(L, 2));
     if (!entry) {
         return 0;
     }
@@ -120,7 +121,7 @@ static int push_paths(lua_State *L, bool only_unfinished) {
     lua_newtable(L);
     lua_Integer count = 0;
     for (size_t i = 0; i < entries->count; i++) {
-        const struct entry *entry = &entries->items[i];
+        const struct named_entry *entry = &entries->items[i];
         if (!only_unfinished || entry->data.stage || entry->data.intended) {
             lua_pushstring(L, entry->path);
             lua_rawseti(L, -2, ++count);
@@ -140,7 +141,7 @@ static int method_unfinished(lua_State *L) {
 static int method_look(lua_State *L) {
     const struct entries *entries = luaL_checkudata(L, 1, INDEX);
     const char *path = luaL_checkstring(L, 2);
-    const struct entry *entry = entries_find(entries, luaL_checkstring(L, 3));
+    const struct named_entry *entry = entries_find(entries, luaL_checkstring(L, 3));
     uv_stat_t info;
     uint32_t mode = working_file_mode(path, &info);
     if (!mode) {

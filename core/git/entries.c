@@ -11,18 +11,19 @@ static void add_entry(void *context, const struct index_entry *entry) {
     struct entries *entries = context;
     entries->items =
         alloc_grow(entries->items, &entries->capacity, entries->count + 1, sizeof *entries->items);
-    entries->items[entries->count++] = (struct entry){alloc_string(entry->path), entry->data};
+    entries->items[entries->count++] = (struct named_entry){alloc_string(entry->path), entry->data};
 }
 
 static int by_name(const void *left, const void *right) {
-    const struct entry *a = left;
-    const struct entry *b = right;
+    const struct named_entry *a = left;
+    const struct named_entry *b = right;
     int order = strcmp(a->path, b->path);
     return order ? order : a->data.stage - b->data.stage;
 }
 
 static int by_folded_name(const void *left, const void *right) {
-    int order = strcasecmp(((const struct entry *)left)->path, ((const struct entry *)right)->path);
+    int order = strcasecmp(((const struct named_entry *)left)->path,
+                           ((const struct named_entry *)right)->path);
     return order ? order : by_name(left, right);
 }
 
@@ -64,7 +65,8 @@ static int compare_start(const struct entries *entries, size_t at, const char *n
 }
 
 // `is_whole` is false for the start of a name. Of several cases of one name, the given one wins.
-static const struct entry *search(const struct entries *entries, const char *path, bool is_whole) {
+static const struct named_entry *search(const struct entries *entries, const char *path,
+                                        bool is_whole) {
     char *composed = entries->spelling.precompose ? precompose(path) : NULL;
     const char *name = composed ? composed : path;
     size_t length = strlen(name) + is_whole;
@@ -77,7 +79,7 @@ static const struct entry *search(const struct entries *entries, const char *pat
             high = middle;
         }
     }
-    const struct entry *found = NULL;
+    const struct named_entry *found = NULL;
     for (size_t at = low; at < entries->count && compare_start(entries, at, name, length) == 0;
          at++) {
         if (!is_whole || strcmp(entries->items[at].path, name) == 0) {
@@ -90,7 +92,7 @@ static const struct entry *search(const struct entries *entries, const char *pat
     return found;
 }
 
-const struct entry *entries_find(const struct entries *entries, const char *path) {
+const struct named_entry *entries_find(const struct entries *entries, const char *path) {
     return search(entries, path, true);
 }
 
@@ -104,7 +106,7 @@ static bool is_time(const struct index_data *data, enum index_field seconds,
            index_field(data, nanoseconds) == (uint32_t)time.tv_nsec;
 }
 
-bool entries_vouch_for(const struct entries *entries, const struct entry *entry,
+bool entries_vouch_for(const struct entries *entries, const struct named_entry *entry,
                        const uv_stat_t *info) {
     const struct index_data *data = &entry->data;
     // A file that is no older than the index may have been written again within the same tick.

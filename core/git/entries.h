@@ -7,13 +7,13 @@
 #include "git/layout.h"
 #include "git/spelling.h"
 
-struct entry {
+struct named_entry {
     char *path;
     struct index_data data;
 };
 
 struct entries {
-    struct entry *items; // By name, and then by stage.
+    struct named_entry *items; // By name, and then by stage.
     size_t count, capacity;
     size_t id_size;
     struct spelling spelling;
@@ -24,12 +24,12 @@ struct entries {
 bool entries_load(struct entries *entries, const struct layout *layout);
 
 // The first entry for a name as the disk spells it, or NULL.
-const struct entry *entries_find(const struct entries *entries, const char *path);
+const struct named_entry *entries_find(const struct entries *entries, const char *path);
 
 bool entries_begin_with(const struct entries *entries, const char *prefix);
 
 // Whether a file with this stat data is sure to have the entry's content.
-bool entries_vouch_for(const struct entries *entries, const struct entry *entry,
+bool entries_vouch_for(const struct entries *entries, const struct named_entry *entry,
                        const uv_stat_t *info);
 
 // Leaves them empty.

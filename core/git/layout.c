@@ -23,20 +23,28 @@ static char *resolve(const char *base, const char *path) {
     return real;
 }
 
-// Where a file of `directory` that holds `prefix` and a path leads, or NULL.
-static char *follow_pointer(const char *directory, const char *name, const char *prefix) {
+// The path in a file of `directory` that holds `prefix` and a path, or NULL.
+static char *read_pointer(const char *directory, const char *name, const char *prefix) {
     char *file = alloc_format("%s/%s", directory, name);
     uv_stat_t info;
     char *text = NULL;
     size_t length = 0;
-    char *target = NULL;
+    char *path = NULL;
     if (regular_read(file, PATH_SIZE, &info, &text, &length) == 0 &&
         strncmp(text, prefix, strlen(prefix)) == 0) {
         text[strcspn(text, "\r\n")] = '\0';
-        target = resolve(directory, text + strlen(prefix));
+        path = alloc_string(text + strlen(prefix));
     }
     free(text);
     free(file);
+    return path;
+}
+
+// Where that path leads, or NULL.
+static char *follow_pointer(const char *directory, const char *name, const char *prefix) {
+    char *path = read_pointer(directory, name, prefix);
+    char *target = path ? resolve(directory, path) : NULL;
+    free(path);
     return target;
 }
 
@@ -159,6 +167,28 @@ bool layout_find(struct layout *layout, const char *directory) {
         layout_free(layout);
     }
     return layout->workdir != NULL;
+}
+
+static bool lies_in_worktrees(const char *path) {
+    static const char folder[] = "/worktrees";
+    char *spelt = path_from_outside(path);
+    const char *slash = strrchr(spelt, '/');
+    bool found = slash && (size_t)(slash - spelt) >= strlen(folder) &&
+                 strncmp(slash - strlen(folder), folder, strlen(folder)) == 0;
+    free(spelt);
+    return found;
+}
+
+// Git writes `commondir` only after `.git`, so the path has to tell. A submodule's can look the
+// same, but has objects of its own.
+bool layout_is_linked_worktree(const char *directory) {
+    char *path = read_pointer(directory, ".git", "gitdir: ");
+    bool is_linked = path && lies_in_worktrees(path);
+    char *own = is_linked ? resolve(directory, path) : NULL;
+    is_linked = is_linked && !(own && type_of(own, "objects"));
+    free(own);
+    free(path);
+    return is_linked;
 }
 
 void layout_free(struct layout *layout) {

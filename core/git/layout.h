@@ -20,4 +20,7 @@ struct layout {
 // Returns whether `directory` lies in a repository that has a working tree.
 bool layout_find(struct layout *layout, const char *directory);
 
+// Whether `directory` is the top of a linked worktree, be it half made or long pruned.
+bool layout_is_linked_worktree(const char *directory);
+
 void layout_free(struct layout *layout);

@@ -30,6 +30,7 @@ struct directory {
     struct ignore_rules *rules;    // Its .gitignore; NULL if it has none.
     uint64_t rules_version;        // Of the file that `rules` came from.
     struct repository *repository; // Set while it is the top of one.
+    uint64_t worktree; // Not 0 while it is left out as a linked worktree: which folder that was.
 };
 
 // Takes in what its .gitignore is now. Returns whether that is a change.

@@ -24,7 +24,7 @@ struct node {
     uint64_t version;            // VERSION_ABSENT unless it is a file.
     struct change *latest;       // Its newest record in the journal.
     bool excluded;               // Git's rules match it, or a directory above it.
-    bool hidden;                 // Excluded and not tracked: never reported, never entered.
+    bool hidden;                 // Ignored, or a worktree: never reported, never entered.
     bool listed;                 // Scratch, while its parent's listing is merged.
     bool presumed; // A hint led to a folder of this name, which no listing has confirmed yet.
     char name[];

@@ -4,6 +4,7 @@
 #include "stat/version.h"
 #include "watch/alias.h"
 #include "watch/filter.h"
+#include "watch/worktree.h"
 
 static const struct entry NO_RULES = {.name = ".gitignore"};
 
@@ -150,6 +151,12 @@ static struct node *update_node(struct view *view, struct directory *parent,
                                 const struct entry *entry, const char *path) {
     struct node *node = tree_find_or_add(&view->tree, parent->node, entry->name);
     struct filter_verdict verdict = filter_judge(parent->node, path, entry->is_directory);
+    if (entry->is_directory && node->directory && node->directory->worktree) {
+        if (worktree_remains(node->directory, path)) {
+            return node;
+        }
+        remove_directory(view, node, false); // So what has taken its place is news.
+    }
     bool same_kind = entry->is_directory ? node->directory != NULL : node->version != 0;
     bool uncovered = same_kind && node->hidden && !verdict.hidden;
     int64_t quiet_until = parent->quiet_until;
@@ -266,6 +273,13 @@ static void remove_unlisted(struct view *view, struct directory *directory) {
     }
 }
 
+// What events have told of its files before this listing is taken back with them.
+static void leave_out(struct view *view, struct directory *directory) {
+    add_to_counts(view, directory->node, -1);
+    empty_directory(view, directory, false);
+    directory->node->hidden = true;
+}
+
 void view_merge(struct view *view, struct directory *directory, const struct listing *listing) {
     directory->error = listing->error;
     if (listing->error) {
@@ -274,6 +288,10 @@ void view_merge(struct view *view, struct directory *directory, const struct lis
     set_unwatched(view, directory, !directory->watch.id);
     if (listing->error) {
         return; // Not knowing is not the same as everything having been deleted.
+    }
+    if (worktree_recognise(directory, listing)) {
+        leave_out(view, directory);
+        return;
     }
     for (size_t i = 0; i < listing->count; i++) {
         tree_expect(&view->tree, directory->node, listing->entries[i].name);
@@ -288,7 +306,7 @@ void view_merge(struct view *view, struct directory *directory, const struct lis
 void view_examine(struct view *view, struct directory *directory, const char *name, bool written) {
     // Only a listing tells whether another spelling, which may be gone by now, gives the rules.
     bool is_respelt = alias_may_be(name, NO_RULES.name) && strcmp(name, NO_RULES.name) != 0;
-    if (view->use_git && (is_respelt || alias_may_be(name, ".git"))) {
+    if ((view->use_git && is_respelt) || alias_may_be(name, ".git")) {
         view_queue(view, directory);
     }
     if (view_skips(view, directory, name)) {

@@ -161,6 +161,55 @@ static void a_linked_worktree_has_its_own_index(void **state) {
     expect_news("~t.log");
 }
 
+#define WITH_FILES "git init -q && mkdir -p a/b && touch f a/b/f" COMMIT
+
+static void a_worktree_below_the_root_is_left_out(void **state) {
+    (void)state;
+    sh(WITH_FILES " && git worktree add -q trees/first");
+    start();
+    struct watcher_status before = status();
+    assert_int_equal(before.directories, 4);
+    assert_true(before.watches <= 4);
+    sh("git worktree add -q trees/second && echo x | tee f trees/first/f >trees/second/a/b/f");
+    expect_news("~f");
+    sh("git worktree move trees/second moved && touch moved/new .gitignore");
+    expect_news("+.gitignore");
+    assert_int_equal(status().directories, before.directories);
+    assert_int_equal(status().watches, before.watches);
+    sh("git worktree remove -f trees/first && git worktree remove -f moved");
+    sh("mkdir moved && touch moved/f");
+    expect_news("+moved/f");
+}
+
+// The steps are git's own, with a check after each.
+static void a_worktree_is_left_out_while_it_comes_and_goes(void **state) {
+    (void)state;
+    sh(WITH_FILES);
+    for (int use_git = 0; use_git < 2; use_git++) {
+        fixture.options.use_git = use_git;
+        start();
+        sh("mkdir -p tree .git/worktrees/tree");
+        expect_news("");
+        sh("touch tree/.git");
+        expect_news("");
+        sh("echo \"gitdir: $PWD/.git/worktrees/tree\" >tree/.git && cp -r f a tree");
+        expect_news("");
+        sh("rm tree/.git tree/f");
+        expect_news("");
+        sh("rm -r tree .git/worktrees");
+        expect_news("");
+        stop();
+    }
+}
+
+static void a_submodule_or_a_clone_is_no_worktree(void **state) {
+    (void)state;
+    sh(WITH_FILES " && git clone -q . clone && git submodule -q add \"$PWD/clone\" worktrees/sub");
+    start();
+    sh("echo x | tee clone/f >worktrees/sub/f");
+    expect_news("~clone/f ~worktrees/sub/f");
+}
+
 static void a_submodule_has_its_own_rules_and_index(void **state) {
     (void)state;
     sh("git init -q ../library && cd ../library && touch t.o" COMMIT
@@ -279,6 +328,9 @@ int main(void) {
         WITH_EVENTS(the_index_is_applied_to_the_deepest_tree),
         WITH_EVENTS(a_setting_that_changes_no_rule_costs_no_rescan),
         WITH_BOTH(a_linked_worktree_has_its_own_index),
+        WITH_BOTH(a_worktree_below_the_root_is_left_out),
+        WITH_BOTH(a_worktree_is_left_out_while_it_comes_and_goes),
+        WITH_BOTH(a_submodule_or_a_clone_is_no_worktree),
         WITH_BOTH(a_submodule_has_its_own_rules_and_index),
         WITH_BOTH(an_unknown_kind_of_id_costs_only_the_index),
         WITH_EVENTS(agrees_with_git_on_random_rules),

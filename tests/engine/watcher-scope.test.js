@@ -171,3 +171,18 @@ test('with refs in an unknown format the rules hold, and doctor says what does n
   assert.deepEqual(await news(), { 'tracked.log': 'modified' })
   assert.match((await box.run(['doctor'])).stdout, /HEAD are not followed.*unknown format/)
 })
+
+test('a worktree inside the root is left out, but for what was read and for its own sessions', async t => {
+  const box = createSandbox(t, { git: true, files: { 'src/a.js': '', 'src/b.js': '' } })
+  const { engine, news, observe } = await watch(box)
+  box.git('worktree', 'add', '.worktrees/x')
+  assert.deepEqual(await news(), {})
+  if (onInotify) assert.equal(kernelWatches(engine), 3)
+
+  await engine.call('session/open', { session: 'inside', cwd: box.path('.worktrees/x') })
+  assert.deepEqual(await news('inside'), {})
+  await observe('.worktrees/x/src/a.js')
+  box.write({ '.worktrees/x/src/a.js': 'edited', '.worktrees/x/src/b.js': 'edited' })
+  assert.deepEqual(await news(), { '.worktrees/x/src/a.js': 'modified' })
+  assert.deepEqual(await news('inside'), { 'src/a.js': 'modified', 'src/b.js': 'modified' })
+})
