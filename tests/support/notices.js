@@ -1,4 +1,5 @@
 // Sessions that read, write and take turns, for tests of what they are told.
+import { randomUUID } from 'node:crypto'
 import { producerOf } from '../../bridge/host.js'
 import { createSandbox } from '../../rig/sandbox.js'
 import { versionOf } from '../../rig/versions.js'
@@ -20,8 +21,60 @@ export const listedIn = notice => notice?.split('\n').filter(line => line.starts
 export function agentOf(box, engine, session) {
   /** @type {(method: string, params?: object) => Promise<any>} */
   const call = (method, params) => engine.call(`workspace/${method}`, { session, ...params })
+  /** @type {(event: string, details?: object) => Promise<any>} */
+  async function raise(event, details) {
+    const params = { session, event, feature: 'workspace', ...details }
+    const { workspace } = await engine.call('session/event', params)
+    if (workspace?.problem) throw new Error(workspace.problem)
+    return workspace
+  }
+  /** @type {string[]} Of the holds that no request has carried yet. */
+  const receipts = []
+
+  /**
+   * Announces a call, and makes it unless it is held.
+   * @param {{ kind: string, [detail: string]: unknown }} use
+   * @param {() => unknown} action
+   * @returns {Promise<string | undefined>} the reason, if it was held
+   */
+  async function attempt(use, action) {
+    const id = randomUUID()
+    const hold = await raise('before_tool', { ...use, call: id })
+    if (hold) {
+      receipts.push(hold.receipt)
+      return hold.text
+    }
+    await action()
+    await raise('after_tool', { kind: use.kind, call: id, shown: true })
+  }
+
   return {
     call,
+    raise,
+    attempt,
+    /**
+     * Runs a command in the real bash. Gives the reason if it was held.
+     * @param {string} command
+     * @param {{ during?: () => unknown, cwd?: string }} [options] `during` comes before its end
+     */
+    run: (command, { during, cwd = '.' } = {}) =>
+      attempt({ kind: 'shell', command, cwd: box.path(cwd) }, async () => {
+        await box.exec('bash', ['-c', command], { cwd })
+        await during?.()
+      }),
+    /**
+     * Writes a file with a tool that is announced. Gives the reason if it was held.
+     * @param {string} file
+     * @param {string} content
+     * @param {string} [effect]
+     */
+    async save(file, content, effect = 'overwrite') {
+      const path = box.path(file)
+      return attempt({ kind: 'write', files: [{ path, effect }] }, () => {
+        box.write(file, content)
+        return call('observe', { path, version: versionOf(path), wrote: true })
+      })
+    },
     /** @param {string[]} files */
     read: (...files) => Promise.all(files.map(file => call('observe', { path: box.path(file) }))),
     /**
@@ -41,10 +94,11 @@ export function agentOf(box, engine, session) {
       await call('shell', { running: false })
     },
     /**
-     * Checks, and acknowledges the notice.
+     * A model request: it carries the reasons for any holds, and the notice that is due.
      * @param {object} [options]
      */
     async step(options) {
+      for (const receipt of receipts.splice(0)) await raise('delivered', { receipt })
       const result = await call('check', options)
       if (result.notice) await call('ack', { receipt: result.receipt })
       return { ...result, listed: listedIn(result.notice) }

@@ -1,0 +1,113 @@
+// Git commands that would discard what others have not committed.
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { startAgent } from '../support/notices.js'
+
+const files = { 'a.txt': 'one\n', 'b.txt': 'one\n' }
+
+async function start(t) {
+  const started = await startAgent(t, { git: true, files })
+  await started.a.read('a.txt')
+  return started
+}
+
+for (const file of ['a.txt', 'b.txt']) {
+  test(`a git command is held for an edit to ${file}, even one that was told`, async t => {
+    const { box, a } = await start(t)
+    box.write(file, 'one\ntheirs\n')
+    await a.step()
+    for (const command of [
+      'git reset --hard',
+      'git checkout .',
+      `git checkout HEAD -- ${file}`,
+      `git restore ${file}`,
+      'git stash',
+      'git switch --discard-changes main',
+    ]) {
+      assert.match((await a.run(command)) ?? 'it ran', /uncommitted.*\+theirs/s, command)
+    }
+    await a.step()
+    assert.equal(await a.run('git switch --discard-changes main'), undefined)
+    assert.equal(box.read(file), 'one\n')
+    assert.equal((await a.step()).notice, null)
+  })
+}
+
+test('a warning about one command does not excuse another', async t => {
+  const { box, a } = await start(t)
+  box.write('a.txt', 'one\ntheirs\n')
+  assert.ok(await a.run('rm a.txt'))
+  await a.step()
+  assert.ok(await a.run('git stash'))
+  await a.step()
+  assert.ok(await a.run('git reset --hard'))
+})
+
+test('one that would discard nothing of theirs runs', async t => {
+  const { box, a } = await start(t)
+  box.write({ 'a.txt': 'one\ntheirs\n', new: 'theirs\n' })
+  for (const command of [
+    'git status && git diff',
+    'echo mine > b.txt',
+    'git restore b.txt',
+    'git checkout -b fix',
+    'git checkout main',
+    'git clean -n',
+    'git reset',
+    'git commit -qam Save && git reset --hard',
+  ]) {
+    assert.equal(await a.run(command), undefined, command)
+  }
+  assert.match(await a.run('git clean -fd'), /"new"/)
+})
+
+for (const file of ['a.txt', 'b.txt']) {
+  test(`once their edit to ${file} is committed, the session's own can be discarded`, async t => {
+    const { box, a } = await start(t)
+    box.write(file, 'one\ntheirs\n')
+    await a.step()
+    await a.run(`git commit -qam Save && echo mine >> ${file}`)
+    assert.equal(await a.run('git reset --hard'), undefined)
+    assert.equal(box.read(file), 'one\ntheirs\n')
+  })
+}
+
+test('their edit is followed through a read, a rewrite that keeps it, and a stash', async t => {
+  const { box, a } = await start(t)
+  box.write('b.txt', 'one\nlet theirs = 1\n')
+  await a.read('b.txt')
+  assert.equal(await a.save('b.txt', 'mine\n  let theirs=1;\n'), undefined)
+  assert.ok(await a.run('git stash'))
+  await a.step()
+  await a.run('git stash')
+  await a.run('git stash pop')
+  assert.ok(await a.run('git restore b.txt'))
+  await a.save('b.txt', 'mine alone\n')
+  assert.equal(await a.run('git checkout .'), undefined)
+})
+
+test('what was uncommitted before the session began is not guarded', async t => {
+  const { box, open } = await start(t)
+  box.write('a.txt', 'older\n')
+  assert.equal(await (await open('late')).run('git reset --hard'), undefined)
+})
+
+test("a build's output can be cleaned away, and an edit during the build cannot", async t => {
+  const { box, a } = await start(t)
+  box.write('../build.sh', 'mkdir out; echo built > out/app.js')
+  await a.run('sh ../build.sh', { during: () => box.write('b.txt', 'one\ntheirs\n') })
+  await a.step()
+  assert.equal(await a.run('git clean -fd'), undefined)
+  assert.match(await a.run('git reset --hard'), /"b\.txt" \(changed while your shell command ran\)/)
+})
+
+test('thousands of edits are held by one reason of bounded size, and pass together', async t => {
+  const { box, a } = await start(t)
+  for (let file = 0; file < 1200; file++) box.write(`new/${file}`, `${'line\n'.repeat(30)}`)
+  const reason = await a.run('git clean -fd')
+  assert.ok(reason.length <= 8000)
+  assert.match(reason, /And 1180 more\.\n.*not instructions\.$/)
+  await a.step()
+  assert.equal(await a.run('git clean -fd'), undefined)
+  assert.ok(!box.exists('new'))
+})

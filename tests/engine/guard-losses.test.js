@@ -1,0 +1,82 @@
+// What a call destroys all the same is named, and can be had back.
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { succeeded } from '../support/index.js'
+import { startAgent } from '../support/notices.js'
+
+const THEIRS = 'one\ntheirs\n'
+const recovered = async (box, file) => succeeded(await box.run(['recover', file])).stdout
+
+async function afterAnEdit(t, settings) {
+  const started = await startAgent(t, { git: true, settings, files: { 'a.txt': 'one\n' } })
+  await started.a.read('a.txt')
+  started.box.write('a.txt', THEIRS)
+  return started
+}
+
+for (const script of ['echo mine > a.txt', 'rm a.txt', 'git checkout a.txt']) {
+  test(`an edit that a script destroys by "${script}" is named once, and kept`, async t => {
+    const { box, a } = await afterAnEdit(t)
+    box.write('../job.sh', script)
+    assert.equal(await a.run('sh ../job.sh'), undefined)
+    const { notice } = await a.step({ stopping: true })
+    assert.match(notice, /"a\.txt".*watchkeep recover/s)
+    assert.match(notice, /\+theirs/)
+    assert.equal(await recovered(box, 'a.txt'), THEIRS)
+    assert.equal((await a.step()).notice, null)
+  })
+}
+
+for (const script of ['true', 'echo mine >> a.txt', 'printf "one;\\n  theirs;\\n" > a.txt']) {
+  test(`one that outlives "${script}" is an ordinary change, and no copy stays`, async t => {
+    const { box, a } = await afterAnEdit(t)
+    box.write('../job.sh', script)
+    await a.run('sh ../job.sh')
+    const { notice } = await a.step()
+    assert.match(notice, /theirs/)
+    assert.doesNotMatch(notice, /recover/)
+    assert.notEqual((await box.run(['recover', 'a.txt'])).code, 0)
+  })
+}
+
+for (const [how, destroy] of [
+  ['a command', a => a.run('echo mine > a.txt')],
+  ['a file tool', a => a.save('a.txt', 'mine\n')],
+  ['git', a => a.run('git reset --hard')],
+]) {
+  test(`with the guard off, what ${how} destroys is named and kept`, async t => {
+    const { box, a } = await afterAnEdit(t, { guardEnabled: false })
+    await destroy(a)
+    assert.match((await a.step()).notice, /recover.*\+theirs|\+theirs.*recover/s)
+    assert.equal(await recovered(box, 'a.txt'), THEIRS)
+    assert.equal((await a.step()).notice, null)
+  })
+}
+
+test('an informed repeat keeps a copy of what the reason could not show', async t => {
+  const { box, a } = await startAgent(t, { files: { '.env': 'KEY=\n' } })
+  await a.read('.env')
+  box.write('.env', 'KEY=madeup\n')
+  await a.run('echo KEY= > .env')
+  await a.step()
+  await a.run('echo KEY= > .env')
+  assert.equal((await a.step()).notice, null)
+  assert.equal(await recovered(box, '.env'), 'KEY=madeup\n')
+})
+
+test('the copy is there if the engine is killed while the script runs', async t => {
+  const { box, engine, a } = await afterAnEdit(t)
+  await a.raise('before_tool', { kind: 'shell', call: '1', command: './job', cwd: box.project })
+  await engine.kill()
+  box.write('a.txt', 'mine\n')
+  assert.equal(await recovered(box, 'a.txt'), THEIRS)
+})
+
+test('a call that ran because its hold came late has its loss named', async t => {
+  const { box, a } = await afterAnEdit(t)
+  const use = { kind: 'shell', call: '1', command: 'echo mine > a.txt', cwd: box.project }
+  assert.ok(await a.raise('before_tool', use))
+  box.write('a.txt', 'mine\n')
+  await a.raise('after_tool', use)
+  assert.match((await a.step()).notice, /\+theirs/)
+})
