@@ -8,8 +8,9 @@ local WORDS = {
   en = {
     file = "[Watchkeep] Not run: this would destroy changes that you have not seen.",
     git = "[Watchkeep] Not run: git %s would discard uncommitted changes that someone else made.",
-    author = 'written by %ssession "%s"',
-    other_authors = "and by others",
+    author = 'written by session "%s"',
+    host = "%s in %s",
+    other_authors = "%s and by others",
     shell = "changed while your shell command ran",
     deleted = "deleted",
     lines = "lines: +%d -%d",
@@ -23,8 +24,9 @@ local WORDS = {
   zh = {
     file = "[Watchkeep] 未执行：此操作会毁掉你尚未看到的改动。",
     git = "[Watchkeep] 未执行：git %s 会丢弃他人尚未提交的改动。",
-    author = '由%s会话 "%s" 写入',
-    other_authors = "也有其他人的改动",
+    author = '由会话 "%s" 写入',
+    host = "%s（%s）",
+    other_authors = "%s，也有他人改动",
     shell = "在你的 shell 命令运行期间变化",
     deleted = "已删除",
     lines = "行数：+%d -%d",
@@ -56,9 +58,12 @@ local function entry(words, file)
   local function add(note)
     notes[#notes + 1] = note or nil
   end
-  local host = file.author_host and file.author_host .. " " or ""
-  add(file.author and words.author:format(host, file.author) or file.shell and words.shell)
-  add(file.other_authors and words.other_authors)
+  if file.author then
+    local author = words.author:format(file.author)
+    author = file.author_host and words.host:format(author, file.author_host) or author
+    add(file.other_authors and words.other_authors:format(author) or author)
+  end
+  add(file.shell and words.shell)
   add(file.deleted and words.deleted)
   add(file.line_endings and words.line_endings:format(file.line_endings:upper()))
   add(file.added and not file.diff and words.lines:format(file.added, file.removed or 0))

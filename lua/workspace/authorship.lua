@@ -26,6 +26,7 @@ local text = require("base.text")
 local authorship = {}
 
 local MAX_RECORDED = 1000 -- of one command's changes
+local MAX_LEFT = 8
 local MAX_ADOPTED = 100 -- of the files that one command writes, so many become read files
 
 ---@param existed boolean
@@ -119,13 +120,15 @@ end
 ---@param change Transition of a read file
 ---@return boolean mixed something of others' in it is still unseen
 local function take_as_own_read(tracker, change)
-  local file, before = assert(change.file), assert(change.before)
+  local file, before, after = assert(change.file), assert(change.before), assert(change.state)
   local was_seen = baselines.has_seen(tracker, file, before)
   local known, seen = baselines.after_own(file, change, replaces(change), was_seen)
-  if change.claim == "import" then
+  if change.claim == "git" and was_seen then
+    file.left = tables.first(tables.extend({ snapshot.digest(before) }, file.left or {}), MAX_LEFT)
+  elseif change.claim == "import" and not tables.set(file.left or {})[snapshot.digest(after)] then
     seen = file.seen or file.known
   end
-  tracker.reads:rework(file, assert(change.state), known, seen)
+  tracker.reads:rework(file, after, known, seen)
   return seen ~= nil
 end
 
@@ -232,13 +235,14 @@ end
 ---@return Transition[] transitions the rest, for `settle`
 function authorship.unread_changes(tracker)
   local reads, others, calls, transitions = tracker.reads, tracker.others, tracker.calls, {}
-  local is_plain = calls:is_quiet()
+  local is_idle = not calls.commands[1]
   for _, alike in ipairs(tracker.pending:take_collected()) do
     local edit = { created = alike.action == "created" or nil }
     for _, name in ipairs(alike.paths) do
-      if is_plain and not reads.named[name] and not reads.drafted[name] then
+      local is_unread = not (reads.named[name] or reads.drafted[name])
+      if is_unread and is_idle and not calls.named[name] then
         others:add(name, edit)
-      elseif not (reads.named[name] or reads.drafted[name]) then
+      elseif is_unread then
         local path = tracker:path_of(name)
         if calls:has_made(path) then -- the event came later than the command's end
           tracker.pending:withdraw(name, others.by_name[name] == nil)
@@ -251,10 +255,21 @@ function authorship.unread_changes(tracker)
   return transitions
 end
 
+---@param tracker Tracker
+---@param path string not a read file
+---@return boolean
+local function is_event_late(tracker, path)
+  local name, watcher = tracker.reads:name_of(path), tracker.tree.watcher
+  if not watcher or name == path or tracker.reads.drafted[name] or tracker.calls:has_made(path) then
+    return false
+  end
+  return watcher:unnoticed(name) ~= nil
+end
+
 ---Settles what the watcher knows already, without waiting. A read is about to hide those changes.
 ---While a command runs that is left to its end.
 ---@param tracker Tracker
----@param path? string a read file to look at too
+---@param path? string a file to look at in any case
 function authorship.settle_known(tracker, path)
   tracker.tree:deliver(tracker.pending)
   if tracker.calls.commands[1] then
@@ -264,6 +279,8 @@ function authorship.settle_known(tracker, path)
   local version = file and stat.version(file.path)
   if file and Reads.is_suspect(file, version) then
     transitions[#transitions + 1] = authorship.transition_of(file, Reads.examine(file, version))
+  elseif path and not file and is_event_late(tracker, path) then
+    tracker.others:add(tracker.reads:name_of(path), {})
   end
   find_named(tracker, transitions)
   take_all(tracker, transitions)

@@ -9,7 +9,7 @@ local stat = require("core.stat")
 local stock = require("workspace.stock")
 local tables = require("base.tables")
 
----@class Call
+---@class OpenCall
 ---@field id? string
 ---@field kind "shell"|"write"
 ---@field intent? Intent absent if the host has not said what it does
@@ -25,9 +25,10 @@ local tables = require("base.tables")
 ---@alias CommandLabel "shell"|"stray"
 
 ---@class Calls
----@field commands Call[] those of the kind shell, oldest first
----@field private writes Call[]
----@field private held table<string, Call> this turn's, by id
+---@field commands OpenCall[] those of the kind shell, oldest first
+---@field named table<string, true> the names of the files in `made`, `jobs` and `job_output`
+---@field private writes OpenCall[]
+---@field private held table<string, OpenCall> this turn's, by id
 ---@field private tracker Tracker
 ---@field private in_order async fun(action: function, ...): ...
 ---@field private head? GitHead when stock was last taken in a command
@@ -47,6 +48,7 @@ function Calls.new(tracker)
   return setmetatable({
     tracker = tracker,
     commands = {},
+    named = {},
     writes = {},
     held = {},
     in_order = async.queue(),
@@ -76,12 +78,6 @@ function Calls:runs_a_program()
   return false
 end
 
----Whether no command can account for any change.
----@return boolean
-function Calls:is_quiet()
-  return not (self.commands[1] or next(self.made) or next(self.jobs) or next(self.job_output))
-end
-
 ---@param path string
 ---@return FileEffect? effect by which a running command names it
 function Calls:effect_on(path)
@@ -109,7 +105,7 @@ end
 ---@param change Transition
 function Calls:note_own(change)
   if change.effect and change.effect.path == change.path and not change.file then
-    self.made[change.path] = assert(change.state).version
+    self.made[change.path], self.named[change.name] = assert(change.state).version, true
   end
   for _, call in ipairs(self.commands) do
     call.claims[change.path] = change.claim
@@ -131,7 +127,7 @@ function Calls:own_work()
 end
 
 ---@param path string
----@return Call? call of the file tool that is writing it
+---@return OpenCall? call of the file tool that is writing it
 function Calls:writing(path)
   for _, call in ipairs(self.writes) do
     if call.versions[path] ~= nil then
@@ -215,7 +211,7 @@ end
 
 ---@async
 ---@private
----@param call Call that is about to start or end
+---@param call OpenCall that is about to start or end
 ---@param settings Settings
 ---@param thorough boolean
 function Calls:catch_up(call, settings, thorough)
@@ -227,26 +223,27 @@ function Calls:catch_up(call, settings, thorough)
 end
 
 ---@private
----@param call Call
+---@param call OpenCall
 function Calls:note_reads(call)
   local reads = assert(call.intent).reads
   for _, path in ipairs(tables.first(tables.sorted_keys(reads), MAX_READS)) do
     local file = self.tracker:glimpse(path, reads[path].alias)
-    if file and intent.prints_whole(reads[path], assert(file.known).content) then
+    local is_whole = file and intent.prints_whole(reads[path], assert(file.known).content)
+    if file and (is_whole or self.tracker.guard:has_asked_to_reread(file)) then
       table.insert(call.glimpses, file)
     end
   end
 end
 
 ---@private
----@param call Call
+---@param call OpenCall
 function Calls:start(call)
   if call.kind == "write" then
     return table.insert(self.writes, call)
   end
   for path, effect in pairs(call.intent and call.intent.files or {}) do
     if effect.background then
-      self.jobs[path] = effect
+      self.jobs[path], self.named[self.tracker.reads:name_of(path)] = effect, true
       self.job_output[path] = not self.tracker.reads.files[path] or nil
     end
   end
@@ -259,7 +256,7 @@ end
 
 ---@private
 ---@param id string? without one, the latest command
----@return Call[]? list that holds it
+---@return OpenCall[]? list that holds it
 ---@return integer? index
 function Calls:find(id)
   for _, list in ipairs({ self.commands, self.writes }) do
@@ -277,7 +274,7 @@ end
 
 ---@async
 ---@private
----@param list Call[]
+---@param list OpenCall[]
 ---@param index integer
 ---@param shown boolean?
 function Calls:close(list, index, shown)

@@ -16,7 +16,7 @@ local tuning = require("policy.tuning")
 ---@class Hold
 ---@field receipt string
 ---@field stakes Stake[] of which it warns
----@field news News what its reason tells
+---@field news Told what its reason tells
 
 ---@class Guard
 ---@field private holds Hold[] those that no request has carried yet, oldest first
@@ -35,13 +35,20 @@ end
 
 ---Being told of an edit is one thing, and being told that a git command discards it another.
 ---@private
----@param stake Stake
+---@param stake { path: string, state: Snapshot, git: string? }
 ---@return boolean
 function Guard:has_warned(stake)
   local warning = self.warnings[stake.path]
   return warning ~= nil
     and snapshot.same(warning.state, stake.state)
     and (not stake.git or warning.git == stake.git)
+end
+
+---A model that was told to re-read a long file can only do that in parts.
+---@param file ReadFile a draft
+---@return boolean
+function Guard:has_asked_to_reread(file)
+  return file.known ~= nil and self:has_warned({ path = file.path, state = file.known })
 end
 
 ---@async
@@ -101,7 +108,7 @@ end
 ---@param listed Stake[]
 ---@param files GuardFile[]
 ---@param reason string
----@return News
+---@return Told
 local function news_in(tracker, listed, files, reason)
   local changes = {}
   for index, stake in ipairs(listed) do
@@ -164,7 +171,7 @@ end
 
 ---A request has carried a hold's reason.
 ---@param receipt string
----@return News? news what that told; nil if the receipt is no hold's
+---@return Told? news what that told; nil if the receipt is no hold's
 function Guard:acknowledge(receipt)
   for index, hold in ipairs(self.holds) do
     if hold.receipt == receipt then

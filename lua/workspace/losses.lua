@@ -2,7 +2,9 @@
 local Reads = require("workspace.reads")
 local authorship = require("workspace.authorship")
 local baselines = require("workspace.baselines")
+local digest = require("core.digest")
 local failure = require("base.failure")
+local fs = require("base.fs")
 local intent = require("workspace.intent")
 local job = require("base.job")
 local log = require("base.log")
@@ -23,7 +25,7 @@ local losses = {}
 local MAX_COPIES, MAX_BY_PRODUCTS = 500, 20 -- for one call, which waits for them
 local MAX_NAMED = 50
 
----@param call Call
+---@param call OpenCall
 ---@return Stake[] those in which it may destroy something of others'
 function losses.at_risk(call)
   return tables.filter(call.stakes, function(stake)
@@ -62,9 +64,34 @@ function losses.copy(tracker, project, at_risk)
   return paths[1] and with_copies(project, "take", paths, by) or {}
 end
 
+---For a file whose content is not kept. Of one too large to read, only the size is known.
 ---@param stake Stake
----@param call Call
----@param keeps boolean? whether the edit is still in the file, if the contents tell
+---@param now Snapshot
+---@return boolean
+local function has_only_grown(stake, now)
+  local size, new_size = snapshot.size(stake.state), snapshot.size(now)
+  local was = snapshot.digest(stake.state)
+  if new_size <= size or not was then
+    return new_size > size
+  end
+  return digest.sha256(fs.read_part(stake.path, 0, size) or "") == was
+end
+
+---@param stake Stake
+---@param now Snapshot
+---@return boolean? nil if there is no telling
+local function keeps_edit(stake, now)
+  if snapshot.same(stake.state, now) then
+    return true
+  elseif stake.state.content and now.content then
+    return baselines.keeps(stake.base, stake.state, now)
+  end
+  return has_only_grown(stake, now)
+end
+
+---@param stake Stake
+---@param call OpenCall
+---@param keeps boolean? whether the edit is still in the file, if that can be told
 ---@return boolean
 local function is_worth_naming(stake, call, keeps)
   if not stake.unseen or stake.warned or stakes.is_by_product(stake) or stake.effect == "move" then
@@ -72,14 +99,16 @@ local function is_worth_naming(stake, call, keeps)
   elseif stake.git or stake.effect and intent.replaces(stake.effect) then
     return true
   end
-  -- What a git move takes away is in a commit, or the guard would have known of it.
-  return keeps == false and not call.claims[stake.path]
+  -- What a git move takes away is in a commit, or the guard would have known of it. And a program
+  -- that is run again replaces its own earlier output.
+  local is_run_again = stake.is_told and stake.edit and stake.edit.doubtful
+  return keeps == false and not call.claims[stake.path] and not is_run_again
 end
 
 ---@async
 ---@param tracker Tracker
 ---@param project Project
----@param call Call one that has ended
+---@param call OpenCall one that has ended
 function losses.reckon(tracker, project, call)
   if not call.at_risk[1] then
     return
@@ -90,8 +119,7 @@ function losses.reckon(tracker, project, call)
     local now = version ~= stake.state.version
       and Reads.examine({ path = stake.path, secret = stake.secret }, version)
     local writer = now and writer_of(stake.path, now.version)
-    local keeps = not now or snapshot.same(stake.state, now) or nil
-    keeps = keeps or baselines.keeps(stake.base, stake.state, now --[[@as Snapshot]])
+    local keeps = not now or keeps_edit(stake, now)
     if keeps or writer and not tracker:is_writer(writer) then
       dropped[#dropped + 1] = copy
     else

@@ -16,6 +16,7 @@ local versions = require("workspace.versions")
 ---@field seen? Snapshot what it has seen, while that is less than it was told
 ---@field latest? Snapshot how the file was when stock was last taken, while that is still to be told
 ---@field during? CommandLabel all of that change came while the session's commands ran
+---@field left? string[] digests of what it had seen before its own git moves, which a merge may bring back
 ---@field was_shown? boolean of a glimpse: the model gets all of it
 ---@field existed? boolean at the last confirmed read or write, whatever has been told since
 ---@field secret? boolean a secrets file: only a digest is kept of it, and it gets no diff
@@ -30,6 +31,7 @@ local versions = require("workspace.versions")
 ---@field absent? boolean
 ---@field remote? boolean
 ---@field wrote? boolean
+---@field partial? boolean the tool gave only a part of the file
 ---@field provisional? boolean its tool call is not in the host's log yet
 
 ---@class Reads
@@ -149,6 +151,7 @@ function Reads:add(source)
   end
   self.files[path], self.named[name], file.existed = file, file, source.existed
   file.seen, file.latest = withholding(file, source.seen), withholding(file, source.latest)
+  file.left = source.left or earlier and earlier.left
   file.during, self.remote[path] = source.during, source.remote or nil
   if source.remote then
     self.suspects:remove(name)

@@ -47,6 +47,12 @@ function snapshot.digest(state)
   return state.content and digest.sha256(state.content) or state.digest
 end
 
+---@param state Snapshot of a local file
+---@return integer bytes
+function snapshot.size(state)
+  return math.tointeger(tonumber((state.version or ""):match("^%d+:%d+:(%d+)"))) or 0
+end
+
 ---Enough to tell a change by, but not to show one.
 ---@param state Snapshot
 ---@return Snapshot

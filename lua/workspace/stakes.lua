@@ -20,6 +20,7 @@ local tables = require("base.tables")
 ---@field git? string the subcommand that would discard others' uncommitted edit
 ---@field edit? OthersEdit
 ---@field unseen? boolean it holds a change that the session has neither made nor seen
+---@field is_told? boolean a notice has named the read file's latest change
 ---@field warned? boolean a hold has told the model of this very state
 
 local stakes = {}
@@ -65,7 +66,7 @@ local function stake_in(tracker, call, path)
   local stake = { path = path, name = name, state = state, file = file }
   stake.effect, stake.edit = effect and effect.effect, tracker.others.by_name[name]
   if file then
-    stake.secret = file.secret
+    stake.secret, stake.is_told = file.secret, file.latest == nil
     if state.version and not baselines.has_seen(tracker, file, state) then
       stake.unseen, stake.base = true, file.seen or file.known
     end

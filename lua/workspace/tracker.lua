@@ -157,6 +157,19 @@ function Tracker:catch_up(deadline)
   end
 end
 
+---A part of a file does not show what others have changed in it.
+---@private
+---@param draft ReadFile
+function Tracker:keep_unseen(draft)
+  local file = self.reads.files[draft.path]
+  if file and (file.latest or file.seen) then
+    draft.known, draft.seen = file.known, file.seen
+    draft.latest, draft.during = file.latest, file.during
+  elseif not file and self.others.by_name[draft.name] then
+    draft.seen = snapshot.NOTHING
+  end
+end
+
 ---@param observation Observation
 function Tracker:observe(observation)
   local path = observation.remote and observation.path or fs.real_path(observation.path)
@@ -168,6 +181,9 @@ function Tracker:observe(observation)
     authorship.note_write(self, draft)
   end
   if not observation.provisional then
+    if observation.partial and not self.guard:has_asked_to_reread(draft) then
+      self:keep_unseen(draft)
+    end
     self.reads:confirm(draft, observation)
     self:unmute(draft.name)
   end

@@ -53,6 +53,33 @@ for (const [how, destroy] of [
   })
 }
 
+for (const [content, isLost] of [
+  ['KEY=\n', true],
+  ['KEY=other\nMORE=1\n', true],
+  ['KEY=madeup\nMORE=1\n', false],
+]) {
+  test(`a script that leaves ${JSON.stringify(content)} in a secrets file`, async t => {
+    const { box, a } = await startAgent(t, { files: { '.env': 'KEY=\n' } })
+    await a.read('.env')
+    box.write({ '.env': 'KEY=madeup\n', '../new': content, '../job.sh': 'cat ../new > .env' })
+    await a.run('sh ../job.sh')
+    const { notice } = await a.step()
+    assert.equal(/recover/.test(notice), isLost, notice)
+    assert.doesNotMatch(notice, /madeup/)
+    assert.equal((await box.run(['recover', '.env'])).stdout, isLost ? 'KEY=madeup\n' : '')
+  })
+}
+
+test('a generator that replaces its own long output has lost nothing', async t => {
+  const { box, a } = await startAgent(t, { files: { out: '', '../job.sh': 'seq $1 $2 > out' } })
+  await a.read('out')
+  for (const range of ['100 200', '300 400']) {
+    await a.run(`sh ../job.sh ${range}`)
+    assert.doesNotMatch((await a.step()).notice, /recover/)
+  }
+  assert.match(box.read('out'), /^300/)
+})
+
 test('an informed repeat keeps a copy of what the reason could not show', async t => {
   const { box, a } = await startAgent(t, { files: { '.env': 'KEY=\n' } })
   await a.read('.env')

@@ -181,6 +181,26 @@ for (const [how, change] of [
   })
 }
 
+for (const [how, readPart] of [
+  ['a tool', ({ a, box }) => a.call('observe', { path: box.path('long'), partial: true })],
+  ['a command', ({ a }) => a.run('sed -n 2,9p long')],
+]) {
+  test(`a part that ${how} reads counts as seeing a change only after a hold`, async t => {
+    const started = await startAgent(t, { files: { long: '' } })
+    const { box, a } = started
+    await a.read('long')
+    box.write('long', numbered(50, 'theirs'))
+    await readPart(started)
+    assert.deepEqual((await a.step()).listed, ['- modified: "long"'])
+    assert.match(await a.run('rm long'), /re-read/)
+    await a.step()
+    await readPart(started)
+    await a.step()
+    await a.raise('compacted') // which forgets the warning
+    assert.equal(await a.run('rm long'), undefined)
+  })
+}
+
 test("a tool's write that the host has yet to confirm is the session's own", async t => {
   const { box, a } = await startAgent(t, { files: { 'a.txt': 'one\n' } })
   await a.read('a.txt')

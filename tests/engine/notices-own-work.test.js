@@ -40,9 +40,11 @@ for (const usePolling of [false, true]) {
       'git stash pop -q',
       'git reset -q --hard HEAD~',
     ]) {
-      const before = box.git('status', '--short') + box.git('reflog') + JSON.stringify(box.snapshot())
+      const before =
+        box.git('status', '--short') + box.git('reflog') + JSON.stringify(box.snapshot())
       assert.equal(await a.run(command), undefined, command)
-      const after = box.git('status', '--short') + box.git('reflog') + JSON.stringify(box.snapshot())
+      const after =
+        box.git('status', '--short') + box.git('reflog') + JSON.stringify(box.snapshot())
       assert.notEqual(after, before, command)
       assert.equal((await a.step()).notice, null, command)
     }

@@ -19,6 +19,7 @@ return {
       absent = "boolean?",
       wrote = "boolean?",
       remote = "boolean?",
+      partial = "boolean?",
       provisional = "boolean?",
     },
     run = function(observation, session)
