@@ -113,6 +113,12 @@ function Reader:set(name, value)
   self.variables[name] = { items = value.items, sources = value.sources, listed = value.listed }
 end
 
+---@param node PwshNode
+---@return PwshNode # such as `$a` in `$a.b[0]`
+local function owner_of(node)
+  return node.of and owner_of(node.of) or node
+end
+
 ---@param statement PwshStatement
 function Reader:assign(statement)
   local targets, source = assert(statement.targets), assert(statement.value)
@@ -124,11 +130,9 @@ function Reader:assign(statement)
   if plain and (#targets == 1 or (#targets == 2 and targets[1].name == "string")) then
     return self:set(last.name, value)
   end
-  for _, target in ipairs(last.items or { last }) do
-    expressions.value(self, target)
-    while target.of do
-      target = target.of
-    end
+  for _, place in ipairs(last.items or { last }) do
+    expressions.value(self, place)
+    local target = owner_of(place)
     if target.kind == "variable" then
       self:set(target.name, values.derived(self.scene, { value, self.variables[target.name] }))
     elseif target.name == "environment" then
