@@ -12,7 +12,7 @@ local values = require("shell.powershell.values")
 
 ---@class Cmdlet
 ---@field signature PwshSignature
----@field run fun(call: Call, given: PwshArguments, pipe: PwshPipe): PwshValue?
+---@field run fun(call: ShellCall, given: PwshArguments, pipe: PwshPipe): PwshValue?
 
 ---@type table<string, Cmdlet>
 local cmdlets = {}
@@ -25,12 +25,12 @@ local OUTPUT = LITERAL .. ASKS .. "inputobject force! noclobber,nooverwrite! "
 
 ---@param name string
 ---@param signature string
----@param run fun(call: Call, given: PwshArguments, pipe: PwshPipe): PwshValue?
+---@param run fun(call: ShellCall, given: PwshArguments, pipe: PwshPipe): PwshValue?
 local function define(name, signature, run)
   cmdlets[name] = { signature = parameters.signature(signature), run = run }
 end
 
----@param call Call
+---@param call ShellCall
 ---@param words Argument[]
 ---@param whole? boolean
 ---@return PwshValue
@@ -41,7 +41,7 @@ local function content_of(call, words, whole)
   return { items = { false }, sources = sources, whole = whole }
 end
 
----@param call Call
+---@param call ShellCall
 ---@param given PwshArguments
 ---@return Argument? word nil if nothing is written
 local function output_file(call, given)
@@ -55,7 +55,11 @@ define(
   function(call, given, pipe)
     call.scene.reading.waits = call.scene.reading.waits or given.wait and true
     local whole = not (given.totalcount or given.tail or given.asbytestream)
-    return content_of(call, paths.given(call, given, pipe.input), whole)
+    local content = content_of(call, paths.given(call, given, pipe.input), whole)
+    if not (given.asbytestream or given.delimiter) then
+      content.first_lines = math.tointeger(tonumber(values.text(given.totalcount) or ""))
+    end
+    return content
   end
 )
 
@@ -98,7 +102,7 @@ define("clear-content", ITEMS .. ASKS, function(call, given, pipe)
   end
 end)
 
----@param call Call
+---@param call ShellCall
 ---@param given PwshArguments
 ---@param pipe PwshPipe
 local function write_output(call, given, pipe)
@@ -140,7 +144,7 @@ define("remove-item", ITEMS .. ASKS .. "recurse!", function(call, given, pipe)
   end
 end)
 
----@param call Call
+---@param call ShellCall
 ---@param given PwshArguments
 ---@param pipe PwshPipe
 ---@param how Transfer
@@ -180,7 +184,7 @@ define(
   end
 )
 
----@param call Call
+---@param call ShellCall
 ---@param given PwshArguments
 ---@param kind string? what -ItemType begins with
 local function new_items(call, given, kind)

@@ -48,7 +48,7 @@ local function arguments_of(reader, terms, runs_blocks)
   return arguments
 end
 
----@param call Call
+---@param call ShellCall
 ---@param program string
 ---@param arguments PwshArgument[]
 ---@return Argument[]
@@ -72,7 +72,7 @@ local function words_of(call, program, arguments)
 end
 
 ---@param reader PwshReader
----@param call Call
+---@param call ShellCall
 ---@param arguments PwshArgument[]
 ---@return boolean? succeeds
 local function set_location(reader, call, arguments)
@@ -91,7 +91,7 @@ local function set_location(reader, call, arguments)
 end
 
 ---The commands that change or show the state of PowerShell itself.
----@type table<string, fun(reader: PwshReader, call: Call, arguments: PwshArgument[]): PwshValue?, boolean?>
+---@type table<string, fun(reader: PwshReader, call: ShellCall, arguments: PwshArgument[]): PwshValue?, boolean?>
 local BUILT_IN = {
   ["set-location"] = function(reader, call, arguments)
     return nil, set_location(reader, call, arguments)
@@ -143,7 +143,7 @@ local function means_program(name, given)
 end
 
 ---@param reader PwshReader
----@param call Call
+---@param call ShellCall
 ---@param word string
 ---@param arguments PwshArgument[]
 ---@param pipe PwshPipe

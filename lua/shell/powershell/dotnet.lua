@@ -23,7 +23,7 @@ function dotnet.is_harmless(name)
   return HARMLESS_TYPES[name:gsub("^system%.", "")] ~= nil
 end
 
----@param call Call
+---@param call ShellCall
 ---@param name string
 ---@param arguments PwshValue[]
 ---@return PwshValue

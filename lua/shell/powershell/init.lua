@@ -180,7 +180,7 @@ function Reader:pipeline(elements, output)
   end
   local call = Call.new(self.scene, self:setting(output))
   for _, source in ipairs(output ~= "none" and value.sources or {}) do
-    call:read(source, not value.whole)
+    call:read(source, not value.whole, value.first_lines)
   end
   return value, succeeds
 end

@@ -24,7 +24,7 @@ local function command_start(words, bare)
   return nil
 end
 
----@param call Call
+---@param call ShellCall
 ---@param bare boolean
 local function launch(call, bare)
   local first, words = command_start(call.words, bare), {}

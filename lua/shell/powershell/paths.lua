@@ -9,7 +9,7 @@ local WINDOWS = system.name == "windows"
 local NO_FILES = tables.set({ "alias", "cert", "env", "function", "hkcu", "hklm", "variable" })
 
 ---PowerShell takes either slash on every system.
----@param call Call
+---@param call ShellCall
 ---@param word Argument
 ---@return Argument? word nil if it is no file at all, as with `Env:PATH`
 function paths.literal(call, word)
@@ -29,7 +29,7 @@ function paths.literal(call, word)
   return word
 end
 
----@param call Call
+---@param call ShellCall
 ---@param word Argument
 ---@param force? boolean hidden files match too. On Windows a leading dot hides nothing
 ---@return Argument[]
@@ -43,7 +43,7 @@ function paths.matching(call, word, force)
 end
 
 ---For what writes a single file: a wildcard must match just one.
----@param call Call
+---@param call ShellCall
 ---@param word Argument
 ---@return Argument? word nil if nothing is written
 function paths.single(call, word)
@@ -56,7 +56,7 @@ end
 
 ---Outside Windows, PowerShell expands an unquoted wildcard for another program. On Windows that is
 ---left to the program.
----@param call Call
+---@param call ShellCall
 ---@param word string
 ---@return Argument[]
 function paths.for_program(call, word)
@@ -86,7 +86,7 @@ end
 
 local WANTED_IF_MATCHING = { filter = true, include = true, exclude = false }
 
----@param call Call
+---@param call ShellCall
 ---@param given PwshArguments
 ---@param words Argument[]
 ---@return Argument[]
@@ -112,7 +112,7 @@ local function narrowed(call, given, words)
 end
 
 ---What a cmdlet's -Path or -LiteralPath names.
----@param call Call
+---@param call ShellCall
 ---@param given PwshArguments
 ---@param otherwise? PwshValue the paths if it has neither
 ---@return Argument[]

@@ -7,6 +7,7 @@ local values = {}
 ---@field items Argument[] each object as text; a false stands for any number of unknown ones
 ---@field sources? string[] the files from whose content it was made
 ---@field whole? boolean it is all of that content
+---@field first_lines? integer it is so many lines from the start of each
 ---@field listed? boolean it is a list, even with one item
 
 ---@type PwshValue

@@ -53,6 +53,11 @@ describe("the reader of PowerShell", function()
     assert.equal("delete d/b.txt", summary(read("cd d && pwsh -nop -c 'del b.txt'", "bash")))
   end)
 
+  it("says how many lines from the start were shown", function()
+    assert.equal(20, read("Get-Content a.txt -TotalCount 20").effects[1].first_lines)
+    assert.is_nil(read("Get-Content a.txt -TotalCount 20 | sls x").effects[1].first_lines)
+  end)
+
   it("marks what a background job does", function()
     assert.is_true(read("Set-Content a.txt x &").effects[1].background)
   end)
