@@ -2,6 +2,7 @@
 local filepath = require("base.filepath")
 local fs = require("base.fs")
 local system = require("base.system")
+local uv = require("luv")
 
 local WINDOWS = system.name == "windows"
 local MAX_PATH_BYTES = 4096
@@ -22,7 +23,7 @@ local MAX_PATH_BYTES = 4096
 ---@field background? boolean
 ---@field variables? table<string, string> those known to be in its environment
 
----@class Call: CallSetting
+---@class ShellCall: CallSetting
 ---@field scene Scene
 ---@field words Argument[] the program and its arguments, once one runs
 ---@field printed? FileEffect the read of a file that is all of its output
@@ -32,18 +33,19 @@ Call.__index = Call
 
 ---@param scene Scene
 ---@param setting CallSetting becomes the call
----@return Call
+---@return ShellCall
 function Call.new(scene, setting)
-  local call = setmetatable(setting, Call) --[[@as Call]]
+  local call = setmetatable(setting, Call) --[[@as ShellCall]]
   call.scene = scene
   return call
 end
 
----@param word Argument
+---@param word Argument?
 ---@return boolean
 local function is_device(word)
-  return word and word:find("^/dev/") ~= nil and not word:find("^/dev/shm/")
+  return word and word:find("^/dev/") ~= nil and not word:find("^/dev/shm/") or false
 end
+Call.is_device = is_device
 
 ---The word as a path from the top, with any ".." still in it.
 ---@param word Argument?
@@ -67,23 +69,39 @@ function Call:spelling(word)
   return self.cwd and filepath.resolve(self.cwd, word)
 end
 
+---The kernel takes ".." from where a link points, and not at all from a folder that is missing.
+---@param scene Scene
+---@param path string
+---@return string? path normalised
+local function climb(scene, path)
+  local reached = "/"
+  for name in filepath.names(path) do
+    scene:spend()
+    if name == ".." then
+      if scene:kind(reached) ~= "directory" then
+        return nil
+      end
+      reached = filepath.parent(uv.fs_readlink(reached) and fs.realpath(reached) or reached)
+    elseif name ~= "." then
+      reached = filepath.join(reached, name)
+    end
+  end
+  return reached
+end
+
 ---@param word Argument?
 ---@return string? path absolute and normalised; nil if it cannot be known
 function Call:path(word)
   local path = self:spelling(word)
-  if not path then
-    return nil
-  elseif filepath.goes_up(path) then
-    -- After a link, ".." leads above where the link points.
-    local climb, rest = (path .. "/"):match("^(.*/%.%.)(/.*)")
-    local real = climb and fs.realpath(climb)
-    if real and real ~= fs.realpath(filepath.normalise(climb)) then
-      path = real .. rest
+  if path and (path:find("/.", 1, true) or path:find("//", 1, true) or path:sub(-1) == "/") then
+    local by_spelling = WINDOWS or self.scene.options.dialect == "powershell"
+    if by_spelling or not filepath.goes_up(path) then
+      path = filepath.normalise(path)
+    else
+      path = climb(self.scene, path)
     end
-  elseif not (path:find("/[./]") or path:sub(-1) == "/") then
-    return path
   end
-  return filepath.normalise(path)
+  return path and not self.scene:crosses_new_link(path) and path or nil
 end
 
 ---@param word Argument?
@@ -93,12 +111,19 @@ function Call:kind(word)
   return path and self.scene:kind(path)
 end
 
+---@param word Argument?
+---@return boolean missing it is sure to name nothing
+function Call:lacks(word)
+  local path = not is_device(word) and word ~= "-" and self:path(word)
+  return path and self.scene:is_missing(path) or false
+end
+
 function Call:unknown()
   self.scene.reading.unknown = true
 end
 
 ---@param path string
----@param outcome Outcome
+---@param outcome PathOutcome
 function Call:leave(path, outcome)
   self.scene:leave(path, outcome, self.conditional or self.background)
 end
@@ -109,12 +134,12 @@ function Call:foresee(found)
   local scene, path = self.scene, found.path
   local kind = scene:kind(path)
   if found.effect == "delete" or found.effect == "move" then
-    if kind ~= "directory" or found.tree then
+    if kind ~= "directory" or found.tree or uv.fs_readlink(path) then
       self:leave(path, "gone")
     end
   elseif found.source then
     self:leave(path, "copy")
-  elseif not kind and scene:kind(filepath.parent(path)) == "directory" then
+  elseif (not kind or found.unfollowed) and scene:kind(filepath.parent(path)) == "directory" then
     self:leave(path, "file")
   end
 end
@@ -123,7 +148,7 @@ end
 ---@param word Argument?
 ---@param details? { tree: boolean?, source: string?, unfollowed: boolean? }
 function Call:add(effect, word, details)
-  if word == "" or is_device(word or false) then
+  if word == "" or is_device(word) then
     return
   end
   local path = self:path(word)
@@ -134,6 +159,7 @@ function Call:add(effect, word, details)
   for key, value in pairs(details or {}) do
     found[key] = value or nil
   end
+  found.unfollowed = found.unfollowed or self.scene:has_lost_link(path) or nil
   table.insert(self.scene.reading.effects, found)
   self:foresee(found)
 end

@@ -4,21 +4,21 @@
 -- takes a value, or "=?" if it takes one only when that is attached: "t|target-directory= f|force".
 local options = {}
 
----@class Option
+---@class OptionRule
 ---@field name string its first spelling
 ---@field value ""|"="|"=?"
 
----@class Options
+---@class ParsedOptions
 ---@field given table<string, Argument[]> the values of each, by its first spelling; "" for none
 ---@field operands Argument[] an unknown word counts as one
 ---@field strange? boolean an option is not in the grammar
 ---@field vague? boolean an unknown word may be an option
 
----@type table<string, table<string, Option>>
+---@type table<string, table<string, OptionRule>>
 local compiled = {}
 
 ---@param grammar string
----@return table<string, Option> by each spelling, with its dashes
+---@return table<string, OptionRule> by each spelling, with its dashes
 local function compile(grammar)
   local known = {}
   for spellings, value in grammar:gmatch("([^%s=]+)(=?%??)") do
@@ -31,18 +31,18 @@ local function compile(grammar)
   return known
 end
 
----@param parsed Options
----@param option Option
+---@param parsed ParsedOptions
+---@param option OptionRule
 ---@param value Argument?
 local function give(parsed, option, value)
   parsed.given[option.name] = parsed.given[option.name] or {}
   table.insert(parsed.given[option.name], value or false)
 end
 
----@param parsed Options
----@param known table<string, Option>
+---@param parsed ParsedOptions
+---@param known table<string, OptionRule>
 ---@param word string
----@return Option? wanting the option whose value is the next word
+---@return OptionRule? wanting the option whose value is the next word
 local function take(parsed, known, word)
   if word:sub(2, 2) == "-" then
     local equals = word:find("=", 1, true)
@@ -76,7 +76,7 @@ end
 ---@param words Argument[] the first is the program
 ---@param grammar string
 ---@param ordered? boolean the first operand ends the options, as for a program that runs another
----@return Options
+---@return ParsedOptions
 function options.parse(words, grammar, ordered)
   local known = compiled[grammar] or compile(grammar)
   local parsed = { given = {}, operands = {} }
@@ -100,7 +100,7 @@ function options.parse(words, grammar, ordered)
   return parsed
 end
 
----@param parsed Options
+---@param parsed ParsedOptions
 ---@param name string
 ---@return Argument? value the last that was given; nil if there is none
 function options.value(parsed, name)

@@ -24,7 +24,7 @@ function patch.headings(text)
   return headings
 end
 
----@param call Call
+---@param call ShellCall
 ---@param text string
 function patch.apply(call, text)
   local headings = patch.headings(text)

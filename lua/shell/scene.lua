@@ -11,15 +11,16 @@ local MAX_LISTED = 5000
 local GIVEN_UP = {}
 
 ---A "copy" is a folder that was copied or moved there, so the disk does not tell what it holds.
----@alias Outcome "file"|"directory"|"copy"|"gone"
+---@alias PathOutcome "file"|"directory"|"copy"|"gone"
 
 ---@class Scene
 ---@field options ReadingOptions
 ---@field reading Reading
 ---@field unsettled? boolean a file may or may not have been made or removed by now
----@field private outcomes table<string, table<string, Outcome>> by folder and name
+---@field private outcomes table<string, table<string, PathOutcome>> by folder and name
 ---@field private emptied table<string, "copy"|"gone"> folders whose content on disk no longer counts
 ---@field private provisional table<string, true> paths whose outcome comes of a command that may not run
+---@field private links table<string, true> those that the line makes
 ---@field private steps integer
 ---@field private depth integer
 ---@field private listed integer
@@ -35,6 +36,7 @@ function Scene.new(options)
     outcomes = {},
     emptied = {},
     provisional = {},
+    links = {},
     steps = 0,
     depth = 0,
     listed = 0,
@@ -88,17 +90,45 @@ function Scene:ascend()
 end
 
 ---@private
+---@generic T
+---@param map table<string, T>
+---@param path string
+---@return T? value that of the path, or of the nearest folder above it that has one
+function Scene:nearest(map, path)
+  if not next(map) then
+    return nil
+  end
+  while not (map[path] or filepath.is_top(path)) do
+    self:spend(#path // 128)
+    path = filepath.parent(path)
+  end
+  return map[path]
+end
+
 ---@param folder string
 ---@return "copy"|"gone"|nil
 function Scene:fate_of_content(folder)
-  if not next(self.emptied) then
-    return nil
-  end
-  while not (self.emptied[folder] or filepath.is_top(folder)) do
-    self:spend(#folder // 128)
-    folder = filepath.parent(folder)
-  end
-  return self.emptied[folder]
+  return self:nearest(self.emptied, folder)
+end
+
+---Where a new link leads is not worked out, so no later path through it is known.
+---@param path string
+function Scene:make_link(path)
+  self.links[path] = true
+end
+
+---@param path string
+---@return boolean
+function Scene:crosses_new_link(path)
+  return self:nearest(self.links, path) == true
+end
+
+---Whether the line has removed a link that the disk still shows there.
+---@param path string
+---@return boolean
+function Scene:has_lost_link(path)
+  local names = next(self.outcomes) and self.outcomes[filepath.parent(path)]
+  return names and names[filepath.name(path)] and uv.fs_readlink(path) ~= nil or false
 end
 
 ---@param path string
@@ -147,7 +177,7 @@ end
 
 ---Notes what a command leaves at a path.
 ---@param path string
----@param outcome Outcome
+---@param outcome PathOutcome
 ---@param provisional? boolean the command may not run
 function Scene:leave(path, outcome, provisional)
   self.provisional[path] = provisional or nil

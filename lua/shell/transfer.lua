@@ -1,4 +1,5 @@
 -- Where copied and moved files land.
+local Call = require("shell.call")
 local filepath = require("base.filepath")
 local uv = require("luv")
 
@@ -12,13 +13,14 @@ local transfer = {}
 ---@field unfollowed? boolean a link at the destination is replaced, not written through
 ---@field contents? boolean a source that ends in "/" stands for what it holds
 
----@param call Call
+---@param call ShellCall
 ---@param source string
 ---@param target string
 ---@param how Transfer
 local function move(call, source, target, how)
   local scene = call.scene
-  local is_folder = scene:kind(source) == "directory" and not uv.fs_readlink(source)
+  local is_link = uv.fs_readlink(source) and not scene:has_lost_link(source)
+  local is_folder = scene:kind(source) == "directory" and not is_link
   local there = scene:kind(target)
   if there and how.keep then
     return
@@ -36,9 +38,12 @@ local function move(call, source, target, how)
     target,
     { unfollowed = true, tree = is_folder, source = is_folder and source or nil }
   )
+  if is_link then
+    scene:make_link(target)
+  end
 end
 
----@param call Call
+---@param call ShellCall
 ---@param source string
 ---@param target string
 ---@param how Transfer
@@ -71,7 +76,7 @@ local function name_inside(word, how)
   return name == ".." and "." or name
 end
 
----@param call Call
+---@param call ShellCall
 ---@param sources Argument[]
 ---@param destination Argument
 ---@param how Transfer
@@ -80,6 +85,9 @@ function transfer.run(call, sources, destination, how)
   local into = how.into
   if place and into == nil then
     into = scene:kind(place) == "directory"
+    if not into and scene:fate_of_content(filepath.parent(place)) == "copy" then
+      call:unknown() -- it may be a folder
+    end
     local must_be_folder = #sources > 1 and sources[1] and sources[2]
     if
       must_be_folder
@@ -88,12 +96,13 @@ function transfer.run(call, sources, destination, how)
       into = true
     end
   end
-  if place and into and (scene:is_missing(place) or scene:kind(place) == "file") then
+  local folder = place and (into and place or filepath.parent(place))
+  if folder and (scene:is_missing(folder) or scene:kind(folder) == "file") then
     return
   end
   for _, word in ipairs(sources) do
     local source = call:path(word)
-    if word and word:find("^/dev/") and not word:find("^/dev/shm/") and not into then
+    if Call.is_device(word) and not into then
       call:add(how.keep and "touch" or "overwrite", destination)
     elseif not (source and place) then
       call:unknown()

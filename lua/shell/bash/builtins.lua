@@ -6,12 +6,12 @@ local programs = require("shell.programs")
 local state = require("shell.bash.state")
 
 ---It returns the states after success and after failure; nil for what cannot happen.
----@alias Builtin fun(call: Call, before: ShellState, context: ShellContext): ShellState?, ShellState?
+---@alias Builtin fun(call: ShellCall, before: ShellState, context: ShellContext): ShellState?, ShellState?
 
 ---@type table<string, Builtin>
 local builtins = {}
 
----@param call Call
+---@param call ShellCall
 ---@param before ShellState
 ---@param word Argument?
 ---@param physical? boolean

@@ -135,7 +135,7 @@ end
 ---For `cat file | head`: the one prints all of a file, and the other lets its first lines through.
 ---@param context ShellContext
 ---@param node ShellCommand
----@param calls Call[]
+---@param calls ShellCall[]
 local function note_first_lines(context, node, calls)
   local first, second = calls[1], calls[2]
   if
@@ -290,7 +290,7 @@ end
 ---@param context ShellContext
 ---@param node ShellCommand
 ---@param before ShellState
----@return ShellState? passed, ShellState? failed, Call? call of a simple command
+---@return ShellState? passed, ShellState? failed, ShellCall? call of a simple command
 function flow.command(context, node, before)
   local run = node.kind == "simple" and simple.run
     or node.redirections and run_redirected

@@ -25,7 +25,7 @@ function bash.run_text(context, text, before)
 end
 
 ---The script of `bash -c`.
----@param call Call
+---@param call ShellCall
 ---@param script string
 ---@param arguments Argument[]?
 ---@param errexit? boolean

@@ -1,4 +1,5 @@
 -- What a command's redirections do to files, and to where its output goes.
+local Call = require("shell.call")
 local expansion = require("shell.bash.expansion")
 local filepath = require("base.filepath")
 
@@ -24,13 +25,13 @@ function redirections.diverts_output(redirection)
     or (operator:find("^>[>|]?$") ~= nil and (redirection.descriptor or "1") == "1")
 end
 
----@param call Call
+---@param call ShellCall
 ---@param target Argument
 ---@param writing boolean
 ---@return boolean? opens nil if that is not sure
 local function can_open(call, target, writing)
   local scene, path = call.scene, call:path(target)
-  if target and target:find("^/dev/") then
+  if Call.is_device(target) then
     return true
   elseif not path then
     return nil
@@ -46,7 +47,7 @@ local function can_open(call, target, writing)
   return nil
 end
 
----@param call Call gets its input and its output
+---@param call ShellCall gets its input and its output
 ---@param expanding Expanding
 ---@param list ShellRedirection[]
 ---@return boolean? succeed false if the command will not run, nil if it may not

@@ -13,7 +13,7 @@ local DECLARING = tables.set({ "declare", "export", "local", "readonly", "typese
 
 ---@param context ShellContext
 ---@param known ShellState
----@return Call
+---@return ShellCall
 function simple.new_call(context, known)
   return Call.new(context.scene, {
     cwd = known.cwd,
@@ -23,14 +23,14 @@ function simple.new_call(context, known)
   })
 end
 
----@param call Call
+---@param call ShellCall
 ---@param context ShellContext
 ---@return ShellContext context for the commands that run inside the call
 function simple.inside(call, context)
   return tables.merge(context, { output = call.output, conditional = call.conditional })
 end
 
----@param call Call
+---@param call ShellCall
 ---@param context ShellContext
 ---@param body ShellCommand
 ---@param before ShellState
@@ -51,7 +51,7 @@ local function run_function(call, context, body, before)
   return outcomes[1], outcomes[2]
 end
 
----@param call Call
+---@param call ShellCall
 ---@param context ShellContext
 ---@param words Argument[]
 ---@param before ShellState
@@ -107,11 +107,11 @@ end
 ---@param context ShellContext
 ---@param node ShellCommand
 ---@param before ShellState
----@return ShellState? passed, ShellState? failed, Call? call
+---@return ShellState? passed, ShellState? failed, ShellCall? call
 function simple.run(context, node, before)
   local expanding = { context = context, state = before }
   local words = expansion.arguments(expanding, node.words)
-  local call, opens = simple.new_call(context, before), true ---@type Call, boolean?
+  local call, opens = simple.new_call(context, before), true ---@type ShellCall, boolean?
   if node.redirections then
     opens = redirections.apply(call, expanding, node.redirections)
   end

@@ -58,6 +58,8 @@ function state.assign(before, name, value)
   end
   if name == "IFS" then
     return with(before, "odd_splitting", true)
+  elseif name == "GLOBIGNORE" then
+    return with(before, "odd_globs", true)
   elseif before.variables[name] == value then
     return before
   end

@@ -8,11 +8,19 @@ local syntax = {}
 local CLOSERS = tables.set({ "then", "elif", "else", "fi", "do", "done", "esac", "}" })
 local REDIRECTIONS =
   tables.set({ "<", "<<", "<<-", "<<<", "<>", "<&", ">", ">>", ">|", ">&", "&>", "&>>" })
+local REDIRECTION_STARTS = {}
+for character in ("<>&{0123456789"):gmatch(".") do
+  REDIRECTION_STARTS[character] = true
+end
+local COMMAND_ENDS = tables.set({ "", "\n", ";", "|", ")" })
 
 ---Passes blanks, continuations and a comment.
 ---@param source ShellSource
 ---@return string character the next; "" at the end
 local function peek(source)
+  if source.peeked_at == source.at then
+    return source.peeked --[[@as string]]
+  end
   local text = source.text
   local at, character = text:match("^[ \t]*()(.?)", source.at)
   while character == "\\" and text:sub(at + 1, at + 1) == "\n" do
@@ -23,7 +31,8 @@ local function peek(source)
     character = text:sub(at, at)
   end
   source.at = at or #text + 1
-  return character or ""
+  source.peeked_at, source.peeked = source.at, character or ""
+  return source.peeked
 end
 
 ---@param source ShellSource
@@ -179,10 +188,10 @@ local function simple(source)
     local character = peek(source)
     if character == "(" and #node.words == 1 and take(source, "^%([ \t]*%)") then
       return function_body(source, node.words[1])
-    elseif character == "" or character == "\n" then
+    elseif COMMAND_ENDS[character] or source.text:sub(source.at, source.at + 1) == "&&" then
       break
     end
-    local redirected = character:find("[<>&{%d]") and redirection(source)
+    local redirected = REDIRECTION_STARTS[character] and redirection(source)
     local assigned = not redirected
       and (not node.words[1] or DECLARING[node.words[1]])
       and assignment(source)
@@ -282,6 +291,12 @@ COMPOUNDS["[["] = function(source)
   return node
 end
 
+COMPOUNDS["coproc"] = function(source)
+  take(source, "^[%w_]+[ \t]+%f[{(]")
+  local running = { commands = { command(source) }, operators = {}, background = true }
+  return { kind = "group", body = { running } }
+end
+
 COMPOUNDS["function"] = function(source)
   local name = take(source, "^[%w_:.-]+")
   take(source, "^%([ \t]*%)")
@@ -305,7 +320,7 @@ end
 ---@return ShellCommand
 function command(source)
   local opener = reserved(source)
-  need(source, not CLOSERS[opener] and opener ~= "coproc" and opener ~= "select")
+  need(source, not CLOSERS[opener] and opener ~= "select")
   source.scene:descend()
   local node
   if COMPOUNDS[opener] then

@@ -3,6 +3,7 @@ local filepath = require("base.filepath")
 local options = require("shell.options")
 local system = require("base.system")
 local transfer = require("shell.transfer")
+local uv = require("luv")
 
 ---@type table<string, Program>
 local copiers = {}
@@ -10,7 +11,7 @@ local copiers = {}
 local DESTINATION = "t|target-directory= T|no-target-directory v|verbose "
 
 ---Takes the destination out of the operands.
----@param parsed Options
+---@param parsed ParsedOptions
 ---@return Argument? destination, boolean? into
 local function destination_of(parsed)
   if parsed.given.t then
@@ -21,8 +22,8 @@ local function destination_of(parsed)
   return table.remove(parsed.operands), nil
 end
 
----@param call Call
----@param parsed Options
+---@param call ShellCall
+---@param parsed ParsedOptions
 ---@param how Transfer
 local function run(call, parsed, how)
   if parsed.strange then
@@ -83,7 +84,7 @@ function copiers.ln(call)
   if not place or parsed.vague then
     return call:unknown()
   elseif into == nil then
-    local is_link = parsed.given.n and require("luv").fs_readlink(place)
+    local is_link = parsed.given.n and uv.fs_readlink(place)
     into = call.scene:kind(place) == "directory" and not is_link
   end
   for _, source in ipairs(parsed.operands) do
@@ -92,9 +93,11 @@ function copiers.ln(call)
       local path = call:path(source)
       target = path and filepath.join(place, filepath.name(path))
     end
-    call:add(parsed.given.f and "overwrite" or "touch", target, { unfollowed = true })
-    if target then
-      call:leave(target, "copy") -- what lies behind the new link is not followed
+    if not target then
+      call:unknown()
+    elseif parsed.given.f or not call.scene:kind(target) then
+      call:add(parsed.given.f and "overwrite" or "touch", target, { unfollowed = true })
+      call.scene:make_link(target)
     end
   end
 end

@@ -5,7 +5,7 @@ local scripts = require("shell.programs.scripts")
 ---@type table<string, Program>
 local editors = {}
 
----@param call Call
+---@param call ShellCall
 ---@param files Argument[]
 ---@param suffix Argument of the copy that is kept of each; "" for none
 local function rewrite(call, files, suffix)
@@ -26,7 +26,7 @@ local function rewrite(call, files, suffix)
   end
 end
 
----@param call Call
+---@param call ShellCall
 ---@param files Argument[]
 ---@param first_lines? integer
 ---@return boolean readable

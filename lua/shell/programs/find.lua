@@ -102,7 +102,7 @@ local function parse(words)
   return search
 end
 
----@param call Call
+---@param call ShellCall
 ---@param search Search
 ---@param word string
 ---@param depth integer
@@ -143,7 +143,7 @@ local function visit(call, search, word, depth, found)
   return true
 end
 
----@param call Call
+---@param call ShellCall
 ---@param search Search
 ---@return string[]? found nil if they cannot be known
 local function matches_of(call, search)
@@ -156,7 +156,7 @@ local function matches_of(call, search)
   return found
 end
 
----@param call Call
+---@param call ShellCall
 ---@param command Argument[]
 ---@param match Argument
 local function execute(call, command, match)

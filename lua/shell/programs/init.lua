@@ -4,7 +4,7 @@ local Call = require("shell.call")
 local programs = {}
 
 ---Notes the effects of `call.words`. It returns true if the program is sure to succeed.
----@alias Program fun(call: Call): boolean?
+---@alias Program fun(call: ShellCall): boolean?
 
 ---The module that knows each program. They are loaded on first need.
 local FAMILIES = {
@@ -52,7 +52,7 @@ local function find(word)
   return nil
 end
 
----@param call Call
+---@param call ShellCall
 ---@param words Argument[] the program and its arguments
 ---@return boolean? succeeds true if that is sure
 function programs.run(call, words)

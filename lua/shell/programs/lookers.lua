@@ -4,7 +4,7 @@ local options = require("shell.options")
 ---@type table<string, Program>
 local lookers = {}
 
----@param call Call
+---@param call ShellCall
 ---@param files Argument[] with none, or for "-", it reads its input
 ---@param partial? boolean
 ---@param first_lines? integer
@@ -186,13 +186,15 @@ function lookers.jq(call)
   end
 end
 
----@param call Call
+---@param call ShellCall
 ---@param output Argument
 ---@param inputs Argument[]
 local function write_filtered(call, output, inputs)
   local path, effect = call:path(output), "overwrite"
   for _, input in ipairs(inputs) do
-    if path and call:path(input) == path then
+    if call:lacks(input) then
+      return
+    elseif path and call:path(input) == path then
       effect = "rewrite"
     end
   end
@@ -226,7 +228,7 @@ function lookers.uniq(call)
   if output == nil or output == "-" then
     read(call, { parsed.operands[1] }, true)
   else
-    call:add("overwrite", output)
+    write_filtered(call, output, { parsed.operands[1] })
   end
 end
 

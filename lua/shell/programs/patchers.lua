@@ -5,7 +5,7 @@ local patch = require("shell.patch")
 ---@type table<string, Program>
 local patchers = {}
 
----@param call Call
+---@param call ShellCall
 ---@return string? text with a zero byte, which no path may hold, wherever the shell would expand
 local function input_of(call)
   local text = call.input and call.input.text
@@ -16,7 +16,7 @@ local function input_of(call)
   return text
 end
 
----@param call Call
+---@param call ShellCall
 local function cannot_read(call)
   call:unknown()
   call:run_unread()

@@ -7,7 +7,7 @@ local tables = require("base.tables")
 local wrappers = {}
 
 ---@param grammar string all its options that are understood
----@param prepare? fun(call: Call, parsed: Options) may change the call, and the operands that it runs
+---@param prepare? fun(call: ShellCall, parsed: ParsedOptions) may change the call, and the operands that it runs
 ---@return Program
 local function wrapper(grammar, prepare)
   return function(call)
@@ -22,8 +22,8 @@ local function wrapper(grammar, prepare)
   end
 end
 
----@param call Call
----@param parsed Options
+---@param call ShellCall
+---@param parsed ParsedOptions
 local function set_environment(call, parsed)
   local words, count = parsed.operands, 0
   while

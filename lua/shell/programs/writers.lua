@@ -7,7 +7,7 @@ local uv = require("luv")
 local writers = {}
 
 ---@param grammar string all its options: with any other, what it does is not known
----@param act fun(call: Call, word: Argument, given: table<string, Argument[]>): boolean? for each operand
+---@param act fun(call: ShellCall, word: Argument, given: table<string, Argument[]>): boolean? for each operand
 ---@return Program
 local function writer(grammar, act)
   return function(call)
@@ -23,7 +23,7 @@ local function writer(grammar, act)
   end
 end
 
----@param call Call
+---@param call ShellCall
 ---@param word Argument
 ---@return string? path if it is a folder that holds nothing
 local function empty_folder(call, word)
@@ -89,7 +89,7 @@ writers.truncate = writer(
   end
 )
 
----@type fun(call: Call, word: Argument, given: table)
+---@type fun(call: ShellCall, word: Argument, given: table)
 local function write_input(call, word, given)
   call:add(given.a and "append" or "overwrite", word)
 end
@@ -133,8 +133,7 @@ function writers.chmod(call)
   local parsed = options.parse(call.words, "R|recursive reference|r|w|x|X=?")
   for index = parsed.given.reference and 1 or 2, #parsed.operands do
     local word = parsed.operands[index]
-    local path = call:path(word)
-    if not (path and call.scene:is_missing(path)) then
+    if not call:lacks(word) then
       call:add("touch", word, { tree = parsed.given.R ~= nil })
     end
   end
@@ -156,6 +155,8 @@ function writers.dd(call)
   local keeps = (given.conv or ""):find("notrunc")
   if not given.of then
     call:read(given["if"] or false, true)
+  elseif call:lacks(given["if"]) then
+    return
   elseif keeps and (given.oflag or ""):find("append") then
     call:add("append", given.of)
   else

@@ -50,5 +50,7 @@
 ---@field scene Scene
 ---@field text string
 ---@field at integer
+---@field peeked_at? integer the last place that was found to hold no blank
+---@field peeked string? the character there
 ---@field pending ShellRedirection[] here-documents whose bodies begin on the next line
 ---@field substituting? boolean inside `$(…)`

@@ -20,6 +20,7 @@ local CASES = {
     { "false && rm a; true || rm b", "" },
     { "make || rm a", "delete a, run make" },
     { "exit 0; rm a", "" },
+    { "coproc job { rm a; }", "delete a &" },
     { "! time rm a", "delete a" },
   },
   ["syntax errors"] = {
@@ -80,6 +81,7 @@ local CASES = {
     { "cd; rm notes; cd -; rm a", "delete home/notes, delete a" },
     { "pushd src; pushd deep; popd; rm a; popd; rm a", "delete src/a, delete a" },
     { "popd; rm a", "?" },
+    { "rm missing/../a", "?" },
     {
       "rm link/../x.js; cd link; rm ../y.js; cd ..; rm a",
       "delete src/x.js, delete src/y.js, delete a",
