@@ -11,7 +11,7 @@ local RESTORED = {
 }
 
 ---@param root string
----@param copy Copy
+---@param copy KeptCopy
 ---@param number integer among those of its path, from the newest
 ---@return table
 local function as_data(root, copy, number)
@@ -26,7 +26,7 @@ local function as_data(root, copy, number)
 end
 
 ---@param root string
----@param found Copy[]
+---@param found KeptCopy[]
 ---@return Outcome
 local function list(root, found)
   local counts = {}
@@ -38,7 +38,7 @@ local function list(root, found)
 end
 
 ---@param project Project
----@param own Copy[] of one file
+---@param own KeptCopy[] of one file
 ---@param arguments { copy: integer?, restore: boolean? }
 ---@return Outcome
 local function give_back(project, own, arguments)
@@ -58,8 +58,8 @@ end
 ---@param root string
 ---@param typed string
 ---@return string scope
----@return Copy[] whole
----@return Copy[] damaged
+---@return KeptCopy[] whole
+---@return KeptCopy[] damaged
 local function find(root, typed)
   local recovery = require("workspace.copies.recovery")
   local scope =
@@ -75,7 +75,7 @@ end
 ---@param arguments { path: string?, copy: integer?, restore: boolean? }
 ---@param project Project
 ---@return Outcome
----@return Copy[] damaged
+---@return KeptCopy[] damaged
 local function recover(arguments, project)
   local scope, found, damaged = find(project.root, arguments.path or project.root)
   local own = tables.filter(found, function(copy)

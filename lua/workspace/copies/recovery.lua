@@ -14,7 +14,7 @@ local recovery = {}
 
 local OTHERS_BITS = tonumber("077", 8)
 
----@param copy Copy
+---@param copy KeptCopy
 ---@return boolean
 local function is_in_place(copy)
   local content = stat.read(copy.path, copy.bytes)
@@ -23,8 +23,8 @@ end
 
 ---It writes nothing.
 ---@param scope string a file or a folder, as `copies.place_of` gives it
----@return Copy[] whole newest first
----@return Copy[] damaged
+---@return KeptCopy[] whole newest first
+---@return KeptCopy[] damaged
 function recovery.find(scope)
   local whole, damaged = {}, {}
   for _, holder in ipairs(holders.around(scope)) do
@@ -41,13 +41,13 @@ function recovery.find(scope)
   return whole, damaged
 end
 
----@param copy Copy
+---@param copy KeptCopy
 ---@return string
 function recovery.content(copy)
   return (failure.check(shelf.content(copy), "that copy has just been removed; try again"))
 end
 
----@param copy Copy
+---@param copy KeptCopy
 ---@param staged string a new file beside the original's place
 local function stage(copy, staged)
   local is_private = copy.mode & OTHERS_BITS == 0
@@ -82,7 +82,7 @@ local function keep_present(project, path)
 end
 
 ---@param project Project
----@param copy Copy
+---@param copy KeptCopy
 ---@param staged string
 ---@return string? id of the copy of what it replaced
 local function put_in_place(project, copy, staged)
@@ -98,7 +98,7 @@ end
 
 ---Puts a copy back atomically. What it replaces becomes the newest copy of that path.
 ---@param project Project
----@param copy Copy
+---@param copy KeptCopy
 ---@return "created"|"modified"|nil action nil if the file has that content already
 function recovery.restore(project, copy)
   if is_in_place(copy) then

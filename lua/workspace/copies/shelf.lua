@@ -9,7 +9,7 @@ local json = require("base.json")
 local tables = require("base.tables")
 local uv = require("luv")
 
----@class Copy
+---@class KeptCopy
 ---@field file string where it is stored
 ---@field path string of the original
 ---@field serial integer microseconds, raised to be above those before it
@@ -107,7 +107,7 @@ end
 
 ---@param holder Holder
 ---@param file string
----@return Copy? copy nil if it is damaged, or no copy
+---@return KeptCopy? copy nil if it is damaged, or no copy
 local function describe(holder, file)
   local serial, state = parse_name(file)
   local start = serial and fs.kind(file) == "file" and fs.read_part(file, 0, MAX_HEAD_BYTES)
@@ -129,14 +129,14 @@ local function describe(holder, file)
 end
 
 ---@param holder Holder
----@return Copy[]
+---@return KeptCopy[]
 function shelf.list(holder)
   return tables.filter_map(fs.paths_in(shelf.of(holder)), function(file)
     return describe(holder, file)
   end)
 end
 
----@param copy Copy
+---@param copy KeptCopy
 ---@return string? content nil unless it is all there, exactly
 function shelf.content(copy)
   local stored = fs.read(copy.file) or ""

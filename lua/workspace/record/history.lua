@@ -153,8 +153,9 @@ local function shows_others(changes, since)
       return others
     end
   end
-  -- The record does not reach back to `since`. Still, the writer began from something else.
-  return earliest_own.from ~= nil or earliest_own.mixed == true
+  -- No entry has `since`. The writer began from something else, unless its first are out of reach.
+  local is_cut_short = earliest_own == changes[1] and earliest_own.order > 1
+  return (earliest_own.from ~= nil and not is_cut_short) or earliest_own.mixed == true
 end
 
 ---@param changes RecordEntry[]

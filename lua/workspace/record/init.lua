@@ -16,7 +16,8 @@ local upkeep = require("workspace.record.upkeep")
 local record = {}
 
 local MAX_INDEXES = 16
-local RECENT_LINES = 12 -- of a path in each file: what a question decodes, however busy the path is
+-- How many of a path's lines in each file are decoded: for its present state, and to trace it back.
+local RECENT_LINES, TRACED_LINES = 6, 200
 local WARN_EVERY_MS = 600000
 
 ---@type RecordIndex[] the one used last comes first
@@ -158,7 +159,8 @@ function record.writers(root)
   local indexes_for = finder(root)
   return function(path, version, digest, since_digest)
     path = fs.real_path(path)
-    local entries = indexes_for(path)[1]:entries_of(path, RECENT_LINES)
+    local most = since_digest and TRACED_LINES or RECENT_LINES
+    local entries = indexes_for(path)[1]:entries_of(path, most)
     return history.writer(history.of(entries, "order"), version, digest, since_digest)
   end
 end

@@ -164,6 +164,18 @@ describe("the change record", function()
       enter(blind)
       assert.same({ "b", true }, ask("5"))
     end)
+
+    it("after a long run of its writes", function()
+      write("0")
+      enter(write("1", "b"))
+      for number = 2, 250 do
+        enter(write(tostring(number), "a"))
+        if number == 50 then
+          assert.same({ "a", true }, ask("0"))
+        end
+      end
+      assert.same({ "a", false }, ask("1"))
+    end)
   end)
 
   describe("shows a change once, with its author", function()
