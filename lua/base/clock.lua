@@ -8,7 +8,7 @@ local CYCLE_YEARS, CYCLE_SECONDS = 400, 146097 * 86400 -- after which the calend
 ---@return integer epoch_ms
 function clock.now()
   local seconds, microseconds = uv.gettimeofday()
-  return seconds * 1000 + microseconds // 1000
+  return math.floor(seconds) * 1000 + microseconds // 1000 -- on Windows the seconds are a float
 end
 
 ---Whether a stored time lies ahead, as after the clock was set back. It then says nothing of order.
