@@ -93,12 +93,12 @@ test('engines that write at once lose no entry to a rotation or to a kill', asyn
   const box = createSandbox(t)
   const state = await stateFolderOf(box)
   // Long ids fill a generation, but not two.
-  const sessions = ['a', 'b', 'c'].map(letter => letter.repeat(4000))
+  const sessions = ['a', 'b', 'c'].map(letter => letter.repeat(16_000))
   const agents = await Promise.all(sessions.map(session => start(box, session)))
   const written = []
   await Promise.all(
     agents.map(async (agent, index) => {
-      for (let number = 0; number < 40 * (index + 2); number++) {
+      for (let number = 0; number < 10 * (index + 2); number++) {
         await agent.write(`${index}-${number}`, '')
         written.push(`${index}-${number} ${sessions[index]}`)
       }
