@@ -21,7 +21,7 @@ local text = require("base.text")
 ---@field before? Snapshot of a read file
 ---@field state? Snapshot of any other file, only once someone claims the change
 ---@field effect? FileEffect by which a command names it
----@field claim? Claim
+---@field claim? OwnChange
 
 local authorship = {}
 

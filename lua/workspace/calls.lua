@@ -14,7 +14,7 @@ local tables = require("base.tables")
 ---@field kind "shell"|"write"
 ---@field intent? Intent absent if the host has not said what it does
 ---@field versions table<string, FileVersion?> of the files that it names, when stock was last taken
----@field claims table<string, Claim> by path
+---@field claims table<string, OwnChange> by path
 ---@field stakes Stake[]
 ---@field at_risk Stake[]
 ---@field copies table<string, string> by path

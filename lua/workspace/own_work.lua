@@ -9,7 +9,7 @@ local tables = require("base.tables")
 local text = require("base.text")
 
 ---How a change is the session's own. `import` is a git move that brought in others' work.
----@alias Claim "format"|"git"|"import"
+---@alias OwnChange "format"|"git"|"import"
 
 ---@class Work: OwnWorkAnswer
 ---@field call ProgramCall

@@ -50,9 +50,7 @@ local function await_quiet(tracker, quiet_ms, deadline)
     if latest <= now - quiet_ms or now >= deadline or tracker.closed then
       return
     end
-    if tracker.calls:is_quiet() then
-      authorship.unread_changes(tracker) -- all are others' work, and there is time for them now
-    end
+    authorship.settle_known(tracker) -- there is time for that now
     async.sleep(math.max(0, math.min(latest + quiet_ms, deadline) - clock.monotonic()))
   end
 end
