@@ -1,6 +1,7 @@
 -- Which changes does the agent hear of, and do they earn an extra step at the end of its turn?
 
 local LISTINGS_BEFORE_MUTING = 5 -- in one turn, with no re-read: a growing log, most likely
+local STRAYS_BEFORE_DROPPING = 2 -- of a file that the agent never reads: a test report, most likely
 local CROWD = 6 -- so many unread files at once are a program's work, and their names say little
 
 ---@param head HeadMove?
@@ -76,7 +77,7 @@ return function(facts)
   for _, change in ipairs(facts.changes) do
     if change.lost then
       table.insert(list, change.path)
-    else
+    elseif change.action ~= "modified" or (change.strays or 0) < STRAYS_BEFORE_DROPPING then
       table.insert(others, change)
     end
   end
@@ -96,7 +97,8 @@ return function(facts)
     count = count,
     mute = mute,
     -- The agent's own commit is no news, but it explains the files that changed with it.
-    head = head and (is_foreign(head) or head.from.branch ~= head.to.branch or #facts.changes > 0),
+    head = head
+      and (is_foreign(head) or head.from.branch ~= head.to.branch or #list + #mute + #count > 0),
     extra_step = why and true or false,
     reason = why
       or facts.stopping and "nothing that cannot wait for the next turn"

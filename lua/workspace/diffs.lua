@@ -2,6 +2,7 @@
 local async = require("base.async")
 local clock = require("base.clock")
 local git = require("core.git")
+local hunks = require("workspace.hunks")
 local job = require("base.job")
 local redact = require("redact")
 local text = require("base.text")
@@ -23,24 +24,24 @@ local LAST_START_MS, LAST_END_MS = 300, 600
 local WORD = "%w%w%w%w+"
 local MARK = "\u{FEFF}"
 
----@param hunks string
+---@param unified string
 ---@param settings Settings
 ---@return boolean
-local function fits(hunks, settings)
-  return select(2, hunks:gsub("\n", "")) <= settings.maxDiffLines
+local function fits(unified, settings)
+  return select(2, unified:gsub("\n", "")) <= settings.maxDiffLines
 end
 
 ---An edit can take away what a secret was known by, such as its name or a key's first line.
----@param hunks string
+---@param unified string
 ---@param original string one side
 ---@param redacted string the same side
 ---@return boolean
-local function shows_what_was_redacted(hunks, original, redacted)
+local function shows_what_was_redacted(unified, original, redacted)
   if original == redacted then
     return false
   end
   local shown = {}
-  for word in hunks:gmatch(WORD) do
+  for word in unified:gmatch(WORD) do
     shown[word] = true
   end
   for word in redacted:gmatch(WORD) do
@@ -72,14 +73,14 @@ local function redacted_diff(project, old, new, context)
   then
     return nil
   end
-  return (text.printable(diff.text):gsub("\xE2\x80[\xA8\xA9]", text.escape):gsub("\n$", ""))
+  return (text.printable(hunks.trimmed(diff.text)):gsub("\xE2\x80[\xA8\xA9]", text.escape))
 end
 
----@param hunks string
+---@param unified string
 ---@return string
-local function changed_lines(hunks)
+local function changed_lines(unified)
   local changed = {}
-  for _, line in ipairs(text.lines(hunks)) do
+  for _, line in ipairs(text.lines(unified)) do
     changed[#changed + 1] = line:find("^[+-]") and line or nil
   end
   return table.concat(changed, "\n")
@@ -157,7 +158,7 @@ end
 ---@param project Project
 ---@param texts { index: integer, old: string, new: string }[]
 ---@param room integer chars for all the diffs together
----@param context integer unchanged lines around each hunk
+---@param context integer unchanged lines before each hunk
 ---@param deadline number monotonic
 ---@return table<integer, Difference> by index
 function diffs.compare(project, texts, room, context, deadline)

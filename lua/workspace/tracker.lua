@@ -66,6 +66,7 @@ local uv = require("luv")
 ---@field reminder? { kind: Reminder }
 ---@field listings? table<string, integer> in this turn, by name; absent outside a turn
 ---@field listed_in_shell table<string, boolean> whether each of those was for a command's change
+---@field strays table<string, integer> by name, how often an unread file was listed as `stray`
 ---@field muted table<string, true>
 ---@field extra_steps integer in this turn
 ---@field receipts { id: string, news: News }[] oldest first
@@ -106,6 +107,7 @@ function Tracker.open(cwd, project, session)
     listed_in_shell = {},
     watched = async.spawn(tree.join, tree, pending, connection, project.settings),
     head = tree:head(),
+    strays = {},
     muted = {},
     extra_steps = 0,
     receipts = {},
@@ -256,6 +258,9 @@ function Tracker:settle(news)
     end
     if change.lost and self.lost[change.name] and self.lost[change.name].lost == change.lost then
       self.lost[change.name] = nil
+    end
+    if change.stray and not file and change.verdict == "list" then
+      self.strays[change.name] = (self.strays[change.name] or 0) + 1
     end
     local was_read_since = self.reads.named[change.name] ~= file
     if self.listings and not was_read_since then

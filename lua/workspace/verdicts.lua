@@ -33,6 +33,7 @@ local function facts_of(tracker, change)
     lost = change.lost and true,
     ignored = is_watched_read and watcher ~= nil and watcher:ignores(change.name),
     listings = tracker.listings and tracker.listings[change.name],
+    strays = not file and tracker.strays[change.name] or nil,
   }
 end
 

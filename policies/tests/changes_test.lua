@@ -64,6 +64,19 @@ test("an edit during a build is named, and the build's files are counted", funct
   end
 end)
 
+test(
+  "an unread file that two of the agent's commands have changed is no news after that",
+  function()
+    local changes = {
+      change("a", { strays = 1 }),
+      change("b", { strays = 2 }),
+      change("c", { strays = 2, action = "deleted" }),
+    }
+    local answer = decide("changes", { changes = changes })
+    equal({ answer.list, answer.count }, { { "a", "c" }, {} })
+  end
+)
+
 test("unread files that come with a move of HEAD are named only if they are few", function()
   equal(#decide("changes", { changes = many(5, "%d"), head = COMMIT }).list, 5)
   local changes = many(6, "%d")

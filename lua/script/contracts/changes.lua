@@ -12,6 +12,7 @@
 ---@field lost? boolean the session's call destroyed an edit that it had not seen; if counted, it is listed instead
 ---@field ignored? boolean a read file that git ignores
 ---@field listings? integer how often it was listed in this turn since it was last read
+---@field strays? integer of an unread file: how often the session has had it listed as `stray`
 
 ---@class ChangesFacts: Facts
 ---@field changes PendingChange[] lost edits first, then read files

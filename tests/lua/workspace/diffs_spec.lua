@@ -33,6 +33,15 @@ describe("a difference", function()
     )
   end)
 
+  it("has a line before each change, and neither a heading nor a line after it", function()
+    local old = "a\nb\nc\nd\ne\nf\ng\nh"
+    assert.equal(
+      "@@ -0,0 +1 @@\n+0\n@@ -4,4 +5,3 @@\n d\n-e\n+E\n f\n-g",
+      between(old, "0\na\nb\nc\nd\nE\nf\nh").diff
+    )
+    assert.equal("@@ -1 +1 @@\n-a\n+a\n\\ No newline at end of file", between("a\n", "a").diff)
+  end)
+
   it("is whole only if every changed line is shown as it is", function()
     assert.is_true(between("password: Zq8g5ubb\n1\n", "password: Zq8g5ubb\n2\n").whole)
     assert.is_true(between("a\r\nb\r\n", "a\r\nc\r\n").whole)

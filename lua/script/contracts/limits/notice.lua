@@ -4,6 +4,6 @@
 ---@field chars integer of its text; diffs are given up first, and then paths are counted (2000 to 100000)
 ---@field folders integer the fullest folders that notice.lua is given for the counted paths (1 to 200)
 ---@field folder_chars integer of each one's name (20 to 1000)
----@field context_lines integer unchanged ones around each change in a diff (0 to 20)
+---@field context_lines integer unchanged ones before each change in a diff (0 to 20)
 
 return { facts = "NoFacts", answer = "NoticeLimits", tuning = true, samples = { {} } }
