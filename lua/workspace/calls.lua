@@ -12,7 +12,7 @@ local tables = require("base.tables")
 ---@class OpenCall
 ---@field id? string
 ---@field kind "shell"|"write"
----@field intent? Intent absent if the host has not said what it does
+---@field intent Intent
 ---@field versions table<string, FileVersion?> of the files that it names, when stock was last taken
 ---@field claims table<string, OwnChange> by path
 ---@field stakes Stake[]
@@ -61,7 +61,7 @@ end
 ---@return CommandLabel? label for a change that came now and is not the session's own
 function Calls:label()
   for _, call in ipairs(self.commands) do
-    if not call.intent then
+    if call.intent == intent.ANYTHING then
       return "shell"
     end
   end
@@ -71,7 +71,7 @@ end
 ---@return boolean
 function Calls:runs_a_program()
   for _, call in ipairs(self.commands) do
-    if not call.intent or call.intent.opaque then
+    if call.intent.opaque then
       return true
     end
   end
@@ -82,7 +82,7 @@ end
 ---@return FileEffect? effect by which a running command names it
 function Calls:effect_on(path)
   for _, call in ipairs(self.commands) do
-    local effect = call.intent and intent.effect_on(call.intent, path, true)
+    local effect = intent.effect_on(call.intent, path, true)
     if effect then
       return effect
     end
@@ -117,7 +117,7 @@ end
 function Calls:own_work()
   local works = {}
   for _, call in ipairs(self.commands) do
-    if call.intent and call.intent.programs[1] then
+    if call.intent.programs[1] then
       local project = self.tracker.session:project()
       call.work = call.work or require("workspace.own_work").of(project, call.intent)
       table.insert(works, call.work)
@@ -218,14 +218,14 @@ function Calls:catch_up(call, settings, thorough)
   local tracker = self.tracker
   tracker:catch_up(clock.monotonic() + (tracker.watched:is_settled() and settings.maxWaitMs or 0))
   if not tracker.closed then
-    self:take_stock(settings, { thorough = thorough, named = call.intent and call.intent.files })
+    self:take_stock(settings, { thorough = thorough, named = call.intent.files })
   end
 end
 
 ---@private
 ---@param call OpenCall
 function Calls:note_reads(call)
-  local reads = assert(call.intent).reads
+  local reads = call.intent.reads
   for _, path in ipairs(tables.first(tables.sorted_keys(reads), MAX_READS)) do
     local file = self.tracker:glimpse(path, reads[path].alias)
     local is_whole = file and intent.prints_whole(reads[path], assert(file.known).content)
@@ -241,7 +241,7 @@ function Calls:start(call)
   if call.kind == "write" then
     return table.insert(self.writes, call)
   end
-  for path, effect in pairs(call.intent and call.intent.files or {}) do
+  for path, effect in pairs(call.intent.files) do
     if effect.background then
       self.jobs[path], self.named[self.tracker.reads:name_of(path)] = effect, true
       self.job_output[path] = not self.tracker.reads.files[path] or nil
@@ -303,19 +303,19 @@ function Calls:open(use)
   if use.call and self:find(use.call) then
     return nil
   end
-  local tracker, meant = self.tracker, intent.of(use)
-  local project, list =
-    tracker.session:project(), use.kind == "shell" and self.commands or self.writes
+  local tracker, project = self.tracker, self.tracker.session:project()
+  local list = use.kind == "shell" and self.commands or self.writes
+  local meant = intent.of(use)
   local call = { id = use.call, kind = use.kind, intent = meant }
   call.versions, call.claims, call.glimpses = {}, {}, {}
   call.stakes, call.at_risk, call.copies = {}, {}, {}
   if #list == MAX_OPEN then
     self:close(list, 1)
   end
-  self:catch_up(call, project.settings, meant ~= nil and (meant.opaque or meant.folders[1] ~= nil))
-  if meant and not tracker.closed then
+  self:catch_up(call, project.settings, meant.opaque or meant.folders[1] ~= nil)
+  if not tracker.closed then
     call.stakes = stakes.of(tracker, project, meant)
-    local hold = tracker.guard:ask(tracker, project, use, call.stakes)
+    local hold = meant ~= intent.ANYTHING and tracker.guard:ask(tracker, project, use, call.stakes)
     call.at_risk = losses.at_risk(call)
     for path in pairs(meant.files) do
       call.versions[path] = stat.version(path)

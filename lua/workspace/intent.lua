@@ -17,6 +17,11 @@ local true_name = require("base.true_name")
 
 local intent = {}
 
+---A command whose text the host has not given.
+---@type Intent
+intent.ANYTHING =
+  { files = {}, folders = {}, reads = {}, programs = {}, opaque = true, waits = true }
+
 ---@type table<Effect, integer>
 local GRAVITY =
   { touch = 1, append = 2, edit = 3, rewrite = 4, move = 5, overwrite = 6, delete = 7 }
@@ -80,11 +85,11 @@ local function reading_of(use)
 end
 
 ---@param use ToolUse
----@return Intent?
+---@return Intent
 function intent.of(use)
   local reading = reading_of(use)
   if not reading then
-    return nil
+    return intent.ANYTHING
   end
   local files, folders, reads = {}, {}, {}
   for _, effect in ipairs(reading.effects) do

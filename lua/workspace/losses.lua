@@ -29,7 +29,7 @@ local MAX_NAMED = 50
 ---@return Stake[] those in which it may destroy something of others'
 function losses.at_risk(call)
   return tables.filter(call.stakes, function(stake)
-    local is_within_reach = assert(call.intent).opaque
+    local is_within_reach = call.intent.opaque
       or stake.effect ~= nil and intent.can_destroy(stake.effect)
     return is_within_reach and stakes.is_others(stake) and stake.state.version
   end)
@@ -101,7 +101,7 @@ local function is_worth_naming(stake, call, keeps)
   end
   -- What a git move takes away is in a commit, or the guard would have known of it. And a program
   -- that is run again replaces its own earlier output.
-  local is_run_again = stake.is_told and stake.edit and stake.edit.doubtful
+  local is_run_again = stake.edit and stake.edit.doubtful
   return keeps == false and not call.claims[stake.path] and not is_run_again
 end
 

@@ -1,4 +1,5 @@
 -- The files that someone else has changed while a session was open, whether or not it was told.
+local clock = require("base.clock")
 local edits = require("workspace.edits")
 local tables = require("base.tables")
 
@@ -11,6 +12,7 @@ local tables = require("base.tables")
 
 ---@class Others
 ---@field by_name table<string, OthersEdit>
+---@field since number epoch milliseconds: when the session opened
 ---@field edition integer rises whenever there is something new to save
 ---@field private count integer
 local Others = {}
@@ -21,7 +23,7 @@ local MAX_MARK_BYTES = 100
 
 ---@return Others
 function Others.new()
-  return setmetatable({ by_name = {}, edition = 0, count = 0 }, Others)
+  return setmetatable({ by_name = {}, since = clock.now(), edition = 0, count = 0 }, Others)
 end
 
 ---@param name string
@@ -53,7 +55,8 @@ end
 ---@return string[]? marks nil if the edit added no line to go by
 function Others.marks_of(before, after)
   local marks = tables.filter_map(edits.marks(before, after), function(mark)
-    return mark:sub(1, MAX_MARK_BYTES)
+    local cut = mark:find("[^\128-\191]", MAX_MARK_BYTES + 1) -- between characters
+    return cut and mark:sub(1, cut - 1) or mark
   end)
   return marks[1] and marks or nil
 end
@@ -70,7 +73,6 @@ function Others:rework(name, replaced)
   end
 end
 
----As plain JSON. A name or a mark need not be UTF-8, and does not have to be: it is only compared.
 ---@param first table<string, any> the names to prefer, if they cannot all be saved
 ---@return table<string, OthersEdit>
 function Others:to_save(first)

@@ -20,11 +20,16 @@ local MAX_BYTES = 1024 * 1024 -- bounds what a step reads of one file
 local ANY_FOLDER = "folder" -- as a digest: the files in one are reported under their own names
 local CLOCK_TICK_MS = 20 -- above the coarsest tick that Linux stamps files with
 
+---@param version string of a local file
+---@return integer epoch_ms
+function snapshot.changed_at(version)
+  return (tonumber(version:match("%d+$")) or 0) // 1000000
+end
+
 ---@param version string
 ---@return boolean
 local function is_fresh(version)
-  local changed_ms = (tonumber(version:match("%d+$")) or 0) // 1000000
-  return math.abs(clock.now() - changed_ms) < CLOCK_TICK_MS
+  return math.abs(clock.now() - snapshot.changed_at(version)) < CLOCK_TICK_MS
 end
 
 ---@param path string a local file

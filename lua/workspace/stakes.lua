@@ -20,7 +20,6 @@ local tables = require("base.tables")
 ---@field git? string the subcommand that would discard others' uncommitted edit
 ---@field edit? OthersEdit
 ---@field unseen? boolean it holds a change that the session has neither made nor seen
----@field is_told? boolean a notice has named the read file's latest change
 ---@field warned? boolean a hold has told the model of this very state
 
 local stakes = {}
@@ -55,6 +54,19 @@ local function within_reach(tracker, call, is_git)
   return paths
 end
 
+---The watcher leaves out what git ignores. Most of that can be made again, but not a file of secrets.
+---@param tracker Tracker
+---@param stake Stake of a file that is not read
+---@return boolean
+local function is_unwatched_secrets_edit(tracker, stake)
+  local version, watcher = stake.state.version, tracker.tree.watcher
+  return version ~= false
+    and snapshot.changed_at(version) > tracker.others.since
+    and secret_files.is_secrets_name(stake.path)
+    and (stake.name == stake.path or not watcher or watcher:ignores(stake.name))
+    and not tracker:made_alone(stake.path, version)
+end
+
 ---@param tracker Tracker
 ---@param call Intent
 ---@param path string
@@ -66,10 +78,12 @@ local function stake_in(tracker, call, path)
   local stake = { path = path, name = name, state = state, file = file }
   stake.effect, stake.edit = effect and effect.effect, tracker.others.by_name[name]
   if file then
-    stake.secret, stake.is_told = file.secret, file.latest == nil
+    stake.secret = file.secret
     if state.version and not baselines.has_seen(tracker, file, state) then
       stake.unseen, stake.base = true, file.seen or file.known
     end
+  elseif not stake.edit and is_unwatched_secrets_edit(tracker, stake) then
+    stake.unseen, stake.secret = true, true
   end
   return stake
 end

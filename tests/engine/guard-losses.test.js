@@ -91,6 +91,15 @@ test('an informed repeat keeps a copy of what the reason could not show', async 
   assert.equal(await recovered(box, '.env'), 'KEY=madeup\n')
 })
 
+test('a host that gives no text for its commands has losses named and kept too', async t => {
+  const { box, a } = await afterAnEdit(t)
+  await a.shell(() => box.write('a.txt', 'mine\n'))
+  const { notice } = await a.step()
+  assert.match(notice, /watchkeep recover/)
+  assert.match(notice, /\+theirs/)
+  assert.equal(await recovered(box, 'a.txt'), THEIRS)
+})
+
 test('the copy is there if the engine is killed while the script runs', async t => {
   const { box, engine, a } = await afterAnEdit(t)
   await a.raise('before_tool', { kind: 'shell', call: '1', command: './job', cwd: box.project })

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
-import { repository, startEngine } from '../support/index.js'
+import { repository, startEngine, until } from '../support/index.js'
 import { agentOf, startAgent, versionOf } from '../support/notices.js'
 
 const OVERWRITE = String.raw`printf 'mine\n' > src/a.txt`
@@ -226,6 +226,19 @@ test('a file that was never read is held only for an uncommitted change in this 
   assert.match(await a.run('echo mine > edited'), / one\n {4}\+theirs/)
   assert.match(await a.run('rm -r notes'), /"notes\/new"\n.*\n {4}\+an idea/)
   assert.equal(await a.run('echo mine > untouched; echo mine > committed'), undefined)
+})
+
+test('of ignored files that were never read, one of secrets is guarded', async t => {
+  const files = { '.gitignore': '.env*\nout\n', '.env.old': 'A=1\n', sample: 'A=\n' }
+  const { box, a } = await startAgent(t, { git: true, files })
+  const opened = Date.now()
+  await until(() => {
+    box.write({ '.env': 'A=madeupvalue\n', out: '' })
+    return fs.statSync(box.path('.env')).ctimeMs > opened + 1
+  })
+  assert.match(await a.run('cp sample .env'), /"\.env" \(diff withheld/)
+  assert.equal(await a.run('rm out .env.old; cp sample .env.new'), undefined)
+  assert.equal(await a.run('rm .env.new'), undefined)
 })
 
 test("another session's write is named, from another engine too", async t => {
