@@ -46,6 +46,7 @@ local function evident_output(expanding, commands)
   if only.words[1] == "pwd" and #redirections == 0 then
     return expanding.state.cwd
   elseif only.words[1] == "cat" and document and document.body and not document.expands then
+    expanding.context.scene:spend(#document.body // 256)
     return document.body:match("^.*[^\n]") or ""
   end
   return nil
@@ -74,6 +75,7 @@ local function value_of(expanding, part)
   end
   expansion.run(expanding, part.inner or {})
   for _, name in ipairs(part.assigns or {}) do
+    expanding.context.scene:spend()
     expanding.state = state.assign(expanding.state, name, nil)
   end
   return part.text
@@ -145,9 +147,9 @@ local function add_field(expanding, field, arguments)
   local text, wild, quoted = joined(field), false, false
   for _, piece in ipairs(text and field or {}) do
     quoted = quoted or piece.quoted == true
-    wild = wild or (
-        not piece.quoted and (piece.text --[[@as string]]):find("[*?[]") ~= nil
-      )
+    if not piece.quoted and piece.text and piece.text:find("[*?[]") then
+      wild = true
+    end
   end
   local pattern = wild and joined(field, globs.escape)
   local matches = {} ---@type Argument[]

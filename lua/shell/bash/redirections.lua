@@ -55,6 +55,7 @@ function redirections.apply(call, expanding, list)
   local outputs = { ["1"] = call.output, ["2"] = "partial" }
   local succeed = true ---@type boolean?
   for _, redirection in ipairs(list) do
+    call.scene:spend()
     local operator, input = redirection.operator, nil
     local descriptor = redirection.descriptor or (operator:find("^<") and "0" or "1")
     if operator == "<<<" then

@@ -108,7 +108,7 @@ function editors.awk(call)
   local in_place = given.i and #given.i == 1 and given.i[1] == "inplace"
   local harmless = not given.f and (in_place or not given.i)
   for _, text in ipairs(texts) do
-    harmless = harmless and text and scripts.awk_only_prints(text)
+    harmless = harmless and text and scripts.awk_only_prints(call.scene, text)
   end
   for _, value in ipairs(given.v or {}) do
     harmless = harmless and not (in_place and (not value or value:lower():find("^inplace")))

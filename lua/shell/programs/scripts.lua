@@ -34,6 +34,7 @@ end
 ---@param text string
 ---@return boolean
 function scripts.sed_only_prints(scene, text)
+  scene:spend(#text // 64)
   local at = 1 ---@type integer?
   while at and #text <= MAX_BYTES do
     scene:spend()
@@ -62,9 +63,11 @@ function scripts.sed_only_prints(scene, text)
 end
 
 ---A ">" that follows `print` may redirect, and one that comes before any only compares.
+---@param scene Scene
 ---@param text string
 ---@return boolean
-function scripts.awk_only_prints(text)
+function scripts.awk_only_prints(scene, text)
+  scene:spend(#text // 64)
   if #text > MAX_BYTES or text:find("system", 1, true) or text:find("@", 1, true) then
     return false
   end
@@ -78,6 +81,7 @@ end
 ---@param text string
 ---@return boolean
 function scripts.perl_only_substitutes(scene, text)
+  scene:spend(#text // 64)
   if
     #text > MAX_BYTES
     or text:find("[@$]{%s*[^%w%s]")
