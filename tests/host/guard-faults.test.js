@@ -27,11 +27,6 @@ test('between a hold and its repeat', async t => {
     return session
   }
 
-  async function compact(id) {
-    model.scriptFor('compaction', 'A file was read.')
-    assert.equal((await web.command(id, '/compact')).kind, 'success')
-  }
-
   /** The request that leads to the repeat holds the reason once, and the repeat runs. */
   async function assertInformedRepeat({ turn }, file) {
     const [repeated] = await turn(tools(overwrites(file)))
@@ -45,17 +40,24 @@ test('between a hold and its repeat', async t => {
     await assertInformedRepeat(await holdAndCancel('a.txt'), 'a.txt')
   })
 
-  await t.test('the reason is compacted away', async () => {
+  await t.test('the step that would carry the reason is rejected', async () => {
     const session = await holdAndCancel('b.txt')
-    await compact(session.id)
+    assert.equal((await web.prompt(session.id, 'Reject this.')).reason.kind, 'blocked')
     await assertInformedRepeat(session, 'b.txt')
   })
 
-  await t.test('the step that would carry it is rejected, and then it is compacted', async () => {
+  await t.test('its request is cancelled too, and the reason is compacted away', async () => {
     const session = await holdAndCancel('c.txt')
-    assert.equal((await web.prompt(session.id, 'Reject this.')).reason.kind, 'blocked')
-    await compact(session.id)
+    const asked = Promise.withResolvers()
+    model.script(() => (asked.resolve(), new Promise(() => {})))
+    await web.send(session.id, 'Think it over.')
+    await asked.promise
+    await web.rpc('session.cancel', { sessionId: session.id })
+    await web.idle(session.id)
+    model.scriptFor('compaction', 'A file was read.')
+    assert.equal((await web.command(session.id, '/compact')).kind, 'success')
     await assertInformedRepeat(session, 'c.txt')
+    assert.doesNotMatch(model.of('agent').at(-2).text, /Error: \[Watchkeep\]/)
   })
 
   await t.test('the engine is replaced', async () => {

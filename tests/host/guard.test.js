@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { program, resultsIn, runs, tools, writes } from '../support/calls.js'
 import { assertHeld, HOLD, overwrites, startTeam, theirLine, timesIn } from '../support/guard.js'
-import { succeeded } from '../support/index.js'
+import { succeeded, until } from '../support/index.js'
 import { reads } from '../support/notices.js'
 
 const NOTICE = '[Workspace notice]'
@@ -147,6 +147,19 @@ test('in the web host', async t => {
     assert.equal(repeated.file, 'mine\n')
   })
 
+  await t.test('an edit that is made while the call awaits permission is seen', async () => {
+    const { turn } = await beginWith('asked.txt')
+    const [asking, allowed] = ['asking', 'allowed'].map(name => sandbox.path(`../${name}`))
+    async function editThenAllow() {
+      await until(() => sandbox.exists(asking), 'the call to wait')
+      append('asked.txt')
+      sandbox.write(allowed)
+    }
+    const call = overwrites('asked.txt', { description: 'Ask first' })
+    const [[held]] = await Promise.all([turn(tools(call)), editThenAllow()])
+    assertHeld(held, 'asked.txt')
+  })
+
   await t.test('with the setting off nothing is held', async () => {
     await web.rpc('settings.update', { ns: 'project-context', patch: { guardEnabled: false } })
     const { turn, overtaken } = await beginWith('off.txt')
@@ -199,10 +212,8 @@ test('in Code Mode', async t => {
 
   await t.test("what a script's cat printed is not taken for seen", async () => {
     const { turn, overtaken } = await begin('c.txt')
-    const [held] = await turn(
-      overtaken(program(`${code(runs('cat c.txt'))}; ${code(overwrites('c.txt'))}`)),
-    )
-    assertHeld(held, 'c.txt')
+    const [after] = await turn(overtaken(program(code(runs('cat c.txt')))))
+    assert.equal(timesIn(after, theirLine('c.txt')), 1)
   })
 
   await t.test('a script that is held for many files does not flood the request', async () => {
@@ -239,8 +250,8 @@ test('in 0.2.3, which has no stale check of its own', async t => {
 
   await t.test('a cat that goes on as a job has shown nothing', async () => {
     const { turn, overtaken } = await beginWith('c.txt')
-    const [after] = await turn(overtaken(runs('cat c.txt', { timeoutMs: 1 }), overwrites('c.txt')))
-    assertHeld({ ...after, results: after.results.slice(1) }, 'c.txt')
+    const [after] = await turn(overtaken(runs('cat c.txt', { timeoutMs: 1 })))
+    assert.equal(timesIn(after, theirLine('c.txt')), 1)
   })
 
   await t.test('a relative path is in the folder to which the session has moved', async () => {
