@@ -1,4 +1,5 @@
 // Follows one session's file operations until the host's log proves that the model got them.
+/** @import { ToolCall } from './dsh.js' */
 
 /**
  * The parameters of `workspace/observe`.
@@ -9,10 +10,11 @@
  * @property {boolean} absent
  * @property {boolean} wrote
  * @property {boolean} remote
+ * @property {boolean} [partial]
  */
 
 export class Observations {
-  /** @type {{ callId: string, observation: Observation }[] | undefined} Absent between steps. */
+  /** @type {{ callId: string, outerId: string, observation: Observation }[] | undefined} Absent between steps. */
   #inStep
   /** @type {Set<string>} */
   #succeeded = new Set()
@@ -28,11 +30,18 @@ export class Observations {
   }
 
   /**
-   * @param {string} callId of the outermost tool call
+   * @param {ToolCall} call
    * @param {Observation} observation
    */
-  add(callId, observation) {
-    this.#inStep?.push({ callId, observation })
+  add({ callId, rootCallId }, observation) {
+    this.#inStep?.push({ callId, outerId: rootCallId ?? callId, observation })
+  }
+
+  /** @param {string} callId */
+  gaveOnlyPart(callId) {
+    for (const entry of this.#inStep ?? []) {
+      if (entry.callId === callId) entry.observation.partial = true
+    }
   }
 
   /** @param {string} callId */
@@ -48,7 +57,7 @@ export class Observations {
   /** Gives those that are now confirmed, oldest first. */
   stepEnded() {
     const confirmed = (this.#inStep ?? [])
-      .filter(({ callId }) => this.#succeeded.has(callId) && this.#logged.has(callId))
+      .filter(({ outerId }) => this.#succeeded.has(outerId) && this.#logged.has(outerId))
       .map(({ observation }) => observation)
     this.#inStep = undefined
     for (const observation of confirmed) this.unsaved.set(observation.path, observation)

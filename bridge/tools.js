@@ -29,8 +29,10 @@ const EDITOR_EFFECTS = new Map([
   ['str_replace', 'edit'],
   ['insert', 'edit'],
 ])
-// A persistent shell says this in its output alone.
-const CUT_SHORT = /<response clipped>|^Your command timed out/
+// The editor, a persistent shell and `read` say these in their text alone.
+const CLIPPED = /<response clipped>/
+const TIMED_OUT = /^Your command timed out/
+const LINE_CUT = /\(line truncated to \d+ chars\)$/
 
 /** @param {ToolCall} call */
 function effectOf({ name, arguments: given }) {
@@ -126,9 +128,26 @@ export const describeCall = (ctx, call) =>
 export function isWholeOutput({ name }, { isError, value }) {
   if (isError) return false
   if (!SHELL_DIALECTS.has(name)) return true
-  if (typeof value === 'string') return !CUT_SHORT.test(value)
+  if (typeof value === 'string') return !CLIPPED.test(value) && !TIMED_OUT.test(value)
   if (value?.kind !== 'foreground' || value.timedOut || value.signal) return false
   return !value.stdout.truncated && !value.stderr.truncated
+}
+
+/**
+ * Whether a file tool has left out some of the file that it read.
+ * @param {ToolCall} call that succeeded
+ * @param {{ value: any }} result
+ */
+export function isPartialRead({ name, arguments: given }, { value }) {
+  if (name === 'read') {
+    /** @type {{ lines: { text: string }[], totalLines: number }} */
+    const { lines = [], totalLines } = value
+    return lines.length < totalLines || lines.some(({ text }) => LINE_CUT.test(text))
+  }
+  if (name !== 'str_replace_editor' || given.command !== 'view') return false
+  const [first, last] = given.view_range ?? [1, -1]
+  const reachesEnd = last === -1 || value.includes(`a total of ${last} lines)`)
+  return first > 1 || !reachesEnd || CLIPPED.test(value)
 }
 
 /**

@@ -4,6 +4,7 @@
 import { toObservation } from '../files.js'
 import { isFailedResult } from '../host.js'
 import { Observations } from '../observations.js'
+import { isPartialRead } from '../tools.js'
 
 export class Reads {
   /** @type {WeakMap<Session, Observations>} */
@@ -18,12 +19,14 @@ export class Reads {
       if (!call?.agent) return
       const { session, ctx } = call.agent
       const observation = toObservation(ctx.get('fs'), target, seen, call)
-      this.#observationsOf(session).add(call.rootCallId ?? call.callId, observation)
+      this.#observationsOf(session).add(call, observation)
       stage.notify('workspace/observe', { ...observation, provisional: true }, session)
     })
     stage.on('tools/result', (call, result) => {
-      if (call.parent || result.isError || call.signal?.aborted) return
-      this.#sessions.get(call.agent?.session)?.callSucceeded(call.callId)
+      const observations = this.#sessions.get(call.agent?.session)
+      if (!observations || result.isError || call.signal?.aborted) return
+      if (!call.parent) observations.callSucceeded(call.callId)
+      if (isPartialRead(call, result)) observations.gaveOnlyPart(call.callId)
     })
     stage.on('session/event', (session, /** @type {SessionEvent} */ { type, data }) => {
       if (type === 'step/start') this.#observationsOf(session).stepStarted()

@@ -32,7 +32,7 @@ test('between a hold and its repeat', async t => {
     const [repeated] = await turn(tools(overwrites(file)))
     const asked = model.of('agent').at(-2)
     assert.equal(timesIn(asked, HOLD), 1)
-    assert.ok(asked.text.includes(theirLine(file)))
+    assert.equal(timesIn(asked, theirLine(file)), 1)
     assert.equal(repeated.file, 'mine\n')
   }
 
@@ -46,14 +46,10 @@ test('between a hold and its repeat', async t => {
     await assertInformedRepeat(session, 'b.txt')
   })
 
-  await t.test('its request is cancelled too, and the reason is compacted away', async () => {
+  await t.test('the request that carries it fails, and the reason is compacted away', async () => {
     const session = await holdAndCancel('c.txt')
-    const asked = Promise.withResolvers()
-    model.script(() => (asked.resolve(), new Promise(() => {})))
-    await web.send(session.id, 'Think it over.')
-    await asked.promise
-    await web.rpc('session.cancel', { sessionId: session.id })
-    await web.idle(session.id)
+    model.script({ status: 400 })
+    assert.equal((await web.prompt(session.id, 'Think it over.')).reason.kind, 'error')
     model.scriptFor('compaction', 'A file was read.')
     assert.equal((await web.command(session.id, '/compact')).kind, 'success')
     await assertInformedRepeat(session, 'c.txt')

@@ -60,6 +60,13 @@ test('in the web host', async t => {
     assert.deepEqual([written.file, timesIn(written, NOTICE)], ['mine\n', 0])
   })
 
+  await t.test("reading a file's first line does not hide an edit to its last", async () => {
+    const { turn, overtaken } = await beginWith('part.txt')
+    const firstLine = ['read', { file_path: 'part.txt', limit: 1 }]
+    const [after] = await turn(overtaken(firstLine))
+    assert.equal(timesIn(after, theirLine('part.txt')), 1)
+  })
+
   for (const command of ['git reset --hard', 'git stash']) {
     await t.test(`${command} is held for an edit to a file that was never read`, async () => {
       const file = `${command.split(' ')[1]}.txt`
@@ -214,6 +221,13 @@ test('in Code Mode', async t => {
     const { turn, overtaken } = await begin('c.txt')
     const [after] = await turn(overtaken(program(code(runs('cat c.txt')))))
     assert.equal(timesIn(after, theirLine('c.txt')), 1)
+  })
+
+  await t.test("a script's read of a first line is partial too", async () => {
+    const { turn, overtaken } = await begin('part.txt')
+    const firstLine = program(code(['read', { file_path: 'part.txt', limit: 1 }]))
+    const [after] = await turn(overtaken(firstLine))
+    assert.equal(timesIn(after, theirLine('part.txt')), 1)
   })
 
   await t.test('a script that is held for many files does not flood the request', async () => {

@@ -33,7 +33,7 @@ function prepare(t, { env, rows = '' } = {}) {
   }
   const patch = rowPatch({ maxWaitMs: 60_000 }) + rows
   const options = { sandbox, patch, settings: QUIET, env: { ...UNCONFINED, ...tap.env, ...env } }
-  return { sandbox, options, told }
+  return { sandbox, options, told, tap }
 }
 
 async function runHeadless(t, options, ...calls) {
@@ -159,6 +159,47 @@ test("a script's calls are told one by one, and none is shown", async t => {
       shown: false,
     },
   ])
+})
+
+test('a read that leaves something out is partial', async t => {
+  const { sandbox, options, tap } = prepare(t)
+  sandbox.write({
+    'three.txt': 'one\ntwo\nthree',
+    'empty.txt': '',
+    'long.txt': 'line\n'.repeat(3000),
+    'wide.txt': 'x'.repeat(3000),
+  })
+  const read = (file, range) => ['read', { file_path: file, ...range }]
+  const view = (file, range) => {
+    return ['str_replace_editor', { command: 'view', path: sandbox.path(file), view_range: range }]
+  }
+  const whole = [
+    read('three.txt'),
+    read('three.txt', { offset: 1, limit: 3 }),
+    read('empty.txt'),
+    view('three.txt'),
+    view('three.txt', [1, 3]),
+    view('three.txt', [1, -1]),
+  ]
+  const parts = [
+    read('three.txt', { offset: 2 }),
+    read('three.txt', { limit: 2 }),
+    read('long.txt'),
+    read('wide.txt'),
+    view('three.txt', [2, -1]),
+    view('three.txt', [1, 2]),
+    view('long.txt'),
+  ]
+  const { model, home } = await createHost(t, { ...options, profiles: ['headless'] })
+  model.script(tools(...whole), tools(...parts), 'Done.')
+  succeeded(await home.headless('Read them.'))
+  const confirmed = tap
+    .newMessages()
+    .filter(({ method, params }) => method === 'workspace/observe' && !params.provisional)
+  assert.deepEqual(
+    confirmed.map(({ params }) => params.partial),
+    [...whole.map(() => undefined), ...parts.map(() => true)],
+  )
 })
 
 test('with a remote file provider no file or command is told', async t => {

@@ -27,17 +27,19 @@ export function resultsIn({ body: { messages } }) {
   return since.filter(({ role }) => role === 'tool').map(({ content }) => content)
 }
 
-/** Gives the variables for a host whose messages to the engine are kept, and its events since last asked. */
+/** Gives the variables for a host whose messages to the engine are kept, and ways to read those. */
 export function tapEngine(sandbox) {
   const file = sandbox.path('../tap.jsonl')
   const tapped = path.join(repository, 'tests/fixtures/tapped-engine.js')
   let taken = 0
-  function newEvents(...names) {
+  function newMessages() {
     const lines = fs.readFileSync(file, 'utf8').split('\n').slice(taken, -1)
     taken += lines.length
-    return lines
-      .map(line => JSON.parse(line).params)
-      .filter(params => params?.feature === 'workspace' && names.includes(params.event))
+    return lines.map(line => JSON.parse(line))
   }
-  return { env: { WATCHKEEP_BIN: tapped, ENGINE: binary, TAP: file }, newEvents }
+  const newEvents = (...names) =>
+    newMessages()
+      .map(({ params }) => params)
+      .filter(params => params?.feature === 'workspace' && names.includes(params.event))
+  return { env: { WATCHKEEP_BIN: tapped, ENGINE: binary, TAP: file }, newMessages, newEvents }
 }
