@@ -23,7 +23,7 @@ local LOOKS_AT_STASHES =
 
 local gives_up = with("abort", "skip")
 
----@type table<Word, fun(parsed: GitArguments): boolean>
+---@type table<GitWord, fun(parsed: GitArguments): boolean>
 local MAY_DISCARD = {
   am = gives_up,
   checkout = function(parsed)

@@ -55,9 +55,11 @@ end
 function Attributes:sources(name)
   local checkout = self.checkout
   local sources = { { file = filepath.join(checkout.workdir, ".gitattributes"), name = name } }
-  for after in name:gmatch("/()") do
-    local file = filepath.join(checkout.workdir, name:sub(1, after - 1) .. ".gitattributes")
-    table.insert(sources, 1, { file = file, name = name:sub(after) })
+  local folder = ""
+  for step in name:gmatch("[^/]+/") do
+    folder = folder .. step
+    local file = filepath.join(checkout.workdir, folder .. ".gitattributes")
+    table.insert(sources, 1, { file = file, name = name:sub(#folder + 1) })
   end
   local _, common = checkout.repository:folders()
   table.insert(sources, 1, { file = common .. "/info/attributes", name = name })

@@ -26,6 +26,9 @@ end
 ---@param name string
 ---@return string? id or the start of one
 local function look_up(repository, name)
+  if name == "FETCH_HEAD" then
+    return revisions.noted_in(repository, name) -- it has a line for each branch, unlike a ref
+  end
   for _, form in ipairs(REF_FORMS) do
     local id = follow(repository, form:format(name == "@" and "HEAD" or name))
     if id then

@@ -140,9 +140,11 @@ end
 ---@param name string
 ---@return GitIndexEntry?
 function WorkingTree:entry_in_sparse_folder(name)
-  for after in name:gmatch("/()") do
-    local folder = self.index:find(name:sub(1, after - 1))
-    local version = folder and self:version_in(folder.id, name:sub(after))
+  local prefix = ""
+  for step in name:gmatch("[^/]+/") do
+    prefix = prefix .. step
+    local folder = self.index:find(prefix)
+    local version = folder and self:version_in(folder.id, name:sub(#prefix + 1))
     if version then
       local mode, id = version:match("^(%d+) (.+)")
       return { path = name, id = id, mode = tonumber(mode), skipped = true }

@@ -4,11 +4,11 @@ local filepath = require("base.filepath")
 local tables = require("base.tables")
 local text = require("base.text")
 
----@alias Word string|false false if it cannot be known
+---@alias GitWord string|false false if it cannot be known
 
----@class GitCall
----@field subcommand Word
----@field words Word[] those after it
+---@class GitInvocation
+---@field subcommand GitWord
+---@field words GitWord[] those after it
 ---@field cwd? string absent if it, or the repository, cannot be known
 ---@field config table<string, string> from `-c`
 ---@field magic table<string, true> for every pathspec
@@ -16,9 +16,9 @@ local text = require("base.text")
 ---@class GitArguments
 ---@field given table<string, integer> how often each option was given, by its long name if it has one
 ---@field denied table<string, true> those given with `no-`
----@field values table<string, Word[]>
+---@field values table<string, GitWord[]>
 ---@field last string[] the options, in their order
----@field operands Word[]
+---@field operands GitWord[]
 ---@field dashes? integer how many of them stood before `--`
 
 ---@alias GitOption { name: string, value: ""|"="|"?" }
@@ -45,7 +45,7 @@ local WITH_VALUE =
   tables.set({ "-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env" })
 
 ---@param cwd string?
----@param folder Word?
+---@param folder GitWord?
 ---@return string?
 local function enter(cwd, folder)
   if not folder or not (cwd or filepath.is_absolute(filepath.with_slashes(folder))) then
@@ -55,7 +55,7 @@ local function enter(cwd, folder)
 end
 
 ---@param program ProgramCall
----@return GitCall? call nil unless it is git with a subcommand
+---@return GitInvocation? call nil unless it is git with a subcommand
 function arguments.call(program)
   if program.name ~= "git" then
     return nil
@@ -121,7 +121,7 @@ local function find_long(long, typed)
   return nil
 end
 
----@param call GitCall of a subcommand whose options are listed
+---@param call GitInvocation of a subcommand whose options are listed
 ---@return GitArguments? arguments nil if an option is unknown or lacks its value
 local function parse(call)
   local short, long = options_of(call.subcommand --[[@as string]])
@@ -129,7 +129,7 @@ local function parse(call)
   local words, at = call.words, 0
 
   ---@param option GitOption
-  ---@param value Word?
+  ---@param value GitWord?
   ---@return boolean whole
   local function take(option, value)
     local name = option.name
@@ -185,7 +185,7 @@ end
 
 ---@param parsed GitArguments
 ---@param name string
----@return Word? value the last that the option was given
+---@return GitWord? value the last that the option was given
 function arguments.value(parsed, name)
   local values = parsed.given[name] and parsed.values[name] or {}
   return values[#values]
@@ -204,12 +204,12 @@ end
 
 ---@param parsed GitArguments
 ---@param count integer
----@return Word[] operands but for the first `count`
+---@return GitWord[] operands but for the first `count`
 function arguments.after(parsed, count)
   return table.move(parsed.operands, count + 1, #parsed.operands, 1, {})
 end
 
----@param call GitCall
+---@param call GitInvocation
 ---@return GitArguments? parsed nil if the command line does not tell what it does to which files
 function arguments.understand(call)
   local parsed = OPTIONS[call.subcommand] and call.cwd and parse(call)

@@ -13,7 +13,7 @@ local STAGES = { ours = 2, theirs = 3 }
 local EMPTY, CONFLICT = "empty", "conflict" -- versions that no edit has
 
 ---@class Restoring
----@field source? Source by default the index
+---@field source? GitSource by default the index
 ---@field index boolean
 ---@field work boolean
 ---@field overlay boolean files that the source lacks are left alone
@@ -38,7 +38,7 @@ end
 
 ---@param rehearsal Rehearsal
 ---@param parsed GitArguments
----@param words Word[]
+---@param words GitWord[]
 ---@param how Restoring
 local function restore_files(rehearsal, parsed, words, how)
   local pathspec, source = rehearsal:pathspec(words), how.source
@@ -69,7 +69,7 @@ local function restore_files(rehearsal, parsed, words, how)
     if not is_meant(file) then
       return
     end
-    local version = file.index or EMPTY
+    local version = file.index or EMPTY ---@type GitVersion?
     if version_of(file) or (source and not file.sides) then
       version = version_of(file)
     elseif file.sides then
@@ -86,8 +86,8 @@ end
 
 ---@param rehearsal Rehearsal
 ---@param parsed GitArguments
----@param name Word
----@return Source? source of the remote's branch that a local one would be made from
+---@param name GitWord
+---@return GitSource? source of the remote's branch that a local one would be made from
 local function guess(rehearsal, parsed, name)
   local wanted = not parsed.denied.guess
     and (parsed.given.guess or rehearsal:setting("checkout.guess", true))
@@ -98,7 +98,7 @@ end
 ---Without force, git carries edits over or refuses.
 ---@param rehearsal Rehearsal
 ---@param parsed GitArguments
----@param source Source
+---@param source GitSource
 local function change_branch(rehearsal, parsed, source)
   local given, repository = parsed.given, rehearsal.checkout.repository
   local created = arguments.value(parsed, "b")
@@ -125,7 +125,7 @@ end
 
 ---@param rehearsal Rehearsal
 ---@param parsed GitArguments
----@return Source? source if the first operand is a revision, and no path
+---@return GitSource? source if the first operand is a revision, and no path
 local function leading_revision(rehearsal, parsed)
   local word = parsed.operands[1]
   local source = rehearsal:existing_source(word)

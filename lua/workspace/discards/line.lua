@@ -12,7 +12,7 @@ local tables = require("base.tables")
 
 local line = {}
 
----@type table<Word, fun(rehearsal: Rehearsal, parsed: GitArguments)>
+---@type table<GitWord, fun(rehearsal: Rehearsal, parsed: GitArguments)>
 local COMMANDS = {
   add = commits.add,
   am = resets.give_up,
@@ -37,7 +37,7 @@ local COMMANDS = {
 local MAKES_REFS = tables.set({ "branch", "fetch", "pull", "remote", "tag", "update-ref" })
 local MAY_KEEP_EDITS = tables.set({ "add", "commit", false })
 
----@param call GitCall
+---@param call GitInvocation
 ---@param rehearsal Rehearsal
 local function play_in(call, rehearsal)
   local parsed = arguments.understand(call)
@@ -50,7 +50,7 @@ local function play_in(call, rehearsal)
   end
 end
 
----@param calls GitCall[]
+---@param calls GitInvocation[]
 ---@param paths string[]
 ---@return table<string, string> subcommands by path, for those that would lose edits
 function line.play(calls, paths)

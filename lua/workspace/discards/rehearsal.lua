@@ -7,7 +7,7 @@ local tables = require("base.tables")
 local tracking = require("core.tracking")
 
 ---A working file that differs from HEAD, if only by being absent.
----@class Edit
+---@class GitEdit
 ---@field version? GitVersion
 ---@field lost_by? string the subcommand that took it out of the working tree
 
@@ -15,18 +15,18 @@ local tracking = require("core.tracking")
 ---@field tracked boolean
 ---@field sides? table<integer, string> while it is in conflict
 ---@field first_head? GitVersion
----@field edit? Edit until it is committed
+---@field edit? GitEdit until it is committed
 ---@field stashed? { work: GitVersion?, index: GitVersion? }
 
 ---What a revision holds. With no field it is some commit that cannot be known, which is
 ---taken to hold none of the edits.
----@alias Source { tree: string?, is_head: boolean?, is_empty: boolean? }
+---@alias GitSource { tree: string?, is_head: boolean?, is_empty: boolean? }
 
 ---@class Rehearsal
 ---@field checkout WorkingTree
 ---@field all table<WorkingTree, Rehearsal> of each repository that the line or the files concern
 ---@field files table<string, RehearsedFile> by name; only those that have come up
----@field call GitCall the one that is being played
+---@field call GitInvocation the one that is being played
 ---@field prefix string its folder, as names start with it
 ---@field operation? string a merge or the like that is under way
 ---@field moved? boolean HEAD may be elsewhere by now
@@ -70,7 +70,7 @@ function Rehearsal:file(name)
 end
 
 ---@param name string
----@return Edit? edit to be looked at once the calls have been played
+---@return GitEdit? edit to be looked at once the calls have been played
 function Rehearsal:follow(name)
   local file = self:file(name)
   if file.work ~= file.head then
@@ -153,8 +153,8 @@ function Rehearsal:setting(key, default)
   return WorkingTree.is_true(self.call.config[key], self.checkout:setting(key, default))
 end
 
----@param revision Word
----@return Source? source nil if there is no such revision now
+---@param revision GitWord
+---@return GitSource? source nil if there is no such revision now
 function Rehearsal:existing_source(revision)
   if revision == "HEAD" or revision == "@" then
     return Rehearsal.HEAD
@@ -167,13 +167,13 @@ function Rehearsal:existing_source(revision)
   return (tree or unknown) and { tree = tree } or nil
 end
 
----@param revision Word
----@return Source? source nil if git would not find it
+---@param revision GitWord
+---@return GitSource? source nil if git would not find it
 function Rehearsal:source(revision)
   return self:existing_source(revision) or (self.new_refs and {} or nil)
 end
 
----@param source Source
+---@param source GitSource
 ---@param file RehearsedFile
 ---@return GitVersion?
 function Rehearsal:version(source, file)
@@ -188,14 +188,14 @@ function Rehearsal:version(source, file)
   return file.first_head
 end
 
----@param words Word[]
+---@param words GitWord[]
 ---@param from_cwd? boolean as for `Pathspec.parse`
 ---@return Pathspec?
 function Rehearsal:pathspec(words, from_cwd)
   return Pathspec.parse(self.checkout.workdir, self.prefix, words, self.call.magic, from_cwd)
 end
 
----@param source Source?
+---@param source GitSource?
 ---@return string[] names in the index and in the source, as the disk has them
 function Rehearsal:names(source)
   local tree = source and (source.tree or self.checkout.head)
@@ -205,7 +205,7 @@ end
 ---Git refuses a whole command if one of its paths means no file.
 ---@param pathspec Pathspec
 ---@param counts fun(file: RehearsedFile): any
----@param source? Source where else than in the index such files may be
+---@param source? GitSource where else than in the index such files may be
 ---@return boolean
 function Rehearsal:finds_each(pathspec, counts, source)
   local names
@@ -216,6 +216,10 @@ function Rehearsal:finds_each(pathspec, counts, source)
     end
     if (item.name ~= "" and is_meant(self:file(item.name))) or self:any(is_meant) then
       return true
+    end
+    local is_plain = not (source or item.pattern or item.magic.icase)
+    if is_plain and not self.checkout.index:holds(item.inside) then
+      return false
     end
     names = names or self:names(source)
     for _, name in ipairs(names) do

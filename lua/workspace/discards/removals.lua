@@ -184,11 +184,8 @@ function removals.mv(rehearsal, parsed)
   end
   local last = table.remove(names)
   local into = fs.kind(filepath.join(workdir, last)) == "directory"
-  if
-    not into and (
-      #names > 1 or text.ends_with(parsed.operands[2] --[[@as string]], "/")
-    )
-  then
+  local needs_folder = #names > 1 or text.ends_with(parsed.operands[2] or "", "/")
+  if needs_folder and not into then
     return
   end
   local moves = {}

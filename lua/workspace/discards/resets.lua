@@ -6,7 +6,7 @@ local revisions = require("place.repository.revisions")
 local resets = {}
 
 ---@param rehearsal Rehearsal
----@param source Source
+---@param source GitSource
 local function overwrite_all(rehearsal, source)
   rehearsal:each(function(file)
     local version = rehearsal:version(source, file)
@@ -18,7 +18,7 @@ local function overwrite_all(rehearsal, source)
 end
 
 ---@param rehearsal Rehearsal
----@param source Source
+---@param source GitSource
 local function move_head(rehearsal, source)
   rehearsal.moved = rehearsal.moved or not source.is_head
   rehearsal:each(function(file)
@@ -38,7 +38,7 @@ end
 
 ---As `reset --hard`.
 ---@param rehearsal Rehearsal
----@param source Source
+---@param source GitSource
 ---@param parsed? GitArguments of a command that can go into submodules
 function resets.hard(rehearsal, source, parsed)
   overwrite_all(rehearsal, source)
@@ -53,7 +53,7 @@ end
 ---As `reset --merge`: what is staged or in conflict goes, and other edits stay. Git refuses if a
 ---file has both.
 ---@param rehearsal Rehearsal
----@param source Source
+---@param source GitSource
 ---@return boolean done
 local function drop_staged(rehearsal, source)
   local function differs(file)
@@ -61,8 +61,9 @@ local function drop_staged(rehearsal, source)
       or file.index ~= rehearsal:version(source, file)
       or (file.tracked and not file.index)
   end
+  -- Any staged file can be the reason, but to find them all is worth it only if it matters.
   local checkout = rehearsal.checkout
-  for _, name in ipairs(checkout.index:paths()) do
+  for _, name in ipairs(rehearsal:any(differs) and checkout.index:paths() or {}) do
     local entry = assert(checkout.index:find(name))
     if entry.mode .. " " .. entry.id ~= checkout:version_in(source.tree or checkout.head, name) then
       rehearsal:file(name)
@@ -85,8 +86,8 @@ local function drop_staged(rehearsal, source)
 end
 
 ---@param rehearsal Rehearsal
----@param source Source
----@param words Word[]
+---@param source GitSource
+---@param words GitWord[]
 local function unstage(rehearsal, source, words)
   local pathspec = rehearsal:pathspec(words)
   rehearsal:each(function(file)
@@ -162,7 +163,7 @@ local STARTS = {
 
 ---@param rehearsal Rehearsal
 ---@param operation string
----@return Source? start nil if none is noted
+---@return GitSource? start nil if none is noted
 local function start_of(rehearsal, operation)
   for _, file in ipairs(STARTS[operation]) do
     local id = revisions.noted_in(rehearsal.checkout.repository, file)
@@ -177,9 +178,8 @@ end
 ---@param rehearsal Rehearsal
 ---@param parsed GitArguments
 function resets.give_up(rehearsal, parsed)
-  local operation, under_way =
-    rehearsal.call.subcommand, --[[@as string]]
-    rehearsal.operation
+  local operation = rehearsal.call.subcommand --[[@as string]]
+  local under_way = rehearsal.operation
   local start = parsed.given.abort and start_of(rehearsal, operation)
   local is_pick = operation == "cherry-pick" or operation == "revert"
   if is_pick and parsed.given.abort and (under_way == "cherry-pick" or under_way == "revert") then

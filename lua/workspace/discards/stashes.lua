@@ -10,7 +10,7 @@ local NEWEST = tables.set({ "0", "stash", "stash@{0}", "refs/stash" })
 
 ---@param rehearsal Rehearsal
 ---@param parsed GitArguments
----@param words Word[]
+---@param words GitWord[]
 local function push(rehearsal, parsed, words)
   local given, pathspec = parsed.given, rehearsal:pathspec(words)
   local others = arguments.choice(parsed, { "include-untracked", "all" })
@@ -65,8 +65,8 @@ local function bring_back(rehearsal, with_index)
 end
 
 ---@param parsed GitArguments
----@param first Word? the word after `stash`
----@return Word[]? paths nil unless it makes a stash
+---@param first GitWord? the word after `stash`
+---@return GitWord[]? paths nil unless it makes a stash
 local function paths_of(parsed, first)
   if first == "push" then
     return arguments.after(parsed, 1)

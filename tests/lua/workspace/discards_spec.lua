@@ -21,6 +21,7 @@ for f in clean edited staged both gone removed twin clash src/clean.c src/edited
 do seq 20 | sed "s,^,$f ," >$f; done
 git add -A && git commit -qm one && git tag -am first v1 && git branch twin
 git checkout -qb other && echo theirs >clash && echo theirs >arrives && git add -A && git commit -qm theirs
+git fetch -q . $(yes other | head -30)
 git remote add origin nowhere && git update-ref refs/remotes/origin/far HEAD
 git checkout -q main && echo ours >clash && git commit -qam ours
 ]]
@@ -40,7 +41,8 @@ local STATES = {
     HISTORY .. EDITS .. BOTH .. "echo mine >arrives",
     [[
     git reset --hard | git reset --har -q HEAD~1 | git reset --hard other | git reset --hard v1^0 | git reset --hard nowhere
-    git reset --hard HEAD~9 | git reset --hard --soft | git reset --hard -- edited | git reset --hard HEAD -- | git reset --hard -h
+    git reset --hard HEAD~9 | git reset --hard FETCH_HEAD
+    git reset --hard --soft | git reset --hard -- edited | git reset --hard HEAD -- | git reset --hard -h
     git reset | git reset --soft HEAD^ | git reset --merge | git reset --keep | git reset --keep HEAD~ | git reset --m
     git -C src reset --hard | git --no-pager -c a.b=c -C src -C .. reset --hard origin/far | git -C nowhere reset --hard
     git checkout . | git checkout -- edited staged both gone | git checkout edited | git checkout twin | git checkout -- twin
@@ -243,6 +245,34 @@ describe("what git calls would discard", function()
     assert.equal("staged", of("git add both; git reset --merge"))
     assert.equal("staged", of("git checkout other -- staged arr* docs"))
     assert.equal("", of("git checkout HEAD -- staged arr*"))
+  end)
+
+  it("takes any words without failing", function()
+    local _, paths = prepare(HISTORY .. "! git merge other\n" .. EDITS)
+    local known = {}
+    for word in
+      (STATES["edits of every kind"][2] .. " ? - -- -= --=x : :( [ \\ / .. @{ ~ ^ --abort"):gmatch(
+        "[^%s|;]+"
+      )
+    do
+      known[word] = true
+    end
+    local words, subcommands =
+      tables.sorted_keys(known), tables.sorted_keys(require("workspace.discards.options"))
+    math.randomseed(1)
+    for _ = 1, 1000 do
+      local line = ""
+      for _ = 1, 3 do
+        line = line .. "; git " .. subcommands[math.random(#subcommands)]
+        for _ = 1, math.random(0, 3) do
+          line = line .. " " .. words[math.random(#words)]
+        end
+      end
+      assert.has_no.errors(function()
+        discards.may(programs_of(line, root))
+        discards.of(programs_of(line, root), paths)
+      end, line)
+    end
   end)
 
   it("guesses nothing", function()
