@@ -1,6 +1,7 @@
 -- What the agent is told. Paths keep one form in every language: - <action>: "<path>"
 
 local FOLDERS_SHOWN = 8
+local REFORMATTED_LINES_SHOWN = 4 -- added and removed; more are a formatter's work, and say little
 local INDENT = "    " -- keeps a diff's lines from passing for lines of the list
 
 local WORDS = {
@@ -31,6 +32,7 @@ local WORDS = {
     added_mark = "BOM added",
     removed_mark = "BOM removed",
     lines = "lines: +%d -%d",
+    reformatted = "only spacing or semicolons",
     withheld = "diff withheld: this file holds secrets",
     still_changing = "still changing; not reported again this turn unless you re-read it",
     read_later = "More changed files that you have read follow in the next notice: %d.",
@@ -78,6 +80,7 @@ local WORDS = {
     added_mark = "添加了 BOM",
     removed_mark = "去掉了 BOM",
     lines = "行数：+%d -%d",
+    reformatted = "只有空白或分号变化",
     withheld = "此文件含有机密，不显示差异",
     still_changing = "仍在变化；除非你重新读取，本轮不再报告",
     read_later = "另有 %d 个你读过的文件有变化，将在下一条通知中列出。",
@@ -122,6 +125,19 @@ local function authorship(words, edit)
   return edit.other_authors and words.other_authors:format(author) or author
 end
 
+---@param edit NoticeEdit?
+---@return string?
+local function diff_of(edit)
+  if
+    edit
+    and edit.reformatted
+    and (edit.added or 0) + (edit.removed or 0) > REFORMATTED_LINES_SHOWN
+  then
+    return nil
+  end
+  return edit and edit.diff
+end
+
 ---Adds a line of notes on an edit, and its diff.
 ---@param lines string[]
 ---@param words table<string, string>
@@ -130,12 +146,14 @@ end
 local function describe(lines, words, edit, notes)
   notes[#notes + 1] = edit.line_endings and words.line_endings:format(edit.line_endings:upper())
   notes[#notes + 1] = edit.byte_order_mark and words[edit.byte_order_mark .. "_mark"]
-  if edit.added and not edit.diff then
+  local diff = diff_of(edit)
+  if edit.added and not diff then
+    notes[#notes + 1] = edit.reformatted and words.reformatted or nil
     notes[#notes + 1] = words.lines:format(edit.added, edit.removed or 0)
   end
   notes[#notes + 1] = edit.withheld and words.withheld or nil
   lines[#lines + 1] = notes[1] and "  (" .. table.concat(notes, "; ") .. ")"
-  lines[#lines + 1] = edit.diff and INDENT .. edit.diff:gsub("\n", "\n" .. INDENT)
+  lines[#lines + 1] = diff and INDENT .. diff:gsub("\n", "\n" .. INDENT)
 end
 
 ---@param words table<string, string>
@@ -191,7 +209,7 @@ return function(facts)
   local any_read, any_diff = facts.read_later ~= nil, false
   for _, change in ipairs(changes) do
     any_read = any_read or change.read == true
-    any_diff = any_diff or (change.diff or change.lost and change.lost.diff) ~= nil
+    any_diff = any_diff or (diff_of(change) or diff_of(change.lost)) ~= nil
   end
   local checked = any_read and words.some_changed or words.none_changed
   say(facts.reminder and words[facts.reminder]:format(checked))

@@ -13,6 +13,7 @@ local tuning = require("policy.tuning")
 ---@field removed? integer likewise
 ---@field diff? string
 ---@field whole? boolean `diff` shows every changed line as it is
+---@field reformatted? boolean its lines differ in nothing but white space and semicolons
 ---@field line_endings? "crlf"|"lf" what they have become
 ---@field byte_order_mark? "added"|"removed"
 
@@ -146,6 +147,7 @@ local function difference_of(project, pair, room, context)
     return is_all and next(difference) and difference or nil
   end
   difference.added, difference.removed = diff.added, diff.removed
+  difference.reformatted = hunks.only_reformat(diff.text) or nil
   if text.length(diff.text) <= room and fits(diff.text, project.settings) then
     difference.diff = redacted_diff(project, old, new, context)
   end

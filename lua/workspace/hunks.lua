@@ -1,4 +1,4 @@
--- Unified hunks without what a model that has read the file can do without.
+-- What a model that has read a file can do without in its unified hunks.
 local text = require("base.text")
 
 local hunks = {}
@@ -39,6 +39,25 @@ function hunks.trimmed(unified)
     first = after
   end
   return table.concat(kept, "\n")
+end
+
+---Whether each hunk changes nothing but white space and semicolons.
+---@param unified string
+---@return boolean
+function hunks.only_reformat(unified)
+  local old, new = {}, {}
+  for _, line in ipairs(text.lines(unified .. "@@")) do
+    local sign, bare = line:sub(1, 1), line:sub(2):gsub("[%s;]+", "")
+    if sign == "@" then
+      if table.concat(old) ~= table.concat(new) then
+        return false
+      end
+      old, new = {}, {}
+    end
+    old[#old + 1] = (sign == " " or sign == "-") and bare or nil
+    new[#new + 1] = (sign == " " or sign == "+") and bare or nil
+  end
+  return true
 end
 
 return hunks

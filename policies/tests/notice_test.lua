@@ -90,7 +90,7 @@ test("Chinese keeps the form of a path's line, and has every sentence", function
       { path = "c", action = "modified", author = "c", author_host = "DSH", other_authors = true },
       { path = "d", action = "modified", lost = { kept = true, byte_order_mark = "added" } },
       { path = "e", action = "modified", stray = true, lost = { byte_order_mark = "removed" } },
-      { path = "f", action = "modified", line_endings = "crlf" },
+      { path = "f", action = "modified", line_endings = "crlf", added = 9, reformatted = true },
     },
     counted = tally,
     counted_in_shell = tally,

@@ -31,6 +31,21 @@ test('new line endings and a byte-order mark are said, with any lines that chang
   )
 })
 
+test("a formatter's diff is summed up, but not one that also moves or changes a line", async t => {
+  const before = 'a()\nb()\nc()\n'
+  const world = await startAgent(t, {
+    files: { changed: before, formatted: before, moved: before },
+  })
+  const { box, a } = world
+  await a.read('changed', 'formatted', 'moved')
+  const formatted = 'a();\n  b();\nc();\n'
+  box.write({ changed: 'a();\nb();\n!c();\n', formatted, moved: 'c();\na();\nb();\n' })
+  const { notice } = await a.step()
+  assert.match(notice, /"formatted"\n {2}\(only spacing or semicolons; lines: \+3 -3\)\n- /)
+  assert.equal(notice.match(/^ {4}@@/gm).length, 2)
+  assert.equal(await run(world, 'echo x > formatted', () => {}), 'held')
+})
+
 test('a file that the agent looked for in vain comes with its lines', async t => {
   const { box, a } = await startAgent(t)
   await a.read('new.txt')

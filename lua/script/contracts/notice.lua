@@ -28,6 +28,7 @@
 ---@field withheld? boolean a read file that holds secrets, such as .env, so it has no diff
 ---@field added? integer lines, for a read text file
 ---@field removed? integer likewise
+---@field reformatted? boolean its lines differ in nothing but white space and semicolons
 ---@field line_endings? "crlf"|"lf" what they have become; no diff shows that
 ---@field byte_order_mark? "added"|"removed" no diff shows that either
 
