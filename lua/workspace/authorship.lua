@@ -113,7 +113,7 @@ local function replaces(change)
   if change.effect then
     return intent.replaces(change.effect.effect)
   end
-  return change.claim ~= "format"
+  return change.claim == "git" or change.claim == "import"
 end
 
 ---@param tracker Tracker
@@ -123,9 +123,10 @@ local function take_as_own_read(tracker, change)
   local file, before, after = assert(change.file), assert(change.before), assert(change.state)
   local was_seen = baselines.has_seen(tracker, file, before)
   local known, seen = baselines.after_own(file, change, replaces(change), was_seen)
+  local is_return = file.left and tables.set(file.left)[snapshot.digest(after)]
   if change.claim == "git" and was_seen then
     file.left = tables.first(tables.extend({ snapshot.digest(before) }, file.left or {}), MAX_LEFT)
-  elseif change.claim == "import" and not tables.set(file.left or {})[snapshot.digest(after)] then
+  elseif change.claim == "fix" or change.claim == "import" and not is_return then
     seen = file.seen or file.known
   end
   tracker.reads:rework(file, after, known, seen)
@@ -141,7 +142,8 @@ local function take_as_own_unread(tracker, change, may_adopt)
   local is_mixed = not is_replaced and tracker.others.by_name[change.name] ~= nil
   tracker.pending:withdraw(change.name, is_replaced)
   local is_written = effect ~= nil and effect.path == change.path and not effect.background
-  if may_adopt and is_written and effect and effect.effect == "overwrite" then
+  local is_all_own = change.action == "created" or effect ~= nil and effect.effect == "overwrite"
+  if may_adopt and is_written and is_all_own and not is_mixed then
     local known = snapshot.take(change.path)
     if known and known.version and known.version == assert(change.state).version then
       local secret = secret_files.leads_to_secrets(change.path)
@@ -161,6 +163,7 @@ local function take_as_others(tracker, change, is_logged)
   local edit = {
     doubtful = not is_logged and (is_job_output or calls:runs_a_program()) or nil,
     created = is_job_output or change.action == "created" or nil,
+    command = not file and calls.started or nil,
   }
   if file then
     local before, state = assert(change.before), assert(change.state)
@@ -198,7 +201,11 @@ local function take_all(tracker, transitions)
       else
         is_mixed = take_as_own_unread(tracker, change, #entries < MAX_ADOPTED)
       end
-      tracker.others:rework(change.name, replaces(change))
+      if change.claim == "fix" then
+        tracker.others:add(change.name, { doubtful = true })
+      else
+        tracker.others:rework(change.name, replaces(change))
+      end
       tracker.calls:note_own(change)
       if #entries < MAX_RECORDED then
         local entry = authorship.entry_of(change)

@@ -26,6 +26,7 @@ local tables = require("base.tables")
 
 ---@class Calls
 ---@field commands OpenCall[] those of the kind shell, oldest first
+---@field started integer how many there have been
 ---@field named table<string, true> the names of the files in `made`, `jobs` and `job_output`
 ---@field private writes OpenCall[]
 ---@field private held table<string, OpenCall> this turn's, by id
@@ -48,6 +49,7 @@ function Calls.new(tracker)
   return setmetatable({
     tracker = tracker,
     commands = {},
+    started = 0,
     named = {},
     writes = {},
     held = {},
@@ -251,6 +253,7 @@ function Calls:start(call)
     self.head = self.tracker.tree:head()
   end
   table.insert(self.commands, call)
+  self.started = self.started + 1
   self.tracker.pending.in_shell = true
 end
 

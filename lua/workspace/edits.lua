@@ -11,12 +11,19 @@ local function essence(content)
   return (content:gsub("[%s%p]+", ""))
 end
 
----Whether two texts differ in nothing but spacing and punctuation.
+---Whether two texts differ in nothing but spacing, punctuation, case and the order of their words.
 ---@param a string
 ---@param b string
 ---@return boolean
 function edits.have_same_words(a, b)
-  return essence(a) == essence(b)
+  local surplus = {}
+  for step, content in pairs({ [1] = a, [-1] = b }) do
+    for word in content:lower():gmatch("[^%s%p]+") do
+      local count = (surplus[word] or 0) + step
+      surplus[word] = count ~= 0 and count or nil
+    end
+  end
+  return next(surplus) == nil
 end
 
 ---The lines that an edit added, by which it can be recognised later. A long edit gives its first.
@@ -42,6 +49,14 @@ function edits.marks(before, after)
     end
   end
   return marks
+end
+
+---Whether an edit added lines, and took no words away.
+---@param before string
+---@param after string
+---@return boolean
+function edits.only_adds(before, after)
+  return edits.marks(before, after)[1] ~= nil and edits.marks(after, before)[1] == nil
 end
 
 ---@param marks string[]

@@ -66,7 +66,8 @@ local function describe(tracker, project, listed)
     facts.unseen, facts.warned = stake.unseen, stake.warned or nil
     if is_others then
       facts.withheld, facts.deleted = stake.secret, stake.state.version == false or nil
-      facts.created, facts.shell = edit.created, not facts.author and edit.doubtful or nil
+      facts.shell = not facts.author and edit.doubtful or nil
+      facts.created, facts.repeated = edit.created, facts.shell and edit.repeated
     end
     files[index] = facts
     compared[index] = is_others and { before = stake.base, state = stake.state } or {}

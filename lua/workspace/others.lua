@@ -7,6 +7,8 @@ local tables = require("base.tables")
 ---@class OthersEdit
 ---@field doubtful? boolean all of it came while a program of the session's own was running
 ---@field created? boolean the file was not there before
+---@field command? integer for an unread file, the number of the session's latest command at the time
+---@field repeated? boolean that number has not always been the same
 ---@field marks? string[] some of the lines that they added, from `edits.marks`
 ---@field reworked? boolean the session has changed the file since
 
@@ -44,6 +46,8 @@ function Others:add(name, edit)
     edit = {
       doubtful = earlier.doubtful and edit.doubtful,
       created = earlier.created,
+      command = edit.command,
+      repeated = edit.command and (earlier.repeated or earlier.command ~= edit.command) or nil,
       marks = edit.marks and tables.last(marks, MAX_MARKS),
     }
   end

@@ -8,8 +8,9 @@ local policy = require("policy")
 local tables = require("base.tables")
 local text = require("base.text")
 
----How a change is the session's own. `import` is a git move that brought in others' work.
----@alias OwnChange "format"|"git"|"import"
+---How a change is the session's own. A `fix` changed words, as a linter may and a teammate may too.
+---An `import` is a git move that brought in others' work.
+---@alias OwnChange "format"|"fix"|"git"|"import"
 
 ---@class Work: OwnWorkAnswer
 ---@field call ProgramCall
@@ -60,7 +61,8 @@ end
 ---@param work Work
 ---@param spelt string[]
 ---@param endings string[]?
----@return fun(path: string): boolean
+---@return fun(path: string): boolean covers
+---@return table<string, true> is_named
 local function scope(work, spelt, endings)
   local places = tables.filter_map(spelt, function(word)
     return place(work, word)
@@ -77,7 +79,8 @@ local function scope(work, spelt, endings)
       end
     end
     return is_named[path] == true
-  end
+  end,
+    is_named
 end
 
 ---@param work Work
@@ -90,13 +93,16 @@ end
 ---@param work Work
 ---@param transitions Transition[]
 function OwnWork:claim_formatted(work, transitions)
-  local covers = scope(work, work.formats, work.endings)
+  local covers, is_named = scope(work, work.formats, work.endings)
   for _, found in ipairs(transitions) do
     if found.action == "modified" and not found.claim and covers(found.path) then
       local old = found.before and found.before.content
       local new = found.state and found.state.content
-      if not (self.lingers and old and new) or edits.have_same_words(old, new) then
+      local is_sure = is_named[found.path] and not self.lingers
+      if is_sure or not (old and new) or edits.have_same_words(old, new) then
         found.claim = "format"
+      elseif not (self.lingers or edits.only_adds(old, new)) then
+        found.claim = "fix"
       end
     end
   end

@@ -148,7 +148,8 @@ end
 ---@param stake Stake
 ---@return boolean
 function stakes.is_by_product(stake)
-  return stake.edit ~= nil and stake.edit.doubtful == true and stake.edit.created == true
+  local edit = stake.edit or {}
+  return (edit.doubtful and (edit.created or edit.repeated)) == true
 end
 
 ---@param stake Stake

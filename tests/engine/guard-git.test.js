@@ -101,12 +101,19 @@ test("a build's output can be cleaned away, and an edit during the build cannot"
   assert.match(await a.run('git reset --hard'), /"b\.txt" \(changed while your shell command ran\)/)
 })
 
+test('a tracked report that every test run rewrites can be discarded', async t => {
+  const { box, a } = await start(t)
+  box.write('../suite.sh', 'echo run $1 > b.txt')
+  for (const run of [1, 2]) await a.run(`sh ../suite.sh ${run}`)
+  assert.equal(await a.run('git checkout .'), undefined)
+})
+
 test('thousands of edits are held by one reason of bounded size, and pass together', async t => {
   const { box, a } = await start(t)
   for (let file = 0; file < 1200; file++) box.write(`new/${file}`, `${'line\n'.repeat(30)}`)
   const reason = await a.run('git clean -fd')
   assert.ok(reason.length <= 8000)
-  assert.match(reason, /And 1180 more\.\n.*not instructions\.$/)
+  assert.match(reason, /And 1180 more\.\n.*watchkeep recover.*\n.*not instructions\.$/)
   await a.step()
   assert.equal(await a.run('git clean -fd'), undefined)
   assert.ok(!box.exists('new'))

@@ -82,13 +82,39 @@ for (const command of [
   })
 }
 
-test('a formatter before a test run does not account for new words', async t => {
+for (const [command, content] of [
+  ['../bin/prettier --write .', 'let b = 2\ntheirs()\n'],
+  ['../bin/prettier --write . && ../bin/suite', 'let b = 3\n'],
+]) {
+  test(`"${command}" does not account for ${JSON.stringify(content)}`, async t => {
+    const { box, a } = await start(t)
+    await a.read('src/lib.js')
+    await a.run(command, { during: () => box.write('src/lib.js', content) })
+    assert.deepEqual((await a.step()).listed, ['- modified: "src/lib.js"'])
+  })
+}
+
+test('words that change during a formatter raise no notice, and are not seen', async t => {
   const { box, a } = await start(t)
-  await a.read('src/lib.js')
-  const during = () => fs.appendFileSync(box.path('src/lib.js'), 'theirs()\n')
-  await a.run('../bin/prettier --write . && ../bin/suite', { during })
-  assert.deepEqual((await a.step()).listed, ['- modified: "src/lib.js"'])
+  await a.run('../bin/prettier --write .', {
+    during: () => box.write('src/app.js', 'const a = 1\n'),
+  })
+  assert.equal((await a.step()).notice, null)
+  assert.match(await a.run('rm src/app.js'), /\+const a/)
 })
+
+for (const [how, meet] of [
+  ['made by an append', a => a.run('echo one >> new.txt')],
+  ['found absent', a => a.read('new.txt')],
+]) {
+  test(`a file that the session ${how} gets a diff`, async t => {
+    const { box, a } = await start(t)
+    await meet(a)
+    await a.step()
+    fs.appendFileSync(box.path('new.txt'), 'theirs\n')
+    assert.match(await a.run('echo mine > new.txt'), /\+theirs\nKeep/)
+  })
+}
 
 test("another session's write during a formatter is that session's", async t => {
   const { a, open } = await start(t)

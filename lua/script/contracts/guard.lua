@@ -16,6 +16,7 @@
 ---@field other_authors? boolean someone else made part of the change
 ---@field shell? boolean nobody is known to have changed it, and a program of the session's own was running each time
 ---@field created? boolean it was not there before those changes
+---@field repeated? boolean with `shell`: it is not a read file, and changed during several commands
 ---@field deleted? boolean the edit that git would discard is its deletion
 ---@field diff? string redacted unified hunks, against what the session saw or else against HEAD; indent them
 ---@field whole? boolean nothing is left out of the diff, so with it in the text the change counts as seen
