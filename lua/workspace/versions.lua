@@ -10,8 +10,8 @@ local versions = {}
 local LOOP_BUDGET_MS = 5
 local TIME_WRAP_NS = (1 << 32) * 1000000000
 
----@type table<Reads, boolean> whether the last batch of each took too long to be done on the loop
-local is_slow = setmetatable({}, { __mode = "k" })
+---@type table<Reads, number> how long a file took in the last batch of each
+local ms_a_file = setmetatable({}, { __mode = "k" })
 
 ---On Windows libuv keeps a time's seconds in 32 bits with a sign, which Node reads without one.
 ---@param digits string nanoseconds
@@ -49,14 +49,14 @@ function versions.of_local(reads, paths, settings)
   end
   local began = clock.monotonic()
   local found, errors
-  if is_slow[reads] or settings.usePolling then
+  if (ms_a_file[reads] or 0) * #paths > LOOP_BUDGET_MS or settings.usePolling then
     found, errors = async.await(function(resume)
       stat.versions_async(paths, settings.statConcurrency, resume)
     end)
   else
     found, errors = stat.versions(paths)
   end
-  is_slow[reads] = clock.monotonic() - began > LOOP_BUDGET_MS
+  ms_a_file[reads] = (clock.monotonic() - began) / #paths
   for index in pairs(errors) do
     found[index] = nil
   end
