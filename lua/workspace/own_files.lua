@@ -3,6 +3,7 @@
 local filepath = require("base.filepath")
 local fs = require("base.fs")
 local hosts = require("hosts")
+local tables = require("base.tables")
 local text = require("base.text")
 local true_name = require("base.true_name")
 local user = require("place.user")
@@ -56,10 +57,24 @@ local function is_in_inner_project(path, root)
   return true_name.is_same_entry(inner .. INNER_MEMORY, inner .. path:sub(first, last))
 end
 
+---One search through all of them is far quicker than a look at each.
+---@param paths string[]
+---@param names string[]
+---@return boolean
+local function may_hold_any(paths, names)
+  local joined = table.concat(paths, "\0")
+  for _, name in ipairs(names) do
+    if joined:find(name, 1, true) then
+      return true
+    end
+  end
+  return joined:lower():find(INNER_MEMORY, 1, true) ~= nil
+end
+
 ---Looks at the disk, as links and folders may appear at any time. Use the result for one batch.
 ---@param memory_dir string the project's
 ---@param root string with links resolved
----@return fun(path: string): boolean is_own takes a path from the root
+---@return fun(paths: string[]): string[] without_own takes paths from the root
 function own_files.under(memory_dir, root)
   local own, excepted = {}, {}
   add_if_below(own, memory_dir, root)
@@ -82,8 +97,14 @@ function own_files.under(memory_dir, root)
     end
   end
 
-  return function(path)
-    return is_in_inner_project(path, root) or is_among(path, own) and not is_among(path, excepted)
+  return function(paths)
+    if not may_hold_any(paths, own) then
+      return paths
+    end
+    return tables.filter(paths, function(path)
+      local is_own = is_among(path, own) and not is_among(path, excepted)
+      return not (is_own or is_in_inner_project(path, root))
+    end)
   end
 end
 

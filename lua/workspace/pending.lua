@@ -46,6 +46,14 @@ local function is_under(path, prefix)
   return prefix ~= nil and path:find(prefix, 1, true) == 1
 end
 
+---One search through all of them is far quicker than a look at each.
+---@param paths string[]
+---@param prefix string?
+---@return boolean
+local function any_may_be_under(paths, prefix)
+  return prefix ~= nil and table.concat(paths, "\0"):find(prefix, 1, true) ~= nil
+end
+
 ---@param project Project
 ---@param root string
 ---@param suspects Suspects
@@ -70,25 +78,24 @@ end
 ---@private
 ---@param changes WatchChanges[]
 function Pending:drop_own(changes)
-  local memory, is_own = self.memory, nil
+  local without_own
   for _, alike in ipairs(changes) do
-    local others = {}
-    for _, path in ipairs(alike.paths) do
-      if not is_under(path, memory) then
-        is_own = is_own or own_files.under(self.memory_dir, self.root)
-        if not is_own(path) then
-          others[#others + 1] = path
-        end
-      end
+    if any_may_be_under(alike.paths, self.memory) then
+      alike.paths = tables.filter(alike.paths, function(path)
+        return not is_under(path, self.memory)
+      end)
     end
-    alike.paths = others
+    if alike.paths[1] then
+      without_own = without_own or own_files.under(self.memory_dir, self.root)
+      alike.paths = without_own(alike.paths)
+    end
   end
 end
 
 ---@private
 ---@param alike WatchChanges
 function Pending:merge(alike)
-  local events, skills = self.events, self.skills
+  local events, has_skills = self.events, any_may_be_under(alike.paths, self.skills)
   local shared = {
     existed = alike.action ~= "created",
     exists = alike.action ~= "deleted",
@@ -103,7 +110,7 @@ function Pending:merge(alike)
       event.shell = shared.shell and earlier.shell
       event.stray = event.shell and earlier.stray or nil
     end
-    if is_under(path, skills) then
+    if has_skills and is_under(path, self.skills) then
       event = tables.merge(event, { in_skills = true })
     end
     events[path] = event
