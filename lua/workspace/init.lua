@@ -192,6 +192,7 @@ function workspace.end_turn(session)
   local tracker = workspace.tracker(session)
   tracker:set_turn(false)
   tracker.calls:end_turn()
+  tracker.reads.suspects:end_turn()
   workspace.publish_coverage(session)
   return { saved = save(session, tracker) }
 end

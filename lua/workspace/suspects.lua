@@ -6,6 +6,8 @@
 ---@field private places table<string, integer> of each among `names`
 ---@field private covered integer how many it covers
 ---@field private sampled integer the place of the last that was sampled
+---@field private was_thorough? boolean the last choice was of all
+---@field private owes_thorough? boolean the next must be
 ---@field private watcher? Watcher the one that covers them,
 ---@field private lapses? integer for as long as it has this count,
 ---@field private revision? integer and unless it names them after this
@@ -85,6 +87,8 @@ function Suspects:choose(pending, thorough)
   if watcher ~= self.watcher or lapses ~= self.lapses or revision ~= self.revision then
     self.watcher, self.lapses, self.revision, self.covered = watcher, lapses, revision, 0
   end
+  thorough = thorough or self.owes_thorough
+  self.was_thorough, self.owes_thorough = thorough, nil
   local names, covered = self.names, self.covered
   if thorough or covered <= SAMPLE or pending.joining or self.tree:is_behind() then
     return table.move(names, 1, #names, 1, {})
@@ -95,6 +99,11 @@ function Suspects:choose(pending, thorough)
     chosen[#chosen + 1] = names[self.sampled]
   end
   return chosen
+end
+
+---If the turn had no last check, the next one makes up for it.
+function Suspects:end_turn()
+  self.owes_thorough = not self.was_thorough
 end
 
 ---Leaves a file to the watcher, if that covers it.

@@ -5,6 +5,7 @@ import { test } from 'node:test'
 import { launch } from '../../rig/process.js'
 import { binary, createSandbox, until } from '../support/index.js'
 import { TRACED } from '../support/memory.js'
+import { agentOf } from '../support/notices.js'
 import { createUnprivileged } from '../support/unprivileged.js'
 import { actionsOf, watch } from '../support/watched.js'
 
@@ -54,6 +55,11 @@ const LAPSES = {
   'their folder is ignored': box => box.write('.gitignore', 'some/\n'),
   'they are ignored one by one': box => box.write('some/.gitignore', '*.txt\n'),
   "git's own list excludes them": box => box.write('.git/info/exclude', 'some/\n'),
+  'their folder is a worktree': box => {
+    box.git('worktree', 'add', '--quiet', '../linked')
+    fs.renameSync(box.path('../linked/.git'), box.path('some/.git'))
+    box.git('worktree', 'repair', 'some')
+  },
   'a setting skips them': (_, engine) => {
     const values = { ignoredDirectories: ['some'], debounceMs: 0, maxWaitMs: 60_000 }
     return engine.call('settings/update', { sources: [{ name: 'host', values }] })
@@ -143,6 +149,16 @@ test("a write that raises no event is told by the turn's end", async t => {
   assert.deepEqual(actionsOf(result), all(SOME, 'modified'))
 })
 
+test('after a turn with no last check, the next check tells of such a write', async t => {
+  const box = createSandbox(t)
+  const { engine, news } = await reader(box, SOME, { verifyAtTurnStop: false })
+  await engine.call('workspace/turn', { session: 'a', running: true })
+  linkInto(box, '../links')()
+  await engine.call('workspace/check', { session: 'a', stopping: true })
+  await engine.call('workspace/turn', { session: 'a', running: false })
+  assert.deepEqual(await news(), all(SOME, 'modified'))
+})
+
 test('a write that raises no event is found once the sample has come round', async t => {
   const box = createSandbox(t)
   const { news } = await reader(box)
@@ -175,11 +191,10 @@ test('a step stats only a sample of the read files, and those that have changed'
   }
   await until(async () => (await cost(news)) === SAMPLE, 'every file to be left to the watcher')
 
-  const shell = running => engine.call('workspace/shell', { session: 'a', running })
   const STEPS = {
     'a read': () => observe(SOME[0]),
     'an edit': () => box.write(SOME[1], 'edited\n'),
-    'a command': () => shell(true).then(() => shell(false)),
+    'a command that names what it writes': () => agentOf(box, engine, 'a').run('echo a > out'),
   }
   for (const [name, step] of Object.entries(STEPS)) {
     const count = await cost(async () => (await step(), news()))
