@@ -2,9 +2,9 @@
 -- running names the file, or is known to change it; another session's if that one has logged it;
 -- and otherwise nobody's.
 local Others = require("workspace.others")
-local Reads = require("workspace.reads")
-local baselines = require("workspace.baselines")
-local intent = require("workspace.intent")
+local baselines = require("workspace.reads.baselines")
+local inspection = require("workspace.reads.inspection")
+local intent = require("workspace.calls.intent")
 local record = require("workspace.record")
 local secret_files = require("redact.files")
 local snapshot = require("workspace.snapshot")
@@ -159,7 +159,7 @@ end
 ---@param is_logged boolean another session has said that it is theirs
 local function take_as_others(tracker, change, is_logged)
   local calls, file = tracker.calls, change.file
-  local is_job_output = calls:is_job_output(change.path)
+  local is_job_output = calls.leftovers.job_output[change.path]
   local edit = {
     doubtful = not is_logged and (is_job_output or calls:runs_a_program()) or nil,
     created = is_job_output or change.action == "created" or nil,
@@ -241,17 +241,17 @@ end
 ---@param tracker Tracker
 ---@return Transition[] transitions the rest, for `settle`
 function authorship.unread_changes(tracker)
-  local reads, others, calls, transitions = tracker.reads, tracker.others, tracker.calls, {}
+  local others, calls, transitions = tracker.others, tracker.calls, {}
   local is_idle = not calls.commands[1]
   for _, alike in ipairs(tracker.pending:take_collected()) do
     local edit = { created = alike.action == "created" or nil }
     for _, name in ipairs(alike.paths) do
-      local is_unread = not (reads.named[name] or reads.drafted[name])
-      if is_unread and is_idle and not calls.named[name] then
+      local is_unread = not tracker:follows(name)
+      if is_unread and is_idle and not calls.leftovers.named[name] then
         others:add(name, edit)
       elseif is_unread then
         local path = tracker:path_of(name)
-        if calls:has_made(path) then -- the event came later than the command's end
+        if calls.leftovers:has_made(path) then -- the event came later than the command's end
           tracker.pending:withdraw(name, others.by_name[name] == nil)
         else
           table.insert(transitions, { path = path, name = name, action = alike.action })
@@ -262,21 +262,10 @@ function authorship.unread_changes(tracker)
   return transitions
 end
 
----@param tracker Tracker
----@param path string not a read file
----@return boolean
-local function is_event_late(tracker, path)
-  local name, watcher = tracker.reads:name_of(path), tracker.tree.watcher
-  if not watcher or name == path or tracker.reads.drafted[name] or tracker.calls:has_made(path) then
-    return false
-  end
-  return watcher:unnoticed(name) ~= nil
-end
-
 ---Settles what the watcher knows already, without waiting. A read is about to hide those changes.
 ---While a command runs that is left to its end.
 ---@param tracker Tracker
----@param path? string a file to look at in any case
+---@param path? string a read file to look at in any case
 function authorship.settle_known(tracker, path)
   tracker.tree:deliver(tracker.pending)
   if tracker.calls.commands[1] then
@@ -284,61 +273,12 @@ function authorship.settle_known(tracker, path)
   end
   local transitions, file = authorship.unread_changes(tracker), tracker.reads.files[path]
   local version = file and stat.version(file.path)
-  if file and Reads.is_suspect(file, version) then
-    transitions[#transitions + 1] = authorship.transition_of(file, Reads.examine(file, version))
-  elseif path and not file and is_event_late(tracker, path) then
-    tracker.others:add(tracker.reads:name_of(path), {})
+  if file and inspection.is_suspect(file, version) then
+    transitions[#transitions + 1] =
+      authorship.transition_of(file, inspection.examine(file, version))
   end
   find_named(tracker, transitions)
   take_all(tracker, transitions)
-end
-
----@param tracker Tracker
----@param draft ReadFile that a file tool has just written
----@return boolean
-local function existed(tracker, draft)
-  local file, announced = tracker.reads.files[draft.path], tracker.calls:writing(draft.path)
-  local before = file and (file.latest or file.known)
-  if announced then
-    return announced.versions[draft.path] ~= false
-  elseif before then
-    return before.version ~= false
-  end
-  tracker.tree:deliver(tracker.pending)
-  local event = tracker.pending.events[draft.name]
-  return not event or event.existed
-end
-
----A file tool has written. An edit leaves what others had changed as unseen as it was.
----@param tracker Tracker
----@param draft ReadFile with what was written
-function authorship.note_write(tracker, draft)
-  local state, file = draft.known, tracker.reads.files[draft.path]
-  local call = tracker.calls:writing(draft.path)
-  local stake = call and tables.by_key(call.stakes, "path")[draft.path]
-  if not (state and tracker.writer) then
-    return
-  end
-  local is_replaced = not stake or intent.replaces(assert(stake.effect))
-  if stake and not is_replaced then
-    if file then
-      local change = { before = stake.state, state = state }
-      tracker.reads:rework(draft, state, baselines.after_own(file, change, false, not stake.unseen))
-    elseif stake.edit then
-      draft.seen = snapshot.NOTHING
-    end
-  end
-  tracker.others:rework(draft.name, is_replaced)
-  local entry = authorship.entry_of({
-    path = draft.path,
-    name = draft.name,
-    action = authorship.action(existed(tracker, draft), state.version ~= false),
-    file = draft,
-    before = stake and stake.state,
-    state = state,
-  })
-  local mixed = { mixed = draft.seen ~= nil or nil }
-  record.add(tracker.session.root, { tables.merge(entry, tracker.writer, mixed) })
 end
 
 return authorship

@@ -8,7 +8,7 @@ local record = require("workspace.record")
 local survey = require("workspace.survey")
 local tables = require("base.tables")
 local text = require("base.text")
-local verdicts = require("workspace.verdicts")
+local verdicts = require("workspace.notice.verdicts")
 
 ---@class CheckOptions
 ---@field full? boolean name every change, not only the listed ones
@@ -98,8 +98,8 @@ end
 ---@return CheckResult
 return function(tracker, project, options)
   local settings, stopping = project.settings, options.stopping == true
-  local may_step = settings.verifyAtTurnStop and tracker.extra_steps < settings.maxExtraSteps
-  local turn = tracker.listings -- the next may begin while the survey waits
+  local turn = tracker.turn -- the next may begin while the survey waits
+  local may_step = settings.verifyAtTurnStop and turn.extra_steps < settings.maxExtraSteps
   local deadline = clock.monotonic() + settings.maxWaitMs
   local news = (may_step or not stopping) and survey.news(tracker, settings, deadline, stopping)
   if not news then
@@ -135,8 +135,8 @@ return function(tracker, project, options)
   elseif tracker.closed then -- its receipt could never be acknowledged
     return NOTHING
   end
-  if stopping and tracker.listings == turn then
-    tracker.extra_steps = tracker.extra_steps + 1
+  if stopping then
+    turn.extra_steps = turn.extra_steps + 1
   end
   result.receipt = tracker:issue_receipt(news)
   if news.reminder then

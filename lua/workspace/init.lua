@@ -1,14 +1,11 @@
 -- The trackers of the host's sessions: how each begins, is saved and ends.
-local Slots = require("base.slots")
 local Tracker = require("workspace.tracker")
+local Turn = require("workspace.turn")
 local async = require("base.async")
 local check = require("workspace.check")
-local failure = require("base.failure")
 local filepath = require("base.filepath")
-local job = require("base.job")
-local json = require("base.json")
 local log = require("base.log")
-local saved = require("workspace.saved")
+local resume = require("workspace.resume")
 local tables = require("base.tables")
 local uv = require("luv")
 
@@ -16,12 +13,6 @@ local workspace = {}
 
 ---@type table<Session, Tracker>
 local trackers = {}
-
----@type table<string, { tracker: Tracker }> on its way to the disk, by path
-local unwritten = {}
-
--- A project's saves are written one at a time and in order, and do not wait for another's.
-local writes = Slots.new(4, 1)
 
 ---A shared mount is no failure, and would be one more line in errors.log at every start.
 ---@param session Session
@@ -64,48 +55,13 @@ local function open_tracker(session)
   return trackers[session]
 end
 
----@param tracker Tracker
----@param whole boolean
----@return SavedSession
-local function to_save(tracker, whole)
-  local files, forgotten = tracker.reads:to_save(whole)
-  local has_new_edits = whole or assert(tracker.saved).others ~= tracker.others.edition
-  return {
-    files = files,
-    forgotten = not whole and forgotten or nil,
-    head = tracker.head,
-    reminder = tracker.reminder and tracker.reminder.kind,
-    advised = tracker.advised,
-    guard = has_new_edits and tracker.others:to_save(tracker.reads.named) or nil,
-  }
-end
-
----@param session Session
----@param tracker Tracker
----@return Reminder
-local function restore(session, tracker)
-  local path = saved.path(session)
-  local past = unwritten[path] and to_save(unwritten[path].tracker, true) or saved.read(path)
-  if not past then
-    return "unsaved"
-  end
-  for _, file in ipairs(past.files) do
-    tracker.reads:add(file)
-  end
-  for name, edit in pairs(past.guard or {}) do
-    tracker.others:set(name, edit)
-  end
-  tracker.head, tracker.advised = past.head or tracker.head, past.advised
-  return past.reminder or "resumed"
-end
-
 ---@param session Session
 ---@param running boolean it has worked unwatched until now
 ---@return Tracker
 function workspace.watch(session, running)
   local tracker = open_tracker(session)
   if running or session.resume then
-    local kind = restore(session, tracker)
+    local kind = resume.restore(session, tracker)
     tracker.reminder = { kind = running and "activated" or kind }
   end
   workspace.publish_coverage(session)
@@ -117,45 +73,6 @@ end
 ---@return Tracker
 function workspace.tracker(session)
   return trackers[session] or workspace.watch(session, true)
-end
-
----Only what has changed is written, once the file is known to hold the rest.
----@async
----@param path string
----@param tracker Tracker
-local function write(path, tracker)
-  local before = tracker.saved
-  local part = to_save(tracker, not before)
-  local summary =
-    json.encode({ head = part.head, reminder = part.reminder, advised = part.advised })
-  local now = { summary = summary, others = tracker.others.edition }
-  local is_same = before and before.summary == summary and before.others == now.others
-  if is_same and not (part.files[1] or assert(part.forgotten)[1]) then
-    return
-  end
-  tracker.saved = nil
-  tracker.reads:mark_saved()
-  if not job.run("workspace.saved", "write", path, part, not before) then
-    job.run("workspace.saved", "write", path, to_save(tracker, true), true)
-  end
-  tracker.saved = now
-end
-
----@async
----@param session Session
----@param tracker Tracker
----@return boolean saved
-local function save(session, tracker)
-  local path, queued = saved.path(session), { tracker = tracker }
-  unwritten[path] = queued
-  local ok, problem = failure.try(writes.run, writes, session.root, write, path, tracker)
-  if unwritten[path] == queued then
-    unwritten[path] = nil
-  end
-  if not ok then
-    log.rarely("read-files", 600000, "cannot save the session's read files: %s", problem)
-  end
-  return ok
 end
 
 ---@async
@@ -178,8 +95,8 @@ end
 ---@param session Session
 function workspace.begin_turn(session)
   local tracker = workspace.tracker(session)
-  local never_ended = tracker.listings ~= nil
-  tracker:set_turn(true)
+  local never_ended = tracker.turn.running
+  tracker.turn = Turn.new(true)
   if never_ended then
     tracker.calls:end_turn()
   end
@@ -190,11 +107,11 @@ end
 ---@return { saved: boolean }
 function workspace.end_turn(session)
   local tracker = workspace.tracker(session)
-  tracker:set_turn(false)
+  tracker.turn = Turn.new(false)
   tracker.calls:end_turn()
   tracker.reads.suspects:end_turn()
   workspace.publish_coverage(session)
-  return { saved = save(session, tracker) }
+  return { saved = resume.save(session, tracker) }
 end
 
 ---@param session Session
@@ -210,7 +127,7 @@ function workspace.unwatch(session)
     trackers[session] = nil
     tracker:close()
     workspace.publish_coverage(session)
-    save(session, tracker)
+    resume.save(session, tracker)
   end
 end
 
@@ -224,7 +141,7 @@ function workspace.follow(session)
   end
   local after = open_tracker(session)
   after:inherit(before)
-  after:set_turn(before.listings ~= nil)
+  after.turn = Turn.new(before.turn.running)
   after.reminder, after.advised = before.reminder, before.advised
   before:close()
   after.watched:wait()
@@ -250,7 +167,7 @@ function workspace.inherit(parent, child_id)
   if from and to then
     to:inherit(from)
     -- The host never saw these reads, so it could not tell a restarted engine of them.
-    async.spawn(save, child, to)
+    async.spawn(resume.save, child, to)
   end
 end
 

@@ -1,7 +1,7 @@
 -- Taking stock: finds what has changed since the last time, and has it put down to its author.
 -- It is done whenever a call starts or ends, so every change falls within one set of running calls.
-local Reads = require("workspace.reads")
 local authorship = require("workspace.authorship")
+local inspection = require("workspace.reads.inspection")
 local stat = require("core.stat")
 local tables = require("base.tables")
 
@@ -25,7 +25,7 @@ local function add_named(tracker, transitions)
   for _, call in ipairs(tracker.calls.commands) do
     for path, before in pairs(call.versions) do
       local name, version = reads:name_of(path), stat.version(path)
-      local is_known = listed[path] or reads.named[name] or reads.drafted[name]
+      local is_known = listed[path] or tracker:follows(name)
       if version ~= nil and version ~= before and not is_known then
         local action = authorship.action(before ~= false, version ~= false)
         table.insert(transitions, { path = path, name = name, action = action })
@@ -48,7 +48,7 @@ function stock.take(tracker, settings, options)
   local function examine(file, version)
     if file and not is_examined[file] then
       is_examined[file] = true
-      local state = Reads.examine(file, version)
+      local state = inspection.examine(file, version)
       of_reads[#of_reads + 1] = authorship.transition_of(file, state)
       if reads.files[file.path] == file then
         found[file.path] = { state = state }
@@ -60,12 +60,12 @@ function stock.take(tracker, settings, options)
   local function examine_directly(file)
     if file and not is_examined[file] then
       local version = stat.version(file.path)
-      examine(Reads.is_suspect(file, version) and file or nil, version)
+      examine(inspection.is_suspect(file, version) and file or nil, version)
     end
   end
 
-  reads:each_suspect(tracker, settings, options, examine)
-  for _, file in ipairs(reads:drafts()) do
+  inspection.each_suspect(tracker, settings, options, examine)
+  for _, file in ipairs(tracker.drafts:all()) do
     examine_directly(file)
   end
   for path in pairs(options.named or {}) do
@@ -76,7 +76,8 @@ function stock.take(tracker, settings, options)
   authorship.settle(tracker, tables.extend(of_reads, transitions))
   for path, examined in pairs(found) do
     local file = reads.files[path]
-    examined.action = file and reads:judge(file, examined.state, tracker.pending.events[file.name])
+    examined.action = file
+      and inspection.judge(reads, file, examined.state, tracker.pending.events[file.name])
     if not examined.action then
       found[path] = nil
     end

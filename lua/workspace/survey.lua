@@ -1,5 +1,5 @@
 -- Finds what a session has not been told.
-local Calls = require("workspace.calls")
+local HeadMoves = require("workspace.calls.head_moves")
 local Pending = require("workspace.pending")
 local Unread = require("workspace.unread")
 local async = require("base.async")
@@ -20,7 +20,7 @@ local KIND_OF_COVERAGE = { "state", "scan_reason", "error", "recoveries" }
 ---@param event Event
 ---@return boolean
 local function is_worth_waiting_for(tracker, name, event)
-  if event.shell or tracker.muted[name] then
+  if event.shell or tracker.turn.muted[name] then
     return false
   end
   local file = tracker.reads.named[name]
@@ -63,12 +63,12 @@ end
 ---@return table<string, Change> by name
 local function read_changes(tracker, settings, deadline, thorough)
   local reads, changes = tracker.reads, {}
-  reads:adopt_unconfirmed(tracker.pending.events)
+  tracker.drafts:adopt(tracker.pending.events)
   local options = { thorough = thorough, remote_until = deadline + REMOTE_GRACE_MS }
   for path, found in pairs(tracker.calls:stock(settings, options)) do
     local file = reads.files[path]
     local during = file.latest and file.during
-    if tracker.lost[file.name] or not tracker:is_muted(file.name, during ~= nil) then
+    if tracker.lost[file.name] or not tracker.turn:is_muted(file.name, during ~= nil) then
       changes[file.name] = {
         name = file.name,
         action = found.action,
@@ -116,12 +116,14 @@ end
 ---@param by_name table<string, Change> the changes that are accounted for
 ---@return Unread
 local function unread_changes(tracker, by_name)
-  local pending, files, listings = tracker.pending, tracker.reads.named, tracker.listings or {}
+  local pending, files, listings = tracker.pending, tracker.reads.named, tracker.turn.listings
   local outside, shell = { names = {}, events = {} }, { names = {}, events = {} }
   for name, event in pairs(pending.events) do
     local is_read = files[name] ~= nil
-    local may_be_muted = listings[name] or tracker.muted[name]
-    if not (by_name[name] or may_be_muted and tracker:is_muted(name, event.shell or is_read)) then
+    local may_be_muted = listings[name] or tracker.turn.muted[name]
+    if
+      not (by_name[name] or may_be_muted and tracker.turn:is_muted(name, event.shell or is_read))
+    then
       if not is_read and Pending.is_news(name, event) then
         local part = event.shell and shell or outside
         local index = #part.names + 1
@@ -142,10 +144,10 @@ local function head_move(tracker)
   local head = tracker.tree:head()
   tracker.head = tracker.head or head
   local known = tracker.head
-  if not (head and known) or Calls.is_same_head(head, known) then
+  if not (head and known) or HeadMoves.is_same(head, known) then
     return nil
   end
-  local during = tracker.calls:label_of_move(known, head)
+  local during = tracker.calls.head_moves:label(known, head)
   return { from = known, to = head, shell = during ~= nil, stray = during == "stray" }
 end
 

@@ -1,10 +1,12 @@
 -- What one session knows of its workspace, and what it has yet to be told.
 local Calls = require("workspace.calls")
+local Drafts = require("workspace.reads.drafts")
 local Guard = require("workspace.guard")
 local Others = require("workspace.others")
 local Pending = require("workspace.pending")
 local Reads = require("workspace.reads")
-local Suspects = require("workspace.suspects")
+local Suspects = require("workspace.reads.suspects")
+local Turn = require("workspace.turn")
 local async = require("base.async")
 local authorship = require("workspace.authorship")
 local digest = require("core.digest")
@@ -12,8 +14,7 @@ local filepath = require("base.filepath")
 local fs = require("base.fs")
 local process = require("core.process")
 local record = require("workspace.record")
-local snapshot = require("workspace.snapshot")
-local stakes = require("workspace.stakes")
+local stakes = require("workspace.guard.stakes")
 local tables = require("base.tables")
 local trees = require("workspace.tree")
 local uv = require("luv")
@@ -53,6 +54,7 @@ local uv = require("luv")
 ---@field tree Tree
 ---@field pending Pending
 ---@field reads Reads
+---@field drafts Drafts
 ---@field others Others
 ---@field calls Calls
 ---@field guard Guard
@@ -64,11 +66,8 @@ local uv = require("luv")
 ---@field coverage? Coverage replaced only when a check finds it to be of another kind
 ---@field gap? CoverageGap the one that it has been told of
 ---@field reminder? { kind: Reminder }
----@field listings? table<string, integer> in this turn, by name; absent outside a turn
----@field listed_in_shell table<string, boolean> whether each of those was for a command's change
----@field strays table<string, integer> by name, how often an unread file was listed as `stray`
----@field muted table<string, true>
----@field extra_steps integer in this turn
+---@field turn Turn
+---@field strays table<string, integer> by name, how often an unread file was listed as a stray change
 ---@field receipts { id: string, news: News }[] oldest first
 ---@field telling? Future while a check has news that it has neither settled nor put in a receipt
 ---@field saved? { summary: string, others: integer } stands for what was last saved of it
@@ -104,15 +103,13 @@ function Tracker.open(cwd, project, session)
       client = ("%d:%d"):format(uv.os_getpid(), connection),
     },
     lost = {},
-    listed_in_shell = {},
     watched = async.spawn(tree.join, tree, pending, connection, project.settings),
     head = tree:head(),
     strays = {},
-    muted = {},
-    extra_steps = 0,
+    turn = Turn.new(false),
     receipts = {},
   }, Tracker)
-  tracker.calls = Calls.new(tracker)
+  tracker.drafts, tracker.calls = Drafts.new(tracker.reads), Calls.new(tracker)
   return tracker
 end
 
@@ -120,6 +117,13 @@ end
 ---@return string
 function Tracker:path_of(name)
   return filepath.is_absolute(name) and name or self.tree.prefix .. name
+end
+
+---Whether a file is judged by its content: it is a read file, or is about to be.
+---@param name string
+---@return boolean
+function Tracker:follows(name)
+  return self.reads.named[name] ~= nil or self.drafts.named[name] == true
 end
 
 ---Two clients may use one id at the same time. Once an engine has gone, its session is this one.
@@ -159,75 +163,6 @@ function Tracker:catch_up(deadline)
   end
 end
 
----A part of a file does not show what others have changed in it.
----@private
----@param draft ReadFile
-function Tracker:keep_unseen(draft)
-  local file = self.reads.files[draft.path]
-  if file and (file.latest or file.seen) then
-    draft.known, draft.seen = file.known, file.seen
-    draft.latest, draft.during = file.latest, file.during
-  elseif not file and self.others.by_name[draft.name] then
-    draft.seen = snapshot.NOTHING
-  end
-end
-
----@param observation Observation
-function Tracker:observe(observation)
-  local path = observation.remote and observation.path or fs.real_path(observation.path)
-  if not (observation.wrote or observation.remote) then
-    authorship.settle_known(self, path)
-  end
-  local draft, is_new = self.reads:draft(path, observation)
-  if is_new and observation.wrote and not observation.remote then
-    authorship.note_write(self, draft)
-  end
-  if not observation.provisional then
-    if observation.partial and not self.guard:has_asked_to_reread(draft) then
-      self:keep_unseen(draft)
-    end
-    self.reads:confirm(draft, observation)
-    self:unmute(draft.name)
-  end
-end
-
----@param path string
----@param alias string
----@return ReadFile? draft
-function Tracker:glimpse(path, alias)
-  local draft = self.reads:glimpse(path, alias)
-  if draft and self.others.by_name[draft.name] and not self.reads.files[path] then
-    draft.seen = snapshot.NOTHING -- unless all of it is shown
-  end
-  return draft
-end
-
----@param running boolean
-function Tracker:set_turn(running)
-  self.listings, self.listed_in_shell, self.muted = running and {} or nil, {}, {}
-  self.extra_steps = 0
-end
-
----A file that the session's own commands keep changing is not muted for anyone else's change.
----@param name string
----@param in_shell boolean of its present change
----@return boolean
-function Tracker:is_muted(name, in_shell)
-  if self.listed_in_shell[name] and not in_shell then
-    self:unmute(name)
-  end
-  return self.muted[name] == true
-end
-
----@private
----@param name string
-function Tracker:unmute(name)
-  self.muted[name], self.listed_in_shell[name] = nil, nil
-  if self.listings then
-    self.listings[name] = nil
-  end
-end
-
 ---@param head GitHead?
 function Tracker:know_head(head)
   self.head = head
@@ -263,14 +198,8 @@ function Tracker:settle(news)
       self.strays[change.name] = (self.strays[change.name] or 0) + 1
     end
     local was_read_since = self.reads.named[change.name] ~= file
-    if self.listings and not was_read_since then
-      if change.verdict == "list" then
-        self.listings[change.name] = (self.listings[change.name] or 0) + 1
-        self.listed_in_shell[change.name] = change.shell
-          and self.listed_in_shell[change.name] ~= false
-      elseif change.verdict == "mute" then
-        self.muted[change.name] = true
-      end
+    if not was_read_since then
+      self.turn:count(change)
     end
   end
   local count = #news.changes
@@ -328,7 +257,7 @@ end
 ---@param parent Tracker
 function Tracker:inherit(parent)
   authorship.settle_known(parent)
-  parent.reads:adopt_unconfirmed(parent.pending.events)
+  parent.drafts:adopt(parent.pending.events)
   for path, file in pairs(parent.reads.files) do
     if not self.reads.files[path] then
       self.reads:add(file)
@@ -345,7 +274,7 @@ function Tracker:inherit(parent)
     for name, event in pairs(parent.pending.events) do
       pending.events[name] = tables.merge(event, { shell = false })
     end
-    self.head = parent.calls:label_of_move(parent.head, self.head) == "shell" and self.head
+    self.head = parent.calls.head_moves:label(parent.head, self.head) == "shell" and self.head
       or parent.head
   end
 end

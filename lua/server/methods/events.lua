@@ -1,7 +1,7 @@
 -- How a host forwards what happens to its sessions.
 local events = require("session.events")
 local failure = require("base.failure")
-local intent = require("workspace.intent")
+local intent = require("workspace.calls.intent")
 local json = require("base.json")
 local params = require("base.params")
 local tables = require("base.tables")

@@ -1,8 +1,9 @@
 local failure = require("base.failure")
 local filepath = require("base.filepath")
 local json = require("base.json")
+local observe = require("workspace.reads.observe")
 local params = require("base.params")
-local versions = require("workspace.versions")
+local versions = require("workspace.reads.versions")
 local workspace = require("workspace")
 
 local MAX_PATH_BYTES = 4096
@@ -33,7 +34,7 @@ return {
       elseif not observation.absent then
         params.check({ version = "string" }, observation)
       end
-      workspace.tracker(session):observe(observation)
+      observe.tool(workspace.tracker(session), observation)
       return DONE
     end,
   },

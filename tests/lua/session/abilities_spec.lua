@@ -9,7 +9,7 @@ local operations = require("operation")
 local parent = require("handoff.parent")
 local projects = require("project")
 local uv = require("luv")
-local versions = require("workspace.versions")
+local versions = require("workspace.reads.versions")
 
 describe("a host with no abilities", function()
   local scratch, project, session

@@ -1,13 +1,15 @@
 -- A session's tool calls that are under way. A command is a window in time, and what changes in it
 -- is held against what the command says that it does.
+local HeadMoves = require("workspace.calls.head_moves")
+local Leftovers = require("workspace.calls.leftovers")
 local async = require("base.async")
 local clock = require("base.clock")
-local intent = require("workspace.intent")
-local losses = require("workspace.losses")
-local stakes = require("workspace.stakes")
+local intent = require("workspace.calls.intent")
+local losses = require("workspace.guard.losses")
+local observe = require("workspace.reads.observe")
+local stakes = require("workspace.guard.stakes")
 local stat = require("core.stat")
 local stock = require("workspace.stock")
-local tables = require("base.tables")
 
 ---@class OpenCall
 ---@field id? string
@@ -27,21 +29,16 @@ local tables = require("base.tables")
 ---@class Calls
 ---@field commands OpenCall[] those of the kind shell, oldest first
 ---@field started integer how many there have been
----@field named table<string, true> the names of the files in `made`, `jobs` and `job_output`
+---@field head_moves HeadMoves
+---@field leftovers Leftovers
 ---@field private writes OpenCall[]
 ---@field private held table<string, OpenCall> this turn's, by id
 ---@field private tracker Tracker
 ---@field private in_order async fun(action: function, ...): ...
----@field private head? GitHead when stock was last taken in a command
----@field private move? { from: GitHead?, to: GitHead?, label: CommandLabel }
----@field private made table<string, FileVersion> by this turn's commands, of files that are not read
----@field private jobs table<string, FileEffect> what this turn's background commands write
----@field private job_output table<string, true> what earlier ones began to write
 local Calls = {}
 Calls.__index = Calls
 
 local MAX_OPEN = 64 -- a host that never says that a call has ended must not fill the memory
-local MAX_READS = 100 -- of the files that one command reads, so many are followed
 
 ---@param tracker Tracker
 ---@return Calls
@@ -50,13 +47,11 @@ function Calls.new(tracker)
     tracker = tracker,
     commands = {},
     started = 0,
-    named = {},
+    head_moves = HeadMoves.new(),
+    leftovers = Leftovers.new(tracker.reads),
     writes = {},
     held = {},
     in_order = async.queue(),
-    made = {},
-    jobs = {},
-    job_output = {},
   }, Calls)
 end
 
@@ -89,26 +84,12 @@ function Calls:effect_on(path)
       return effect
     end
   end
-  return self.jobs[path]
-end
-
----@param path string
----@return boolean
-function Calls:is_job_output(path)
-  return self.job_output[path] == true
-end
-
----@param path string
----@return boolean
-function Calls:has_made(path)
-  return self.made[path] ~= nil and self.made[path] == stat.version(path)
+  return self.leftovers.jobs[path]
 end
 
 ---@param change Transition
 function Calls:note_own(change)
-  if change.effect and change.effect.path == change.path and not change.file then
-    self.made[change.path], self.named[change.name] = assert(change.state).version, true
-  end
+  self.leftovers:note_own(change)
   for _, call in ipairs(self.commands) do
     call.claims[change.path] = change.claim
   end
@@ -121,7 +102,7 @@ function Calls:own_work()
   for _, call in ipairs(self.commands) do
     if call.intent.programs[1] then
       local project = self.tracker.session:project()
-      call.work = call.work or require("workspace.own_work").of(project, call.intent)
+      call.work = call.work or require("workspace.calls.own_work").of(project, call.intent)
       table.insert(works, call.work)
     end
   end
@@ -139,48 +120,6 @@ function Calls:writing(path)
   return nil
 end
 
----@param a GitHead?
----@param b GitHead?
----@return boolean
-function Calls.is_same_head(a, b)
-  a, b = a or {}, b or {}
-  return a.commit == b.commit and a.branch == b.branch and a.operation == b.operation
-end
-
----@param from GitHead?
----@param to GitHead?
----@return CommandLabel? label if commands were running all the while that HEAD moved so
-function Calls:label_of_move(from, to)
-  local move = self.move
-  if move and Calls.is_same_head(move.from, from) and Calls.is_same_head(move.to, to) then
-    return move.label
-  end
-  return nil
-end
-
----@async
----@private
-function Calls:follow_head()
-  local tracker, from = self.tracker, self.head
-  local to = tracker.tree:head()
-  self.head = to
-  if Calls.is_same_head(from, to) then
-    return
-  end
-  for _, work in ipairs(from and to and self:own_work() or {}) do
-    if work:moved_head(tracker.tree.root, assert(from), assert(to)) then
-      if Calls.is_same_head(tracker.head, from) then
-        tracker:know_head(to)
-      end
-      return
-    end
-  end
-  if self:label_of_move(tracker.head, from) then
-    from = tracker.head
-  end
-  self.move = { from = from, to = to, label = assert(self:label()) }
-end
-
 ---@async
 ---@private
 ---@param settings Settings
@@ -189,7 +128,7 @@ end
 function Calls:take_stock(settings, options)
   local found = stock.take(self.tracker, settings, options)
   if self.commands[1] then
-    self:follow_head()
+    self.head_moves:follow(self.tracker)
   end
   return found
 end
@@ -226,31 +165,13 @@ end
 
 ---@private
 ---@param call OpenCall
-function Calls:note_reads(call)
-  local reads = call.intent.reads
-  for _, path in ipairs(tables.first(tables.sorted_keys(reads), MAX_READS)) do
-    local file = self.tracker:glimpse(path, reads[path].alias)
-    local is_whole = file and intent.prints_whole(reads[path], assert(file.known).content)
-    if file and (is_whole or self.tracker.guard:has_asked_to_reread(file)) then
-      table.insert(call.glimpses, file)
-    end
-  end
-end
-
----@private
----@param call OpenCall
 function Calls:start(call)
   if call.kind == "write" then
     return table.insert(self.writes, call)
   end
-  for path, effect in pairs(call.intent.files) do
-    if effect.background then
-      self.jobs[path], self.named[self.tracker.reads:name_of(path)] = effect, true
-      self.job_output[path] = not self.tracker.reads.files[path] or nil
-    end
-  end
+  self.leftovers:note_jobs(call.intent)
   if not self.commands[1] then
-    self.head = self.tracker.tree:head()
+    self.head_moves:start(self.tracker.tree:head())
   end
   table.insert(self.commands, call)
   self.started = self.started + 1
@@ -328,7 +249,7 @@ function Calls:open(use)
       return hold
     end
     call.copies = losses.copy(tracker, project, call.at_risk)
-    self:note_reads(call)
+    call.glimpses = observe.command(tracker, meant.reads)
   end
   self:start(call)
   return nil
@@ -368,7 +289,8 @@ function Calls:end_turn()
         self:close(list, #list)
       end
     end
-    self.made, self.jobs, self.held = {}, {}, {}
+    self.held = {}
+    self.leftovers:end_turn()
   end)
 end
 

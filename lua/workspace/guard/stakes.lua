@@ -1,7 +1,7 @@
 -- What a call that is about to run could destroy.
-local Reads = require("workspace.reads")
-local baselines = require("workspace.baselines")
-local intent = require("workspace.intent")
+local baselines = require("workspace.reads.baselines")
+local inspection = require("workspace.reads.inspection")
+local intent = require("workspace.calls.intent")
 local job = require("base.job")
 local secret_files = require("redact.files")
 local snapshot = require("workspace.snapshot")
@@ -125,7 +125,8 @@ local function consult_git(tracker, project, call, asked)
   for _, stake in ipairs(asked) do
     by_path[stake.path] = stake.edit
   end
-  local found = job.run_ahead("workspace.uncommitted", "among", project, by_path, call.programs)
+  local found =
+    job.run_ahead("workspace.guard.uncommitted", "among", project, by_path, call.programs)
   for _, stake in ipairs(asked) do
     local edit, of_file = assert(stake.edit), found[stake.path]
     if of_file then
@@ -169,7 +170,7 @@ local function read_contents(list)
     if stakes.is_others(stake) and stake.state.version and not stake.state.content then
       local file = { path = stake.path, secret = stake.secret }
       file.secret = file.secret or secret_files.leads_to_secrets(stake.path)
-      stake.state = Reads.examine(file, stake.state.version) or stake.state
+      stake.state = inspection.examine(file, stake.state.version) or stake.state
       stake.secret = file.secret
     end
   end
@@ -222,7 +223,8 @@ function stakes.forget_committed(tracker, project)
   if not next(edits) then
     return
   end
-  local clean = job.run("workspace.uncommitted", "all_but", project, tables.sorted_keys(edits))
+  local clean =
+    job.run("workspace.guard.uncommitted", "all_but", project, tables.sorted_keys(edits))
   for _, path in ipairs(clean) do
     local name = tracker.reads:name_of(path)
     if others.by_name[name] == edits[path] then

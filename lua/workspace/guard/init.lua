@@ -8,7 +8,7 @@ local names = require("workspace.names")
 local policy = require("policy")
 local redact = require("redact")
 local snapshot = require("workspace.snapshot")
-local stakes = require("workspace.stakes")
+local stakes = require("workspace.guard.stakes")
 local tables = require("base.tables")
 local text = require("base.text")
 local tuning = require("policy.tuning")
@@ -60,11 +60,11 @@ local function describe(tracker, project, listed)
   local author_of, compared, files = authors(tracker, project), {}, {}
   for index, stake in ipairs(listed) do
     local is_others, edit = stakes.is_others(stake), stake.edit or {}
-    local facts = is_others and author_of(stake.path, stake.base, stake.state) or {} --[[@as GuardFile]]
-    facts.path, facts.effect, facts.git = names.escaped(stake.name), stake.effect, stake.git
+    local facts = { path = names.escaped(stake.name), effect = stake.effect, git = stake.git }
     facts.read = stake.file ~= nil or tracker:made_alone(stake.path, stake.state.version)
     facts.unseen, facts.warned = stake.unseen, stake.warned or nil
     if is_others then
+      facts = tables.merge(facts, author_of(stake.path, stake.base, stake.state))
       facts.withheld, facts.deleted = stake.secret, stake.state.version == false or nil
       facts.shell = not facts.author and edit.doubtful or nil
       facts.created, facts.repeated = edit.created, facts.shell and edit.repeated

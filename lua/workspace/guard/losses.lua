@@ -1,16 +1,16 @@
 -- Keeps a copy of others' work before a call that may destroy it, and finds out whether it did.
-local Reads = require("workspace.reads")
 local authorship = require("workspace.authorship")
-local baselines = require("workspace.baselines")
+local baselines = require("workspace.reads.baselines")
 local digest = require("core.digest")
 local failure = require("base.failure")
 local fs = require("base.fs")
-local intent = require("workspace.intent")
+local inspection = require("workspace.reads.inspection")
+local intent = require("workspace.calls.intent")
 local job = require("base.job")
 local log = require("base.log")
 local record = require("workspace.record")
 local snapshot = require("workspace.snapshot")
-local stakes = require("workspace.stakes")
+local stakes = require("workspace.guard.stakes")
 local stat = require("core.stat")
 local tables = require("base.tables")
 
@@ -117,7 +117,7 @@ function losses.reckon(tracker, project, call)
   for _, stake in ipairs(call.at_risk) do
     local copy, version = call.copies[stake.path], stat.version(stake.path)
     local now = version ~= stake.state.version
-      and Reads.examine({ path = stake.path, secret = stake.secret }, version)
+      and inspection.examine({ path = stake.path, secret = stake.secret }, version)
     local writer = now and writer_of(stake.path, now.version)
     local keeps = not now or keeps_edit(stake, now)
     if keeps or writer and not tracker:is_writer(writer) then

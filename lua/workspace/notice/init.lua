@@ -1,11 +1,11 @@
 -- Has the notice worded, and keeps it within its size and its names escaped.
-local describe = require("workspace.describe")
+local describe = require("workspace.notice.describe")
 local diffs = require("workspace.diffs")
 local log = require("base.log")
 local names = require("workspace.names")
 local policy = require("policy")
 local tables = require("base.tables")
-local tally = require("workspace.tally")
+local tally = require("workspace.notice.tally")
 local text = require("base.text")
 local tuning = require("policy.tuning")
 

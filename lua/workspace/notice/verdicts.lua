@@ -1,6 +1,6 @@
 -- Asks changes.lua which changes are listed, counted or dropped, and holds its answer to the limits.
 local async = require("base.async")
-local describe = require("workspace.describe")
+local describe = require("workspace.notice.describe")
 local names = require("workspace.names")
 local notice = require("workspace.notice")
 local policy = require("policy")
@@ -32,7 +32,7 @@ local function facts_of(tracker, change)
     stray = change.stray,
     lost = change.lost and true,
     ignored = is_watched_read and watcher ~= nil and watcher:ignores(change.name),
-    listings = tracker.listings and tracker.listings[change.name],
+    listings = tracker.turn.listings[change.name],
     strays = not file and tracker.strays[change.name] or nil,
   }
 end

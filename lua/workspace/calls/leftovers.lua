@@ -1,0 +1,48 @@
+-- What a command may still account for once it has ended: an event that comes late, or the writes
+-- of a job that it left running.
+local stat = require("core.stat")
+
+---@class Leftovers
+---@field named table<string, true> the names of all the files below
+---@field jobs table<string, FileEffect> what this turn's background commands write, by path
+---@field job_output table<string, true> the unread files that those of any turn began to write
+---@field private made table<string, FileVersion> by this turn's commands, of files that are not read
+---@field private reads Reads
+local Leftovers = {}
+Leftovers.__index = Leftovers
+
+---@param reads Reads
+---@return Leftovers
+function Leftovers.new(reads)
+  local leftovers = { reads = reads, named = {}, jobs = {}, job_output = {}, made = {} }
+  return setmetatable(leftovers, Leftovers)
+end
+
+---@param intent Intent of a command that starts
+function Leftovers:note_jobs(intent)
+  for path, effect in pairs(intent.files) do
+    if effect.background then
+      self.jobs[path], self.named[self.reads:name_of(path)] = effect, true
+      self.job_output[path] = not self.reads.files[path] or nil
+    end
+  end
+end
+
+---@param change Transition the session's own
+function Leftovers:note_own(change)
+  if change.effect and change.effect.path == change.path and not change.file then
+    self.made[change.path], self.named[change.name] = assert(change.state).version, true
+  end
+end
+
+---@param path string
+---@return boolean
+function Leftovers:has_made(path)
+  return self.made[path] ~= nil and self.made[path] == stat.version(path)
+end
+
+function Leftovers:end_turn()
+  self.made, self.jobs = {}, {}
+end
+
+return Leftovers
