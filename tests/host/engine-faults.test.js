@@ -35,16 +35,16 @@ test('in the web host', async t => {
       async function killAndEdit() {
         process.kill(pid, 'SIGKILL')
         await successorOf(pid)
+        // Answered after the reads that the new engine is told again.
+        await web.command(id, '/context')
         sandbox.write({ 'a.txt': 'two\n', 'b.txt': 'two\n' })
         return { tools: [reads('missing.txt')] }
       }
       const notices = await turn({ tools: [reads('b.txt')] }, killAndEdit, 'Done.')
       assert.equal(notices.length, 1)
       assert.match(textOf(notices[0]), /resumed/)
-      assert.match(
-        textOf(notices[0]),
-        /you have read.*\n- modified: "a\.txt"\n( .*\n)+- modified: "b\.txt"/,
-      )
+      // Only a read file gets a diff.
+      assert.match(textOf(notices[0]), /- modified: "a\.txt"\n( .*\n)+- modified: "b\.txt"\n +@@/)
       assert.match((await web.command(id, '/context')).text, /Restarted 1 time.*SIGKILL/)
       assert.match(web.process.stderr, /^watchkeep: .*SIGKILL; restarting it$/m)
     },
