@@ -14,10 +14,6 @@
 
 static const char REPOSITORY[] = "GitRepository";
 
-enum {
-    LARGEST_OBJECT = 64 << 20
-};
-
 static struct repo *check_open(lua_State *L) {
     struct repo *repo = luaL_checkudata(L, 1, REPOSITORY);
     luaL_argcheck(L, repo->layout.workdir, 1, "the repository is closed");
@@ -120,7 +116,7 @@ static int method_object(lua_State *L) {
     struct repo *repo = check_open(L);
     struct blob blob;
     enum lookup result =
-        objects_read(&repo->objects, &repo->layout, luaL_checkstring(L, 2), LARGEST_OBJECT, &blob);
+        objects_read(&repo->objects, &repo->layout, luaL_checkstring(L, 2), OBJECTS_LARGEST, &blob);
     if (result != LOOKUP_FOUND) {
         return push_failure(L, result, repo->objects.problem);
     }
@@ -131,30 +127,22 @@ static int method_object(lua_State *L) {
     return 3;
 }
 
-// An entry is an octal mode, a space, a name, a NUL and an id.
 static int method_tree(lua_State *L) {
     struct repo *repo = check_open(L);
     size_t id_size = repo->layout.id_size;
     struct blob tree;
     enum lookup result =
-        objects_read(&repo->objects, &repo->layout, luaL_checkstring(L, 2), LARGEST_OBJECT, &tree);
+        objects_read(&repo->objects, &repo->layout, luaL_checkstring(L, 2), OBJECTS_LARGEST, &tree);
     if (result != LOOKUP_FOUND) {
         return push_failure(L, result, repo->objects.problem);
     }
     lua_newtable(L);
-    for (size_t at = 0; at < tree.size;) {
-        char *space = NULL;
-        unsigned long mode = strtoul(tree.content + at, &space, 8);
-        size_t id_at = at + strlen(tree.content + at) + 1;
-        if (*space != ' ' || id_at + id_size > tree.size) {
-            break;
-        }
+    struct tree_item item;
+    for (size_t at = 0; objects_next_item(&tree, id_size, &at, &item);) {
         char id[ID_TEXT_SIZE];
-        id_to_text((unsigned char *)tree.content + id_at, id_size, id);
-        lua_pushstring(L, space + 1);
-        lua_pushfstring(L, "%I %s", (lua_Integer)mode, id);
-        lua_rawset(L, -3);
-        at = id_at + id_size;
+        id_to_text(item.id, id_size, id);
+        lua_pushfstring(L, "%I %s", (lua_Integer)item.mode, id);
+        lua_setfield(L, -2, item.name);
     }
     free(tree.content);
     return 1;

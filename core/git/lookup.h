@@ -28,6 +28,7 @@ struct ref {
 // The types of a tree's or an index's entries.
 enum {
     MODE_TYPE = 0170000,
+    MODE_FOLDER = 0040000,
     MODE_FILE = 0100000,
     MODE_LINK = 0120000
 };

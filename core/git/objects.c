@@ -125,6 +125,21 @@ enum lookup objects_read(struct objects *objects, const struct layout *layout, c
     return result;
 }
 
+// An item is an octal mode, a space, a name, a NUL and an id.
+bool objects_next_item(const struct blob *tree, size_t id_size, size_t *at,
+                       struct tree_item *item) {
+    const char *start = tree->content + *at;
+    char *space = NULL;
+    uint32_t mode = (uint32_t)strtoul(start, &space, 8);
+    size_t id_at = *at + strlen(start) + 1;
+    if (*space != ' ' || id_at + id_size > tree->size) {
+        return false;
+    }
+    *item = (struct tree_item){space + 1, (const unsigned char *)tree->content + id_at, mode};
+    *at = id_at + id_size;
+    return true;
+}
+
 void objects_close(struct objects *objects) {
     git_repository_free(objects->store);
     cat_file_close(&objects->sha256);

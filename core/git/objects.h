@@ -6,6 +6,16 @@
 #include "git/cat_file.h"
 #include "git/layout.h"
 
+enum {
+    OBJECTS_LARGEST = 64 << 20 // As a `limit`, more than any real tree or tag.
+};
+
+struct tree_item {
+    const char *name;
+    const unsigned char *id;
+    uint32_t mode;
+};
+
 // Starts as all zeros, and opens what it needs on the first read.
 struct objects {
     git_repository *store; // Only the object database, so that no extension gets it refused.
@@ -21,5 +31,8 @@ enum lookup objects_read_file(struct objects *objects, const struct layout *layo
 // ids, one of more than `limit` bytes is not read, and counts as absent.
 enum lookup objects_read(struct objects *objects, const struct layout *layout, const char *id,
                          size_t limit, struct blob *blob);
+
+// Takes the item of a tree that starts at `*at`, and moves that on. False at the end.
+bool objects_next_item(const struct blob *tree, size_t id_size, size_t *at, struct tree_item *item);
 
 void objects_close(struct objects *objects);

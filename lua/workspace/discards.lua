@@ -73,4 +73,12 @@ function discards.of(programs, paths)
   return require("workspace.discards.line").play(tables.filter_map(programs, arguments.call), paths)
 end
 
+---As `of`, for whichever files the calls reach, up to 5,000 for each. Ignored files and those of
+---inner repositories may be missing. It looks only where a call would overwrite something.
+---@param programs ProgramCall[] in their order
+---@return table<string, string> subcommands by path, with links resolved
+function discards.all(programs)
+  return require("workspace.discards.line").play(tables.filter_map(programs, arguments.call))
+end
+
 return discards

@@ -125,6 +125,17 @@ function Pathspec.item_matches(item, name)
   return git.matches(item.pattern:gsub("/", "\1"), (name:gsub("/", "\1")))
 end
 
+---@param item PathspecItem
+---@return string folder that holds all it can match but its own name; "" or with a slash at its end
+function Pathspec.item_folder(item)
+  if item.magic.icase then
+    return ""
+  elseif item.pattern then
+    return item.name:match("^[^*?[\\]*/") or ""
+  end
+  return item.inside
+end
+
 ---@param items PathspecItem[]
 ---@param name string
 ---@return boolean

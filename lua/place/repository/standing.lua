@@ -57,6 +57,21 @@ function standing.of(paths)
   return standings
 end
 
+---The files that `git status -uall` would list under a folder, up to 5,000, tracked ones first.
+---Repositories below it are passed over.
+---@param folder string absolute and normalised
+---@return string[] paths that start with it
+function standing.uncommitted(folder)
+  local holders <close> = Holders.new()
+  local place = holders:of_folder(folder)
+  if not place then
+    return {}
+  end
+  return tables.filter_map(place.checkout:uncommitted({ place.prefix }, true), function(name)
+    return filepath.join(folder, name:sub(#place.prefix + 1))
+  end)
+end
+
 ---@param path string absolute and normalised; it need not exist
 ---@return string? content at HEAD, with no line-ending conversion or other filter
 function standing.committed(path)

@@ -4,6 +4,7 @@ local Attributes = require("place.repository.attributes")
 local filepath = require("base.filepath")
 local git = require("core.git")
 local index = require("core.index")
+local suspects = require("core.suspects")
 
 ---A mode in decimal, a space and an object id. Two files are the same to git if these are.
 ---@alias GitVersion string
@@ -30,6 +31,7 @@ WorkingTree.__index = WorkingTree
 local FILE, LINK = tonumber("100644", 8), tonumber("120000", 8)
 local FOLDER, SUBMODULE = tonumber("40000", 8), tonumber("160000", 8)
 local FOLDER_VERSION = ("^%d (.+)"):format(FOLDER)
+local MOST_UNCOMMITTED = 5000
 local NO_ENTRIES = {}
 local FALSE = { ["false"] = true, no = true, off = true, ["0"] = true, [""] = true }
 
@@ -211,6 +213,30 @@ function WorkingTree:file(name)
     file.work = WorkingTree.UNREAD
   end
   return file
+end
+
+---What `git status` would list, but for submodules, and up to a limit.
+---@param folders string[] names with a slash at their end, or "" for everywhere
+---@param with_untracked boolean
+---@return string[] names
+function WorkingTree:uncommitted(folders, with_untracked)
+  local tree = not self.head_unknown and (self.head or "") or nil
+  local most_untracked = with_untracked and MOST_UNCOMMITTED or 0
+  local names, seen = {}, {}
+  for _, name in ipairs(suspects.list(self.repository, self.index, folders, tree, most_untracked)) do
+    if not seen[name] and #names < MOST_UNCOMMITTED then
+      seen[name] = true
+      local file = self:file(name)
+      local is_submodule = file.entry and file.entry.mode == SUBMODULE
+      local is_unfinished = file.entry and not file.index
+      if
+        not is_submodule and (file.work ~= file.index or file.index ~= file.head or is_unfinished)
+      then
+        table.insert(names, file.name)
+      end
+    end
+  end
+  return names
 end
 
 return WorkingTree

@@ -46,6 +46,9 @@ local function restore_files(rehearsal, parsed, words, how)
   if not pathspec or (source and (given.ours or given.theirs or given.merge or given.conflict)) then
     return
   end
+  if how.work then
+    rehearsal:reach(source and source.tree, pathspec)
+  end
   local function version_of(file)
     return source and rehearsal:version(source, file)
   end
@@ -114,6 +117,9 @@ local function change_branch(rehearsal, parsed, source)
     return
   end
   rehearsal.moved, rehearsal.new_refs = true, rehearsal.new_refs or makes_branch ~= nil
+  if given["discard-changes"] then
+    rehearsal:reach(source.tree)
+  end
   local function is_in_the_way(file)
     return file.work and not file.tracked and rehearsal:version(source, file)
   end
@@ -217,6 +223,7 @@ function checkouts.checkout_index(rehearsal, parsed)
   for _, word in ipairs(parsed.operands) do
     named[word and Pathspec.name_of(rehearsal.checkout.workdir, prefix, word) or ""] = true
   end
+  rehearsal:reach(false, rehearsal:pathspec(parsed.operands, true))
   rehearsal:each(function(file)
     local is_meant = named[file.name] or (given.all and text.starts_with(file.name, prefix))
     local may_write = file.work and given.force or not (file.work or given["no-create"])

@@ -20,6 +20,7 @@ function commits.add(rehearsal, parsed)
   elseif given.refresh or not (given.all or given.update or #parsed.operands > 0) then
     return
   end
+  rehearsal.added = rehearsal.added or not given.update
   local is_excluded = rehearsal:exclusion()
   local keeps_removed = given["ignore-removal"] or parsed.denied.all
   rehearsal:each(function(file)

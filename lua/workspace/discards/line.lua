@@ -51,19 +51,20 @@ local function play_in(call, rehearsal)
 end
 
 ---@param calls GitInvocation[]
----@param paths string[]
+---@param paths? string[] by default, those with uncommitted edits wherever the calls reach
 ---@return table<string, string> subcommands by path, for those that would lose edits
 function line.play(calls, paths)
   local holders <close> = Holders.new()
-  local rehearsals, edits = {}, {}
-  for _, path in ipairs(paths) do
+  local edits = {}
+  local played = { holders = holders, rehearsals = {}, found = not paths and edits or nil }
+  for _, path in ipairs(paths or {}) do
     local checkout, name = holders:of_file(path)
-    edits[path] = checkout and Rehearsal.of(checkout, rehearsals):follow(name)
+    edits[path] = checkout and Rehearsal.of(checkout, played):follow(name)
   end
-  for _, call in ipairs(next(edits) and calls or {}) do
+  for _, call in ipairs((not paths or next(edits)) and calls or {}) do
     local place = call.cwd and fs.kind(call.cwd) == "directory" and holders:of_folder(call.cwd)
     if place then
-      local rehearsal = Rehearsal.of(place.checkout, rehearsals)
+      local rehearsal = Rehearsal.of(place.checkout, played)
       rehearsal.call, rehearsal.prefix = call, place.prefix
       play_in(call, rehearsal)
     elseif not call.cwd and MAY_KEEP_EDITS[call.subcommand] then

@@ -22,26 +22,33 @@ local tracking = require("core.tracking")
 ---taken to hold none of the edits.
 ---@alias GitSource { tree: string?, is_head: boolean?, is_empty: boolean? }
 
+---@class RehearsedLine
+---@field holders GitHolders
+---@field rehearsals table<WorkingTree, Rehearsal> of each repository that it or the files concern
+---@field found? table<string, GitEdit> by path, if all edits that it reaches are to be followed
+
 ---@class Rehearsal
 ---@field checkout WorkingTree
----@field all table<WorkingTree, Rehearsal> of each repository that the line or the files concern
+---@field line RehearsedLine
 ---@field files table<string, RehearsedFile> by name; only those that have come up
 ---@field call GitInvocation the one that is being played
 ---@field prefix string its folder, as names start with it
 ---@field operation? string a merge or the like that is under way
 ---@field moved? boolean HEAD may be elsewhere by now
+---@field added? boolean files that the disk has as untracked may be tracked by now
 ---@field new_refs? boolean there may be refs by now that the disk lacks
 ---@field private steps fun(file: RehearsedFile)[] for files that come up later
 local Rehearsal = { HEAD = { is_head = true } }
 Rehearsal.__index = Rehearsal
 
 ---@param checkout WorkingTree
----@param all table<WorkingTree, Rehearsal>
+---@param line RehearsedLine
 ---@return Rehearsal
-function Rehearsal.of(checkout, all)
+function Rehearsal.of(checkout, line)
+  local all = line.rehearsals
   if not all[checkout] then
     local operation = (checkout.repository:head() or {}).operation
-    local self = { checkout = checkout, all = all, files = {}, steps = {}, operation = operation }
+    local self = { checkout = checkout, line = line, files = {}, steps = {}, operation = operation }
     all[checkout] = setmetatable(self, Rehearsal)
     -- These make several commands refuse, whichever files are asked about.
     for _, name in ipairs(checkout.index:unfinished()) do
@@ -62,6 +69,9 @@ function Rehearsal:file(name)
     self.files[file.name] = file
     file.tracked, file.first_head = file.entry ~= nil, file.head
     file.sides = file.entry and file.entry.sides
+    if self.line.found then
+      self.line.found[filepath.join(self.checkout.workdir, file.name)] = self:follow(file.name)
+    end
     for _, step in ipairs(self.steps) do
       step(file)
     end
@@ -77,6 +87,31 @@ function Rehearsal:follow(name)
     file.edit = file.edit or { version = file.work }
   end
   return file.edit
+end
+
+---To be called before files are overwritten. If all edits are to be followed, it finds those there.
+---@param with_untracked any
+---@param pathspec? Pathspec by default everywhere
+function Rehearsal:reach(with_untracked, pathspec)
+  if not self.line.found then
+    return
+  end
+  local folders = { [""] = not pathspec or nil }
+  for _, item in ipairs(pathspec and pathspec.included or {}) do
+    local folder = Pathspec.item_folder(item)
+    local file = item.name ~= "" and self:file(item.name)
+    if folder ~= item.inside or not (file and file.work) then
+      folders[folder] = true
+    end
+  end
+  local untracked = (with_untracked or self.added) and true or false
+  for _, name in
+    ipairs(
+      next(folders) and self.checkout:uncommitted(tables.sorted_keys(folders), untracked) or {}
+    )
+  do
+    self:file(name)
+  end
 end
 
 ---Does something to every file, also to those that come up later.
@@ -252,7 +287,7 @@ end
 ---@return table<Rehearsal, string> names relative to it
 function Rehearsal:repositories_in(folder)
   local found = {}
-  for checkout, other in pairs(self.all) do
+  for checkout, other in pairs(self.line.rehearsals) do
     found[other] = filepath.within(checkout.workdir, folder)
     other.call = self.call
   end

@@ -14,6 +14,7 @@ local removals = {}
 ---@param folder string absolute
 local function remove_repositories(rehearsal, folder)
   for inner in pairs(rehearsal:repositories_in(folder)) do
+    inner:reach(true)
     inner:each(function(file)
       inner:put(file, nil)
     end)
@@ -64,6 +65,7 @@ function removals.clean(rehearsal, parsed)
   if not pathspec or not allowed or (given.x and given.X) or tables.set(rules)[false] then
     return
   end
+  rehearsal:reach(true, pathspec)
   local is_excluded = rehearsal:exclusion(table.concat(rules, "\n"), given.x ~= nil)
   local takes_folders = given.d or #parsed.operands > 0
   local function is_meant(name)
@@ -112,6 +114,7 @@ function removals.rm(rehearsal, parsed)
       return
     end
   end
+  rehearsal:reach(false, pathspec)
   local function is_meant(file)
     return file.tracked and pathspec:matches(file.name)
   end
@@ -163,6 +166,7 @@ local function plan_move(rehearsal, from, to, force)
   elseif target.work or not rehearsal.checkout.index:holds(from .. "/") then
     return nil
   end
+  rehearsal:reach(true, rehearsal:pathspec({ ":(top,literal)" .. from }))
   local moves = {}
   for name, inner in pairs(rehearsal.files) do
     if inner.work and text.starts_with(name, from .. "/") then
@@ -222,6 +226,10 @@ function removals.worktree(rehearsal, parsed)
     end)
   end
   if meant[1] and (parsed.given.force or 0) > (meant[1].locked and 1 or 0) then
+    local place = rehearsal.line.holders:of_folder(meant[1].workdir)
+    if place then
+      Rehearsal.of(place.checkout, rehearsal.line)
+    end
     remove_repositories(rehearsal, meant[1].workdir)
   end
 end

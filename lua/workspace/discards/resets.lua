@@ -8,6 +8,7 @@ local resets = {}
 ---@param rehearsal Rehearsal
 ---@param source GitSource
 local function overwrite_all(rehearsal, source)
+  rehearsal:reach(source.tree)
   rehearsal:each(function(file)
     local version = rehearsal:version(source, file)
     if version or file.tracked then
@@ -56,6 +57,7 @@ end
 ---@param source GitSource
 ---@return boolean done
 local function drop_staged(rehearsal, source)
+  rehearsal:reach(source.tree)
   local function differs(file)
     return file.sides
       or file.index ~= rehearsal:version(source, file)

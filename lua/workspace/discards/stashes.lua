@@ -29,6 +29,7 @@ local function push(rehearsal, parsed, words)
   then
     return
   end
+  rehearsal:reach(others, not given.staged and pathspec or nil)
   local is_excluded = rehearsal:exclusion()
   local function is_taken(file)
     if given.staged then

@@ -117,6 +117,13 @@ describe("a file's standing in git", function()
           found[path:sub(#folder.path + 2)] = words(file)
         end
         assert.same(by_git(names), found, "round " .. round)
+        for _, inner in ipairs({ "", "/a" }) do
+          local listed = standing.uncommitted(folder.path .. inner)
+          table.sort(listed)
+          local status =
+            'git status --porcelain --no-renames -uall .%s | sed "s,^...,$PWD/," | LC_ALL=C sort -u'
+          assert.equal(folder.sh(status:format(inner)), table.concat(listed, "\n"))
+        end
       end
     end)
   end
@@ -173,6 +180,7 @@ describe("a file's standing in git", function()
     for _, kind in ipairs({ "--no-sparse-index", "--sparse-index" }) do
       folder.sh("git sparse-checkout set --cone " .. kind .. " in && test ! -e out")
       expect({ ["in/f"] = "tracked", ["out/deep/f"] = "tracked", ["out/g"] = "" })
+      assert.same({}, standing.uncommitted(folder.path))
     end
   end)
 
@@ -205,6 +213,8 @@ describe("a file's standing in git", function()
     assert.equal(folder.path .. "/top/sub", of("top/sub/d/f").workdir)
     assert.equal(folder.path .. "/top", of("link/f").workdir)
     assert.is_nil(of("outside"))
+    assert.same({ folder.path .. "/top/.gitmodules" }, standing.uncommitted(folder.path .. "/top"))
+    assert.same({}, standing.uncommitted(folder.path))
     assert.is_nil(of("top/.git/config"))
     assert.equal("lib\n", standing.committed(folder.path .. "/top/sub/d/f"))
     assert.equal("top\n", standing.committed(folder.path .. "/top/tree/d/f"))

@@ -208,7 +208,20 @@ describe("what git calls would discard", function()
       for line in case[2]:gsub("@ROOT", root):gmatch("%s*([^|\n]*[^|%s])") do
         local programs = programs_of(line, root)
         local named = discards.of(programs, paths)
+        local found = discards.all(programs)
         local lost = really_lost(line, edited, before)
+        for _, path in ipairs(paths) do
+          local may_be_missing = path:find("%.log$")
+            or path:find("/build/")
+            or path:find("/work/.+/", 1) and state:find("inside") and not line:find("worktree")
+          if found[path] ~= named[path] and (found[path] or not may_be_missing) then
+            table.insert(
+              wrong,
+              ("%s: found {%s}, named {%s}"):format(line, names(found), names(named))
+            )
+            break
+          end
+        end
         if names(named) ~= names(lost) or (next(lost) and not discards.may(programs)) then
           table.insert(wrong, ("%s: named {%s}, lost {%s}"):format(line, names(named), names(lost)))
         end
@@ -270,6 +283,7 @@ describe("what git calls would discard", function()
       end
       assert.has_no.errors(function()
         discards.may(programs_of(line, root))
+        discards.all(programs_of(line, root))
         discards.of(programs_of(line, root), paths)
       end, line)
     end
