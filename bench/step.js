@@ -177,6 +177,8 @@ function added(steps) {
 
 await withScope(async scope => {
   const repository = createRepository(scope)
+  // A kept repository still has the last run's ignored files, which DSH would not write over.
+  repository.git('clean', '--force', '-x', '--quiet', '--', 'dist/warm-*', 'dist/turn-*')
   const agents = {
     bare: await startAgent(scope, repository.project, []),
     watched: await startAgent(scope, repository.project, ['web']),
