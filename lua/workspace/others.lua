@@ -14,7 +14,8 @@ local tables = require("base.tables")
 
 ---@class Others
 ---@field by_name table<string, OthersEdit>
----@field since number epoch milliseconds: when the session opened
+---@field since number epoch milliseconds: when the session opened, or was last saved before that
+---@field loaded? Future settles once what changed while it was closed has been added
 ---@field edition integer rises whenever there is something new to save
 ---@field private count integer
 local Others = {}

@@ -1,10 +1,13 @@
 -- Saves what a session knows, and gives it back when the session is resumed.
 local Slots = require("base.slots")
+local async = require("base.async")
 local failure = require("base.failure")
+local fs = require("base.fs")
 local job = require("base.job")
 local json = require("base.json")
 local log = require("base.log")
 local saved = require("workspace.saved")
+local upkeep = require("workspace.guard.upkeep")
 
 local resume = {}
 
@@ -35,6 +38,7 @@ end
 ---@return Reminder
 function resume.restore(session, tracker)
   local path = saved.path(session)
+  local saved_at = not unwritten[path] and fs.modified_at(path)
   local past = unwritten[path] and to_save(unwritten[path].tracker, true) or saved.read(path)
   if not past then
     return "unsaved"
@@ -44,6 +48,12 @@ function resume.restore(session, tracker)
   end
   for name, edit in pairs(past.guard or {}) do
     tracker.others:set(name, edit)
+  end
+  if saved_at then
+    local others, project = tracker.others, session:project()
+    others.loaded =
+      async.spawn(upkeep.take_up_absence, tracker, project, saved_at // 1, others.since)
+    others.since = saved_at
   end
   tracker.head, tracker.advised = past.head or tracker.head, past.advised
   return past.reminder or "resumed"

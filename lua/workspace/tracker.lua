@@ -14,9 +14,9 @@ local filepath = require("base.filepath")
 local fs = require("base.fs")
 local process = require("core.process")
 local record = require("workspace.record")
-local stakes = require("workspace.guard.stakes")
 local tables = require("base.tables")
 local trees = require("workspace.tree")
+local upkeep = require("workspace.guard.upkeep")
 local uv = require("luv")
 
 ---One changed path.
@@ -167,7 +167,7 @@ end
 function Tracker:know_head(head)
   self.head = head
   if self.session then
-    async.spawn(stakes.forget_committed, self, self.session:project())
+    async.spawn(upkeep.forget_committed, self, self.session:project())
   end
 end
 

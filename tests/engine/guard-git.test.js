@@ -1,7 +1,8 @@
 // Git commands that would discard what others have not committed.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { startAgent } from '../support/notices.js'
+import { startEngine } from '../support/index.js'
+import { agentOf, startAgent } from '../support/notices.js'
 
 const files = { 'a.txt': 'one\n', 'b.txt': 'one\n' }
 
@@ -86,10 +87,27 @@ test('their edit is followed through a read, a rewrite that keeps it, and a stas
   assert.equal(await a.run('git checkout .'), undefined)
 })
 
-test('what was uncommitted before the session began is not guarded', async t => {
+test('what was uncommitted before the session began is kept, not guarded', async t => {
   const { box, open } = await start(t)
   box.write('a.txt', 'older\n')
-  assert.equal(await (await open('late')).run('git reset --hard'), undefined)
+  box.write('new', 'an idea\n')
+  const late = await open('late')
+  assert.equal(await late.run('git reset --hard; git clean -fd'), undefined)
+  assert.equal((await late.step()).notice, null)
+  assert.equal((await box.run(['recover', 'a.txt'])).stdout, 'older\n')
+  assert.equal((await box.run(['recover', 'new'])).stdout, 'an idea\n')
+})
+
+test('an edit to an unread file while the session was closed is guarded', async t => {
+  const { box, engine, a } = await start(t)
+  await a.run('echo mine >> b.txt')
+  await engine.close()
+  box.write('new', 'theirs\n')
+  const next = await startEngine(box, { settings: { maxWaitMs: 60_000 } })
+  await next.call('session/open', { session: 'a', cwd: box.project, resume: true })
+  const resumed = agentOf(box, next, 'a')
+  assert.equal(await resumed.run('git reset --hard'), undefined)
+  assert.match(await resumed.run('git clean -fd'), /"new"/)
 })
 
 test("a build's output can be cleaned away, and an edit during the build cannot", async t => {

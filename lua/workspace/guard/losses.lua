@@ -31,7 +31,7 @@ function losses.at_risk(call)
   return tables.filter(call.stakes, function(stake)
     local is_within_reach = call.intent.opaque
       or stake.effect ~= nil and intent.can_destroy(stake.effect)
-    return is_within_reach and stakes.is_others(stake) and stake.state.version
+    return stake.older or is_within_reach and stakes.is_others(stake) and stake.state.version
   end)
 end
 
@@ -71,8 +71,10 @@ end
 local function has_only_grown(stake, now)
   local size, new_size = snapshot.size(stake.state), snapshot.size(now)
   local was = snapshot.digest(stake.state)
-  if new_size <= size or not was then
-    return new_size > size
+  if new_size <= size then
+    return false
+  elseif not was then
+    return not (stake.git or stake.older or stake.effect and intent.can_destroy(stake.effect))
   end
   return digest.sha256(fs.read_part(stake.path, 0, size) or "") == was
 end

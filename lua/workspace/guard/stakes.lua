@@ -20,10 +20,12 @@ local tables = require("base.tables")
 ---@field git? string the subcommand that would discard others' uncommitted edit
 ---@field edit? OthersEdit
 ---@field unseen? boolean it holds a change that the session has neither made nor seen
+---@field older? boolean git would discard work in it that is older than the session
 ---@field warned? boolean a hold has told the model of this very state
 
 local stakes = {}
 
+local MAX_OLDER = 500
 local MAX_READ = 50 -- of the files that the session has not read, so many get a diff
 
 ---@param call Intent
@@ -176,6 +178,24 @@ local function read_contents(list)
   end
 end
 
+---Uncommitted work from before the session is not guarded, but nothing else has a copy of it.
+---@async
+---@param tracker Tracker
+---@param project Project
+---@param call Intent
+---@param list Stake[]
+local function add_older(tracker, project, call, list)
+  local found = job.run_ahead("workspace.guard.uncommitted", "discarded", project, call.programs)
+  local listed = tables.by_key(list, "path")
+  for _, path in ipairs(tables.first(tables.sorted_keys(found), MAX_OLDER)) do
+    local is_familiar = listed[path] or tracker.reads.files[path]
+    if not (is_familiar or tracker:made_alone(path, found[path])) then
+      local name, state = tracker.reads:name_of(path), { version = found[path] }
+      table.insert(list, { path = path, name = name, state = state, older = true })
+    end
+  end
+end
+
 ---Stock must just have been taken.
 ---@async
 ---@param tracker Tracker
@@ -183,7 +203,10 @@ end
 ---@param call Intent
 ---@return Stake[] those that matter most come first
 function stakes.of(tracker, project, call)
-  local is_git = next(tracker.others.by_name) ~= nil and may_discard(call)
+  local is_git, loaded = may_discard(call), tracker.others.loaded
+  if loaded and (is_git or next(call.files) or call.folders[1]) then
+    loaded:wait(project.settings.maxWaitMs // 2)
+  end
   local all, asked = {}, {}
   for path in pairs(within_reach(tracker, call, is_git)) do
     local stake = stake_in(tracker, call, path)
@@ -205,32 +228,10 @@ function stakes.of(tracker, project, call)
     return rank(a) < rank(b) or rank(a) == rank(b) and a.name < b.name
   end)
   read_contents(list)
+  if is_git then
+    add_older(tracker, project, call, list)
+  end
   return list
-end
-
----A commit or a checkout leaves most of others' edits safe in git. They are forgotten before the
----session's own work can make those files differ again.
----@async
----@param tracker Tracker
----@param project Project
-function stakes.forget_committed(tracker, project)
-  local others, edits = tracker.others, {}
-  for name, edit in pairs(others.by_name) do
-    if not edit.reworked then
-      edits[tracker:path_of(name)] = edit
-    end
-  end
-  if not next(edits) then
-    return
-  end
-  local clean =
-    job.run("workspace.guard.uncommitted", "all_but", project, tables.sorted_keys(edits))
-  for _, path in ipairs(clean) do
-    local name = tracker.reads:name_of(path)
-    if others.by_name[name] == edits[path] then
-      others:set(name, nil)
-    end
-  end
 end
 
 return stakes

@@ -82,4 +82,28 @@ function uncommitted.all_but(_, paths)
   end)
 end
 
+---@param paths string[]
+---@return table<string, string> versions of those that exist
+local function versions_of(paths)
+  local versions = {}
+  for index, version in ipairs((stat.versions(paths))) do
+    versions[paths[index]] = version or nil
+  end
+  return versions
+end
+
+---@param _ Project
+---@param folder string
+---@return table<string, string> versions of the files there that differ from HEAD, whoever changed them
+function uncommitted.under(_, folder)
+  return versions_of(standing.uncommitted(folder))
+end
+
+---@param _ Project
+---@param programs ProgramCall[]
+---@return table<string, string> versions of all the files whose edits they would discard
+function uncommitted.discarded(_, programs)
+  return versions_of(tables.sorted_keys(discards.all(programs)))
+end
+
 return uncommitted
