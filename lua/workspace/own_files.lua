@@ -68,7 +68,7 @@ local function may_hold_any(paths, names)
       return true
     end
   end
-  return joined:lower():find(INNER_MEMORY, 1, true) ~= nil
+  return (true_name.CAN_DIFFER and joined:lower() or joined):find(INNER_MEMORY, 1, true) ~= nil
 end
 
 ---Looks at the disk, as links and folders may appear at any time. Use the result for one batch.

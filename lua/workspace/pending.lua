@@ -1,6 +1,7 @@
 -- The watcher's changes that one session has not been told of, merged by path.
 local filepath = require("base.filepath")
 local own_files = require("workspace.own_files")
+local sort = require("core.sort")
 local tables = require("base.tables")
 local text = require("base.text")
 local true_name = require("base.true_name")
@@ -22,6 +23,7 @@ local true_name = require("base.true_name")
 ---@field joining boolean that revision is not settled yet
 ---@field in_shell boolean
 ---@field noticed_at number no event is later
+---@field private order? string[] what `names` gives, until a name is added
 ---@field private suspects Suspects
 ---@field private collected WatchChanges[] since stock was last taken
 ---@field private root string
@@ -115,7 +117,7 @@ function Pending:merge(alike)
     end
     events[path] = event
   end
-  self.noticed_at = math.max(self.noticed_at, alike.at)
+  self.noticed_at, self.order = math.max(self.noticed_at, alike.at), nil
 end
 
 ---@param watcher Watcher?
@@ -142,6 +144,22 @@ function Pending:take_collected()
   local collected = self.collected
   self.collected = {}
   return collected
+end
+
+---@return string[] names in order: those with an event, and some that no longer have one
+function Pending:names()
+  self.order = self.order or sort.keys(self.events)
+  return self.order
+end
+
+---Takes over what another session on the same tree has not been told.
+---@param parent Pending
+function Pending:inherit(parent)
+  self.events, self.order, self.joining = {}, nil, false
+  self.revision, self.noticed_at = parent.revision, parent.noticed_at
+  for name, event in pairs(parent.events) do
+    self.events[name] = tables.merge(event, { shell = false })
+  end
 end
 
 ---@param path string
@@ -198,9 +216,14 @@ end
 ---@param unread Unread the session now knows of all of them
 function Pending:settle_all(unread)
   for _, part in ipairs(unread:parts()) do
-    local names, events = part.names, part.events
+    local names, told, events = part.names, part.events, self.events
     for index = 1, #names do
-      self:settle(names[index], events[index])
+      local name = names[index]
+      if events[name] == told[index] then
+        events[name] = nil
+      else
+        self:settle(name, told[index])
+      end
     end
   end
 end
@@ -208,7 +231,7 @@ end
 ---Lua keeps an emptied table at its largest size, and every check would walk it.
 function Pending:compact()
   if not next(self.events) then
-    self.events = {}
+    self.events, self.order = {}, {}
   end
 end
 

@@ -50,7 +50,9 @@ local function await_quiet(tracker, quiet_ms, deadline)
     if latest <= now - quiet_ms or now >= deadline or tracker.closed then
       return
     end
-    authorship.settle_known(tracker) -- there is time for that now
+    -- There is time for these now, and a large change needs it.
+    authorship.settle_known(tracker)
+    tracker.pending:names()
     async.sleep(math.max(0, math.min(latest + quiet_ms, deadline) - clock.monotonic()))
   end
 end
@@ -118,19 +120,23 @@ end
 local function unread_changes(tracker, by_name)
   local pending, files, listings = tracker.pending, tracker.reads.named, tracker.turn.listings
   local outside, shell = { names = {}, events = {} }, { names = {}, events = {} }
-  for name, event in pairs(pending.events) do
-    local is_read = files[name] ~= nil
-    local may_be_muted = listings[name] or tracker.turn.muted[name]
-    if
-      not (by_name[name] or may_be_muted and tracker.turn:is_muted(name, event.shell or is_read))
-    then
+  local events, muted = pending.events, tracker.turn.muted
+  local names = pending:names()
+  for place = 1, #names do
+    local name = names[place]
+    local event, is_read = events[name], files[name] ~= nil
+    local is_open = event and not by_name[name]
+    if is_open and (listings[name] or muted[name]) then
+      is_open = not tracker.turn:is_muted(name, event.shell or is_read)
+    end
+    if is_open then
       if not is_read and Pending.is_news(name, event) then
         local part = event.shell and shell or outside
         local index = #part.names + 1
         part.names[index], part.events[index] = name, event
       elseif is_read or not tracker.receipts[1] then
         -- A file that came and went matters while a notice that names it may yet be acknowledged.
-        pending.events[name] = nil
+        events[name] = nil
       end
     end
   end

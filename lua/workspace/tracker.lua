@@ -268,12 +268,7 @@ function Tracker:inherit(parent)
   end
   if parent.tree == self.tree then
     self.lost = tables.merge(parent.lost)
-    local pending = self.pending
-    pending.events, pending.revision, pending.joining = {}, parent.pending.revision, false
-    pending.noticed_at = parent.pending.noticed_at
-    for name, event in pairs(parent.pending.events) do
-      pending.events[name] = tables.merge(event, { shell = false })
-    end
+    self.pending:inherit(parent.pending)
     self.head = parent.calls.head_moves:label(parent.head, self.head) == "shell" and self.head
       or parent.head
   end

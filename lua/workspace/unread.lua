@@ -1,10 +1,9 @@
 -- Changes to files that the session has not read, as names in order. Most of a large change is only
 -- counted, and a table for each would be most of its cost.
 local Pending = require("workspace.pending")
-local sort = require("core.sort")
 
 ---@class NamedEvents
----@field names string[]
+---@field names string[] in order
 ---@field events Event[] of each name
 
 ---@class Unread
@@ -17,8 +16,6 @@ Unread.__index = Unread
 ---@param shell NamedEvents
 ---@return Unread
 function Unread.new(outside, shell)
-  outside.names, outside.events = sort.together(outside.names, outside.events)
-  shell.names, shell.events = sort.together(shell.names, shell.events)
   return setmetatable({ outside = outside, shell = shell }, Unread)
 end
 
@@ -62,8 +59,13 @@ function Unread:spell_out(names, actions)
   for _, part in ipairs(self:parts()) do
     local events, before = part.events, #names
     table.move(part.names, 1, #events, before + 1, names)
+    local event, action
     for index = 1, #events do
-      actions[before + index] = Pending.action_of(events[index])
+      if events[index] ~= event then
+        event = events[index]
+        action = Pending.action_of(event)
+      end
+      actions[before + index] = action
     end
   end
 end

@@ -3,12 +3,8 @@
 ---@class core.sort
 local sort = {}
 
----Gives both lists anew, in the order of the texts' bytes. Equal texts keep their order.
----@generic T
----@param texts string[]
----@param items T[] one for each text
----@return string[] texts
----@return T[] items
-function sort.together(texts, items) end
+---@param map table<string, any>
+---@return string[] keys in the order of their bytes
+function sort.keys(map) end
 
 return sort

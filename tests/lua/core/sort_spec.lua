@@ -1,20 +1,16 @@
 local sort = require("core.sort")
+local tables = require("base.tables")
 
 describe("core.sort", function()
   it("orders as Lua orders strings", function()
-    local names = { "b", "a/b", "a", "", "a\0b", "a\0a", "é", "B", "a.b", "\255" }
-    local texts, items = sort.together(names, names)
-    table.sort(names)
-    assert.same({ names, names }, { texts, items })
+    local map = tables.set({ "b", "a/b", "a", "", "a\0b", "a\0a", "é", "B", "a.b", "\255" })
+    assert.same(tables.sorted_keys(map), sort.keys(map))
+    assert.same({}, sort.keys({}))
   end)
 
-  it("keeps equal texts in their order", function()
-    assert.same({ 2, 1, 3 }, select(2, sort.together({ "b", "a", "b" }, { 1, 2, 3 })))
-  end)
-
-  it("refuses what is not a text", function()
+  it("refuses a key that is not a string", function()
     assert.error_matches(function()
-      sort.together({ 1 }, { 1 })
-    end, "must be a list of strings")
+      sort.keys({ 1 })
+    end, "only strings as keys")
   end)
 end)
