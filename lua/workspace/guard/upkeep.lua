@@ -41,16 +41,19 @@ end
 function upkeep.take_up_absence(tracker, project, from, to)
   local root, others = tracker.tree.root, tracker.others
   local found = job.run("workspace.guard.uncommitted", "under", project, root)
-  local writer_of, is_own_file =
-    record.writers(project.root), own_files.under(project.memory_dir, root)
+  local names = {}
   for path, version in pairs(found) do
     local name, changed_at = tracker.reads:name_of(path), snapshot.changed_at(version)
-    local is_new = not (others.by_name[name] or tracker:follows(name) or is_own_file(name))
-    if is_new and from <= changed_at and changed_at <= to then
-      local writer = writer_of(path, version)
-      if not (writer and tracker:is_writer(writer)) then
-        others:add(name, {})
-      end
+    if from <= changed_at and changed_at <= to and not tracker:follows(name) then
+      table.insert(names, name)
+    end
+  end
+  local writer_of = record.writers(project.root)
+  for _, name in ipairs(own_files.under(project.memory_dir, root)(names)) do
+    local path = tracker:path_of(name)
+    local writer = writer_of(path, found[path])
+    if not (writer and tracker:is_writer(writer)) then
+      others:set(name, others.by_name[name] or {})
     end
   end
 end
