@@ -8,6 +8,18 @@ describe("core.sort", function()
     assert.same({}, sort.keys({}))
   end)
 
+  it("orders many keys that begin alike", function()
+    local pieces, map = { "", "a", "a/", "\0", "\255", ("long"):rep(40) }, { [""] = true }
+    for _ = 1, 4 do
+      for _, name in ipairs(tables.sorted_keys(map)) do
+        for _, piece in ipairs(pieces) do
+          map[name .. piece] = true
+        end
+      end
+    end
+    assert.same(tables.sorted_keys(map), sort.keys(map))
+  end)
+
   it("refuses a key that is not a string", function()
     assert.error_matches(function()
       sort.keys({ 1 })
