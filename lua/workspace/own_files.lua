@@ -7,6 +7,7 @@ local tables = require("base.tables")
 local text = require("base.text")
 local true_name = require("base.true_name")
 local user = require("place.user")
+local uv = require("luv")
 
 local own_files = {}
 
@@ -17,15 +18,25 @@ local INNER_MEMORY = "/.agents/memory/"
 ---@param names string[] gets its path from the root
 ---@param path string
 ---@param root string
----@return boolean added
+---@return string? relative empty for the root itself, and nil for what is outside it
 local function add_if_below(names, path, root)
   local destination = fs.destination(path) or fs.destination(filepath.normalise(path))
   local relative = destination and filepath.within(destination, root)
-  if not relative or relative == "" then
-    return false
+  if relative and relative ~= "" then
+    table.insert(names, relative)
   end
-  table.insert(names, relative)
-  return true
+  return relative
+end
+
+---Only a link leads under the root from a folder outside it, and that is quick to rule out.
+---@param names string[]
+---@param path string
+---@param root string
+---@param folder_from_root string? nil if the folder that holds it is outside the root
+local function add_inner(names, path, root, folder_from_root)
+  if folder_from_root or uv.fs_readlink(path) then
+    add_if_below(names, path, root)
+  end
 end
 
 ---@param path string
@@ -80,20 +91,20 @@ function own_files.under(memory_dir, root)
   add_if_below(own, memory_dir, root)
   add_if_below(own, user.config_dir(), root)
   for _, versioned in ipairs({ user.state_dir(), user.cache_dir() }) do
-    add_if_below(own, filepath.parent(versioned), root)
-    add_if_below(own, versioned, root)
+    add_inner(own, versioned, root, add_if_below(own, filepath.parent(versioned), root))
   end
 
   for _, home_files in ipairs(hosts.abilities("home_files")) do
     local home = home_files()
     local folder = filepath.absolute(home.folder)
-    if add_if_below(own, folder, root) then
+    local from_root = add_if_below(own, folder, root)
+    if from_root and from_root ~= "" then
       for _, name in ipairs(home.people_write) do
         add_if_below(excepted, filepath.join(folder, name), root)
       end
     end
     for _, name in ipairs(home.host_writes) do
-      add_if_below(own, filepath.join(folder, name), root)
+      add_inner(own, filepath.join(folder, name), root, from_root)
     end
   end
 

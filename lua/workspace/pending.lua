@@ -76,7 +76,8 @@ function Pending.new(project, root, suspects)
   }, Pending)
 end
 
----Most steps change only the session's own log, and need no look at where other folders lead.
+---Most steps change only the session's own log and files that it has read, which are news wherever
+---they are. Those need no look at where other folders lead.
 ---@private
 ---@param changes WatchChanges[]
 function Pending:drop_own(changes)
@@ -87,7 +88,7 @@ function Pending:drop_own(changes)
         return not is_under(path, self.memory)
       end)
     end
-    if alike.paths[1] then
+    if not self.suspects:are_all_read(alike.paths) then
       without_own = without_own or own_files.under(self.memory_dir, self.root)
       alike.paths = without_own(alike.paths)
     end

@@ -50,6 +50,17 @@ function Suspects:add(name)
   end
 end
 
+---@param names string[]
+---@return boolean
+function Suspects:are_all_read(names)
+  for _, name in ipairs(names) do
+    if not self.places[name] then
+      return false
+    end
+  end
+  return true
+end
+
 ---@param name string no longer that of a local read file
 function Suspects:remove(name)
   if self.places[name] then
