@@ -13,6 +13,8 @@ local user = require("place.user")
 
 local holders = {}
 
+local UNSYNCED = { private = true, unsynced = true }
+
 ---@param root string
 ---@return Holder
 function holders.at(root)
@@ -81,16 +83,28 @@ function holders.around(path)
   return tables.extend(used_projects(path), { holders.elsewhere() })
 end
 
+---The user's state folder may lie in a checkout: one of the home folder, or by XDG_STATE_HOME.
+local function keep_out_of_git()
+  local file = user.state_dir() .. "/.gitignore"
+  if not fs.kind(file) and fs.make_folder(user.state_dir(), UNSYNCED) then
+    fs.replace(file, "*\n", UNSYNCED)
+  end
+end
+
 ---Makes a folder in its state folder, without a sync.
 ---@param holder Holder
 ---@param folder string
 ---@return true?, string? message, string? code
 function holders.make_folder(holder, folder)
+  if fs.kind(folder) == "directory" then
+    return true
+  end
+  keep_out_of_git()
   if holder.root and not fs.kind(holder.state_dir) then
     -- No session has been there, so nothing else would tell the sweep whose folder this is.
     state.note(holder.state_dir .. "/checkout.json", { root = holder.root })
   end
-  return fs.make_folder(folder, { private = true, unsynced = true })
+  return fs.make_folder(folder, UNSYNCED)
 end
 
 ---Makes a folder from `make_folder` durable, with the names in it.

@@ -135,3 +135,17 @@ for (const ending of ['ends', 'is cut short by a kill']) {
     assert.equal(succeeded(await box.run(['recover', 'src/a.txt'])).stdout, 'one\nby a person\n')
   })
 }
+
+test('git takes neither copies nor the record from a state folder in the project', async t => {
+  const box = createSandbox(t, { files: { ...FILES, '../job.sh': 'rm src/a.txt' }, git: true })
+  const env = { XDG_STATE_HOME: box.path('state') }
+  const engine = await startEngine(box, { env })
+  await engine.call('session/open', { session: 'a', cwd: box.project })
+  const a = agentOf(box, engine, 'a')
+  await a.read('src/a.txt')
+  box.write('src/a.txt', 'theirs\n')
+  await a.run('sh ../job.sh')
+  await engine.close()
+  assert.equal((await box.run(['recover', 'src/a.txt'], { env })).stdout, 'theirs\n')
+  assert.equal(box.git('ls-files', '--others', '--exclude-standard', 'state'), '')
+})
