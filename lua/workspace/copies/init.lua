@@ -83,7 +83,7 @@ function copies.take(project, paths, by)
     taken[file] = true
   end
   for folder in pairs(serials) do
-    shelf.prune(folder, "taken", limits, taken)
+    shelf.prune_taken(folder, limits, taken)
   end
   return ids, problems
 end
@@ -91,22 +91,25 @@ end
 ---@param project Project
 ---@param kept_ids string[] of copies whose originals were destroyed; they are made durable
 ---@param dropped_ids string[]
+---@param minor_ids? string[] kept too, but only in the room that the others leave
 ---@return table<string, string> problems by the id of each that could not be made durable
-function copies.settle(project, kept_ids, dropped_ids)
+function copies.settle(project, kept_ids, dropped_ids, minor_ids)
   local kept, folders, problems = {}, {}, {}
   for _, id in ipairs(dropped_ids) do
     fs.unlink(id)
   end
-  for _, id in ipairs(kept_ids) do
-    local file, problem = shelf.keep(id)
-    if file then
-      kept[file], folders[filepath.parent(file)] = true, true
+  for state, ids in pairs({ kept = kept_ids, minor = minor_ids }) do
+    for _, id in ipairs(ids) do
+      local file, problem = shelf.keep(id, state)
+      if file then
+        kept[file], folders[filepath.parent(file)] = state == "kept", true
+      end
+      problems[id] = problem
     end
-    problems[id] = problem
   end
   for folder in pairs(folders) do
     holders.sync_folder(folder)
-    shelf.prune(folder, "kept", tuning.copies(project), kept)
+    shelf.prune_settled(folder, tuning.copies(project), kept)
   end
   return problems
 end
@@ -115,8 +118,8 @@ end
 ---@param project Project
 function copies.expire(project)
   for _, holder in ipairs({ holders.at(project.root), holders.elsewhere() }) do
-    shelf.prune(shelf.of(holder), "taken", tuning.copies(project), {})
-    shelf.prune(shelf.of(holder), "kept", tuning.copies(project), {})
+    shelf.prune_taken(shelf.of(holder), tuning.copies(project), {})
+    shelf.prune_settled(shelf.of(holder), tuning.copies(project), {})
   end
 end
 

@@ -21,10 +21,11 @@ local uv = require("luv")
 ---@field session? string whose call it was taken for
 ---@field is_settled boolean
 
----@alias CopyState "taken"|"kept"
+---@alias CopyState "taken"|"kept"|"minor" the last is kept too, but is most likely a by-product
 
 local shelf = { MIB = 1024 * 1024 }
 
+local STATES = tables.set({ "taken", "kept", "minor" })
 local MAX_HEAD_BYTES = 16384
 local DAY_MS = 24 * 60 * 60 * 1000
 local ABANDONED_AFTER_MS = 10 * 60 * 1000
@@ -40,7 +41,7 @@ end
 ---@return CopyState? state
 local function parse_name(file)
   local digits, state = filepath.name(file):match("^(%d+)%-%x+%.(%l+)$")
-  if state ~= "taken" and state ~= "kept" then
+  if not STATES[state] then
     return nil
   end
   return math.tointeger(tonumber(digits)), state
@@ -94,10 +95,11 @@ end
 
 ---Syncs a copy and marks it as kept. The folder is left for the caller to sync.
 ---@param file string from `put`
+---@param state "kept"|"minor"
 ---@return string? kept_file
 ---@return string? message
-function shelf.keep(file)
-  local kept = file:gsub("%.taken$", ".kept")
+function shelf.keep(file, state)
+  local kept = file:gsub("%.taken$", "." .. state)
   local ok, message = shelf.sync(file)
   if ok then
     ok, message = fs.rename(file, kept)
@@ -124,7 +126,7 @@ local function describe(holder, file)
     file = file,
     path = holders.path(holder, head.path),
     serial = serial,
-    is_settled = state == "kept",
+    is_settled = state ~= "taken",
   })
 end
 
@@ -144,29 +146,54 @@ function shelf.content(copy)
   return digest.sha256(content) == copy.digest and content or nil
 end
 
----Holds the copies in one state to the limits. Those that are only taken have an allowance of their
----own, since most are dropped a moment later and must not push out one that matters.
+---@param file string
+---@return number ms
+local function age_of(file)
+  return clock.now() - (fs.modified_at(file) or math.huge)
+end
+
 ---@param folder string
----@param state CopyState
+---@param states CopyState[] that share one allowance; each has what those before it leave
 ---@param limits CopyLimits
 ---@param spared table<string, any> files that stay in any case
-function shelf.prune(folder, state, limits, spared)
+local function prune(folder, states, limits, spared)
   local files, count, bytes = fs.paths_in(folder), 0, 0
-  for position = #files, 1, -1 do
-    local file = files[position]
-    local stat, _, its_state = uv.fs_lstat(file), parse_name(file)
-    local age_ms = stat and clock.now() - stat.mtime.sec * 1000 or 0
-    local is_surplus = file:find("%.tmp$") and age_ms > ABANDONED_AFTER_MS
-    if stat and its_state == state then
-      count, bytes = count + 1, bytes + stat.size
-      is_surplus = count > limits.count
-        or bytes > limits.total_mib * shelf.MIB
-        or age_ms > limits.days * DAY_MS
+  for _, state in ipairs(states) do
+    for position = #files, 1, -1 do
+      local file = files[position]
+      local stat = select(2, parse_name(file)) == state and uv.fs_lstat(file)
+      if stat then
+        count, bytes = count + 1, bytes + stat.size
+        local is_surplus = count > limits.count
+          or bytes > limits.total_mib * shelf.MIB
+          or age_of(file) > limits.days * DAY_MS
+        if is_surplus and not spared[file] then
+          fs.unlink(file)
+        end
+      end
     end
-    if is_surplus and not spared[file] then
+  end
+end
+
+---These have an allowance of their own, since most are dropped a moment later and must not push
+---out one that matters.
+---@param folder string
+---@param limits CopyLimits
+---@param spared table<string, any> files that stay in any case
+function shelf.prune_taken(folder, limits, spared)
+  prune(folder, { "taken" }, limits, spared)
+  for _, file in ipairs(fs.paths_in(folder)) do
+    if file:find("%.tmp$") and age_of(file) > ABANDONED_AFTER_MS then
       fs.unlink(file)
     end
   end
+end
+
+---@param folder string
+---@param limits CopyLimits
+---@param spared table<string, any> files that stay in any case
+function shelf.prune_settled(folder, limits, spared)
+  prune(folder, { "kept", "minor" }, limits, spared)
 end
 
 return shelf

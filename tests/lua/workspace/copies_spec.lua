@@ -90,6 +90,17 @@ describe("the kept copies", function()
     assert.same({ at("x"), at("y") }, tables.sorted_keys(ids))
   end)
 
+  it("of by-products have only the room that the others leave", function()
+    limit("count", 3)
+    destroy("a", "edit")
+    for number = 1, 4 do
+      copies.settle(project, {}, {}, { take("log", "run " .. number) })
+    end
+    assert.same({ "run 4", "run 3", "edit" }, recoverable())
+    destroy("b", "later edit")
+    assert.same({ "later edit", "run 4", "edit" }, recoverable())
+  end)
+
   it("are bounded in size, and the one just made stays", function()
     limit("total_mib", 1)
     destroy("a", "small")
