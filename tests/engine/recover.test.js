@@ -80,6 +80,15 @@ test('what cannot be had is a failure that says so', async t => {
   assert.match((await box.json(['recover', 'b.txt'])).error, /no copy of/)
 })
 
+test('a listed path that is typed in a subfolder is answered with the one to use', async t => {
+  const { box } = await createKept(t)
+  box.git('init', '--quiet')
+  const { code, stderr } = await box.run(['recover', 'src/a.txt'], { cwd: 'src' })
+  assert.equal(code, 1)
+  const [, meant] = stderr.match(/name it as "(.*)"/)
+  assert.equal((await box.run(['recover', meant], { cwd: 'src' })).stdout, 'theirs\n')
+})
+
 test('a damaged copy is never given out', async t => {
   const { box, state, newest } = await createKept(t)
   fs.truncateSync(newest, fs.statSync(newest).size - 1)
@@ -144,6 +153,16 @@ test('a link finds its file, and one that took a file’s place is not written t
   fs.symlinkSync('../other', box.path('src/a.txt'))
   assert.match((await box.run(['recover', 'src/a.txt', '--restore'])).stderr, /not a regular file/)
   assert.equal(box.read('other'), 'other\n')
+})
+
+test('a link that took a folder’s place hides no copy, and is not written through', async t => {
+  const { box, recover } = await createKept(t)
+  box.write('../other/a.txt', 'other\n')
+  box.remove('src')
+  fs.symlinkSync('../other', box.path('src'))
+  assert.equal(await recover('src/a.txt'), 'theirs\n')
+  assert.match((await box.run(['recover', 'src/a.txt', '--restore'])).stderr, /now a link/)
+  assert.deepEqual(box.snapshot('../other'), { 'a.txt': 'other\n' })
 })
 
 test('with a read-only state folder a copy is printed, and nothing is replaced', async t => {

@@ -1,5 +1,6 @@
 local clock = require("base.clock")
 local failure = require("base.failure")
+local filepath = require("base.filepath")
 local flag = require("operation.catalog").flag
 local tables = require("base.tables")
 local text = require("base.text")
@@ -54,7 +55,8 @@ local function give_back(project, own, arguments)
   return { data = data, bytes = recovery.content(copy), extra = {} }
 end
 
----A link's own copies, from when it was a file, come before those of what it leads to.
+---A link's own copies, from when it was a file, come before those of what it leads to. Last come
+---those from before a folder above it became a link.
 ---@param root string
 ---@param typed string
 ---@return string scope
@@ -62,14 +64,32 @@ end
 ---@return KeptCopy[] damaged
 local function find(root, typed)
   local recovery = require("workspace.copies.recovery")
-  local scope =
+  local place =
     require("workspace.copies").place_of(require("place.typed_path").resolve(root, typed))
-  local whole, damaged = recovery.find(scope)
-  local real = require("base.fs").destination(scope)
-  if whole[1] or not real or real == scope then
-    return scope, whole, damaged
+  local scopes = { place, require("base.fs").destination(place) }
+  local as_spelt = filepath.normalise(filepath.absolute(filepath.from_argument(typed)))
+  if filepath.within(as_spelt, root) then
+    table.insert(scopes, as_spelt)
   end
-  return real, recovery.find(real)
+  for _, scope in ipairs(scopes) do
+    local whole, damaged = recovery.find(scope)
+    if whole[1] or damaged[1] then
+      return scope, whole, damaged
+    end
+  end
+  return place, {}, {}
+end
+
+---Notices and lists name a file from the root, which need not be the current folder.
+---@param root string
+---@param typed string
+---@return string
+local function advice(root, typed)
+  local from_root = filepath.normalise(filepath.resolve(root, filepath.from_argument(typed)))
+  if require("workspace.copies.recovery").find(from_root)[1] then
+    return "for the one at the project's root, name it as " .. text.quote(from_root)
+  end
+  return "`watchkeep recover` lists what can be recovered"
 end
 
 ---@param arguments { path: string?, copy: integer?, restore: boolean? }
@@ -85,7 +105,7 @@ local function recover(arguments, project)
     return give_back(project, own, arguments), damaged
   elseif arguments.path and not found[1] then
     local lack = damaged[1] and "the copy of %s is damaged" or "no copy of %s is kept"
-    failure.raise(lack .. "; `watchkeep recover` lists what can be recovered", scope)
+    failure.raise(lack .. "; %s", scope, advice(project.root, arguments.path))
   elseif arguments.restore or arguments.copy then
     failure.usage("name one file; `watchkeep recover` lists what can be recovered")
   end

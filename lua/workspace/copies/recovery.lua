@@ -96,15 +96,30 @@ local function put_in_place(project, copy, staged)
   return id
 end
 
+---@param folder string
+---@return boolean
+local function leads_through_link(folder)
+  while not (filepath.is_top(folder) or uv.fs_readlink(folder)) do
+    folder = filepath.parent(folder)
+  end
+  return not filepath.is_top(folder)
+end
+
 ---Puts a copy back atomically. What it replaces becomes the newest copy of that path.
 ---@param project Project
 ---@param copy KeptCopy
 ---@return "created"|"modified"|nil action nil if the file has that content already
 function recovery.restore(project, copy)
+  local folder = filepath.parent(copy.path)
   if is_in_place(copy) then
     return nil
+  elseif leads_through_link(folder) then
+    failure.raise(
+      "a folder on the way to %s is now a link, and nothing is written through it. "
+        .. "Move it away first, or leave out --restore and send the output to a file",
+      copy.path
+    )
   end
-  local folder = filepath.parent(copy.path)
   failure.check(fs.make_folder(folder))
   local stem = filepath.join(folder, ".watchkeep-restore")
   fs.remove_abandoned(stem)
