@@ -1,4 +1,5 @@
 -- What the entries of one path say: its changes, each once, and who made a state of the file.
+local clock = require("base.clock")
 local tables = require("base.tables")
 
 local history = {}
@@ -130,6 +131,15 @@ function history.gains_by(changes, entry)
     end
   end
   return false
+end
+
+---Whether it is a session's deletion of a file that was there again later.
+---@param change RecordEntry?
+---@param present_at number epoch milliseconds
+---@return boolean
+function history.is_outlived(change, present_at)
+  local is_deletion = change and change.session and change.version == false
+  return is_deletion and change.time < present_at and present_at <= clock.now() or false
 end
 
 ---@param changes RecordEntry[] of which the last is the writer's
