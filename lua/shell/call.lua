@@ -22,10 +22,12 @@ local MAX_PATH_BYTES = 4096
 ---@field conditional? boolean it may not run
 ---@field background? boolean
 ---@field variables? table<string, string> those known to be in its environment
+---@field substituted? Argument the program of the last `$(…)` in its words
 
 ---@class ShellCall: CallSetting
 ---@field scene Scene
 ---@field words Argument[] the program and its arguments, once one runs
+---@field prints? string all of its output, but for line ends after it
 ---@field printed? FileEffect the read of a file that is all of its output
 ---@field passes_lines? integer its output is so many of the first lines of its input
 local Call = {}
@@ -118,6 +120,19 @@ function Call:lacks(word)
   return path and self.scene:is_missing(path) or false
 end
 
+---@param word Argument?
+---@param kind? string what it must be
+---@return boolean? exists nil if that is not sure
+function Call:exists(word, kind)
+  local path = not (self.scene:is_in_doubt() or self.background or is_device(word))
+    and self:path(word)
+  if not path then
+    return nil
+  end
+  local found = self.scene:kind(path)
+  return found ~= nil and found == (kind or found)
+end
+
 function Call:unknown()
   self.scene.reading.unknown = true
 end
@@ -190,7 +205,8 @@ function Call:read(word, partial, first_lines)
   if self.output == "none" or (kind and kind ~= "file") then
     return kind == "file"
   end
-  local is_shown = self.output == "whole" and not (self.conditional or self.background)
+  local is_shown = self.output == "whole"
+    and not (self.conditional or self.background or self.scene.swapped)
   local read = {
     effect = "read",
     path = path,

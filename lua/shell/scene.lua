@@ -17,6 +17,7 @@ local GIVEN_UP = {}
 ---@field options ReadingOptions
 ---@field reading Reading
 ---@field unsettled? boolean a file may or may not have been made or removed by now
+---@field swapped? boolean git may have put other versions of files in place by now
 ---@field private outcomes table<string, table<string, PathOutcome>> by folder and name
 ---@field private emptied table<string, "copy"|"gone"> folders whose content on disk no longer counts
 ---@field private provisional table<string, true> paths whose outcome comes of a command that may not run
@@ -76,6 +77,12 @@ function Scene:spend(steps)
   if self.steps > MAX_STEPS then
     self:give_up()
   end
+end
+
+---Whether to leave out the details of a long loop or search, so that what comes after it is read.
+---@return boolean
+function Scene:is_running_short()
+  return self.steps > MAX_STEPS * 3 // 4
 end
 
 function Scene:descend()

@@ -1,8 +1,10 @@
 -- The commands that change the shell itself.
+local conditions = require("shell.bash.conditions")
 local filepath = require("base.filepath")
 local fs = require("base.fs")
 local options = require("shell.options")
 local programs = require("shell.programs")
+local setup_scripts = require("shell.setup_scripts")
 local state = require("shell.bash.state")
 
 ---It returns the states after success and after failure; nil for what cannot happen.
@@ -66,11 +68,21 @@ builtins["false"] = function(_, before)
 end
 
 function builtins.wait(call, before)
-  call.scene.reading.waits = true
+  call.scene.reading.waits, call.scene.unsettled = true, true
   return before, before
 end
 
-for name in ("dirs hash jobs ulimit umask"):gmatch("%S+") do
+function builtins.test(call, before)
+  return conditions.decide(call, table.move(call.words, 2, #call.words, 1, {}), before)
+end
+
+builtins["["] = function(call, before)
+  local is_closed = call.words[#call.words] == "]"
+  local words = is_closed and table.move(call.words, 2, #call.words - 1, 1, {}) or {}
+  return conditions.decide(call, words, before)
+end
+
+for name in ("dirs disown hash jobs ulimit umask"):gmatch("%S+") do
   builtins[name] = function(_, before)
     return before, before
   end
@@ -83,7 +95,7 @@ local function set_variables(call, before)
   for index = 2, #call.words do
     local word = call.words[index]
     if not word then
-      after = state.with(after, "variables", {})
+      after = state.with(state.with(after, "variables", {}), "arrays", {})
     end
     for name in (word or ""):gmatch("[%a_][%w_]*") do
       call.scene:spend()
@@ -110,12 +122,12 @@ end
 ---Its plain assignments have been made already.
 ---@type Builtin
 local function declare(call, before, context)
-  if #call.words == 1 then
+  if #call.words == 1 or (#call.words == 2 and (call.words[2] or ""):find("^%-")) then
     return before, nil
   end
   return set_variables(call, before, context)
 end
-for name in ("declare export local readonly typeset"):gmatch("%S+") do
+for name in pairs(require("shell.bash.syntax").DECLARING) do
   builtins[name] = declare
 end
 
@@ -159,30 +171,32 @@ function builtins.trap(call, before)
   return before, nil
 end
 
+---@param before ShellState
+---@param stays boolean in its folder
+---@return ShellState, ShellState
+local function after_unread_code(before, stays)
+  local after = state.forget(before)
+  after = stays and state.enter(after, before.cwd) or after
+  return after, after
+end
+
 function builtins.eval(call, before, context)
   for _, word in ipairs(call.words) do
     if not word then
       call:unknown()
-      return state.forget(before), state.forget(before)
+      return after_unread_code(
+        before,
+        #call.words == 2 and setup_scripts.is_printed_by(call.substituted)
+      )
     end
   end
   local script = table.concat(call.words --[[@as string[] ]], " ", 2)
   return require("shell.bash").run_text(context, script, before)
 end
 
----The files that set up an environment, and by custom leave the folder as it is.
-local SETUP_FILES = { "^activate$", "^%.?env$", "^%.env%.", "^%.%l*rc$", "profile$", "^nvm%.sh$" }
-
 function builtins.source(call, before)
   call:run_unread()
-  local after, name = state.forget(before), filepath.name(call.words[2] or "")
-  for _, pattern in ipairs(SETUP_FILES) do
-    if name:find(pattern) then
-      after = state.enter(after, before.cwd)
-      break
-    end
-  end
-  return after, after
+  return after_unread_code(before, setup_scripts.is_file(call.words[2]))
 end
 builtins["."] = builtins.source
 

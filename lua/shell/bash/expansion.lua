@@ -11,7 +11,7 @@ local MAX_TRIMMED_BYTES = 256
 ---@class Expanding
 ---@field context ShellContext
 ---@field state ShellState an expansion may set a variable
----@field substituted? boolean some commands have run for it
+---@field substituted? Argument the program of its last substitution, if it has had one
 
 ---@param value string
 ---@param trim { operator: string, pattern: string }
@@ -32,26 +32,6 @@ local function trimmed(value, trim)
   return value
 end
 
----The output of the two substitutions whose text tells it: `pwd`, and `cat` of a here-document.
----@param expanding Expanding
----@param commands ShellChain[]
----@return string?
-local function evident_output(expanding, commands)
-  local only = #commands == 1 and #commands[1].commands == 1 and commands[1].commands[1]
-  if not (only and only.kind == "simple" and #only.words == 1) then
-    return nil
-  end
-  local redirections = only.redirections or {}
-  local document = #redirections == 1 and not redirections[1].descriptor and redirections[1]
-  if only.words[1] == "pwd" and #redirections == 0 then
-    return expanding.state.cwd
-  elseif only.words[1] == "cat" and document and document.body and not document.expands then
-    expanding.context.scene:spend(#document.body // 256)
-    return document.body:match("^.*[^\n]") or ""
-  end
-  return nil
-end
-
 ---@param expanding Expanding
 ---@param part WordPart
 ---@return Argument?
@@ -69,9 +49,12 @@ local function value_of(expanding, part)
     end
     return value
   elseif part.commands then
-    expanding.substituted = true
-    require("shell.bash.flow").substitute(expanding.context, part, known)
-    return part.process and "/dev/fd/63" or evident_output(expanding, part.commands)
+    local call = require("shell.bash.flow").substitute(expanding.context, part, known)
+    expanding.substituted = call and call.words and call.words[1] or false
+    if part.process then
+      return "/dev/fd/63"
+    end
+    return call and call.prints
   end
   expansion.run(expanding, part.inner or {})
   for _, name in ipairs(part.assigns or {}) do
@@ -191,17 +174,28 @@ local function add_word(expanding, parts, arguments)
   add_field(expanding, field, arguments)
 end
 
+---@param known ShellState
+---@param word ShellWord
+---@return Argument[]? list if the word is `"$@"` or `"${name[@]}"`, and that is known
+local function list_in(known, word)
+  local part = type(word) == "table" and #word == 1 and word[1]
+  if not (part and part.quoted) then
+    return nil
+  end
+  return part.variable == "@" and known.arguments or known.arrays[part.array]
+end
+
 ---@param expanding Expanding
 ---@param words ShellWord[]
 ---@return Argument[] arguments a word that is unknown gives one, though it may stand for any number
 function expansion.arguments(expanding, words)
   local scene, arguments = expanding.context.scene, {}
   for _, word in ipairs(words) do
-    local given = expanding.state.arguments
+    local given = list_in(expanding.state, word)
     if type(word) == "string" then
       scene:spend(1 + #word // 1024)
       table.insert(arguments, word)
-    elseif given and #word == 1 and word[1].variable == "@" and word[1].quoted then
+    elseif given then
       scene:spend(#given)
       table.move(given, 1, #given, #arguments + 1, arguments)
     else

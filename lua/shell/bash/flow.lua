@@ -1,5 +1,6 @@
 -- Follows every way through a line. Each step takes the state before it, and returns the states
 -- after its success and after its failure; nil stands for a way that is never taken.
+local conditions = require("shell.bash.conditions")
 local expansion = require("shell.bash.expansion")
 local redirections = require("shell.bash.redirections")
 local simple = require("shell.bash.simple")
@@ -113,9 +114,15 @@ end
 ---@param context ShellContext
 ---@param part WordPart
 ---@param before ShellState
+---@return ShellCall? call if it is one simple command
 function flow.substitute(context, part, before)
   local inner = forked(context, { output = filtered(context), tested = true })
-  flow.list(inner, part.commands, before)
+  local chains = assert(part.commands)
+  if #chains == 1 and #chains[1].commands == 1 and not chains[1].background then
+    return (select(3, flow.command(inner, chains[1].commands[1], before)))
+  end
+  flow.list(inner, chains, before)
+  return nil
 end
 
 ---@type table<string, fun(context: ShellContext, node: ShellCommand, before: ShellState): ShellState?, ShellState?>
@@ -176,6 +183,7 @@ end
 
 RUN["if"] = function(context, node, before)
   local passed, failed, remaining = nil, nil, before ---@type ShellState?, ShellState?, ShellState?
+  local jumps = context.shell.jumps
   for _, branch in ipairs(node.branches) do
     local entering = remaining
     remaining = nil
@@ -183,7 +191,7 @@ RUN["if"] = function(context, node, before)
       entering, remaining =
         flow.list(state.with(context, "tested", true), branch.condition, entering)
     end
-    context = doubting(context, true)
+    context = doubting(context, entering and remaining or context.shell.jumps > jumps)
     local branch_passed, branch_failed = flow.list(context, branch.body, entering)
     passed, failed = meet(passed, branch_passed), meet(failed, branch_failed)
   end
@@ -192,10 +200,12 @@ end
 
 function RUN.test(context, node, before)
   local expanding = { context = context, state = before }
-  for _, word in ipairs(node.words) do
-    expansion.run(expanding, word)
+  local words = {}
+  for index, word in ipairs(node.words) do
+    words[index] = expansion.text(expanding, word)
   end
-  return expanding.state, expanding.state
+  local call = simple.new_call(context, expanding.state)
+  return conditions.decide(call, node.plain and words or {}, expanding.state)
 end
 
 function RUN.case(context, node, before)
@@ -239,6 +249,7 @@ end
 ---@param known ShellState
 ---@return ShellState
 local function turns(context, node, known)
+  context.scene.unsettled = true -- it may be waiting for a file to come or go
   while true do
     local after = meet(known, turn(doubting(context, true), node, known)) --[[@as ShellState]]
     if after == known then
@@ -262,8 +273,11 @@ RUN["for"] = function(context, node, before)
   context.scene.reading.waits = true
   context = state.with(context, "loop", loop)
   for _, value in ipairs(values) do
-    if known then
-      context = doubting(context, context.shell.jumps > jumps)
+    context = doubting(context, context.shell.jumps > jumps)
+    if known and context.scene:is_running_short() then
+      known = turns(context, node, state.assign(known, node.name, nil))
+      break
+    elseif known then
       known = (value and turn or turns)(context, node, state.assign(known, node.name, value))
     end
   end

@@ -56,7 +56,10 @@ local function read_body(source, redirection)
   redirection.body = strips and body:gsub("^\t+", ""):gsub("\n\t+", "\n") or body
   if not quoted then
     redirection.expands = true
-    redirection.substitutions = words.substitutions_in(source, body)
+    -- Prose with a stray backquote is no syntax error: the command's files are opened all the same.
+    source.scene:attempt(function()
+      redirection.substitutions = words.substitutions_in(source, body)
+    end)
   end
 end
 

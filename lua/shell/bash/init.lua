@@ -1,4 +1,5 @@
 -- Reads the command lines of bash and other POSIX shells.
+local Call = require("shell.call")
 local flow = require("shell.bash.flow")
 local state = require("shell.bash.state")
 local syntax = require("shell.bash.syntax")
@@ -43,6 +44,7 @@ function bash.run_script(call, script, arguments, errexit)
   local start = {
     cwd = call.cwd,
     variables = variables,
+    arrays = {},
     functions = {},
     arguments = arguments,
     errexit = errexit or nil,
@@ -54,10 +56,7 @@ end
 ---@param command string
 ---@param scene Scene
 function bash.read(command, scene)
-  bash.run_script(
-    require("shell.call").new(scene, { cwd = scene.options.cwd, output = "whole" }),
-    command
-  )
+  bash.run_script(Call.new(scene, { cwd = scene.options.cwd, output = "whole" }), command)
 end
 
 return bash

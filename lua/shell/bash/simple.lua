@@ -5,11 +5,13 @@ local expansion = require("shell.bash.expansion")
 local programs = require("shell.programs")
 local redirections = require("shell.bash.redirections")
 local state = require("shell.bash.state")
+local syntax = require("shell.bash.syntax")
 local tables = require("base.tables")
 
 local simple = {}
 
-local DECLARING = tables.set({ "declare", "export", "local", "readonly", "typeset" })
+local DECLARING = syntax.DECLARING
+local PLAIN_OPTIONS = tables.set({ "-a", "-r", "-x" })
 
 ---@param context ShellContext
 ---@param known ShellState
@@ -73,21 +75,43 @@ local function dispatch(call, context, words, before)
 end
 
 ---@param expanding Expanding
+---@param assignment ShellAssignment
+---@param old ShellState
+---@return Argument
+local function text_of(expanding, assignment, old)
+  local value = expansion.text(expanding, assignment.value)
+  local start = not assignment.appends and "" or old.variables[assignment.name]
+  return start and value and start .. value or false
+end
+
+---@param expanding Expanding
+---@param assignment ShellAssignment
+---@param old ShellState
+---@return Argument[]
+local function elements_of(expanding, assignment, old)
+  local start = not assignment.appends and {} or old.arrays[assignment.name] or { false }
+  local elements = expansion.arguments(expanding, assignment.elements)
+  expanding.context.scene:spend(#start)
+  return tables.extend(tables.extend({}, start), elements)
+end
+
+---@param expanding Expanding
 ---@param node ShellCommand
 ---@return ShellState assigned
 local function assign(expanding, node)
-  local before, declaring = expanding.state, DECLARING[node.words[1]]
-  local assigned = before
+  local assigned, declaring = expanding.state, DECLARING[node.words[1]]
+  -- Another option, such as `declare -i`, changes what the value means.
+  local option = declaring and node.words[2]
+  local is_plain = not option or (not node.words[3] and PLAIN_OPTIONS[option])
   for _, assignment in ipairs(node.assignments) do
     expanding.context.scene:spend(4)
-    local value = expansion.text(expanding, assignment.value)
-    if assignment.appends then
-      local old = assigned.variables[assignment.name]
-      value = old and value and old .. value or false
+    local evaluate, set = text_of, state.assign ---@type function, function
+    if assignment.elements then
+      evaluate, set = elements_of, state.assign_array
     end
-    -- An option such as `declare -i` changes what the value means.
-    value = not (declaring and node.words[2]) and value
-    assigned = state.assign(declaring and assigned or expanding.state, assignment.name, value)
+    local value = evaluate(expanding, assignment, assigned)
+    assigned =
+      set(declaring and assigned or expanding.state, assignment.name, is_plain and value or nil)
     expanding.state = declaring and expanding.state or assigned
   end
   return assigned
@@ -120,9 +144,9 @@ function simple.run(context, node, before)
     return nil, known
   end
   local assigned = assign(expanding, node)
-  call.variables = { HOME = assigned.variables.HOME }
+  call.variables, call.substituted = { HOME = assigned.variables.HOME }, expanding.substituted
   if #words == 0 then
-    return assigned, (expanding.substituted or not opens) and assigned or nil
+    return assigned, (expanding.substituted ~= nil or not opens) and assigned or nil
   elseif DECLARING[node.words[1]] then
     known = assigned
     if context.frame and words[1] ~= "export" and words[1] ~= "readonly" then
@@ -137,6 +161,11 @@ function simple.run(context, node, before)
     end
   end
   local passed, failed = dispatch(call, context, words, known)
+  for _, redirection in ipairs(node.redirections or {}) do
+    if redirections.diverts_output(redirection) or redirection.operator == ">&" then
+      call.prints = redirection.descriptor == "2" and call.prints or nil
+    end
+  end
   if call.input and call.input.file then
     call:read(call.input.file, true)
   end

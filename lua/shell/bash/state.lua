@@ -12,6 +12,7 @@ local MAX_VALUE_BYTES = 4096
 ---@class ShellState
 ---@field cwd? string
 ---@field variables table<string, string>
+---@field arrays table<string, Argument[]>
 ---@field functions table<string, ShellCommand>
 ---@field arguments? Argument[] `$1` and so on
 ---@field stack? FolderStack of `pushd`
@@ -56,6 +57,9 @@ function state.assign(before, name, value)
   if not value or #value > MAX_VALUE_BYTES or count(before.variables) >= MAX_VARIABLES then
     value = nil
   end
+  if before.arrays[name] then
+    before = with(before, "arrays", with(before.arrays, name, nil))
+  end
   if name == "IFS" then
     return with(before, "odd_splitting", true)
   elseif name == "GLOBIGNORE" then
@@ -64,6 +68,18 @@ function state.assign(before, name, value)
     return before
   end
   return with(before, "variables", with(before.variables, name, value))
+end
+
+---@param before ShellState
+---@param name string
+---@param elements Argument[]?
+---@return ShellState
+function state.assign_array(before, name, elements)
+  local after = state.assign(before, name, nil)
+  if count(after.arrays) >= MAX_VARIABLES then
+    return after
+  end
+  return with(after, "arrays", with(after.arrays, name, elements))
 end
 
 ---@param before ShellState
@@ -79,7 +95,7 @@ end
 ---@return ShellState
 function state.forget(before)
   local after = with(before, "variables", { HOME = before.variables.HOME })
-  after.cwd, after.stack, after.arguments = nil, nil, nil
+  after.arrays, after.cwd, after.stack, after.arguments = {}, nil, nil, nil
   return after
 end
 
@@ -108,7 +124,7 @@ function state.meet(one, other)
   local met = one
   for key, value in pairs(one) do
     local agreed = other[key] == value and value or nil
-    if key == "variables" or key == "functions" then
+    if key == "variables" or key == "arrays" or key == "functions" then
       agreed = common(value, other[key])
     elseif WARNINGS[key] then
       agreed = value

@@ -24,9 +24,11 @@ local function peek(source)
   local text = source.text
   local at, character = text:match("^[ \t]*()(.?)", source.at)
   while character == "\\" and text:sub(at + 1, at + 1) == "\n" do
+    source.scene:spend()
     at, character = text:match("^[ \t]*()(.?)", at + 2)
   end
   if character == "#" then
+    source.scene:spend()
     at = text:find("\n", at, true) or #text + 1
     character = text:sub(at, at)
   end
@@ -126,15 +128,14 @@ local function list_until(source, closer)
 end
 
 ---@param source ShellSource just after the opening parenthesis
----@return WordPart[] word of an unknown value
+---@return ShellWord[]
 local function array(source)
-  local inner = {}
+  local elements = {}
   while skip_lines(source) ~= ")" do
-    local element = need(source, word(source))
-    tables.extend(inner, type(element) == "table" and element or {})
+    table.insert(elements, need(source, word(source)))
   end
   source.at = source.at + 1
-  return { { inner = inner } }
+  return elements
 end
 
 ---@param source ShellSource after `peek`
@@ -147,13 +148,11 @@ local function assignment(source)
     return nil
   end
   source.at = after + #index + #operator
-  local value
-  if source.text:find("^%(", source.at) then
+  if index == "" and source.text:find("^%(", source.at) then
     source.at = source.at + 1
-    value = array(source)
-  else
-    value = words.read(source) or ""
+    return { name = name, elements = array(source), appends = operator == "+=" }
   end
+  local value = words.read(source) or ""
   if index ~= "" then
     value = {
       { inner = words.substitutions_in(source, index) },
@@ -177,7 +176,7 @@ local function function_body(source, name)
   }
 end
 
-local DECLARING = tables.set({ "declare", "export", "local", "readonly", "typeset" })
+syntax.DECLARING = tables.set({ "declare", "export", "local", "readonly", "typeset" })
 
 ---@param source ShellSource
 ---@return ShellCommand
@@ -193,7 +192,7 @@ local function simple(source)
     end
     local redirected = REDIRECTION_STARTS[character] and redirection(source)
     local assigned = not redirected
-      and (not node.words[1] or DECLARING[node.words[1]])
+      and (not node.words[1] or syntax.DECLARING[node.words[1]])
       and assignment(source)
     local found = not (redirected or assigned) and words.read(source)
     if redirected then
@@ -281,12 +280,13 @@ COMPOUNDS["case"] = function(source)
 end
 
 COMPOUNDS["[["] = function(source)
-  local node = { kind = "test", words = {} }
+  local node = { kind = "test", words = {}, plain = true }
   while skip_lines(source) and not take_reserved(source, "]]") do
     source.scene:spend()
     local found = words.read(source)
     node.words[#node.words + 1] = found
     need(source, found or take(source, "^[()<>|&]"))
+    node.plain = node.plain and found ~= nil
   end
   return node
 end

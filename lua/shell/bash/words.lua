@@ -56,10 +56,12 @@ local function backquotes(source, quoted)
   until text:sub(stop, stop) == "`"
   local script = text:sub(source.at, stop - 1):gsub(quoted and '\\([$`\\"])' or "\\([$`\\])", "%1")
   source.at = stop + 1
-  return {
-    commands = require("shell.bash.syntax").script(inner_source(source, script)),
-    quoted = quoted,
-  }
+  -- Bash parses it only when it comes to run it, so an error in it spoils nothing else.
+  local part = { quoted = quoted }
+  source.scene:attempt(function()
+    part.commands = require("shell.bash.syntax").script(inner_source(source, script))
+  end)
+  return part
 end
 
 ---@param source ShellSource at "(("
@@ -96,6 +98,14 @@ local function parameter(source, quoted)
   elseif name ~= "" and name ~= "@" and operator and operator:sub(1, 1) == operator:sub(-1) then
     source.at = finish
     return { variable = name, quoted = quoted, trim = { operator = operator, pattern = pattern } }
+  end
+  local required = name ~= "" and text:match("^:?%?[%w ]*}()", after)
+  if required then
+    source.at = required
+    return { variable = name, quoted = quoted }
+  elseif name ~= "" and text:find("^%[@%]}", after) then
+    source.at = after + 4
+    return { array = name, quoted = quoted }
   end
   local inner = {}
   read_parts(source, inner, "braced")

@@ -241,12 +241,27 @@ define("join-path", "path@ childpath@ additionalchildpath@ resolve!", function(c
   return values.concatenated(call.scene, pieces)
 end)
 
-define("resolve-path", "path@" .. LITERAL, function(call, given)
+define(
+  "test-path",
+  "path@" .. LITERAL .. "pathtype,type filter include exclude isvalid! newerthan olderthan",
+  function(call, given)
+    local is_plain = #tables.sorted_keys(given) == 1
+    local words = is_plain and paths.given(call, given) or {}
+    local result = { items = { false } }
+    if #words == 1 then
+      result.truth = call:exists(words[1])
+    end
+    return result
+  end
+)
+
+define("resolve-path", ITEMS, function(call, given)
   local items = {}
   for at, word in ipairs(paths.given(call, given)) do
     items[at] = call:kind(word) and call:path(word) or false
   end
   return { items = items }
 end)
+cmdlets["get-item"] = cmdlets["resolve-path"]
 
 return cmdlets

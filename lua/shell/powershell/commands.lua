@@ -7,6 +7,7 @@ local names = require("shell.powershell.names")
 local parameters = require("shell.powershell.parameters")
 local paths = require("shell.powershell.paths")
 local programs = require("shell.programs")
+local setup_scripts = require("shell.setup_scripts")
 local tables = require("base.tables")
 local values = require("shell.powershell.values")
 
@@ -16,10 +17,10 @@ local PASSES_ON = names.set("out-default out-host out-string write-host write-ou
 local HARMLESS = names.set([[
   clear-host compare-object convertfrom-csv convertfrom-json convertto-csv convertto-json
   foreach-object format-hex format-list format-table format-wide get-acl get-childitem
-  get-ciminstance get-command get-date get-filehash get-help get-item get-itemproperty get-member
+  get-ciminstance get-command get-date get-filehash get-help get-itemproperty get-member
   get-nettcpconnection get-process get-service get-unique group-object join-string measure-command
   measure-object select-object set-strictmode sort-object split-path test-json
-  test-path where-object write-debug write-error write-information write-progress write-verbose
+  where-object write-debug write-error write-information write-progress write-verbose
   write-warning
 ]])
 local MAY_CHANGE_ANYTHING = names.set([[
@@ -116,7 +117,7 @@ local BUILT_IN = {
   end,
   ["out-null"] = function() end,
   ["start-sleep"] = function(reader)
-    reader.scene.reading.waits = true
+    reader.scene.reading.waits, reader.scene.unsettled = true, true
   end,
   ["new-object"] = function(_, call, arguments)
     local first = arguments[1] and arguments[1].node.name == "typename" and 2 or 1
@@ -193,8 +194,15 @@ function commands.run(reader, element, pipe, output)
   end
   local word = values.text(expressions.value(reader, command))
   local name = word and names.resolve(word:lower())
+  local block = #element.terms == 1 and element.terms[1].kind == "block" and element.terms[1]
+  if name == "foreach-object" and block and pipe.input and pipe.input.items[1] then
+    local value = reader:for_each("_", pipe.input, block.body, "none")
+    reader:set("_", values.UNKNOWN)
+    return values.derived(reader.scene, { value })
+  end
   local arguments = arguments_of(reader, element.terms, HARMLESS[name])
-  if not word or element.dotted or MAY_CHANGE_ANYTHING[name] or reader.functions[name] then
+  local may_move = element.dotted and not setup_scripts.is_file(word)
+  if not word or may_move or MAY_CHANGE_ANYTHING[name] or reader.functions[name] then
     reader:lose_track()
     return values.UNKNOWN
   end

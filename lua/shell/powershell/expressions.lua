@@ -70,6 +70,8 @@ local function member(reader, node)
     reader:capture(node.body)
   elseif node.name == "path" and (of.name == "pwd" or of.kind == "group") then
     return owner -- of a location
+  elseif node.name == "fullname" then
+    return { items = owner.items } -- only Get-Item gives a known object that has one
   end
   return values.derived(reader.scene, { owner })
 end
@@ -92,6 +94,7 @@ function expressions.value(reader, node)
   elseif node.kind == "member" then
     return member(reader, node)
   elseif node.kind == "block" then
+    reader:set("_", values.UNKNOWN)
     return reader:repeated(node.body) -- whatever is given a block may run it
   elseif node.body then
     reader:capture(node.body)
@@ -105,6 +108,11 @@ end
 function expressions.terms(reader, terms)
   if #terms == 1 then
     return expressions.value(reader, terms[1])
+  end
+  local first = terms[1]
+  if #terms == 2 and first.kind == "operator" and (first.name == "-not" or first.name == "!") then
+    local truth = expressions.value(reader, terms[2]).truth
+    return truth == nil and values.UNKNOWN or { items = { false }, truth = not truth }
   end
   local operands, only_adds = {}, true
   for at, term in ipairs(terms) do

@@ -27,6 +27,7 @@ local CHANGES_EVERY_CMDLET = names.set("psdefaultparametervalues whatifpreferenc
 ---@field assigned { name: string, was_known: boolean }[] in the order of the text
 ---@field functions table<string, true> those that the text defines
 ---@field conditional? boolean what is being read may not run
+---@field branch_taken? boolean the last `if` was sure to hold
 ---@field may_have_left? boolean an `exit` or its like has been passed
 ---@field background? boolean
 local Reader = {}
@@ -185,16 +186,28 @@ function Reader:pipeline(elements, output)
   return value, succeeds
 end
 
----@param clause PwshStatement
+---@param name string of the variable
+---@param list PwshValue
+---@param body PwshStatement[]
 ---@param output PwshOutput
 ---@return PwshValue
-function Reader:for_each(clause, output)
-  local list, results = self:capture(clause.head), {}
+function Reader:for_each(name, list, body, output)
+  local results = {}
   for at, item in ipairs(list.items) do
-    self:set(clause.name, { items = { item }, sources = list.sources })
-    results[at] = (item and self.statements or self.repeated)(self, clause.body, output)
+    self:set(name, { items = { item }, sources = list.sources })
+    results[at] = (item and self.statements or self.repeated)(self, body, output)
   end
   return values.join(self.scene, results)
+end
+
+---@param clause PwshStatement an `if`
+---@param output PwshOutput
+---@return PwshValue
+function Reader:first_branch(clause, output)
+  local truth = self:capture(clause.head or {}).truth
+  local value = truth == false and values.NOTHING or self:maybe(clause.body, output)
+  self.branch_taken = truth
+  return value
 end
 
 ---@param clause PwshStatement
@@ -210,13 +223,17 @@ function Reader:clause(clause, output)
   end
   self.scene.reading.waits = self.scene.reading.waits or LOOPS[keyword]
   if keyword == "foreach" then
-    return self:for_each(clause, output)
+    return self:for_each(clause.name, self:capture(clause.head), body, output)
+  elseif keyword == "if" then
+    return self:first_branch(clause, output)
+  elseif self.branch_taken and (keyword == "elseif" or keyword == "else") then
+    return values.NOTHING
   end
+  self.scene.unsettled = self.scene.unsettled or LOOPS[keyword] -- it may be waiting for a file
   self:repeated(clause.head or {})
-  if LOOPS[keyword] then
-    return self:repeated(body, output)
-  end
-  return (self:maybe(body, output))
+  local value = (LOOPS[keyword] and self.repeated or self.maybe)(self, body, output)
+  self.branch_taken = nil -- that was an `if` inside it
+  return value
 end
 
 ---@param statement PwshStatement
@@ -230,6 +247,8 @@ function Reader:statement(statement, output)
     return values.NOTHING
   elseif statement.body then
     return self:clause(statement, output)
+  elseif statement.keyword == "param" then
+    self.scene:give_up() -- the caller's arguments are not followed
   elseif statement.keyword then
     local value = statement.value and self:statement(statement.value, output)
     self.may_have_left = true

@@ -38,7 +38,7 @@ local PIECES_PER_STEP = 3
 
 local CLAUSES =
   tables.set({ "if", "elseif", "else", "for", "foreach", "while", "do", "try", "catch", "finally" })
-local DECLARATIONS = tables.set({ "class", "enum", "filter", "param", "trap", "using" })
+local DECLARATIONS = tables.set({ "class", "enum", "filter", "trap", "using" })
 local JUMPS = tables.set({ "return", "throw", "exit", "break", "continue" })
 local ESCAPES =
   { ["0"] = "\0", a = "\a", b = "\b", e = "\27", f = "\f", n = "\n", r = "\r", t = "\t", v = "\v" }
@@ -439,6 +439,9 @@ function Parser:statement()
   if CLAUSES[word] or word == "function" then
     self.at = self.at + #word
     statement = self:clause(word)
+  elseif word == "param" then
+    self:expect("^%a+%s*%b()")
+    statement = { keyword = word }
   elseif DECLARATIONS[word] then
     self.scene:give_up()
   elseif JUMPS[word] then

@@ -8,6 +8,7 @@ local values = {}
 ---@field sources? string[] the files from whose content it was made
 ---@field whole? boolean it is all of that content
 ---@field first_lines? integer it is so many lines from the start of each
+---@field truth? boolean as a condition, if that is known
 ---@field listed? boolean it is a list, even with one item
 
 ---@type PwshValue

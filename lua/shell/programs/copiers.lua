@@ -108,7 +108,7 @@ function copiers.rsync(call)
     [[
       r|recursive|a|archive dry-run|n ignore-existing v|verbose q|quiet z|compress h|human-readable
       P progress partial stats info= i|itemize-changes c|checksum l|links p|perms t|times g|group
-      o|owner D u|update I|ignore-times W|whole-file
+      o|owner D u|update I|ignore-times W|whole-file delete
     ]]
   )
   for _, word in ipairs(parsed.operands) do
@@ -134,6 +134,9 @@ function copiers.rsync(call)
     contents = true,
     unfollowed = true,
   })
+  if parsed.given.delete then
+    call:run_unread()
+  end
 end
 
 return copiers

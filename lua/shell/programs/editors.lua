@@ -129,6 +129,15 @@ function editors.awk(call)
 end
 editors.gawk, editors.mawk, editors.nawk = editors.awk, editors.awk, editors.awk
 
+function editors.ruby(call)
+  local parsed = options.parse(call.words, "i=? e= p n a l w r= 0 1 2 3 4 5 6 7", true)
+  local given = parsed.given
+  if not parsed.strange and given.e and given.i and (given.p or given.n) then
+    rewrite(call, parsed.operands, options.value(parsed, "i") or false)
+  end
+  call:run_unread()
+end
+
 function editors.perl(call)
   local parsed =
     options.parse(call.words, "i=? e|E= p n a l w 0 1 2 3 4 5 6 7 C=? F=? M|m=? I=", true)

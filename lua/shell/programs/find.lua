@@ -110,7 +110,7 @@ end
 ---@return boolean known
 local function visit(call, search, word, depth, found)
   local path = call:path(word)
-  if not path or depth > 32 then
+  if not path or depth > 32 or call.scene:is_running_short() then
     return false
   end
   local kind = word:sub(-1) ~= "/" and uv.fs_readlink(path) and "link" or call.scene:kind(path)
@@ -185,7 +185,10 @@ local function find(call)
     call:run_unread()
   end
   for _, match in ipairs(action and (found or { false }) or {}) do
-    if action ~= "delete" then
+    if call.scene:is_running_short() then
+      call:unknown()
+      break
+    elseif action ~= "delete" then
       execute(call, action --[[@as Argument[] ]], match)
     elseif match then
       call:add("delete", match, { unfollowed = true })

@@ -9,15 +9,13 @@ local programs = {}
 ---The module that knows each program. They are loaded on first need.
 local FAMILIES = {
   ["shell.programs.lookers"] = [[
-    [ basename cal cmp column comm cksum date df dirname du echo egrep expr false fgrep file free
-    getconf grep groups id ls lsof md5 md5sum nproc od pgrep printenv printf ps pwd readlink
-    realpath rg seq sha1sum sha256sum sha512sum shasum sleep stat strings test tr tree true type
-    uname uptime wc whereis which whoami yes bat batcat cat cut diff fold head hexdump jq less
-    more nl paste rev sort tac tail uniq
+    basename bat batcat cat column comm cut diff dirname echo egrep fgrep fold grep head hexdump jq
+    less ls more nl od paste printf pwd realpath rev rg sleep sort strings tac tail tree true uniq wc
   ]],
-  ["shell.programs.writers"] = "chmod dd mkdir rm rmdir shred sponge tee touch truncate unlink",
+  ["shell.programs.writers"] = "chmod dd mkdir rm rmdir shred sponge tee touch trash truncate unlink",
   ["shell.programs.copiers"] = "cp install ln mv rsync",
-  ["shell.programs.editors"] = "awk gawk gsed mawk nawk perl sed",
+  ["shell.programs.editors"] = "awk gawk gsed mawk nawk perl ruby sed",
+  ["shell.programs.converters"] = "bzip2 dos2unix gzip iconv sd unix2dos xz yq",
   ["shell.programs.downloaders"] = "curl wget",
   ["shell.programs.patchers"] = "apply_patch applypatch patch",
   ["shell.programs.find"] = "find",
@@ -27,6 +25,12 @@ local FAMILIES = {
     bash command dash env gtimeout nice nohup setsid sh stdbuf sudo time timeout xargs zsh
   ]],
 }
+---These change no file, and show none.
+local HARMLESS = [[
+  [ cal cksum cmp date df du expr false file free getconf groups id lsof md5 md5sum nproc pgrep
+  printenv ps readlink seq sha1sum sha256sum sha512sum shasum stat test tr type uname uptime whereis
+  which whoami yes
+]]
 local SYSTEM_FOLDERS = {
   ["/bin/"] = true,
   ["/usr/bin/"] = true,
@@ -34,11 +38,16 @@ local SYSTEM_FOLDERS = {
   ["/opt/homebrew/bin/"] = true,
 }
 
----@type table<string, string>
-local family_of = {}
+---@type table<string, Program>
+local known = {}
+for name in HARMLESS:gmatch("%S+") do
+  known[name] = function() end
+end
 for family, names in pairs(FAMILIES) do
   for name in names:gmatch("%S+") do
-    family_of[name] = family
+    known[name] = function(call)
+      return require(family)[name](call)
+    end
   end
 end
 
@@ -46,10 +55,7 @@ end
 ---@return Program? program none for a project's own, such as `scripts/test`
 local function find(word)
   local name, folder = Call.program_name(word), word:match("^.*[/\\]")
-  if family_of[name] and (not folder or SYSTEM_FOLDERS[folder]) then
-    return require(family_of[name])[name]
-  end
-  return nil
+  return (not folder or SYSTEM_FOLDERS[folder]) and known[name] or nil
 end
 
 ---@param call ShellCall

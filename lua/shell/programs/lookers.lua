@@ -1,5 +1,7 @@
 -- Programs that print files or facts, and change nothing unless an option tells them to.
+local fs = require("base.fs")
 local options = require("shell.options")
+local text = require("base.text")
 
 ---@type table<string, Program>
 local lookers = {}
@@ -38,40 +40,85 @@ local function printer(grammar)
 end
 
 ---@param grammar string its options that take a value
----@param always_succeeds? boolean if its files are there
 ---@return Program
-local function filter(grammar, always_succeeds)
+local function filter(grammar)
   return function(call)
-    local parsed = options.parse(call.words, grammar)
-    return read(call, parsed.operands, true) and always_succeeds and not parsed.strange
+    read(call, options.parse(call.words, grammar).operands, true)
   end
 end
-
-local function nothing() end
 
 local function succeeds()
   return true
 end
-
-for name in
-  ([[
-  [ basename cal cmp cksum date df dirname du expr false file free getconf groups id ls lsof md5
-  md5sum nproc pgrep printenv ps readlink realpath seq sha1sum sha256sum sha512sum shasum stat
-  test tr type uname uptime whereis which whoami yes
-]]):gmatch("%S+")
-do
-  lookers[name] = nothing
-end
-lookers.echo, lookers.printf, lookers.pwd, lookers["true"] = succeeds, succeeds, succeeds, succeeds
+lookers.echo, lookers.printf, lookers["true"] = succeeds, succeeds, succeeds
 
 function lookers.sleep(call)
-  call.scene.reading.waits = true
+  call.scene.reading.waits, call.scene.unsettled = true, true
   return true
 end
 
-lookers.cat = printer([[
+function lookers.pwd(call)
+  call.prints = #call.words == 1 and call.cwd or nil
+  return true
+end
+
+---@param call ShellCall
+---@return string? word its first argument, if that is a plain path
+local function plain_path(call)
+  local word = call.words[2]
+  return word and #word < 1024 and word:find("^[^-]") and not word:find("/$") and word or nil
+end
+
+function lookers.dirname(call)
+  local word = #call.words == 2 and plain_path(call)
+  call.prints = word and (word:match("^(.*[^/])/") or word:match("^/") or ".") or nil
+end
+
+function lookers.basename(call)
+  local word, suffix = #call.words <= 3 and plain_path(call), call.words[3]
+  if word and suffix ~= false then
+    local name = word:match("^.*/(.*)") or word
+    local is_cut = suffix and name ~= suffix and text.ends_with(name, suffix)
+    call.prints = is_cut and name:sub(1, #name - #suffix) or name
+  end
+end
+
+function lookers.realpath(call)
+  local path = #call.words == 2 and call:path(plain_path(call))
+  call.prints = path and fs.realpath(path) or nil
+end
+
+---For those that show nothing of a file, and are sure to succeed if their operands are there.
+---@param grammar string
+---@return Program
+local function lister(grammar)
+  return function(call)
+    local parsed = options.parse(call.words, grammar)
+    call.input = nil
+    for _, word in ipairs(parsed.operands) do
+      if not call:exists(word) then
+        return false
+      end
+    end
+    return not parsed.strange
+  end
+end
+lookers.ls = lister("1 a A d F h l r S t")
+lookers.wc = lister("c|bytes m|chars l|lines w|words L")
+
+local cat = printer([[
   A|show-all b|number-nonblank e E|show-ends n|number s|squeeze-blank t T|show-tabs u v|show-nonprinting
 ]])
+
+function lookers.cat(call)
+  local document = #call.words == 1 and call.input
+  if document and document.text and not document.expands then
+    call.scene:spend(#document.text // 256)
+    call.prints = document.text:match("^.*[^\n]") or ""
+  end
+  return cat(call)
+end
+
 lookers.nl = printer([[
   b|body-numbering= d|section-delimiter= f|footer-numbering= h|header-numbering= i|line-increment=
   l|join-blank-lines= n|number-format= p|no-renumber s|number-separator= v|starting-line-number=
@@ -121,7 +168,6 @@ lookers.paste = filter("d|delimiters=")
 lookers.rev = filter("")
 lookers.strings = filter("n|bytes= t= e=")
 lookers.tac = filter("s|separator=")
-lookers.wc = filter("c|bytes m|chars l|lines w|words L", true)
 
 function lookers.less(call)
   local parsed =
@@ -139,7 +185,7 @@ function lookers.tree(call)
   end
 end
 
----@param grammar string with "e" for the options that stand in for the pattern, and "pre" for those that run something
+---@param grammar string its "e" stands in for the pattern, "pre" runs something, and "silent" prints no line
 ---@return Program
 local function searcher(grammar)
   return function(call)
@@ -149,13 +195,18 @@ local function searcher(grammar)
     elseif not parsed.given.e then
       table.remove(parsed.operands, 1)
     end
-    if not parsed.given.files then
+    if parsed.given.silent then
+      call.input = nil
+    else
       read(call, parsed.operands, true)
     end
   end
 end
 
-local SEARCH = "e|regexp|f|file= A|after-context= B|before-context= C= m|max-count= "
+local SEARCH = [[
+  e|regexp|f|file= A|after-context= B|before-context= C= m|max-count=
+  silent|q|quiet|c|count|l|files-with-matches|files-without-match|files
+]]
 lookers.grep = searcher(SEARCH .. [[
   d|directories= D|devices= include= exclude= exclude-dir= exclude-from= label= binary-files=
 ]])
@@ -163,7 +214,7 @@ lookers.egrep, lookers.fgrep = lookers.grep, lookers.grep
 lookers.rg = searcher(SEARCH .. [[
   context= g|glob= iglob= t|type= T|type-not= type-add= r|replace= j|threads= M|max-columns=
   d|max-depth= max-filesize= E|encoding= color= colors= sort= sortr= ignore-file= engine=
-  context-separator= pre|hostname-bin= pre-glob= files
+  context-separator= pre|hostname-bin= pre-glob=
 ]])
 
 local JQ_PAIRS =

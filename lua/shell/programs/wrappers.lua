@@ -108,14 +108,18 @@ local function shell(call)
     local word = words[index] --[[@as string]]
     if word:find("^%-[celuxv]*o$") and words[index + 1] == "pipefail" then
       flags, index = flags .. word, index + 1
-    elseif word:find("^%-[celuxv]+$") then
+    elseif word:find("^%-[celsuxv]+$") then
       flags = flags .. word
     elseif word ~= "--login" and word ~= "--noprofile" and word ~= "--norc" then
       break
     end
     index = index + 1
   end
-  local script = words[index]
+  local script, input = words[index], call.input or {}
+  local is_literal = input.text and not (input.expands and input.text:find("[$`\\]"))
+  if script == nil and is_literal and not flags:find("c") then
+    return require("shell.bash").run_script(call, input.text, {}, flags:find("e") ~= nil)
+  end
   if flags:find("c") and script and not script:find("^[-+]") then
     local arguments = table.move(words, index + 2, #words, 1, {})
     return require("shell.bash").run_script(call, script, arguments, flags:find("e") ~= nil)

@@ -50,6 +50,10 @@ writers.rm = writer(
   end
 )
 
+writers.trash = writer("v|verbose", function(call, word)
+  call:add("delete", word, { tree = true, unfollowed = true })
+end)
+
 writers.unlink = writer("", function(call, word)
   call:add("delete", word, { unfollowed = true })
 end)

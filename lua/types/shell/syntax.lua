@@ -1,11 +1,12 @@
 ---@meta
 -- A POSIX command line, parsed.
 
----A piece of a word. One with none of `text`, `variable` and `commands` has an unknown value.
+---A piece of a word. One with none of `text`, `variable`, `array` and `commands` has an unknown value.
 ---@class WordPart
 ---@field quoted? boolean
 ---@field text? string
 ---@field variable? string
+---@field array? string as in `${name[@]}`
 ---@field trim? { operator: string, pattern: string } as in `${name%.txt}`
 ---@field commands? ShellChain[] of a substitution
 ---@field process? boolean the substitution stands for a pipe
@@ -25,7 +26,8 @@
 
 ---@class ShellAssignment
 ---@field name string
----@field value ShellWord
+---@field value? ShellWord
+---@field elements? ShellWord[] of an array, which has no `value`
 ---@field appends? boolean
 
 ---@class ShellCommand
@@ -34,6 +36,7 @@
 ---@field assignments? ShellAssignment[]
 ---@field words? ShellWord[]
 ---@field stages? ShellCommand[]
+---@field plain? boolean of `[[ … ]]`: there is nothing in it but its words
 ---@field negated? boolean of a pipeline, or of a loop's condition
 ---@field name? string of a function, or of a loop's variable
 ---@field condition? ShellChain[]

@@ -59,7 +59,12 @@ local CASES = {
     { "git commit -m \"$(cat <<'EOF'\nDon't (rm a\nEOF\n)\" && rm b", "delete b, run git" },
     { "x=$(cat <<EOF\nrm a\nEOF); rm b", "delete b" },
     { "python3 - <<'PY'\nopen('a', 'w')\nPY", "run python3" },
-    { "bash <<EOF\nrm a\nEOF", "run bash, ?" },
+    { "bash <<EOF\nrm a\nEOF\nsh -es <<'EOF'\nf=b; rm $f\nEOF", "delete a, delete b" },
+    { "bash <<EOF\nrm $f\nEOF", "run bash, ?" },
+    { "bash x.sh <<EOF\nrm a\nEOF", "run bash" },
+    { "cat > a <<EOF\n```js\nrun(1)\n```\nEOF\nrm b", "overwrite a, delete b, ?" },
+    { "cat > a <<EOF\none ` and one $(\nEOF", "overwrite a, ?" },
+    { 'echo "call `run(1)`" > a', "overwrite a, ?" },
     { "tee a <<< 'rm b'", "overwrite a" },
   },
   folders = {
@@ -88,6 +93,23 @@ local CASES = {
     },
     { "source .venv/bin/activate && rm a", "delete a, run source" },
     { ". ./setup.sh; rm a", "run ., ?" },
+    { "source scripts/env.sh && rm a", "delete a, run source" },
+    { 'eval "$(pyenv init -)"; rm a', "delete a, run pyenv, ?" },
+    { 'eval "$(tool)"; rm a', "run tool, ?" },
+  },
+  conditions = {
+    { "[ -f a ] || cp b a; test -e a || rm a; [ ! -d src ] && rm a; [ -f src ] && rm a", "" },
+    { "[ -f new ] || cp b new; [ -f new ] || rm a", "overwrite new" },
+    { "if [[ ! -e a ]]; then echo > a; else cat a; fi", "read a" },
+    { "[ -d src ] && cd src; rm a", "delete src/a" },
+    { 'for f in *.txt; do [ "$f" = c.txt ] && continue; rm "$f"; done', "delete d.txt" },
+    { 'f=; [ -z "$f" ] || rm a; [[ $f != x ]] || rm b', "" },
+    { "[[ a == * ]] && rm a; [[ a < b ]] || rm b", "delete a, delete b" },
+    { '[ -f "$X" ] || rm a; [ -f a -a -f x ] || rm b', "delete a, delete b" },
+    { "make; [ -f a ] || rm b", "delete b, run make" },
+    { "sleep 9; [ -f done ] && rm a", "delete a" },
+    { "while [ -f a ]; do :; done; rm b", "delete b" },
+    { "if make || exit; then cat a; fi", "part a, run make" },
   },
   ["compound commands"] = {
     {
@@ -130,6 +152,20 @@ local CASES = {
     { "f=a; x && f=b; rm $f", "run x, ?" },
     { "f=a,b; IFS=,; rm $f", "?" },
     { "f=(a $(rm b)); rm ${f[0]}", "delete b, ?" },
+    {
+      [[f=(a 'two words'); f+=(c.*); for g in "${f[@]}"; do rm "$g"; done]],
+      "delete a, delete two words, delete c.txt",
+    },
+    { 'f=(a); f[0]=b; rm "${f[@]}"', "?" },
+    { 'f=(a); x && f+=(b); rm "${f[@]}"', "run x, ?" },
+    { 'f=(a); mapfile f; rm "${f[@]}"', "?" },
+    { 'declare -r f=a; rm "${f:?}"; declare -u g=b; rm $g', "delete a, ?" },
+    {
+      'f=src/x.js; rm "$(dirname $f)/y.js" "$(basename $f .js)" "$(dirname a)/b" `realpath link`/z.js',
+      "delete src/y.js, delete x, delete b, delete src/deep/z.js",
+    },
+    { 'rm "$(pwd >&2)/a" "$(pwd >/dev/null)/a" "$(dirname "$0")/a"', "?" },
+    { 'cd "$(git rev-parse --show-toplevel)" && rm a', "?" },
     { "cp a{,.bak}", "overwrite a.bak" },
     {
       "rm {a,x{1..2}} {08..09} {} '{a,b}'",
@@ -177,6 +213,8 @@ local CASES = {
     { "make || exit; cat a", "part a, run make" },
     { "set -e; make; cat a", "part a, run make" },
     { "cat a | grep x", "part a" },
+    { "ls -la src && cat a; ls missing && cat b", "read a, part b" },
+    { "git stash; cat a; git stash pop", "part a, run git, run git" },
     { "x=$(cat a)", "part a" },
     { "cat a >&2", "part a" },
     { "cat a > b; cat a >/dev/null; cat a | sort > c.txt", "overwrite b, overwrite c.txt" },
@@ -258,6 +296,26 @@ describe("reading bash", function()
     assert.equal("delete a", project.summary(("( "):rep(30) .. "rm a" .. (" )"):rep(30)))
     assert.equal("?", project.summary(("( "):rep(50) .. "rm a" .. (" )"):rep(50)))
     assert.equal("delete a, ?", project.summary("rm a\n" .. ("echo x\n"):rep(20000)))
+  end)
+
+  it("knows the top of a repository", function()
+    project.sh("git init -q src")
+    local summary = project.summary('cd src/deep; rm "$(git rev-parse --show-toplevel)/x.js"')
+    project.sh("rm -rf src/.git")
+    assert.equal("delete src/x.js", summary)
+  end)
+
+  it("reads what comes after a loop that is too long to follow", function()
+    assert.equal(
+      "delete a",
+      project.summary("for i in {1..300}; do for j in {1..300}; do echo $i $j; done; done; rm a")
+    )
+  end)
+
+  it("counts comments and continued lines against its limit", function()
+    for _, line in ipairs({ "#\n", "\\\n" }) do
+      assert.equal("?", project.summary(line:rep(30000) .. "rm a"))
+    end
   end)
 
   it("does not list a huge folder", function()

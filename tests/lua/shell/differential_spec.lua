@@ -11,6 +11,25 @@ local FILES =
   { "a", "b", "c.txt", "d.txt", "two words", "src/a", "src/x.js", "src/deep/a", "docs/a", "home/a" }
 local DESTROYING = { overwrite = true, delete = true, move = true }
 
+local EVERYDAY = {
+  "set -euo pipefail\ncd src\nrm x.js\ncat a",
+  "[ -f a ] || cp b a; test -f new || cp b new; [ ! -d src ] && rm c.txt",
+  "if [[ ! -e a ]]; then echo x > a; else cat a; fi",
+  "[ -d src ] && cd src; rm a",
+  'for f in *.txt; do [ "$f" = c.txt ] && continue; rm "$f"; done',
+  'files=(a "two words"); files+=(*.txt); for f in "${files[@]}"; do echo > "$f"; done',
+  'for f in src/a src/x.js; do cp "$f" "docs/$(basename "$f" .js)"; done',
+  'f=src/deep/a; mkdir -p "$(dirname "$f")" && cd "$(dirname "$f")" && echo x > a',
+  'rm "$(realpath alias)" "$(pwd)/a"',
+  'declare -r d=docs; rm -rf "${d:?}"/*',
+  "bash <<'EOF'\ncd src\nrm a\nEOF\ncat a",
+  "sort a > tmp && mv tmp a; { echo x; cat b; } > tmp && mv tmp b",
+  "ls -la src && cat a; wc -l b && cat b",
+  "exec > a 2>&1; echo x",
+  "iconv -f utf8 -t utf8 a -o b",
+  "echo 你好 > '说明 一.md'; cp a ./-b; mv -- -b b",
+}
+
 local function write(path, content)
   local file = assert(io.open(path, "w"))
   file:write(content)
@@ -63,8 +82,8 @@ local function count_naming(effects, path)
   return count
 end
 
-local function compare(folder, seed, totals)
-  local root, command, sure = folder.path .. "/" .. seed, generate(seed)
+local function compare(folder, seed, totals, command, sure)
+  local root = folder.path .. "/" .. seed
   make_project(root)
   local before = snapshot(root, {})
   local reading = shell.read(command, { dialect = "bash", cwd = root, home = root .. "/home" })
@@ -119,12 +138,22 @@ local function compare(folder, seed, totals)
 end
 
 describe("the reader and the real bash", function()
+  it("agree on everyday commands", function()
+    local folder = new_folder()
+    finally(folder.remove)
+    local totals = { problems = {}, unknown = 0, changed = 0, shown = 0 }
+    for index, command in ipairs(EVERYDAY) do
+      compare(folder, index, totals, command, true)
+    end
+    assert.same({ problems = {}, unknown = 0, changed = 21, shown = 4 }, totals)
+  end)
+
   it("agree on what changes, and on what is shown", function()
     local folder = new_folder()
     finally(folder.remove)
     local totals = { problems = {}, unknown = 0, changed = 0, shown = 0 }
     for seed = 1, SEEDS do
-      compare(folder, seed, totals)
+      compare(folder, seed, totals, generate(seed))
     end
     print(
       ("# %d commands, %d unknown; %d changed files, %d shown"):format(

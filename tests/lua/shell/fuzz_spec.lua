@@ -10,7 +10,7 @@ local TOKENS =
 for token in
   ([==[
   ' " ` \ $ ( ) { } [ ] < > | & ; # * ? ~ ! = , .. / % - -- $( ${ $(( )) (( [[ ]] $' \x \0 << <<- <<< E
-  && || ;; >& <( 2> {1..3} [:alpha:] [! $@ "$@" $1 $X "" x= x+= x[ if then else fi for in do done while
+  && || ;; >& <( 2> {1..3} [:alpha:] [! $@ "$@" $1 $X "" x= x+= x[ x=( "${x[@]}" ${x:?} if then else fi for in do done while
   case esac function f() time eval exec exit return break continue set shift local unset read cd pushd
   popd source trap printf -v -e -i -n -o -c -t -r -p -O -I -d -name -exec -delete {} + s/a/b/ of= a src
 ]==]):gmatch("%S+")
@@ -22,7 +22,8 @@ for name in
   ([[
   cat nl head tail grep rg jq sort uniq less tree sed awk perl rm rmdir shred truncate tee touch mkdir chmod
   dd cp mv install ln rsync curl wget patch apply_patch find git env sudo xargs timeout time command bash
-  cd pushd popd eval exec source set read printf export trap
+  cd pushd popd eval exec source set read printf export trap test [ dirname basename realpath ls wc
+  yq sd dos2unix iconv gzip ruby trash
 ]]):gmatch("%S+")
 do
   table.insert(PROGRAMS, name)

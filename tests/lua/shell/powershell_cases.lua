@@ -153,7 +153,20 @@ return {
     },
 
     ["looks into clauses and blocks"] = {
-      { "if (Test-Path a.txt)\n{\n  del a.txt\n}\nelse { ni n }", "delete a.txt, touch n" },
+      { "if ($x)\n{\n  del a.txt\n}\nelse { ni n }", "delete a.txt, touch n" },
+      { "if (Test-Path a.txt) { del a.txt } elseif ($x) { ni m } else { ni n }", "delete a.txt" },
+      { "if (-not (Test-Path a.txt)) { sc a.txt x } else { ac a.txt x }", "append a.txt" },
+      { "if (!(Test-Path d)) { del a.txt }; if (Test-Path n) { del b.txt }", "" },
+      { "if ($x) { if (Test-Path d) { } } else { del a.txt }", "delete a.txt" },
+      { "if ($x) { } elseif ($y) { if (Test-Path d) { } } else { del a.txt }", "delete a.txt" },
+      { "if (!(Test-Path d -PathType Leaf)) { del a.txt }", "delete a.txt" },
+      { "make; if (Test-Path n) { del a.txt }", "delete a.txt, make()@" },
+      { "'a.txt', 'b.txt' | % { del $_ }", "delete a.txt, delete b.txt" },
+      { "'d' | % { gci $_ | % { del $_ } }", "unknown" },
+      { "Get-Item a.txt | del; sc (gi b.txt).FullName x", "delete a.txt, overwrite b.txt" },
+      { "function Show { param([string]$p) gc $p }; del a.txt", "delete a.txt" },
+      { "$p = 'a.txt'; & { param($p) del $p } b.txt", "unknown" },
+      { [[. .\.venv\Scripts\Activate.ps1; del a.txt]], "delete a.txt, activate.ps1()@" },
       {
         "try { del a.txt } catch [IO.IOException] { throw } finally { gc b.txt }",
         "delete a.txt, skim b.txt",

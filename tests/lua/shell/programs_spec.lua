@@ -31,7 +31,8 @@ local CASES = {
     { "sed -n -e /a/p -e 2q b", "part b" },
     { "awk -F : -v a=1 '$3 > 5 || a { print $1 }' n=1 b", "part b" },
     { "jq -r --arg a b .name c.txt; jq -n a", "part c.txt" },
-    { "cut -d : -f 1 a; sort -k 2 -t , b; wc -l c.txt", "part a, part b, part c.txt" },
+    { "cut -d : -f 1 a; sort -k 2 -t , b; tac c.txt", "part a, part b, part c.txt" },
+    { "wc -l a; wc < a; grep -q x a; grep -rl x a; grep -c x < a; rg --count x a", "" },
     { "diff -U 3 a b; bat -r 1:5 c.txt; less d.txt", "part a, part b, part c.txt, part d.txt" },
   },
   ["programs that only look"] = {
@@ -71,11 +72,18 @@ local CASES = {
     { "perl -i -pe 's/a/unlink/e' a", "rewrite a, run perl" },
     { "perl -pi -e 's/a/@{[unlink]}/' a", "rewrite a, run perl" },
     { "perl script.pl -i a", "run perl" },
+    { "ruby -pi -e 'sub(/a/, 1)' a; ruby x.rb b", "rewrite a, run ruby, run ruby" },
+    { "yq -i .a=1 a; yq e .a=1 -i b; yq .a c.txt", "rewrite a, rewrite b, run yq" },
+    { "sd a b c.txt; sd -p a b d.txt", "rewrite c.txt, run sd" },
+    { "dos2unix a missing; dos2unix -n a b", "rewrite a, run dos2unix" },
+    { "iconv -f gbk -t utf8 a -o b; iconv -f gbk a", "overwrite b" },
+    { "gzip -9 a; gzip -k b; gzip -c b", "move a, run gzip, run gzip, run gzip" },
     { "gawk -i inplace '{ print }' a", "rewrite a" },
   },
   writers = {
     { "x | tee a /dev/null; tee -a b", "overwrite a, append b, run x" },
     { "rm -f a -- -b; rm -rf src", "delete a, delete -b, delete src/**" },
+    { "trash src", "delete src/**" },
     { "rm -rf . src/..; rm --help a", "run rm" },
     {
       "unlink a; rmdir src empty; shred -u -n 1 b",
@@ -117,6 +125,8 @@ local CASES = {
     { "rm -rf docs && cp -r src docs", "delete docs/**, overwrite docs < src" },
     { "cp --backup a b", "run cp" },
     { 'cp "$X" a; cp b "$Y"', "overwrite a, ?" },
+    { "git mv a src", "move a/**, overwrite src/a, run git" },
+    { "git mv a b; git mv -n a new", "run git, run git" },
     { "mv a b", "move a/**, overwrite b" },
     { 'mv a "$X"', "move a/**, ?" },
     { "mkdir new && mv a new", "touch new, move a/**, overwrite new/a" },
@@ -135,7 +145,7 @@ local CASES = {
       "rsync -av src/ docs; rsync -a src empty; rsync -n a b",
       "overwrite docs < src, overwrite empty/src < src",
     },
-    { "rsync -a --delete src/ docs; rsync a host:b", "run rsync, run rsync" },
+    { "rsync -a --delete src/ docs; rsync a host:b", "overwrite docs < src, run rsync, run rsync" },
   },
   find = {
     {
