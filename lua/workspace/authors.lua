@@ -1,7 +1,9 @@
 -- Who made a change, as far as the change record proves it.
+local history = require("workspace.record.history")
 local hosts = require("hosts")
 local names = require("workspace.names")
 local record = require("workspace.record")
+local returns = require("workspace.returns")
 local snapshot = require("workspace.snapshot")
 local tables = require("base.tables")
 
@@ -28,6 +30,8 @@ return function(tracker, project)
   return function(path, before, state)
     local entry, others = writer_of(path, state.version, digest_of(state), digest_of(before))
     if not entry or tracker:is_writer(entry) then
+      return {}
+    elseif history.is_outlived(entry, returns.present_at(tracker, before)) then
       return {}
     end
     return {

@@ -3,9 +3,11 @@
 -- and otherwise nobody's.
 local Others = require("workspace.others")
 local baselines = require("workspace.reads.baselines")
+local fs = require("base.fs")
 local inspection = require("workspace.reads.inspection")
 local intent = require("workspace.calls.intent")
 local record = require("workspace.record")
+local returns = require("workspace.returns")
 local secret_files = require("redact.files")
 local snapshot = require("workspace.snapshot")
 local stat = require("core.stat")
@@ -143,7 +145,8 @@ local function take_as_own_unread(tracker, change, may_adopt)
   tracker.pending:withdraw(change.name, is_replaced)
   local is_written = effect ~= nil and effect.path == change.path and not effect.background
   local is_all_own = change.action == "created" or effect ~= nil and effect.effect == "overwrite"
-  if may_adopt and is_written and is_all_own and not is_mixed then
+  local is_adopted = may_adopt and is_written and is_all_own and not is_mixed
+  if is_adopted and fs.realpath(change.path) == change.path then -- not a link that it has made
     local known = snapshot.take(change.path)
     if known and known.version and known.version == assert(change.state).version then
       local secret = secret_files.leads_to_secrets(change.path)
@@ -178,6 +181,20 @@ local function take_as_others(tracker, change, is_logged)
   tracker.others:add(change.name, edit)
 end
 
+---The record has it as the session's own: a command's work from before the engine was restarted, or
+---a file tool's write that the host has yet to confirm.
+---@param tracker Tracker
+---@param change Transition of a read file
+---@param logged RecordEntry
+local function take_as_logged(tracker, change, logged)
+  local file, state = assert(change.file), assert(change.state)
+  if logged.command and not logged.mixed then
+    tracker.reads:rework(file, state, state, nil)
+  else
+    file.latest = state
+  end
+end
+
 ---Takes each change as the session's own or as someone else's, and enters it in the record.
 ---@param tracker Tracker
 ---@param transitions Transition[]
@@ -186,6 +203,7 @@ local function take_all(tracker, transitions)
     return
   end
   local root = tracker.session.root
+  returns.enter(tracker, transitions)
   local writer_of, entries = record.writers(root), {}
   for _, change in ipairs(transitions) do
     local is_claimed = change.effect ~= nil or change.claim ~= nil
@@ -208,11 +226,11 @@ local function take_all(tracker, transitions)
       end
       tracker.calls:note_own(change)
       if #entries < MAX_RECORDED then
-        local entry = authorship.entry_of(change)
-        table.insert(entries, tables.merge(entry, tracker.writer, { mixed = is_mixed or nil }))
+        local how = { mixed = is_mixed or nil, command = true }
+        table.insert(entries, tables.merge(authorship.entry_of(change), tracker.writer, how))
       end
     elseif logged and not is_another_writer and change.file then
-      change.file.latest = change.state -- a file tool's write, which the host has yet to confirm
+      take_as_logged(tracker, change, logged)
     else
       take_as_others(tracker, change, is_another_writer)
       if change.file and not logged and #entries < MAX_RECORDED then
@@ -228,10 +246,13 @@ end
 ---@param transitions Transition[]
 function authorship.settle(tracker, transitions)
   local unnamed = find_named(tracker, transitions)
-  if unnamed[1] then
-    for _, work in ipairs(tracker.calls:own_work()) do
-      work:claim(unnamed)
+  local works = unnamed[1] and tracker.calls:own_work() or {}
+  local trusts_git = works[1] and not tracker.calls.head_moves:is_overtaken(tracker)
+  for _, work in ipairs(works) do
+    if trusts_git then
+      work:claim_git(unnamed, tracker)
     end
+    work:claim_formats(unnamed)
   end
   take_all(tracker, transitions)
 end

@@ -88,6 +88,10 @@ function workspace.check(session, options)
   elseif tracker.coverage ~= before then
     workspace.publish_coverage(session)
   end
+  if tracker.must_save and tracker.turn.running then
+    tracker.must_save = nil
+    async.spawn(resume.save, session, tracker)
+  end
   return result
 end
 

@@ -159,7 +159,7 @@ function Pending:inherit(parent)
   self.events, self.order, self.joining = {}, nil, false
   self.revision, self.noticed_at = parent.revision, parent.noticed_at
   for name, event in pairs(parent.events) do
-    self.events[name] = tables.merge(event, { shell = false })
+    self.events[name] = tables.merge(event, { shell = false, stray = false })
   end
 end
 

@@ -65,7 +65,7 @@ end
 ---@return table<string, Change> by name
 local function read_changes(tracker, settings, deadline, thorough)
   local reads, changes = tracker.reads, {}
-  tracker.drafts:adopt(tracker.pending.events)
+  tracker.must_save = tracker.drafts:adopt(tracker.pending.events) or tracker.must_save
   local options = { thorough = thorough, remote_until = deadline + REMOTE_GRACE_MS }
   for path, found in pairs(tracker.calls:stock(settings, options)) do
     local file = reads.files[path]

@@ -9,6 +9,7 @@ local Suspects = require("workspace.reads.suspects")
 local Turn = require("workspace.turn")
 local async = require("base.async")
 local authorship = require("workspace.authorship")
+local clock = require("base.clock")
 local digest = require("core.digest")
 local filepath = require("base.filepath")
 local fs = require("base.fs")
@@ -59,6 +60,8 @@ local uv = require("luv")
 ---@field calls Calls
 ---@field guard Guard
 ---@field writer? { host: string, session: string, client: string } how the record names the session
+---@field opened_at number epoch milliseconds
+---@field must_save? boolean it knows what the host could not tell a restarted engine
 ---@field lost table<string, Change> by name, until told
 ---@field advised? boolean it has had the standing advice
 ---@field watched Future settles once the tree is watched
@@ -67,7 +70,7 @@ local uv = require("luv")
 ---@field gap? CoverageGap the one that it has been told of
 ---@field reminder? { kind: Reminder }
 ---@field turn Turn
----@field strays table<string, integer> by name, how often an unread file was listed as a stray change
+---@field strays table<string, integer> by name, how often in a row an unread file was listed as a stray change
 ---@field receipts { id: string, news: News }[] oldest first
 ---@field telling? Future while a check has news that it has neither settled nor put in a receipt
 ---@field saved? { summary: string, others: integer } stands for what was last saved of it
@@ -102,6 +105,7 @@ function Tracker.open(cwd, project, session)
       session = session.id,
       client = ("%d:%d"):format(uv.os_getpid(), connection),
     },
+    opened_at = clock.now(),
     lost = {},
     watched = async.spawn(tree.join, tree, pending, connection, project.settings),
     head = tree:head(),
@@ -110,6 +114,7 @@ function Tracker.open(cwd, project, session)
     receipts = {},
   }, Tracker)
   tracker.drafts, tracker.calls = Drafts.new(tracker.reads), Calls.new(tracker)
+  tracker.calls.head_moves.root = tree.root
   return tracker
 end
 
@@ -126,7 +131,7 @@ function Tracker:follows(name)
   return self.reads.named[name] ~= nil or self.drafts.named[name] == true
 end
 
----Two clients may use one id at the same time. Once an engine has gone, its session is this one.
+---Two clients may use one id at the same time. What was written under it earlier is this session's.
 ---@param entry RecordEntry
 ---@return boolean
 function Tracker:is_writer(entry)
@@ -134,8 +139,7 @@ function Tracker:is_writer(entry)
   if not (writer and entry.session == writer.session and entry.host == writer.host) then
     return false
   end
-  local pid = math.tointeger(tonumber((entry.client or ""):match("^%d+")))
-  return entry.client == writer.client or not pid or select(3, uv.kill(pid, 0)) == "ESRCH"
+  return entry.client == writer.client or assert(entry.time) <= self.opened_at
 end
 
 ---Whether the session made this version of a file, with nothing in it that it had not seen.
@@ -194,7 +198,9 @@ function Tracker:settle(news)
     if change.lost and self.lost[change.name] and self.lost[change.name].lost == change.lost then
       self.lost[change.name] = nil
     end
-    if change.stray and not file and change.verdict == "list" then
+    if not change.stray then
+      self.strays[change.name] = nil
+    elseif not file and change.verdict == "list" then
       self.strays[change.name] = (self.strays[change.name] or 0) + 1
     end
     local was_read_since = self.reads.named[change.name] ~= file
@@ -263,6 +269,7 @@ function Tracker:inherit(parent)
       self.reads:add(file)
     end
   end
+  self.others.since = math.min(self.others.since, parent.others.since)
   for name, edit in pairs(parent.others.by_name) do
     self.others:set(self.reads:name_of(parent:path_of(name)), edit)
   end

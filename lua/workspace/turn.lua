@@ -5,14 +5,16 @@
 ---@field listings table<string, integer> by name; none are counted outside a turn
 ---@field muted table<string, true>
 ---@field extra_steps integer
----@field private in_shell table<string, boolean> whether each listing was for a command's change
+---@field private outside table<string, integer> of the listings, those not for a command's change
+---@field private muted_outside table<string, true> likewise of the muted
 local Turn = {}
 Turn.__index = Turn
 
 ---@param running boolean
 ---@return Turn
 function Turn.new(running)
-  local turn = { running = running, listings = {}, muted = {}, in_shell = {}, extra_steps = 0 }
+  local turn = { running = running, listings = {}, muted = {}, extra_steps = 0 }
+  turn.outside, turn.muted_outside = {}, {}
   return setmetatable(turn, Turn)
 end
 
@@ -21,15 +23,18 @@ function Turn:count(change)
   local name = change.name
   if self.running and change.verdict == "list" then
     self.listings[name] = (self.listings[name] or 0) + 1
-    self.in_shell[name] = change.shell and self.in_shell[name] ~= false
+    if not change.shell then
+      self.outside[name] = (self.outside[name] or 0) + 1
+    end
   elseif self.running and change.verdict == "mute" then
-    self.muted[name] = true
+    self.muted[name], self.muted_outside[name] = true, not change.shell or nil
   end
 end
 
 ---@param name string
 function Turn:unmute(name)
-  self.listings[name], self.muted[name], self.in_shell[name] = nil, nil, nil
+  self.listings[name], self.outside[name] = nil, nil
+  self.muted[name], self.muted_outside[name] = nil, nil
 end
 
 ---A file that the session's own commands keep changing is not muted for anyone else's change.
@@ -37,8 +42,8 @@ end
 ---@param in_shell boolean of its present change
 ---@return boolean
 function Turn:is_muted(name, in_shell)
-  if self.in_shell[name] and not in_shell then
-    self:unmute(name)
+  if not in_shell then
+    self.listings[name], self.muted[name] = self.outside[name], self.muted_outside[name]
   end
   return self.muted[name] == true
 end

@@ -2,7 +2,10 @@
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
-import { startAgent } from '../support/notices.js'
+import { startEngine, startServer } from '../../rig/engine.js'
+import { createSandbox } from '../../rig/sandbox.js'
+import { until } from '../../rig/wait.js'
+import { agentOf, startAgent, versionOf } from '../support/notices.js'
 
 const STOPPING = { stopping: true }
 const files = {
@@ -39,6 +42,16 @@ for (const usePolling of [false, true]) {
       'echo draft > a.txt; git stash -q',
       'git stash pop -q',
       'git reset -q --hard HEAD~',
+      'git checkout -q - && ../bin/suite',
+      'git branch -m fixed',
+      'git commit -q --amend -m "Fix  it" -m "And say why" && ../bin/suite',
+      'git checkout -qb "$(basename a/new)" && ../bin/suite',
+      'git revert --no-edit HEAD',
+      'git rebase -q main --force-rebase --signoff',
+      'sed -i s/b/c/ src/lib.js && echo draft >> a.txt',
+      'git stash -q && ../bin/suite; git stash pop -q',
+      'git stash -q',
+      'git stash pop -q && ../bin/suite',
     ]) {
       const before =
         box.git('status', '--short') + box.git('reflog') + JSON.stringify(box.snapshot())
@@ -133,6 +146,112 @@ for (const command of ['../bin/suite', 'git commit -q --allow-empty -m Empty']) 
   })
 }
 
+for (const command of [
+  'git commit -q --allow-empty -m Mine && ../bin/suite',
+  'git commit -qm "Nothing is staged"',
+  'git checkout -q main',
+  'git checkout -qb fix && ../bin/suite',
+  'git merge -q main; ../bin/suite',
+]) {
+  test(`a teammate's commit during "${command}" is told, with its edit`, async t => {
+    const { box, a } = await start(t)
+    const during = () => (box.write('a.txt', 'one\ntheirs\n'), box.git('commit', '-qam', 'Theirs'))
+    await a.run(command, { during })
+    assert.match((await a.step(STOPPING)).notice, /HEAD moved.*"a\.txt".*\+theirs/s)
+  })
+}
+
+for (const command of ['git checkout -qb fix', 'git checkout b.txt && ../bin/suite']) {
+  test(`a teammate's switch during "${command}" is told`, async t => {
+    const { box, a } = await start(t)
+    await a.run(command, { during: () => box.git('switch', '-qc', 'theirs') })
+    assert.match((await a.step(STOPPING)).notice, /HEAD moved .* to "theirs"/)
+  })
+}
+
+test("in a linked worktree too, a teammate's commit is told and its own is not", async t => {
+  const { box, open } = await start(t)
+  box.git('worktree', 'add', '-qb', 'side', '../side')
+  const b = await open('b', { cwd: box.path('../side') })
+  const commit = ['commit', '-q', '--allow-empty', '-m']
+  const command = `git ${commit.join(' ')} Mine`
+  await b.run(command, { cwd: '../side' })
+  assert.equal((await b.step()).notice, null)
+  await b.run(command, {
+    cwd: '../side',
+    during: () => box.git('-C', '../side', ...commit, 'Hers'),
+  })
+  assert.match((await b.step()).notice, /now at "Hers"/)
+})
+
+test("a stash that is popped does not account for a teammate's edits meanwhile", async t => {
+  const { box, a } = await start(t)
+  await a.run('echo mine >> a.txt; sed -i s/one/mine/ b.txt')
+  await a.run('git stash -q && git stash pop -q && ../bin/suite', {
+    during: () => box.write({ 'a.txt': 'theirs\n', 'b.txt': 'theirs\n' }),
+  })
+  assert.deepEqual((await a.step()).listed, ['- modified: "a.txt"', '- modified: "b.txt"'])
+})
+
+test("a file that test runs rewrite is still named for anyone else's change", async t => {
+  const { box, a, open } = await start(t)
+  const b = await open('b')
+  const append = () => fs.appendFileSync(box.path('b.txt'), 'more\n')
+  const inRun = () => a.run('../bin/suite', { during: append })
+  const byB = () => a.run('../bin/suite', { during: () => b.write('b.txt', 'b\n') })
+  const heard = []
+  for (const change of [inRun, inRun, inRun, byB, append, inRun]) {
+    await change()
+    heard.push((await a.step()).listed.length)
+  }
+  assert.deepEqual(heard, [1, 1, 0, 1, 1, 1])
+})
+
+test("a link that a command makes does not double its target's changes", async t => {
+  const { box, a } = await start(t)
+  await a.run('ln -s a.txt link')
+  box.write('a.txt', 'theirs\n')
+  assert.deepEqual((await a.step()).listed, ['- modified: "a.txt"'])
+})
+
+test("after a kill in mid-turn, what commands did is the session's own, and read", async t => {
+  const { box, engine, a } = await start(t)
+  await a.run('git commit -q --allow-empty -m Mine; cat b.txt')
+  await a.step()
+  const saved = () => Object.entries(box.snapshot(box.stateDir))
+  await until(() => saved().some(([name, text]) => /read-files/.test(name) && /b\.txt/.test(text)))
+  await a.run('echo mine >> a.txt')
+  await engine.kill()
+  box.write('b.txt', 'one\ntheirs\n')
+
+  const successor = await startEngine(box, { settings: { maxWaitMs: 60_000 } })
+  await successor.call('session/open', { session: 'a', cwd: box.project, resume: true })
+  const { listed, notice } = await agentOf(box, successor, 'a').step()
+  assert.deepEqual(listed, ['- modified: "b.txt"'])
+  assert.match(notice, /\+theirs/)
+  assert.doesNotMatch(notice, /HEAD/)
+})
+
+test('a session that comes back on a new connection is not named to itself', async t => {
+  const box = createSandbox(t, { files })
+  const server = await startServer(box)
+  async function connect(resume) {
+    const client = await server.connect({ settings: { maxWaitMs: 60_000 } })
+    await client.call('session/open', { session: 'a', cwd: box.project, resume })
+    return { client, a: agentOf(box, client, 'a') }
+  }
+  const first = await connect(false)
+  await first.a.read('a.txt')
+  const path = box.path('a.txt')
+  box.write('a.txt', 'mine\n')
+  await first.a.call('observe', { path, version: versionOf(path), wrote: true, provisional: true })
+  await first.client.close()
+  const { a } = await connect(true)
+  const { listed, notice } = await a.step()
+  assert.deepEqual(listed, ['- modified: "a.txt"'])
+  assert.doesNotMatch(notice, /written by/)
+})
+
 test('what a merge brings raises no notice, and is not seen', async t => {
   const { box, a } = await start(t)
   box.git('worktree', 'add', '-qb', 'theirs', '../theirs')
@@ -204,6 +323,8 @@ for (const [host, append] of [
   test(`the session's appends do not mute a teammate's edit, if the host ${host}`, async t => {
     const started = await start(t)
     const { box, a } = started
+    fs.appendFileSync(box.path('a.txt'), 'an earlier edit\n')
+    await a.step()
     for (let step = 0; step < 7; step++) {
       await append(started)
       await a.step()
@@ -212,6 +333,13 @@ for (const [host, append] of [
     const { notice } = await a.step(STOPPING)
     assert.match(notice, /\+theirs/)
     assert.doesNotMatch(notice, /still changing/)
+  })
+
+  test(`a teammate's edit and switch during a test run are named, if the host ${host}`, async t => {
+    const { box, a } = await start(t)
+    const during = () => (box.write('a.txt', 'theirs\n'), box.git('switch', '-qc', 'theirs'))
+    await (host === 'does not' ? a.shell(during) : a.run('../bin/suite', { during }))
+    assert.match((await a.step(STOPPING)).notice, /to "theirs".*"a\.txt".*\+theirs/s)
   })
 
   test(`a touch before an append changes nothing, if the host ${host}`, async t => {
@@ -224,7 +352,26 @@ for (const [host, append] of [
   })
 }
 
+test('sessions in a folder and in its subfolder name each other, and not themselves', async t => {
+  const { box, a, open } = await start(t)
+  const b = await open('b', { cwd: box.path('src') })
+  await b.run('echo b >> app.js && git commit -qam Work', { cwd: 'src' })
+  assert.equal((await b.step()).notice, null)
+  assert.match((await a.step()).notice, /"src\/app\.js"\n {2}\(written by session "b"/)
+  await a.run('echo a >> src/lib.js')
+  assert.match((await b.step()).notice, /"lib\.js"\n {2}\(written by session "a"/)
+})
+
 for (const call of ['1', undefined]) {
+  test(`workspace/shell ${call ? 'with' : 'without'} an id also ends with the turn`, async t => {
+    const { box, a } = await start(t)
+    await a.call('shell', { running: true, call })
+    await a.call('turn', { running: false })
+    await a.call('turn', { running: true })
+    box.write('b.txt', 'theirs\n')
+    assert.deepEqual((await a.step()).listed, ['- modified: "b.txt"'])
+  })
+
   test(`a command ${call ? 'with' : 'without'} an id that never ends, ends with the turn`, async t => {
     const { box, a } = await start(t)
     await a.raise('before_tool', { kind: 'shell', call, command: 'rm b.txt', cwd: box.project })

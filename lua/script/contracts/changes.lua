@@ -12,7 +12,7 @@
 ---@field lost? boolean the session's call destroyed an edit that it had not seen; if counted, it is listed instead
 ---@field ignored? boolean a read file that git ignores
 ---@field listings? integer how often it was listed in this turn since it was last read
----@field strays? integer of an unread file: how often the session has had it listed as `stray`
+---@field strays? integer of a `stray` change to an unread file, with no known author: how many such in a row were listed before it
 
 ---@class ChangesFacts: Facts
 ---@field changes PendingChange[] lost edits first, then read files

@@ -1,5 +1,6 @@
 -- What a command may still account for once it has ended: an event that comes late, or the writes
 -- of a job that it left running.
+local snapshot = require("workspace.snapshot")
 local stat = require("core.stat")
 
 ---@class Leftovers
@@ -39,6 +40,17 @@ end
 ---@return boolean
 function Leftovers:has_made(path)
   return self.made[path] ~= nil and self.made[path] == stat.version(path)
+end
+
+---The content of a file that is not read is not kept, so this is all there is to go by.
+---@param path string
+---@return boolean
+function Leftovers:has_size_as_made(path)
+  local made, now = self.made[path], stat.version(path)
+  if not (made and now) then
+    return false
+  end
+  return snapshot.size({ version = made }) == snapshot.size({ version = now })
 end
 
 function Leftovers:end_turn()

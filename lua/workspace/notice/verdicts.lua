@@ -4,6 +4,8 @@ local describe = require("workspace.notice.describe")
 local names = require("workspace.names")
 local notice = require("workspace.notice")
 local policy = require("policy")
+local record = require("workspace.record")
+local stat = require("core.stat")
 local tables = require("base.tables")
 
 local verdicts = {}
@@ -16,6 +18,19 @@ local PAGE = 1000
 ---@return integer
 function verdicts.reach(project)
   return policy.is_overridden(project, "changes") and math.maxinteger or PAGE
+end
+
+---@param tracker Tracker
+---@param change Change
+---@return integer? count nil unless this is one more change with no author during a command
+local function strays_of(tracker, change)
+  local count = change.stray and not change.file and tracker.strays[change.name]
+  local path = tracker:path_of(change.name)
+  local version = count and stat.version(path)
+  if not count or version and record.writers(tracker.session.root)(path, version) then
+    return nil
+  end
+  return count
 end
 
 ---@param tracker Tracker
@@ -33,7 +48,7 @@ local function facts_of(tracker, change)
     lost = change.lost and true,
     ignored = is_watched_read and watcher ~= nil and watcher:ignores(change.name),
     listings = tracker.turn.listings[change.name],
-    strays = not file and tracker.strays[change.name] or nil,
+    strays = strays_of(tracker, change),
   }
 end
 

@@ -116,8 +116,11 @@ end
 
 ---A part of a file is enough to follow it by, but hides no change that is still to be told.
 ---@private
+---@return boolean has_new
 function Drafts:adopt_glimpses()
+  local has_new = false
   for path, file in pairs(self.glimpses) do
+    has_new = has_new or not self.reads.files[path]
     if file.was_shown then
       file.seen = file.seen ~= snapshot.NOTHING and file.seen or nil
     end
@@ -126,14 +129,16 @@ function Drafts:adopt_glimpses()
     end
   end
   self.glimpses = {}
+  return has_new
 end
 
 ---The step has ended. Observations that were never confirmed set no baseline, but their files are
 ---checked from now on.
 ---@param events table<string, Event>
+---@return boolean has_new whether a command has read a file for the first time
 function Drafts:adopt(events)
   if not next(self.named) then
-    return
+    return false
   end
   local adopted = {}
   for _, entry in pairs(self.provisional) do
@@ -149,7 +154,7 @@ function Drafts:adopt(events)
   for _, file in pairs(adopted) do
     self.reads:add(file)
   end
-  self:adopt_glimpses()
+  return self:adopt_glimpses()
 end
 
 return Drafts

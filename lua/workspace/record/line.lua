@@ -12,6 +12,7 @@ local tables = require("base.tables")
 ---@field session? string absent if the author is not known
 ---@field client? string tells two live clients with one session id apart
 ---@field mixed? boolean made on top of a change that its writer had not seen
+---@field command? boolean made by a shell command, and not by a file tool
 ---@field rewritten? boolean it is known to be more than a touch; not stored
 ---@field time? integer epoch milliseconds; the record adds it
 ---@field order? integer likewise: rises with each entry of a path, whatever the clock does
@@ -38,6 +39,7 @@ local function facts_of(source)
     facts.version = source.version
   end
   facts.mixed = source.mixed == true or nil
+  facts.command = source.command == true or nil
   return facts
 end
 
