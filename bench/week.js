@@ -33,6 +33,11 @@ const ROWS = {
     "Holds for its own script's change": 'hold.ownScript',
     'Changes to read files that were never told': 'unattributed.untold',
   },
+  'Apart: edits older than the session that destroyed them unseen': {
+    'Lost for good': 'older.lost',
+    'Named, and given back by `recover`': 'older.recovered',
+    'Still in git': 'older.inGit',
+  },
   Telling: {
     'Changes to read files that were never told': 'untold',
     'Notices when nobody else had done anything': 'ownNotice',

@@ -16,7 +16,7 @@ import { bash, endingOf, marksIn } from './project.js'
 export class Agent {
   /** @type {Awaited<ReturnType<typeof startHost>> | undefined} */
   #running
-  #knows = new Knowledge('')
+  #knows = new Knowledge('', 0)
   #sessions = 0
   #calls = 0
   /** @type {Destroyed[]} By its last call, and yet to be judged by the notice that follows. */
@@ -59,7 +59,7 @@ export class Agent {
     const { box, release, oracle } = this.#week
     if (type === 'open') {
       this.retire()
-      this.#knows = new Knowledge(`${this.#name}-${++this.#sessions}`)
+      this.#knows = new Knowledge(`${this.#name}-${++this.#sessions}`, oracle.time)
       oracle.sessions.add(this.#knows)
     }
     this.#log(`(${type})`)
@@ -199,19 +199,20 @@ export class Agent {
 
   /** @param {string} notice the first since the call */
   async #judgeDestroyed(notice) {
-    const { box, oracle, tally } = this.#week
+    const { oracle, tally } = this.#week
     const destroyed = this.#destroyed.splice(0)
     if (destroyed.length === 0) return
     const inGit = oracle.marksInGit()
     for (const [file, lines] of Map.groupBy(destroyed, line => line.file)) {
-      const printed = names(notice, file) ? await this.#week.recover(box.path(file)) : ''
+      const printed = names(notice, file) ? await this.#week.recover(file) : ''
       const recovered = new Set(marksIn(printed))
       for (const edit of Map.groupBy(lines, editOf).values()) {
-        const [{ mark, by, during, withinCommand }] = edit
+        const [{ mark, by, time, during, withinCommand }] = edit
         let fate = 'lost'
         if (edit.every(line => inGit.has(line.mark))) fate = 'inGit'
         if (edit.every(line => recovered.has(line.mark))) fate = 'recovered'
         if (during.includes(this.#knows.id)) fate = `unattributed.${fate}`
+        if (time <= this.#knows.began) fate = `older.${fate}`
         this.#log(`destroyed ${mark} of ${by} in ${file}`)
         tally.count(withinCommand ? 'withinCommand' : fate, this.#knows.id, [file])
       }
@@ -244,7 +245,7 @@ export class Agent {
         this.#log('(its command goes on)')
       })
       knows.inCommand = false
-      this.#host.afterTool(id, call)
+      this.#host.afterTool(id, call, true)
     } else {
       output = this.#useFileTool(id, call)
     }
@@ -292,7 +293,7 @@ export class Agent {
     const { tool, file = '', old = '', content = '' } = call
     const path = box.path(file)
     const before = box.exists(file) ? box.read(file) : undefined
-    const succeeds = tool === 'write' || before?.includes(old)
+    const succeeds = tool === 'write' || (before?.includes(old) ?? false)
     if (tool === 'write') box.write(file, content)
     if (tool === 'edit' && succeeds)
       box.write(file, before?.replace(old, content.replaceAll('\n', endingOf(before))))
@@ -300,7 +301,7 @@ export class Agent {
       ? { path, version: versionOf(path), absent: false, wrote: tool !== 'read', remote: false }
       : { path, absent: true, wrote: false, remote: false }
     if (succeeds || before === undefined) this.#host.observe({ ...observation, provisional: true })
-    this.#host.afterTool(id, call)
+    this.#host.afterTool(id, call, succeeds)
     if (succeeds) this.#host.observe(observation)
     return tool === 'read' ? (before ?? '') : ''
   }

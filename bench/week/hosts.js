@@ -37,15 +37,15 @@ function today(send, cwd) {
     /** @type {(id: string, call: Call) => Promise<Offer | undefined>} */
     async beforeTool(id, { tool, command, file }) {
       if (tool === 'read') return undefined
-      if (tool === 'shell')
-        return raise('before_tool', { kind: 'shell', call: id, command, dialect: 'bash', cwd })
+      const use = { kind: 'shell', call: id, command, dialect: 'bash', cwd, background: false }
+      if (tool === 'shell') return raise('before_tool', use)
       const files = [{ path: `${cwd}/${file}`, effect: tool === 'edit' ? 'edit' : 'overwrite' }]
       return raise('before_tool', { kind: 'write', call: id, files })
     },
-    /** @type {(id: string, call: Call) => void} */
-    afterTool(id, { tool }) {
-      if (tool === 'shell') void raise('after_tool', { kind: 'shell', call: id, shown: true })
-      else if (tool !== 'read') void raise('after_tool', { kind: 'write', call: id })
+    /** @type {(id: string, call: Call, shown: boolean) => void} */
+    afterTool(id, { tool }, shown) {
+      const kind = tool === 'shell' ? 'shell' : 'write'
+      if (tool !== 'read') void raise('after_tool', { kind, call: id, shown })
     },
   }
 }

@@ -48,9 +48,13 @@ export class Knowledge {
   stirred = false
   inCommand = false
 
-  /** @param {string} id */
-  constructor(id) {
+  /**
+   * @param {string} id
+   * @param {number} began by the oracle's clock
+   */
+  constructor(id, began) {
     this.id = id
+    this.began = began
   }
 
   /** @type {(file: string, before: string | undefined, after: string | undefined, by: string) => void} */

@@ -3,6 +3,7 @@
 /** @import { Knowledge } from './knowledge.js' */
 /** @import { Event } from './plan.js' */
 import { Agent } from './agent.js'
+import { TODAY } from './hosts.js'
 import { Oracle } from './oracle.js'
 import { act } from './person.js'
 import { createProject } from './project.js'
@@ -48,8 +49,8 @@ export class Week {
     for (const session of this.oracle.sessions) if (session !== doer) session.stirred = true
   }
 
-  /** What `watchkeep recover` prints. A release without the command prints nothing. @param {string} path */
-  async recover(path) {
-    return (await this.box.exec(this.release.program, ['recover', path])).stdout
+  /** What `watchkeep recover` prints. Release 1.0.0 has no such command. @param {string} file */
+  async recover(file) {
+    return this.release === TODAY ? (await this.box.run(['recover', file])).stdout : ''
   }
 }
