@@ -21,6 +21,8 @@ export class Agent {
   #calls = 0
   /** @type {Destroyed[]} By its last call, and yet to be judged by the notice that follows. */
   #destroyed = []
+  /** Why its last call was held at first, if it was. */
+  #warning = ''
   #name
   #week
 
@@ -108,6 +110,7 @@ export class Agent {
     if (this.#lacksPicture(action)) await this.#readFirst([action.file], step)
     // Nobody has done anything since the first hold, so a second has no ground.
     const again = await this.#attempt(this.#compose(action), meanwhile)
+    this.#warning = hold.text
     if (!again) return
     this.#takeReason(again)
     tally.count('hold.needless', this.#knows.id, named)
@@ -201,10 +204,12 @@ export class Agent {
   async #judgeDestroyed(notice) {
     const { oracle, tally } = this.#week
     const destroyed = this.#destroyed.splice(0)
+    const told = this.#warning + notice
+    this.#warning = ''
     if (destroyed.length === 0) return
     const inGit = oracle.marksInGit()
     for (const [file, lines] of Map.groupBy(destroyed, line => line.file)) {
-      const printed = names(notice, file) ? await this.#week.recover(file) : ''
+      const printed = names(told, file) ? await this.#week.recover(file) : ''
       const recovered = new Set(marksIn(printed))
       for (const edit of Map.groupBy(lines, editOf).values()) {
         const [{ mark, by, time, during, withinCommand }] = edit
