@@ -49,8 +49,14 @@ export class Week {
     for (const session of this.oracle.sessions) if (session !== doer) session.stirred = true
   }
 
-  /** What `watchkeep recover` prints. Release 1.0.0 has no such command. @param {string} file */
+  /**
+   * The copies of a file that `watchkeep recover` prints. Release 1.0.0 has no such command.
+   * @param {string} file
+   */
   async recover(file) {
-    return this.release === TODAY ? (await this.box.run(['recover', file])).stdout : ''
+    if (this.release !== TODAY) return ''
+    // Another agent's call may have left a newer copy by now.
+    const copies = ['1', '2', '3'].map(copy => this.box.run(['recover', file, '--copy', copy]))
+    return (await Promise.all(copies)).map(({ stdout }) => stdout).join('')
   }
 }
