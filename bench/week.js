@@ -11,13 +11,18 @@ const { BENCH_SEED = '1', BENCH_EXPLAIN, BENCH_FIRST_RELEASE } = process.env
 const DAYS = bench.size(5, 1)
 const MISSES = ['lost', 'hold.needless']
 
+/** What became of a destroyed edit. @param {string} prefix of the kinds */
+const fates = prefix => ({
+  'Lost for good': `${prefix}lost`,
+  'Named, and given back by `recover`': `${prefix}recovered`,
+  'Not named, but `recover` has it': `${prefix}kept`,
+  'Still in git': `${prefix}inGit`,
+})
+
 /** Each table's rows, with the kind of finding that a row counts. */
 const ROWS = {
-  "Others' edits that an agent destroyed unseen": {
-    'Lost for good': 'lost',
-    'Named, and given back by `recover`': 'recovered',
-    'Still in git': 'inGit',
-  },
+  "Others' edits, made during the session, that it destroyed unseen": fates(''),
+  'Apart: edits older than the session, that it destroyed unseen': fates('older.'),
   Holds: {
     "It would have destroyed another's lines": 'hold.saved',
     "It would have undone another's removal, formatting or output": 'hold.undone',
@@ -25,18 +30,11 @@ const ROWS = {
     'Apart: `mv` or `sed -i`, and the unseen edit would have survived': 'hold.survived',
   },
   "Apart: changes with no known author, made during the agent's own command": {
-    'Destroyed later, and lost for good': 'unattributed.lost',
-    'Destroyed later, named and given back': 'unattributed.recovered',
-    'Destroyed later, and still in git': 'unattributed.inGit',
+    ...fates('unattributed.'),
     'Destroyed by that same command': 'withinCommand',
     "Holds for another's change": 'hold.unattributed',
     "Holds for its own script's change": 'hold.ownScript',
     'Changes to read files that were never told': 'unattributed.untold',
-  },
-  'Apart: edits older than the session that destroyed them unseen': {
-    'Lost for good': 'older.lost',
-    'Named, and given back by `recover`': 'older.recovered',
-    'Still in git': 'older.inGit',
   },
   Telling: {
     'Changes to read files that were never told': 'untold',

@@ -209,13 +209,13 @@ export class Agent {
     if (destroyed.length === 0) return
     const inGit = oracle.marksInGit()
     for (const [file, lines] of Map.groupBy(destroyed, line => line.file)) {
-      const printed = names(told, file) ? await this.#week.recover(file) : ''
-      const recovered = new Set(marksIn(printed))
+      const recovered = new Set(marksIn(await this.#week.recover(file)))
       for (const edit of Map.groupBy(lines, editOf).values()) {
         const [{ mark, by, time, during, withinCommand }] = edit
-        let fate = 'lost'
+        const isKept = edit.every(line => recovered.has(line.mark))
+        let fate = isKept ? 'kept' : 'lost'
         if (edit.every(line => inGit.has(line.mark))) fate = 'inGit'
-        if (edit.every(line => recovered.has(line.mark))) fate = 'recovered'
+        if (isKept && names(told, file)) fate = 'recovered'
         if (during.includes(this.#knows.id)) fate = `unattributed.${fate}`
         if (time <= this.#knows.began) fate = `older.${fate}`
         this.#log(`destroyed ${mark} of ${by} in ${file}`)
