@@ -6,7 +6,8 @@ import { planWeek } from '../../bench/week/plan.js'
 import { Week } from '../../bench/week/play.js'
 
 test("in a day of mixed work nobody's edit is lost, and no call is held for nothing", async t => {
-  const tally = await new Week(t, TODAY).playAll(planWeek(1, 1))
-  assert.equal(tally.explain('lost', 'hold.needless', 'untold'), '')
+  const tally = await new Week(t, TODAY).playAll(planWeek(7, 1))
+  assert.equal(tally.explain('lost', 'older.lost', 'hold.needless'), '')
   assert.ok(tally.of('hold.saved').length > 0, 'the day has calls that must be held')
+  assert.ok(tally.of('recovered').length > 0, 'and edits that only `recover` has')
 })
