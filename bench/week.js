@@ -9,7 +9,7 @@ import { Week } from './week/play.js'
 
 const { BENCH_SEED = '1', BENCH_EXPLAIN, BENCH_FIRST_RELEASE } = process.env
 const DAYS = bench.size(5, 1)
-const MISSES = ['lost', 'hold.needless']
+const MISSES = ['lost', 'older.lost', 'unattributed.lost', 'hold.needless']
 
 /** What became of a destroyed edit. @param {string} prefix of the kinds */
 const fates = prefix => ({

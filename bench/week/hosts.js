@@ -8,7 +8,12 @@ import { binary, startEngine } from '../../rig/index.js'
  * @typedef {{ text: string, receipt: string }} Offer
  * @typedef {(method: string, params?: object) => Promise<any>} Send to the engine, for the session
  * @typedef {ReturnType<typeof today> } Dialect
- * @typedef {{ name: string, program: string, dialect: (send: Send, cwd: string) => Dialect }} Release
+ *
+ * @typedef {object} Release
+ * @property {string} name
+ * @property {string} program
+ * @property {(send: Send, cwd: string) => Dialect} dialect
+ * @property {Record<string, unknown>} [settings]
  */
 
 /**
@@ -92,10 +97,11 @@ export const firstRelease = program => ({ name: '1.0.0', program, dialect: first
  * @param {Sandbox} box
  * @param {Release} release
  */
-export async function startHost(box, { program, dialect }) {
+export async function startHost(box, { program, dialect, settings }) {
   const where = { cwd: box.project, env: box.env }
   const engine = await startEngine(
     program === binary ? box : { ...box, launch: args => launch(box, program, args, where) },
+    { settings },
   )
   /** @type {Promise<unknown>[]} */
   const unanswered = []

@@ -54,7 +54,7 @@ export class Week {
    * @param {string} file
    */
   async recover(file) {
-    if (this.release !== TODAY) return ''
+    if (this.release.program !== TODAY.program) return ''
     // Another agent's call may have left a newer copy by now.
     const copies = ['1', '2', '3'].map(copy => this.box.run(['recover', file, '--copy', copy]))
     return (await Promise.all(copies)).map(({ stdout }) => stdout).join('')
