@@ -165,8 +165,9 @@ static void search_folder(struct folder_walk *walk, size_t length) {
     uv_fs_scandir(NULL, listing, folder, 0, NULL);
     free(folder);
     uv_dirent_t item;
-    while (walk->left > 0 && uv_fs_scandir_next(listing, &item) == 0) {
-        if (strcmp(item.name, ".git") != 0) {
+    // To the end, since libuv 1.44 leaks the last name of a listing that is left there.
+    while (uv_fs_scandir_next(listing, &item) == 0) {
+        if (walk->left > 0 && strcmp(item.name, ".git") != 0) {
             search_item(walk, item, length);
             walk->name[length] = '\0';
         }

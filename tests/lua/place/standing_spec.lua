@@ -221,6 +221,15 @@ describe("a file's standing in git", function()
     assert.is_nil(standing.committed(folder.path .. "/top/d/new"))
   end)
 
+  it("lists no more untracked files than it is asked for, and leaks none", function()
+    folder.sh("git init -q && touch a b c")
+    local repository <close> = assert(require("core.git").open(folder.path))
+    local index = assert(require("core.index").load(folder.path))
+    for most = 1, 3 do
+      assert.equal(most, #require("core.suspects").list(repository, index, { "" }, nil, most))
+    end
+  end)
+
   it("says nothing if the index is damaged", function()
     folder.sh("git init -q && echo 1 >f && " .. COMMIT .. " && truncate -s 30 .git/index")
     assert.is_nil(of("f"))
