@@ -76,6 +76,52 @@ test('a file stays its writer’s after a touch, but not once a person has resto
   }
 })
 
+test('a session that deleted a file is not blamed once it has been back', async t => {
+  const box = createSandbox(t, { files: FILES })
+  const b = await start(box, 'b')
+  await b.run('rm src/a.txt')
+  await b.engine.close()
+  box.write(FILES)
+  const a = await start(box, 'a')
+  await a.read('src/a.txt')
+  box.remove('src/a.txt')
+  assert.match(await toldOf(a), BY_NOBODY)
+  const changes = ['deleted src/a.txt ?', 'created src/a.txt ?', 'deleted src/a.txt b']
+  assert.deepEqual(await changesIn(box), changes)
+})
+
+test('an earlier deletion explains neither an unread file’s, nor a script’s', async t => {
+  const box = createSandbox(t, { files: { ...FILES, 'b.txt': '', '../job.sh': 'rm src/a.txt' } })
+  const b = await start(box, 'b')
+  await b.run('rm src/a.txt b.txt')
+  await b.engine.close()
+  box.write({ ...FILES, 'b.txt': '' })
+  const a = await start(box, 'a')
+  await a.read('src/a.txt')
+  box.remove('b.txt')
+  assert.match(await toldOf(a), /^(?![^]*by session)[^]*b\.txt/)
+  box.write('src/a.txt', 'theirs\n')
+  await a.run('sh ../job.sh')
+  assert.equal((await box.run(['recover', 'src/a.txt'])).stdout, 'theirs\n')
+})
+
+for (const isRead of [true, false]) {
+  test(`a second deletion of ${isRead ? 'a read' : 'an unread'} file is its own author’s`, async t => {
+    const box = createSandbox(t, { files: FILES })
+    const b = await start(box, 'b')
+    await b.run('rm src/a.txt')
+    await b.engine.close()
+    box.write(FILES)
+    const [a, c] = [await start(box, 'a'), await start(box, 'c')]
+    if (isRead) await a.read('src/a.txt')
+    await c.read('src/a.txt')
+    await a.run('rm src/a.txt')
+    assert.equal(await toldOf(a), null)
+    assert.match(await toldOf(c), /a\.txt"\s+\(\w+ by session "a"\)/)
+    assert.equal((await changesIn(box))[0], 'deleted src/a.txt a')
+  })
+}
+
 test('a write shows once, though another engine noticed it first and it was told twice', async t => {
   const box = createSandbox(t, { files: FILES })
   const [a, b] = [await start(box, 'a'), await start(box, 'b')]

@@ -138,8 +138,10 @@ end
 ---@param present_at number epoch milliseconds
 ---@return boolean
 function history.is_outlived(change, present_at)
-  local is_deletion = change and change.session and change.version == false
-  return is_deletion and change.time < present_at and present_at <= clock.now() or false
+  if not (change and change.session and change.version == false) then
+    return false
+  end
+  return change.time < present_at and present_at <= clock.now()
 end
 
 ---@param changes RecordEntry[] of which the last is the writer's

@@ -142,14 +142,13 @@ end
 
 ---Enters a file as created if it is known to have been there after a session's deletion of it.
 ---@param root string
----@param present_at table<string, number> epoch milliseconds, by path
+---@param present_at table<string, number> epoch milliseconds, by path with links resolved
 function record.add_returns(root, present_at)
   local indexes_for, entries = finder(root), {}
   for path, time in pairs(present_at) do
-    local real = fs.real_path(path)
-    local changes = history.of(indexes_for(real)[1]:entries_of(real, RECENT_LINES), "order")
+    local changes = history.of(indexes_for(path)[1]:entries_of(path, RECENT_LINES), "order")
     if history.is_outlived(changes[#changes], time) then
-      table.insert(entries, { path = real, action = "created" })
+      table.insert(entries, { path = path, action = "created" })
     end
   end
   record.add(root, entries)
