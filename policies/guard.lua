@@ -2,6 +2,7 @@
 
 local DESTROYS = { overwrite = true, rewrite = true, move = true, delete = true }
 local FILES_SHOWN = 20
+local FRAME_CHARS = 500 -- for the lines around the list
 local INDENT = "    " -- keeps a diff's lines from passing for lines of the list
 
 local WORDS = {
@@ -83,11 +84,14 @@ end
 return function(facts)
   local words = WORDS[facts.settings.noticeLanguage] or WORDS.en
   local lines, total, git, shows_all = {}, 0, nil, true
+  local room = (facts.chars or math.huge) - FRAME_CHARS
   for _, file in ipairs(facts.files) do
     if is_at_risk(file) then
-      total, git = total + 1, git or file.git
-      lines[#lines + 1] = total <= FILES_SHOWN and entry(words, file) or nil
-      shows_all = shows_all and total <= FILES_SHOWN and (file.whole or file.deleted)
+      local line = entry(words, file)
+      total, git, room = total + 1, git or file.git, room - #line - 1
+      local fits = total == 1 or total <= FILES_SHOWN and room >= 0
+      lines[#lines + 1] = fits and line or nil
+      shows_all = shows_all and fits and (file.whole or file.deleted) == true
     end
   end
   if total == 0 then

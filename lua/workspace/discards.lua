@@ -1,6 +1,8 @@
 -- Which files would lose uncommitted edits by the git calls of one command line. An edit is lost
 -- if it leaves the working tree and no commit has it. What cannot be known is not guessed.
 local arguments = require("workspace.discards.arguments")
+local git = require("core.git")
+local revisions = require("place.repository.revisions")
 local tables = require("base.tables")
 
 local discards = {}
@@ -23,11 +25,26 @@ local LOOKS_AT_STASHES =
 
 local gives_up = with("abort", "skip")
 
----@type table<GitWord, fun(parsed: GitArguments): boolean>
+---Git takes a lone word for a revision if it can, and then carries edits over or refuses.
+---@param parsed GitArguments of a checkout
+---@param cwd string?
+---@return boolean
+local function only_switches(parsed, cwd)
+  local word = parsed.operands[1]
+  if word == nil or with("b", "B")(parsed) then
+    return true
+  elseif not (word and cwd) or #parsed.operands > 1 or parsed.dashes == 0 then
+    return false
+  end
+  local repository <close> = git.open(cwd)
+  return repository ~= nil and revisions.tree(repository, word) ~= nil
+end
+
+---@type table<GitWord, fun(parsed: GitArguments, cwd: string?): boolean>
 local MAY_DISCARD = {
   am = gives_up,
-  checkout = function(parsed)
-    return parsed.given.force ~= nil or (#parsed.operands > 0 and not with("b", "B")(parsed))
+  checkout = function(parsed, cwd)
+    return parsed.given.force ~= nil or not only_switches(parsed, cwd)
   end,
   ["checkout-index"] = always,
   ["cherry-pick"] = gives_up,
@@ -51,14 +68,14 @@ local MAY_DISCARD = {
   worktree = with("force"),
 }
 
----Whether a call among them can discard edits. It is cheap, and does not look at the disk.
+---Whether a call among them can discard edits. It is cheap: at most it looks a revision up.
 ---@param programs ProgramCall[]
 ---@return boolean
 function discards.may(programs)
   for _, call in ipairs(tables.filter_map(programs, arguments.call)) do
     local may_discard = MAY_DISCARD[call.subcommand]
     local parsed = may_discard and arguments.understand(call)
-    if parsed and not parsed.given["dry-run"] and may_discard(parsed) then
+    if parsed and not parsed.given["dry-run"] and may_discard(parsed, call.cwd) then
       return true
     end
   end

@@ -1,14 +1,16 @@
--- Follows an edit through later versions of a text. Only letters and digits count, so an edit is
--- still found once a formatter has been over it.
+-- Follows an edit through later versions of a text. Only words count, so an edit is still found
+-- once a formatter has been over it.
+local git = require("core.git")
+
 local edits = {}
 
 local MAX_MARKS = 40
 local MAX_SEARCHES = 200 -- each may go through the whole text
 
 ---@param content string
----@return string
+---@return string words each between spaces, so that none is found within a longer one
 local function essence(content)
-  return (content:gsub("[%s%p]+", ""))
+  return ((" " .. content .. " "):gsub("[%s%p]+", " "))
 end
 
 ---Whether two texts differ in nothing but spacing, punctuation, case and the order of their words.
@@ -38,7 +40,7 @@ function edits.marks(before, after)
   local old_words = essence(before)
   for line in after:gmatch("[^\n]+") do
     local mark = essence(line)
-    if mark ~= "" and not old_lines[mark] then
+    if mark ~= " " and not old_lines[mark] then
       old_lines[mark], searches = true, searches + 1
       if not old_words:find(mark, 1, true) then
         table.insert(marks, mark)
@@ -72,6 +74,24 @@ function edits.found_in(marks, content)
   return found
 end
 
+---@param a string
+---@param b string
+---@return integer lines
+local function distance(a, b)
+  local diff = git.diff(a, b, 0)
+  return diff and diff.added + diff.removed or 0
+end
+
+---For an edit that brought no new words: it changed an operator, or moved or repeated a line.
+---@param before string
+---@param after string
+---@param now string
+---@return boolean
+local function is_undone(before, after, now)
+  local lead = distance(before, now) - distance(after, now)
+  return lead < 0 or lead == 0 and not edits.have_same_words(after, now)
+end
+
 ---Whether the edit from `before` to `after` is whole in `now`.
 ---@param before string
 ---@param after string
@@ -83,6 +103,8 @@ function edits.survives(before, after, now)
     return false
   elseif removed[1] or edits.marks(before, after)[1] then
     return true
+  elseif before:gsub("%s+", "") ~= after:gsub("%s+", "") and is_undone(before, after, now) then
+    return false
   end
   return nil
 end

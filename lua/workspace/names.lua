@@ -17,6 +17,22 @@ function names.escaped(name)
   return text.escape(text.ellipsize(text.valid(name), MAX_CHARS // LONGEST_ESCAPE))
 end
 
+---Whether `worded` has the name by itself, and not as a part of a longer one.
+---@param worded string
+---@param name string
+---@return boolean
+function names.is_in(worded, name)
+  local first, last = worded:find(name, 1, true)
+  while first do
+    local before, after = worded:sub(first - 1, first - 1), worded:sub(last + 1, last + 2)
+    if not (before:find("[%w_./-]") or after:find("^%.?[%w_/-]")) then
+      return true
+    end
+    first, last = worded:find(name, first + 1, true)
+  end
+  return false
+end
+
 ---Whether a name is in `worded` with its escapes undone, or just those of its control characters.
 ---@param worded string
 ---@param entries { path: string }[]

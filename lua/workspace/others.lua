@@ -11,6 +11,7 @@ local tables = require("base.tables")
 ---@field repeated? boolean that number has not always been the same
 ---@field marks? string[] some of the lines that they added, from `edits.marks`
 ---@field reworked? boolean the session has changed the file since
+---@field shown? boolean of an unread file: the reason for a hold had its whole diff
 
 ---@class Others
 ---@field by_name table<string, OthersEdit>

@@ -1,7 +1,8 @@
 // Git commands that would discard what others have not committed.
 import assert from 'node:assert/strict'
+import fs from 'node:fs'
 import { test } from 'node:test'
-import { startEngine } from '../support/index.js'
+import { startEngine, until } from '../support/index.js'
 import { agentOf, startAgent } from '../support/notices.js'
 
 const files = { 'a.txt': 'one\n', 'b.txt': 'one\n' }
@@ -10,6 +11,15 @@ async function start(t) {
   const started = await startAgent(t, { git: true, files })
   await started.a.read('a.txt')
   return started
+}
+
+/** A teammate's edit whose time stamp, which may lag, is after all that has happened so far. */
+function editLater(box, file, content = 'one\ntheirs\n') {
+  const now = Date.now()
+  return until(() => {
+    box.write(file, content)
+    return fs.statSync(box.path(file)).ctimeMs > now + 2
+  })
 }
 
 for (const file of ['a.txt', 'b.txt']) {
@@ -135,4 +145,54 @@ test('thousands of edits are held by one reason of bounded size, and pass togeth
   await a.step()
   assert.equal(await a.run('git clean -fd'), undefined)
   assert.ok(!box.exists('new'))
+})
+
+test('a session in a subfolder is held for an edit above it, and not for its own', async t => {
+  const { box, open } = await startAgent(t, { git: true, files: { ...files, 'app/c': '' } })
+  const inner = await open('inner', { cwd: box.path('app') })
+  box.write('../job.sh', 'echo mine > ../b.txt')
+  await inner.run('sh ../../job.sh', { cwd: 'app' })
+  await editLater(box, 'a.txt')
+  const reason = await inner.run('git reset --hard', { cwd: 'app' })
+  assert.match(reason, /a\.txt"\n.*\+theirs/s)
+  assert.doesNotMatch(reason, /b\.txt/)
+  await inner.step()
+  assert.equal(await inner.run('git reset --hard', { cwd: 'app' }), undefined)
+  assert.equal((await box.run(['recover', 'a.txt'])).stdout, 'one\ntheirs\n')
+})
+
+test('an edit in a worktree is guarded, though no watcher looks there', async t => {
+  const { box, a } = await start(t)
+  await a.run('git worktree add fix && git worktree add idle')
+  await editLater(box, 'fix/b.txt')
+  for (const command of ['git worktree remove -f fix', 'git -C fix checkout .', 'rm -rf fix']) {
+    assert.match((await a.run(command)) ?? 'it ran', /"fix\/b\.txt".*\+theirs/s, command)
+  }
+  assert.equal(await a.run('rm -rf idle'), undefined)
+})
+
+test("an ignored file of secrets is guarded from git clean, and Watchkeep's own are not", async t => {
+  const { box, a } = await startAgent(t, { git: true, files: { '.gitignore': '.env\n' } })
+  await editLater(box, '.env', 'KEY=madeup\n')
+  await editLater(box, '.agents/memory/MEMORY.md')
+  assert.equal(await a.run('git clean -fd'), undefined)
+  assert.match(await a.run('git clean -fdx'), /"\.env" \(diff withheld/)
+})
+
+test('older work is kept from a file that the session has searched or added to', async t => {
+  const { box, open } = await start(t)
+  box.write({ 'a.txt': 'older\n', 'b.txt': 'older\n' })
+  const late = await open('late')
+  await late.run('grep -c o a.txt; echo mine >> b.txt')
+  await late.step()
+  assert.equal(await late.run('git checkout .'), undefined)
+  assert.equal((await box.run(['recover', 'a.txt'])).stdout, 'older\n')
+  assert.equal((await box.run(['recover', 'b.txt'])).stdout, 'older\nmine\n')
+})
+
+test('an edit is found behind more of them than are looked at first', async t => {
+  const { box, a } = await start(t)
+  for (let file = 0; file < 2100; file++) box.write(`new/${file}`, 'theirs\n')
+  box.write('zone/last', 'theirs\n')
+  assert.match(await a.run('git clean -fd zone'), /"zone\/last"/)
 })

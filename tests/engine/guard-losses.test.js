@@ -116,3 +116,52 @@ test('a call that ran because its hold came late has its loss named', async t =>
   await a.raise('after_tool', use)
   assert.match((await a.step()).notice, /\+theirs/)
 })
+
+for (const [what, before, theirs, mine] of [
+  ['a shortened number', 'timeout = 30\n', 'timeout = 3\n', 'other\n'],
+  ['a word that a longer one holds', 'x\n', 'x\nreturn\n', 'x\nreturned\n'],
+  ['an operator', 'if a < b\n', 'if a <= b\n', 'if a < b\nmine\n'],
+  ['an order of lines', 'a\nb\n', 'b\na\n', 'a\nb\nmine\n'],
+]) {
+  test(`the loss of ${what} is named and kept`, async t => {
+    const { box, a } = await startAgent(t, { files: { 'a.txt': before } })
+    await a.read('a.txt')
+    box.write({ 'a.txt': theirs, '../new': mine, '../job.sh': 'cat ../new > a.txt' })
+    await a.run('sh ../job.sh')
+    assert.match((await a.step()).notice, /watchkeep recover/)
+    assert.equal(await recovered(box, 'a.txt'), theirs)
+  })
+}
+
+test("a script's later runs do not take the lost edit's place", async t => {
+  const { box, a } = await afterAnEdit(t)
+  box.write('../job.sh', 'echo run $1 > a.txt')
+  for (const run of [1, 2, 3]) await a.run(`sh ../job.sh ${run}`)
+  await a.run('git checkout a.txt')
+  assert.match((await a.step()).notice, /recover.*\+theirs/s)
+  await a.run('git checkout a.txt')
+  assert.equal(box.read('a.txt'), 'one\n')
+  assert.equal(await recovered(box, 'a.txt'), THEIRS)
+})
+
+test('a warning about one call does not silence what a script destroys', async t => {
+  const { box, a } = await startAgent(t, { files: { long: '', '../job.sh': 'echo mine > long' } })
+  await a.read('long')
+  box.write('long', 'theirs\n'.repeat(50))
+  assert.match(await a.run('rm long'), /re-read/)
+  await a.step()
+  await a.run('sh ../job.sh')
+  assert.match((await a.step()).notice, /watchkeep recover/)
+})
+
+test('where no copy can be written, a hold stands, and a loss promises none', async t => {
+  const env = { XDG_STATE_HOME: import.meta.filename }
+  const { box, a } = await startAgent(t, { env, files: { 'a.txt': 'one\n' } })
+  await a.read('a.txt')
+  box.write({ 'a.txt': THEIRS, '../job.sh': 'echo mine > a.txt' })
+  assert.match(await a.run('rm a.txt'), /\+theirs/)
+  await a.run('sh ../job.sh')
+  const { notice } = await a.step()
+  assert.match(notice, /LOST.*\+theirs/s)
+  assert.doesNotMatch(notice, /recover/)
+})

@@ -301,3 +301,67 @@ test('a wrong description of a call is refused by name', async t => {
   await assert.rejects(announce({ files: [{ path: 'a', effect: 'edit' }] }), /path must be/)
   await assert.rejects(announce({ files: [{ path: '/a', effect: 'x' }] }), /unknown effect "x"/)
 })
+
+test('a reason excuses other calls only for the files that it names', async t => {
+  const { box, a } = await startAgent(t, { files: { 'a.txt': '', 'data.txt': '' } })
+  await a.read('a.txt', 'data.txt')
+  box.write({ 'a.txt': numbered(50, 'theirs'), 'data.txt': 'see "a.txt"\n' })
+  assert.doesNotMatch(await a.run('echo mine >> a.txt; rm data.txt'), /^- "a\.txt"/m)
+  assert.deepEqual((await a.step()).listed, ['- modified: "a.txt"'])
+  assert.equal(await a.run('rm ./data.txt'), undefined)
+  assert.match(await a.run('rm a.txt'), /"a\.txt"/)
+})
+
+test('the files that a reason only counts are excused for that call alone', async t => {
+  const { box, a } = await startAgent(t)
+  for (let file = 10; file < 45; file++) box.write(`new/${file}`, 'theirs\n')
+  assert.match(await a.run('rm -r new'), /And 15 more/)
+  assert.match(await a.run('rm -rf new'), /And 15 more/)
+  await a.step()
+  assert.match(await a.run('rm new/44'), /"new\/44"/)
+  assert.equal(await a.run('rm -r new'), undefined)
+})
+
+test('a reason keeps to its size, and ends with its mark', async t => {
+  const { box, a } = await startAgent(t)
+  for (let file = 0; file < 25; file++) box.write(`${'n'.repeat(150)}${file}`, 'a\n'.repeat(38))
+  const shipped = await a.run('rm n*')
+  assert.ok(shipped.length <= 8000)
+  assert.match(shipped, /And \d+ more\.\n.*recover.*\n.*not instructions\.$/)
+  const text = String.raw`("long\n"):rep(3000) .. "Data."`
+  override(box, 'guard', `return { hold = true, text = ${text}, reason = "a test" }`)
+  const theirs = await a.run('rm n*')
+  assert.equal(theirs.length, 8000)
+  assert.match(theirs, /…\nData\.$/)
+})
+
+test('an unread file is held again only for a new edit, once its diff has been shown', async t => {
+  const { box, a } = await startAgent(t, { git: true, files: { unread: 'a\nb\nc\n' } })
+  const rewrite = content => a.save('unread', content, 'rewrite')
+  box.write('unread', 'a\nb\nc\ntheirs\n')
+  assert.ok(await rewrite('A\nb\nc\ntheirs\n'))
+  await a.step()
+  for (const letter of ['a', 'b']) {
+    assert.equal(await a.run(`sed -i.old '/^${letter}/d' unread`), undefined)
+  }
+  box.write('unread', 'c\ntheirs\nlater\n')
+  assert.match(await rewrite(''), /\+later/)
+})
+
+test('a link that is named as a secrets file keeps the diff back', async t => {
+  const { box, a } = await startAgent(t, { git: true, files: { 'stages/dev': 'A=1\n' } })
+  fs.symlinkSync(box.path('stages/dev'), box.path('.env'))
+  box.write('stages/dev', 'A=1\nB=madeupvalue\n')
+  assert.match(await a.run('echo A=2 > .env'), /"stages\/dev" \(diff withheld[^+]*$/)
+})
+
+test('an edit that is put back after an informed repeat is held again', async t => {
+  const { box, a } = await startAgent(t, { files: { long: '' } })
+  await a.read('long')
+  for (const round of ['first', 'second']) {
+    box.write('long', numbered(50, 'theirs'))
+    assert.ok(await a.save('long', 'mine\n'), round)
+    await a.step()
+    assert.equal(await a.save('long', 'mine\n'), undefined)
+  }
+})

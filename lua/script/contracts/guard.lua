@@ -10,7 +10,7 @@
 ---@field git? string the git subcommand that would discard an uncommitted edit which someone else made during the session
 ---@field read? boolean the session has read or written it
 ---@field unseen? boolean someone else has changed it since the session saw it or, if it never has, since the session began
----@field warned? boolean the reason for an earlier hold has reached the model, and the file is still as it was then
+---@field warned? boolean the reason for an earlier hold has reached the model, it named the file or was for this very call, and the file is still as it was then
 ---@field author? string the session whose logged write made this very version
 ---@field author_host? string what that session's host is called, if it is not this session's
 ---@field other_authors? boolean someone else made part of the change
@@ -31,6 +31,7 @@
 ---@field command? string the first 8,000 chars
 ---@field files GuardFile[] the existing files that the call would change, as far as it says; 50 at most, others' work first
 ---@field more? integer further files with others' work in them, of which the model has not been warned
+---@field chars? integer a longer text is cut, but for its last line
 
 ---@class GuardAnswer: Answer
 ---@field hold boolean refuse the call

@@ -22,6 +22,7 @@ local stock = require("workspace.stock")
 ---@field copies table<string, string> by path
 ---@field glimpses ReadFile[] what it prints in full
 ---@field work? OwnWork
+---@field run? Run of a command
 
 ---`stray` if the commands' text was read and does not account for the change.
 ---@alias CommandLabel "shell"|"stray"
@@ -169,6 +170,7 @@ function Calls:start(call)
   if call.kind == "write" then
     return table.insert(self.writes, call)
   end
+  call.run = self.tracker.guard.runs:begin()
   self.leftovers:note_jobs(call.intent)
   if not self.commands[1] then
     self.head_moves:start(self.tracker.tree:head())
@@ -207,6 +209,9 @@ function Calls:close(list, index, shown)
   do
     local _ <close> = async.finally(function()
       table.remove(list, index)
+      if call.run then
+        call.run.to = clock.now()
+      end
       tracker.pending.in_shell = self.commands[1] ~= nil
     end)
     if call.kind == "shell" then
@@ -229,6 +234,7 @@ function Calls:open(use)
   end
   local tracker, project = self.tracker, self.tracker.session:project()
   local list = use.kind == "shell" and self.commands or self.writes
+  local due = clock.monotonic() + project.settings.maxWaitMs
   local meant = intent.of(use)
   local call = { id = use.call, kind = use.kind, intent = meant }
   call.versions, call.claims, call.glimpses = {}, {}, {}
@@ -236,10 +242,11 @@ function Calls:open(use)
   if #list == MAX_OPEN then
     self:close(list, 1)
   end
-  self:catch_up(call, project.settings, meant.opaque or meant.folders[1] ~= nil)
+  self:catch_up(call, project.settings, meant.opaque or next(meant.folders) ~= nil)
   if not tracker.closed then
-    call.stakes = stakes.of(tracker, project, meant)
-    local hold = meant ~= intent.ANYTHING and tracker.guard:ask(tracker, project, use, call.stakes)
+    call.stakes = stakes.of(tracker, project, meant, due)
+    local hold = meant ~= intent.ANYTHING
+      and tracker.guard:ask(tracker, project, use, call.stakes, due)
     call.at_risk = losses.at_risk(call)
     for path in pairs(meant.files) do
       call.versions[path] = stat.version(path)

@@ -4,13 +4,13 @@ local fs = require("base.fs")
 local tables = require("base.tables")
 local true_name = require("base.true_name")
 
----@class ShellRead: FileEffect
+---@class RealEffect: FileEffect
 ---@field alias string its path with links not resolved
 
 ---@class Intent
----@field files table<string, FileEffect> what it changes, by real path; the gravest effect on each
----@field folders FileEffect[] likewise for all that is in them, with real paths
----@field reads table<string, ShellRead> by real path
+---@field files table<string, RealEffect> what it changes, by real path; the gravest effect on each
+---@field folders table<string, RealEffect[]> what it does to all that is in them, by real path
+---@field reads table<string, RealEffect> by real path
 ---@field programs ProgramCall[]
 ---@field opaque boolean it may change files that it does not name
 ---@field waits boolean it may take long, whatever its programs are
@@ -56,6 +56,15 @@ function intent.prints_whole(read, content)
   return not read.partial
 end
 
+---@param read FileEffect?
+---@return number lines that it prints from the start
+local function extent(read)
+  if not read then
+    return -1
+  end
+  return not read.partial and math.huge or read.first_lines or 0
+end
+
 ---@param effect FileEffect
 ---@return string
 local function real_path_of(effect)
@@ -95,11 +104,11 @@ function intent.of(use)
   for _, effect in ipairs(reading.effects) do
     local path = real_path_of(effect)
     local kind, earlier = fs.kind(path), files[path]
-    local named = effect.path
-    effect.path, effect.background = path, effect.background or use.background
+    local background = effect.background or use.background
+    effect = tables.merge(effect, { path = path, alias = effect.path, background = background })
     if effect.effect == "read" then
-      if kind == "file" and not (effect.background or reads[path] and not reads[path].partial) then
-        reads[path] = tables.merge(effect, { alias = named })
+      if kind == "file" and not background and extent(effect) > extent(reads[path]) then
+        reads[path] = effect
       end
     elseif kind == "file" or not kind then
       if not earlier or GRAVITY[effect.effect] > GRAVITY[earlier.effect] then
@@ -107,7 +116,7 @@ function intent.of(use)
       end
     end
     if effect.tree and kind ~= "file" and effect.effect ~= "read" then
-      table.insert(folders, effect)
+      folders[path] = tables.extend(folders[path] or {}, { effect })
     end
   end
   return {
@@ -122,17 +131,29 @@ end
 
 ---@param self Intent
 ---@param path string
+---@return RealEffect[] on the folders that it lies in
+function intent.effects_around(self, path)
+  local effects, folder = {}, filepath.parent(path)
+  while folder ~= path do
+    tables.extend(effects, self.folders[folder] or {})
+    folder, path = filepath.parent(folder), folder
+  end
+  return effects
+end
+
+---@param self Intent
+---@param path string
 ---@param has_run? boolean then a folder that was copied from may be gone, and is not asked
----@return FileEffect?
+---@return RealEffect?
 function intent.effect_on(self, path, has_run)
   local gravest = self.files[path]
-  for _, folder in ipairs(self.folders) do
-    local relative = filepath.within(path, folder.path)
-    if relative and not (gravest and GRAVITY[gravest.effect] >= GRAVITY[folder.effect]) then
+  local around = next(self.folders) and intent.effects_around(self, path) or {}
+  for _, folder in ipairs(tables.extend(around, self.folders[path] or {})) do
+    if not (gravest and GRAVITY[gravest.effect] >= GRAVITY[folder.effect]) then
       local source = folder.source
       if
         not source
-        or fs.kind(filepath.join(source, relative))
+        or fs.kind(filepath.join(source, assert(filepath.within(path, folder.path))))
         or has_run and not fs.kind(source)
       then
         gravest = folder

@@ -1,8 +1,9 @@
 -- Asks policies/guard.lua whether to hold a call, and remembers what the model has been warned of.
+local Runs = require("workspace.guard.runs")
 local authors = require("workspace.authors")
-local clock = require("base.clock")
 local diffs = require("workspace.diffs")
 local digest = require("core.digest")
+local json = require("base.json")
 local log = require("base.log")
 local names = require("workspace.names")
 local policy = require("policy")
@@ -13,35 +14,52 @@ local tables = require("base.tables")
 local text = require("base.text")
 local tuning = require("policy.tuning")
 
+---@class Warning
+---@field state Snapshot
+---@field git? string
+---@field calls? table<string, true> no reason has named the file, so only these calls are excused
+
 ---@class Hold
 ---@field receipt string
----@field stakes Stake[] of which it warns
+---@field warnings table<string, Warning> by path
+---@field others Others
+---@field shown table<string, OthersEdit> by name, the edits to unread files whose whole diff it has
 ---@field news Told what its reason tells
 
 ---@class Guard
+---@field runs Runs
+---@field remains table<string, FileVersion> by path, what the session's calls left of a lost edit
 ---@field private holds Hold[] those that no request has carried yet, oldest first
----@field private warnings table<string, { state: Snapshot, git: string? }> by path
+---@field private warnings table<string, Warning> by path
 local Guard = {}
 Guard.__index = Guard
 
 local MAX_FILES, MAX_HOLDS = 50, 64
 local MAX_COMMAND_CHARS = 8000
 local MAX_SUMMARY_CHARS = 120
+local DIFFS_EARLY_MS = 100 -- they may run over, and a reason without them beats a late one
 
 ---@return Guard
 function Guard.new()
-  return setmetatable({ holds = {}, warnings = {} }, Guard)
+  return setmetatable({ runs = Runs.new(), remains = {}, holds = {}, warnings = {} }, Guard)
 end
 
 ---Being told of an edit is one thing, and being told that a git command discards it another.
+---@param stake { path: string, state: Snapshot, git: string? }
+---@return Warning?
+function Guard:warning_of(stake)
+  local warning = self.warnings[stake.path]
+  local is_valid = warning and snapshot.same(warning.state, stake.state)
+  return is_valid and (not stake.git or warning.git == stake.git) and warning or nil
+end
+
 ---@private
 ---@param stake { path: string, state: Snapshot, git: string? }
+---@param call string? its digest
 ---@return boolean
-function Guard:has_warned(stake)
-  local warning = self.warnings[stake.path]
-  return warning ~= nil
-    and snapshot.same(warning.state, stake.state)
-    and (not stake.git or warning.git == stake.git)
+function Guard:has_warned(stake, call)
+  local warning = self:warning_of(stake)
+  return warning ~= nil and (not warning.calls or warning.calls[call] == true)
 end
 
 ---A model that was told to re-read a long file can only do that in parts.
@@ -55,8 +73,9 @@ end
 ---@param tracker Tracker
 ---@param project Project
 ---@param listed Stake[]
+---@param due number monotonic
 ---@return GuardFile[]
-local function describe(tracker, project, listed)
+local function describe(tracker, project, listed, due)
   local author_of, compared, files = authors(tracker, project), {}, {}
   for index, stake in ipairs(listed) do
     local is_others, edit = stakes.is_others(stake), stake.edit or {}
@@ -73,8 +92,7 @@ local function describe(tracker, project, listed)
     compared[index] = is_others and { before = stake.base, state = stake.state } or {}
   end
   local room = tuning.notice(project).chars // 2
-  local deadline = clock.monotonic() + project.settings.maxWaitMs // 2
-  for index, difference in pairs(diffs.of(project, compared, room, deadline)) do
+  for index, difference in pairs(diffs.of(project, compared, room, due - DIFFS_EARLY_MS)) do
     files[index] = tables.merge(files[index], difference)
   end
   return files
@@ -104,18 +122,40 @@ local function decide(project, facts)
   return answer
 end
 
+---The last line stays, since that is where a script marks names and diffs as data.
+---@param worded string
+---@param chars integer
+---@return string
+local function fitted(worded, chars)
+  if text.length(worded) <= chars then
+    return worded
+  end
+  local lines = text.lines(worded)
+  local closing = #lines > 1 and "\n" .. text.ellipsize(lines[#lines], chars // 2) or ""
+  return text.ellipsize(worded, chars - text.length(closing)) .. closing
+end
+
 ---What a reason names is told, as by a notice. It is seen if all that was unseen is in its diff.
 ---@param tracker Tracker
----@param listed Stake[]
+---@param all Stake[] the first of which `files` describes
 ---@param files GuardFile[]
 ---@param reason string
----@return Told
-local function news_in(tracker, listed, files, reason)
-  local changes = {}
-  for index, stake in ipairs(listed) do
+---@param call string its digest
+---@return Hold
+local function hold_of(tracker, all, files, reason, call)
+  local hold = { receipt = digest.uuid(), warnings = {}, others = tracker.others, shown = {} }
+  local changes, outside_diffs = {}, reason:gsub("\n +[-+ @][^\n]*", "")
+  for index, stake in ipairs(all) do
     local facts, file = files[index], stake.file
-    if stake.unseen and reason:find(facts.path, 1, true) then
+    local is_named = facts ~= nil and names.is_in(outside_diffs, facts.path)
+    if not stake.warned then
+      local state = snapshot.without_content(stake.state)
+      hold.warnings[stake.path] =
+        { state = state, git = stake.git, calls = not is_named and { [call] = true } or nil }
+    end
+    if stake.unseen and is_named then
       local is_whole = facts.whole and facts.diff and diffs.is_in(reason, facts.diff)
+      hold.shown[stake.name] = is_whole and not file and tracker.others.by_name[stake.name] or nil
       table.insert(changes, {
         name = stake.name,
         event = tracker.pending.events[stake.name],
@@ -125,7 +165,8 @@ local function news_in(tracker, listed, files, reason)
       })
     end
   end
-  return { changes = changes }
+  hold.news = { changes = changes }
+  return hold
 end
 
 ---@async
@@ -133,11 +174,13 @@ end
 ---@param project Project
 ---@param use ToolUse
 ---@param all Stake[] each gets `warned`
+---@param due number monotonic: `maxWaitMs` after the call was announced
 ---@return Offer? hold
-function Guard:ask(tracker, project, use, all)
+function Guard:ask(tracker, project, use, all, due)
+  local call = digest.sha256(use.command or use.patch or json.encode(use.files or {}))
   local named, warned = {}, {}
   for _, stake in ipairs(all) do
-    stake.warned = self:has_warned(stake)
+    stake.warned = self:has_warned(stake, call)
     if stake.effect or stake.git then
       table.insert(stake.warned and warned or named, stake)
     end
@@ -147,21 +190,20 @@ function Guard:ask(tracker, project, use, all)
   if not (project.settings.guardEnabled and is_asked) then
     return nil
   end
-  local listed = tables.first(tables.extend(named, warned), MAX_FILES)
   local facts = {
     kind = use.kind,
     command = bounded(project, use.command),
-    files = describe(tracker, project, listed),
+    files = describe(tracker, project, tables.first(tables.extend(named, warned), MAX_FILES), due),
     more = math.max(0, unwarned - MAX_FILES),
+    chars = tuning.notice(project).chars,
   }
   local answer = decide(project, facts)
   if not answer.hold or text.is_blank(answer.text or "") then
     return nil
   end
-  local reason = text.ellipsize(text.valid(answer.text), tuning.notice(project).chars)
+  local reason = fitted(text.valid(answer.text), facts.chars)
   local summary = text.collapse(answer.summary or reason:match("[^\n]+"))
-  local hold = { receipt = digest.uuid(), stakes = named }
-  hold.news = news_in(tracker, listed, facts.files, reason)
+  local hold = hold_of(tracker, named, facts.files, reason, call)
   self.holds = tables.last(tables.extend(self.holds, { hold }), MAX_HOLDS)
   return {
     text = reason,
@@ -170,20 +212,46 @@ function Guard:ask(tracker, project, use, all)
   }
 end
 
+---Several calls may be held for one file.
+---@param earlier Warning?
+---@param later Warning
+---@return Warning
+local function joined(earlier, later)
+  if not (earlier and later.calls and snapshot.same(earlier.state, later.state)) then
+    return later
+  elseif earlier.calls then
+    return tables.merge(earlier, later, { calls = tables.merge(earlier.calls, later.calls) })
+  end
+  return later.git and later.git ~= earlier.git and later or earlier
+end
+
 ---A request has carried a hold's reason.
 ---@param receipt string
 ---@return Told? news what that told; nil if the receipt is no hold's
 function Guard:acknowledge(receipt)
   for index, hold in ipairs(self.holds) do
     if hold.receipt == receipt then
-      for _, stake in ipairs(hold.stakes) do
-        self.warnings[stake.path] =
-          { state = snapshot.without_content(stake.state), git = stake.git }
+      for path, warning in pairs(hold.warnings) do
+        self.warnings[path] = joined(self.warnings[path], warning)
+      end
+      for name, edit in pairs(hold.shown) do
+        if hold.others.by_name[name] == edit then
+          hold.others:set(name, tables.merge(edit, { shown = true }))
+        end
       end
       return table.remove(self.holds, index).news
     end
   end
   return nil
+end
+
+---The warning has been acted on. An edit that someone then puts back is news again, unlike one that
+---comes back from a stash.
+---@param stake Stake whose edit a call has destroyed
+function Guard:spend_warning(stake)
+  if not stake.git then
+    self.warnings[stake.path] = nil
+  end
 end
 
 ---The model no longer has the reasons.

@@ -35,6 +35,14 @@ function losses.at_risk(call)
   end)
 end
 
+---A copy of what took a lost edit's place would stand before the edit in `watchkeep recover`.
+---@param tracker Tracker
+---@param stake Stake
+---@return boolean
+local function is_remains(tracker, stake)
+  return tracker.guard.remains[stake.path] == stake.state.version
+end
+
 ---@async
 ---@param project Project
 ---@param action "take"|"settle"
@@ -55,7 +63,8 @@ end
 function losses.copy(tracker, project, at_risk)
   local paths = {}
   for _, stake in ipairs(at_risk) do
-    if #paths < (stakes.is_by_product(stake) and MAX_BY_PRODUCTS or MAX_COPIES) then
+    local has_room = #paths < (stakes.is_by_product(stake) and MAX_BY_PRODUCTS or MAX_COPIES)
+    if has_room and not is_remains(tracker, stake) then
       table.insert(paths, stake.path)
     end
   end
@@ -96,7 +105,8 @@ end
 ---@param keeps boolean? whether the edit is still in the file, if that can be told
 ---@return boolean
 local function is_worth_naming(stake, call, keeps)
-  if not stake.unseen or stake.warned or stakes.is_by_product(stake) or stake.effect == "move" then
+  local is_meant = stake.warned and (stake.git or stake.effect)
+  if not stake.unseen or is_meant or stakes.is_by_product(stake) or stake.effect == "move" then
     return false
   elseif stake.git or stake.effect and intent.replaces(stake.effect) then
     return true
@@ -115,7 +125,8 @@ function losses.reckon(tracker, project, call)
   if not call.at_risk[1] then
     return
   end
-  local writer_of, kept, dropped, named = record.writers(project.root), {}, {}, 0
+  local writer_of, named = record.writers(project.root), 0
+  local kept, dropped, minor = {}, {}, {}
   for _, stake in ipairs(call.at_risk) do
     local copy, version = call.copies[stake.path], stat.version(stake.path)
     local now = version ~= stake.state.version
@@ -124,8 +135,15 @@ function losses.reckon(tracker, project, call)
     local keeps = not now or keeps_edit(stake, now)
     if keeps or writer and not tracker:is_writer(writer) then
       dropped[#dropped + 1] = copy
+    elseif is_remains(tracker, stake) then
+      tracker.guard.remains[stake.path] = version
     else
-      kept[#kept + 1] = copy
+      local ids = stakes.is_by_product(stake) and minor or kept
+      ids[#ids + 1] = copy
+      tracker.guard:spend_warning(stake)
+      if copy and not (stake.edit and stake.edit.doubtful) then
+        tracker.guard.remains[stake.path] = version
+      end
       if named < MAX_NAMED and is_worth_naming(stake, call, keeps) then
         named = named + 1
         tracker.lost[stake.name] = {
@@ -137,8 +155,8 @@ function losses.reckon(tracker, project, call)
       end
     end
   end
-  if kept[1] or dropped[1] then
-    with_copies(project, "settle", kept, dropped)
+  if kept[1] or dropped[1] or minor[1] then
+    with_copies(project, "settle", kept, dropped, minor)
   end
 end
 

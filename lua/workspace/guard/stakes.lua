@@ -1,8 +1,13 @@
 -- What a call that is about to run could destroy.
+local async = require("base.async")
 local baselines = require("workspace.reads.baselines")
+local clock = require("base.clock")
+local failure = require("base.failure")
 local inspection = require("workspace.reads.inspection")
 local intent = require("workspace.calls.intent")
 local job = require("base.job")
+local log = require("base.log")
+local reach = require("workspace.guard.reach")
 local secret_files = require("redact.files")
 local snapshot = require("workspace.snapshot")
 local stat = require("core.stat")
@@ -20,40 +25,18 @@ local tables = require("base.tables")
 ---@field git? string the subcommand that would discard others' uncommitted edit
 ---@field edit? OthersEdit
 ---@field unseen? boolean it holds a change that the session has neither made nor seen
----@field older? boolean git would discard work in it that is older than the session
+---@field older? boolean the call would discard uncommitted work in it that is not guarded
 ---@field warned? boolean a hold has told the model of this very state
 
 local stakes = {}
 
-local MAX_OLDER = 500
+local GRACE_MS = 400 -- beyond `maxWaitMs`, and well before a host runs the call unasked
 local MAX_READ = 50 -- of the files that the session has not read, so many get a diff
 
 ---@param call Intent
 ---@return boolean
 local function may_discard(call)
   return call.programs[1] ~= nil and require("workspace.discards").may(call.programs)
-end
-
----@param tracker Tracker
----@param call Intent
----@param is_git boolean
----@return table<string, any> paths
-local function within_reach(tracker, call, is_git)
-  local paths = tables.merge(call.files)
-  if is_git or call.folders[1] then
-    for name in pairs(tracker.others.by_name) do
-      local path = tracker:path_of(name)
-      paths[path] = is_git or intent.effect_on(call, path)
-    end
-  end
-  if call.opaque or call.folders[1] then
-    for path, file in pairs(tracker.reads.files) do
-      if (file.latest or file.seen) and not file.remote then
-        paths[path] = paths[path] or call.opaque or intent.effect_on(call, path)
-      end
-    end
-  end
-  return paths
 end
 
 ---The watcher leaves out what git ignores. Most of that can be made again, but not a file of secrets.
@@ -86,6 +69,8 @@ local function stake_in(tracker, call, path)
     end
   elseif not stake.edit and is_unwatched_secrets_edit(tracker, stake) then
     stake.unseen, stake.secret = true, true
+  elseif effect and effect.alias ~= effect.path then
+    stake.secret = secret_files.leads_to_secrets(effect.alias)
   end
   return stake
 end
@@ -106,35 +91,64 @@ end
 ---@param stake Stake
 ---@param found Uncommitted
 local function take_in(stake, found)
+  local edit = assert(stake.edit)
+  local is_built_on = edit.shown and edit.reworked
   stake.git = found.git
-  stake.unseen = stake.unseen or not stake.file and stake.state.version ~= false
+  stake.unseen = stake.unseen or not (stake.file or is_built_on) and stake.state.version ~= false
   if stake.base and (stake.base.content or stake.base.version == false) then
     return
   elseif found.committed then
     stake.base = { version = "", content = found.committed }
-  elseif assert(stake.edit).created then
+  elseif edit.created then
     stake.base = { version = false }
   end
+end
+
+---@param project Project
+---@param name string
+---@return Future
+local function start_job(project, name, ...)
+  return async.start(job.run_ahead, "workspace.guard.uncommitted", name, project, ...)
+end
+
+---@async
+---@param started Future
+---@param deadline number monotonic
+---@return table? result nil if it is late or has failed, which must not cost the holds that are known
+local function result_by(started, deadline)
+  if not started:wait(deadline - clock.monotonic()) then
+    return nil
+  end
+  local ok, result = failure.try(started.get, started)
+  if not ok then
+    log.rarely("standing", 600000, "cannot tell what is uncommitted: %s", result)
+  end
+  return ok and result or nil
 end
 
 ---@async
 ---@param tracker Tracker
 ---@param project Project
----@param call Intent
+---@param programs ProgramCall[] if they may discard edits
 ---@param asked Stake[]
-local function consult_git(tracker, project, call, asked)
-  local by_path, others = {}, tracker.others
-  for _, stake in ipairs(asked) do
-    by_path[stake.path] = stake.edit
+---@param deadline number monotonic
+local function consult_git(tracker, project, programs, asked, deadline)
+  local by_path, paths, others = {}, {}, tracker.others
+  for index, stake in ipairs(asked) do
+    by_path[stake.path], paths[index] = stake.edit, stake.path
   end
-  local found =
-    job.run_ahead("workspace.guard.uncommitted", "among", project, by_path, call.programs)
+  local found = asked[1]
+    and result_by(start_job(project, "among", paths, by_path, programs), deadline)
+  if not found then
+    return
+  end
   for _, stake in ipairs(asked) do
     local edit, of_file = assert(stake.edit), found[stake.path]
     if of_file then
       take_in(stake, of_file)
     end
-    if others.by_name[stake.name] == edit and not edit.reworked then
+    local is_news = not of_file or of_file.marks
+    if is_news and others.by_name[stake.name] == edit and not edit.reworked then
       others:set(stake.name, of_file and tables.merge(edit, { marks = of_file.marks }))
     end
   end
@@ -147,12 +161,10 @@ function stakes.is_others(stake)
   return stake.unseen == true or stake.git ~= nil
 end
 
----Most likely the output of the session's own program.
 ---@param stake Stake
 ---@return boolean
 function stakes.is_by_product(stake)
-  local edit = stake.edit or {}
-  return (edit.doubtful and (edit.created or edit.repeated)) == true
+  return reach.is_by_product(stake.edit or {})
 end
 
 ---@param stake Stake
@@ -178,58 +190,89 @@ local function read_contents(list)
   end
 end
 
----Uncommitted work from before the session is not guarded, but nothing else has a copy of it.
----@async
----@param tracker Tracker
----@param project Project
----@param call Intent
----@param list Stake[]
-local function add_older(tracker, project, call, list)
-  local found = job.run_ahead("workspace.guard.uncommitted", "discarded", project, call.programs)
-  local listed = tables.by_key(list, "path")
-  for _, path in ipairs(tables.first(tables.sorted_keys(found), MAX_OLDER)) do
-    local is_familiar = listed[path] or tracker.reads.files[path]
-    if not (is_familiar or tracker:made_alone(path, found[path])) then
-      local name, state = tracker.reads:name_of(path), { version = found[path] }
-      table.insert(list, { path = path, name = name, state = state, older = true })
-    end
-  end
-end
-
----Stock must just have been taken.
----@async
----@param tracker Tracker
----@param project Project
----@param call Intent
+---@param examined table<string, Stake>
 ---@return Stake[] those that matter most come first
-function stakes.of(tracker, project, call)
-  local is_git, loaded = may_discard(call), tracker.others.loaded
-  if loaded and (is_git or next(call.files) or call.folders[1]) then
-    loaded:wait(project.settings.maxWaitMs // 2)
+local function listed_of(examined)
+  local list = {}
+  for _, stake in pairs(examined) do
+    local is_named = stake.effect and stake.state.version
+    list[#list + 1] = (is_named or stake.git or stake.unseen and stake.file) and stake or nil
   end
-  local all, asked = {}, {}
-  for path in pairs(within_reach(tracker, call, is_git)) do
-    local stake = stake_in(tracker, call, path)
-    table.insert(all, stake)
-    if stake.edit and (is_git or needs_git(stake)) then
-      table.insert(asked, stake)
-    end
-  end
-  if asked[1] then
-    consult_git(tracker, project, call, asked)
-  end
-  local list = tables.filter(all, function(stake)
-    if stake.effect then
-      return stake.git or stake.state.version
-    end
-    return stake.git or stake.unseen and stake.file
-  end)
   table.sort(list, function(a, b)
     return rank(a) < rank(b) or rank(a) == rank(b) and a.name < b.name
   end)
+  return list
+end
+
+---@param tracker Tracker
+---@param examined table<string, Stake>
+---@return boolean
+local function has_cause_to_hold(tracker, examined)
+  for _, stake in pairs(examined) do
+    local is_destroyed = stake.git or stake.effect and intent.can_destroy(stake.effect)
+    if is_destroyed and rank(stake) <= 2 and not tracker.guard:warning_of(stake) then
+      return true
+    end
+  end
+  return false
+end
+
+---@param tracker Tracker
+---@param call Intent
+---@param guarded table<string, OthersEdit> by path
+---@param examined table<string, Stake> by path; it gets the new ones
+---@return Stake[]
+local function stakes_in_found(tracker, call, guarded, examined)
+  return tables.filter_map(tables.sorted_keys(guarded), function(path)
+    examined[path] = examined[path] or stake_in(tracker, call, path)
+    examined[path].edit = guarded[path]
+    return examined[path]
+  end)
+end
+
+---Stock must just have been taken. What git cannot tell in time is left out.
+---@async
+---@param tracker Tracker
+---@param project Project
+---@param call Intent
+---@param due number monotonic: `maxWaitMs` after the call was announced
+---@return Stake[] those that matter most come first
+function stakes.of(tracker, project, call, due)
+  local is_git, loaded = may_discard(call), tracker.others.loaded
+  local programs = is_git and call.programs or {}
+  local soon, at_last = due - project.settings.maxWaitMs // 2, due + GRACE_MS
+  if loaded and (is_git or next(call.files) or next(call.folders)) then
+    loaded:wait(soon - clock.monotonic())
+  end
+  local edited, is_all = reach.edited(tracker, call, is_git)
+  local folders = reach.folders_to_search(tracker, call, is_all)
+  local search = (is_git or folders[1]) and start_job(project, "destroyed", programs, folders)
+  local examined, asked = {}, {}
+  for _, path in ipairs(tables.extend(reach.familiar(tracker, call, is_git), edited)) do
+    if not examined[path] then
+      local stake = stake_in(tracker, call, path)
+      examined[path] = stake
+      asked[#asked + 1] = stake.edit and (is_git or needs_git(stake)) and stake or nil
+    end
+  end
+  consult_git(tracker, project, programs, asked, at_last)
+  local is_urgent = project.settings.guardEnabled and has_cause_to_hold(tracker, examined)
+  local found = search and result_by(search, is_urgent and soon or at_last) or {}
+  local guarded, older = reach.sort_out(tracker, project, found, examined)
+  consult_git(
+    tracker,
+    project,
+    programs,
+    stakes_in_found(tracker, call, guarded, examined),
+    at_last
+  )
+  local list = listed_of(examined)
   read_contents(list)
-  if is_git then
-    add_older(tracker, project, call, list)
+  for _, path in ipairs(older) do
+    local name, state = tracker.reads:name_of(path), { version = found[path] }
+    if not (examined[path] and stakes.is_others(examined[path])) then
+      table.insert(list, { path = path, name = name, state = state, older = true })
+    end
   end
   return list
 end

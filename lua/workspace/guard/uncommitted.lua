@@ -3,6 +3,7 @@
 local Others = require("workspace.others")
 local discards = require("workspace.discards")
 local edits = require("workspace.edits")
+local fs = require("base.fs")
 local secret_files = require("redact.files")
 local snapshot = require("workspace.snapshot")
 local standing = require("place.repository.standing")
@@ -16,7 +17,9 @@ local tables = require("base.tables")
 
 local uncommitted = {}
 
-local READ_BYTES = 8 * 1024 * 1024 -- beyond this much, any file that differs from HEAD counts
+-- Beyond so much, any file that differs from HEAD counts.
+local READ_FILES, READ_BYTES = 100, 8 * 1024 * 1024
+local MAX_FOUND = 5000
 
 ---@param path string
 ---@param at GitStanding?
@@ -26,6 +29,12 @@ local function differs_from_head(path, at)
     return stat.version(path) ~= false
   end
   return at.changed or at.staged or at.unmerged
+end
+
+---@param path string
+---@return boolean
+local function is_fit_to_read(path)
+  return fs.realpath(path) == path and not secret_files.is_secrets_name(path)
 end
 
 ---@param edit OthersEdit
@@ -45,26 +54,27 @@ local function by_content(edit, content, committed)
 end
 
 ---@param _ Project
+---@param paths string[] those that matter most come first
 ---@param by_path table<string, OthersEdit>
 ---@param programs ProgramCall[]
 ---@return table<string, Uncommitted>
-function uncommitted.among(_, by_path, programs)
-  local paths, found, room = tables.sorted_keys(by_path), {}, READ_BYTES
+function uncommitted.among(_, paths, by_path, programs)
+  local found, room, places = {}, READ_BYTES, READ_FILES
   local standings = standing.of(paths)
   for _, path in ipairs(paths) do
     if differs_from_head(path, standings[path]) then
-      local state = room > 0 and not secret_files.leads_to_secrets(path) and snapshot.take(path)
+      local state = room > 0 and places > 0 and is_fit_to_read(path) and snapshot.take(path)
       local content = state and state.content
       if content and not secret_files.is_key(content) then
         local committed = standings[path] and standing.committed(path)
-        room = room - #content - #(committed or "")
+        room, places = room - #content - #(committed or ""), places - 1
         found[path] = by_content(by_path[path], content, committed)
       else
         found[path] = {}
       end
     end
   end
-  if discards.may(programs) then
+  if programs[1] then
     for path, subcommand in pairs(discards.of(programs, tables.sorted_keys(found))) do
       found[path].git = subcommand
     end
@@ -99,11 +109,29 @@ function uncommitted.under(_, folder)
   return versions_of(standing.uncommitted(folder))
 end
 
----@param _ Project
+---The search passes over what git ignores, and `git clean -x` does not.
+---@param project Project
 ---@param programs ProgramCall[]
----@return table<string, string> versions of all the files whose edits they would discard
-function uncommitted.discarded(_, programs)
-  return versions_of(tables.sorted_keys(discards.all(programs)))
+---@return table<string, string> subcommands by path
+local function discarded_secrets(project, programs)
+  local paths = tables.filter(fs.paths_in(fs.real_path(project.root)), secret_files.is_secrets_name)
+  return discards.of(programs, paths)
+end
+
+---@param project Project
+---@param programs ProgramCall[]
+---@param folders string[] that go with all that is in them
+---@return table<string, string> versions of all the files that would lose uncommitted edits
+function uncommitted.destroyed(project, programs, folders)
+  local paths = {}
+  if programs[1] then
+    paths =
+      tables.sorted_keys(tables.merge(discards.all(programs), discarded_secrets(project, programs)))
+  end
+  for _, folder in ipairs(folders) do
+    tables.extend(paths, #paths < MAX_FOUND and standing.uncommitted(folder) or {})
+  end
+  return versions_of(paths)
 end
 
 return uncommitted

@@ -107,7 +107,7 @@ end
 
 ---A command is about to run.
 ---@param tracker Tracker
----@param reads table<string, ShellRead> by path
+---@param reads table<string, RealEffect> by path
 ---@return ReadFile[] drafts of the files that the session will have seen, if it gets the output
 function observe.command(tracker, reads)
   local whole = {}
