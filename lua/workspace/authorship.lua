@@ -78,15 +78,17 @@ function authorship.entry_of(change)
   }
 end
 
----A command that only touches or appends to a file does not account for any other change to it.
+---A command that only touches, appends to or edits a file does not account for any other change to it.
 ---@param effect FileEffect
 ---@param change Transition
 ---@return boolean
 local function accounts_for(effect, change)
   local old = change.before and change.before.content
   local new = change.state and change.state.content
-  if effect.effect == "touch" then
-    return not (old and new) and change.action ~= "deleted"
+  if change.action == "deleted" then
+    return intent.replaces(effect.effect)
+  elseif effect.effect == "touch" then
+    return not (old and new)
   elseif effect.effect == "append" then
     return not (old and new) or text.starts_with(new, old)
   end

@@ -221,7 +221,7 @@ function Tracker:settle(news)
     end)
   end
   if news.head then
-    self:know_head(news.head.to)
+    self:know_head(self.calls.head_moves:after_own(news.head.to))
   end
   self.gap = news.gap or self.gap
   if news.reminder == self.reminder then

@@ -169,6 +169,23 @@ for (const command of ['git checkout -qb fix', 'git checkout b.txt && ../bin/sui
   })
 }
 
+test('its own commit is no news if the notice before it is acknowledged late', async t => {
+  const { box, a } = await start(t)
+  box.commit()
+  const { receipt } = await a.call('check')
+  await a.run('git commit -q --allow-empty -m Mine')
+  await a.call('ack', { receipt })
+  assert.equal((await a.step()).notice, null)
+})
+
+for (const command of ['echo more >> a.txt', 'sed -i s/one/two/ a.txt']) {
+  test(`"${command}" does not account for a deletion`, async t => {
+    const { box, a } = await start(t)
+    await a.run(command, { during: () => box.remove('a.txt') })
+    assert.deepEqual((await a.step()).listed, ['- deleted: "a.txt"'])
+  })
+}
+
 test("in a linked worktree too, a teammate's commit is told and its own is not", async t => {
   const { box, open } = await start(t)
   box.git('worktree', 'add', '-qb', 'side', '../side')
@@ -219,7 +236,8 @@ test("after a kill in mid-turn, what commands did is the session's own, and read
   await a.run('git commit -q --allow-empty -m Mine; cat b.txt')
   await a.step()
   const saved = () => Object.entries(box.snapshot(box.stateDir))
-  await until(() => saved().some(([name, text]) => /read-files/.test(name) && /b\.txt/.test(text)))
+  const holdsTheRead = ([name, text]) => /read-files/.test(name) && /b\.txt/.test(text)
+  await until(() => saved().some(holdsTheRead), 'the read files to be saved')
   await a.run('echo mine >> a.txt')
   await engine.kill()
   box.write('b.txt', 'one\ntheirs\n')

@@ -7,6 +7,7 @@ local text = require("base.text")
 ---@field private root string
 ---@field private reflog? Reflog
 ---@field private head? GitHead when stock was last taken in a command
+---@field private own? { from: GitHead, to: GitHead } made on top of a move that was still untold
 ---@field private move? { from: GitHead?, to: GitHead?, label: CommandLabel } not the session's own
 local HeadMoves = {}
 HeadMoves.__index = HeadMoves
@@ -44,6 +45,14 @@ function HeadMoves:label(from, to)
     return move.label
   end
   return nil
+end
+
+---@param told GitHead? by a notice, which may be acknowledged after the session's next command
+---@return GitHead? head with the session's own moves from there
+function HeadMoves:after_own(told)
+  local own = self.own
+  self.own = nil
+  return own and HeadMoves.is_same(own.from, told) and own.to or told
 end
 
 ---@async
@@ -142,6 +151,9 @@ function HeadMoves:follow(tracker)
   elseif HeadMoves.is_same(tracker.head, from) then
     tracker:know_head(to)
     tracker.must_save = true
+  else
+    local goes_on = self.own and HeadMoves.is_same(self.own.to, from)
+    self.own = { from = goes_on and self.own.from or from, to = to }
   end
   self:start(to)
 end
