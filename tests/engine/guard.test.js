@@ -44,6 +44,7 @@ test('every way to overwrite, move or delete it is held', async t => {
     'mv b.txt src/a.txt',
     'mv src/a.txt old.txt',
     'mv src lib',
+    'git mv src/a.txt old.txt',
     'rm src/*.txt',
     'rm -rf src',
     "sed -i '$d' src/a.txt",

@@ -19,7 +19,7 @@ local uncommitted = {}
 
 -- Beyond so much, any file that differs from HEAD counts.
 local READ_FILES, READ_BYTES = 100, 8 * 1024 * 1024
-local MAX_FOUND = 5000
+local MAX_FOLDERS = 8 -- the search of each loads an index
 
 ---@param path string
 ---@param at GitStanding?
@@ -128,8 +128,8 @@ function uncommitted.destroyed(project, programs, folders)
     paths =
       tables.sorted_keys(tables.merge(discards.all(programs), discarded_secrets(project, programs)))
   end
-  for _, folder in ipairs(folders) do
-    tables.extend(paths, #paths < MAX_FOUND and standing.uncommitted(folder) or {})
+  for _, folder in ipairs(tables.first(folders, MAX_FOLDERS)) do
+    tables.extend(paths, standing.uncommitted(folder))
   end
   return versions_of(paths)
 end
