@@ -114,7 +114,6 @@ function Tracker.open(cwd, project, session)
     receipts = {},
   }, Tracker)
   tracker.drafts, tracker.calls = Drafts.new(tracker.reads), Calls.new(tracker)
-  tracker.calls.head_moves.root = tree.root
   return tracker
 end
 
