@@ -195,3 +195,23 @@ test('git takes neither copies nor the record from a state folder in the project
   assert.equal((await box.run(['recover', 'src/a.txt'], { env })).stdout, 'theirs\n')
   assert.equal(box.git('ls-files', '--others', '--exclude-standard', 'state'), '')
 })
+
+test('copies of a log that each run rewrites do not push out a lost edit', async t => {
+  const scripts = { '../job.sh': 'rm src/a.txt', '../suite.sh': 'echo run $1 > log' }
+  const box = createSandbox(t, { files: { ...FILES, ...scripts } })
+  const limits = path.join(box.configDir, 'policies/limits/copies.lua')
+  box.write(limits, 'return function() return { count = 2 } end')
+  const a = await start(box, 'a')
+  await a.read('src/a.txt')
+  box.write('src/a.txt', 'theirs\n')
+  await a.run('sh ../job.sh')
+  for (const run of [1, 2, 3]) {
+    await a.run(`sh ../suite.sh ${run}`)
+    await a.run('rm log')
+  }
+  const { copies } = await box.json(['recover'])
+  assert.deepEqual(
+    copies.map(copy => copy.path),
+    ['log', 'src/a.txt'],
+  )
+})
