@@ -9,6 +9,7 @@ local WORDS = {
   en = {
     file = "[Watchkeep] Not run: this would destroy changes that you have not seen.",
     git = "[Watchkeep] Not run: git %s would discard uncommitted changes that someone else made.",
+    git_in_doubt = "[Watchkeep] Not run: git %s would discard uncommitted changes that may not be yours.",
     author = 'written by session "%s"',
     host = "%s in %s",
     other_authors = "%s and by others",
@@ -26,6 +27,7 @@ local WORDS = {
   zh = {
     file = "[Watchkeep] 未执行：此操作会毁掉你尚未看到的改动。",
     git = "[Watchkeep] 未执行：git %s 会丢弃他人尚未提交的改动。",
+    git_in_doubt = "[Watchkeep] 未执行：git %s 会丢弃尚未提交的改动，它们可能不是你做的。",
     author = '由会话 "%s" 写入',
     host = "%s（%s）",
     other_authors = "%s，也有他人改动",
@@ -84,11 +86,13 @@ end
 return function(facts)
   local words = WORDS[facts.settings.noticeLanguage] or WORDS.en
   local lines, total, git, shows_all = {}, 0, nil, true
+  local git_words = words.git_in_doubt
   local room = (facts.chars or math.huge) - FRAME_CHARS
   for _, file in ipairs(facts.files) do
     if is_at_risk(file) then
       local line = entry(words, file)
       total, git, room = total + 1, git or file.git, room - #line - 1
+      git_words = file.shell and git_words or words.git
       local fits = total == 1 or total <= FILES_SHOWN and room >= 0
       lines[#lines + 1] = fits and line or nil
       shows_all = shows_all and fits and (file.whole or file.deleted) == true
@@ -101,7 +105,7 @@ return function(facts)
     total = total + (facts.more or 0)
   end
   lines[#lines + 1] = total > #lines and words.more:format(total - #lines) or nil
-  table.insert(lines, 1, git and words.git:format(git) or words.file)
+  table.insert(lines, 1, git and git_words:format(git) or words.file)
   lines[#lines + 1] = not shows_all and words.recover or nil
   table.insert(lines, words.advice)
   return {

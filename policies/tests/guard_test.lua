@@ -22,6 +22,12 @@ test("a git command is held for an edit that has been seen, and nothing is held 
   assert(not ask({ wk.merge(discarded, { warned = true }), file({ warned = true }) }).hold)
 end)
 
+test("a change with no known author is not put down to someone else", function()
+  local doubtful = { path = "junit.xml", git = "reset", shell = true }
+  assert(ask({ doubtful }).text:find("may not be yours"))
+  assert(ask({ { path = "a.txt", git = "reset" }, doubtful }).text:find("someone else"))
+end)
+
 test("what appeared while the agent's own program ran is taken for its output", function()
   assert(not ask({ file({ shell = true, created = true }) }).hold)
   assert(ask({ file({ shell = true }) }).hold)
