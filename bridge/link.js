@@ -14,6 +14,8 @@ const PROTOCOL = 1
 const GRACE_MS = 700 // on top of maxWaitMs, before a silent engine counts as stuck
 const MAX_DIAGNOSTIC_CHARS = 400
 
+const OF_TOOL_CALLS = new Set(['before_tool', 'after_tool', 'workspace/observe'])
+
 export class Link {
   /** @type {Set<Stage>} */
   stages = new Set()
@@ -106,6 +108,21 @@ export class Link {
   }
 
   /**
+   * Like `connect`. A tool call sends several messages, and leaves looking for a change of features
+   * or of folder to the step's other messages.
+   * @param {string} method
+   * @param {{ event?: string }} params
+   * @param {Session} [session]
+   */
+  connectFor(method, params, session) {
+    const entry = session && this.#opened.get(session.id)
+    const isOpen = entry && entry.session === session && entry.connection === this.engine.connection
+    return isOpen && OF_TOOL_CALLS.has(params.event ?? method)
+      ? entry.connection
+      : this.connect(session)
+  }
+
+  /**
    * Rejects if the engine refuses, is down or ends.
    * @param {string} method
    * @param {object} params
@@ -113,7 +130,10 @@ export class Link {
    * @returns {Promise<any>}
    */
   async request(method, params, session) {
-    return this.connect(session).request(method, { session: session?.id, ...params })
+    return this.connectFor(method, params, session).request(method, {
+      session: session?.id,
+      ...params,
+    })
   }
 
   /** @param {Session} session */

@@ -114,7 +114,9 @@ export class Stage {
    */
   notify(method, params, session) {
     if (!this.#link.engine.connection) return
-    this.#link.connect(session).notify(method, { session: session?.id, ...params })
+    this.#link
+      .connectFor(method, params, session)
+      .notify(method, { session: session?.id, ...params })
   }
 
   /**

@@ -11,6 +11,8 @@ local uv = require("luv")
 
 local workspace = {}
 
+local SAVE_AFTER_MS = 50 -- in mid-turn: by then the host is waiting for the model
+
 ---@type table<Session, Tracker>
 local trackers = {}
 
@@ -90,7 +92,11 @@ function workspace.check(session, options)
   end
   if tracker.must_save and tracker.turn.running then
     tracker.must_save = nil
-    async.spawn(resume.save, session, tracker)
+    async.after(SAVE_AFTER_MS, function()
+      if not tracker.closed then
+        async.spawn(resume.save, session, tracker)
+      end
+    end)
   end
   return result
 end

@@ -8,6 +8,7 @@ local tables = require("base.tables")
 ---@class StockOptions
 ---@field thorough? boolean stat every read file, whatever the watcher says
 ---@field named? table<string, any> by path, files to stat in any case
+---@field only_named? boolean the other read files can wait, as the set of running commands stays the same
 ---@field remote_until? number monotonic; without it remote files are left out
 
 ---@alias Stock table<string, { action: ChangeAction, state: Snapshot? }> the read files that are news, by path
@@ -64,7 +65,9 @@ function stock.take(tracker, settings, options)
     end
   end
 
-  inspection.each_suspect(tracker, settings, options, examine)
+  if not options.only_named then
+    inspection.each_suspect(tracker, settings, options, examine)
+  end
   for _, file in ipairs(tracker.drafts:all()) do
     examine_directly(file)
   end

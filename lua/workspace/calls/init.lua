@@ -160,7 +160,11 @@ function Calls:catch_up(call, settings, thorough)
   local tracker = self.tracker
   tracker:catch_up(clock.monotonic() + (tracker.watched:is_settled() and settings.maxWaitMs or 0))
   if not tracker.closed then
-    self:take_stock(settings, { thorough = thorough, named = call.intent.files })
+    self:take_stock(settings, {
+      thorough = thorough,
+      named = call.intent.files,
+      only_named = call.kind == "write",
+    })
   end
 end
 
