@@ -37,7 +37,7 @@ local uv = require("luv")
 ---@field rank? integer of one that is listed; the highest is the first to lose its line
 
 ---What a text for the model covers. It becomes known once that is acknowledged.
----@class Told
+---@class ToldChanges
 ---@field changes Change[]
 ---@field unread? Unread
 ---@field head? { from: GitHead, to: GitHead, shell: boolean, stray: boolean? }
@@ -45,7 +45,7 @@ local uv = require("luv")
 ---@field reminder? { kind: Reminder }
 
 ---What a check found.
----@class News: Told
+---@class News: ToldChanges
 ---@field changes Change[] lost edits, read files, the others, what came in commands; each by path
 ---@field unread Unread those that follow, and that no script is asked about
 
@@ -181,7 +181,7 @@ function Tracker:compacted()
 end
 
 ---Makes `news` known to the session.
----@param news Told
+---@param news ToldChanges
 function Tracker:settle(news)
   for _, change in ipairs(news.changes) do
     local file = change.file

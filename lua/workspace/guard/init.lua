@@ -24,7 +24,7 @@ local tuning = require("policy.tuning")
 ---@field warnings table<string, Warning> by path
 ---@field others Others
 ---@field shown table<string, OthersEdit> by name, the edits to unread files whose whole diff it has
----@field news Told what its reason tells
+---@field news ToldChanges what its reason tells
 
 ---@class Guard
 ---@field runs Runs
@@ -227,7 +227,7 @@ end
 
 ---A request has carried a hold's reason.
 ---@param receipt string
----@return Told? news what that told; nil if the receipt is no hold's
+---@return ToldChanges? news what that told; nil if the receipt is no hold's
 function Guard:acknowledge(receipt)
   for index, hold in ipairs(self.holds) do
     if hold.receipt == receipt then

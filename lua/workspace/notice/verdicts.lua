@@ -92,7 +92,7 @@ end
 ---@param project Project
 ---@param news News loses what is dropped
 ---@param stopping boolean
----@return Told dropped
+---@return ToldChanges dropped
 ---@return boolean earns_extra_step
 function verdicts.give(tracker, project, news, stopping)
   local all, listed = news.changes, {}
