@@ -28,13 +28,13 @@ local function add_if_below(names, path, root)
   return relative
 end
 
----Only a link leads under the root from a folder outside it, and that is quick to rule out.
+---A missing name in a folder outside the root cannot lead under it, and is slow to resolve.
 ---@param names string[]
 ---@param path string
 ---@param root string
 ---@param folder_from_root string? nil if the folder that holds it is outside the root
 local function add_inner(names, path, root, folder_from_root)
-  if folder_from_root or uv.fs_readlink(path) then
+  if folder_from_root or uv.fs_lstat(path) then
     add_if_below(names, path, root)
   end
 end
