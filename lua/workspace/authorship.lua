@@ -172,7 +172,7 @@ local function take_as_others(tracker, change, is_logged)
   }
   if file then
     local before, state = assert(change.before), assert(change.state)
-    local old = before.content or before.version == false and ""
+    local old = snapshot.text(before)
     edit.marks = old and state.content and Others.marks_of(old, state.content) or nil
     local label = calls:label()
     file.during = (file.during or not file.latest) and label or nil

@@ -5,6 +5,7 @@ local git = require("core.git")
 local hunks = require("workspace.hunks")
 local job = require("base.job")
 local redact = require("redact")
+local snapshot = require("workspace.snapshot")
 local text = require("base.text")
 local tuning = require("policy.tuning")
 
@@ -188,7 +189,7 @@ function diffs.of(project, changes, room, deadline)
   local texts, bytes = {}, 0
   for index, change in ipairs(changes) do
     local before, new = change.before, change.state and change.state.content
-    local old = before and (before.version == false and "" or before.content)
+    local old = snapshot.text(before)
     if old and new then
       table.insert(texts, { index = index, old = old, new = new })
       bytes = bytes + #old + #new

@@ -18,7 +18,7 @@ snapshot.NOTHING = { version = "" }
 
 local MAX_BYTES = 1024 * 1024 -- bounds what a step reads of one file
 local ANY_FOLDER = "folder" -- as a digest: the files in one are reported under their own names
-local CLOCK_TICK_MS = 20 -- above the coarsest tick that Linux stamps files with
+snapshot.CLOCK_TICK_MS = 20 -- above the coarsest tick that Linux stamps files with
 
 ---@param version string of a local file
 ---@return integer epoch_ms
@@ -29,7 +29,7 @@ end
 ---@param version string
 ---@return boolean
 local function is_fresh(version)
-  return math.abs(clock.now() - snapshot.changed_at(version)) < CLOCK_TICK_MS
+  return math.abs(clock.now() - snapshot.changed_at(version)) < snapshot.CLOCK_TICK_MS
 end
 
 ---@param path string a local file
@@ -56,6 +56,12 @@ end
 ---@return integer bytes
 function snapshot.size(state)
   return math.tointeger(tonumber((state.version or ""):match("^%d+:%d+:(%d+)"))) or 0
+end
+
+---@param state Snapshot?
+---@return string? text to compare with: empty for an absent file, and nil if the content is not kept
+function snapshot.text(state)
+  return state and (state.content or state.version == false and "") or nil
 end
 
 ---Enough to tell a change by, but not to show one.

@@ -1,5 +1,6 @@
 -- When a session's commands ran. Of a change that no watcher saw, only its time says whose it is.
 local clock = require("base.clock")
+local snapshot = require("workspace.snapshot")
 
 ---@class Run
 ---@field from number epoch milliseconds
@@ -11,7 +12,6 @@ local Runs = {}
 Runs.__index = Runs
 
 local MAX_RUNS = 2000
-local CLOCK_TICK_MS = 20 -- a file's stamp may lag behind the clock
 
 ---@return Runs
 function Runs.new()
@@ -25,7 +25,8 @@ function Runs:begin()
     local oldest = table.remove(list, 1)
     list[1].from = oldest.from
   end
-  table.insert(list, { from = clock.now() - CLOCK_TICK_MS, to = math.huge })
+  -- A file's stamp may lag behind the clock.
+  table.insert(list, { from = clock.now() - snapshot.CLOCK_TICK_MS, to = math.huge })
   return list[#list]
 end
 

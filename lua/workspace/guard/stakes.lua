@@ -95,7 +95,7 @@ local function take_in(stake, found)
   local is_built_on = edit.shown and edit.reworked
   stake.git = found.git
   stake.unseen = stake.unseen or not (stake.file or is_built_on) and stake.state.version ~= false
-  if stake.base and (stake.base.content or stake.base.version == false) then
+  if snapshot.text(stake.base) then
     return
   elseif found.committed then
     stake.base = { version = "", content = found.committed }

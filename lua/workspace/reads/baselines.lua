@@ -36,7 +36,7 @@ end
 ---@param after Snapshot
 ---@return boolean? nil if the contents do not tell
 function baselines.keeps(seen, before, after)
-  local old = seen and (seen.content or seen.version == false and "")
+  local old = snapshot.text(seen)
   if before.version and not after.version then
     return false
   elseif old and before.content and after.content then
