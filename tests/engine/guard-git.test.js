@@ -13,13 +13,17 @@ async function start(t) {
   return started
 }
 
-/** A teammate's edit whose time stamp, which may lag, is after all that has happened so far. */
-function editLater(box, file, content = 'one\ntheirs\n') {
+/**
+ * A teammate's edit whose time stamp, which may lag, is after all that has happened so far, and
+ * before the 20 ms that count as part of the next command.
+ */
+async function editLater(box, file, content = 'one\ntheirs\n') {
   const now = Date.now()
-  return until(() => {
+  await until(() => {
     box.write(file, content)
     return fs.statSync(box.path(file)).ctimeMs > now + 2
   })
+  await until(() => Date.now() > fs.statSync(box.path(file)).ctimeMs + 22)
 }
 
 for (const file of ['a.txt', 'b.txt']) {
