@@ -183,6 +183,14 @@ test("an ignored file of secrets is guarded from git clean, and Watchkeep's own 
   assert.match(await a.run('git clean -fdx'), /"\.env" \(diff withheld/)
 })
 
+test("git clean is held for secrets that were saved while a command ran", async t => {
+  const { box, a } = await startAgent(t, { git: true, files: { '.gitignore': '.env*\n' } })
+  await a.run('echo KEY=mine > .env.test')
+  assert.equal(await a.run('git clean -fdX'), undefined)
+  await a.run('true', { during: () => editLater(box, '.env', 'KEY=madeup\n') })
+  assert.match((await a.run('git clean -fdX')) ?? 'it ran', /"\.env" \(diff withheld/)
+})
+
 test('older work is kept from a file that the session has searched or added to', async t => {
   const { box, open } = await start(t)
   box.write({ 'a.txt': 'older\n', 'b.txt': 'older\n' })

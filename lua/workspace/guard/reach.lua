@@ -3,6 +3,7 @@ local filepath = require("base.filepath")
 local fs = require("base.fs")
 local intent = require("workspace.calls.intent")
 local own_files = require("workspace.own_files")
+local secret_files = require("redact.files")
 local snapshot = require("workspace.snapshot")
 local sort = require("core.sort")
 local tables = require("base.tables")
@@ -79,6 +80,21 @@ function reach.folders_to_search(tracker, call, is_all)
   end)
 end
 
+---The watcher leaves out what git ignores. Most of that can be made again, but not a file of secrets,
+---so a change to one is guarded even if it came while a command of the session's ran.
+---@param tracker Tracker
+---@param path string of a file that is not read
+---@param version FileVersion
+---@return boolean
+function reach.is_unwatched_secrets_edit(tracker, path, version)
+  local name, watcher = tracker.reads:name_of(path), tracker.tree.watcher
+  return version ~= false
+    and snapshot.changed_at(version) > tracker.others.since
+    and secret_files.is_secrets_name(path)
+    and (name == path or not watcher or watcher:ignores(name))
+    and not tracker:made_alone(path, version)
+end
+
 ---Of a change that no watcher saw, as above the root or in a worktree, only its time tells.
 ---@param tracker Tracker
 ---@param project Project
@@ -87,7 +103,9 @@ end
 ---@return boolean
 local function is_unwatched_edit(tracker, project, path, version)
   local changed_at = snapshot.changed_at(version)
-  if changed_at <= tracker.others.since or tracker.guard.runs:cover(changed_at) then
+  local may_be_own = tracker.guard.runs:cover(changed_at)
+    and not reach.is_unwatched_secrets_edit(tracker, path, version)
+  if changed_at <= tracker.others.since or may_be_own then
     return false
   end
   local root = fs.real_path(project.root)

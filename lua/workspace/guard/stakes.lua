@@ -39,19 +39,6 @@ local function may_discard(call)
   return call.programs[1] ~= nil and require("workspace.discards").may(call.programs)
 end
 
----The watcher leaves out what git ignores. Most of that can be made again, but not a file of secrets.
----@param tracker Tracker
----@param stake Stake of a file that is not read
----@return boolean
-local function is_unwatched_secrets_edit(tracker, stake)
-  local version, watcher = stake.state.version, tracker.tree.watcher
-  return version ~= false
-    and snapshot.changed_at(version) > tracker.others.since
-    and secret_files.is_secrets_name(stake.path)
-    and (stake.name == stake.path or not watcher or watcher:ignores(stake.name))
-    and not tracker:made_alone(stake.path, version)
-end
-
 ---@param tracker Tracker
 ---@param call Intent
 ---@param path string
@@ -67,7 +54,7 @@ local function stake_in(tracker, call, path)
     if state.version and not baselines.has_seen(tracker, file, state) then
       stake.unseen, stake.base = true, file.seen or file.known
     end
-  elseif not stake.edit and is_unwatched_secrets_edit(tracker, stake) then
+  elseif not stake.edit and reach.is_unwatched_secrets_edit(tracker, path, state.version) then
     stake.unseen, stake.secret = true, true
   elseif effect and effect.alias ~= effect.path then
     stake.secret = secret_files.leads_to_secrets(effect.alias)
