@@ -49,6 +49,18 @@ function text.ends_with(value, suffix)
   return suffix == "" or value:sub(-#suffix) == suffix
 end
 
+---@param value string
+---@param patterns string[]
+---@return boolean
+function text.matches_any(value, patterns)
+  for _, pattern in ipairs(patterns) do
+    if value:find(pattern) then
+      return true
+    end
+  end
+  return false
+end
+
 ---The lines without their newlines. A final newline starts no further line.
 ---@param value string
 ---@return string[]

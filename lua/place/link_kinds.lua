@@ -4,6 +4,7 @@ local filepath = require("base.filepath")
 local fs = require("base.fs")
 local ignore_file = require("place.ignore_file")
 local tables = require("base.tables")
+local text = require("base.text")
 local tracking = require("place.repository.tracking")
 
 ---@class LinkKind
@@ -44,23 +45,12 @@ local EDITORS_FILES = {
 local MEMORY_PARTS = tables.set({ "MEMORY.md", "session-logs", "skill-candidates", "skills" })
 local POLICY_PARTS = tables.set({ "limits", "prompts", "test", "tests", ".luarc.json" })
 
----@param name string
----@param patterns string[]
----@return boolean
-local function matches_any(name, patterns)
-  for _, pattern in ipairs(patterns) do
-    if name:find(pattern) then
-      return true
-    end
-  end
-  return false
-end
-
 ---@param folder string
 ---@return string[] names without those that any folder may hold
 local function contents(folder)
   return tables.filter(fs.list(folder), function(name)
-    local is_passing = matches_any(name, PASSING_FILES) or matches_any(name, EDITORS_FILES)
+    local is_passing = text.matches_any(name, PASSING_FILES)
+      or text.matches_any(name, EDITORS_FILES)
     return not (CLUTTER[name] or is_passing)
   end)
 end
@@ -89,7 +79,7 @@ end
 local function is_memory_folder(target, root)
   local is_marked = ignore_file.is_ours(target .. "/.gitignore")
   for _, name in ipairs(contents(target)) do
-    if not (MEMORY_PARTS[name] or matches_any(name, MEMORY_FILES)) then
+    if not (MEMORY_PARTS[name] or text.matches_any(name, MEMORY_FILES)) then
       return false, name
     elseif not is_marked then
       local status = tracking.in_project(root, target .. "/" .. name)
@@ -201,7 +191,7 @@ function kinds.of(relative)
       return entry[2]
     end
   end
-  if matches_any(place:match("^/memory/([^/]+)$") or "", MEMORY_FILES) then
+  if text.matches_any(place:match("^/memory/([^/]+)$") or "", MEMORY_FILES) then
     return OWN_FILE
   end
   return nil

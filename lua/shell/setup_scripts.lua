@@ -1,6 +1,7 @@
 -- What sets up an environment inside the shell itself, and by custom leaves the folder as it is.
 local Call = require("shell.call")
 local tables = require("base.tables")
+local text = require("base.text")
 
 local setup_scripts = {}
 
@@ -33,12 +34,7 @@ local PRINTERS = tables.set({
 ---@return boolean
 function setup_scripts.is_file(word)
   local name = word and #word < 4096 and Call.program_name((word:gsub("\\", "/"))) or ""
-  for _, pattern in ipairs(FILES) do
-    if name:find(pattern) then
-      return true
-    end
-  end
-  return false
+  return text.matches_any(name, FILES)
 end
 
 ---@param word Argument? the program in `eval "$(pyenv init -)"`

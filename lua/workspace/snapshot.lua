@@ -52,10 +52,10 @@ function snapshot.digest(state)
   return state.content and digest.sha256(state.content) or state.digest
 end
 
----@param state Snapshot of a local file
+---@param version FileVersion of a local file
 ---@return integer bytes
-function snapshot.size(state)
-  return math.tointeger(tonumber((state.version or ""):match("^%d+:%d+:(%d+)"))) or 0
+function snapshot.size(version)
+  return math.tointeger(tonumber((version or ""):match("^%d+:%d+:(%d+)"))) or 0
 end
 
 ---@param state Snapshot?

@@ -183,7 +183,7 @@ test("an ignored file of secrets is guarded from git clean, and Watchkeep's own 
   assert.match(await a.run('git clean -fdx'), /"\.env" \(diff withheld/)
 })
 
-test("git clean is held for secrets that were saved while a command ran", async t => {
+test('git clean is held for secrets that were saved while a command ran', async t => {
   const { box, a } = await startAgent(t, { git: true, files: { '.gitignore': '.env*\n' } })
   await a.run('echo KEY=mine > .env.test')
   assert.equal(await a.run('git clean -fdX'), undefined)

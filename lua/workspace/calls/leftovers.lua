@@ -50,7 +50,7 @@ function Leftovers:has_size_as_made(path)
   if not (made and now) then
     return false
   end
-  return snapshot.size({ version = made }) == snapshot.size({ version = now })
+  return snapshot.size(made) == snapshot.size(now)
 end
 
 function Leftovers:end_turn()

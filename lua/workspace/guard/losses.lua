@@ -78,7 +78,7 @@ end
 ---@param now Snapshot
 ---@return boolean
 local function has_only_grown(stake, now)
-  local size, new_size = snapshot.size(stake.state), snapshot.size(now)
+  local size, new_size = snapshot.size(stake.state.version), snapshot.size(now.version)
   local was = snapshot.digest(stake.state)
   if new_size <= size then
     return false
