@@ -50,6 +50,13 @@ function fs.real_path(path)
   if real or filepath.is_top(path) then
     return real or path
   end
+  return fs.in_real_folder(path)
+end
+
+---With the links above it resolved, but not one that it is itself.
+---@param path string absolute
+---@return string
+function fs.in_real_folder(path)
   return filepath.join(fs.real_path(filepath.parent(path)), filepath.name(path))
 end
 

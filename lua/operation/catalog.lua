@@ -59,6 +59,13 @@ function catalog.flag(name, help)
   return { name = name, type = "boolean?", terminal = "--" .. name:gsub("_", "-"), help = help }
 end
 
+---The `parse` of a count. What is no whole number gives 0, for the operation to refuse.
+---@param typed string
+---@return integer
+function catalog.parse_count(typed)
+  return math.tointeger(tonumber(typed)) or 0
+end
+
 ---@param group Operation
 ---@return string[] words of its members, none of which is loaded for this
 function catalog.words(group)

@@ -28,7 +28,7 @@ end
 
 ---@param folder string
 ---@return boolean
-function checkout.is_git_top_level(folder)
+local function is_git_top_level(folder)
   local marker = folder .. "/.git"
   if fs.kind(marker) == "directory" then
     return fs.kind(marker .. "/HEAD") ~= nil
@@ -36,20 +36,26 @@ function checkout.is_git_top_level(folder)
   return (fs.read(marker, 8192) or ""):find("^gitdir:") ~= nil -- a worktree or a submodule
 end
 
----The git top level above `cwd`, or else `cwd`. Looking for .git needs no libgit2, which costs
----7 ms to start and cannot open every kind of repository.
----@param cwd string
----@return string
-function checkout.root_of(cwd)
-  local start = fs.realpath(cwd) or cwd
-  local folder = start
-  while not checkout.is_git_top_level(folder) do
+---Looking for .git needs no libgit2, which costs 7 ms to start and cannot open every kind of
+---repository.
+---@param folder string with links resolved
+---@return string?
+function checkout.git_top_level(folder)
+  while not is_git_top_level(folder) do
     if filepath.is_top(folder) then
-      return start
+      return nil
     end
     folder = filepath.parent(folder)
   end
   return folder
+end
+
+---The git top level above `cwd`, or else `cwd`.
+---@param cwd string
+---@return string
+function checkout.root_of(cwd)
+  local start = fs.realpath(cwd) or cwd
+  return checkout.git_top_level(start) or start
 end
 
 ---@type table<string, string> by root, as every check asks for it

@@ -45,24 +45,13 @@ local function used_projects(folder)
   end)
 end
 
----@param folder string
----@return string? top_level
-local function git_top_level(folder)
-  for _, above in ipairs(upwards(folder)) do
-    if checkout.is_git_top_level(above) then
-      return above
-    end
-  end
-  return nil
-end
-
 ---Those to tell of a file in `folder`. Without git, projects can lie in one another, and each is
 ---told. The first is told by every session, so it is the one to ask.
 ---@param folder string
 ---@param root string the project of whoever tells or asks
 ---@return Holder[]
 function holders.of(folder, root)
-  local top_level = git_top_level(folder)
+  local top_level = checkout.git_top_level(folder)
   local found = top_level and { holders.at(top_level) } or {}
   if root ~= top_level and filepath.within(folder, root) then
     table.insert(found, holders.at(root))

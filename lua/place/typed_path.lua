@@ -5,12 +5,10 @@ local fs = require("base.fs")
 
 local typed_path = {}
 
----With the links above it resolved, but not one that it is itself.
 ---@param path string absolute
 ---@return string
 local function located(path)
-  local folder = fs.real_path(filepath.parent(path))
-  return filepath.normalise(filepath.join(folder, filepath.name(path)))
+  return filepath.normalise(fs.in_real_folder(path))
 end
 
 ---It is seen from the current folder. Only if neither that nor the path is in the project, as can

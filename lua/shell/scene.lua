@@ -85,6 +85,11 @@ function Scene:is_running_short()
   return self.steps > MAX_STEPS * 3 // 4
 end
 
+---The line lets time pass, in which files may come and go.
+function Scene:wait()
+  self.reading.waits, self.unsettled = true, true
+end
+
 function Scene:descend()
   self.depth = self.depth + 1
   if self.depth > MAX_DEPTH then

@@ -1,5 +1,6 @@
 -- Follows an edit through later versions of a text. Only words count, so an edit is still found
 -- once a formatter has been over it.
+local bisect = require("base.bisect")
 local git = require("core.git")
 
 local edits = {}
@@ -109,33 +110,16 @@ function edits.survives(before, after, now)
   return nil
 end
 
----The largest count up to `most` for which `holds` is true, as it is for all below.
----@param most integer
----@param holds fun(count: integer): boolean
----@return integer
-local function largest(most, holds)
-  local least = 0
-  while least < most do
-    local middle = (least + most + 1) // 2
-    if holds(middle) then
-      least = middle
-    else
-      most = middle - 1
-    end
-  end
-  return least
-end
-
 ---@param a string
 ---@param b string
 ---@return integer head bytes with which both begin
 ---@return integer tail bytes, after those, with which both end
 local function shared_ends(a, b)
   local shorter = math.min(#a, #b)
-  local head = largest(shorter, function(count)
+  local head = bisect(shorter, function(count)
     return a:sub(1, count) == b:sub(1, count)
   end)
-  local tail = largest(shorter - head, function(count)
+  local tail = bisect(shorter - head, function(count)
     return a:sub(#a - count + 1) == b:sub(#b - count + 1)
   end)
   return head, tail

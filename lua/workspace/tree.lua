@@ -269,4 +269,9 @@ function Tree:commit(id)
   return self.repository and self.repository:commit(id)
 end
 
+---@return string? folder that holds HEAD, in the repository that `head` last read
+function Tree:git_folder()
+  return self.repository and (self.repository:folders())
+end
+
 return trees

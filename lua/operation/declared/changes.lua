@@ -1,3 +1,4 @@
+local catalog = require("operation.catalog")
 local failure = require("base.failure")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -31,9 +32,7 @@ return {
       terminal = "--limit N",
       help = ("Show up to N changes (default: %d, or all with --json)"):format(TERMINAL_LIMIT),
       default = { terminal = TERMINAL_LIMIT },
-      parse = function(typed)
-        return math.tointeger(tonumber(typed)) or 0
-      end,
+      parse = catalog.parse_count,
     },
   },
   callers = "anyone",

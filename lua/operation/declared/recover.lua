@@ -1,7 +1,7 @@
+local catalog = require("operation.catalog")
 local clock = require("base.clock")
 local failure = require("base.failure")
 local filepath = require("base.filepath")
-local flag = require("operation.catalog").flag
 local tables = require("base.tables")
 local text = require("base.text")
 
@@ -135,15 +135,13 @@ return {
   details = "Prints it byte for byte. With no PATH, or a folder, lists what can be recovered.",
   parameters = {
     { name = "path", type = "string?", terminal = "[PATH]", help = "The file" },
-    flag("restore", "Put it back, and keep a copy of what it replaces"),
+    catalog.flag("restore", "Put it back, and keep a copy of what it replaces"),
     {
       name = "copy",
       type = "integer?",
       terminal = "--copy N",
       help = "Take the Nth newest copy (default: 1)",
-      parse = function(typed)
-        return math.tointeger(tonumber(typed)) or 0
-      end,
+      parse = catalog.parse_count,
     },
   },
   -- A copy is not redacted, and a restore writes: an agent has both only within its shell's rights.

@@ -1,3 +1,4 @@
+local catalog = require("operation.catalog")
 local failure = require("base.failure")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -63,9 +64,7 @@ return {
       type = "integer?",
       terminal = "--limit N",
       help = ("Show up to N hits (default: %d)"):format(DEFAULT_LIMIT),
-      parse = function(typed)
-        return math.tointeger(tonumber(typed)) or 0
-      end,
+      parse = catalog.parse_count,
     },
   },
   callers = "anyone",

@@ -68,7 +68,7 @@ builtins["false"] = function(_, before)
 end
 
 function builtins.wait(call, before)
-  call.scene.reading.waits, call.scene.unsettled = true, true
+  call.scene:wait()
   return before, before
 end
 

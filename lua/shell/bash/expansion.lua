@@ -2,6 +2,7 @@
 local braces = require("shell.bash.braces")
 local globs = require("shell.globs")
 local state = require("shell.bash.state")
+local tables = require("base.tables")
 
 local expansion = {}
 
@@ -142,7 +143,7 @@ local function add_field(expanding, field, arguments)
       or { false }
   end
   if #matches > 0 then
-    table.move(matches, 1, #matches, #arguments + 1, arguments)
+    tables.extend(arguments, matches)
   elseif text ~= "" or quoted then
     table.insert(arguments, text)
   end
@@ -197,7 +198,7 @@ function expansion.arguments(expanding, words)
       table.insert(arguments, word)
     elseif given then
       scene:spend(#given)
-      table.move(given, 1, #given, #arguments + 1, arguments)
+      tables.extend(arguments, given)
     else
       for _, parts in ipairs(braces.expand(scene, word)) do
         add_word(expanding, parts, arguments)

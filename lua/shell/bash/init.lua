@@ -4,6 +4,7 @@ local flow = require("shell.bash.flow")
 local state = require("shell.bash.state")
 local syntax = require("shell.bash.syntax")
 local system = require("base.system")
+local tables = require("base.tables")
 
 local bash = {}
 
@@ -19,7 +20,7 @@ function bash.run_text(context, text, before)
   local source, chains = { scene = context.scene, text = text, at = 1, pending = {} }, {}
   context.scene:parse(function()
     for line in syntax.next_line, source do
-      table.move(line, 1, #line, #chains + 1, chains)
+      tables.extend(chains, line)
     end
   end)
   return flow.list(context, chains, before)

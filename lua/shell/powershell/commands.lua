@@ -117,7 +117,7 @@ local BUILT_IN = {
   end,
   ["out-null"] = function() end,
   ["start-sleep"] = function(reader)
-    reader.scene.reading.waits, reader.scene.unsettled = true, true
+    reader.scene:wait()
   end,
   ["new-object"] = function(_, call, arguments)
     local first = arguments[1] and arguments[1].node.name == "typename" and 2 or 1

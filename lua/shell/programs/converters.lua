@@ -26,21 +26,21 @@ function converters.yq(call)
   rewrite(call, operands, first)
 end
 
-function converters.sd(call)
-  local parsed = options.parse(call.words, "F|s|fixed-strings|string-mode f|flags= n=")
-  if parsed.strange then
-    return call:run_unread()
+---@param grammar string
+---@param first integer the first operand that is a file
+---@return Program
+local function rewriter(grammar, first)
+  return function(call)
+    local parsed = options.parse(call.words, grammar)
+    if parsed.strange then
+      return call:run_unread()
+    end
+    rewrite(call, parsed.operands, first)
   end
-  rewrite(call, parsed.operands, 3)
 end
 
-function converters.dos2unix(call)
-  local parsed = options.parse(call.words, "q|quiet k|keepdate f|force v|verbose o|oldfile")
-  if parsed.strange then
-    return call:run_unread()
-  end
-  rewrite(call, parsed.operands, 1)
-end
+converters.sd = rewriter("F|s|fixed-strings|string-mode f|flags= n=", 3)
+converters.dos2unix = rewriter("q|quiet k|keepdate f|force v|verbose o|oldfile", 1)
 converters.unix2dos = converters.dos2unix
 
 function converters.iconv(call)

@@ -67,8 +67,7 @@ local function top_level(call)
   if not call.cwd or fs.kind(call.cwd) ~= "directory" then
     return nil
   end
-  local root = checkout.root_of(call.cwd)
-  return checkout.is_git_top_level(root) and root or nil
+  return checkout.git_top_level(fs.real_path(call.cwd))
 end
 
 ---@param call ShellCall

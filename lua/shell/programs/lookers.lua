@@ -53,7 +53,7 @@ end
 lookers.echo, lookers.printf, lookers["true"] = succeeds, succeeds, succeeds
 
 function lookers.sleep(call)
-  call.scene.reading.waits, call.scene.unsettled = true, true
+  call.scene:wait()
   return true
 end
 

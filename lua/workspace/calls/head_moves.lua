@@ -4,7 +4,7 @@ local tables = require("base.tables")
 local text = require("base.text")
 
 ---@class HeadMoves
----@field private root string
+---@field private tree Tree
 ---@field private reflog? Reflog
 ---@field private head? GitHead when stock was last taken in a command
 ---@field private own? { from: GitHead, to: GitHead } made on top of a move that was still untold
@@ -14,10 +14,10 @@ HeadMoves.__index = HeadMoves
 
 local CHANGES_BRANCH = tables.set({ "checkout", "branch" })
 
----@param root string the workspace's
+---@param tree Tree
 ---@return HeadMoves
-function HeadMoves.new(root)
-  return setmetatable({ root = root }, HeadMoves)
+function HeadMoves.new(tree)
+  return setmetatable({ tree = tree }, HeadMoves)
 end
 
 ---@param a GitHead?
@@ -30,7 +30,8 @@ end
 
 ---@param head GitHead? as a command starts, with no other running
 function HeadMoves:start(head)
-  self.head, self.reflog = head, head and (self.reflog or Reflog.of(self.root))
+  local git_folder = head and self.tree:git_folder()
+  self.head, self.reflog = head, git_folder and Reflog.of(git_folder)
   if self.reflog then
     self.reflog:skip_to_end()
   end

@@ -48,7 +48,7 @@ function Calls.new(tracker)
     tracker = tracker,
     commands = {},
     started = 0,
-    head_moves = HeadMoves.new(tracker.tree.root),
+    head_moves = HeadMoves.new(tracker.tree),
     leftovers = Leftovers.new(tracker.reads),
     writes = {},
     held = {},

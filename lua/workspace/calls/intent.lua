@@ -70,7 +70,7 @@ end
 local function real_path_of(effect)
   local path = effect.path
   if effect.unfollowed and not filepath.is_top(path) then
-    return true_name.of(filepath.join(fs.real_path(filepath.parent(path)), filepath.name(path)))
+    return true_name.of(fs.in_real_folder(path))
   end
   return fs.destination(path) or fs.real_path(path)
 end

@@ -1,7 +1,5 @@
 -- What git has logged of HEAD's moves. It names the subcommand behind each, which tells a teammate's
 -- from those of a running command. A repository with reftables, or with logging off, gives none.
-local checkout = require("place.checkout")
-local filepath = require("base.filepath")
 local fs = require("base.fs")
 local uv = require("luv")
 
@@ -15,14 +13,11 @@ local uv = require("luv")
 local Reflog = {}
 Reflog.__index = Reflog
 
-local MAX_BYTES, MAX_MARKER_BYTES = 256 * 1024, 8192
+local MAX_BYTES = 256 * 1024
 
----@param folder string in a repository
+---@param git_folder string the one that holds HEAD
 ---@return Reflog
-function Reflog.of(folder)
-  local top = checkout.root_of(folder)
-  local marker = fs.kind(top .. "/.git") == "file" and fs.read(top .. "/.git", MAX_MARKER_BYTES)
-  local git_folder = filepath.resolve(top, marker and marker:match("^gitdir: ([^\r\n]+)") or ".git")
+function Reflog.of(git_folder)
   return setmetatable({ path = git_folder .. "/logs/HEAD", offset = 0 }, Reflog)
 end
 

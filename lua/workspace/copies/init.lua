@@ -16,7 +16,7 @@ local PERMISSION_BITS = tonumber("777", 8)
 ---@return string
 function copies.place_of(path)
   if uv.fs_readlink(path) then
-    return filepath.join(fs.real_path(filepath.parent(path)), filepath.name(path))
+    return fs.in_real_folder(path)
   end
   return fs.real_path(path)
 end

@@ -139,9 +139,7 @@ local function leading_revision(rehearsal, parsed)
     return source or guess(rehearsal, parsed, word) or rehearsal:source(word)
   end
   local pathspec = rehearsal:pathspec({ word })
-  if pathspec and rehearsal:finds_each(pathspec, function(file)
-    return file.tracked
-  end) then
+  if pathspec and rehearsal:finds_each(pathspec, Rehearsal.is_tracked) then
     return nil
   end
   return guess(rehearsal, parsed, word) or rehearsal:source(word)

@@ -63,9 +63,7 @@ function commits.commit(rehearsal, parsed)
       end
     end
   end)
-  if rehearsal.operation ~= "rebase" and rehearsal.operation ~= "am" then
-    rehearsal.operation = nil
-  end
+  rehearsal:conclude()
 end
 
 return commits

@@ -114,6 +114,19 @@ function Rehearsal:reach(with_untracked, pathspec)
   end
 end
 
+---@param file RehearsedFile
+---@return boolean
+function Rehearsal.is_tracked(file)
+  return file.tracked
+end
+
+---A commit or a reset ends a merge or a pick, but not a series of patches.
+function Rehearsal:conclude()
+  if self.operation ~= "rebase" and self.operation ~= "am" then
+    self.operation = nil
+  end
+end
+
 ---Does something to every file, also to those that come up later.
 ---@param step fun(file: RehearsedFile)
 function Rehearsal:each(step)

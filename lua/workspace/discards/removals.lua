@@ -101,11 +101,9 @@ end
 function removals.rm(rehearsal, parsed)
   local given = parsed.given
   local pathspec = #parsed.operands > 0 and rehearsal:pathspec(parsed.operands, true)
-  local function is_tracked(file)
-    return file.tracked
-  end
   if
-    not pathspec or not (given["ignore-unmatch"] or rehearsal:finds_each(pathspec, is_tracked))
+    not pathspec
+    or not (given["ignore-unmatch"] or rehearsal:finds_each(pathspec, Rehearsal.is_tracked))
   then
     return
   end

@@ -127,9 +127,7 @@ function resets.reset(rehearsal, parsed)
     unstage(rehearsal, source, {})
   end
   move_head(rehearsal, source)
-  if rehearsal.operation ~= "rebase" and rehearsal.operation ~= "am" then
-    rehearsal.operation = nil
-  end
+  rehearsal:conclude()
 end
 
 ---@param rehearsal Rehearsal

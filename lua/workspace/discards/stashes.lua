@@ -17,15 +17,12 @@ local function push(rehearsal, parsed, words)
   if not pathspec or not rehearsal:has_commit() or (given.staged and others) then
     return
   end
-  local function is_tracked(file)
-    return file.tracked
-  end
   local function is_unfinished(file)
     return file.sides or (file.tracked and not file.index and file.work and not given.staged)
   end
   if
     rehearsal:any(is_unfinished)
-    or not (others or #words == 0 or rehearsal:finds_each(pathspec, is_tracked))
+    or not (others or #words == 0 or rehearsal:finds_each(pathspec, Rehearsal.is_tracked))
   then
     return
   end

@@ -4,7 +4,6 @@ local authors = require("workspace.authors")
 local diffs = require("workspace.diffs")
 local digest = require("core.digest")
 local json = require("base.json")
-local log = require("base.log")
 local names = require("workspace.names")
 local policy = require("policy")
 local redact = require("redact")
@@ -13,6 +12,7 @@ local stakes = require("workspace.guard.stakes")
 local tables = require("base.tables")
 local text = require("base.text")
 local tuning = require("policy.tuning")
+local wording = require("workspace.wording")
 
 ---@class Warning
 ---@field state Snapshot
@@ -36,7 +36,6 @@ Guard.__index = Guard
 
 local MAX_FILES, MAX_HOLDS = 50, 64
 local MAX_COMMAND_CHARS = 8000
-local MAX_SUMMARY_CHARS = 120
 local DIFFS_EARLY_MS = 100 -- they may run over, and a reason without them beats a late one
 
 ---@return Guard
@@ -107,19 +106,6 @@ local function bounded(project, command)
     return text.ellipsize(redact.text(project, command), MAX_COMMAND_CHARS)
   end
   return command
-end
-
----@async
----@param project Project
----@param facts GuardFacts
----@return GuardAnswer
-local function decide(project, facts)
-  local answer, origin = policy.decide(project, "guard", facts)
-  if origin.layer ~= "builtin" and names.are_unescaped(answer.text or "", facts.files) then
-    log.rarely("unescaped", 600000, "%s unescapes a name: using the shipped script", origin.file)
-    return policy.ask_shipped("guard", tables.merge(facts, { settings = project.settings }))
-  end
-  return answer
 end
 
 ---The last line stays, since that is where a script marks names and diffs as data.
@@ -197,17 +183,16 @@ function Guard:ask(tracker, project, use, all, due)
     more = math.max(0, unwarned - MAX_FILES),
     chars = tuning.notice(project).chars,
   }
-  local answer = decide(project, facts)
+  local answer = wording.ask(project, "guard", facts, facts.files) ---@type GuardAnswer
   if not answer.hold or text.is_blank(answer.text or "") then
     return nil
   end
   local reason = fitted(text.valid(answer.text), facts.chars)
-  local summary = text.collapse(answer.summary or reason:match("[^\n]+"))
   local hold = hold_of(tracker, named, facts.files, reason, call)
   self.holds = tables.last(tables.extend(self.holds, { hold }), MAX_HOLDS)
   return {
     text = reason,
-    summary = text.ellipsize(text.valid(summary), MAX_SUMMARY_CHARS),
+    summary = wording.summary(answer.summary, reason),
     receipt = hold.receipt,
   }
 end

@@ -1,17 +1,14 @@
 -- Has the notice worded, and keeps it within its size and its names escaped.
 local describe = require("workspace.notice.describe")
 local diffs = require("workspace.diffs")
-local log = require("base.log")
-local names = require("workspace.names")
-local policy = require("policy")
 local tables = require("base.tables")
 local tally = require("workspace.notice.tally")
 local text = require("base.text")
 local tuning = require("policy.tuning")
+local wording = require("workspace.wording")
 
 local notice = {}
 
-local MAX_SUMMARY_CHARS = 120 -- one line in the host's display; no model sees it
 local ATTEMPTS = 5 -- a script whose text never shrinks must not hold up the step
 local LINE_OVERHEAD = 12 -- about what a script puts around a path
 
@@ -86,10 +83,9 @@ local function shorten(entries, listed, excess)
   end
 end
 
----@param worded string
 ---@param facts NoticeFacts
----@return boolean
-local function unescapes_a_name(worded, facts)
+---@return { path: string }[]
+local function names_in(facts)
   local entries = tables.extend({}, facts.changes)
   for _, counted in pairs({ facts.counted, facts.counted_in_shell }) do
     tables.extend(entries, counted.folders)
@@ -98,7 +94,7 @@ local function unescapes_a_name(worded, facts)
   if commit then
     tables.extend(entries, { { path = commit.author }, { path = commit.subject } })
   end
-  return names.are_unescaped(worded, entries)
+  return entries
 end
 
 ---Whether `worded` tells all that there is to a change. A script may have left any of it out.
@@ -128,23 +124,11 @@ end
 local function listed_of(changes)
   local lost, others = {}, {}
   for _, change in ipairs(changes) do
-    if change.verdict ~= "count" and notice.is_listed(change) then
+    if notice.is_listed(change) then
       table.insert(change.lost and lost or others, change)
     end
   end
   return tables.extend(lost, others)
-end
-
----@param project Project
----@param facts NoticeFacts
----@return NoticeAnswer
-local function word(project, facts)
-  local answer, origin = policy.decide(project, "notice", facts)
-  if origin.layer ~= "builtin" and unescapes_a_name(answer.text, facts) then
-    log.rarely("unescaped", 600000, "%s unescapes a name: using the shipped wording", origin.file)
-    return policy.ask_shipped("notice", tables.merge(facts, { settings = project.settings }))
-  end
-  return answer --[[@as NoticeAnswer]]
 end
 
 ---Changes that do not fit lose their verdict of "list". Those that are told in full are `shown`.
@@ -174,19 +158,18 @@ function notice.write(tracker, project, news, extra_step, deadline)
   local answer
   for attempt = 1, ATTEMPTS do
     count_the_rest(news, facts, limits)
-    answer = word(project, facts)
+    answer = wording.ask(project, "notice", facts, names_in(facts)) ---@type NoticeAnswer
     local excess = text.length(answer.text) - limits.chars
     if excess <= 0 or attempt == ATTEMPTS then
       break
     end
     shorten(facts.changes, listed, excess * attempt)
   end
-  local summary = text.collapse(answer.summary or answer.text:match("[^\n]+") or "")
   local worded = text.ellipsize(text.valid(answer.text), limits.chars)
   for index, change in ipairs(listed) do
     change.shown = shows(worded, change, entries[index], whole[entries[index]])
   end
-  return worded, text.ellipsize(text.valid(summary), MAX_SUMMARY_CHARS)
+  return worded, wording.summary(answer.summary, answer.text)
 end
 
 return notice

@@ -1,4 +1,5 @@
 -- Counts paths by folder.
+local bisect = require("base.bisect")
 local tables = require("base.tables")
 local text = require("base.text")
 
@@ -18,16 +19,10 @@ end
 ---@param from integer the place of a name in it
 ---@return integer place of the last
 local function last_in(names, folder, from)
-  local upto = #names
-  while from < upto do
-    local middle = (from + upto + 1) // 2
-    if text.starts_with(names[middle], folder) then
-      from = middle
-    else
-      upto = middle - 1
-    end
-  end
-  return from
+  local further = bisect(#names - from, function(count)
+    return text.starts_with(names[from + count], folder)
+  end)
+  return from + further
 end
 
 ---Groups at the first level where the paths part ways.
