@@ -95,23 +95,33 @@ function reach.is_unwatched_secrets_edit(tracker, path, version)
     and not tracker:made_alone(path, version)
 end
 
+---For one batch. It looks at the disk once, when it is first asked.
+---@param project Project
+---@return fun(path: string): boolean is_own_file whether it is Watchkeep's or a host's
+local function own_file_test(project)
+  local root, without_own
+  return function(path)
+    root = root or fs.real_path(project.root)
+    without_own = without_own or own_files.under(project.memory_dir, root)
+    local name = filepath.within(path, root)
+    return name ~= nil and not without_own({ name })[1]
+  end
+end
+
 ---Of a change that no watcher saw, as above the root or in a worktree, only its time tells.
 ---@param tracker Tracker
----@param project Project
+---@param is_own_file fun(path: string): boolean
 ---@param path string
 ---@param version string
 ---@return boolean
-local function is_unwatched_edit(tracker, project, path, version)
+local function is_unwatched_edit(tracker, is_own_file, path, version)
   local changed_at = snapshot.changed_at(version)
   local may_be_own = tracker.guard.runs:cover(changed_at)
     and not reach.is_unwatched_secrets_edit(tracker, path, version)
   if changed_at <= tracker.others.since or may_be_own then
     return false
   end
-  local root = fs.real_path(project.root)
-  local name = filepath.within(path, root)
-  local is_own_file = name and not own_files.under(project.memory_dir, root)({ name })[1]
-  return not (is_own_file or tracker:made_alone(path, version))
+  return not (is_own_file(path) or tracker:made_alone(path, version))
 end
 
 ---Sorts the uncommitted work that git says a call would destroy.
@@ -123,13 +133,14 @@ end
 ---@return string[] older paths that are not guarded, though nothing else has a copy of them
 function reach.sort_out(tracker, project, found, examined)
   local guarded, older, room = {}, {}, MAX_EDITS
+  local is_own_file = own_file_test(project)
   for _, path in ipairs(sort.keys(found)) do
     local version, is_read = found[path], tracker.reads.files[path] ~= nil
     local edit = tracker.others.by_name[tracker.reads:name_of(path)]
     if
       not (edit or is_read)
       and room > 0
-      and is_unwatched_edit(tracker, project, path, version)
+      and is_unwatched_edit(tracker, is_own_file, path, version)
     then
       edit = {}
     end
