@@ -66,7 +66,7 @@ function log.header(source)
   line = failure.check(line, "the log is empty")
   check_is_object(line, number)
   for _, host in ipairs(hosts.all()) do
-    local found = host.read_header(line, reader)
+    local found = host.read_header and host.read_header(line, reader)
     if found then
       if not is_text(found.id) then
         failure.raise('line %d needs an "id" that is a string and not empty', number)

@@ -58,6 +58,20 @@ function checkout.root_of(cwd)
   return checkout.git_top_level(start) or start
 end
 
+---The main checkout of a linked worktree's repository, or its git folder if it is bare.
+---@param root string
+---@return string root itself, unless it is a linked worktree
+function checkout.main_of(root)
+  local named = (fs.read(root .. "/.git", 8192) or ""):match("^gitdir:%s*([^\r\n]+)")
+  local own = named and filepath.resolve(root, filepath.native(named))
+  local common = own and (fs.read(own .. "/commondir", 8192) or ""):match("^[^\r\n]+")
+  local folder = own and common and fs.realpath(filepath.resolve(own, filepath.native(common)))
+  if not folder then
+    return root
+  end
+  return filepath.name(folder) == ".git" and filepath.parent(folder) or folder
+end
+
 ---@type table<string, string> by root, as every check asks for it
 local ids = {}
 

@@ -1,5 +1,6 @@
 -- The serving engine: one client on standard input and output, or any number on a socket.
 local Channel = require("server.channel")
+local Client = require("session.client")
 local Connection = require("server.connection")
 local async = require("base.async")
 local events = require("session.events")
@@ -39,12 +40,11 @@ function server.serve_socket(given)
   interruption.catch(on_stop_request)
   ---@type table<Channel, Future> each settles when its client has been seen off
   local open = {}
-  local count = 0
   local function on_connection(pipe)
     local channel, closed = Channel.of_socket(pipe), async.future()
-    open[channel], count = closed, count + 1
+    open[channel] = closed
     async.spawn(function()
-      Connection.new(channel, count):serve()
+      Connection.new(channel, Client.next_number()):serve()
       channel:drain()
       channel:close()
       open[channel] = nil

@@ -12,6 +12,7 @@ local text = require("base.text")
 ---@field has_person boolean a person is behind it, so it may do what only a person may
 ---@field host LiveHost what can be asked of it
 ---@field host_name string
+---@field uses_hooks? boolean
 ---@field settings SettingsSource[] its host's, strongest first; replaced, never changed
 ---@field features? table<string, true> those that it has turned on; all of them until it says
 ---@field presence Presence what `status` shows of it
@@ -22,23 +23,41 @@ local text = require("base.text")
 local Client = {}
 Client.__index = Client
 
+local last_number = 0
+
+---@return integer connection for a client that shares this engine with others
+function Client.next_number()
+  last_number = last_number + 1
+  return last_number
+end
+
+---@param connection integer
+---@param fields table
+---@return Client
+local function create(connection, fields)
+  local client = { connection = connection, presence = presence.new(connection) }
+  client.settings, client.sessions, client.awaited, client.last_id = {}, {}, {}, 0
+  return setmetatable(tables.merge(client, fields), Client)
+end
+
 ---@param send fun(message: table)
 ---@param connection integer
 ---@param has_person boolean
 ---@return Client
 function Client.new(send, connection, has_person)
-  local client = setmetatable({
-    connection = connection,
-    has_person = has_person,
-    settings = {},
-    presence = presence.new(connection),
-    sessions = {},
-    send = send,
-    awaited = {},
-    last_id = 0,
-  }, Client)
+  local client = create(connection, { send = send, has_person = has_person })
   client:connect_host({})
   return client
+end
+
+---Stands for every running copy of a host that calls through hooks. It never goes, and can be
+---sent nothing.
+---@param name string
+---@param host LiveHost
+---@return Client
+function Client.of_hooks(name, host)
+  local fields = { host = host, host_name = name, has_person = false, uses_hooks = true }
+  return create(Client.next_number(), fields)
 end
 
 ---Sessions that are already open keep the host that they had.
@@ -67,7 +86,7 @@ end
 
 ---@return boolean
 function Client:is_connected()
-  return self.send ~= nil
+  return self.uses_hooks or self.send ~= nil
 end
 
 ---Fails every request still waiting, and all later ones.

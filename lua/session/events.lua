@@ -124,7 +124,7 @@ end
 ---@param feature string
 ---@return boolean
 function events.is_on(session, feature)
-  local chosen = session.client.features
+  local chosen = session.features or session.client.features
   return not chosen or chosen[feature] == true
 end
 

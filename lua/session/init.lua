@@ -13,6 +13,10 @@ local settings = require("settings")
 ---@field resume boolean it has a past, in another process or an earlier engine
 ---@field running boolean it was under way before Watchkeep was loaded
 ---@field subagent boolean
+---@field parent? Session a subagent's, if its host has named it
+---@field transcript? string the path of its host's log, if it is followed there
+---@field environment? table<string, string> its latest hook's; never stored
+---@field features? table<string, true> the only ones that may serve it
 ---@field watch boolean false if the host wants no notices for it
 ---@field client Client the connection that opened it
 ---@field host LiveHost that client's
@@ -33,6 +37,12 @@ end
 ---@async
 function Session:prepare_files()
   events.announce("files_needed", self)
+end
+
+---Waits until the features are ready for it.
+---@async
+function Session:await_opening()
+  self.opened:wait()
 end
 
 local sessions = {}
@@ -63,7 +73,8 @@ end
 ---@async
 ---@param client Client
 ---@param params table as for `session/open`
-function sessions.open(client, params)
+---@param extras? table further fields of the session
+function sessions.open(client, params, extras)
   local session = client.sessions[params.session]
   if not session then
     session = setmetatable({
@@ -78,12 +89,17 @@ function sessions.open(client, params)
       host = client.host,
       closed = false,
     }, Session)
+    for name, value in pairs(extras or {}) do
+      session[name] = value
+    end
     open[session], client.sessions[session.id] = true, session
-    settings.record_host_sources(session.root, client.settings)
+    if not client.uses_hooks then -- which have none, and would wipe out another host's
+      settings.record_host_sources(session.root, client.settings)
+    end
     publish_count(session)
     session.opened = async.start(events.announce, "opened", session)
   end
-  session.opened:wait()
+  session:await_opening()
 end
 
 ---Its memory and archive stay with its project.

@@ -1,0 +1,66 @@
+-- The engine's side of `watchkeep hook`: turns a host's hook call into a session's events, and the
+-- features' offers into the host's answer.
+local Reply = require("hook.reply")
+local clock = require("base.clock")
+local failure = require("base.failure")
+local hosts = require("hosts")
+local moments = require("hook.moments")
+local roster = require("hook.roster")
+local tables = require("base.tables")
+local text = require("base.text")
+local work = require("hook.work")
+
+---@class HookRequest
+---@field host string its name
+---@field input any the hook's standard input, decoded
+---@field environment table<string, string> the hook's
+---@field deadline number by `clock.monotonic`
+
+local hook = {}
+
+---@async
+---@param host Host
+---@param call HookCall
+---@param environment table<string, string>
+---@param reply Reply
+local function serve(host, call, environment, reply)
+  local session = roster.session_of(host, call, environment)
+  if session then
+    moments[call.moment](session, call, reply)
+  end
+end
+
+---At the deadline it answers with what is ready. The rest is offered again to a later hook.
+---@async
+---@param request HookRequest
+---@return table? output for the hook to print
+---@return async fun()? on_printed to be called once it has
+function hook.answer(request)
+  local host = tables.by_key(hosts.all(), "name")[request.host]
+  if not (host and host.hooks) then
+    failure.usage("this engine serves no hooks of %s", text.quote(request.host))
+  end
+  ---@cast host -nil
+  local call = host.hooks.read(request.input)
+  if not call then
+    return nil
+  end
+  local reply = Reply.new(request.deadline)
+  work.start(serve, host, call, request.environment, reply):wait(reply.deadline - clock.monotonic())
+  return host.hooks.write(call, reply), reply:seal()
+end
+
+hook.is_idle = work.is_idle
+
+---Closes every session, so that a later engine can resume it.
+---@async
+function hook.close_all()
+  local closing = tables.filter_map(roster.all(), function(session)
+    return work.start(roster.finish, session, "leaving")
+  end)
+  for _, task in ipairs(closing) do
+    task:wait()
+  end
+end
+
+return hook

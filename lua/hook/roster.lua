@@ -1,0 +1,146 @@
+-- The sessions that hooks have told of. No connection outlasts a hook, so each is opened by its
+-- first call to this engine, and stays open until it ends or has long been silent.
+local Client = require("session.client")
+local checkout = require("place.checkout")
+local clock = require("base.clock")
+local events = require("session.events")
+local fs = require("base.fs")
+local sessions = require("session")
+local switch = require("place.switch")
+local tables = require("base.tables")
+local whereabouts = require("session.whereabouts")
+
+local roster = {}
+
+local BEGINS_AFRESH = tables.set({ "startup", "clear" })
+local AT_HOME = tables.set({ "workspace" })
+
+---@type table<string, Client> by host
+local clients = {}
+
+---@type table<Session, { at: number }> its latest call; each makes a new table
+local last_heard = {}
+
+---@param host Host
+---@return Client
+local function client_of(host)
+  clients[host.name] = clients[host.name] or Client.of_hooks(host.name, {})
+  return clients[host.name]
+end
+
+---@param call HookCall
+---@return boolean
+local function is_start(call)
+  return call.moment == "session_began" and call.source ~= "compact"
+end
+
+---A tool's hook names the folder of that command, so only a start says where a session belongs.
+---@param host Host
+---@param call HookCall
+---@param id string
+---@param parent Whereabouts?
+---@return Whereabouts
+local function locate(host, call, id, parent)
+  local known = not is_start(call) and whereabouts.find(host.name, id) or nil
+  if known and fs.kind(known.directory) == "directory" then
+    return known
+  end
+  return parent or { began = call.cwd, directory = call.cwd }
+end
+
+---@async
+---@param host Host
+---@param id string
+---@param place Whereabouts
+---@param details { resume: boolean, parent: Session? }
+---@return Session?
+local function open(host, id, place, details)
+  local root = checkout.root_of(place.began)
+  if switch.is_off(root) or fs.kind(root) ~= "directory" then
+    return nil
+  end
+  whereabouts.note(host.name, id, place)
+  local client = client_of(host)
+  sessions.open(client, {
+    session = id,
+    cwd = place.began,
+    directory = place.directory,
+    resume = details.resume,
+    subagent = details.parent ~= nil,
+  }, { parent = details.parent, features = switch.is_home(root) and AT_HOME or nil })
+  return client.sessions[id]
+end
+
+---@async
+---@param host Host
+---@param call HookCall
+---@param id string
+---@param parent Session?
+---@return Session?
+local function find_or_open(host, call, id, parent)
+  local session = client_of(host).sessions[id]
+  if session then
+    session:await_opening()
+    return not switch.is_off(session.root) and session or nil
+  end
+  local is_new = BEGINS_AFRESH[call.source]
+  if parent then
+    is_new = call.moment == "subagent_began" and not whereabouts.find(host.name, id)
+  end
+  local place = locate(host, call, id, parent and { began = parent.root, directory = parent.cwd })
+  return open(host, id, place, { resume = not is_new, parent = parent })
+end
+
+---@async
+---@param host Host
+---@param call HookCall
+---@param environment table<string, string> the hook's
+---@return Session? session whose call it is; nil where Watchkeep is switched off
+function roster.session_of(host, call, environment)
+  ---@async
+  local function hear(id, transcript, parent)
+    local session = find_or_open(host, call, id, parent)
+    if session then
+      session.transcript, session.environment = transcript or session.transcript, environment
+      last_heard[session] = { at = clock.monotonic() }
+    end
+    return session
+  end
+  local session = hear(call.session, call.transcript)
+  if session and call.subagent then
+    return hear(call.subagent.id, call.subagent.transcript, session)
+  end
+  return session
+end
+
+---@param session Session
+---@return Session[] family it and its open subagents
+function roster.family(session)
+  return tables.filter_map(roster.all(), function(other)
+    return (other == session or other.parent == session) and other or nil
+  end)
+end
+
+---@return Session[] in no order
+function roster.all()
+  local all = {}
+  for session in pairs(last_heard) do
+    table.insert(all, session)
+  end
+  return all
+end
+
+---A pass can take minutes, and a session that is resumed meanwhile stays open.
+---@async
+---@param session Session
+---@param event "ending"|"leaving"
+function roster.finish(session, event)
+  local heard = last_heard[session]
+  events.raise(session, event, {})
+  if last_heard[session] == heard then
+    last_heard[session] = nil
+    sessions.close(session)
+  end
+end
+
+return roster

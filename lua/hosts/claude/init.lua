@@ -1,0 +1,8 @@
+-- Claude Code.
+
+---@type Host
+return {
+  name = "claude",
+  label = "Claude Code",
+  hooks = require("hosts.claude.hooks"),
+}

@@ -1,0 +1,115 @@
+-- The JSON of a hook call, which Codex took over from Claude Code. Each host's own hooks.lua says
+-- where it differs.
+local filepath = require("base.filepath")
+local tables = require("base.tables")
+
+---@alias Moment
+---| "session_began"
+---| "prompt"
+---| "before_tool"
+---| "after_tool"
+---| "after_tools" all the calls of a step have ended
+---| "before_request" the model is being asked, and it is too late to add anything
+---| "subagent_began"
+---| "stopping" of a session or a subagent
+---| "interrupted"
+---| "session_ended"
+
+---@class HookCall
+---@field moment Moment
+---@field event string as the host calls it
+---@field session string the id of the session, or of a subagent's parent
+---@field transcript? string that session's
+---@field subagent? { id: string, transcript: string? } whose call it is
+---@field cwd string
+---@field source? string why the session began: startup, resume, clear, compact or fork
+---@field input table all that the host sent
+
+---@class HookAnswer
+---@field context? string for the model's next request
+---@field refusal? string why the tool call is held
+---@field continuation? string why the turn goes on
+---@field warning? string for the person
+
+---@class Hooks
+---@field events string[] those that Watchkeep must be called for
+---@field read fun(input: any): HookCall? nil for a call that means nothing to Watchkeep
+---@field write fun(call: HookCall, answer: HookAnswer): table?
+
+---@class HookDialect
+---@field moments table<string, Moment> by event, besides those that both hosts have
+---@field place_subagent fun(call: HookCall, agent: string): HookCall? fills in `subagent`
+
+local hooks = {}
+
+local SHARED_MOMENTS = {
+  SessionStart = "session_began",
+  UserPromptSubmit = "prompt",
+  PreToolUse = "before_tool",
+  PostToolUse = "after_tool",
+  SubagentStart = "subagent_began",
+  SubagentStop = "stopping",
+  Stop = "stopping",
+  SessionEnd = "session_ended",
+}
+
+---@param value any
+---@return string?
+local function text_of(value)
+  return type(value) == "string" and value ~= "" and not value:find("\0", 1, true) and value or nil
+end
+
+---@param value any
+---@return string? path if it is an absolute one
+function hooks.path_of(value)
+  local path = text_of(value) and filepath.native(value)
+  return path and filepath.is_absolute(path) and path or nil
+end
+
+---@param call HookCall
+---@param answer HookAnswer
+---@return table?
+local function write(call, answer)
+  local output = { systemMessage = answer.warning }
+  if answer.continuation then
+    output.decision, output.reason = "block", answer.continuation
+  end
+  if answer.context or answer.refusal then
+    output.hookSpecificOutput = {
+      hookEventName = call.event,
+      additionalContext = answer.context,
+      permissionDecision = answer.refusal and "deny",
+      permissionDecisionReason = answer.refusal,
+    }
+  end
+  return next(output) and output or nil
+end
+
+---@param dialect HookDialect
+---@return Hooks
+function hooks.of(dialect)
+  local moments = tables.merge(SHARED_MOMENTS, dialect.moments)
+  local function read(input)
+    if type(input) ~= "table" then
+      return nil
+    end
+    local call = {
+      moment = moments[input.hook_event_name],
+      event = input.hook_event_name,
+      session = text_of(input.session_id),
+      transcript = hooks.path_of(input.transcript_path),
+      cwd = hooks.path_of(input.cwd),
+      source = text_of(input.source),
+      input = input,
+    }
+    if not (call.moment and call.session and call.cwd) then
+      return nil
+    elseif text_of(input.agent_id) then
+      return dialect.place_subagent(call, input.agent_id)
+    end
+    return call
+  end
+  return { events = tables.sorted_keys(moments), read = read, write = write }
+end
+
+return hooks

@@ -1,0 +1,46 @@
+-- Where each session of a host with hooks works. A later hook may name another folder, and Codex
+-- tells an MCP server no folder at all, so this is kept in the state folder for any process to find.
+local state = require("place.state")
+local user = require("place.user")
+
+---@class Whereabouts
+---@field began string the folder in which it began, which decides its project
+---@field directory string where it works now
+
+local whereabouts = {}
+
+local KEPT_SESSIONS = 1000
+
+---@return string
+local function folder()
+  return user.state_dir() .. "/sessions"
+end
+
+---@param host string
+---@param id string
+---@return string
+local function path_of(host, id)
+  return state.keyed_path(folder(), host .. " " .. id, 32)
+end
+
+---@param host string its name
+---@param id string the session's
+---@return Whereabouts?
+function whereabouts.find(host, id)
+  local found = state.read(path_of(host, id)) or {}
+  return type(found.began) == "string" and type(found.directory) == "string" and found or nil
+end
+
+---@param host string
+---@param id string
+---@param place Whereabouts
+function whereabouts.note(host, id, place)
+  state.note(path_of(host, id), place)
+end
+
+---Blocks.
+function whereabouts.prune()
+  state.prune(folder(), KEPT_SESSIONS)
+end
+
+return whereabouts
