@@ -95,7 +95,7 @@ export function briefAgents(stage) {
   /**
    * @param {Session} session
    * @param {AbortSignal} signal
-   * @returns {Promise<Offer>}
+   * @returns {Promise<Offer | undefined>} none where Watchkeep is switched off
    */
   async function fetchBriefing(session, signal) {
     const window = await stage.wait(windowOf(session), { timeoutMs: WINDOW_WAIT_MS })
@@ -107,12 +107,12 @@ export function briefAgents(stage) {
   /**
    * Only the engine's answer, however late, tells whether there was any memory to miss.
    * @param {Session} session
-   * @param {Promise<Offer>} fetching
+   * @param {Promise<Offer | undefined>} fetching
    */
   async function reportMiss(session, fetching) {
     let reason = 'the engine did not answer in time'
     try {
-      if (!(await fetching).text) return
+      if (!(await fetching)?.text) return
     } catch (error) {
       reason = messageOf(error)
     }

@@ -13,7 +13,13 @@ local whereabouts = require("session.whereabouts")
 local roster = {}
 
 local BEGINS_AFRESH = tables.set({ "startup", "clear" })
-local AT_HOME = tables.set({ "workspace" })
+
+---Nothing is stored there, and only files that the session has read are checked: to crawl a home
+---folder takes long, and makes macOS ask for leave to read each private folder.
+local AT_HOME = {
+  features = tables.set({ "workspace" }),
+  settings = { { name = "a session in the home folder", values = { maxWatchedFiles = 1 } } },
+}
 
 ---@type table<string, Client> by host
 local clients = {}
@@ -67,7 +73,7 @@ local function open(host, id, place, details)
     directory = place.directory,
     resume = details.resume,
     subagent = details.parent ~= nil,
-  }, { parent = details.parent, features = switch.is_home(root) and AT_HOME or nil })
+  }, tables.merge(switch.is_home(root) and AT_HOME or {}, { parent = details.parent }))
   return client.sessions[id]
 end
 

@@ -6,9 +6,12 @@ local links = require("place.links")
 local shell = require("base.shell")
 local storage = require("place.storage")
 local store = require("place.store")
+local switch = require("place.switch")
 local tables = require("base.tables")
 local uv = require("luv")
 
+local OFF = "Watchkeep is switched off for this project."
+local OFF_REMEDY = "`watchkeep on` switches it on."
 local STORAGE_REMEDY = ("Mend that, as by freeing space, or with %s. "):format(shell.ACCESS_TOOLS)
   .. "Until then no model call is made whose result would be lost."
 
@@ -64,15 +67,18 @@ return {
   title = "Storage",
   order = 25,
   status = function(project)
-    return { problems = storage_problems(project) }
+    return { problems = storage_problems(project), off = switch.is_off(project.root) }
   end,
   describe = function(data)
-    return data.problems
+    return tables.extend({ data.off and OFF .. " " .. OFF_REMEDY or nil }, data.problems)
   end,
   doctor = function(project)
     local findings = tables.filter_map(storage_problems(project), function(problem)
       return { problem = problem, remedy = STORAGE_REMEDY }
     end)
+    if switch.is_off(project.root) then
+      table.insert(findings, { problem = OFF, remedy = OFF_REMEDY, advice = true })
+    end
     tables.extend(findings, refused_links(project))
     find_oversized(project.memory_dir .. "/.gitignore", ignore_file.MAX_BYTES, findings)
     find_oversized(project.memory_dir .. "/session-index.md", store.MAX_BYTES, findings)

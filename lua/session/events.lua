@@ -4,6 +4,7 @@ local async = require("base.async")
 local failure = require("base.failure")
 local log = require("base.log")
 local modules = require("base.modules")
+local switch = require("place.switch")
 local tables = require("base.tables")
 
 ---What a feature wants the model to be told. It counts as told once its receipt is `delivered`.
@@ -128,7 +129,7 @@ function events.is_on(session, feature)
   return not chosen or chosen[feature] == true
 end
 
----Raises an event that a host has told of.
+---Raises an event that a host has told of. Nobody hears it where Watchkeep is switched off.
 ---@async
 ---@param session Session
 ---@param event string
@@ -136,7 +137,9 @@ end
 ---@param feature? string the only one to hear it; by default all that are on
 ---@return table<string, table> answers by feature
 function events.raise(session, event, details, feature)
-  if SHOWS_WORK[event] then
+  if switch.is_off(session.root) then
+    return {}
+  elseif SHOWS_WORK[event] then
     session.has_run = true
   end
   if event == "turn_began" or event == "idle" then

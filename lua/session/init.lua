@@ -5,6 +5,7 @@ local events = require("session.events")
 local filepath = require("base.filepath")
 local projects = require("project")
 local settings = require("settings")
+local switch = require("place.switch")
 
 ---@class Session
 ---@field id string unique only among its client's
@@ -17,6 +18,7 @@ local settings = require("settings")
 ---@field transcript? string the path of its host's log, if it is followed there
 ---@field environment? table<string, string> its latest hook's; never stored
 ---@field features? table<string, true> the only ones that may serve it
+---@field settings? SettingsSource[] in place of its client's
 ---@field watch boolean false if the host wants no notices for it
 ---@field client Client the connection that opened it
 ---@field host LiveHost that client's
@@ -30,7 +32,7 @@ Session.__index = Session
 ---The project, with the settings as they are now.
 ---@return Project
 function Session:project()
-  return projects.open(self.root, self.client.settings)
+  return projects.open(self.root, self.settings or self.client.settings)
 end
 
 ---Waits until what earlier tools left in the project has been moved in.
@@ -77,14 +79,15 @@ end
 function sessions.open(client, params, extras)
   local session = client.sessions[params.session]
   if not session then
+    local root = checkout.root_of(filepath.native(params.cwd))
     session = setmetatable({
       id = params.session,
       cwd = params.directory or params.cwd,
-      root = checkout.root_of(filepath.native(params.cwd)),
+      root = root,
       resume = params.resume == true,
       running = params.running == true,
       subagent = params.subagent == true,
-      watch = params.watch ~= false,
+      watch = params.watch ~= false and not switch.is_off(root),
       client = client,
       host = client.host,
       closed = false,

@@ -3,6 +3,7 @@ local filepath = require("base.filepath")
 local json = require("base.json")
 local observe = require("workspace.reads.observe")
 local params = require("base.params")
+local switch = require("place.switch")
 local versions = require("workspace.reads.versions")
 local workspace = require("workspace")
 
@@ -34,7 +35,9 @@ return {
       elseif not observation.absent then
         params.check({ version = "string" }, observation)
       end
-      observe.tool(workspace.tracker(session), observation)
+      if not switch.is_off(session.root) then
+        observe.tool(workspace.tracker(session), observation)
+      end
       return DONE
     end,
   },
