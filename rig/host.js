@@ -24,10 +24,7 @@ export async function createHost(scope, options = {}) {
   const { sandbox = createSandbox(scope, options), profiles = ['web', 'headless'] } = options
   Object.assign(sandbox.env, { WATCHKEEP_BIN: binary }, options.env)
   const model = await startModel(sandbox, options)
-  sandbox.after(() => {
-    // Otherwise an assertion inside a reply function would only fail the model's request.
-    if (model.errors.length > 0) throw model.errors[0]
-  })
+  sandbox.after(model.throwErrors)
   const home = createHome(sandbox, model, options)
   for (const profile of profiles) await addCheckout(home, profile)
   return { sandbox, model, home }

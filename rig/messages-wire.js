@@ -1,4 +1,6 @@
-// The Messages API, which the newest DSH speaks to its model in place of chat completions.
+// The Messages API, which Claude Code and the newest DSH speak to their models.
+import { randomUUID } from 'node:crypto'
+import { startEvents } from './named-events.js'
 
 /** @type {Record<string, string | undefined>} */
 const STOP_REASONS = { length: 'max_tokens', stop: 'end_turn', tool_calls: 'tool_use' }
@@ -27,10 +29,8 @@ export function asChatRequest({ system, messages, tools, ...rest }) {
 
 /** @type {import('./model.js').Streamer} */
 export function streamMessage(response, answer, nextCallNumber) {
-  const { text, reasoning, tools = [], finish, promptTokens } = answer
-  /** @type {(type: string, event?: object) => void} */
-  const send = (type, event) =>
-    void response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...event })}\n\n`)
+  const { text, reasoning, tools = [], finish, model, promptTokens } = answer
+  const send = startEvents(response)
   let index = 0
   /** @type {(block: object, delta: object) => void} */
   const sendBlock = (block, delta) => {
@@ -39,10 +39,11 @@ export function streamMessage(response, answer, nextCallNumber) {
     send('content_block_stop', { index: index++ })
   }
 
-  response.writeHead(200, { 'content-type': 'text/event-stream' })
   const usage = { input_tokens: promptTokens, output_tokens: 1 }
+  // Claude Code joins the replies that share an id.
+  const id = `msg_${randomUUID()}`
   send('message_start', {
-    message: { id: 'msg', type: 'message', role: 'assistant', content: [], usage },
+    message: { id, type: 'message', role: 'assistant', model, content: [], usage },
   })
   if (reasoning)
     sendBlock({ type: 'thinking', thinking: '' }, { type: 'thinking_delta', thinking: reasoning })

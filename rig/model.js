@@ -4,8 +4,9 @@ import http from 'node:http'
 import { asChatRequest, streamMessage } from './messages-wire.js'
 
 /**
- * @typedef {'agent' | 'title' | 'compaction' | 'aux'} Kind a step of the agent loop, the host
- *   naming a session, the host summarising history, or anything else (the plugin's own calls)
+ * @typedef {'agent' | 'subagent' | 'title' | 'compaction' | 'aux'} Kind a step of the agent loop
+ *   or of a subagent's, the host naming a session, the host summarising history, or anything else
+ *   (Watchkeep's own calls)
  *
  * @typedef {object} Request
  * @property {Kind} kind
@@ -18,7 +19,8 @@ import { asChatRequest, streamMessage } from './messages-wire.js'
  * @typedef {object} Answer
  * @property {string} [text]
  * @property {string} [reasoning]
- * @property {[name: string, args: object][]} [tools]
+ * @property {[name: string, args: object | string][]} [tools]
+ * @property {string} [model] the name to answer under; by default the one asked for
  * @property {string} [finish] the finish reason, such as `length`
  * @property {number} [promptTokens] the usage to report
  * @property {number} [status] fails the request with this HTTP status and `error`
@@ -29,18 +31,30 @@ import { asChatRequest, streamMessage } from './messages-wire.js'
  *   files, or wait, while the model is "thinking"
  * @typedef {(request: Request) => Reply | Promise<Reply>} Route
  * @typedef {(response: http.ServerResponse, answer: Answer, nextCallNumber: () => number) => void} Streamer
+ * @typedef {(headers: http.IncomingHttpHeaders, body: any) => Request} Describer
+ * @typedef {Record<string, { describe: Describer, stream: Streamer } | undefined>} Endpoints by path
  * @typedef {Awaited<ReturnType<typeof startModel>>} Model
  */
 
+/** @type {Endpoints} */
+const DSH_ENDPOINTS = {
+  '/chat/completions': { describe, stream: streamCompletion },
+  '/v1/messages': {
+    describe: (headers, body) => describe(headers, asChatRequest(body)),
+    stream: streamMessage,
+  },
+}
+
 /**
  * A request is answered by `route` unless that returns undefined, else by the next reply queued
- * for its kind, else by a filler. Subagents share the `agent` queue: route them by `sessionId`.
+ * for its kind, else by a filler. DSH's subagents share the `agent` queue: route them by
+ * `sessionId`.
  * @param {import('./scope.js').Scope} scope
- * @param {{ route?: Route }} [options]
+ * @param {{ route?: Route, endpoints?: Endpoints }} [options]
  */
-export async function startModel(scope, { route } = {}) {
+export async function startModel(scope, { route, endpoints = DSH_ENDPOINTS } = {}) {
   /** @type {Record<Kind, Reply[]>} */
-  const queues = { agent: [], title: [], compaction: [], aux: [] }
+  const queues = { agent: [], subagent: [], title: [], compaction: [], aux: [] }
   /** @type {Request[]} */
   const requests = []
   let toolCalls = 0
@@ -50,14 +64,14 @@ export async function startModel(scope, { route } = {}) {
    * @param {http.ServerResponse} response
    */
   async function serve(incoming, response) {
-    const isMessages = incoming.url === '/v1/messages'
-    if (incoming.method !== 'POST' || !(isMessages || incoming.url === '/chat/completions')) {
+    const endpoint = endpoints[new URL(incoming.url ?? '', model.url).pathname]
+    if (incoming.method !== 'POST' || !endpoint) {
       model.strays.push(`${incoming.method} ${incoming.url}`)
       return void response.writeHead(404).end()
     }
     const raw = Buffer.concat(await incoming.toArray()).toString()
     const body = JSON.parse(raw)
-    const request = describe(incoming.headers, isMessages ? asChatRequest(body) : body)
+    const request = endpoint.describe(incoming.headers, body)
     requests.push(request)
     let reply = (await model.route?.(request)) ?? queues[request.kind].shift()
     if (typeof reply === 'function') reply = await reply(request)
@@ -67,8 +81,8 @@ export async function startModel(scope, { route } = {}) {
     }
     const answer = typeof reply === 'string' ? { text: reply } : reply
     if (answer.status) return fail(response, answer.status, answer.error ?? 'scripted failure')
-    const stream = isMessages ? streamMessage : streamCompletion
-    stream(response, { promptTokens: Math.ceil(raw.length / 4), ...answer }, () => ++toolCalls)
+    const defaults = { model: body.model, promptTokens: Math.ceil(raw.length / 4) }
+    endpoint.stream(response, { ...defaults, ...answer }, () => ++toolCalls)
   }
 
   const server = http.createServer((incoming, response) =>
@@ -93,6 +107,10 @@ export async function startModel(scope, { route } = {}) {
     strays: /** @type {string[]} */ ([]),
     /** What reply functions threw. */
     errors: /** @type {Error[]} */ ([]),
+    /** For a clean-up: otherwise an assertion in a reply function would only fail its request. */
+    throwErrors() {
+      if (model.errors.length > 0) throw model.errors[0]
+    },
     /** @param {Reply[]} replies */
     script: (...replies) => void queues.agent.push(...replies),
     /**

@@ -135,6 +135,13 @@ run_host() {
   run_node "$@"
 }
 
+run_clients() {
+  need_packages procps
+  need_dev_tools
+  launcher+=(scripts/offline)
+  run_node "$@"
+}
+
 run_browser() {
   need_browser
   run_host "$@"

@@ -162,6 +162,13 @@ need_dsh() {
   need_pinned dsh "DeepSeek Harness"
 }
 
+need_clients() {
+  need_linux "the rig for Claude Code and Codex"
+  need_packages util-linux iproute2
+  # The rig starts them by their paths, so they stay off PATH.
+  PATH=$PATH need_pinned clients "Claude Code and Codex"
+}
+
 # All in one go, so that someone without sudo has to ask an administrator only once.
 need_packages_to_start() {
   local packages=("${COMPILER_PACKAGES[@]}" "${DSH_PACKAGES[@]}")
