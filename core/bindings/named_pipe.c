@@ -49,8 +49,18 @@ static int start_listening(lua_State *L) {
     return 1;
 }
 
+static int connect_to(lua_State *L) {
+    const char *name = luaL_checkstring(L, 1);
+    int fd = named_pipe_connect(name);
+    if (fd < 0) {
+        return results_from_error(L, fd, name);
+    }
+    lua_pushinteger(L, fd);
+    return 1;
+}
+
 int luaopen_core_named_pipe(lua_State *L) {
-    static const luaL_Reg functions[] = {{"listen", start_listening}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"listen", start_listening}, {"connect", connect_to}, {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;
 }

@@ -1,7 +1,10 @@
 #include <lauxlib.h>
 
+#include "os/child.h"
 #include "os/lifetime.h"
 #include "os/memory.h"
+#include "os/pid.h"
+#include "runtime/results.h"
 
 static int process_end_with_parent(lua_State *L) {
     lifetime_end_with_parent((unsigned)luaL_checkinteger(L, 1));
@@ -25,12 +28,60 @@ static int process_memory_limit(lua_State *L) {
     return 1;
 }
 
+// The list's strings, and then NULL, in memory that is left on the stack.
+static char **check_words(lua_State *L, int list) {
+    luaL_checktype(L, list, LUA_TTABLE);
+    size_t count = lua_rawlen(L, list);
+    char **words = (char **)lua_newuserdatauv(L, (count + 1) * sizeof *words, 0);
+    for (size_t i = 0; i < count; i++) {
+        luaL_argcheck(L, lua_rawgeti(L, list, (lua_Integer)i + 1) == LUA_TSTRING, list,
+                      "strings expected");
+        words[i] = (char *)lua_tostring(L, -1);
+        lua_pop(L, 1);
+    }
+    words[count] = NULL;
+    return words;
+}
+
+static int process_start_detached(lua_State *L) {
+    const char *program = luaL_checkstring(L, 1);
+    int log = (int)luaL_checkinteger(L, 4);
+    char **arguments = check_words(L, 2);
+    int pid = child_start_detached(program, arguments, check_words(L, 3), log);
+    if (pid < 0) {
+        return results_from_error(L, pid, program);
+    }
+    lua_pushinteger(L, pid);
+    return 1;
+}
+
+static int process_birth(lua_State *L) {
+    struct pid_holder holder;
+    if (!pid_find_holder((int)luaL_checkinteger(L, 1), &holder) || holder.ended) {
+        return 0;
+    }
+    lua_pushinteger(L, holder.start);
+    return 1;
+}
+
+static int process_realm(lua_State *L) {
+    uint64_t realm = 0;
+    if (!pid_realm(&realm)) {
+        return 0;
+    }
+    lua_pushfstring(L, "%I", (lua_Integer)realm);
+    return 1;
+}
+
 int luaopen_core_process(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"end_with_parent", process_end_with_parent},
         {"ignore_broken_pipes", process_ignore_broken_pipes},
         {"memory_limit", process_memory_limit},
         {"release_memory", process_release_memory},
+        {"start_detached", process_start_detached},
+        {"birth", process_birth},
+        {"realm", process_realm},
         {NULL, NULL},
     };
     luaL_newlib(L, functions);

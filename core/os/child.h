@@ -18,5 +18,11 @@ int child_start_self(struct child *child, const char *command);
 // entry of PATH cannot find a program that came with a project. Returns 0 or a libuv error.
 int child_start_tool(struct child *child, char *const arguments[], char *const environment[]);
 
+// Runs `program` so that it outlives us, our terminal and whoever ends our group of processes. It
+// has no input, writes both outputs to the file `log`, and starts in a folder of the system. Both
+// lists end in NULL. Returns its pid, or a libuv error.
+int child_start_detached(const char *program, char *const arguments[], char *const environment[],
+                         int log);
+
 // Kills and reaps it, if it runs.
 void child_stop(struct child *child);

@@ -13,5 +13,9 @@ struct named_pipe;
 int named_pipe_listen(struct named_pipe **opened, uv_loop_t *loop, const char *name,
                       named_pipe_visitor *on_client, void *context);
 
+// Never waits. Returns a descriptor for uv_pipe_open, or a libuv error: UV_EACCES if the pipe is
+// another user's, and UV_EBUSY while its server has yet to take up the client before us.
+int named_pipe_connect(const char *name);
+
 // Clients stay connected.
 void named_pipe_close(struct named_pipe *pipe);

@@ -36,7 +36,13 @@ function Channel.standard()
   return setmetatable({ input = open_pipe(0), output = output, queued_writes = 0 }, Channel)
 end
 
----@param pipe table an accepted connection
+---For reading alone.
+---@return Channel
+function Channel.standard_input()
+  return setmetatable({ input = open_pipe(0), queued_writes = 0 }, Channel)
+end
+
+---@param pipe table a connection
 ---@return Channel
 function Channel.of_socket(pipe)
   return setmetatable({ input = pipe, output = pipe, queued_writes = 0 }, Channel)

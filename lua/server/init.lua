@@ -30,7 +30,7 @@ end
 ---@async
 ---@param given? string the socket's path
 function server.serve_socket(given)
-  local path = socket.address(given)
+  local path = given and socket.address(given) or socket.default_address("engine")
   process.ignore_broken_pipes()
   log.ration(WARNINGS_A_MINUTE)
   local asked_to_stop = async.future()

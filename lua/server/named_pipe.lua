@@ -22,15 +22,43 @@ local function key_of(name)
 end
 
 ---A pipe is not a file, so any other path only stands for a pipe's name.
----@param given? string
+---@param given string
 ---@return string name
 function named_pipe.address(given)
-  local own_name = given and given:match("^[\\/][\\/][.?][\\/][Pp][Ii][Pp][Ee][\\/](.+)$")
+  local own_name = given:match("^[\\/][\\/][.?][\\/][Pp][Ii][Pp][Ee][\\/](.+)$")
   if own_name then
     return PREFIX .. own_name
   end
-  local path = given and filepath.absolute(given) or user.state_dir() .. "/socket/engine.sock"
-  return PREFIX .. "watchkeep-" .. key_of(filepath.normalise(path))
+  return PREFIX .. "watchkeep-" .. key_of(filepath.normalise(filepath.absolute(given)))
+end
+
+---@param name string
+---@return string address which depends on the state folder alone
+function named_pipe.default_address(name)
+  return named_pipe.address(("%s/socket/%s.sock"):format(user.state_dir(), name))
+end
+
+---@param fd integer
+---@return table? pipe
+local function pipe_of(fd)
+  local pipe = assert(uv.new_pipe())
+  if pipe:open(fd) then
+    return pipe
+  end
+  pipe:close()
+  uv.fs_close(fd)
+  return nil
+end
+
+---Throws if the pipe is somebody else's.
+---@param name string
+---@return table? pipe nil if nobody takes the connection
+function named_pipe.connect(name)
+  local fd, _, code = pipes.connect(name)
+  if code == "EACCES" then
+    failure.raise("%s belongs to another account; end the program that made it", name)
+  end
+  return fd and pipe_of(fd)
 end
 
 ---@param name string
@@ -38,12 +66,9 @@ end
 ---@return fun() stop
 local function accept_on(name, on_connection)
   local stop, message, code = pipes.listen(name, function(fd)
-    local pipe = assert(uv.new_pipe())
-    if pipe:open(fd) then
+    local pipe = pipe_of(fd)
+    if pipe then
       on_connection(pipe)
-    else
-      pipe:close()
-      uv.fs_close(fd)
     end
   end)
   if code == "EADDRINUSE" then
@@ -56,6 +81,7 @@ end
 ---@param on_connection fun(pipe: table)
 ---@param on_stop_request? fun()
 ---@return fun() stop takes no more connections
+---@return FileHandle lock to close, if another engine is to listen before this one has ended
 function named_pipe.listen(name, on_connection, on_stop_request)
   if #name > MAX_NAME_BYTES then
     failure.raise("%s is too long for a pipe; name a shorter one", name)
@@ -66,14 +92,15 @@ function named_pipe.listen(name, on_connection, on_stop_request)
   local when_held = ("another engine is serving on %s; connect to it, or stop it first"):format(
     name
   )
-  handle.open(("%s/%s.lock"):format(folder, key_of(name)), "a+"):lock(when_held)
+  local lock = handle.open(("%s/%s.lock"):format(folder, key_of(name)), "a+")
+  lock:lock(when_held)
 
   local stop_serving = accept_on(name, on_connection)
   if on_stop_request then
     -- Whoever asks is never hung up on, and so can tell when this process has ended.
     accept_on(name .. STOP_SUFFIX, on_stop_request)
   end
-  return stop_serving
+  return stop_serving, lock
 end
 
 return named_pipe

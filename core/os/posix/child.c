@@ -92,6 +92,34 @@ int child_start_tool(struct child *child, char *const arguments[], char *const e
     return start(child, spawn_tool, arguments, environment);
 }
 
+int child_start_detached(const char *program, char *const arguments[], char *const environment[],
+                         int log) {
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_adddup2(&files, log, STDERR_FILENO);
+    posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
+    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addchdir_np(&files, "/");
+    short flags = spawn_close_other_files(&files);
+
+    posix_spawnattr_t attributes;
+    sigset_t none;
+    sigset_t all;
+    sigemptyset(&none);
+    sigfillset(&all);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setsigdefault(&attributes, &all);
+    posix_spawnattr_setflags(&attributes, flags | POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK |
+                                              POSIX_SPAWN_SETSIGDEF);
+
+    pid_t pid = 0;
+    int error = posix_spawn(&pid, program, &files, &attributes, arguments, environment);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&files);
+    return error ? uv_translate_sys_error(error) : pid;
+}
+
 void child_stop(struct child *child) {
     if (child->pid) {
         kill(child->pid, SIGKILL);

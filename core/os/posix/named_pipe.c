@@ -11,6 +11,11 @@ int named_pipe_listen(struct named_pipe **opened, uv_loop_t *loop, const char *n
     return UV_ENOTSUP;
 }
 
+int named_pipe_connect(const char *name) {
+    (void)name;
+    return UV_ENOTSUP;
+}
+
 void named_pipe_close(struct named_pipe *pipe) {
     (void)pipe;
 }

@@ -1,10 +1,12 @@
-// Each child runs in a job object of its own, which ends it when we end, however that happens.
+// A child that is not detached runs in a job object of its own, which ends it when we end, however
+// that happens.
 #include "os/child.h"
 
 #include "alloc.h"
 #include "os/windows/last_error.h"
 #include "os/windows/launch.h"
 #include "os/windows/stream.h"
+#include "os/windows/wide.h"
 
 enum {
     STANDARD_HANDLES = 3,
@@ -19,7 +21,7 @@ struct plan {
     const wchar_t *program;
     char *const *arguments;
     wchar_t *environment; // NULL for ours.
-    DWORD console;
+    DWORD flags;
     bool answers_on_output; // Otherwise that goes where its standard error goes.
     HANDLE errors;          // NULL, or one that is not open, discards them.
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits;
@@ -39,7 +41,7 @@ static HANDLE to_hand_down(HANDLE handle) {
                        OPEN_EXISTING, 0, NULL);
 }
 
-// It is born into the job, suspended, with these handles and no others.
+// It is born into the job, if one is given, suspended, with these handles and no others.
 static int create(const struct plan *plan, HANDLE job, HANDLE handles[STANDARD_HANDLES],
                   PROCESS_INFORMATION *created) {
     wchar_t *command_line = launch_command_line(plan->arguments);
@@ -60,13 +62,13 @@ static int create(const struct plan *plan, HANDLE job, HANDLE handles[STANDARD_H
                                               .hStdOutput = handles[1],
                                               .hStdError = handles[2]},
                               .lpAttributeList = attributes};
-    DWORD flags = plan->console | CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT |
+    DWORD flags = plan->flags | CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT |
                   EXTENDED_STARTUPINFO_PRESENT;
     bool started =
         UpdateProcThreadAttribute(attributes, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, handles,
                                   STANDARD_HANDLES * sizeof *handles, NULL, NULL) &&
-        UpdateProcThreadAttribute(attributes, 0, PROC_THREAD_ATTRIBUTE_JOB_LIST, &job, sizeof job,
-                                  NULL, NULL) &&
+        (!job || UpdateProcThreadAttribute(attributes, 0, PROC_THREAD_ATTRIBUTE_JOB_LIST, &job,
+                                           sizeof job, NULL, NULL)) &&
         CreateProcessW(plan->program, command_line, NULL, NULL, TRUE, flags, plan->environment,
                        folder, &startup.StartupInfo, created);
     int error = started ? 0 : last_error();
@@ -135,7 +137,7 @@ int child_start_self(struct child *child, const char *command) {
     struct plan plan = {
         .program = program,
         .arguments = (char *[]){"watchkeep", (char *)command, NULL},
-        .console = DETACHED_PROCESS, // Without a console there is no window and no Ctrl-C.
+        .flags = DETACHED_PROCESS, // Without a console there is no window and no Ctrl-C.
         .errors = GetStdHandle(STD_ERROR_HANDLE),
         .limits = {.BasicLimitInformation = {.LimitFlags = JOB_OBJECT_LIMIT_ACTIVE_PROCESS |
                                                            JOB_OBJECT_LIMIT_PROCESS_MEMORY,
@@ -159,13 +161,48 @@ int child_start_tool(struct child *child, char *const arguments[], char *const e
         .arguments = arguments,
         .environment = launch_environment(environment),
         // The git.exe on PATH starts the real one, which would open a window if it had no console.
-        .console = CREATE_NO_WINDOW,
+        .flags = CREATE_NO_WINDOW,
         .answers_on_output = true,
     };
     int error = start(child, &plan);
     free(plan.environment);
     free(program);
     return error;
+}
+
+int child_start_detached(const char *program, char *const arguments[], char *const environment[],
+                         int log) {
+    wchar_t *wide_program = wide_from_utf8(program);
+    if (!wide_program) {
+        return UV_EINVAL;
+    }
+    struct plan plan = {
+        .program = wide_program,
+        .arguments = arguments,
+        .environment = launch_environment(environment),
+        .flags = DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP | CREATE_BREAKAWAY_FROM_JOB,
+    };
+    HANDLE handles[STANDARD_HANDLES] = {to_hand_down(INVALID_HANDLE_VALUE),
+                                        to_hand_down(uv_get_osfhandle(log)),
+                                        to_hand_down(uv_get_osfhandle(log))};
+    PROCESS_INFORMATION created = {0};
+    int error = create(&plan, NULL, handles, &created);
+    if (error == UV_EPERM) { // Our job lets nobody leave, so it lives only as long as that does.
+        plan.flags &= ~(DWORD)CREATE_BREAKAWAY_FROM_JOB;
+        error = create(&plan, NULL, handles, &created);
+    }
+    for (int i = 0; i < STANDARD_HANDLES; i++) {
+        CloseHandle(handles[i]);
+    }
+    free(plan.environment);
+    free(wide_program);
+    if (error) {
+        return error;
+    }
+    ResumeThread(created.hThread);
+    CloseHandle(created.hThread);
+    CloseHandle(created.hProcess);
+    return (int)created.dwProcessId;
 }
 
 void child_stop(struct child *child) {

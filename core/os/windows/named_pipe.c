@@ -6,6 +6,8 @@
 #include "os/windows/user.h"
 #include "os/windows/wide.h"
 
+#include <aclapi.h>
+
 struct named_pipe {
     wchar_t *name;
     struct stream *vacant; // Its transfer is the wait for a client.
@@ -91,6 +93,45 @@ int named_pipe_listen(struct named_pipe **opened, uv_loop_t *loop, const char *n
     await_client(pipe);
     *opened = pipe;
     return 0;
+}
+
+// All accounts share the names of pipes, but none can name another as the owner of what it makes.
+static bool is_ours(HANDLE pipe) {
+    union user user;
+    PSID owner = NULL;
+    PSECURITY_DESCRIPTOR security = NULL;
+    DWORD error = GetSecurityInfo(pipe, SE_KERNEL_OBJECT, OWNER_SECURITY_INFORMATION, &owner, NULL,
+                                  NULL, NULL, &security);
+    bool ours = error == ERROR_SUCCESS && owner && user_find(GetCurrentProcess(), &user) &&
+                EqualSid(owner, user.token.User.Sid);
+    LocalFree(security);
+    return ours;
+}
+
+int named_pipe_connect(const char *name) {
+    wchar_t *wide = wide_from_utf8(name);
+    if (!wide) {
+        return UV_EINVAL;
+    }
+    // Whoever serves must not be able to act as us.
+    DWORD flags = FILE_FLAG_OVERLAPPED | SECURITY_SQOS_PRESENT | SECURITY_IDENTIFICATION;
+    HANDLE pipe =
+        CreateFileW(wide, GENERIC_READ | GENERIC_WRITE, 0, NULL, OPEN_EXISTING, flags, NULL);
+    DWORD why = GetLastError();
+    free(wide);
+    if (pipe == INVALID_HANDLE_VALUE) {
+        return why == ERROR_ACCESS_DENIED ? UV_EACCES : uv_translate_sys_error((int)why);
+    }
+    if (!is_ours(pipe)) {
+        CloseHandle(pipe);
+        return UV_EACCES;
+    }
+    int fd = uv_open_osfhandle(pipe);
+    if (fd < 0) {
+        CloseHandle(pipe);
+        return UV_EMFILE;
+    }
+    return fd;
 }
 
 void named_pipe_close(struct named_pipe *pipe) {

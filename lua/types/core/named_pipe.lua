@@ -9,4 +9,9 @@ local named_pipe = {}
 ---@return fun()? stop, string? message, string? code EADDRINUSE if the name is taken
 function named_pipe.listen(name, on_client) end
 
+---Never waits.
+---@param name string
+---@return integer? fd, string? message, string? code EACCES if the pipe is another user's
+function named_pipe.connect(name) end
+
 return named_pipe
