@@ -1,55 +1,29 @@
--- The program: reads the command line, runs the command and prints its outcome.
-local arguments = require("cli.arguments")
-local embedded = require("core.embedded")
-local failure = require("base.failure")
-local json = require("base.json")
-local tables = require("base.tables")
-local text = require("base.text")
+-- Where the program starts. A host waits for a hook at every step, and takes exit code 2 for a
+-- refusal, so that call goes past the reading of the command line.
 
----@alias Printout { text: string?, styled: boolean?, bytes: string?, data: table?, failed: boolean? }
-
-local EXIT = { success = 0, failure = 1, bug = 1, usage = 2 }
-
----@param invocation Invocation
 ---@param argv string[]
----@return Printout
-local function run(invocation, argv)
-  arguments.parse(invocation, argv)
-  if invocation.options.help then
-    return { text = require("cli.help")(invocation.command, invocation.path) }
-  elseif invocation.options.version then
-    return { text = "watchkeep " .. embedded.version }
+---@return boolean
+local function is_hook_call(argv)
+  if argv[1] ~= "hook" then
+    return false
   end
-  arguments.check(invocation)
-  return require("cli.terminal")(invocation)
+  for _, word in ipairs(argv) do
+    if word == "--help" or word == "-h" then
+      return false
+    end
+  end
+  return true
 end
 
 ---@param argv string[]
 ---@return integer exit_code
 return function(argv)
-  ---@type Invocation
-  local invocation =
-    { command = arguments.program, path = { "watchkeep" }, words = {}, options = {} }
-  local ok, outcome = failure.try(run, invocation, argv)
-  local code = EXIT[not ok and outcome.kind or outcome.failed and "failure" or "success"]
-  if not ok then
-    io.stderr:write("watchkeep: ", text.printable(outcome.message), "\n")
-    if outcome.kind == "usage" then
-      io.stderr:write(("Try `%s --help`.\n"):format(table.concat(invocation.path, " ")))
-    end
-    -- Parsing may have stopped short of it.
-    invocation.options.json = invocation.options.json or tables.set(argv)["--json"]
-    outcome = { data = tables.merge(invocation.command.json or {}, { error = outcome.message }) }
+  if not is_hook_call(argv) then
+    return require("cli.program")(argv)
+  elseif require("luv").guess_handle(0) == "tty" then
+    require("cli.program")({ "hook", "--help" })
+  else
+    require("background.hook")(table.move(argv, 2, #argv, 1, {}))
   end
-  local speaks_json = invocation.command.json or not invocation.command.run
-  -- A command that prints as it goes, as `watch` does, ends with no data.
-  if invocation.options.json and speaks_json and next(outcome.data or {}) then
-    io.stdout:write(json.encode(json.object(outcome.data)), "\n")
-  elseif outcome.bytes then
-    code = io.stdout:write(outcome.bytes) and code or EXIT.failure
-  elseif outcome.text and outcome.text ~= "" then
-    local shown = outcome.styled and outcome.text or text.printable(outcome.text)
-    io.stdout:write(shown, text.ends_with(shown, "\n") and "" or "\n")
-  end
-  return io.stdout:flush() and code or EXIT.failure
+  return 0
 end

@@ -32,7 +32,7 @@ end
 ---@type Trial
 return function()
   -- The state folder is the self-test's own, but too long a path moves the socket out of it.
-  local path = socket.address()
+  local path = socket.default_address("engine")
   local is_new = filepath.name(filepath.parent(path)):find("^watchkeep%-%x+$")
     and not fs.kind(filepath.parent(path))
   local _ <close> = async.finally(function()
