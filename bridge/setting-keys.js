@@ -2,7 +2,7 @@
 // into the profile once, and leaves our whole section behind if one of its keys is not declared. So
 // this cannot wait for an engine, and a test keeps it equal to policies/settings.lua.
 export const SETTING_KEYS = `
-  allowOutsideLinks archiveEnabled autoConsolidate autoLearn autolearnEnabled
+  allowOutsideLinks archiveEnabled autoConsolidate autoLearn autolearnEnabled backgroundIdleMs
   autolearnExpireSkills autolearnIntervalMs autolearnTurns consolidateIntervalMs consolidateTurns
   debounceMs extraStepFor forceDedupeMs guardEnabled handoffAdaptive handoffBudgetRecentTokens
   handoffBudgetSummaryTokens handoffEnabled handoffKeepTokens handoffLang handoffLanguage

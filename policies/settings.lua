@@ -268,6 +268,15 @@ return {
     description = "When the agent has asked you something: defer the handoff, or carry it over.",
   },
 
+  -- The background engine
+  backgroundIdleMs = {
+    type = "integer",
+    default = 1800000,
+    min = 100,
+    project = "never",
+    description = "How long after the last hook of Claude Code or Codex their engine exits.",
+  },
+
   -- Settings of dsh-project-context that are accepted and have no effect
   taskMode = { type = "retired" },
   sessionSettledDays = { type = "retired" },

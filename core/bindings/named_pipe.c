@@ -60,7 +60,8 @@ static int connect_to(lua_State *L) {
 }
 
 int luaopen_core_named_pipe(lua_State *L) {
-    static const luaL_Reg functions[] = {{"listen", start_listening}, {"connect", connect_to}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"listen", start_listening}, {"connect", connect_to}, {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;
 }

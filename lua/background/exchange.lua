@@ -34,8 +34,9 @@ function Exchange:see_to_engine()
   local launch, record = require("background.launch"), require("background.record")
   local _ <close> = launch.lock()
   local engine = record.read() or self.launched
-  local fate, crashes, pause = record.fate(engine), 0, 0
+  local fate, crashes = record.fate(engine), 0
   if fate == "ended" then
+    local pause
     self.trouble = self.trouble or { cause = "crashed" }
     crashes, pause = launch.after_crash(engine --[[@as BackgroundRecord]])
     if self.launched or pause > 0 then

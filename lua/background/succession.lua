@@ -36,7 +36,9 @@ end
 ---@param greeting Greeting a hook's
 ---@return string? program that should take over
 function succession.find(engine, greeting)
-  if is_newer(greeting.version --[[@as string]]) then
+  if
+    is_newer(greeting.version --[[@as string]])
+  then
     return greeting.program
   end
   local stamp = fs.stamp(engine.program)

@@ -19,9 +19,13 @@ end
 ---@param host string?
 ---@param input string
 ---@return WarningOccasion
-function hook_warnings.occasion(host, input)
+function hook_warnings.occasion(_, input)
   local event = member(input, "hook_event_name")
-  return { session = member(input, "session_id"), is_shown = true, is_start = event == '"SessionStart"' }
+  return {
+    session = member(input, "session_id"),
+    is_shown = true,
+    is_start = event == '"SessionStart"',
+  }
 end
 
 ---@param output table

@@ -62,8 +62,8 @@ static int create(const struct plan *plan, HANDLE job, HANDLE handles[STANDARD_H
                                               .hStdOutput = handles[1],
                                               .hStdError = handles[2]},
                               .lpAttributeList = attributes};
-    DWORD flags = plan->flags | CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT |
-                  EXTENDED_STARTUPINFO_PRESENT;
+    DWORD flags =
+        plan->flags | CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT | EXTENDED_STARTUPINFO_PRESENT;
     bool started =
         UpdateProcThreadAttribute(attributes, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, handles,
                                   STANDARD_HANDLES * sizeof *handles, NULL, NULL) &&

@@ -19,6 +19,7 @@
 ---@field maxWatchedFiles integer
 ---@field archiveEnabled boolean
 ---@field allowOutsideLinks boolean
+---@field backgroundIdleMs integer
 ---@field autoConsolidate boolean
 ---@field consolidateTurns integer
 ---@field consolidateIntervalMs integer
