@@ -25,6 +25,11 @@ local FOLDERS = {
     posix = ".local/state",
     windows = { variable = "LOCALAPPDATA", default = "AppData/Local", inner = "/state" },
   },
+  data = {
+    xdg = "XDG_DATA_HOME",
+    posix = ".local/share",
+    windows = { variable = "LOCALAPPDATA", default = "AppData/Local", inner = "" },
+  },
   cache = {
     xdg = "XDG_CACHE_HOME",
     posix = ".cache",
@@ -61,6 +66,12 @@ end
 ---@return string
 function user.state_dir()
   return locate(FOLDERS.state) .. "/" .. FORMAT
+end
+
+---Hosts' configs name a file in it, so its path has no version.
+---@return string
+function user.data_dir()
+  return locate(FOLDERS.data)
 end
 
 ---@return string

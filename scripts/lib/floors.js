@@ -7,10 +7,10 @@ import path from 'node:path'
 /** From the top. A folder may use those on lower floors, and those after it on its own. */
 const FLOORS = [
   ['cli', 'background', 'server', 'hook', 'operation', 'authoring'],
-  ['compat'],
+  ['compat', 'install'],
   ['handoff', 'search', 'skills', 'memory', 'archive', 'workspace'],
   ['session', 'model', 'hosts'],
-  ['project', 'policy', 'settings', 'redact', 'script', 'shell', 'place', 'base'],
+  ['project', 'policy', 'settings', 'redact', 'script', 'shell', 'document', 'place', 'base'],
 ]
 const ORDER = FLOORS.flat()
 

@@ -1,0 +1,108 @@
+-- The copy of the binary that hosts run. Its path never changes, so neither does the line that Codex
+-- trusts, wherever a package manager puts the next release; and it outlives the package.
+local digest = require("core.digest")
+local embedded = require("core.embedded")
+local failure = require("base.failure")
+local filepath = require("base.filepath")
+local fs = require("base.fs")
+local programs = require("install.programs")
+local record = require("install.record")
+local system = require("base.system")
+local user = require("place.user")
+local uv = require("luv")
+
+local copy = {}
+
+local WINDOWS = system.name == "windows"
+local EXECUTABLE = tonumber("755", 8)
+
+---@return string
+function copy.path()
+  return user.data_dir() .. (WINDOWS and "/bin/watchkeep.exe" or "/bin/watchkeep")
+end
+
+---@return string
+local function own_path()
+  return (failure.check(filepath.program()))
+end
+
+---Whether the copy is this very build.
+---@return boolean
+function copy.is_current()
+  local content = fs.read(copy.path(), math.maxinteger)
+  return content ~= nil
+    and fs.access(copy.path(), "X") == true
+    and content == fs.read(own_path(), math.maxinteger)
+end
+
+---@return string path beside the copy, which a later run clears away
+local function spare_path()
+  return ("%s.%d.%s.tmp"):format(copy.path(), uv.os_getpid(), digest.uuid())
+end
+
+---Windows lets a running program be renamed, but not replaced or deleted.
+local function move_aside()
+  local aside = spare_path()
+  if fs.rename(copy.path(), aside) then
+    uv.fs_unlink(aside)
+  end
+end
+
+---The caller holds the record's lock.
+---@param origin? string by default the running binary
+---@param version? string its version
+function copy.write(origin, version)
+  origin = origin or own_path()
+  local stamp, staged = fs.stamp(origin), spare_path()
+  local content = failure.check(fs.read(origin, math.maxinteger))
+  failure.check(fs.make_folder(filepath.parent(staged), { private = true }))
+  fs.remove_abandoned(copy.path())
+  failure.check(fs.replace(staged, content))
+  failure.check(uv.fs_chmod(staged, EXECUTABLE))
+  if WINDOWS then
+    move_aside()
+  end
+  failure.check(fs.rename(staged, copy.path()))
+  record.update(function(stored)
+    stored.origin = { path = origin, stamp = stamp, version = version or embedded.version }
+  end)
+end
+
+function copy.remove()
+  move_aside()
+  fs.remove_abandoned(copy.path())
+  fs.rmdir(filepath.parent(copy.path()))
+end
+
+---@param origin { path: string, stamp: string, version: string }
+---@return string? path of a binary that should take the copy's place
+---@return string? version
+local function successor_of(origin)
+  if programs.is_older(origin.version, embedded.version) then
+    return own_path(), embedded.version
+  end
+  local stamp = fs.stamp(origin.path)
+  -- One that is still being written does not answer.
+  local version = stamp and stamp ~= origin.stamp and programs.version_of(origin.path)
+  if version and fs.stamp(origin.path) == stamp then
+    return origin.path, version
+  end
+  return nil
+end
+
+---Takes up an upgrade: this binary, if it is of a later release, or a new one where the copy came from.
+function copy.refresh()
+  local origin = record.read().origin
+  if not origin then
+    return
+  end
+  local path, version = successor_of(origin)
+  if path then
+    local _ <close> = record.lock()
+    if fs.kind(copy.path()) then
+      copy.write(path, version)
+    end
+  end
+end
+
+return copy
