@@ -1,4 +1,4 @@
--- Which of the user's own messages does a handoff carry word for word, when they do not all fit?
+-- Which of the user's own messages are carried on word for word, when they do not all fit?
 
 -- What marks a standing rule. Lua patterns, matched in lower case; the English ones as whole words.
 -- stylua: ignore
@@ -48,6 +48,7 @@ return function(facts)
   table.move(others, 1, #others, #order + 1, order)
   return {
     order = order,
+    rules = rules,
     reason = ("the first, then %s, then the newest"):format(wk.count(#rules, "rule")),
   }
 end

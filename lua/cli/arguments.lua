@@ -153,7 +153,7 @@ end
 function arguments.check(invocation)
   local command, words = invocation.command, invocation.words
   local _, form = arguments.spellings(command)
-  if words[1] and command.members then
+  if words[1] and command.members and form == "" then
     failure.usage("unknown command %s", words[1])
   elseif not command.run then
     failure.usage("name a command")

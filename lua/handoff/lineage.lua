@@ -2,7 +2,12 @@
 -- message, so it is kept in the state folder, under a digest of that message's text: forks
 -- copy the text, and a migration of the log leaves it alone. All of this blocks.
 local filepath = require("base.filepath")
+local framing = require("model.framing")
+local json = require("base.json")
+local printed_handoff = require("hosts.printed_handoff")
 local state = require("place.state")
+local tables = require("base.tables")
+local text = require("base.text")
 local user = require("place.user")
 
 ---@class Lineage
@@ -40,6 +45,18 @@ function lineage.of(handoff)
     return source
   end
   return state.read(path_of(handoff.text)) or source
+end
+
+---@param handoff Message
+---@return string[] said the user's own words that it passes down
+function lineage.user_messages(handoff)
+  if printed_handoff.is_one(handoff.text) then
+    return framing.contents("user-message", text.clean(handoff.text))
+  end
+  local listed = lineage.of(handoff).userMessages
+  return tables.filter(json.is_list(listed) and listed or {}, function(said)
+    return type(said) == "string"
+  end)
 end
 
 return lineage

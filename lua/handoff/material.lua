@@ -1,7 +1,6 @@
 -- Turns a session's conversation into what a handoff is made from, all of it redacted. Runs as a job.
 local conversation = require("session.conversation")
 local filepath = require("base.filepath")
-local json = require("base.json")
 local lineage = require("handoff.lineage")
 local policy = require("policy")
 local redact = require("redact")
@@ -49,20 +48,11 @@ local function index_files(entries)
   return table.concat(lists.read, "\n"), table.concat(lists.write, "\n")
 end
 
----@param inherited Lineage
----@return string[]
-local function passed_down(inherited)
-  local listed = inherited.userMessages
-  return tables.filter_map(json.is_list(listed) and listed or {}, function(said)
-    return type(said) == "string" and said or nil
-  end)
-end
-
 ---@param project Project
 ---@param typed string[] what the person wrote in this session
 ---@param previous string? the language of the handoff that began it
 ---@return string
-local function choose_language(project, typed, previous)
+function material.choose_language(project, typed, previous)
   if project.settings.handoffLanguage ~= "auto" then
     return project.settings.handoffLanguage
   end
@@ -76,7 +66,7 @@ end
 
 ---@param messages Message[]
 ---@return string?
-local function unanswered(messages)
+function material.unanswered(messages)
   for position = #messages, 1, -1 do
     local message = messages[position]
     if message.role ~= "tool" and not text.is_blank(message.text) then
@@ -115,7 +105,7 @@ function material.read(project, pages, by_request)
       previous_language = type(inherited.language) == "string" and inherited.language
         or message.language
       in_a_row = math.tointeger(inherited.inARow) or 0
-      for _, earlier in ipairs(passed_down(inherited)) do
+      for _, earlier in ipairs(lineage.user_messages(message)) do
         table.insert(said, { text = clean(earlier), block = position })
       end
     elseif message.role == "user" then
@@ -124,11 +114,11 @@ function material.read(project, pages, by_request)
       table.insert(said, { text = typed[#typed], block = position })
     end
   end
-  local last_words, read_only, modified = unanswered(messages), index_files(entries)
+  local last_words, read_only, modified = material.unanswered(messages), index_files(entries)
   return {
     blocks = blocks,
     user_messages = user_messages.rank(project, said),
-    language = choose_language(project, typed, previous_language),
+    language = material.choose_language(project, typed, previous_language),
     unanswered = last_words and clean(last_words),
     in_a_row = in_a_row,
     read_files = clean(read_only),

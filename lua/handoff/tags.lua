@@ -14,6 +14,8 @@ local NAMES = tables.set({
   "user-message",
   "recent-conversation",
   "pending-question",
+  "open-todos",
+  "session-handoff",
 })
 
 ---@param carried string

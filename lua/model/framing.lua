@@ -93,4 +93,20 @@ function framing.enclose(tag, source, tags)
   return ("<%s>\n%s\n</%s>"):format(tag, framing.escape_tags(source, tags), tag)
 end
 
+---@param tag string
+---@param prompt string
+---@return string[] sources of each such section that `enclose` made, still escaped
+function framing.contents(tag, prompt)
+  local opening, closing, found, from = ("<%s>\n"):format(tag), ("\n</%s>"):format(tag), {}, 1
+  while true do
+    local _, opened = prompt:find(opening, from, true)
+    local closed = opened and prompt:find(closing, opened, true)
+    if not closed then
+      return found
+    end
+    table.insert(found, prompt:sub(opened + 1, closed - 1))
+    from = closed
+  end
+end
+
 return framing

@@ -9,6 +9,9 @@ return function()
     language_sample_chars = 4000,
     first_message_share = 1 / 2, -- of what is free, so that the new session has room for a step
     task_share = 1 / 2, -- of handoffUserChars, when the user's first message is too long
+    printed_chars = 30000, -- a command line on Windows holds 32,767
+    gist_share = 0.6, -- the rest is for the newest messages, or after a compaction for the memory
+    list_share = 1 / 4,
     reason = "the shipped limits",
   }
 end

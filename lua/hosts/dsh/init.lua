@@ -15,6 +15,7 @@ return {
   message = records.message,
   title = records.title,
   usage = records.usage,
+  todos = require("hosts.dsh.todos"),
   generations = {
     of = store.generation,
     newest = store.newest,

@@ -2,6 +2,7 @@
 -- the pi harness, under a header like DSH's, so they count as one more format.
 local content = require("hosts.dsh.content")
 local earlier_handoff = require("hosts.dsh.earlier_handoff")
+local printed_handoff = require("hosts.printed_handoff")
 local table_or_empty = require("hosts.message").table_or_empty
 local tables = require("base.tables")
 local text = require("base.text")
@@ -84,6 +85,8 @@ function records.message(event)
       message.language = earlier_handoff.language(said)
     elseif source.kind ~= "user" and not from_pi then
       return nil
+    elseif printed_handoff.is_one(said) then
+      message.role = "handoff"
     end
   end
   return message

@@ -85,6 +85,7 @@ return {
   parameters = { { name = "change", type = "string", help = "Such as `off` or `keep 20k`" } },
   callers = "person",
   needs_session = true,
+  terminal = false,
   slash = {
     "handoff <change>",
     menu = {

@@ -1,6 +1,6 @@
 ---@type Operation
 return {
-  summary = "Hand work to a fresh session",
-  members = { "now", "status", "configure" },
-  terminal = false,
+  summary = "Print the first message for carrying an archived session on",
+  members = { "now", "status", "configure", "print" },
+  default = "print",
 }

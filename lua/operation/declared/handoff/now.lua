@@ -8,6 +8,7 @@ return {
   summary = "Hand this work to a fresh session",
   callers = "person",
   needs_session = true,
+  terminal = false,
   slash = { "handoff", aliases = { "handoff now", "handoff force" } },
   run = function(_, call)
     local result = machine.request(call.session)

@@ -32,6 +32,7 @@ return {
   summary = "Show how near this session is to a handoff",
   callers = "anyone",
   needs_session = true,
+  terminal = false,
   slash = { "handoff status" },
   run = function(_, call)
     return { data = status.read(call.session) }

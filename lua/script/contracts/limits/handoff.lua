@@ -7,5 +7,8 @@
 ---@field language_sample_chars integer of each message that language.lua is given (100 to 100000)
 ---@field first_message_share number of what a new session has free, for its first message where handoff.lua gives no size or a person's handoff needs more (0.1 to 0.9)
 ---@field task_share number of `handoffUserChars`, for the start of the user's first message if the whole does not fit (0 to 1)
+---@field printed_chars integer of what `watchkeep handoff ID` prints (10000 to 1000000)
+---@field gist_share number of that, or of a hook's room after a compaction, for the user's messages, the to-dos and the changed files (0 to 1)
+---@field list_share number of that share, which the to-dos and the changed files are each sure of (0 to 0.5)
 
 return { facts = "NoFacts", answer = "HandoffLimits", tuning = true, samples = { {} } }

@@ -1,0 +1,118 @@
+-- The first message for carrying an archived session on, in any host. No model writes any of it.
+local drafts = require("handoff.draft")
+local failure = require("base.failure")
+local gist = require("handoff.gist")
+local gist_text = require("handoff.gist_text")
+local log = require("hosts.log")
+local material = require("handoff.material")
+local policy = require("policy")
+local printed_handoff = require("hosts.printed_handoff")
+local redact = require("redact")
+local render = require("session.render")
+local tables = require("base.tables")
+local tags = require("handoff.tags")
+local text = require("base.text")
+local tuning = require("policy.tuning")
+
+local printed = {}
+
+local SEPARATOR = render.SEPARATOR
+local NEWEST_MESSAGES = 200 -- are kept while a log is read, so that a long one needs no more memory
+
+---@param project Project
+---@param archive Archive
+---@param header SessionHeader
+---@return Gist
+---@return Message[] newest
+local function read(project, archive, header)
+  local reader <close> = failure.check(log.open(archive.jsonl))
+  local source, newest =
+    { id = header.id, host = header.host, cwd = header.cwd or project.root }, {}
+  local found = gist.gather(project, source, function()
+    local entry = reader:next()
+    if entry and entry.message then
+      table.insert(newest, entry.message)
+      if #newest > NEWEST_MESSAGES then
+        table.remove(newest, 1)
+      end
+    end
+    return entry
+  end)
+  return found, newest
+end
+
+---@param project Project
+---@param newest Message[]
+---@return string? question one that the user has yet to answer
+local function pending_question(project, newest)
+  local last_words = material.unanswered(newest)
+  if not last_words then
+    return nil
+  end
+  last_words = redact.text(project, last_words)
+  if not policy.decide(project, "pending_question", { text = last_words }).pending then
+    return nil
+  end
+  return render.shorten(project, last_words, tuning.conversation(project).assistant_chars)
+end
+
+---@param project Project
+---@param newest Message[]
+---@param reserved string[] headings
+---@param room integer chars
+---@return string rendering of as many of the last messages as fit
+local function recent_within(project, newest, reserved, room)
+  local blocks, tokens = {}, project.settings.handoffKeepTokens
+  for position = #newest, 1, -1 do
+    local block = render.block(project, newest[position], true)
+      or tuning.marks(project).earlier_handoff
+    block = tags.escape(render.escape_headings(block, reserved))
+    room, tokens = room - text.length(block .. SEPARATOR), tokens - text.tokens(block)
+    if room < 0 or tokens < 0 then
+      break
+    end
+    table.insert(blocks, 1, block)
+  end
+  return table.concat(blocks, SEPARATOR)
+end
+
+---@param project Project
+---@param archive Archive
+---@return string
+function printed.first_message(project, archive)
+  local header = log.header({ path = archive.jsonl })
+  local found, newest = read(project, archive, header)
+  if #newest == 0 then
+    failure.raise("the session %s has no messages to carry on from", archive.id)
+  end
+  local question, words = pending_question(project, newest), gist_text.wording(project, found)
+  local frame = drafts.wording(project, { id = header.id, cwd = header.cwd or project.root }, {
+    language = found.language,
+    wait_for = { question and "question" },
+  })
+  local reserved = tables.extend({ frame.question_heading }, frame.other_headings)
+
+  local parts, ending = { printed_handoff.START, frame.opening }, {}
+  if question then
+    question = render.escape_headings(render.escape_headings(question, render.HEADINGS), reserved)
+    ending = { frame.question_heading, tags.wrap("pending-question", question) }
+  end
+  tables.extend(ending, { frame.ending, printed_handoff.END })
+  ---@return integer
+  local function room_left()
+    local used = table.concat(parts, SEPARATOR) .. SEPARATOR .. table.concat(ending, SEPARATOR)
+    return tuning.handoff(project).printed_chars - text.length(used)
+  end
+
+  local for_gist = math.floor(room_left() * tuning.handoff(project).gist_share)
+  tables.extend(parts, gist_text.sections(project, found, words, for_gist))
+  local before = SEPARATOR .. words.before_recent .. SEPARATOR
+  local room = room_left() - text.length(before .. tags.wrap("recent-conversation", ""))
+  local recent = recent_within(project, newest, reserved, room)
+  if recent ~= "" then
+    tables.extend(parts, { words.before_recent, tags.wrap("recent-conversation", recent) })
+  end
+  return table.concat(tables.extend(parts, ending), SEPARATOR)
+end
+
+return printed
