@@ -39,6 +39,23 @@ static Span check_span(lua_State *L, int index) {
     return span;
 }
 
+// Copies the list of strings on the stack's top.
+static void copy_names(lua_State *L, const char *list, Names *names) {
+    lua_Integer count = luaL_len(L, -1);
+    if (count > NAMES_MAX) {
+        luaL_error(L, "%s may list at most %d names", list, NAMES_MAX);
+    }
+    for (*names = (Names){0}; names->count < count; names->count++) {
+        lua_geti(L, -1, names->count + 1);
+        Span name = check_span(L, -1);
+        if (name.length >= NAME_SIZE) {
+            luaL_error(L, "each name in %s must be under %d bytes", list, NAME_SIZE);
+        }
+        memcpy(names->items[names->count], name.bytes, name.length);
+        lua_pop(L, 1);
+    }
+}
+
 static Reader *new_reader(lua_State *L) {
     Reader *reader = lua_newuserdatauv(L, sizeof *reader, 0);
     *reader = (Reader){0};
@@ -76,6 +93,14 @@ static bool is_wanted(const Reader *reader, Span type) {
     return !reader->has_types || names_have(&reader->types, type);
 }
 
+static void push_span(lua_State *L, Span span) {
+    if (span.bytes) {
+        lua_pushlstring(L, span.bytes, span.length);
+    } else {
+        lua_pushnil(L);
+    }
+}
+
 // False, with nothing pushed, for a line that is too long even when clipped.
 static bool push_line_and_type(lua_State *L, const Reader *reader, Span text, Span type) {
     size_t length = text.length > reader->clip ? jsonl_clip(text, reader->clip, NULL) : text.length;
@@ -89,11 +114,7 @@ static bool push_line_and_type(lua_State *L, const Reader *reader, Span text, Sp
     } else {
         lua_pushlstring(L, text.bytes, text.length);
     }
-    if (type.bytes) {
-        lua_pushlstring(L, type.bytes, type.length);
-    } else {
-        lua_pushnil(L);
-    }
+    push_span(L, type);
     return true;
 }
 
@@ -160,6 +181,38 @@ static void report_progress(lua_State *L, int table, int64_t offset) {
     lua_call(L, 1, 0);
 }
 
+// Adds what the function at `sift` makes of the line. That stays on the stack, and `line` is it.
+static JsonlVerdict add_sifted(lua_State *L, int sift, Transcript *transcript, Line *line,
+                               Span *type) {
+    push_span(L, line->text);
+    int original = lua_gettop(L);
+    lua_pushvalue(L, sift);
+    lua_pushvalue(L, original);
+    push_span(L, record_type(transcript->keys, line->text));
+    lua_pushinteger(L, line->number);
+    lua_call(L, 3, 2);
+    if (!lua_rawequal(L, original, -2)) {
+        JsonlVerdict verdict = jsonl_check(check_span(L, original), NULL);
+        if (verdict != JSONL_VALID || lua_isnil(L, -2)) {
+            return verdict;
+        }
+    }
+    line->text = check_span(L, -2);
+    transcript->mark = lua_isnil(L, -1) ? (Span){0} : check_span(L, -1);
+    return transcript_add(transcript, line, type);
+}
+
+static void tell_listener(lua_State *L, int listener, Reader *reader, Span text, Span type) {
+    lua_pushvalue(L, listener);
+    if (!push_line_and_type(L, reader, text, type)) {
+        return;
+    }
+    lua_call(L, 2, 1);
+    if (lua_istable(L, -1)) {
+        copy_names(L, "types", &reader->types);
+    }
+}
+
 static int reader_transcribe(lua_State *L) {
     Reader *reader = check_reader(L);
     luaL_checktype(L, 2, LUA_TTABLE);
@@ -168,21 +221,24 @@ static int reader_transcribe(lua_State *L) {
     transcript.copy_end = transcript.copy ? sink_position(transcript.copy) : 0;
     transcript.markdown = push_sink(L, 2, "markdown");
     bool has_listener = lua_getfield(L, 2, "on_line") != LUA_TNIL;
+    int listener = lua_gettop(L);
+    bool has_sift = lua_getfield(L, 2, "sift") != LUA_TNIL;
+    int sift = lua_gettop(L);
 
     Line line;
     bool torn = false;
     while (!transcript_error(&transcript) && lines_next(&check_reader(L)->lines, &line)) {
-        Span type;
-        JsonlVerdict verdict = transcript_add(&transcript, &line, &type);
+        Span type = {0};
+        JsonlVerdict verdict = has_sift && !line_is_blank(&line)
+                                   ? add_sifted(L, sift, &transcript, &line, &type)
+                                   : transcript_add(&transcript, &line, &type);
         if (verdict != JSONL_VALID) {
             torn = !line.terminated && verdict != JSONL_NOT_OBJECT && verdict != JSONL_TOO_DEEP;
             report_damage(L, 2, line.number, jsonl_explain(verdict), torn);
-        } else if (has_listener && type.bytes && is_wanted(reader, type) &&
-                   push_line_and_type(L, reader, line.text, type)) {
-            lua_pushvalue(L, -3);
-            lua_insert(L, -3);
-            lua_call(L, 2, 0);
+        } else if (has_listener && type.bytes && is_wanted(reader, type)) {
+            tell_listener(L, listener, reader, line.text, type);
         }
+        lua_settop(L, sift);
         if (line.offset / PROGRESS_STEP != reader->lines.offset / PROGRESS_STEP) {
             report_progress(L, 2, reader->lines.offset);
         }
@@ -207,21 +263,11 @@ static int reader_close(lua_State *L) {
     return 0;
 }
 
-// Copies the list of strings in a field. False if there is no such field.
+// False if there is no such field.
 static bool read_names(lua_State *L, int table, const char *field, Names *names) {
     bool present = lua_getfield(L, table, field) != LUA_TNIL;
-    lua_Integer count = present ? luaL_len(L, -1) : 0;
-    if (count > NAMES_MAX) {
-        luaL_error(L, "%s may list at most %d names", field, NAMES_MAX);
-    }
-    for (; names->count < count; names->count++) {
-        lua_geti(L, -1, names->count + 1);
-        Span name = check_span(L, -1);
-        if (name.length >= NAME_SIZE) {
-            luaL_error(L, "each name in %s must be under %d bytes", field, NAME_SIZE);
-        }
-        memcpy(names->items[names->count], name.bytes, name.length);
-        lua_pop(L, 1);
+    if (present) {
+        copy_names(L, field, names);
     }
     lua_pop(L, 1);
     return present;
@@ -311,6 +357,25 @@ static int pick(lua_State *L) {
     return 1;
 }
 
+static int members(lua_State *L) {
+    Span rest = check_span(L, 1);
+    int count = lua_gettop(L) - 1;
+    luaL_checkstack(L, count + 1, "too many keys");
+    lua_settop(L, 1 + 2 * count);
+    Span key;
+    Span value;
+    for (int missing = count; missing > 0 && jsonl_next_member(&rest, &key, &value);) {
+        for (int i = 2; i <= count + 1; i++) {
+            if (span_equals(key, luaL_checkstring(L, i)) && lua_isnil(L, i + count)) {
+                push_span(L, value);
+                lua_replace(L, i + count);
+                missing--;
+            }
+        }
+    }
+    return count;
+}
+
 // Follows the keys from argument `key` on, and adds what they lead to to the list on the stack's
 // top. NOLINTNEXTLINE(misc-no-recursion): it goes no deeper than there are keys
 static void add_places(lua_State *L, const char *start, Span value, int key) {
@@ -360,7 +425,7 @@ int luaopen_core_jsonl(lua_State *L) {
         {NULL, NULL},
     };
     static const luaL_Reg functions[] = {
-        {"open", open_reader}, {"entries", list_entries}, {"pick", pick},
+        {"open", open_reader}, {"entries", list_entries}, {"pick", pick}, {"members", members},
         {"locate", locate},    {"validate", validate},    {NULL, NULL},
     };
     luaL_newmetatable(L, READER);

@@ -63,6 +63,10 @@ static JsonlVerdict print_block(Transcript *transcript, Span event, Span type, S
     } else {
         print_time(transcript, read_time(time));
     }
+    if (transcript->mark.bytes) {
+        sink_text(out, " — ");
+        sink_write(out, transcript->mark.bytes, transcript->mark.length);
+    }
     sink_text(out, "\n\n~~~~json\n");
     JsonlVerdict verdict = jsonl_check(event, out);
     sink_text(out, "\n~~~~\n");

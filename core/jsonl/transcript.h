@@ -12,6 +12,7 @@ typedef struct {
     Sink *markdown;   // or NULL
     int64_t events;   // the number of the last block; -1 while a header, which gets none, is due
     int64_t copy_end; // after the last line that was not blank
+    Span mark;        // ends the heading of the next block
 
     // Events come many to a second, so its date is worked out once.
     int64_t second;

@@ -21,6 +21,22 @@ function draft.create(target, start)
   return path
 end
 
+---@param target string a file of lines
+---@return string path a draft that starts as that file, and ends in a line end
+function draft.copy(target)
+  local path = draft.create(target, "")
+  local ok, message = uv.fs_copyfile(target, path)
+  if ok and fs.read_end(path, 1) ~= "\n" then
+    ok, message = fs.append(path, "\n", { unsynced = true })
+  end
+  if not ok then
+    draft.discard(path)
+  end
+  failure.check(ok, message)
+  fs.restrict(path) -- a copy has the mode of its original
+  return path
+end
+
 ---@param path string a draft that has been synced
 ---@param target string
 function draft.publish(path, target)

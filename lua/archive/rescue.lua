@@ -2,6 +2,7 @@
 local digest = require("core.digest")
 local failure = require("base.failure")
 local fs = require("base.fs")
+local growth = require("archive.growth")
 local jsonl = require("core.jsonl")
 local log = require("hosts.log")
 local uv = require("luv")
@@ -20,7 +21,12 @@ function rescue.keep_if_unique(path, successor)
   local old <close> = jsonl.open(path, { keys = host.keys, torn = true })
   local new <close> = failure.check(jsonl.open(successor, { keys = host.keys }))
   -- Logs that cannot be compared, for whatever reason, are both kept.
-  local compared, held = pcall(host.holds_every_record, old, new)
+  local compared, held
+  if host.sift then
+    compared, held = pcall(growth.holds_every_record, host, old, new)
+  else
+    compared, held = pcall(host.holds_every_record, old, new)
+  end
   if compared and held then
     return nil
   end

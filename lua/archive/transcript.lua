@@ -3,22 +3,29 @@ local clock = require("base.clock")
 local failure = require("base.failure")
 local handle = require("base.handle")
 local hosts = require("hosts")
+local json = require("base.json")
 local jsonl = require("core.jsonl")
+local log = require("hosts.log")
+local rewinds = require("hosts.rewinds")
 local text = require("base.text")
 local title_clues = require("archive.title_clues")
 local uv = require("luv")
 
 ---How far a log has been read; a later pass can go on from there.
 ---@class TranscriptProgress
----@field events integer
----@field offset integer
----@field line integer
+---@field events? integer
+---@field offset? integer
+---@field line? integer
 ---@field clues TitleClues
+---@field trail? table see Rewinds
+---@field marked? LineRange[] the lines whose blocks are marked
+---@field unknown? table<string, integer> how many records of each kind that is not known
 
 ---@class TranscriptOrder
 ---@field copy? string an existing file to add the lines to
 ---@field markdown? string an existing file to add the blocks to
 ---@field after? TranscriptProgress
+---@field is_wanted? fun(line: string): boolean is asked of each sifted line of a host's own log
 ---@field on_progress? fun(bytes: integer)
 ---@field on_damage fun(damage: JsonlDamage)
 
@@ -43,20 +50,18 @@ function transcript.head(header)
   return HEAD:format(hosts.named(header.host).label, id, clock.iso(header.started), cwd)
 end
 
----Returns once the outputs are synced.
 ---@param source LogSource
----@param header SessionHeader its own
+---@param header SessionHeader
 ---@param order TranscriptOrder
----@return TranscriptProgress
-function transcript.write(source, header, order)
+---@param progress TranscriptProgress is moved on
+---@param sift? fun(line: string, kind: string?, number: integer): string?, string?
+local function transcribe(source, header, order, progress, sift)
   local host = hosts.named(header.host)
-  local after = order.after or { events = header.is_record and 0 or nil }
-  local clues = after.clues or {}
   local reader <close> = failure.check(jsonl.open(source.path, {
     format = source.format,
     entry = source.entry,
-    offset = after.offset,
-    line = after.line,
+    offset = progress.offset,
+    line = progress.line,
     keys = host.keys,
     types = hosts.record_types(host, "title", "prompt"),
     clip = title_clues.MAX_BYTES,
@@ -64,19 +69,87 @@ function transcript.write(source, header, order)
   }))
   local copy <close> = order.copy and handle.open(order.copy, "r+")
   local markdown <close> = order.markdown and handle.open(order.markdown, "r+")
-  local events = reader:transcribe({
+  progress.events = reader:transcribe({
     copy = copy and copy.fd,
     markdown = markdown and markdown.fd,
-    events = after.events,
+    events = progress.events,
+    sift = sift,
     on_progress = order.on_progress,
     on_damage = order.on_damage,
-    on_line = title_clues.collector(clues, host),
+    on_line = title_clues.collector(progress.clues, header),
   })
   for _, output in pairs({ copy, markdown }) do
     failure.check(uv.fs_fsync(output.fd))
   end
-  local offset, line = reader:position()
-  return { events = events, offset = offset, line = line, clues = clues }
+  progress.offset, progress.line = reader:position()
+end
+
+---A rewind changes the headings of blocks that are already written, so the page is made again.
+---@param path string an archive's JSONL, or its draft
+---@param header SessionHeader
+---@param order TranscriptOrder
+---@param progress TranscriptProgress
+local function mark_abandoned(path, header, order, progress)
+  local ranges = rewinds.abandoned(path, header)
+  if json.encode(ranges) == json.encode(progress.marked or {}) then
+    return
+  end
+  do
+    local markdown <close> = handle.open(assert(order.markdown), "r+")
+    failure.check(uv.fs_ftruncate(markdown.fd, #transcript.head(header)))
+  end
+  local range_of = rewinds.lookup(ranges)
+  local function mark(line, _, number)
+    local range = range_of(number)
+    return line, range and (range.is_repeat and "repeated" or "abandoned by a rewind")
+  end
+  local again = { clues = {} }
+  local page_only = { markdown = order.markdown, on_damage = order.on_damage }
+  transcribe({ path = path }, header, page_only, again, mark)
+  progress.marked, progress.events = ranges, again.events
+  if not order.copy then
+    progress.offset, progress.line = again.offset, again.line
+  end
+end
+
+---Returns once the outputs are synced. A host's own log is sifted on the way.
+---@param source LogSource
+---@param header SessionHeader its own
+---@param order TranscriptOrder
+---@return TranscriptProgress
+function transcript.write(source, header, order)
+  local host = hosts.named(header.host)
+  local progress = order.after
+    or { events = header.is_record and 0 or nil, clues = { given = header.title }, trail = {} }
+  local state, unknown = { header = header }, {}
+  local turns_back = order.markdown and host.rewinds and host.rewinds.turns_back
+  local has_turned = false
+  local function sift(line, kind)
+    if header.is_native then
+      local unknown_kind
+      line, unknown_kind = host.sift(line, kind, state)
+      if line and order.is_wanted and not order.is_wanted(line) then
+        return nil
+      elseif unknown_kind and jsonl.validate(line) then
+        unknown[unknown_kind] = (unknown[unknown_kind] or 0) + 1
+      end
+    end
+    if line and turns_back and turns_back(line, kind, progress.trail) then
+      has_turned = true
+    end
+    return line
+  end
+  for index, part in ipairs(log.parts(source, header)) do
+    if index > 1 then
+      progress.offset, progress.line = nil, nil
+    end
+    transcribe(part, header, order, progress, (header.is_native or turns_back) and sift or nil)
+  end
+  if has_turned then
+    mark_abandoned(order.copy or source.path, header, order, progress)
+  end
+  progress.unknown = next(unknown) and unknown or nil
+  return progress
 end
 
 return transcript

@@ -204,6 +204,26 @@ function fs.paths_in(folder)
   return paths
 end
 
+---Links are not followed.
+---@param folder string
+---@param levels integer 1 for its own files alone
+---@return string[] paths of regular files
+function fs.files_below(folder, levels)
+  local found = {}
+  local function visit(parent, level)
+    for _, path in ipairs(fs.paths_in(parent)) do
+      local kind = (uv.fs_lstat(path) or {}).type
+      if kind == "file" then
+        table.insert(found, path)
+      elseif kind == "directory" and level < levels then
+        visit(path, level + 1)
+      end
+    end
+  end
+  visit(folder, 1)
+  return found
+end
+
 ---Makes a folder and its missing parents.
 ---@param folder string
 ---@param options? WriteOptions

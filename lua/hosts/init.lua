@@ -12,9 +12,15 @@ local tables = require("base.tables")
 ---@field header_hint string what that looks for, to explain a refusal
 ---@field keys JsonlKeys where its records keep their type and time
 ---@field record_types table<RecordPurpose, string[]> a reader decodes no records but those it needs
----@field message fun(record: table): Message? nil if the record is no part of the conversation
----@field title? fun(record: table): string?
----@field usage? fun(record: table): RequestSize
+---@field message fun(record: table, header: SessionHeader?): Message? nil if the record is no part of the conversation
+---@field title? fun(record: table): string?, boolean? true if a person chose it, so that only another such replaces it
+---@field stored_title? fun(source: LogSource, header: SessionHeader): string? one that it keeps outside the log
+---@field usage? fun(record: table, header: SessionHeader?): RequestSize
+---@field sift? Sift for a host whose logs are not archived as they are
+---@field record_key? fun(line: string): string? what stays the same when the host rewrites a record
+---@field rewinds? Rewinds
+---@field parts? fun(source: LogSource): LogSource[] all the files of that log's session, oldest first
+---@field subagents? fun(path: string): string[] the logs that are filed under that one
 ---@field holds_every_record? fun(old: JsonlReader, new: JsonlReader): boolean of two logs of one session
 ---@field generations? Generations
 ---@field store? LogStore
@@ -23,7 +29,17 @@ local tables = require("base.tables")
 ---@field connect? fun(client: Client, introduction: table): LiveHost
 
 ---Gives nil if a log that starts with `line` is not this host's. Otherwise it may read on in `rest`.
----@alias HeaderReader fun(line: string, rest: JsonlReader): HeaderFields?
+---@alias HeaderReader fun(line: string, rest: JsonlReader, file_name: string): HeaderFields?
+
+---Gives what is archived of a line of the host's own log, which may be damaged: the line, another, or
+---nil for nothing. A record that it does not know is kept, and its kind is the second result. `state`
+---is plain data that starts as `{ header = header }`, and lasts for all of a session's lines.
+---@alias Sift fun(line: string, kind: string?, state: table): string?, string?
+
+---Both read a session's archived lines. `trail` is plain data that starts empty.
+---@class Rewinds
+---@field turns_back fun(line: string, kind: string?, trail: table): boolean whether `abandoned` may now answer otherwise
+---@field abandoned fun(lines: (fun(): string?, string?, integer), header: SessionHeader): LineRange[] ascending
 
 ---What a host found at the start of a log. Nothing has been checked.
 ---@class HeaderFields
@@ -32,18 +48,27 @@ local tables = require("base.tables")
 ---@field cwd any
 ---@field version any
 ---@field is_record? boolean the first line is a record like the rest, and so gets a block
+---@field parent? any the session that it was forked from, or whose subagent it is
+---@field subagent? boolean
+---@field title? any stands until a record gives another
+---@field details? any a small table of the host's, which the archive's header keeps for it
+---@field is_empty? boolean the log holds no conversation
 
 ---@alias RecordPurpose "message"|"prompt"|"title"|"usage" a prompt is a message that can be a person's
 
 ---@class RequestSize
 ---@field tokens integer of the request that a record answers; 0 if it answers none
 ---@field window? integer the model's
+---@field request? any its id, where several records answer one request
 
 ---The logs that a host keeps for itself.
 ---@class LogStore
 ---@field root fun(): string
 ---@field stored fun(): StoredLog[] the newest of each session
----@field is_filed_under fun(log: StoredLog, root: string): boolean by its path alone
+---@field is_filed_under? fun(log: StoredLog, root: string): boolean by its path alone
+
+---@class StoredLog: LogSource
+---@field group? string the name of its project's folder
 
 ---For a host that numbers a session's logs by their names. A higher generation is later.
 ---@class Generations
@@ -65,6 +90,19 @@ hosts.DEFAULT = "dsh"
 ---@return Host
 function hosts.named(name)
   return (require("hosts." .. name))
+end
+
+---For a host's table, so that naming a host loads none of its files.
+---@param name string the host's
+---@return fun(file: string, member: string): function
+function hosts.lazy(name)
+  return function(file, member)
+    local loaded
+    return function(...)
+      loaded = loaded or require(("hosts.%s.%s"):format(name, file))[member]
+      return loaded(...)
+    end
+  end
 end
 
 ---@type Host[]?

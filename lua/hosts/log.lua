@@ -1,9 +1,13 @@
 -- Reads a stored log, whichever host wrote it: its first line says which. All of this blocks.
+local archive_header = require("hosts.archive_header")
 local clock = require("base.clock")
 local failure = require("base.failure")
+local filepath = require("base.filepath")
 local hosts = require("hosts")
 local json = require("base.json")
 local jsonl = require("core.jsonl")
+local rewinds = require("hosts.rewinds")
+local tables = require("base.tables")
 local time = require("hosts.time")
 
 ---@class LogSource
@@ -17,7 +21,13 @@ local time = require("hosts.time")
 ---@field started integer epoch milliseconds
 ---@field cwd? string
 ---@field version? integer the log's format
----@field is_record? boolean see HeaderFields
+---@field is_record? boolean see HeaderFields, as for those below
+---@field parent? string
+---@field subagent? boolean
+---@field title? string
+---@field details? table
+---@field is_empty? boolean
+---@field is_native? boolean the log is the host's own, and has to be sifted to make an archive
 
 local log = {}
 
@@ -44,15 +54,22 @@ end
 
 ---@param host Host
 ---@param found HeaderFields
+---@param is_native boolean
 ---@return SessionHeader
-local function checked(host, found)
+local function checked(host, found, is_native)
   return {
     host = host.name,
     id = found.id,
     started = time.read(found.started) or clock.now(),
     cwd = is_text(found.cwd) and found.cwd or nil,
     version = math.type(found.version) == "integer" and found.version or nil,
-    is_record = found.is_record,
+    is_record = found.is_record or is_native or nil,
+    parent = is_text(found.parent) and found.parent or nil,
+    subagent = found.subagent or nil,
+    title = is_text(found.title) and found.title or nil,
+    details = type(found.details) == "table" and found.details or nil,
+    is_empty = found.is_empty,
+    is_native = is_native or nil,
   }
 end
 
@@ -65,13 +82,15 @@ function log.header(source)
   local line, _, number = reader:next()
   line = failure.check(line, "the log is empty")
   check_is_object(line, number)
+  local name = filepath.name(source.path)
   for _, host in ipairs(hosts.all()) do
-    local found = host.read_header and host.read_header(line, reader)
+    local archived = host.sift and archive_header.read(line, host)
+    local found = archived or host.read_header and host.read_header(line, reader, name)
     if found then
       if not is_text(found.id) then
         failure.raise('line %d needs an "id" that is a string and not empty', number)
       end
-      return checked(host, found)
+      return checked(host, found, host.sift ~= nil and not archived)
     end
   end
   local hints = table.concat(hosts.abilities("header_hint"), " or ")
@@ -82,9 +101,18 @@ end
 ---A log that has lost its header is still worth reading.
 ---@param path string a plain log
 ---@return Host
+---@return SessionHeader?
 function log.host_of(path)
   local known, header = failure.try(log.header, { path = path })
-  return hosts.named(known and header.host or hosts.DEFAULT)
+  return hosts.named(known and header.host or hosts.DEFAULT), known and header or nil
+end
+
+---@param source LogSource
+---@param header SessionHeader its own
+---@return LogSource[] files all those of its session, oldest first
+function log.parts(source, header)
+  local parts = header.is_native and hosts.named(header.host).parts
+  return parts and parts(source) or { source }
 end
 
 ---@class LogEntry
@@ -95,21 +123,34 @@ end
 ---@class LogReader
 ---@field private lines JsonlReader
 ---@field private host Host
----@field private with_usage? boolean
+---@field private header? SessionHeader
+---@field private options LogOptions
+---@field private wanted table<string, true> the types that are decoded
+---@field private range_of fun(number: integer): LineRange?
+---@field private request any the last whose size was given
+---@field has_turned_back? boolean with a `trail`: lines before those just read may now be abandoned
 local LogReader = {}
 LogReader.__index = LogReader
 
 ---Throws if the file cannot be read on.
 ---@return LogEntry? entry of the next record that can hold what was asked for; nil at the end
 function LogReader:next()
-  local line, _, number = self.lines:next()
+  local line, kind, number = self.lines:next()
   if not line then
     return nil
   end
+  local host, entry, trail = self.host, { line = number }, self.options.trail
+  if trail and host.rewinds and host.rewinds.turns_back(line, kind, trail) then
+    self.has_turned_back = true
+  end
+  if self.range_of(number) or not self.wanted[kind] then
+    return entry
+  end
   local record = json.decode(line) or {}
-  local entry = { line = number, message = self.host.message(record) }
-  if self.with_usage and self.host.usage then
-    entry.usage = self.host.usage(record)
+  entry.message = host.message(record, self.header)
+  local usage = self.options.with_usage and host.usage and host.usage(record, self.header)
+  if usage and (usage.request == nil or usage.request ~= self.request) then
+    entry.usage, self.request = usage, usage.request or self.request
   end
   return entry
 end
@@ -125,27 +166,38 @@ function LogReader:__close()
   self.lines:close()
 end
 
----Opens a plain log, such as an archive's, for its messages.
+---@class LogOptions
+---@field offset? integer
+---@field line? integer
+---@field with_usage? boolean
+---@field trail? table for one who reads a piece at a time: see Rewinds. Nothing is left out then
+
+---Opens a plain log, such as an archive's, for the messages of the conversation that goes on.
 ---
 ---    local reader <close> = failure.check(log.open(path))
 ---    for entry in reader.next, reader do ... end
 ---@param path string
----@param options? { offset: integer?, line: integer?, with_usage: boolean? }
+---@param options? LogOptions
 ---@return LogReader?
 ---@return string? problem
 function log.open(path, options)
   options = options or {}
-  local host = log.host_of(path)
+  local host, header = log.host_of(path)
+  local types = hosts.record_types(host, "message", options.with_usage and "usage" or nil)
   local lines, problem = jsonl.open(path, {
     keys = host.keys,
-    types = hosts.record_types(host, "message", options.with_usage and "usage" or nil),
+    types = not (options.trail and host.rewinds) and types or nil,
     offset = options.offset,
     line = options.line,
   })
   if not lines then
     return nil, problem
   end
-  return (setmetatable({ lines = lines, host = host, with_usage = options.with_usage }, LogReader))
+  local reader = { lines = lines, host = host, header = header, options = options }
+  reader.wanted = tables.set(types)
+  reader.range_of =
+    rewinds.lookup(header and not options.trail and rewinds.abandoned(path, header) or {})
+  return (setmetatable(reader, LogReader))
 end
 
 return log

@@ -19,7 +19,7 @@ local title = require("archive.title")
 ---@field replace? boolean
 ---@field dry_run? boolean
 ---@field salvage? boolean
----@field from_host? string also take the logs that this host has stored for the project
+---@field from_hosts? string[] also take the logs that these hosts have stored for the project
 ---@field watched? boolean someone follows its progress
 
 ---@class ImportResult
@@ -27,6 +27,8 @@ local title = require("archive.title")
 ---@field status "created"|"skipped"|"failed"
 ---@field session? string the safe id
 ---@field events? integer
+---@field added? integer how many of them are new, if the session was archived before
+---@field unknown? integer records of kinds that this release does not know; they were kept
 ---@field dropped? integer damaged lines that were left out
 ---@field message? string why it was skipped or failed
 ---@field warnings string[]
@@ -43,6 +45,7 @@ local import = {}
 -- Each holds one line at a time, so this is also the multiple of the longest line in memory.
 local WORKERS = 3
 local PROGRESS_EVERY_MS = 100
+local UNKNOWN_KINDS_CHARS = 200
 
 ---@async
 ---@param project Project
@@ -56,14 +59,16 @@ local function stage(project, input, options, claimed)
   if input.superseded_by then
     return nil, input.superseded_by .. " is a later copy of the same session"
   end
-  local archive = assert(input.archive)
-  if claimed then
+  local archive, header = assert(input.archive), assert(input.header)
+  if header.is_empty then
+    return nil, "it holds no conversation"
+  elseif claimed then
     return nil, "an earlier input has the same session"
   end
   failure.check(store.check(project, archive.jsonl))
   local archived = fs.kind(archive.jsonl) == "file"
     and (not options.markdown or fs.kind(archive.markdown) == "file")
-  if archived and not options.replace then
+  if archived and not (options.replace or header.is_native) then
     return nil, "already archived"
   end
   return job.run("archive.import.staging", "stage", project, input, options)
@@ -100,6 +105,18 @@ local function start_staging(project, inputs, options)
   return outcomes
 end
 
+---@param result ImportResult
+---@param counts table<string, integer> by kind
+local function note_unknown(result, counts)
+  local kinds, total = tables.sorted_keys(counts), 0
+  for _, count in pairs(counts) do
+    total = total + count
+  end
+  local named = text.ellipsize(text.escape(table.concat(kinds, ", ")), UNKNOWN_KINDS_CHARS)
+  result.unknown = total
+  table.insert(result.warnings, ("kept %s (%s)"):format(text.count(total, "unknown record"), named))
+end
+
 ---@async
 ---@param project Project
 ---@param input ImportInput
@@ -118,7 +135,10 @@ local function conclude(project, input, options, outcome)
     return result
   end
   result.status, result.events, result.dropped = "created", staged.events, staged.dropped
-  result.warnings[1] = staged.warning
+  result.added, result.warnings[1] = staged.added, staged.warning
+  if staged.unknown then
+    note_unknown(result, staged.unknown)
+  end
   local newer = superseded.newer_sibling(input)
   if newer then
     table.insert(result.warnings, newer .. " beside it may hold more; import it with --replace")
@@ -130,7 +150,7 @@ local function conclude(project, input, options, outcome)
   if withheld then
     table.insert(result.warnings, "listed without its title: " .. withheld)
   end
-  staged.entry = index.entry(staged.archive.id, clock.date(input.header.started), name)
+  staged.entry = index.entry(staged.archive.id, clock.date(staged.started), name)
   staged.clues = {}
   return result, staged
 end
@@ -149,7 +169,7 @@ local function publish(project, logs, results, options)
     end
     if outcome.problem then
       result.status, result.message = "failed", outcome.problem
-      result.events, result.dropped = nil, nil
+      result.events, result.dropped, result.added = nil, nil, nil
     end
   end
 end
@@ -163,7 +183,7 @@ end
 function import.run(project, paths, options, on_progress)
   options = tables.merge(options, { watched = on_progress ~= nil })
   local inputs, missing =
-    job.run("archive.import.inputs", "gather", project, paths, options.from_host)
+    job.run("archive.import.inputs", "gather", project, paths, options.from_hosts or {})
   local report = { created = 0, skipped = 0, failed = 0, results = {}, missing = missing }
   local outcomes = start_staging(project, inputs, options)
   local logs, results = {}, {}
@@ -200,8 +220,11 @@ function import.outcomes(report)
   for _, result in ipairs(report.results) do
     if result.status ~= "failed" then
       local detail = result.message or text.count(result.events, "event")
-      local line = ("%s %s from %s: %s"):format(result.status, result.session, result.path, detail)
-      table.insert(lines, line)
+      local verb = result.status ---@type string
+      if result.added then
+        verb, detail = "updated", ("%s, %d new"):format(detail, result.added)
+      end
+      table.insert(lines, ("%s %s from %s: %s"):format(verb, result.session, result.path, detail))
     end
   end
   return lines
@@ -209,9 +232,9 @@ end
 
 ---One line for each thing that went wrong.
 ---@param report ImportReport
----@param from_host? string
+---@param from_hosts? string[]
 ---@return string[]
-function import.complaints(report, from_host)
+function import.complaints(report, from_hosts)
   local lines = {}
   for _, path in ipairs(report.missing) do
     table.insert(lines, path .. ": no such file or folder")
@@ -226,8 +249,11 @@ function import.complaints(report, from_host)
   end
   if #report.results == 0 then
     local hint = "give .zip, .jsonl or .jsonl.zstd files, or their folder"
-    if from_host then
-      hint = ("none in %s ran in this project"):format(hosts.named(from_host).store.root())
+    local roots = tables.filter_map(from_hosts or {}, function(name)
+      return hosts.named(name).store.root()
+    end)
+    if roots[1] then
+      hint = ("none in %s ran in this project"):format(table.concat(roots, " or "))
     end
     table.insert(lines, "no session logs found; " .. hint)
   end

@@ -21,6 +21,8 @@ local wildcards = require("base.wildcards")
 local inputs = {}
 
 local FORMATS_BY_MAGIC = { ["PK\3\4"] = "zip", ["PK\5\6"] = "zip", ["\x28\xB5\x2F\xFD"] = "zstd" }
+local LOG_ENDINGS = { "%.zip$", "%.jsonl$", "%.jsonl%.zstd?$" }
+local FOLDER_LEVELS = 4
 local UTF16_MARKS = tables.set({ "\xFF\xFE", "\xFE\xFF" })
 
 ---@param path string
@@ -79,20 +81,44 @@ local function examine(project, path)
 end
 
 ---@param path string
----@return string[] paths the logs in a folder that can be listed, else the path itself
-local function logs_at(path)
+---@return boolean
+local function is_named_like_a_log(path)
+  return text.matches_any(path:lower(), LOG_ENDINGS)
+end
+
+---Below its own files only the hosts' own logs count, which they file by project or by date.
+---@param project Project
+---@param path string
+---@return ImportInput[] inputs the logs in a folder that can be listed, else the path itself
+local function logs_at(project, path)
   if not (fs.kind(path) == "directory" and fs.access(path, "R")) then
-    return { path }
+    return { examine(project, path) }
   end
   local logs, prefix = {}, path == "." and "" or path:gsub("/?$", "/", 1)
   for _, name in ipairs(fs.list(path)) do
-    local lower = name:lower()
-    local is_log = lower:find("%.zip$") or lower:find("%.jsonl$") or lower:find("%.jsonl%.zstd$")
-    if is_log and fs.kind(prefix .. name) ~= "directory" then
-      table.insert(logs, prefix .. name)
+    if fs.kind(prefix .. name) == "directory" then
+      local below =
+        tables.filter(fs.files_below(prefix .. name, FOLDER_LEVELS), is_named_like_a_log)
+      tables.extend(
+        logs,
+        tables.filter_map(below, function(file)
+          local input = examine(project, file)
+          return input.header and input.header.is_native and input or nil
+        end)
+      )
+    elseif is_named_like_a_log(name) then
+      table.insert(logs, examine(project, prefix .. name))
     end
   end
   return logs
+end
+
+---@param project Project
+---@param header SessionHeader
+---@return boolean
+local function ran_in(project, header)
+  local cwd = header.cwd and filepath.native(header.cwd)
+  return cwd ~= nil and filepath.within(fs.realpath(cwd) or cwd, project.root) ~= nil
 end
 
 ---The header decides whose a log is. Its place in the store only tells that of an unreadable one.
@@ -100,40 +126,59 @@ end
 ---@param host_store LogStore
 ---@return ImportInput[]
 local function stored_for(project, host_store)
-  local found = {}
+  local found, ids, elsewhere = {}, {}, {}
   for _, stored in ipairs(host_store.stored()) do
     local input = examine(project, stored.path)
-    if input.header then
-      local cwd = input.header.cwd and filepath.native(input.header.cwd)
-      if cwd and filepath.within(fs.realpath(cwd) or cwd, project.root) then
+    if not input.header then
+      if host_store.is_filed_under and host_store.is_filed_under(stored, project.root) then
         table.insert(found, input)
       end
-    elseif host_store.is_filed_under(stored, project.root) then
+    elseif ran_in(project, input.header) then
       table.insert(found, input)
+      ids[input.header.id] = true
+    elseif input.header.subagent then
+      table.insert(elsewhere, input)
     end
   end
-  return found
+  -- A subagent may have been given a worktree of its own.
+  return tables.extend(
+    found,
+    tables.filter(elsewhere, function(input)
+      return ids[input.header.parent]
+    end)
+  )
+end
+
+---@param project Project
+---@param found ImportInput[] gains the logs of its sessions' subagents
+local function add_subagents(project, found)
+  for position = 1, #found do
+    local input = found[position]
+    local subagents = input.header and hosts.named(input.header.host).subagents
+    for _, path in ipairs(subagents and subagents(input.path) or {}) do
+      table.insert(found, examine(project, path))
+    end
+  end
 end
 
 ---@param project Project
 ---@param paths string[] files and folders
----@param from_host? string
+---@param from_hosts string[]
 ---@return ImportInput[] inputs in sorted order, each file once
 ---@return string[] missing
-function inputs.gather(project, paths, from_host)
+function inputs.gather(project, paths, from_hosts)
   local found, missing = {}, {}
   for _, path in ipairs(wildcards.expand(paths)) do
     if fs.kind(path) then
-      for _, file in ipairs(logs_at(path)) do
-        table.insert(found, examine(project, file))
-      end
+      tables.extend(found, logs_at(project, path))
     else
       table.insert(missing, path)
     end
   end
-  if from_host then
-    tables.extend(found, stored_for(project, hosts.named(from_host).store))
+  for _, name in ipairs(from_hosts) do
+    tables.extend(found, stored_for(project, hosts.named(name).store))
   end
+  add_subagents(project, found)
   local by_real_path = {}
   for _, input in ipairs(found) do
     by_real_path[fs.realpath(input.path) or input.path] = input

@@ -1,8 +1,13 @@
 -- The two jobs of an import: drafting a log's files, and publishing those that are drafted.
+local archive_header = require("hosts.archive_header")
 local draft = require("archive.draft")
 local failure = require("base.failure")
 local fs = require("base.fs")
+local growth = require("archive.growth")
+local hosts = require("hosts")
 local index = require("archive.index")
+local jsonl = require("core.jsonl")
+local log = require("hosts.log")
 local rescue = require("archive.rescue")
 local shared = require("core.shared")
 local store = require("archive.store")
@@ -14,6 +19,10 @@ local transcript = require("archive.transcript")
 ---@field jsonl? string a draft, unless this is a dry run
 ---@field markdown? string likewise
 ---@field events integer
+---@field added? integer how many of them the archive lacked, if there was one
+---@field unknown? table<string, integer> see TranscriptProgress
+---@field started integer
+---@field is_native? boolean see SessionHeader
 ---@field clues TitleClues
 ---@field dropped integer lines left out
 ---@field warning? string
@@ -62,44 +71,109 @@ function staging.bytes_read(input)
   return math.tointeger(tonumber(shared.get(progress_key(input)) or "")) or 0
 end
 
----@param project Project
 ---@param input ImportInput
 ---@param options ImportOptions
----@param staged StagedLog is filled in
-local function write_drafts(project, input, options, staged)
-  local archive, header = staged.archive, assert(input.header)
+---@param staged StagedLog
+---@return TranscriptOrder
+local function order_for(input, options, staged)
   local order = { on_damage = damage_handler(staged, options.salvage) }
   if options.watched then
     function order.on_progress(bytes)
       shared.set(progress_key(input), tostring(bytes))
     end
   end
+  return order
+end
+
+---@param project Project
+---@param input ImportInput
+---@param options ImportOptions
+---@param staged StagedLog is filled in
+local function write_drafts(project, input, options, staged)
+  local archive, header = staged.archive, assert(input.header)
+  local order = order_for(input, options, staged)
   if not options.dry_run then
     store.prepare(project, archive)
-    staged.jsonl = draft.create(archive.jsonl, "")
+    local start = header.is_native and archive_header.render(header) or ""
+    staged.jsonl = draft.create(archive.jsonl, start)
     if options.markdown then
       staged.markdown = draft.create(archive.markdown, transcript.head(header))
     end
   end
   order.copy, order.markdown = staged.jsonl, staged.markdown
   local progress = transcript.write(input, header, order)
-  staged.events, staged.clues = progress.events, progress.clues
+  staged.events, staged.clues, staged.unknown = progress.events, progress.clues, progress.unknown
+end
+
+---@param input ImportInput
+---@param order TranscriptOrder
+---@param path string an archive's JSONL
+---@return TranscriptProgress progress of the records that it lacks
+local function write_lacking(input, order, path)
+  local header = assert(input.header)
+  local archived <close> = failure.check(jsonl.open(path, { torn = true }))
+  order.is_wanted = growth.comparer(archived, hosts.named(header.host))
+  return transcript.write(input, header, order)
+end
+
+local function ignore() end
+
+---Drafts the archive as it is, followed by the records that it lacks.
+---@param project Project
+---@param input ImportInput
+---@param options ImportOptions
+---@param staged StagedLog is filled in
+---@return string? why_not
+local function write_additions(project, input, options, staged)
+  local archive = staged.archive
+  local _, header = log.host_of(archive.jsonl)
+  if not (header and growth.is_possible(header, assert(input.header))) then
+    return "already archived in another form"
+  end
+  local lacking = write_lacking(input, order_for(input, options, staged), archive.jsonl)
+  local has_page = fs.kind(archive.markdown) == "file"
+  if lacking.events == 0 and (has_page or not options.markdown) then
+    return "already archived"
+  end
+  staged.added, staged.unknown, staged.started = lacking.events, lacking.unknown, header.started
+  if not options.dry_run then
+    store.prepare(project, archive)
+    staged.jsonl = draft.copy(archive.jsonl)
+    write_lacking(input, { copy = staged.jsonl, on_damage = ignore }, archive.jsonl)
+    if options.markdown then
+      staged.markdown = draft.create(archive.markdown, transcript.head(header))
+    end
+  end
+  local order = { markdown = staged.markdown, on_damage = ignore }
+  local progress = transcript.write({ path = staged.jsonl or archive.jsonl }, header, order)
+  staged.events = progress.events + (staged.jsonl and 0 or lacking.events)
+  staged.clues = progress.clues
+  return nil
 end
 
 ---Validates the whole log while drafting its files. No archive changes yet.
 ---@param project Project
 ---@param input ImportInput
 ---@param options ImportOptions
----@return StagedLog
+---@return StagedLog? staged
+---@return string? why_not
 function staging.stage(project, input, options)
-  local staged = { archive = input.archive, dropped = 0, events = 0, clues = {} }
-  local ok, problem = failure.try(write_drafts, project, input, options, staged)
+  local archive, header = assert(input.archive), assert(input.header)
+  local staged = { archive = archive, dropped = 0, events = 0, clues = {} }
+  staged.started, staged.is_native = header.started, header.is_native
+  local adds = header.is_native and not options.replace and fs.kind(archive.jsonl) == "file"
+  local ok, result =
+    failure.try(adds and write_additions or write_drafts, project, input, options, staged)
   if not ok then
     if staged.jsonl then
       discard(staged)
     end
-    error(problem, 0)
+    error(result, 0)
+  elseif result then
+    return nil, result
   end
+  local stored_title = header.is_native and hosts.named(header.host).stored_title
+  staged.clues.given = stored_title and stored_title(input, header) or staged.clues.given
   return staged
 end
 
@@ -119,8 +193,9 @@ end
 local function publish_log(staged, replace)
   local path = staged.archive.jsonl
   -- Without a page an archive looks unfinished, but a live session may be further on than this log.
+  -- And a host may have pruned its own log since.
   local rescued
-  if not replace then
+  if not replace or staged.is_native then
     rescued = rescue.keep_if_unique(path, staged.jsonl)
   end
   draft.publish(staged.jsonl, path)

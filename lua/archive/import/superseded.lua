@@ -41,7 +41,8 @@ end
 ---@param input ImportInput
 ---@return integer lines as far as they can be read
 local function count_lines(input)
-  local reader <close> = jsonl.open(input.path, { format = input.format, types = {} })
+  local reader <close> =
+    jsonl.open(input.path, { format = input.format, entry = input.entry, types = {} })
   if not reader then
     return 0
   end
@@ -53,7 +54,9 @@ end
 ---@param rival ImportInput of the same session
 ---@return boolean
 local function is_later(input, rival)
-  if generation_of(input) ~= generation_of(rival) then
+  if input.header and input.header.is_native then
+    return count_lines(input) > count_lines(rival)
+  elseif generation_of(input) ~= generation_of(rival) then
     return generation_of(input) > generation_of(rival)
   end
   -- Someone has unpacked a log beside itself, and the host may since have added to either.

@@ -32,7 +32,7 @@ function backups.take()
   return lock
 end
 
----@param log StoredLog
+---@param log DshLog
 ---@param path string
 local function copy_to(log, path)
   local output <close> = handle.open(unfinished(), "wx")
@@ -46,7 +46,7 @@ end
 
 ---Each state of a log has a place of its own, so a second try adds no copy and a later repair of
 ---the same session replaces none.
----@param log StoredLog
+---@param log DshLog
 ---@param version string as `core.stat` gives it
 ---@return string path
 function backups.keep(log, version)

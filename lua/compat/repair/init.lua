@@ -8,7 +8,7 @@ local running = require("hosts.dsh.running")
 local store = require("hosts.dsh.store")
 
 ---@class RepairResult: LogPlan
----@field log StoredLog
+---@field log DshLog
 ---@field status "pending"|"repaired"|"unchanged"|"failed"
 ---@field message? string why it failed
 ---@field backup? string
@@ -49,7 +49,7 @@ local function unreadable_folders()
 end
 
 ---Says what each stored log needs, and writes nothing.
----@param plan_of? fun(log: StoredLog): LogPlan in place of `plan.of`
+---@param plan_of? fun(log: DshLog): LogPlan in place of `plan.of`
 ---@return RepairResult[]
 function repair.survey(plan_of)
   local results, seen = unreadable_folders(), {}
@@ -73,7 +73,7 @@ end
 
 ---Mends the pending logs, each by itself, and amends their results.
 ---@param results RepairResult[]
----@param on_progress fun(log: StoredLog)
+---@param on_progress fun(log: DshLog)
 local function apply(results, on_progress)
   running.refuse_if_any()
   local _ <close> = backups.take()
@@ -103,7 +103,7 @@ end
 
 ---Throws while DSH is running.
 ---@param consent fun(report: RepairReport): boolean asked once, if there is any log at all
----@param on_progress fun(log: StoredLog)
+---@param on_progress fun(log: DshLog)
 ---@return RepairReport
 function repair.run(consent, on_progress)
   running.refuse_if_any()

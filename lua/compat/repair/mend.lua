@@ -21,7 +21,7 @@ local DRAFT_SUFFIX = ".watchkeep-draft"
 local PERMISSION_BITS = tonumber("7777", 8)
 
 ---Removes what a killed repair left beside a log.
----@param log StoredLog
+---@param log DshLog
 function mend.remove_drafts(log)
   local folder = filepath.parent(fs.realpath(log.path) or log.path)
   for _, path in ipairs(fs.paths_in(folder)) do
@@ -32,7 +32,7 @@ function mend.remove_drafts(log)
 end
 
 ---Newer releases of DSH hold this lock while they have the session open.
----@param log StoredLog
+---@param log DshLog
 ---@return HostLock
 local function lock_session(log)
   local path = filepath.parent(log.path) .. "/session.lock"
@@ -49,7 +49,7 @@ local function seconds(time)
   return time.sec + time.nsec / 1e9
 end
 
----@param log StoredLog
+---@param log DshLog
 ---@param draft string
 local function write_draft(log, draft)
   local old = failure.check(uv.fs_stat(log.path))
@@ -67,7 +67,7 @@ local function write_draft(log, draft)
 end
 
 ---Throws, with the log untouched, unless it succeeds. The caller holds `backups.take()`.
----@param log StoredLog
+---@param log DshLog
 ---@return string backup its path
 function mend.run(log)
   local _ <close> = lock_session(log)

@@ -11,7 +11,7 @@ local tables = require("base.tables")
 local plan = {}
 
 ---Throws if the log is damaged. A last line that a crash cut off is no damage: DSH drops it.
----@param log StoredLog
+---@param log DshLog
 ---@return LogPlan
 function plan.of(log)
   local safe = sources.FIRST_SAFE_FORMAT

@@ -17,7 +17,7 @@ local function save_lineage(source)
   end
 end
 
----@param log StoredLog
+---@param log DshLog
 ---@param output integer the descriptor of an empty file
 function rewrite.write(log, output)
   local reader <close> = failure.check(sources.open(log))
@@ -40,7 +40,7 @@ function rewrite.write(log, output)
 end
 
 ---Throws unless the copy decodes to the log's events, with our sources mended.
----@param log StoredLog
+---@param log DshLog
 ---@param copy string its path
 function rewrite.verify(log, copy)
   local options = { format = log.format, keys = records.KEYS, torn = true }

@@ -1,8 +1,33 @@
 -- Claude Code.
+local lazy = require("hosts").lazy("claude")
 
 ---@type Host
 return {
   name = "claude",
   label = "Claude Code",
+  header_hint = '"sessionId"',
+  keys = { type = { "type" }, time = { "timestamp" }, time_is_text = true },
+  record_types = {
+    message = { "user", "assistant", "attachment" },
+    prompt = { "user" },
+    title = { "custom-title", "ai-title" },
+    usage = {},
+  },
+  read_header = lazy("header", "read"),
+  sift = lazy("sift", "line"),
+  message = lazy("records", "message"),
+  title = lazy("records", "title"),
+  usage = lazy("records", "usage"),
+  record_key = lazy("branches", "record_key"),
+  rewinds = {
+    turns_back = lazy("branches", "turns_back"),
+    abandoned = lazy("branches", "abandoned"),
+  },
+  subagents = lazy("store", "subagents"),
+  store = {
+    root = lazy("store", "root"),
+    stored = lazy("store", "stored"),
+    is_filed_under = lazy("store", "is_filed_under"),
+  },
   hooks = require("hosts.claude.hooks"),
 }

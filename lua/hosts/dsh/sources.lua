@@ -56,7 +56,7 @@ function sources.is_ours(kind)
 end
 
 ---Opens a log for the events that can hold sources.
----@param log StoredLog
+---@param log DshLog
 ---@return JsonlReader?, string? message, string? code
 function sources.open(log)
   local types = tables.sorted_keys(MESSAGE_KEYS)

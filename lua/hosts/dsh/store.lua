@@ -4,9 +4,9 @@ local dsh_home = require("hosts.dsh.home")
 local fs = require("base.fs")
 local text = require("base.text")
 
----@class StoredLog: LogSource
+---@class DshLog: StoredLog
 ---@field format "plain"|"zstd"
----@field group string the name of its project's folder
+---@field group string
 ---@field session string the name of its own folder
 ---@field generation number
 
@@ -44,7 +44,7 @@ function store.root()
 end
 
 ---The newest logs of every project. Forks and subagents have folders like any other session.
----@return StoredLog[]
+---@return DshLog[]
 function store.stored()
   local logs, root = {}, store.root()
   for _, group in ipairs(fs.list(root)) do

@@ -32,8 +32,11 @@ end
 local function run(arguments, call)
   local import = require("archive.import")
   local paths, progress = arguments.paths or {}, not arguments.quiet and call.progress
-  if #paths == 0 and not arguments.from_dsh then
-    failure.usage("expected PATH… or --from-dsh")
+  local from_hosts = tables.filter({ "claude", "codex", "dsh" }, function(name)
+    return arguments["from_" .. name]
+  end)
+  if #paths == 0 and #from_hosts == 0 then
+    failure.usage("expected PATH…, --from-claude, --from-codex or --from-dsh")
   end
   ---@type ImportOptions
   local options = {
@@ -41,7 +44,7 @@ local function run(arguments, call)
     replace = arguments.replace,
     dry_run = arguments.dry_run,
     salvage = arguments.salvage,
-    from_host = arguments.from_dsh and "dsh" or nil,
+    from_hosts = from_hosts,
   }
   local function show_bar(path, done, total, bytes_read)
     local filled = BAR_WIDTH * done // total
@@ -64,9 +67,11 @@ end
 ---@type Operation
 return {
   summary = "Archive exported or stored session logs in the project",
-  details = "A PATH is a .zip export, a .jsonl or .jsonl.zstd log, or a folder of them.",
+  details = "A PATH is a .zip export, a .jsonl, .jsonl.zstd or .jsonl.zst log, or a folder of them.",
   parameters = {
     { name = "paths", type = "list?", terminal = "[PATH…]", help = "Files and folders" },
+    flag("from_claude", "Import the sessions that Claude Code has stored for this project"),
+    flag("from_codex", "Import the sessions that Codex has stored for this project"),
     flag("from_dsh", "Import the sessions that DSH has stored for this project"),
     flag("replace", "Replace sessions that are already archived"),
     flag("salvage", "Keep the valid lines of a damaged log"),
@@ -88,7 +93,7 @@ return {
     local note = asked.dry_run and " (dry run: nothing was written)" or ""
     table.insert(lines, tally(report, "created") .. note)
     local complaints = tables.filter_map(
-      import.complaints(report, asked.from_host),
+      import.complaints(report, asked.from_hosts),
       function(complaint)
         return "watchkeep: " .. complaint
       end

@@ -49,7 +49,8 @@ function JsonlReader:position() end
 ---@field copy? integer a descriptor; every valid line is added to its file
 ---@field markdown? integer a descriptor; a numbered block for each event is added to its file
 ---@field events? integer how many blocks precede; when absent, the first line is a header with none
----@field on_line? fun(line: string, kind: string) gets the valid lines of the reader's `types`
+---@field sift? fun(line: string, kind: string?, number: integer): string?, string? gives what to write for a line, which may be damaged, and a mark for its block's heading; nil leaves it out
+---@field on_line? fun(line: string, kind: string): string[]? gets the written lines of the reader's `types`, and may give others to go on with
 ---@field on_progress? fun(bytes: integer) how much has been read, about once a megabyte
 ---@field on_damage fun(damage: JsonlDamage) the line is left out; throw to stop
 
@@ -79,6 +80,12 @@ function jsonl.entries(path) end
 ---@param ... string keys, outermost first
 ---@return string? json
 function jsonl.pick(text, ...) end
+
+---Cuts several members out of an object's text, in one pass.
+---@param text string
+---@param ... string keys
+---@return string? ... the JSON of each
+function jsonl.members(text, ...) end
 
 ---As `pick`, but also says where each value lies. The key `*` stands for every element of an array.
 ---@param text string

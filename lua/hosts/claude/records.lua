@@ -1,0 +1,128 @@
+-- Decodes the records of Claude Code's logs.
+local prompt = require("hosts.claude.prompt")
+local table_or_empty = require("hosts.message").table_or_empty
+local text = require("base.text")
+local time = require("hosts.time")
+local tools = require("hosts.claude.calls")
+
+local records = {}
+
+---@class ClaudeContent
+---@field texts string[]
+---@field calls ToolCall[]
+---@field results? string[] the texts of tool results, if it has any
+
+---Thinking, images and documents are passed over.
+---@param logged any a string, or a list of blocks
+---@return ClaudeContent
+local function content_of(logged)
+  local content = { texts = { type(logged) == "string" and logged or nil }, calls = {} }
+  for _, item in ipairs(table_or_empty(logged)) do
+    local block = table_or_empty(item)
+    if block.type == "text" and type(block.text) == "string" then
+      table.insert(content.texts, block.text)
+    elseif block.type == "tool_use" and type(block.name) == "string" then
+      table.insert(content.calls, tools.call(block.name, table_or_empty(block.input)))
+    elseif block.type == "tool_result" then
+      content.results = content.results or {}
+      table.insert(content.results, table.concat(content_of(block.content).texts, "\n"))
+    end
+  end
+  return content
+end
+
+---@param record table
+---@return string text of its message, whoever wrote it
+function records.text(record)
+  return text.valid(table.concat(content_of(table_or_empty(record.message).content).texts, "\n"))
+end
+
+---@param record table
+---@param marks table what says who spoke
+---@param logged any its content
+---@return "user"|"tool" role
+---@return string said
+local function in_users_role(record, marks, logged)
+  local content, speaker = content_of(logged), prompt.speaker(marks)
+  if content.results then
+    return "tool", table.concat(content.results, "\n")
+  end
+  local output = not speaker and prompt.shell_output(content.texts[1] or "")
+  if output then
+    return "tool", output
+  end
+  -- A subagent is spoken to by its parent, unless a person has stepped in.
+  local from_parent = record.isSidechain and table_or_empty(marks.origin).kind ~= "human"
+  if speaker == "host" or from_parent then
+    return "user", ""
+  end
+  return "user", prompt.words(content.texts, speaker == "person")
+end
+
+---Claude Code words its errors, and its answers to what needs none, as the assistant.
+---@param record table
+---@return boolean
+local function is_from_model(record)
+  return record.type == "assistant"
+    and not record.isApiErrorMessage
+    and table_or_empty(record.message).model ~= "<synthetic>"
+end
+
+---Older versions log a subagent among its parent's records.
+---@param record table
+---@param header SessionHeader?
+---@return boolean
+local function is_inline_subagent(record, header)
+  return record.isSidechain == true and not (header and header.subagent)
+end
+
+---A reply has a record for each of its blocks, and so a message for each.
+---@param record table
+---@param header? SessionHeader
+---@return Message?
+function records.message(record, header)
+  local body, attachment = table_or_empty(record.message), table_or_empty(record.attachment)
+  local role, said, calls = nil, "", {}
+  if record.type == "user" then
+    role, said = in_users_role(record, record, body.content)
+  elseif record.type == "attachment" and attachment.type == "queued_command" then
+    role, said = in_users_role(record, attachment, attachment.prompt)
+  elseif is_from_model(record) then
+    local content = content_of(body.content)
+    role, said, calls = "assistant", table.concat(content.texts, "\n"), content.calls
+  end
+  if is_inline_subagent(record, header) then
+    role, calls = "tool", {}
+  end
+  if #calls == 0 and text.is_blank(said) then
+    return nil
+  end
+  return { role = role, text = text.valid(said), calls = calls, time = time.read(record.timestamp) }
+end
+
+---@param record table
+---@return string? title
+---@return boolean? is_chosen
+function records.title(record)
+  if type(record.customTitle) == "string" then
+    return record.customTitle, true
+  end
+  return type(record.aiTitle) == "string" and record.aiTitle or nil
+end
+
+---@param record table
+---@param header? SessionHeader
+---@return RequestSize
+function records.usage(record, header)
+  if not is_from_model(record) or is_inline_subagent(record, header) then
+    return { tokens = 0 }
+  end
+  local body, sum = table_or_empty(record.message), 0
+  for _, key in ipairs({ "input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens" }) do
+    local count = table_or_empty(body.usage)[key]
+    sum = sum + (math.type(count) == "integer" and count or 0)
+  end
+  return { tokens = sum, request = body.id }
+end
+
+return records
