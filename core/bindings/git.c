@@ -10,7 +10,9 @@
 #include "git/library.h"
 #include "git/refs.h"
 #include "git/repo.h"
+#include "git/variables.h"
 #include "os/path.h"
+#include "runtime/words.h"
 
 static const char REPOSITORY[] = "GitRepository";
 
@@ -227,6 +229,19 @@ static int user_file(lua_State *L) {
     return 1;
 }
 
+static int use_variables(lua_State *L) {
+    const char *directory = luaL_checkstring(L, 1);
+    char **variables = words_check(L, 2);
+    struct layout layout = {0};
+    if (layout_find(&layout, directory)) {
+        variables_assign(layout.top, variables);
+        layout_free(&layout);
+    } else { // It may become a repository later.
+        variables_assign(directory, variables);
+    }
+    return 0;
+}
+
 int luaopen_core_git(lua_State *L) {
     static const luaL_Reg methods[] = {{"workdir", method_workdir},
                                        {"head", method_head},
@@ -242,11 +257,9 @@ int luaopen_core_git(lua_State *L) {
                                        {"__close", method_close},
                                        {"__gc", method_close},
                                        {NULL, NULL}};
-    static const luaL_Reg functions[] = {{"open", open_repository},
-                                         {"diff", compare_texts},
-                                         {"matches", match_glob},
-                                         {"user_file", user_file},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"open", open_repository},        {"diff", compare_texts},
+                                         {"matches", match_glob},          {"user_file", user_file},
+                                         {"use_variables", use_variables}, {NULL, NULL}};
     luaL_newmetatable(L, REPOSITORY);
     luaL_setfuncs(L, methods, 0);
     lua_pushvalue(L, -1);

@@ -5,6 +5,7 @@
 #include "os/memory.h"
 #include "os/pid.h"
 #include "runtime/results.h"
+#include "runtime/words.h"
 
 static int process_end_with_parent(lua_State *L) {
     lifetime_end_with_parent((unsigned)luaL_checkinteger(L, 1));
@@ -28,26 +29,11 @@ static int process_memory_limit(lua_State *L) {
     return 1;
 }
 
-// The list's strings, and then NULL, in memory that is left on the stack.
-static char **check_words(lua_State *L, int list) {
-    luaL_checktype(L, list, LUA_TTABLE);
-    size_t count = lua_rawlen(L, list);
-    char **words = (char **)lua_newuserdatauv(L, (count + 1) * sizeof *words, 0);
-    for (size_t i = 0; i < count; i++) {
-        luaL_argcheck(L, lua_rawgeti(L, list, (lua_Integer)i + 1) == LUA_TSTRING, list,
-                      "strings expected");
-        words[i] = (char *)lua_tostring(L, -1);
-        lua_pop(L, 1);
-    }
-    words[count] = NULL;
-    return words;
-}
-
 static int process_start_detached(lua_State *L) {
     const char *program = luaL_checkstring(L, 1);
     int log = (int)luaL_checkinteger(L, 4);
-    char **arguments = check_words(L, 2);
-    int pid = child_start_detached(program, arguments, check_words(L, 3), log);
+    char **arguments = words_check(L, 2);
+    int pid = child_start_detached(program, arguments, words_check(L, 3), log);
     if (pid < 0) {
         return results_from_error(L, pid, program);
     }

@@ -1,6 +1,7 @@
 #include "git/cat_file.h"
 
 #include "alloc.h"
+#include "git/variables.h"
 #include "os/path.h"
 #include "os/stream.h"
 
@@ -12,16 +13,18 @@ enum {
 // Nothing that a repository configures may run. Raw objects pass through no filter and need no
 // index, which leaves a partial clone's fetch of what it lacks: that is turned off, and for a git
 // too old to know how, every transport is forbidden.
-static bool start(struct child *git, const char *git_directory) {
-    const char *search_path = getenv("PATH");
-    char *path_variable = alloc_format("PATH=%s", search_path ? search_path : "/usr/bin:/bin");
+static bool start(struct child *git, const struct layout *layout) {
+    char *given = variables_get(layout->top, "PATH");
+    const char *search_path = given ? given : "/usr/bin:/bin";
+    char *path_variable = alloc_format("PATH=%s", search_path);
     char *environment[] = {
         path_variable,           "GIT_NO_LAZY_FETCH=1",      "GIT_ALLOW_PROTOCOL=",
         "GIT_CONFIG_NOSYSTEM=1", "GIT_NO_REPLACE_OBJECTS=1", NULL};
-    char *arguments[] = {"git", "--no-pager",      "--git-dir", (char *)git_directory,
-                         "-c",  "core.fsmonitor=", "cat-file",  "--batch",
-                         NULL};
-    int error = child_start_tool(git, arguments, environment);
+    char *arguments[] = {"git",          "--no-pager", "--git-dir",
+                         layout->common, "-c",         "core.fsmonitor=",
+                         "cat-file",     "--batch",    NULL};
+    int error = child_start_tool(git, search_path, arguments, environment);
+    free(given);
     free(path_variable);
     return error == 0;
 }
@@ -67,13 +70,13 @@ static enum lookup receive_blob(struct stream *stream, struct blob *blob, int64_
     return LOOKUP_FOUND;
 }
 
-enum lookup cat_file_read(struct cat_file *reader, const char *git_directory, const char *name,
+enum lookup cat_file_read(struct cat_file *reader, const struct layout *layout, const char *name,
                           struct blob *blob) {
     if (strchr(name, '\n') || strlen(name) >= ID_TEXT_SIZE + PATH_SIZE) {
         return LOOKUP_ABSENT;
     }
     enum lookup result = LOOKUP_FAILED;
-    if (!reader->failed && (reader->git.pid || start(&reader->git, git_directory))) {
+    if (!reader->failed && (reader->git.pid || start(&reader->git, layout))) {
         char *request = alloc_format("%s\n", name);
         int64_t deadline = stream_deadline(PATIENCE_MS);
         size_t sent = 0;

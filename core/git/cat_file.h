@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 
+#include "git/layout.h"
 #include "git/lookup.h"
 #include "os/child.h"
 
@@ -13,7 +14,7 @@ struct cat_file {
 };
 
 // `name` is an id, its start, or `commit:path`.
-enum lookup cat_file_read(struct cat_file *reader, const char *git_directory, const char *name,
+enum lookup cat_file_read(struct cat_file *reader, const struct layout *layout, const char *name,
                           struct blob *blob);
 
 void cat_file_close(struct cat_file *reader);

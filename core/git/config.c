@@ -4,6 +4,7 @@
 #include "git/config_file.h"
 #include "git/glob.h"
 #include "git/refs.h"
+#include "git/variables.h"
 #include "os/git_system.h"
 #include "os/home.h"
 #include "os/path.h"
@@ -13,7 +14,8 @@ enum {
 };
 
 struct loader {
-    const struct layout *layout;
+    const char *top;
+    const struct layout *layout; // NULL if the repository has no say.
     struct inputs *inputs;
     struct config config;
     const char *file; // The one being read, or NULL.
@@ -186,10 +188,10 @@ static void add_entry(void *context, const char *key, const char *value) {
     free(condition);
 }
 
-static const char *numbered_variable(const char *prefix, long number) {
+static char *numbered_variable(const struct loader *loader, const char *prefix, long number) {
     char name[64];
     snprintf(name, sizeof name, "%s%ld", prefix, number);
-    return getenv(name);
+    return variables_get(loader->top, name);
 }
 
 // Only the subsection, between the first dot and the last, keeps its case.
@@ -205,35 +207,52 @@ static char *normalised_key(const char *key) {
     return copy;
 }
 
-static void add_variables(struct loader *loader) {
-    const char *count_text = getenv("GIT_CONFIG_COUNT");
-    long count = count_text ? strtol(count_text, NULL, 10) : 0;
-    for (long i = 0; i < count; i++) {
-        const char *key = numbered_variable("GIT_CONFIG_KEY_", i);
-        const char *value = numbered_variable("GIT_CONFIG_VALUE_", i);
-        if (!key || !value) {
-            return;
-        }
+static bool add_numbered(struct loader *loader, long number) {
+    char *key = numbered_variable(loader, "GIT_CONFIG_KEY_", number);
+    char *value = numbered_variable(loader, "GIT_CONFIG_VALUE_", number);
+    bool is_set = key && value;
+    if (is_set) {
         char *normalised = normalised_key(key);
         add_entry(loader, normalised, value);
         free(normalised);
     }
+    free(key);
+    free(value);
+    return is_set;
+}
+
+static void add_variables(struct loader *loader) {
+    char *count_text = variables_get(loader->top, "GIT_CONFIG_COUNT");
+    long count = count_text ? strtol(count_text, NULL, 10) : 0;
+    free(count_text);
+    for (long i = 0; i < count; i++) {
+        if (!add_numbered(loader, i)) {
+            return;
+        }
+    }
+}
+
+static void add_system_file(struct loader *loader) {
+    char *no_system = variables_get(loader->top, "GIT_CONFIG_NOSYSTEM");
+    char *named = variables_get(loader->top, "GIT_CONFIG_SYSTEM");
+    if (!no_system || !config_is_true(no_system)) {
+        const char *file = named ? named : git_system_config();
+        add_file(loader, file ? path_from_outside(file) : NULL);
+    }
+    free(no_system);
+    free(named);
 }
 
 static void add_everything(struct loader *loader) {
-    const char *no_system = getenv("GIT_CONFIG_NOSYSTEM");
-    const char *system_file = getenv("GIT_CONFIG_SYSTEM");
-    if (!no_system || !config_is_true(no_system)) {
-        system_file = system_file ? system_file : git_system_config();
-        add_file(loader, system_file ? path_from_outside(system_file) : NULL);
-    }
-    const char *global_file = getenv("GIT_CONFIG_GLOBAL");
+    add_system_file(loader);
+    char *global_file = variables_get(loader->top, "GIT_CONFIG_GLOBAL");
     if (global_file) {
         add_file(loader, path_from_outside(global_file));
     } else {
         add_file(loader, config_user_file("config"));
         add_file(loader, expand_home("~/.gitconfig"));
     }
+    free(global_file);
     const struct layout *layout = loader->layout;
     if (layout) {
         add_file(loader, alloc_format("%s/config", layout->common));
@@ -244,16 +263,24 @@ static void add_everything(struct loader *loader) {
     add_variables(loader);
 }
 
-struct config config_load(const struct layout *layout, struct inputs *inputs) {
-    struct loader first = {.layout = layout, .inputs = inputs};
+static struct config load(struct loader first) {
+    struct loader second = first;
     add_everything(&first);
     if (!first.asks_for_remotes) {
         return first.config;
     }
-    struct loader second = {.layout = layout, .inputs = inputs, .first_reading = &first.config};
+    second.first_reading = &first.config;
     add_everything(&second);
     config_free(&first.config);
     return second.config;
+}
+
+struct config config_load(const struct layout *layout, struct inputs *inputs) {
+    return load((struct loader){.top = layout->top, .layout = layout, .inputs = inputs});
+}
+
+struct config config_load_outside(const struct layout *layout, struct inputs *inputs) {
+    return load((struct loader){.top = layout->top, .inputs = inputs});
 }
 
 const struct config_entry *config_find(const struct config *config, const char *key) {

@@ -16,8 +16,11 @@ struct config {
     size_t count, capacity;
 };
 
-// With no `layout`, only what no repository has a say in. Adds the files that matter to `inputs`.
+// Adds the files that matter to `inputs`.
 struct config config_load(const struct layout *layout, struct inputs *inputs);
+
+// Likewise, but only what the repository has no say in.
+struct config config_load_outside(const struct layout *layout, struct inputs *inputs);
 
 // The entry that is in force for a key, or NULL.
 const struct config_entry *config_find(const struct config *config, const char *key);

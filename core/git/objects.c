@@ -63,7 +63,7 @@ static enum lookup read_with_library(struct objects *objects, const struct layou
 static enum lookup read_with_git(struct objects *objects, const struct layout *layout,
                                  const char *name, struct blob *blob) {
     objects->problem = "the repository uses SHA-256 ids, and the `git` on PATH could not read it";
-    return cat_file_read(&objects->sha256, layout->common, name, blob);
+    return cat_file_read(&objects->sha256, layout, name, blob);
 }
 
 enum lookup objects_read_file(struct objects *objects, const struct layout *layout,

@@ -27,14 +27,14 @@ static bool entry_covers(const char *entry, const char *directory) {
     return covers;
 }
 
-static bool is_listed(const char *directory, struct inputs *inputs) {
-    struct config config = config_load(NULL, inputs);
+static bool is_listed(const struct layout *layout, struct inputs *inputs) {
+    struct config config = config_load_outside(layout, inputs);
     bool listed = false;
     for (size_t i = 0; i < config.count; i++) {
         const char *value = config.entries[i].value;
         if (strcmp(config.entries[i].key, "safe.directory") == 0) {
             // An empty entry withdraws those before it.
-            listed = value && *value && (listed || entry_covers(value, directory));
+            listed = value && *value && (listed || entry_covers(value, layout->top));
         }
     }
     config_free(&config);
@@ -48,5 +48,5 @@ bool trust_allows(const struct layout *layout, struct inputs *inputs) {
     bool ours = owner_is_us(top) && owner_is_us(marker) && owner_is_us(layout->own);
     free(top);
     free(marker);
-    return ours || is_listed(layout->top, inputs);
+    return ours || is_listed(layout, inputs);
 }

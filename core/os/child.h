@@ -13,10 +13,11 @@ struct child {
 // is UV_EFTYPE if an upgrade has put the running program out of reach.
 int child_start_self(struct child *child, const char *command);
 
-// Runs `arguments[0]` from PATH, with the stream as its standard input and output, and its standard
-// error discarded. Both lists end in NULL. It starts in a folder of the system, so that a relative
-// entry of PATH cannot find a program that came with a project. Returns 0 or a libuv error.
-int child_start_tool(struct child *child, char *const arguments[], char *const environment[]);
+// Runs `arguments[0]` from `search_path`, with the stream as its standard input and output, and its
+// standard error discarded. Both lists end in NULL. A relative entry of the path is passed over, as
+// it could find a program that came with a project. Returns 0 or a libuv error.
+int child_start_tool(struct child *child, const char *search_path, char *const arguments[],
+                     char *const environment[]);
 
 // Runs `program` so that it outlives us, our terminal and whoever ends our group of processes. It
 // has no input, writes both outputs to the file `log`, and starts in a folder of the system. Both

@@ -6,12 +6,10 @@ local hook = require("hook")
 local json = require("base.json")
 local log = require("base.log")
 local params = require("base.params")
-local text = require("base.text")
 local wire = require("background.wire")
 
 local SIGN_OF_LIFE_MS = 40
 local TIME_TO_PRINT_MS = 60
-local BYTE_ORDER_MARK = "\u{FEFF}"
 local GREETING = {
   host = "string",
   deadline = "number",
@@ -26,9 +24,6 @@ local GREETING = {
 ---@return EngineLine
 ---@return async fun()? on_printed
 local function answer(greeting, line)
-  if text.starts_with(line, BYTE_ORDER_MARK) then
-    line = line:sub(#BYTE_ORDER_MARK + 1)
-  end
   local input = wire.decode(line)
   if not input or input[1] ~= nil then
     return { trouble = { cause = "input" } }

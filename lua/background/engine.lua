@@ -48,7 +48,7 @@ function Engine:end_after(ms)
     return
   end
   self.timer:start(ms, 0, function()
-    if hook.is_idle() and not next(self.calls) then
+    if hook.is_idle() then
       self.ended:settle(true)
     else
       self:end_after(WORK_RECHECK_MS)
@@ -136,13 +136,12 @@ end
 function Engine:listen()
   local _ <close> = launch.lock()
   self.record = own_record()
-  -- A pipe of Windows is no file, and to look for it would be to connect.
   local stop_listening, socket_lock = socket.listen(places.address(), function(pipe)
     self:take(pipe)
   end)
   record.write(self.record)
   local paths = { places.file("engine.json") }
-  if filepath.is_absolute(places.address()) then
+  if filepath.is_absolute(places.address()) then -- a pipe of Windows is no file
     table.insert(paths, places.address())
   end
   self:leave_when_deleted(paths)
@@ -173,9 +172,9 @@ return function()
   events.announce("engine_stopping")
 
   local _ <close> = launch.lock()
-  record.remove(self.record)
   uv.fs_close(socket_lock.fd)
   if self.successor then
-    launch.start(self.successor, 0)
+    async.spawn(launch.start, self.successor, 0):wait()
   end
+  record.remove(self.record)
 end

@@ -10,6 +10,7 @@ local process = require("core.process")
 local wire = require("background.wire")
 
 local WAIT_MS, LONGEST_WAIT_MS = 900, 600000
+local BYTE_ORDER_MARK = "\u{FEFF}"
 
 ---@return number ms
 local function time_allowed()
@@ -33,7 +34,14 @@ local function read_input(deadline)
     end
   end)
   local has_ended = reading:wait(deadline - clock.monotonic())
-  return bytes <= wire.MAX_INPUT_BYTES and table.concat(chunks) or nil, has_ended
+  if bytes > wire.MAX_INPUT_BYTES then
+    return nil, has_ended
+  end
+  local input = table.concat(chunks)
+  if input:sub(1, #BYTE_ORDER_MARK) == BYTE_ORDER_MARK then -- as PowerShell pipes it
+    input = input:sub(#BYTE_ORDER_MARK + 1)
+  end
+  return input, has_ended
 end
 
 ---To JSON, a carriage return is the same as a line feed.

@@ -2,6 +2,7 @@
 local async = require("base.async")
 local clock = require("base.clock")
 local failure = require("base.failure")
+local filepath = require("base.filepath")
 local flock = require("core.flock")
 local fs = require("base.fs")
 local handle = require("base.handle")
@@ -48,6 +49,9 @@ end
 ---@async
 ---@return FileHandle
 function launch.lock()
+  if not filepath.is_absolute(places.folder()) then
+    failure.raise("the home folder is not an absolute path; set HOME to one")
+  end
   failure.check(fs.make_folder(places.folder(), { private = true, unsynced = true }))
   local file = handle.open(places.file("start.lock"), "a+")
   while true do

@@ -45,7 +45,7 @@ function succession.find(engine, greeting)
   if stamp ~= engine.stamp and stamp then
     return engine.program
   elseif not stamp and greeting.version == embedded.version then
-    -- Scripts cannot run without a file to start their workers from, on some systems.
+    -- It has been moved. Some systems need its file to start the workers that run scripts.
     return fs.stamp(greeting.program --[[@as string]]) and greeting.program
   end
   return nil

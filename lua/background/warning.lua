@@ -55,6 +55,9 @@ end
 ---@return boolean? is_new
 local function mark_in_state_folder(name)
   local folder = places.file("warned")
+  if not filepath.is_absolute(folder) then
+    return nil
+  end
   failure.check(fs.make_folder(folder, { private = true, unsynced = true }))
   state.prune(folder, MARKS_KEPT)
   return make_mark(folder .. "/" .. name)
@@ -79,7 +82,7 @@ end
 ---@param input string
 ---@return string? output
 function warning.add(output, trouble, host, input)
-  local occasion = hook_warnings.occasion(host, input)
+  local occasion = hook_warnings.occasion(input)
   if not occasion.is_shown then
     return output
   end

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <uv.h>
@@ -13,14 +14,11 @@
 #include "os/posix/stream.h"
 
 // Starts a process with `socket` as its standard input. Returns 0 or a libuv error.
-typedef int spawner(pid_t *pid, int socket, char *const arguments[], char *const environment[]);
+typedef int spawner(pid_t *pid, int socket, const char *program, char *const arguments[],
+                    char *const environment[]);
 
-static int spawn_self(pid_t *pid, int socket, char *const arguments[], char *const environment[]) {
-    char program[PATH_MAX];
-    int error = spawn_find_self(program);
-    if (error) {
-        return error;
-    }
+static int spawn_self(pid_t *pid, int socket, const char *program, char *const arguments[],
+                      char *const environment[]) {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, socket, STDIN_FILENO);
@@ -36,13 +34,14 @@ static int spawn_self(pid_t *pid, int socket, char *const arguments[], char *con
     posix_spawnattr_setsigmask(&attributes, &none);
     posix_spawnattr_setflags(&attributes, flags | POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
 
-    error = posix_spawn(pid, program, &files, &attributes, arguments, environment);
+    int error = posix_spawn(pid, program, &files, &attributes, arguments, environment);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
     return uv_translate_sys_error(error);
 }
 
-static int spawn_tool(pid_t *pid, int socket, char *const arguments[], char *const environment[]) {
+static int spawn_tool(pid_t *pid, int socket, const char *program, char *const arguments[],
+                      char *const environment[]) {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, socket, STDIN_FILENO);
@@ -54,23 +53,22 @@ static int spawn_tool(pid_t *pid, int socket, char *const arguments[], char *con
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, spawn_close_other_files(&files));
 
-    int error = posix_spawnp(pid, arguments[0], &files, &attributes, arguments, environment);
+    int error = posix_spawn(pid, program, &files, &attributes, arguments, environment);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
     return uv_translate_sys_error(error);
 }
 
-static int start(struct child *child, spawner *spawn, char *const arguments[],
+static int start(struct child *child, spawner *spawn, const char *program, char *const arguments[],
                  char *const environment[]) {
     int ends[2];
-    *child = (struct child){0};
     // On macOS a send blocks in spite of MSG_DONTWAIT, unless the socket itself does not.
     int error = uv_socketpair(SOCK_STREAM, 0, ends, UV_NONBLOCK_PIPE, 0);
     if (error) {
         return error;
     }
     pid_t pid = 0;
-    error = spawn(&pid, ends[1], arguments, environment);
+    error = spawn(&pid, ends[1], program, arguments, environment);
     close(ends[1]);
     if (error) {
         close(ends[0]);
@@ -85,11 +83,35 @@ int child_start_self(struct child *child, const char *command) {
     // NOLINTNEXTLINE(readability-redundant-declaration): no header of macOS declares it.
     extern char **environ;
     char *arguments[] = {"watchkeep", (char *)command, NULL};
-    return start(child, spawn_self, arguments, environ);
+    char program[PATH_MAX];
+    *child = (struct child){0};
+    int error = spawn_find_self(program);
+    return error ? error : start(child, spawn_self, program, arguments, environ);
 }
 
-int child_start_tool(struct child *child, char *const arguments[], char *const environment[]) {
-    return start(child, spawn_tool, arguments, environment);
+// posix_spawnp would search our own PATH. The caller frees the result, which may be NULL.
+static char *find_tool(const char *search_path, const char *name) {
+    while (*search_path) {
+        size_t length = strcspn(search_path, ":");
+        char *program = alloc_format("%.*s/%s", (int)length, search_path, name);
+        struct stat found;
+        if (*search_path == '/' && stat(program, &found) == 0 && S_ISREG(found.st_mode) &&
+            access(program, X_OK) == 0) {
+            return program;
+        }
+        free(program);
+        search_path += length + (search_path[length] != '\0');
+    }
+    return NULL;
+}
+
+int child_start_tool(struct child *child, const char *search_path, char *const arguments[],
+                     char *const environment[]) {
+    *child = (struct child){0};
+    char *program = find_tool(search_path, arguments[0]);
+    int error = program ? start(child, spawn_tool, program, arguments, environment) : UV_ENOENT;
+    free(program);
+    return error;
 }
 
 int child_start_detached(const char *program, char *const arguments[], char *const environment[],

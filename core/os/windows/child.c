@@ -150,9 +150,10 @@ int child_start_self(struct child *child, const char *command) {
     return error;
 }
 
-int child_start_tool(struct child *child, char *const arguments[], char *const environment[]) {
+int child_start_tool(struct child *child, const char *search_path, char *const arguments[],
+                     char *const environment[]) {
     *child = (struct child){0};
-    wchar_t *program = launch_find_tool(arguments[0]);
+    wchar_t *program = launch_find_tool(search_path, arguments[0]);
     if (!program) {
         return UV_ENOENT;
     }

@@ -83,15 +83,15 @@ static wchar_t *find_in(const char *folder, const char *name) {
     return program;
 }
 
-wchar_t *launch_find_tool(const char *name) {
-    char *search_path = variable("PATH");
+wchar_t *launch_find_tool(const char *search_path, const char *name) {
+    char *entries = alloc_string(search_path);
     wchar_t *program = NULL;
-    for (char *rest = search_path; rest && !program;) {
+    for (char *rest = entries; rest && !program;) {
         const char *folder = rest;
         rest = cut_entry(rest);
         program = find_in(folder, name);
     }
-    free(search_path);
+    free(entries);
     return program;
 }
 

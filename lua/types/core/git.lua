@@ -44,6 +44,11 @@ function git.matches(pattern, text, fold_case) end
 ---@return string? path In the user's XDG folder for git.
 function git.user_file(name) end
 
+---Has the working tree that `directory` lies in read with these in place of the process's variables.
+---@param directory string
+---@param variables string[] as NAME=value
+function git.use_variables(directory, variables) end
+
 ---@return string directory The top of the working tree, links resolved, with no trailing slash.
 function Repository:workdir() end
 
