@@ -18,6 +18,8 @@ local title = require("archive.title")
 ---@field path string
 ---@field stamp? string
 ---@field events integer
+---@field edition? integer that of the log which it was made from
+---@field title? string the one that the host keeps outside its log
 
 ---@class LiveArchive
 ---@field in_turn async fun(action: async fun(...): any, ...): ... keeps writes from interleaving
@@ -55,33 +57,39 @@ end
 ---@param project Project
 ---@param session Session
 ---@param archive Archive
----@return WrittenLog
+---@return WrittenLog? log nil if the host has none
 local function rebuild(project, session, archive)
   local log = { events = 0 }
   ---@async
   ---@param page LogPage
   local function write_draft(page)
-    if not log.path then
+    if page.is_absent then
+      return false
+    elseif not log.path then
+      log.edition, log.title = page.edition, page.title
       log.path, log.stamp = job.run(WRITER, "begin_log", project, archive, page.header)
     end
+    failure.check(page.edition == log.edition, "the transcript changed while it was being read")
     return failure.check(append(log, page.lines), log.path .. " changed while it was being written")
   end
   local _ <close> = async.finally(function()
     draft.discard(log.path)
   end)
-  conversation.read_log(session, 0, write_draft)
-  local complaint = job.run(WRITER, "publish_log", archive, log.path)
+  if not conversation.read_log(session, 0, write_draft) then
+    return nil
+  end
+  local stamp, complaint = job.run(WRITER, "publish_log", archive, log.path)
   if complaint then
     errors.record(project, "session-log", complaint)
   end
-  return { path = archive.jsonl, stamp = log.stamp, events = log.events }
+  return tables.merge(log, { path = archive.jsonl, stamp = stamp })
 end
 
 ---Appends what the session has gained.
 ---@async
 ---@param session Session
 ---@param state LiveArchive
----@return boolean done false if the JSONL is not as we left it, or is ahead of the session
+---@return boolean done false if the JSONL is not as we left it, or no longer fits the session
 local function extend(session, state)
   local log = state.log
   if not (log and log.stamp and log.stamp == fs.stamp(log.path)) then
@@ -89,6 +97,14 @@ local function extend(session, state)
   end
   ---@async
   return conversation.read_log(session, log.events, function(page)
+    if page.is_absent then
+      return true
+    elseif page.edition ~= log.edition then
+      return false
+    end
+    if page.title ~= log.title then
+      log.title, state.page_is_behind = page.title, true
+    end
     if page.total <= log.events then
       return page.total == log.events
     end
@@ -123,7 +139,7 @@ local function write_page_and_index(project, state)
   if complaint then
     errors.record(project, "session-log", complaint)
   end
-  local name = title.of(project, page.progress.clues)
+  local name = title.of(project, tables.merge(page.progress.clues, { given = state.log.title }))
   local entry = index.entry(archive.id, clock.date(page.header.started), name)
   index_turns[project.root] = index_turns[project.root] or async.queue()
   index_turns[project.root](list, project, entry)
@@ -133,7 +149,7 @@ end
 ---@async
 ---@param session Session
 ---@param log_only? boolean leave session.md and the index for later
----@return Archive
+---@return Archive? archive nil if the host has logged nothing
 function live.write(session, log_only)
   local state = states[session] or { in_turn = async.queue() }
   states[session] = state
@@ -143,6 +159,9 @@ function live.write(session, log_only)
     if not extend(session, state) then
       state.log, state.page, state.page_is_behind = nil, nil, nil
       state.log = rebuild(project, session, state.archive)
+      if not state.log then
+        return nil
+      end
       state.page_is_behind = true
     end
     if not log_only then
@@ -156,6 +175,12 @@ end
 ---@return boolean begun a write has been asked for since it was opened
 function live.is_begun(session)
   return states[session] ~= nil
+end
+
+---@param session Session
+---@return boolean behind the JSONL holds what session.md does not
+function live.is_page_behind(session)
+  return states[session] ~= nil and states[session].page_is_behind == true
 end
 
 ---Returns once the session's writes that have been asked for so far are done.

@@ -1,9 +1,13 @@
 -- When a live session is archived without a person asking.
+local async = require("base.async")
 local errors = require("project.errors")
 local failure = require("base.failure")
 local live = require("archive.live")
 
 local schedule = {}
+
+-- How long to wait before each further look at a log that is written late.
+local LATE_LOOKS_MS = { 300, 1200 }
 
 ---@type table<Session, boolean> whether its latest write came to nothing
 local unwritten = setmetatable({}, { __mode = "k" })
@@ -28,6 +32,8 @@ function schedule.write(session, full)
   if not ok then
     record(session, result)
     return { written = false, problem = result.message }
+  elseif not result then
+    return { written = false }
   end
   return { written = true, folder = result.folder }
 end
@@ -37,9 +43,26 @@ end
 ---@param session Session
 ---@param details { unchanged: boolean? }
 function schedule.catch_up(session, details)
-  local is_wanted = session.has_run or live.is_begun(session)
+  local is_wanted = session:may_have_run() or live.is_begun(session)
   if is_wanted and (unwritten[session] or not details.unchanged) then
     schedule.write(session, true)
+  end
+end
+
+---After a turn. No event tells of the records that a host logs once its hooks have returned.
+---@async
+---@param session Session
+---@param details { unchanged: boolean? }
+function schedule.see_out(session, details)
+  schedule.catch_up(session, details)
+  for _, wait_ms in ipairs(session.host.logs_late and LATE_LOOKS_MS or {}) do
+    async.sleep(wait_ms)
+    if not live.is_begun(session) then
+      return
+    end
+    if schedule.write(session, false).written and live.is_page_behind(session) then
+      schedule.write(session, true)
+    end
   end
 end
 

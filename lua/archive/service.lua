@@ -7,7 +7,7 @@ return {
   turn_ended = function(session)
     schedule.write(session, false)
   end,
-  idle = schedule.catch_up,
+  idle = schedule.see_out,
   -- A host's title can come after the turn, and a person can rename a session at any time.
   ---@async
   retitled = function(session)
@@ -20,6 +20,6 @@ return {
   flush = live.settled,
   reconnected = schedule.catch_up,
   leaving = schedule.catch_up,
-  ending = schedule.catch_up,
+  ending = schedule.see_out,
   closed = schedule.close,
 }

@@ -4,6 +4,7 @@ local Client = require("session.client")
 local checkout = require("place.checkout")
 local clock = require("base.clock")
 local events = require("session.events")
+local following = require("hosts.following")
 local fs = require("base.fs")
 local sessions = require("session")
 local switch = require("place.switch")
@@ -30,7 +31,13 @@ local last_heard = {}
 ---@param host Host
 ---@return Client
 local function client_of(host)
-  clients[host.name] = clients[host.name] or Client.of_hooks(host.name, {})
+  if not clients[host.name] then
+    local live = following(host, function(id)
+      local session = clients[host.name].sessions[id]
+      return session and session.transcript
+    end)
+    clients[host.name] = Client.of_hooks(host.name, live)
+  end
   return clients[host.name]
 end
 

@@ -85,7 +85,7 @@ function log.header(source)
   local name = filepath.name(source.path)
   for _, host in ipairs(hosts.all()) do
     local archived = host.sift and archive_header.read(line, host)
-    local found = archived or host.read_header and host.read_header(line, reader, name)
+    local found = archived or host.read_header(line, reader, name)
     if found then
       if not is_text(found.id) then
         failure.raise('line %d needs an "id" that is a string and not empty', number)

@@ -35,7 +35,7 @@ return {
   ---@async
   ending = function(session)
     told.forget(session)
-    if session.has_run then
+    if session:may_have_run() then
       schedule.consolidate(session, "end")
     end
   end,

@@ -27,6 +27,7 @@ local tables = require("base.tables")
 
 ---@class Cursor
 ---@field followings table<Follower, Following>
+---@field edition integer that of the log, as the inboxes and alignments know it
 ---@field latest_read? Future settles when the read that began last is over
 
 local conversation = {}
@@ -40,16 +41,20 @@ local followers = {}
 ---@type table<Session, Cursor>
 local cursors = setmetatable({}, { __mode = "k" })
 
+---@return Inbox
+local function first_inbox()
+  return { from = 0, upto = 0, entries = {}, bytes = 0 }
+end
+
 ---@param session Session
 ---@return Cursor
 local function cursor_of(session)
   if not cursors[session] then
     local followings = {}
     for _, follower in ipairs(followers) do
-      local inbox = { from = 0, upto = 0, entries = {}, bytes = 0 }
-      followings[follower] = { in_turn = async.queue(), inbox = inbox }
+      followings[follower] = { in_turn = async.queue(), inbox = first_inbox() }
     end
-    cursors[session] = { followings = followings }
+    cursors[session] = { followings = followings, edition = 0 }
   end
   return cursors[session]
 end
@@ -62,7 +67,14 @@ end
 local function fetch(session, ability, from)
   local read =
     failure.check(session.host[ability], "this host cannot show a session's conversation")
-  return read(session.id, from)
+  local page, cursor = read(session.id, from), cursor_of(session)
+  if page.edition and page.edition ~= cursor.edition then
+    cursor.edition = page.edition
+    for _, following in pairs(cursor.followings) do
+      following.inbox, following.is_aligned = first_inbox(), false
+    end
+  end
+  return page
 end
 
 ---@param entries ConversationEntry[]
@@ -161,7 +173,11 @@ end
 function conversation.decode(pages)
   local entries = {}
   for _, page in ipairs(pages) do
-    tables.extend(entries, tables.filter_map(page.lines, (require(page.decoder))))
+    if page.transcript then
+      tables.extend(entries, require("hosts.followed_log").conversation(page.transcript))
+    elseif page.lines then
+      tables.extend(entries, tables.filter_map(page.lines, (require(page.decoder))))
+    end
   end
   return entries
 end
@@ -170,16 +186,20 @@ end
 ---@async
 ---@param session Session
 ---@param follower Follower
+---@return boolean aligned false while there is no log
 local function align(session, follower)
   local at = follower.bookmark(session)
   if at.next == 0 then
-    return
+    return true
   end
-  local last_read = fetch(session, "read_own_messages", at.next - 1).entries[1]
-  if not bookmark.is_intact(at, last_read) then
+  local page = fetch(session, "read_own_messages", at.next - 1)
+  if page.is_absent then
+    return false
+  elseif not bookmark.is_intact(at, page.entries[1]) then
     local found = bookmark.find(at, message_pages(session, "read_own_messages", 0))
     follower.relocate(session, at, found)
   end
+  return true
 end
 
 ---Gives a follower what its inbox holds, together with what the host has beyond that.
@@ -189,9 +209,9 @@ end
 ---@param earlier_read? Future what it brings need not be fetched again
 local function catch_up(session, follower, earlier_read)
   local following = cursor_of(session).followings[follower]
+  following.is_aligned = following.is_aligned or align(session, follower)
   if not following.is_aligned then
-    align(session, follower)
-    following.is_aligned = true
+    return
   end
   local unread = follower.bookmark(session).next
   if earlier_read and session.host.one_log then
@@ -203,6 +223,9 @@ local function catch_up(session, follower, earlier_read)
     from, entries = inbox.upto, entries_from(inbox.entries, unread)
   end
   for page in message_pages(session, "read_own_messages", from) do
+    if not following.is_aligned then
+      return catch_up(session, follower)
+    end
     tables.extend(entries, page.entries)
     if entries[1] then
       unread = entries[#entries].position + 1

@@ -35,6 +35,12 @@ function Session:project()
   return projects.open(self.root, self.settings or self.client.settings)
 end
 
+---A transcript may hold a turn that an earlier engine did not live to store.
+---@return boolean
+function Session:may_have_run()
+  return self.has_run == true or (self.resume and self.host.logs_late == true)
+end
+
 ---Waits until what earlier tools left in the project has been moved in.
 ---@async
 function Session:prepare_files()
@@ -122,6 +128,9 @@ function sessions.close(session)
   if not session.closed then
     session.closed = true
     open[session], session.client.sessions[session.id] = nil, nil
+    if session.host.forget then
+      session.host.forget(session.id)
+    end
     events.announce("closed", session)
     publish_count(session)
   end

@@ -14,7 +14,7 @@ return {
   idle = offer_pass,
   ---@async
   ending = function(session)
-    if session.has_run then
+    if session:may_have_run() then
       return offer_pass(session)
     end
   end,

@@ -1,6 +1,6 @@
 // A client of `codex app-server`, which is how editors and Codex's own terminal drive it.
 import readline from 'node:readline'
-import { within } from '../wait.js'
+import { until, within } from '../wait.js'
 
 /** @param {import('../process.js').Process} server */
 export async function connectAppServer(server) {
@@ -25,11 +25,32 @@ export async function connectAppServer(server) {
     return result
   }
 
-  await request('initialize', { clientInfo: { name: 'watchkeep-rig', version: '1.0.0' } })
+  await request('initialize', {
+    clientInfo: { name: 'watchkeep-rig', version: '1.0.0' },
+    capabilities: { experimentalApi: true },
+  })
   send({ method: 'initialized' })
   return {
     request,
     notifications,
+    /**
+     * Sends a request that starts a turn, and waits for that turn to end.
+     * @param {string} method
+     * @param {{ threadId: string } & Record<string, unknown>} params
+     * @returns {Promise<string>} the turn's id
+     */
+    async turn(method, params) {
+      const from = notifications.length
+      await request(method, params)
+      const ending = await until(() =>
+        notifications
+          .slice(from)
+          .find(
+            sent => sent.method === 'turn/completed' && sent.params.threadId === params.threadId,
+          ),
+      )
+      return ending.params.turn.id
+    },
     close() {
       server.child.stdin.end()
       return within(server.done, 'codex app-server to exit')

@@ -2,23 +2,12 @@
 local command_line = require("hosts.wiring.command_line")
 local document = require("document")
 local failure = require("base.failure")
-local filepath = require("base.filepath")
-local fs = require("base.fs")
+local home = require("hosts.codex.home")
 local place = require("document.place")
 local tables = require("base.tables")
 local trust = require("hosts.codex.trust")
 
 local HOOKS_FILE_KEYS = tables.set({ "description", "hooks" })
-
----Codex resolves the links in a home that is named, and not in its usual one. Trust goes by this path.
----@return string
-local function folder()
-  local named = filepath.from_variable("CODEX_HOME")
-  if named and named ~= "" then
-    return fs.real_path(filepath.absolute(named))
-  end
-  return filepath.expand_home("~/.codex")
-end
 
 ---@param hooks Document
 ---@return Finding? finding if Codex would take the whole file for invalid
@@ -56,7 +45,7 @@ end
 return require("hosts.wiring.installer")({
   host = "codex",
   hooks = require("hosts.codex.hooks"),
-  folder = folder,
+  folder = home.folder,
   hooks_file = "hooks.json",
   handler = function(program)
     return { command = command_line.of(program, "codex") }
@@ -64,7 +53,7 @@ return require("hosts.wiring.installer")({
   trusts_by_position = true,
   servers = {
     file = function()
-      return folder() .. "/config.toml"
+      return home.folder() .. "/config.toml"
     end,
     format = "toml",
     key = "mcp_servers",

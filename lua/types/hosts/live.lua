@@ -12,6 +12,8 @@
 ---@field read_messages? async fun(session: string, from: integer): UndecodedPage
 ---@field read_own_messages? async fun(session: string, from: integer): MessagePage without those that a fork was seeded with
 ---@field one_log? boolean those three read the same log, so one's answer can stand in for another's
+---@field logs_late? boolean its log may still grow after it has told of a turn's end
+---@field forget? fun(session: string) the session has closed
 ---@field measure? async fun(session: string): Measurement
 ---@field turns? async fun(session: string): Turns
 ---@field subagents? async fun(session: string): { running: boolean?, unsettled_ms: integer? } empty if the host cannot tell
@@ -44,21 +46,28 @@
 ---@field is_landmark boolean a host that renumbers its log neither adds nor drops such a record
 ---@field is_live? boolean it was logged since skills were last turned on; only a host with one log tells
 
----@class LogPage
+---What a page says of a log that is a file, which can be lost or rewritten while its session is open.
+---@class LogState
+---@field edition? integer rises from 0 each time that earlier positions cease to hold
+---@field is_absent? boolean there is no log at present, which says nothing of what it held
+
+---@class LogPage: LogState
 ---@field header string the archive's first line
 ---@field lines string[] the records as the host logged them; at least one while any remain
----@field total integer how many the session has
+---@field title? string one that the host keeps outside its log
+---@field total integer how many the session has; any higher number while that is not known
 ---@field own_entries fun(): ConversationEntry[] decodes what `read_own_messages` would give of these lines
 
----@class MessagePage
+---@class MessagePage: LogState
 ---@field entries ConversationEntry[]
 ---@field next? integer where the next page starts, if there is one
 ---@field total? integer how many records the log has; only a host with one log tells
 
 ---Plain data, for a job to decode.
 ---@class UndecodedPage
----@field lines string[]
----@field decoder string the module whose function makes a ConversationEntry, or nil, of a line
+---@field transcript? Transcript a whole conversation, in place of lines
+---@field lines? string[]
+---@field decoder? string the module whose function makes a ConversationEntry, or nil, of a line
 ---@field next? integer where the next page starts, if there is one
 
 ---@class Measurement
