@@ -6,6 +6,7 @@ local clock = require("base.clock")
 local events = require("session.events")
 local following = require("hosts.following")
 local fs = require("base.fs")
+local git_variables = require("place.repository.variables")
 local sessions = require("session")
 local switch = require("place.switch")
 local tables = require("base.tables")
@@ -65,7 +66,7 @@ end
 ---@param host Host
 ---@param id string
 ---@param place Whereabouts
----@param details { resume: boolean, parent: Session? }
+---@param details { resume: boolean, parent: Session?, environment: table<string, string> }
 ---@return Session?
 local function open(host, id, place, details)
   local root = checkout.root_of(place.began)
@@ -73,6 +74,7 @@ local function open(host, id, place, details)
     return nil
   end
   whereabouts.note(host.name, id, place)
+  git_variables.adopt(root, details.environment)
   local client = client_of(host)
   sessions.open(client, {
     session = id,
@@ -89,8 +91,9 @@ end
 ---@param call HookCall
 ---@param id string
 ---@param parent Session?
+---@param environment table<string, string>
 ---@return Session?
-local function find_or_open(host, call, id, parent)
+local function find_or_open(host, call, id, parent, environment)
   local session = client_of(host).sessions[id]
   if session then
     session:await_opening()
@@ -101,7 +104,7 @@ local function find_or_open(host, call, id, parent)
     is_new = call.moment == "subagent_began" and not whereabouts.find(host.name, id)
   end
   local place = locate(host, call, id, parent and { began = parent.root, directory = parent.cwd })
-  return open(host, id, place, { resume = not is_new, parent = parent })
+  return open(host, id, place, { resume = not is_new, parent = parent, environment = environment })
 end
 
 ---@async
@@ -112,7 +115,7 @@ end
 function roster.session_of(host, call, environment)
   ---@async
   local function hear(id, transcript, parent)
-    local session = find_or_open(host, call, id, parent)
+    local session = find_or_open(host, call, id, parent, environment)
     if session then
       session.transcript, session.environment = transcript or session.transcript, environment
       last_heard[session] = { at = clock.monotonic() }
