@@ -49,5 +49,6 @@ string(JOIN "\n" CPACK_DEBIAN_PACKAGE_DESCRIPTION
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS git)
+# libcurl is loaded as the program runs, so the scan for libraries does not find it.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "git, libcurl4, ca-certificates")
 include(CPack)

@@ -7,6 +7,10 @@ pkg_check_modules(lua REQUIRED IMPORTED_TARGET lua5.4 lua5.4-cjson lua5.4-luv)
 target_link_libraries(mechanism_libraries INTERFACE PkgConfig::mechanisms Threads::Threads)
 target_link_libraries(lua_libraries INTERFACE PkgConfig::lua)
 
+# Only its headers: core/http/library.c loads the library when it is first needed.
+pkg_check_modules(curl REQUIRED libcurl>=7.81)
+target_include_directories(mechanism_libraries SYSTEM INTERFACE ${curl_INCLUDE_DIRS})
+
 # Inflates zip entries about twice as fast as libzip does with zlib.
 pkg_check_modules(isal IMPORTED_TARGET libisal)
 if(isal_FOUND AND NOT WATCHKEEP_PORTABLE)

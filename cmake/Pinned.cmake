@@ -17,7 +17,7 @@ foreach(prefix IN LISTS WATCHKEEP_PINNED)
 endforeach()
 target_link_libraries(lua_libraries INTERFACE mechanism_libraries)
 target_compile_definitions(mechanism_libraries INTERFACE
-  PCRE2_STATIC UTF8PROC_STATIC YAML_DECLARE_STATIC ZIP_STATIC)
+  CURL_STATICLIB PCRE2_STATIC UTF8PROC_STATIC YAML_DECLARE_STATIC ZIP_STATIC)
 
 add_compile_options(-ffunction-sections -fdata-sections -ffile-prefix-map=${PROJECT_SOURCE_DIR}=.)
 add_link_options(-s)
@@ -33,7 +33,7 @@ if(WIN32)
   add_compile_definitions(_WIN32_WINNT=0x0A00)
   add_link_options(LINKER:--no-insert-timestamp)
   target_link_libraries(mechanism_libraries INTERFACE
-    advapi32 dbghelp iphlpapi ntdll ole32 psapi secur32 shell32 user32 userenv ws2_32)
+    advapi32 bcrypt crypt32 dbghelp iphlpapi ntdll ole32 psapi secur32 shell32 user32 userenv ws2_32)
 endif()
 
 add_executable(precompile IMPORTED)

@@ -11,7 +11,7 @@ readonly PNPM_VERSION=11.29.1
 readonly NEW_GIT_VERSION=2.55
 readonly COMPILER_PACKAGES=(gcc libc6-dev make cmake pkg-config git liblua5.4-dev lua-cjson-dev
   lua-luv-dev libuv1-dev libgit2-dev libsqlite3-dev libedit-dev libzip-dev libzstd-dev libisal-dev
-  libmd-dev libpcre2-dev libyaml-dev zlib1g-dev)
+  libmd-dev libpcre2-dev libyaml-dev zlib1g-dev libcurl4-openssl-dev)
 # DSH confines its agents' shell commands with bubblewrap.
 readonly DSH_PACKAGES=(git bubblewrap)
 readonly NPM_PACKAGES=(npm ca-certificates)

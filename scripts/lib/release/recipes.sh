@@ -11,8 +11,9 @@ readonly RECIPE_HELPERS=(common_flags archive headers with_cmake with_configure 
 # In the order of linking: each comes before those that it needs.
 libraries_of() {
   case $1 in
-    linux-*) echo mimalloc libisal libedit ncurses ;;
-    darwin-*) echo libedit ncurses utf8proc ;;
+    linux-*) echo mimalloc libisal libedit ncurses curl mbedtls ;;
+    darwin-*) echo libedit ncurses utf8proc curl mbedtls ;;
+    win32-*) echo curl ;;
   esac
   echo lua-cjson lua-luv lua5.4 libuv1 libgit2 http-parser pcre2 libzip zlib libzstd sqlite3 \
     libyaml libmd
@@ -20,6 +21,7 @@ libraries_of() {
 
 needs_of() {
   case $1 in
+    curl) if [[ $system != Windows ]]; then echo mbedtls; fi ;;
     libedit) echo ncurses ;;
     lua-cjson) echo lua5.4 ;;
     lua-luv) echo lua5.4 libuv1 ;;
@@ -187,4 +189,26 @@ recipe_libmd() {
 recipe_utf8proc() {
   archive utf8proc -DUTF8PROC_STATIC utf8proc.c
   headers utf8proc.h
+}
+
+# Each call to a model has a thread of its own.
+recipe_mbedtls() {
+  printf '#define MBEDTLS_THREADING_%s\n' C PTHREAD >>include/mbedtls/mbedtls_config.h
+  archive mbedtls -Iinclude -Ilibrary library/*.c
+  cp -R include/mbedtls include/psa "$prefix/include"
+}
+
+# The engine finds the system's certificates as it runs. On a Mac, curl's IPv6 needs frameworks that
+# only Apple's SDK has.
+recipe_curl() {
+  local archive=$needed/lib/libmbedtls.a options
+  options=(-DCURL_USE_MBEDTLS=ON -DMBED{TLS,X509,CRYPTO}_LIBRARY="$archive" -DCURL_CA_{BUNDLE,PATH}=none)
+  case $system in
+    Windows) options=(-DCURL_USE_SCHANNEL=ON) ;;
+    Darwin) options+=(-DENABLE_IPV6=OFF) ;;
+  esac
+  with_cmake "${options[@]}" -DHTTP_ONLY=ON -DBUILD_{CURL_EXE,EXAMPLES,TESTING,LIBCURL_DOCS,MISC_DOCS}=OFF \
+    -DCURL_{BROTLI,ZLIB,ZSTD,USE_LIBPSL,USE_LIBSSH2,USE_OPENSSL,USE_PKGCONFIG}=OFF -DUSE_{LIBIDN2,NGHTTP2}=OFF \
+    -DCURL_DISABLE_{ALTSVC,AWS,COOKIES,DOH,HSTS,MIME,NETRC,NTLM,WEBSOCKETS}=ON \
+    -DENABLE_{CURL_MANUAL,UNIX_SOCKETS}=OFF -DPICKY_COMPILER=OFF
 }
