@@ -2,7 +2,10 @@
 
 #include "http/exchange.h"
 
-enum { MOST_HEADERS = 16, REQUEST = 1 };
+enum {
+    MOST_HEADERS = 16,
+    REQUEST = 1
+};
 
 static const char *const OUTCOMES[] = {
     [HTTP_ANSWERED] = "answered",       [HTTP_STOPPED] = "stopped",

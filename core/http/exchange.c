@@ -5,7 +5,9 @@
 #include "alloc.h"
 #include "http/library.h"
 
-enum { STOP_CHECK_MS = 50 };
+enum {
+    STOP_CHECK_MS = 50
+};
 _Static_assert(HTTP_MESSAGE_BYTES >= CURL_ERROR_SIZE, "libcurl writes its message there");
 
 static atomic_bool stopped;
@@ -127,7 +129,8 @@ static enum http_outcome outcome_of(CURLcode code, long status) {
     }
 }
 
-enum http_outcome http_exchange(const struct http_request *request, struct http_response *response) {
+enum http_outcome http_exchange(const struct http_request *request,
+                                struct http_response *response) {
     *response = (struct http_response){0};
     const char *problem = NULL;
     const struct http_library *curl = http_library(&problem);
@@ -154,7 +157,8 @@ enum http_outcome http_exchange(const struct http_request *request, struct http_
     }
     read_head(&transfer);
     if (!response->message[0]) {
-        (void)snprintf(response->message, sizeof response->message, "%s", curl->easy_strerror(code));
+        (void)snprintf(response->message, sizeof response->message, "%s",
+                       curl->easy_strerror(code));
     }
     curl->easy_cleanup(transfer.easy);
     curl->slist_free_all(headers);

@@ -5,7 +5,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { HTTP_MESSAGE_BYTES = 256 };
+enum {
+    HTTP_MESSAGE_BYTES = 256
+};
 
 struct http_request {
     const char *url;

@@ -18,7 +18,8 @@ static const char *find_functions(void) {
 static const char *find_functions(void) {
     static uv_lib_t shared;
     int error = uv_dlopen("libcurl.so.4", &shared);
-#define LOAD(name) error = error ? error : uv_dlsym(&shared, "curl_" #name, (void **)&functions.name);
+#define LOAD(name)                                                                                 \
+    error = error ? error : uv_dlsym(&shared, "curl_" #name, (void **)&functions.name);
     HTTP_LIBRARY_FUNCTIONS(LOAD)
     return error ? uv_dlerror(&shared) : NULL;
 }

@@ -50,7 +50,11 @@ function hook.answer(request)
   return host.hooks.write(call, reply), reply:seal()
 end
 
-hook.is_idle = work.is_idle
+---A timer, too, can start a pass.
+---@return boolean
+function hook.is_idle()
+  return work.is_idle() and not require("memory.pass").is_under_way()
+end
 
 ---Closes every session, so that a later engine can resume it.
 ---@async

@@ -39,6 +39,7 @@ local CONTEXT_KEPT = "the working context was not rewritten, since it is too lon
 
 ---@type table<string, async fun(action: function, ...): ...> by root
 local queues = {}
+local in_line = 0
 
 ---Runs `action` once this process has no other pass under way in the project.
 ---@async
@@ -47,7 +48,16 @@ local queues = {}
 ---@return any ...
 function pass.in_turn(root, action, ...)
   queues[root] = queues[root] or async.queue()
+  in_line = in_line + 1
+  local _ <close> = async.finally(function()
+    in_line = in_line - 1
+  end)
   return queues[root](action, ...)
+end
+
+---@return boolean
+function pass.is_under_way()
+  return in_line > 0
 end
 
 ---Returns once the passes asked for so far have ended.

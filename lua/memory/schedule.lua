@@ -8,6 +8,7 @@ local failure = require("base.failure")
 local gate = require("memory.gate")
 local job = require("base.job")
 local ledger = require("memory.ledger")
+local model = require("model")
 local pass = require("memory.pass")
 local policy = require("policy")
 local tables = require("base.tables")
@@ -85,6 +86,10 @@ end
 local function run_if_due(session, trigger)
   while session.client:is_connected() and not session.closed do
     local project = session:project()
+    local lacking = model.lacking(project, session)
+    if lacking then
+      return { outcome = "skipped", detail = lacking }
+    end
     local summary = job.run("memory.backlog", "summary", project, session.id)
     local result = hold_back(project, session, trigger, summary)
     if result then

@@ -1,4 +1,4 @@
--- Watchkeep's own model calls, made through the host.
+-- Watchkeep's own model calls, made through the host, or with the user's own model if it lends none.
 local failure = require("base.failure")
 local spend = require("model.spend")
 local tables = require("base.tables")
@@ -10,6 +10,7 @@ local window = require("model.window")
 ---@field provider string
 ---@field model string
 ---@field effort? string of the session's latest request
+---@field own? ModelChoice if it is the user's own
 
 ---@class ModelCall: Prompt
 ---@field session Session whose host makes the call
@@ -24,13 +25,41 @@ local window = require("model.window")
 
 local model = {}
 
+---@param project Project
+---@param session Session
+---@return Route?
+---@return string? reason why there is none
+local function own_route(project, session)
+  local chosen, reason = require("model.own").available(project, session.environment or {})
+  if not chosen then
+    return nil, reason
+  end
+  local provider, name = chosen.command or "endpoint", chosen.model or chosen.command
+  return { provider = provider, model = name, window = chosen.window, own = chosen }
+end
+
+---Having no model is no fault: passes wait, and `status` says why.
+---@param project Project
+---@param session Session
+---@return string? reason why this session can make no call
+function model.lacking(project, session)
+  if session.host.complete then
+    return nil
+  end
+  return select(2, own_route(project, session))
+end
+
 ---The route in the settings, else that of the session's latest request, else the agent's default.
+---If the host lends no model, it is the user's own.
 ---@async
 ---@param project Project
 ---@param session Session
 ---@param only_if_used? boolean do not fall back on the agent's default
 ---@return Route?
 function model.route(project, session, only_if_used)
+  if not session.host.complete then
+    return (own_route(project, session))
+  end
   local known = session.host.routes and session.host.routes(session.id) or {}
   local settings = project.settings
   if settings.provider ~= "" then
@@ -51,6 +80,9 @@ end
 ---@param route Route
 ---@return Route
 function model.with_limits(session, route)
+  if route.own then
+    return route
+  end
   local limits = session.host.model_limits and session.host.model_limits(route) or {}
   return tables.merge(
     limits,
@@ -73,17 +105,21 @@ end
 ---@param cap integer
 ---@return ModelReply
 local function ask(project, call, effort, cap)
-  local complete = failure.check(call.session.host.complete, "this host cannot call a model")
+  local session, chosen = call.session, call.route.own
+  failure.check(chosen or session.host.complete, "this host cannot call a model")
   local estimate = window.size_of(call)
   spend.record(project, { purpose = call.purpose, calls = 1, tokens = estimate })
-  local reply = complete({
+  local request = {
     route = call.route,
     system = call.system,
     prompt = call.prompt,
     effort = effort,
     max_tokens = cap,
     deadline_ms = call.deadline_ms,
-  })
+  }
+  local reply = chosen
+      and require("model.own").complete(project, chosen, session.environment, request)
+    or session.host.complete(request)
   local used = reply.tokens or estimate + text.tokens(reply.text)
   pcall(spend.record, project, { purpose = call.purpose, calls = 0, tokens = used - estimate })
   return reply
@@ -98,7 +134,8 @@ end
 function model.complete(project, call)
   local route, settings = call.route, project.settings
   local effort, left = choose_effort(call), window.left_for_reply(project, route, call)
-  failure.check(left > 0, "no call was made: the prompt overflows the window; " .. window.REMEDY)
+  local widen = window.remedy(route)
+  failure.check(left > 0, "no call was made: the prompt overflows the window; " .. widen)
   local cap = math.min(window.cap(settings, route, call.need), left)
   local reply = ask(project, call, effort, cap)
 
@@ -111,7 +148,7 @@ function model.complete(project, call)
 
   if reply.finish == "max-tokens" then
     local when = text.is_blank(reply.text) and " before it had written anything" or ""
-    local remedy = cap == left and window.REMEDY or "raise maxOutputTokens"
+    local remedy = cap == left and widen or "raise maxOutputTokens"
     failure.raise("the model's reply was cut off at %d tokens%s; %s", cap, when, remedy)
   elseif reply.finish ~= "stop" then
     failure.raise("the model call failed: %s", reply.failure or reply.finish)

@@ -19,8 +19,18 @@ local window = {}
 local LEAST_MATERIAL = 512 -- with less, a call could not get through any conversation
 local SHRINK = 0.9 -- further than the excess, so that a few tries are enough
 
-window.REMEDY = "set provider and model to a model with a larger window, "
-  .. "or correct this one's contextWindow in the host's settings"
+window.OWN_REMEDY = "give its true window with `watchkeep model use … --window TOKENS`, "
+  .. "or choose a model with a larger one"
+
+---@param route Route whose window is too small
+---@return string
+function window.remedy(route)
+  if route.own then
+    return window.OWN_REMEDY
+  end
+  return "set provider and model to a model with a larger window, "
+    .. "or correct this one's contextWindow in the host's settings"
+end
 
 ---@param asked Prompt
 ---@return integer
@@ -83,7 +93,7 @@ local function refuse(room, fixed)
     text.printable(room.route.model),
     fixed,
     room.reply,
-    window.REMEDY
+    window.remedy(room.route)
   )
 end
 

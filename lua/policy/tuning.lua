@@ -17,6 +17,7 @@ local tuning = {
   context = asked_once("limits/context"), ---@type fun(project: Project): ContextLimits
   conversation = asked_once("limits/conversation"), ---@type fun(project: Project): ConversationLimits
   copies = asked_once("limits/copies"), ---@type fun(project: Project): CopyLimits
+  endpoint = asked_once("limits/endpoint"), ---@type fun(project: Project): EndpointLimits
   handoff = asked_once("limits/handoff"), ---@type fun(project: Project): HandoffLimits
   memory = asked_once("limits/memory"), ---@type fun(project: Project): MemoryLimits
   notice = asked_once("limits/notice"), ---@type fun(project: Project): NoticeLimits

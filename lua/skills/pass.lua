@@ -185,7 +185,8 @@ local function run_in_turn(session, attempts, by_request)
   attempts.answered = false
   local ok, result = failure.try(function()
     local marks = progress.marks(project)
-    local reason = objection(project, marks, attempts, by_request)
+    local reason = model.lacking(project, session)
+      or objection(project, marks, attempts, by_request)
     if reason then
       return skipped(reason)
     end

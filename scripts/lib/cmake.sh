@@ -7,7 +7,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 quietly() {
   local output status=0
   output=$("$@" 2>&1) || status=$?
-  [[ $status == 0 && $output != *[Ww]arning* ]] || say "$output"
+  [[ $status == 0 && $output != *[Ww]arning[:\ ]* ]] || say "$output"
   return $status
 }
 

@@ -30,4 +30,7 @@ return {
     is_filed_under = lazy("store", "is_filed_under"),
   },
   hooks = require("hosts.claude.hooks"),
+  lender = function()
+    return (require("hosts.claude.lender"))
+  end,
 }

@@ -191,10 +191,17 @@ recipe_utf8proc() {
   headers utf8proc.h
 }
 
-# Each call to a model has a thread of its own.
+# Each call to a model has a thread of its own. What no client of an HTTPS server needs is left out.
 recipe_mbedtls() {
-  printf '#define MBEDTLS_THREADING_%s\n' C PTHREAD >>include/mbedtls/mbedtls_config.h
-  archive mbedtls -Iinclude -Ilibrary library/*.c
+  {
+    printf '#define MBEDTLS_THREADING_%s\n' C PTHREAD
+    printf '#undef MBEDTLS_%s\n' SELF_TEST SSL_{PROTO_DTLS,CONTEXT_SERIALIZATION} \
+      SSL_DTLS_{ANTI_REPLAY,CLIENT_PORT_REUSE,CONNECTION_ID,HELLO_VERIFY} \
+      {ARIA,CAMELLIA,CCM,CMAC,DEBUG,DES,DHM,ECJPAKE,LMS,PKCS5,PKCS7,PKCS12,RIPEMD160,SHA3,SSL_SRV}_C \
+      KEY_EXCHANGE_{PSK,DHE_PSK,ECDHE_PSK,RSA_PSK,DHE_RSA,ECDH_ECDSA,ECDH_RSA}_ENABLED \
+      ECP_DP_{BP256R1,BP384R1,BP512R1,CURVE448,SECP192K1,SECP192R1,SECP224K1,SECP224R1,SECP256K1}_ENABLED
+  } >>include/mbedtls/mbedtls_config.h
+  archive mbedtls -Os -Iinclude -Ilibrary library/*.c
   cp -R include/mbedtls include/psa "$prefix/include"
 }
 
@@ -202,12 +209,14 @@ recipe_mbedtls() {
 # only Apple's SDK has.
 recipe_curl() {
   local archive=$needed/lib/libmbedtls.a options
+  # shellcheck disable=SC2191 # no index is meant
   options=(-DCURL_USE_MBEDTLS=ON -DMBED{TLS,X509,CRYPTO}_LIBRARY="$archive" -DCURL_CA_{BUNDLE,PATH}=none)
   case $system in
     Windows) options=(-DCURL_USE_SCHANNEL=ON) ;;
     Darwin) options+=(-DENABLE_IPV6=OFF) ;;
   esac
-  with_cmake "${options[@]}" -DHTTP_ONLY=ON -DBUILD_{CURL_EXE,EXAMPLES,TESTING,LIBCURL_DOCS,MISC_DOCS}=OFF \
+  defines=-Os with_cmake "${options[@]}" -DHTTP_ONLY=ON \
+    -DBUILD_{CURL_EXE,EXAMPLES,TESTING,LIBCURL_DOCS,MISC_DOCS}=OFF \
     -DCURL_{BROTLI,ZLIB,ZSTD,USE_LIBPSL,USE_LIBSSH2,USE_OPENSSL,USE_PKGCONFIG}=OFF -DUSE_{LIBIDN2,NGHTTP2}=OFF \
     -DCURL_DISABLE_{ALTSVC,AWS,COOKIES,DOH,HSTS,MIME,NETRC,NTLM,WEBSOCKETS}=ON \
     -DENABLE_{CURL_MANUAL,UNIX_SOCKETS}=OFF -DPICKY_COMPILER=OFF

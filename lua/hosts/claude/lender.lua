@@ -1,0 +1,68 @@
+-- `claude -p`, as a model that answers one question.
+local json = require("base.json")
+local table_or_empty = require("hosts.message").table_or_empty
+local tables = require("base.tables")
+
+-- They would tie the command to the session whose hook they came with.
+local OF_THE_SESSION = {
+  "CLAUDECODE",
+  "CLAUDE_CODE_ENTRYPOINT",
+  "CLAUDE_CODE_SESSION_ID",
+  "CLAUDE_CODE_SSE_PORT",
+  "CLAUDE_ENV_FILE",
+  "CLAUDE_PROJECT_DIR",
+  "PWD",
+}
+local COUNTS =
+  { "input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens" }
+
+---@param usage any
+---@return integer?
+local function tokens_in(usage)
+  local total = nil
+  for _, name in ipairs(COUNTS) do
+    local count = table_or_empty(usage)[name]
+    if math.type(count) == "integer" and count >= 0 then
+      total = (total or 0) + count
+    end
+  end
+  return total
+end
+
+---@type Lender
+return {
+  program = "claude",
+
+  -- --safe-mode turns off hooks, MCP servers and CLAUDE.md, and keeps the user's sign-in.
+  arguments = function(model, request)
+    local arguments = { "-p", "--safe-mode", "--tools", "", "--no-session-persistence" }
+    tables.extend(arguments, { "--output-format", "json", "--system-prompt", request.system })
+    return tables.extend(arguments, { model and "--model=" .. model })
+  end,
+
+  environment = function(session, request)
+    local environment = tables.merge(session, {
+      CLAUDE_CODE_MAX_OUTPUT_TOKENS = tostring(request.max_tokens),
+    })
+    for _, name in ipairs(OF_THE_SESSION) do
+      environment[name] = nil
+    end
+    return environment
+  end,
+
+  reply = function(output)
+    local printed = table_or_empty(json.decode(output))
+    local result = table_or_empty(printed[#printed] or printed) -- a list, if `verbose` is on
+    if result.type ~= "result" then
+      return nil
+    end
+    local said = type(result.result) == "string" and result.result or ""
+    local tokens = tokens_in(result.usage)
+    if result.is_error then
+      local why = said ~= "" and said or tostring(result.subtype)
+      return { text = "", finish = "error", failure = why, tokens = tokens }
+    end
+    local finish = result.stop_reason == "max_tokens" and "max-tokens" or "stop"
+    return { text = said, finish = finish, tokens = tokens }
+  end,
+}
