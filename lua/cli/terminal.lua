@@ -54,6 +54,7 @@ local function call_for(invocation)
   local root = given and checkout.real_folder(filepath.from_argument(given))
   local call =
     { by_person = true, view = "json", progress = show_progress, read_input = read_input }
+  call.named_root = root
   if not invocation.options.json then
     call.view, call.show = "terminal", show
     call.confirm = uv.guess_handle(STDIN) == "tty" and confirm or nil

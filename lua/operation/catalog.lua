@@ -3,7 +3,7 @@
 local modules = require("base.modules")
 local tables = require("base.tables")
 
----@alias View "terminal"|"json"|"slash" how an outcome will be shown
+---@alias View "terminal"|"json"|"slash"|"tool" how an outcome will be shown
 
 ---@class Parameter
 ---@field name string
@@ -36,6 +36,7 @@ local tables = require("base.tables")
 ---@field colours? boolean its wording obeys `call.styled`
 ---@field json? table it takes --json, and these keys are printed even when it fails
 ---@field slash? SlashSpelling
+---@field tool? ToolView an agent has it as a tool
 ---@field run? fun(arguments: table<string, any>, call: Call): Outcome? may throw a failure
 ---@field describe? fun(data: table, call: Call, extra: any): string, string[]? text, and lines for standard error; by default the data's `text`
 ---@field members? (Operation|string)[] of a group; a string names a file beside the group's

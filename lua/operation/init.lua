@@ -9,6 +9,8 @@ local tables = require("base.tables")
 ---@field project Project
 ---@field by_person? boolean
 ---@field session? Session
+---@field client? Client one that calls without a session
+---@field named_root? string the project's, if the caller named it
 ---@field session_id? string filled in here
 ---@field view? View none for a front that takes the data alone
 ---@field styled? boolean the text may hold terminal codes; all else in it must then be printable

@@ -108,11 +108,12 @@ end
 ---@type table<string, { finished: Future, again: boolean }> by root
 local catching_up = {}
 
----Goes on after the search has been answered, for as long as the project has a session.
----@param session Session
+---Goes on after the search has been answered, for as long as someone may search again.
+---@param project Project
+---@param client Client?
 ---@return Future finished
-local function catch_up(session)
-  local root = session.root
+local function catch_up(project, client)
+  local root = project.root
   local work = catching_up[root]
   if work and not work.finished:is_settled() then
     work.again = true
@@ -123,8 +124,9 @@ local function catch_up(session)
   work.finished = async.start(function()
     repeat
       work.again = false
-      local remaining = job.run("search.indexer", "advance", session:project(), BATCH_MS)
-    until (remaining == 0 and not work.again) or #sessions.list(root) == 0
+      local remaining = job.run("search.indexer", "advance", project, BATCH_MS)
+      local is_wanted = #sessions.list(root) > 0 or client and client:is_connected()
+    until (remaining == 0 and not work.again) or not is_wanted
   end)
   catching_up[root] = work
   return work.finished
@@ -132,18 +134,18 @@ end
 
 ---Answers soon, from an index that may still be behind.
 ---@async
----@param session Session
+---@param project Project
 ---@param request string
 ---@param limit? integer by default, as limits/search.lua says
+---@param client? Client one that asks without a session
 ---@return Found
-function search.promptly(session, request, limit)
-  local project = session:project()
+function search.promptly(project, request, limit, client)
   limit = limit or tuning.search(project).hits
   local words = admit(project, request)
   local deadline = clock.monotonic() + tuning.search(project).catch_up_ms
   ---@async
   local function catch_up_and_ask()
-    local finished = catch_up(session)
+    local finished = catch_up(project, client)
     if finished:wait(deadline - clock.monotonic()) then
       finished:get()
     end

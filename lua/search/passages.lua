@@ -19,6 +19,7 @@ local passages = {}
 passages.TOOL = "project_search"
 passages.RESULTS_TAG = "project-search-results"
 
+local MCP_SUFFIX = "__" .. passages.TOOL -- a host puts the server's name before it
 local MAX_BYTES = 16384
 local SEAM_BYTES = 256
 local TITLE_LINES = 2
@@ -77,7 +78,7 @@ function passages.of_entry(entry)
     add("talk", message.role, message.text)
   end
   for _, call in ipairs(message.calls) do
-    if call.name ~= passages.TOOL then
+    if call.name ~= passages.TOOL and not text.ends_with(call.name, MCP_SUFFIX) then
       add("tools", "call", describe_call(call))
     end
   end

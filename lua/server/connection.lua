@@ -12,10 +12,14 @@ local rpc = require("server.rpc")
 local sessions = require("session")
 local tables = require("base.tables")
 
+---Gives the response to a request, or none.
+---@alias Answerer async fun(client: Client, request: Request): table?
+
 ---@class Connection
 ---@field client Client
 ---@field private name string
 ---@field private channel Channel
+---@field private answerer Answerer
 ---@field private limits ClientLimits
 ---@field private throttle Throttle
 local Connection = {}
@@ -25,9 +29,11 @@ local TOO_MANY = "too many requests are under way on this connection; wait for t
 
 ---@param channel Channel
 ---@param number integer see `Client.connection`
+---@param answerer? Answerer by default, the engine's own protocol
 ---@return Connection
-function Connection.new(channel, number)
+function Connection.new(channel, number, answerer)
   local self = setmetatable({ channel = channel, name = "client " .. number }, Connection)
+  self.answerer = answerer or rpc.answer
   local is_stdio = number == 0
   self.limits = is_stdio and limits.alone or limits.shared
   self.throttle = Throttle.new(self.limits)
@@ -55,7 +61,7 @@ function Connection:answer(request, bytes)
   local _ <close> = async.finally(function()
     self.throttle:release(bytes)
   end)
-  self:send(rpc.answer(self.client, request))
+  self:send(self.answerer(self.client, request))
 end
 
 ---A request runs as a task of its own, so that the next line need not wait for its answer. That

@@ -3,6 +3,10 @@
 local DESCRIPTION = "Search this project's earlier agent sessions, its memory and its skills. Use it "
   .. "when the user refers to past work, or to learn whether something was already tried or decided "
   .. "and why. It does not search source files. Returns the best matches with their session and date."
+local INSTRUCTIONS = "Watchkeep keeps this project's memory, its skills and the earlier sessions of "
+  .. "every agent that worked here. Call its tool project_search with a `query` of one to three "
+  .. "distinctive words when the user refers to past work, or to learn whether something was "
+  .. "already tried or decided and why. It does not search source files."
 local PARAMETER = "One to three distinctive words, separated by spaces; a match holds all of them. "
   .. "Identifiers and paths work. Write Chinese as short words with spaces between, not as a "
   .. "sentence. There are no operators."
@@ -32,7 +36,7 @@ end
 ---@return SearchPromptAnswer
 return function(facts)
   if not facts.hits then
-    return { text = DESCRIPTION, parameter = PARAMETER, reason = "the tool's description" }
+    return { text = DESCRIPTION, parameter = PARAMETER, instructions = INSTRUCTIONS, reason = "the tool's description" }
   end
   local lines = { #facts.hits > 0 and CAUTION or NOTHING }
   lines[#lines + 1] = (facts.behind or 0) > 0 and BEHIND or nil

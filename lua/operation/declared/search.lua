@@ -9,7 +9,7 @@ local HIGHLIGHT, BOLD, PLAIN = "\27[1;33m", "\27[1m", "\27[0m"
 local SPEAKERS =
   { user = "user", assistant = "assistant", call = "tool call", tool = "tool result" }
 
----A session is answered promptly, and anyone else completely.
+---A session or an agent is answered promptly, and anyone else completely.
 ---@async
 ---@param query string
 ---@param limit integer?
@@ -21,7 +21,9 @@ local function find(query, limit, call)
     failure.usage("--limit takes a whole number from 1 to %d", MAX_LIMIT)
   elseif call.session then
     call.session:prepare_files()
-    return search.promptly(call.session, query, limit)
+  end
+  if call.session or call.view == "tool" then
+    return search.promptly(call.project, query, limit, call.client)
   end
   return search.completely(call.project, query, limit or DEFAULT_LIMIT, function(bytes_left)
     if call.progress then
@@ -71,6 +73,16 @@ return {
   colours = true,
   json = { hits = {} },
   slash = { "context find <words>", own_usage = true },
+  tool = {
+    name = "project_search",
+    is_read_only = true,
+    policy = "prompts/search",
+    parameters = { query = "parameter" },
+    result = function(outcome, project)
+      local found = tables.merge(outcome.data, { hits = outcome.extra })
+      return require("search.present").tool_result(project, found)
+    end,
+  },
   run = function(arguments, call)
     local found = find(arguments.query, arguments.limit, call)
     return { data = require("search.present").data(found), extra = found.hits }

@@ -1,18 +1,16 @@
-local policy = require("policy")
-local present = require("search.present")
-local search = require("search")
-local settings = require("settings")
-local text = require("base.text")
+local catalog = require("operation.catalog")
+local tables = require("base.tables")
+local tools = require("operation.tools")
 
-local MAX_WORDING_CHARS = 2000 -- whatever a script answers
+local SEARCH = assert(catalog.find("search"))
 
----@param wording SearchPromptAnswer
+---@async
+---@param project Project?
+---@param client Client
 ---@return { description: string, query: string }
-local function describe_tool(wording)
-  return {
-    description = text.head(wording.text, MAX_WORDING_CHARS),
-    query = text.head(wording.parameter or "", MAX_WORDING_CHARS),
-  }
+local function describe_tool(project, client)
+  local offer = tools.offer(SEARCH, project, client.settings)
+  return { description = offer.description, query = offer.schema.properties.query.description }
 end
 
 ---@type table<string, Method>
@@ -20,27 +18,24 @@ return {
   ["search/describe"] = {
     params = { session = "session" },
     ---@async
-    run = function(_, session)
-      return describe_tool((policy.decide(session:project(), "prompts/search", {})))
+    run = function(_, session, client)
+      return describe_tool(session:project(), client)
     end,
   },
   ["search/tool"] = {
     params = {},
     ---@async
     run = function(_, _, client)
-      local facts = { settings = settings.of(nil, client.settings).values }
-      return describe_tool(policy.decide_for_user("prompts/search", facts))
+      return describe_tool(nil, client)
     end,
   },
   ["search/query"] = {
     params = { session = "session", query = "string" },
     ---@async
     run = function(params, session)
-      session:prepare_files()
-      local found = search.promptly(session, params.query)
-      local result = present.data(found)
-      result.text = present.tool_result(session:project(), found)
-      return result
+      local asker = { project = session:project(), session = session }
+      local said, outcome = tools.call(SEARCH, params, asker)
+      return tables.merge(outcome.data, { text = said })
     end,
   },
 }

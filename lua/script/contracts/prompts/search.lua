@@ -19,6 +19,7 @@
 ---@class SearchPromptAnswer: Answer
 ---@field text string the results, or the tool's description
 ---@field parameter? string with the description: that of its `query` parameter
+---@field instructions? string with the description: when to use the tool, which an MCP client shows before any description
 
 return {
   facts = "SearchPromptFacts",
