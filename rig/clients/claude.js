@@ -2,15 +2,7 @@
 import { createRequire } from 'node:module'
 import { streamMessage } from '../messages-wire.js'
 import { startModel } from '../model.js'
-import {
-  API_KEY,
-  call,
-  driveClient,
-  jsonLines,
-  pinnedPackage,
-  textsIn,
-  watchkeepHooks,
-} from './client.js'
+import { API_KEY, call, driveClient, jsonLines, pinnedPackage, textsIn } from './client.js'
 
 const PACKAGE = '@anthropic-ai/claude-code'
 const HEADLESS = ['--output-format', 'stream-json', '--verbose']
@@ -71,8 +63,7 @@ export async function createClaude(sandbox) {
   sandbox.write(`${dir}/settings.json`, '{}\n')
 
   const claude = {
-    ...driveClient(sandbox, findProgram(), `${dir}/projects`),
-    name: 'claude',
+    ...driveClient(sandbox, 'claude', findProgram(), `${dir}/projects`),
     dir,
     model,
     step: stepsIn(sandbox),
@@ -96,9 +87,6 @@ export async function createClaude(sandbox) {
     async setHooks(hooks) {
       sandbox.write(`${dir}/settings.json`, JSON.stringify({ hooks }))
     },
-    /** @returns {Promise<void>} */
-    addWatchkeep: () =>
-      claude.setHooks(watchkeepHooks('claude', ['PostToolUseFailure', 'PostToolBatch'])),
   }
   return claude
 }

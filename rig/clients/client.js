@@ -1,8 +1,8 @@
 // What driving Claude Code and driving Codex have in common.
 import fs from 'node:fs'
 import path from 'node:path'
-import { binary, repository } from '../paths.js'
-import { launch } from '../process.js'
+import { repository } from '../paths.js'
+import { launch, succeeded } from '../process.js'
 
 /**
  * @typedef {import('../model.js').Answer} Answer
@@ -48,30 +48,17 @@ export function textsIn(part) {
 export const pinnedPackage = name => fs.realpathSync(path.join(repository, 'node_modules', name))
 
 /**
- * Hooks that run one shell command at each of `events`.
- * @type {(events: string[], command: string) => Hooks}
- */
-const hooksFor = (events, command) =>
-  Object.fromEntries(events.map(event => [event, [{ hooks: [{ type: 'command', command }] }]]))
-
-/** @type {(name: string, events: string[]) => Hooks} */
-export const watchkeepHooks = (name, events) =>
-  hooksFor(
-    [
-      ...['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Stop', 'SessionEnd'],
-      ...['SubagentStart', 'SubagentStop', 'PreCompact', 'PostCompact', ...events],
-    ],
-    `'${binary}' hook ${name}`,
-  )
-
-/**
  * @param {import('../sandbox.js').Sandbox} sandbox
+ * @param {string} name as `watchkeep install` takes it
  * @param {string} program
  * @param {string} logFolder
  */
-export function driveClient(sandbox, program, logFolder) {
+export function driveClient(sandbox, name, program, logFolder) {
   return {
+    name,
     program,
+    /** Gives the client Watchkeep's hooks and its MCP server. */
+    addWatchkeep: async () => void succeeded(await sandbox.run(['install', '--yes', name])),
     /**
      * Runs any command line of the client to its end.
      * @param {string[]} args
@@ -84,7 +71,7 @@ export function driveClient(sandbox, program, logFolder) {
     logs() {
       const files = fs.globSync('**/*.jsonl', { cwd: logFolder }).sort()
       return files
-        .map(name => path.join(logFolder, name))
+        .map(file => path.join(logFolder, file))
         .map(file => ({ file, rows: jsonLines(sandbox.read(file)) }))
     },
   }

@@ -1,15 +1,7 @@
 // Codex in a sandbox, whose only way out is a scripted model.
 import { startModel } from '../model.js'
 import { streamResponse } from '../responses-wire.js'
-import {
-  API_KEY,
-  call,
-  driveClient,
-  jsonLines,
-  pinnedPackage,
-  textsIn,
-  watchkeepHooks,
-} from './client.js'
+import { API_KEY, call, driveClient, jsonLines, pinnedPackage, textsIn } from './client.js'
 import { connectAppServer } from './codex-app-server.js'
 
 /** @param {import('../model.js').Model} model */
@@ -77,13 +69,13 @@ export async function createCodex(sandbox) {
   sandbox.write(`${dir}/config.toml`, offlineConfig(model))
   const client = driveClient(
     sandbox,
+    'codex',
     `${pinnedPackage('@openai/codex')}/bin/codex.js`,
     `${dir}/sessions`,
   )
 
   const codex = {
     ...client,
-    name: 'codex',
     dir,
     model,
     step: STEPS,
@@ -125,8 +117,11 @@ export async function createCodex(sandbox) {
       sandbox.write(`${dir}/hooks.json`, JSON.stringify({ hooks }))
       await codex.trustHooks()
     },
-    /** @returns {Promise<void>} */
-    addWatchkeep: () => codex.setHooks(watchkeepHooks('codex', [])),
+    /** Installs Watchkeep as a user does, who then has to trust its hooks. */
+    async addWatchkeep() {
+      await client.addWatchkeep()
+      await codex.trustHooks()
+    },
   }
   return codex
 }

@@ -2,6 +2,7 @@
 import fs from 'node:fs'
 import os from 'node:os'
 import { binary } from '../paths.js'
+import { succeeded } from '../process.js'
 import { createSandbox } from '../sandbox.js'
 import { createClaude } from './claude.js'
 import { createCodex } from './codex.js'
@@ -35,7 +36,7 @@ export async function createClients(scope, options = {}) {
   sandbox.env.TMPDIR ??= temporary
   sandbox.env.WATCHKEEP_HOOK_WAIT_MS ??= String(HOOK_WAIT_MS)
   // Before the clients' own clean-ups, so it runs after them: a last hook would start it again.
-  sandbox.after(() => sandbox.run(['stop']))
+  sandbox.after(async () => succeeded(await sandbox.run(['stop'])))
 
   const claude = await createClaude(sandbox)
   const codex = await createCodex(sandbox)
