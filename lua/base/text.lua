@@ -123,4 +123,15 @@ function text.count(count, noun, plural)
   return ("%d %s"):format(count, count == 1 and noun or plural or noun .. "s")
 end
 
+---Turns each `%41` into its byte.
+---@param value string
+---@return string
+function text.percent_decode(value)
+  return (
+    value:gsub("%%(%x%x)", function(digits)
+      return string.char(tonumber(digits, 16))
+    end)
+  )
+end
+
 return text

@@ -5,6 +5,7 @@ local filepath = require("base.filepath")
 local fs = require("base.fs")
 local state = require("place.state")
 local tables = require("base.tables")
+local text = require("base.text")
 local user = require("place.user")
 
 ---@class Holder
@@ -120,9 +121,7 @@ end
 ---@param name string from `holders.name`
 ---@return string path
 function holders.path(holder, name)
-  local path = name:gsub("%%(%x%x)", function(digits)
-    return string.char(tonumber(digits, 16))
-  end)
+  local path = text.percent_decode(name)
   return holder.root and filepath.join(holder.root, path) or path
 end
 

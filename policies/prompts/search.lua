@@ -36,7 +36,12 @@ end
 ---@return SearchPromptAnswer
 return function(facts)
   if not facts.hits then
-    return { text = DESCRIPTION, parameter = PARAMETER, instructions = INSTRUCTIONS, reason = "the tool's description" }
+    return {
+      text = DESCRIPTION,
+      parameter = PARAMETER,
+      instructions = INSTRUCTIONS,
+      reason = "the tool's description",
+    }
   end
   local lines = { #facts.hits > 0 and CAUTION or NOTHING }
   lines[#lines + 1] = (facts.behind or 0) > 0 and BEHIND or nil

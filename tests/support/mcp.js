@@ -38,7 +38,10 @@ export function startMcp(sandbox, { args = [], ...options } = {}) {
     /** Resolves to the tool's `text` and `isError`. */
     async search(query, meta) {
       const params = { name: 'project_search', arguments: { query } }
-      const { result } = await request('tools/call', { ...params, _meta: { ...stateless(), ...meta } })
+      const { result } = await request('tools/call', {
+        ...params,
+        _meta: { ...stateless(), ...meta },
+      })
       return { text: result.content[0].text, isError: result.isError }
     },
     close() {
