@@ -27,6 +27,7 @@ local tables = require("base.tables")
 ---@field home_files? fun(): HomeFiles
 ---@field hooks? Hooks for a host that calls a command at each moment of a session
 ---@field lender? fun(): Lender for one whose command can answer a question
+---@field mcp? McpClues
 ---@field connect? fun(client: Client, introduction: table): LiveHost
 
 ---Gives nil if a log that starts with `line` is not this host's. Otherwise it may read on in `rest`.

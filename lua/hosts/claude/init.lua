@@ -30,6 +30,7 @@ return {
     is_filed_under = lazy("store", "is_filed_under"),
   },
   hooks = require("hosts.claude.hooks"),
+  mcp = require("hosts.claude.mcp"),
   lender = function()
     return (require("hosts.claude.lender"))
   end,

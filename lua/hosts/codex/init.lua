@@ -31,4 +31,5 @@ return {
   inherited = lazy("lineage", "inherited"),
   store = { root = lazy("home", "folder"), stored = lazy("store", "stored") },
   hooks = require("hosts.codex.hooks"),
+  mcp = require("hosts.codex.mcp"),
 }
