@@ -1,7 +1,13 @@
+local compaction = require("handoff.compaction")
 local machine = require("handoff.machine")
 
 ---@type Subscriptions
 return {
+  compacted = compaction.note,
+  before_request = compaction.offer,
+  delivered = function(session, details)
+    compaction.confirm(session, details.receipt)
+  end,
   ---@async
   turn_ended = function(session, turn)
     return machine.turn_ended(session, turn.seq, turn.reason)

@@ -28,7 +28,13 @@ local tables = require("base.tables")
 ---@field hooks? Hooks for a host that calls a command at each moment of a session
 ---@field lender? fun(): Lender for one whose command can answer a question
 ---@field mcp? McpClues
+---@field todos? TodoReader
+---@field hook_texts? HookTextReader
+---@field skills_folder? string where in a project it looks for skills, if not in .agents/skills
 ---@field connect? fun(client: Client, introduction: table): LiveHost
+
+---Gives the texts from hooks that the model still has. It blocks.
+---@alias HookTextReader fun(transcript: string): string[]
 
 ---Gives nil if a log that starts with `line` is not this host's. Otherwise it may read on in `rest`.
 ---@alias HeaderReader fun(line: string, rest: JsonlReader, file_name: string): HeaderFields?

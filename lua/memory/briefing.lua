@@ -25,20 +25,25 @@ function briefing.version(project)
 end
 
 ---@async
----@param name "whole"|"changes"
 ---@param session Session
----@param told integer|string what that function must know of the session's past
----@param window integer?
+---@param module string
+---@param name string
+---@param ... any what that function takes after the project
 ---@return table
-local function word(name, session, told, window)
-  if window and window < 1 then
-    failure.usage("window must be a positive number of tokens")
-  end
+local function word(session, module, name, ...)
   local project = session:project()
   -- Taken before the memory is read, so that a write in between shows at the next step.
   local version = briefing.version(project)
-  local worded = job.run_ahead("memory.briefing_text", name, project, told, window)
-  return tables.merge(worded, { version = version })
+  return tables.merge(job.run_ahead(module, name, project, ...), { version = version })
+end
+
+---@param window integer?
+---@return integer?
+local function checked(window)
+  if window and window < 1 then
+    failure.usage("window must be a positive number of tokens")
+  end
+  return window
 end
 
 ---@async
@@ -48,7 +53,7 @@ end
 ---@return { sections: { memory: string, context: string }, known: string, version: string }
 function briefing.whole(session, updates, window)
   async.start(session.prepare_files, session):wait(MIGRATION_WAIT_MS)
-  return word("whole", session, updates, window)
+  return word(session, "memory.briefing_text", "whole", updates, checked(window))
 end
 
 ---@async
@@ -57,7 +62,20 @@ end
 ---@param window integer? tokens of the agent's context window
 ---@return { known: string, version: string, notice: string?, summary: string? }
 function briefing.changes(session, known, window)
-  return word("changes", session, known, window)
+  return word(session, "memory.briefing_text", "changes", known, checked(window))
+end
+
+---@async
+---@param session Session one with hooks
+---@param progress Progress? nil if there is no record of it
+---@param inherited string what hooks have told it all the same
+---@param max_chars integer
+---@return { text: string, progress: Progress, is_complete: boolean, version: string }
+function briefing.part(session, progress, inherited, max_chars)
+  if not progress then
+    async.start(session.prepare_files, session):wait(MIGRATION_WAIT_MS)
+  end
+  return word(session, "memory.briefing_parts", "next", progress, inherited, max_chars)
 end
 
 return briefing

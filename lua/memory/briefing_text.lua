@@ -14,12 +14,14 @@ local window = require("model.window")
 local briefing_text = {}
 
 -- The last is DSH's own, and newer hosts put ours inside it.
-local TAGS = tables.set({ "project-memory", "project-context", "system-reminder" })
+local TAGS =
+  tables.set({ "project-memory", "project-context", "project-skills", "system-reminder" })
+briefing_text.TAGS = TAGS
 local MAX_WORDING_CHARS = 2000 -- whatever a script answers
 
 ---@param project Project
 ---@return string? rendering redacted; nil if it is unreadable
-local function current(project)
+function briefing_text.current(project)
   local found = memory.read(project)
   if found.state == "unreadable" then
     return nil
@@ -30,18 +32,19 @@ end
 ---@param source string
 ---@param title string which a section's heading replaces
 ---@return string
-local function without_title(source, title)
+function briefing_text.without_title(source, title)
   return text.trim(text.starts_with(source, title .. "\n") and source:sub(#title + 1) or source)
 end
 
----@param tag string
----@param heading string
+---@param project Project
+---@param name "memory"|"context"
 ---@param preface string
 ---@param body string
 ---@return string
-local function section(tag, heading, preface, body)
-  local wording = text.head(preface, MAX_WORDING_CHARS)
-  return table.concat({ "## " .. heading, wording, framing.enclose(tag, body, TAGS) }, "\n\n")
+function briefing_text.section(project, name, preface, body)
+  local heading = "## " .. tuning.labels(project)[name .. "_heading"]
+  local enclosed = framing.enclose("project-" .. name, body, TAGS)
+  return table.concat({ heading, text.head(preface, MAX_WORDING_CHARS), enclosed }, "\n\n")
 end
 
 ---Cuts at a line end, and says so in a last line.
@@ -83,23 +86,24 @@ end
 ---@param size integer? of the agent's context window
 ---@return { sections: table<string, string>, known: string }
 function briefing_text.whole(project, updates, size)
-  local readable = current(project)
+  local readable = briefing_text.current(project)
   local known, whole_context = readable or "", redact.text(project, context.read(project).text)
   local shown, working = fit(project, known, whole_context, size)
-  shown, working = without_title(shown, document.TITLE), without_title(working, context.TITLE)
+  shown = briefing_text.without_title(shown, document.TITLE)
+  working = briefing_text.without_title(working, context.TITLE)
   local prefaces = policy.decide(project, "prompts/briefing", { updates = updates })
-  local labels, sections = tuning.labels(project), { memory = "", context = "" }
+  local sections = { memory = "", context = "" }
   -- Even an empty memory must overrule what the session was told before.
   if shown ~= "" or (readable and updates > 0) then
-    sections.memory = section("project-memory", labels.memory_heading, prefaces.memory, shown)
+    sections.memory = briefing_text.section(project, "memory", prefaces.memory, shown)
   end
   if working ~= "" then
-    sections.context = section("project-context", labels.context_heading, prefaces.context, working)
+    sections.context = briefing_text.section(project, "context", prefaces.context, working)
   end
   return { known = known, sections = sections }
 end
 
----@param entries Entry[]
+---@param entries { section: string, text: string }[]
 ---@return { section: string, text: string }[]
 local function quoted(entries)
   return tables.filter_map(entries, function(entry)
@@ -108,21 +112,27 @@ local function quoted(entries)
 end
 
 ---@param project Project
+---@param added { section: string, text: string }[]
+---@param removed { section: string, text: string }[]
+---@return string
+function briefing_text.news(project, added, removed)
+  local facts = { added = quoted(added), removed = quoted(removed) }
+  return framing.escape_tags(policy.decide(project, "prompts/memory_update", facts).text, TAGS)
+end
+
+---@param project Project
 ---@param known string the memory as the session has been told it
 ---@param size integer? of the agent's context window
 ---@return { known: string, notice: string?, summary: string? }
 function briefing_text.changes(project, known, size)
-  local now = current(project) or known
+  local now = briefing_text.current(project) or known
   local added, removed = document.difference(known, now)
   if #added + #removed == 0 then
     return { known = now }
   end
-  local facts = { added = quoted(added), removed = quoted(removed) }
-  local answer = policy.decide(project, "prompts/memory_update", facts)
-  local notice = framing.escape_tags(answer.text, TAGS)
   return {
     known = now,
-    notice = (fit(project, notice, "", size)),
+    notice = (fit(project, briefing_text.news(project, added, removed), "", size)),
     summary = ("Project memory: %d added, %d removed"):format(#added, #removed),
   }
 end

@@ -11,9 +11,11 @@ return {
   turn_began = schedule.wake,
   before_request = told.offer,
   delivered = function(session, details)
-    told.confirm(session, details.receipt)
+    told.knowledge:confirm(session, details.receipt)
   end,
-  compacted = told.forget,
+  compacted = function(session)
+    told.knowledge:start_afresh(session)
+  end,
   ---@async
   idle = function(session, details)
     schedule.consolidate(session, details.exiting and "end" or "idle")
@@ -27,14 +29,14 @@ return {
   end,
   ---@async
   leaving = function(session)
-    told.forget(session)
+    told.knowledge:leave(session)
     if session.has_run then
       schedule.keep_for_later(session)
     end
   end,
   ---@async
   ending = function(session)
-    told.forget(session)
+    told.knowledge:leave(session)
     if session:may_have_run() then
       schedule.consolidate(session, "end")
     end

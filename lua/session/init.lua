@@ -12,6 +12,7 @@ local switch = require("place.switch")
 ---@field cwd string where it works now, as the host gave it
 ---@field root string that of the project in which it began
 ---@field resume boolean it has a past, in another process or an earlier engine
+---@field forked? boolean it began with another session's conversation; only hooks tell
 ---@field running boolean it was under way before Watchkeep was loaded
 ---@field subagent boolean
 ---@field parent? Session a subagent's, if its host has named it

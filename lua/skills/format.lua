@@ -15,6 +15,7 @@ local text = require("base.text")
 ---@class ParsedSkill: Skill
 ---@field unreadable? string why its name and description cannot be told
 ---@field ignored? string why DSH would not load the file, though it can be read
+---@field by_hand? boolean only a person may call it up
 
 local format = {}
 
@@ -143,6 +144,8 @@ function format.parse(content)
       skill.ignored = skill.ignored or head.slip
       take_field(skill, head.fields, "name")
       take_field(skill, head.fields, "description")
+      local switch = head.fields["disable-model-invocation"]
+      skill.by_hand = switch and (switch.text or ""):lower() == "true"
     end
   end
   return skill

@@ -80,6 +80,25 @@ function library.skills(project)
   end)
 end
 
+---@param project Project
+---@return StoredSkill[] skills those that an agent can be pointed to
+function library.usable(project)
+  return tables.filter(library.skills(project), function(skill)
+    return not skill.unreadable and skill.description ~= "" and format.is_name(skill.name)
+  end)
+end
+
+---Differs whenever a skill may have changed, and is empty if there is none. Reads no file.
+---@param project Project
+---@return string
+function library.version(project)
+  local stamps = tables.filter_map(places(project), function(place)
+    local stamp = fs.stamp(place.path)
+    return stamp and place.name .. " " .. stamp
+  end)
+  return table.concat(stamps, "\n")
+end
+
 ---Reads no file.
 ---@param project Project
 ---@return integer

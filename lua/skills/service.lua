@@ -1,4 +1,5 @@
 local pass = require("skills.pass")
+local reach = require("skills.reach")
 local turns = require("skills.turns")
 
 ---@async
@@ -11,9 +12,18 @@ end
 
 ---@type Subscriptions
 return {
+  turn_began = reach.look_again,
+  before_request = reach.offer,
+  delivered = function(session, details)
+    reach.knowledge:confirm(session, details.receipt)
+  end,
+  compacted = function(session)
+    reach.knowledge:start_afresh(session)
+  end,
   idle = offer_pass,
   ---@async
   ending = function(session)
+    reach.knowledge:leave(session)
     if session:may_have_run() then
       return offer_pass(session)
     end

@@ -12,6 +12,7 @@ return function()
     printed_chars = 30000, -- a command line on Windows holds 32,767
     gist_share = 0.6, -- the rest is for the newest messages, or after a compaction for the memory
     list_share = 1 / 4,
+    least_hook_chars = 1500,
     reason = "the shipped limits",
   }
 end

@@ -1,4 +1,4 @@
--- How much a memory pass takes on.
+-- How much a memory pass takes on, and how a hook's room is used.
 
 ---@return MemoryLimits
 return function()
@@ -12,6 +12,8 @@ return function()
     cut_context_share = 1 / 8,
     held_replies = 10, -- then automatic passes wait for a review
     failures_before_giving_way = 3, -- so that one session cannot hold up the others
+    hook_entry_bytes = 6000, -- a hook carries 10,000, with its wording and perhaps a notice
+    hook_context_share = 1 / 4,
     reason = "the shipped limits",
   }
 end

@@ -15,6 +15,8 @@ return function()
     reason_chars = 500,
     reply_tokens = 1024,
     similar = 10, -- skills that skill_review.lua is told of
+    listed_chars = 8000, -- of the descriptions that hooks give an agent
+    hook_share = 0.4,
     reason = "the shipped limits",
   }
 end

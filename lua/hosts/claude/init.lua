@@ -29,6 +29,9 @@ return {
     stored = lazy("store", "stored"),
     is_filed_under = lazy("store", "is_filed_under"),
   },
+  todos = lazy("todos", "read"),
+  hook_texts = lazy("hook_texts", "read"),
+  skills_folder = ".claude/skills",
   hooks = require("hosts.claude.hooks"),
   mcp = require("hosts.claude.mcp"),
   lender = function()

@@ -30,6 +30,8 @@ return {
   parts = lazy("store", "parts"),
   inherited = lazy("lineage", "inherited"),
   store = { root = lazy("home", "folder"), stored = lazy("store", "stored") },
+  todos = lazy("todos", "read"),
+  hook_texts = lazy("hook_texts", "read"),
   hooks = require("hosts.codex.hooks"),
   mcp = require("hosts.codex.mcp"),
 }

@@ -4,6 +4,7 @@
 local injected = require("hosts.codex.injected")
 local json = require("base.json")
 local kinds = require("hosts.codex.kinds")
+local printed_handoff = require("hosts.printed_handoff")
 local script = require("hosts.codex.script")
 local table_or_empty = require("hosts.message").table_or_empty
 local tables = require("base.tables")
@@ -159,6 +160,8 @@ function records.message(record, header)
     return nil
   elseif role == "user" and header and header.subagent then
     role = "tool" -- its parent's task
+  elseif role == "user" and printed_handoff.is_one(said) then
+    role = "handoff"
   end
   return {
     role = role,

@@ -22,6 +22,16 @@ local function end_of_string(source, opening)
 end
 
 ---@param source string
+---@param opening integer where a string's quote is
+---@return string
+local function literal_at(source, opening)
+  local literal = source:sub(opening + 1, end_of_string(source, opening) - 1)
+  return (literal:gsub("\\(.)", function(escaped)
+    return ESCAPES[escaped] or escaped
+  end))
+end
+
+---@param source string
 ---@return { name: string, first: integer }[] sites `first` is where the arguments start
 local function call_sites(source)
   local sites, at = {}, source:find("[\"'`/.]")
@@ -58,10 +68,7 @@ local function literal_command(source)
   if not opening then
     return nil
   end
-  local literal = source:sub(opening + 1, end_of_string(source, opening) - 1)
-  return (literal:gsub("\\(.)", function(escaped)
-    return ESCAPES[escaped] or escaped
-  end))
+  return literal_at(source, opening)
 end
 
 ---Patches are left out, since Codex logs the files that each one really changed.
@@ -84,6 +91,32 @@ function script.calls(source)
     end
   end
   return calls
+end
+
+---The keys of all the objects that a script writes out, in its order.
+---@param source string
+---@return { key: string, text: string? }[] fields with a value that is a string literal
+function script.fields(source)
+  local fields, at = {}, source:find("[\"'`/%a]")
+  while at do
+    local comment_end = COMMENT_ENDS[source:sub(at, at + 1)]
+    local word = source:match("^[%w_]*", at)
+    local last
+    if comment_end then
+      last = select(2, source:find(comment_end, at + 2, true)) or #source
+    elseif source:find("^[\"'`]", at) then
+      word, last = literal_at(source, at), end_of_string(source, at)
+    else
+      last = at + math.max(0, #word - 1)
+    end
+    local value = source:match("^%s*:%s*()", last + 1)
+    if value then
+      local is_literal = source:find("^[\"'`]", value)
+      table.insert(fields, { key = word, text = is_literal and literal_at(source, value) or nil })
+    end
+    at = source:find("[\"'`/%a]", last + 1)
+  end
+  return fields
 end
 
 return script

@@ -10,5 +10,6 @@
 ---@field printed_chars integer of what `watchkeep handoff ID` prints (10000 to 1000000)
 ---@field gist_share number of that, or of a hook's room after a compaction, for the user's messages, the to-dos and the changed files (0 to 1)
 ---@field list_share number of that share, which the to-dos and the changed files are each sure of (0 to 0.5)
+---@field least_hook_chars integer of room that a hook must have left, or what is carried over a compaction waits for the next (0 to 3000)
 
 return { facts = "NoFacts", answer = "HandoffLimits", tuning = true, samples = { {} } }

@@ -10,5 +10,7 @@
 ---@field cut_context_share number what a longer one is cut to (0 to 0.5)
 ---@field held_replies integer automatic passes stop while this many wait for review (1 to 100)
 ---@field failures_before_giving_way integer failed calls in a row, after which other sessions go first (1 to 100)
+---@field hook_entry_bytes integer of the longest entry that hooks give; the agent is told where to read a longer one (100 to 7000)
+---@field hook_context_share number of a hook's room, which the working context is sure of (0 to 1)
 
 return { facts = "NoFacts", answer = "MemoryLimits", tuning = true, samples = { {} } }

@@ -13,5 +13,7 @@
 ---@field reason_chars integer of the reason for proposing it (20 to 5000)
 ---@field reply_tokens integer for the reply, on top of one for each char that the body may have (0 to 100000)
 ---@field similar integer the closest skills that skill_review.lua is told of (1 to 100)
+---@field listed_chars integer of the names and descriptions that hooks give an agent, in all (0 to 100000)
+---@field hook_share number of one hook's room, for those (0.25 to 1)
 
 return { facts = "NoFacts", answer = "LearningLimits", tuning = true, samples = { {} } }

@@ -1,5 +1,6 @@
 -- The message that tells a working agent how the memory has changed. A revised entry is both
--- removed and added. The engine cuts the message at maxMemoryChars.
+-- removed and added. The engine cuts the message at maxMemoryChars. For a hook it asks again with
+-- fewer entries until the message fits.
 
 ---@class ChangedEntry
 ---@field section string the heading above it, or ""

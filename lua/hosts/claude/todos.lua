@@ -1,0 +1,59 @@
+-- Claude Code has two kinds of to-do tool: TodoWrite states the whole list, and the Task tools
+-- change one item at a time.
+local todos = require("hosts.todos")
+
+local UNCONFIRMED = "unconfirmed" -- a task gets its id from the tool's result
+
+---@param value any
+---@return string?
+local function text_of(value)
+  return type(value) == "string" and value or nil
+end
+
+---@param list Todo[]
+---@param arguments table of a TaskUpdate
+local function update(list, arguments)
+  for _, todo in ipairs(list) do
+    if todo.id == tostring(arguments.taskId) then
+      todo.text = text_of(arguments.subject) or todo.text
+      todo.details = text_of(arguments.description) or todo.details
+      todo.status = text_of(arguments.status) or todo.status
+    end
+  end
+end
+
+---@param list Todo[]
+---@param id string
+---@param subject string
+local function confirm(list, id, subject)
+  for _, todo in ipairs(list) do
+    if todo.status == UNCONFIRMED and todo.text:match("[^\n]*") == subject then
+      update(list, { taskId = id, status = "deleted" }) -- ids start again with a new list
+      todo.id, todo.status = id, "pending"
+      return
+    end
+  end
+end
+
+---@type TodoReader
+local function read(list, message)
+  if message.role == "tool" and message.text:find("^Task #") then
+    for id, subject in message.text:gmatch("Task #(%w+) created successfully: ([^\n]*)") do
+      confirm(list, id, subject)
+    end
+  end
+  for _, call in ipairs(message.calls) do
+    local arguments = call.arguments
+    if call.name == "TodoWrite" then
+      list = todos.stated(arguments.todos, "content") or list
+    elseif call.name == "TaskCreate" and text_of(arguments.subject) then
+      local details = text_of(arguments.description)
+      table.insert(list, { text = arguments.subject, details = details, status = UNCONFIRMED })
+    elseif call.name == "TaskUpdate" then
+      update(list, arguments)
+    end
+  end
+  return list
+end
+
+return { read = read }

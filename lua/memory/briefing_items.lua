@@ -1,0 +1,92 @@
+-- A document's entries as items that can be given a few at a time, each under its headings.
+local document = require("memory.document")
+local text = require("base.text")
+
+---@class BriefingItem
+---@field id string
+---@field text string
+---@field section string
+---@field source string as the document has it
+---@field is_listed boolean
+---@field headings { line: integer, source: string }[] those above it, outermost first
+
+local briefing_items = {}
+
+---@param outline Outline
+---@param line integer a heading's
+---@return integer
+local function level_of(outline, line)
+  local hashes = outline.lines[line]:match("^#+")
+  return hashes and #hashes or outline.lines[line + 1]:find("^=") and 1 or 2
+end
+
+---@param rendering string
+---@return BriefingItem[]
+function briefing_items.of(rendering)
+  local outline, items, above, passed = document.outline(rendering), {}, {}, 0
+  for _, entry in ipairs(outline.entries) do
+    while outline.headings[passed + 1] and outline.headings[passed + 1].line < entry.first do
+      passed = passed + 1
+      local heading = outline.headings[passed]
+      local level = level_of(outline, heading.line)
+      while above[1] and above[#above].level >= level do
+        table.remove(above)
+      end
+      local source = ("#"):rep(level) .. " " .. heading.name
+      table.insert(above, { line = heading.line, level = level, source = source })
+    end
+    table.insert(items, {
+      id = entry.id,
+      text = entry.text,
+      section = entry.section,
+      source = table.concat(outline.lines, "\n", entry.first, entry.last),
+      is_listed = entry.marker ~= "",
+      headings = { table.unpack(above) },
+    })
+  end
+  return items
+end
+
+---Takes each that still fits.
+---@param wanted BriefingItem[] the most wanted first
+---@param room number chars of their rendering
+---@return table<string, true> taken by id
+---@return integer chars no fewer than their rendering has
+function briefing_items.take(wanted, room)
+  local taken, headed, used = {}, {}, 0
+  for _, item in ipairs(wanted) do
+    local chars = text.length(item.source) + #"\n\n"
+    for _, heading in ipairs(item.headings) do
+      chars = chars + (headed[heading.line] and 0 or text.length(heading.source) + #"\n\n")
+    end
+    if used + chars <= room then
+      taken[item.id], used = true, used + chars
+      for _, heading in ipairs(item.headings) do
+        headed[heading.line] = true
+      end
+    end
+  end
+  return taken, used
+end
+
+---@param items BriefingItem[] in the document's order
+---@param taken table<string, true>
+---@return string markdown which reads as the same entries
+function briefing_items.render(items, taken)
+  local parts, headed, is_in_list = {}, {}, false
+  for _, item in ipairs(items) do
+    for _, heading in ipairs(taken[item.id] and item.headings or {}) do
+      if not headed[heading.line] then
+        headed[heading.line], is_in_list = true, false
+        table.insert(parts, "\n\n" .. heading.source)
+      end
+    end
+    if taken[item.id] then
+      table.insert(parts, (is_in_list and item.is_listed and "\n" or "\n\n") .. item.source)
+      is_in_list = item.is_listed
+    end
+  end
+  return table.concat(parts):sub(#"\n\n" + 1)
+end
+
+return briefing_items

@@ -1,0 +1,264 @@
+-- Words a briefing for hooks, each of which has room for only a part: what has changed comes first,
+-- and then whole entries that are still owed. It blocks, so memory/briefing.lua runs it in a job.
+local briefing_items = require("memory.briefing_items")
+local briefing_text = require("memory.briefing_text")
+local context = require("memory.context")
+local framing = require("model.framing")
+local memory = require("memory")
+local policy = require("policy")
+local redact = require("redact")
+local tables = require("base.tables")
+local text = require("base.text")
+local tuning = require("policy.tuning")
+
+---How far a session's briefing has got.
+---@class Progress
+---@field told { id: string, section: string, text: string }[] the entries that it has
+---@field owed string[] the ids of those to come, the most wanted first
+---@field withheld string[] the ids of those that are too long, or over `maxMemoryChars`
+---@field context_owed string[] like `owed`
+---@field introduced table<string, true> the documents whose preface it has had
+
+local briefing_parts = {}
+
+local SEPARATOR = "\n\n"
+
+---Escaped before it is split, so that an entry has the same id when read back from a transcript.
+---@param source string
+---@return BriefingItem[]
+local function items_of(source)
+  return briefing_items.of(framing.escape_tags(source, briefing_text.TAGS))
+end
+
+---@param project Project
+---@return BriefingItem[]
+local function context_items(project)
+  local working = redact.text(project, context.read(project).text)
+  return items_of(briefing_text.without_title(working, context.TITLE))
+end
+
+---@param items { id: string }[]
+---@return string[]
+local function ids_of(items)
+  return tables.filter_map(items, function(item)
+    return item.id
+  end)
+end
+
+---@generic T
+---@param items T[]
+---@param ids table<string, any>
+---@return T[] among those that have one of the ids
+---@return T[] others
+local function partition(items, ids)
+  local among, others = {}, {}
+  for _, item in ipairs(items) do
+    table.insert(ids[item.id] and among or others, item)
+  end
+  return among, others
+end
+
+---@param items BriefingItem[]
+---@param ids string[]
+---@return BriefingItem[] found in the order of the ids
+local function find(items, ids)
+  local by_id = tables.by_key(items, "id")
+  return tables.filter_map(ids, function(id)
+    return by_id[id]
+  end)
+end
+
+---@param progress Progress
+---@param items BriefingItem[]
+local function mark_told(progress, items)
+  for _, item in ipairs(items) do
+    table.insert(progress.told, { id = item.id, section = item.section, text = item.text })
+  end
+end
+
+---@param project Project
+---@param items BriefingItem[]
+---@return BriefingItem[] short those that one hook can carry, in any language
+local function deliverable(project, items)
+  return tables.filter(items, function(item)
+    return #briefing_items.render({ item }, { [item.id] = true })
+      <= tuning.memory(project).hook_entry_bytes
+  end)
+end
+
+---Puts entries that the session has never had in line, or holds them back.
+---@param project Project
+---@param progress Progress
+---@param items BriefingItem[]
+local function owe(project, progress, items)
+  local short = deliverable(project, items)
+  local entries = tables.filter_map(short, function(item)
+    return { section = item.section, text = item.text }
+  end)
+  local order = short[2] and policy.decide(project, "briefing_order", { entries = entries }).order
+  local wanted, placed = {}, {}
+  for _, position in ipairs(order or {}) do
+    if short[position] and not placed[short[position].id] then
+      placed[short[position].id] = true
+      table.insert(wanted, short[position])
+    end
+  end
+  tables.extend(wanted, (select(2, partition(short, placed))))
+  local allowed = briefing_items.take(wanted, project.settings.maxMemoryChars)
+  tables.extend(progress.owed, ids_of((partition(wanted, allowed))))
+  tables.extend(progress.withheld, ids_of((select(2, partition(items, allowed)))))
+end
+
+---@param project Project
+---@param items BriefingItem[] the memory's
+---@param inherited string what hooks have already told the session
+---@return Progress
+local function begin(project, items, inherited)
+  local progress = { told = {}, owed = {}, withheld = {}, context_owed = {}, introduced = {} }
+  for _, part in ipairs(framing.contents("project-memory", inherited)) do
+    progress.introduced.memory = true
+    mark_told(progress, items_of(part))
+  end
+  local has = tables.by_key(progress.told, "id")
+  for _, item in ipairs(items) do
+    if not has[item.id] and inherited:find(text.escape(item.text) .. '"\n', 1, true) then
+      has[item.id] = item -- from the news of a change
+      mark_told(progress, { item })
+    end
+  end
+  owe(project, progress, (select(2, partition(items, has))))
+  if not framing.contents("project-context", inherited)[1] then
+    progress.context_owed = ids_of(deliverable(project, context_items(project)))
+  end
+  return progress
+end
+
+---News that does not fit is not lost: a removal waits, and an addition is owed.
+---@param project Project
+---@param progress Progress
+---@param items BriefingItem[] the memory's
+---@param room integer
+---@return string? notice
+---@return boolean is_whole no removal waits
+local function tell_news(project, progress, items, room)
+  local _, removed = partition(progress.told, tables.by_key(items, "id"))
+  local met = tables.set(tables.extend(ids_of(progress.told), progress.owed))
+  local _, added = partition(items, tables.merge(met, tables.set(progress.withheld)))
+  local count = #removed + #added
+  while count > 0 do
+    local gone, new =
+      tables.first(removed, count), tables.first(added, math.max(0, count - #removed))
+    local notice = briefing_text.news(project, new, gone)
+    if text.length(notice) <= room then
+      progress.told = select(2, partition(progress.told, tables.by_key(gone, "id")))
+      mark_told(progress, new)
+      owe(project, progress, (select(2, partition(added, tables.by_key(new, "id")))))
+      return notice, #gone == #removed
+    end
+    count = count // 2
+  end
+  owe(project, progress, added)
+  return nil, #removed == 0
+end
+
+---One of the two documents, as far as it is owed.
+---@class Debt
+---@field name "memory"|"context"
+---@field items BriefingItem[] all that it has
+---@field owed BriefingItem[]
+---@field withheld integer
+---@field path string
+
+---@param project Project
+---@param progress Progress
+---@param debt Debt
+---@param room integer chars, with a separator before the section
+---@return string? section
+---@return table<string, true> taken
+local function pay(project, progress, debt, room)
+  local is_introduced = progress.introduced[debt.name]
+  if not debt.owed[1] and (is_introduced or debt.withheld == 0) then
+    return nil, {}
+  end
+  local words = tuning.briefing_part(project)
+  local preface = is_introduced and words.continued
+    or policy.decide(project, "prompts/briefing", { updates = 0 })[debt.name]
+  ---@param body string
+  ---@param left_out integer
+  ---@return string
+  local function frame(body, left_out)
+    local rest = tuning.fill(words.rest, { count = left_out, path = text.quote(debt.path) })
+    return briefing_text.section(project, debt.name, preface, body)
+      .. (left_out > 0 and SEPARATOR .. rest or "")
+  end
+  room = room - text.length(SEPARATOR .. frame("", #debt.owed + debt.withheld))
+  local taken = briefing_items.take(debt.owed, room)
+  local _, left = partition(debt.owed, taken)
+  if room < 0 or (debt.owed[1] and #left == #debt.owed) then
+    return nil, {}
+  end
+  progress.introduced[debt.name] = true
+  return frame(briefing_items.render(debt.items, taken), #left + debt.withheld), taken
+end
+
+---@param project Project
+---@param progress Progress
+---@param items BriefingItem[] the memory's
+---@param room integer
+---@return string[] sections
+local function tell_owed(project, progress, items, room)
+  local working = progress.context_owed[1] and context_items(project) or {}
+  ---@type Debt
+  local of_memory = {
+    name = "memory",
+    items = items,
+    owed = find(items, progress.owed),
+    withheld = #find(items, progress.withheld),
+    path = memory.path(project),
+  }
+  ---@type Debt
+  local of_context = {
+    name = "context",
+    items = working,
+    owed = find(working, progress.context_owed),
+    withheld = #working - #deliverable(project, working),
+    path = context.path(project),
+  }
+  -- A trial, to learn how much of its share the context needs.
+  local share = math.floor(room * tuning.memory(project).hook_context_share)
+  local trial = tables.merge(progress, { introduced = tables.merge(progress.introduced) })
+  local reserved = text.length(SEPARATOR .. (pay(project, trial, of_context, share) or ""))
+
+  local remembered, taken = pay(project, progress, of_memory, room - reserved)
+  local given, left = partition(of_memory.owed, taken)
+  mark_told(progress, given)
+  progress.owed = ids_of(left)
+
+  room = room - (remembered and text.length(SEPARATOR .. remembered) or 0)
+  local standing, context_taken = pay(project, progress, of_context, room)
+  progress.context_owed = ids_of((select(2, partition(of_context.owed, context_taken))))
+  return tables.extend({ remembered }, { standing })
+end
+
+---@param project Project
+---@param progress Progress? nil for a session that has no record
+---@param inherited string what hooks have told such a session already
+---@param max_chars integer
+---@return { text: string, progress: Progress, is_complete: boolean }
+function briefing_parts.next(project, progress, inherited, max_chars)
+  local readable = briefing_text.current(project)
+  local items = items_of(readable or "")
+  progress = progress or begin(project, items, inherited .. "\n")
+  local notice, has_all_news = nil, true
+  if readable then
+    notice, has_all_news = tell_news(project, progress, items, max_chars)
+  end
+  local sections = tell_owed(project, progress, items, max_chars - text.length(notice or ""))
+  return {
+    text = table.concat(tables.extend({ notice }, sections), SEPARATOR),
+    progress = progress,
+    is_complete = has_all_news and not (progress.owed[1] or progress.context_owed[1]),
+  }
+end
+
+return briefing_parts
