@@ -34,6 +34,7 @@ local WORDS = {
     lines = "lines: +%d -%d",
     reformatted = "only spacing or semicolons",
     withheld = "diff withheld: this file holds secrets",
+    host_shows = "its new lines are shown separately",
     still_changing = "still changing; not reported again this turn unless you re-read it",
     read_later = "More changed files that you have read follow in the next notice: %d.",
     counted = "Changed files not listed: %d (%s).",
@@ -82,6 +83,7 @@ local WORDS = {
     lines = "行数：+%d -%d",
     reformatted = "只有空白或分号变化",
     withheld = "此文件含有机密，不显示差异",
+    host_shows = "新内容另行显示",
     still_changing = "仍在变化；除非你重新读取，本轮不再报告",
     read_later = "另有 %d 个你读过的文件有变化，将在下一条通知中列出。",
     counted = "另有 %d 个文件有变化，未逐一列出（%s）。",
@@ -174,6 +176,7 @@ local function entry(words, change)
     notes[1] = words.shell
   end
   notes[#notes + 1] = authorship(words, change)
+  notes[#notes + 1] = change.host_shows and words.host_shows or nil
   notes[#notes + 1] = change.still_changing and words.still_changing or nil
   describe(lines, words, change, notes)
   return table.concat(lines, "\n")

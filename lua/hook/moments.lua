@@ -1,7 +1,10 @@
 -- What follows from each moment that a hook tells of.
+local dialect = require("hook.dialect")
 local events = require("session.events")
 local offers = require("hook.offers")
+local relays = require("hook.relays")
 local roster = require("hook.roster")
+local tools = require("hook.tools")
 local turns = require("hook.turns")
 local work = require("hook.work")
 
@@ -10,47 +13,70 @@ local moments = {}
 
 ---@async
 function moments.session_began(session, call, reply)
+  relays.forget(session)
   if call.source == "compact" then
+    offers.forget_queued(session)
     events.raise(session, "compacted", {})
-    offers.before_request(session, reply, { "memory", "workspace" })
+    offers.before_request(session, reply, "short")
   else
-    offers.before_request(session, reply, { "memory" })
     work.begin(events.raise, session, "started", {})
+    offers.before_request(session, reply, "none")
   end
 end
 
 ---@async
-function moments.prompt(session, _, reply)
+function moments.prompt(session, call, reply)
+  tools.end_turn(session, "unheard")
+  offers.carry(session, call, reply)
   turns.begin(session)
-  offers.before_request(session, reply, { "memory", "workspace" })
-end
-
-moments.subagent_began = moments.prompt
-
----@async
-function moments.before_tool(session)
-  turns.go_on(session)
+  offers.renew_extra_steps(session)
+  offers.before_request(session, reply, "whole")
 end
 
 ---@async
-function moments.after_tool(session)
-  turns.go_on(session)
+function moments.subagent_began(session, _, reply)
+  work.begin(events.raise, session, "started", {})
+  turns.begin(session)
+  offers.before_request(session, reply, "short")
 end
 
 ---@async
-function moments.after_tools(session, _, reply)
+function moments.before_tool(session, call, reply)
   turns.go_on(session)
-  offers.before_request(session, reply, { "memory", "workspace" })
+  tools.before(session, call, reply)
+end
+
+moments.permission = tools.await_permission
+
+---@async
+function moments.after_tool(session, call, reply)
+  turns.go_on(session)
+  tools.after(session, call)
+  if not dialect.of(session).tells_of_steps then -- any call may be the step's last
+    offers.before_request(session, reply, "whole")
+  end
 end
 
 ---@async
-function moments.before_request(session)
+function moments.after_tools(session, call, reply)
   turns.go_on(session)
+  offers.carry(session, call, reply)
+  tools.end_step(session, "unheard")
+  offers.before_request(session, reply, "whole")
+end
+
+---@async
+function moments.before_request(session, call, reply)
+  turns.go_on(session)
+  offers.carry(session, call, reply)
+  tools.end_step(session, "ran")
 end
 
 ---@async
 function moments.stopping(session, call, reply)
   turns.go_on(session)
+  offers.carry(session, call, reply)
+  tools.end_step(session, "unheard")
   offers.at_stop(session, call, reply)
   if not reply.continuation then
     turns.finish(session, "completed")
@@ -62,12 +88,14 @@ end
 
 ---@async
 function moments.interrupted(session)
+  tools.end_turn(session, "ran")
   turns.finish(session, "aborted")
 end
 
 ---@async
 function moments.session_ended(session)
   for _, ended in ipairs(roster.family(session)) do
+    tools.end_turn(ended, "unheard")
     work.begin(roster.finish, ended, "ending")
   end
 end

@@ -7,6 +7,7 @@ local tables = require("base.tables")
 ---| "session_began"
 ---| "prompt"
 ---| "before_tool"
+---| "permission" a person is being asked whether a call may run
 ---| "after_tool"
 ---| "after_tools" all the calls of a step have ended
 ---| "before_request" the model is being asked, and it is too late to add anything
@@ -35,10 +36,16 @@ local tables = require("base.tables")
 ---@field events string[] those that Watchkeep must be called for
 ---@field read fun(input: any): HookCall? nil for a call that means nothing to Watchkeep
 ---@field write fun(call: HookCall, answer: HookAnswer): table?
+---@field room Room for all that one hook tells the model
+---@field tells_of_steps boolean a hook follows each step's calls, and the next request has its text
+---@field calls fun(): HookCalls
 
 ---@class HookDialect
 ---@field moments table<string, Moment> by event, besides those that both hosts have
 ---@field place_subagent fun(call: HookCall, agent: string): HookCall? fills in `subagent`
+---@field ignores? fun(input: table): boolean
+---@field room Room
+---@field calls fun(): HookCalls
 
 local hooks = {}
 
@@ -46,6 +53,7 @@ local SHARED_MOMENTS = {
   SessionStart = "session_began",
   UserPromptSubmit = "prompt",
   PreToolUse = "before_tool",
+  PermissionRequest = "permission",
   PostToolUse = "after_tool",
   SubagentStart = "subagent_began",
   SubagentStop = "stopping",
@@ -90,7 +98,7 @@ end
 function hooks.of(dialect)
   local moments = tables.merge(SHARED_MOMENTS, dialect.moments)
   local function read(input)
-    if type(input) ~= "table" then
+    if type(input) ~= "table" or dialect.ignores and dialect.ignores(input) then
       return nil
     end
     local call = {
@@ -109,7 +117,14 @@ function hooks.of(dialect)
     end
     return call
   end
-  return { events = tables.sorted_keys(moments), read = read, write = write }
+  return {
+    events = tables.sorted_keys(moments),
+    read = read,
+    write = write,
+    room = dialect.room,
+    tells_of_steps = moments.PostToolBatch ~= nil,
+    calls = dialect.calls,
+  }
 end
 
 return hooks

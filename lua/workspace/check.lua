@@ -5,6 +5,7 @@ local digest = require("core.digest")
 local json = require("base.json")
 local notice = require("workspace.notice")
 local record = require("workspace.record")
+local relayed = require("workspace.relayed")
 local survey = require("workspace.survey")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -14,6 +15,9 @@ local verdicts = require("workspace.notice.verdicts")
 ---@field full? boolean name every change, not only the listed ones
 ---@field stopping? boolean the agent is about to end its turn
 ---@field extraStep? boolean this step was caused by such a check
+---@field room? Room what the host can pass on
+---@field beside? string the receipt of a hold that goes with the notice, and tells of its own files
+---@field relays? table<string, true> the paths of the files whose changes the host will show itself
 
 ---Written as a list of objects.
 ---@class NamedChanges
@@ -91,6 +95,27 @@ local function record_unread(tracker, project, news)
   record.add(project.root, entries)
 end
 
+---@param news News
+---@param told ToldChanges?
+local function leave_out(news, told)
+  local by_name = tables.by_key(told and told.changes or {}, "name")
+  news.changes = tables.filter(news.changes, function(change)
+    return change.lost ~= nil or not by_name[change.name]
+  end)
+end
+
+---Leaves in the news what the notice tells.
+---@param tracker Tracker
+---@param news News
+local function keep_told(tracker, news)
+  news.changes = tables.filter(news.changes, function(change)
+    if change.relayed and change.verdict ~= "later" then
+      tracker.relayed[assert(change.file).path] = change
+    end
+    return change.verdict ~= "later" and not change.relayed
+  end)
+end
+
 ---@async
 ---@param tracker Tracker
 ---@param project Project
@@ -101,6 +126,7 @@ return function(tracker, project, options)
   local turn = tracker.turn -- the next may begin while the survey waits
   local may_step = settings.verifyAtTurnStop and turn.extra_steps < settings.maxExtraSteps
   local deadline = clock.monotonic() + settings.maxWaitMs
+  tracker.relayed = {} -- what the host has not shown by now is news again
   local news = (may_step or not stopping) and survey.news(tracker, settings, deadline, stopping)
   if not news then
     return NOTHING
@@ -117,6 +143,12 @@ return function(tracker, project, options)
 
   tables.extend(news.changes, news.unread:take(verdicts.reach(project)))
   record_unread(tracker, project, news)
+  if options.beside then
+    leave_out(news, tracker.guard:news_of(options.beside))
+  end
+  if options.relays then
+    relayed.set_apart(tracker, project, news, options.relays)
+  end
   local dropped, earns_extra_step = verdicts.give(tracker, project, news, stopping)
   tracker:settle(dropped)
   if not survey.has_any(news) or tracker.closed or stopping and not earns_extra_step then
@@ -124,11 +156,12 @@ return function(tracker, project, options)
   end
 
   local extra_step = stopping or options.extraStep == true
-  local worded, summary = notice.write(tracker, project, news, extra_step, deadline)
+  local worded, summary = notice.write(tracker, project, news, extra_step, deadline, options.room)
+  if not worded then
+    return NOTHING
+  end
   local result = { changes = named(news, options.full), notice = worded, summary = summary }
-  news.changes = tables.filter(news.changes, function(change)
-    return change.verdict ~= "later"
-  end)
+  keep_told(tracker, news)
   if text.is_blank(worded) then -- a script's way to keep quiet; a model's API may refuse it
     tracker:settle(news)
     return NOTHING

@@ -90,7 +90,8 @@ function workspace.check(session, options)
   elseif tracker.coverage ~= before then
     workspace.publish_coverage(session)
   end
-  if tracker.must_save and tracker.turn.running then
+  -- Hooks cannot tell a restarted engine what they told this one.
+  if (tracker.must_save or session.client.uses_hooks) and tracker.turn.running then
     tracker.must_save = nil
     async.after(SAVE_AFTER_MS, function()
       if not tracker.closed then

@@ -35,7 +35,12 @@ return {
   turn_began = workspace.begin_turn,
   ---@async
   before_request = function(session, request)
-    return offer_notice(session, { extraStep = request.extraStep })
+    return offer_notice(session, {
+      extraStep = request.extraStep,
+      room = request.room,
+      beside = request.beside,
+      relays = request.relays,
+    })
   end,
   delivered = function(session, details)
     workspace.tracker(session):acknowledge(details.receipt)
@@ -51,8 +56,8 @@ return {
     end
   end,
   ---@async
-  turn_stopping = function(session)
-    return offer_notice(session, { stopping = true })
+  turn_stopping = function(session, details)
+    return offer_notice(session, { stopping = true, room = details.room })
   end,
   turn_ended = workspace.end_turn,
   compacted = workspace.remind_of_compaction,

@@ -14,6 +14,7 @@ local digest = require("core.digest")
 local filepath = require("base.filepath")
 local fs = require("base.fs")
 local process = require("core.process")
+local queued = require("workspace.queued")
 local record = require("workspace.record")
 local tables = require("base.tables")
 local trees = require("workspace.tree")
@@ -29,6 +30,7 @@ local uv = require("luv")
 ---@field lost? Loss
 ---@field shown? boolean its whole diff is in the text for the model
 ---@field seen? boolean so is all else that the session had not seen of the file
+---@field relayed? boolean the host will show it, so a notice only says who made it
 ---@field event? Event
 ---@field file? ReadFile
 ---@field before? Snapshot of a read file
@@ -72,6 +74,8 @@ local uv = require("luv")
 ---@field turn Turn
 ---@field strays table<string, integer> by name, how often in a row an unread file was listed as a stray change
 ---@field receipts { id: string, news: News }[] oldest first
+---@field queued table<string, ToldChanges> by receipt, what waits in the host for a request
+---@field relayed table<string, Change> by path, what the latest check left to the host to show
 ---@field telling? Future while a check has news that it has neither settled nor put in a receipt
 ---@field saved? { summary: string, others: integer } stands for what was last saved of it
 ---@field closed? boolean
@@ -112,6 +116,8 @@ function Tracker.open(cwd, project, session)
     strays = {},
     turn = Turn.new(false),
     receipts = {},
+    queued = {},
+    relayed = {},
   }, Tracker)
   tracker.drafts, tracker.calls = Drafts.new(tracker.reads), Calls.new(tracker)
   return tracker
@@ -177,6 +183,7 @@ end
 ---A summary has replaced what the model was told.
 function Tracker:compacted()
   self.reminder, self.advised = { kind = "compacted" }, nil
+  self.queued = {}
   self.guard:forget_warnings()
 end
 
@@ -239,23 +246,50 @@ function Tracker:issue_receipt(news)
 end
 
 ---Older receipts lapse with it.
+---@private
 ---@param id string
+---@param settle fun(self: Tracker, news: ToldChanges)
 ---@return boolean found
-function Tracker:acknowledge(id)
-  local told_by_hold = self.guard:acknowledge(id)
-  if told_by_hold then
-    self:settle(told_by_hold)
-    return true
-  end
+function Tracker:redeem(id, settle)
   for index, receipt in ipairs(self.receipts) do
     if receipt.id == id then
       self.receipts = { table.unpack(self.receipts, index + 1) }
-      self:settle(receipt.news)
+      settle(self, receipt.news)
       self.advised = self.advised or not self.reminder
       return true
     end
   end
   return false
+end
+
+---The host has the text, and will send it with a request that is yet to come.
+---@param id string its receipt, which is acknowledged then
+function Tracker:queue(id)
+  local function settle(_, news)
+    self.queued[id] = news
+    self:settle(queued.as_unseen(news))
+  end
+  local told_by_hold = self.guard:news_of(id)
+  if told_by_hold then
+    settle(self, told_by_hold)
+  else
+    self:redeem(id, settle)
+  end
+end
+
+---@param id string
+---@return boolean found
+function Tracker:acknowledge(id)
+  local told_by_hold, waited = self.guard:acknowledge(id), self.queued[id]
+  if waited then
+    self.queued[id] = nil
+    queued.see(self.reads, waited)
+  elseif told_by_hold then
+    self:settle(told_by_hold)
+  else
+    return self:redeem(id, self.settle)
+  end
+  return true
 end
 
 ---Takes over where `parent` stands, so that what it was not told yet is told here.

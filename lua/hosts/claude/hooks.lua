@@ -3,6 +3,10 @@ local hooks = require("hosts.hooks")
 
 return hooks.of({
   moments = { PostToolUseFailure = "after_tool", PostToolBatch = "after_tools" },
+  room = { size = 10000, unit = "chars" },
+  calls = function()
+    return (require("hosts.claude.hook_calls"))
+  end,
   place_subagent = function(call, agent)
     if call.input.agent_type == "" then
       return nil -- the host's own helper, such as the one that writes a summary

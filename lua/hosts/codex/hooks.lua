@@ -3,6 +3,13 @@ local hooks = require("hosts.hooks")
 
 return hooks.of({
   moments = { PreModelRequest = "before_request", Interrupt = "interrupted" },
+  room = { size = 10000, unit = "bytes" }, -- 2,500 tokens, which it takes to have four bytes each
+  calls = function()
+    return (require("hosts.codex.hook_calls"))
+  end,
+  ignores = function(input) -- a request that is no step of the agent's, such as for a summary
+    return input.hook_event_name == "PreModelRequest" and (input.kind or "sampling") ~= "sampling"
+  end,
   place_subagent = function(call, agent)
     call.subagent = { id = agent, transcript = hooks.path_of(call.input.agent_transcript_path) }
     if not call.subagent.transcript then -- only its stop names both transcripts

@@ -42,6 +42,7 @@
 ---@field shell? boolean it changed while the session's own shell command ran, and has no author
 ---@field stray? boolean with `shell`: the command's text was read, and does not account for it
 ---@field lost? LostEdit one that the session had not seen, and that its call destroyed
+---@field host_shows? boolean the host shows its new lines in the same request, so it has an author and no diff
 ---@field still_changing? boolean it will not be listed again in this turn
 
 ---@class FolderCount

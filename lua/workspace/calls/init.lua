@@ -10,6 +10,7 @@ local observe = require("workspace.reads.observe")
 local stakes = require("workspace.guard.stakes")
 local stat = require("core.stat")
 local stock = require("workspace.stock")
+local waiting = require("workspace.calls.waiting")
 
 ---@class OpenCall
 ---@field id? string
@@ -23,6 +24,10 @@ local stock = require("workspace.stock")
 ---@field glimpses ReadFile[] what it prints in full
 ---@field work? OwnWork
 ---@field run? Run of a command
+---@field withdrawn? ReadFile[] what it would read, while it is paused
+---@field is_waiting? boolean for a person's leave
+---@field samples? Sample[] taken during that wait
+---@field sampling? Future
 
 ---`stray` if the commands' text was read and does not account for the change.
 ---@alias CommandLabel "shell"|"stray"
@@ -33,7 +38,7 @@ local stock = require("workspace.stock")
 ---@field head_moves HeadMoves
 ---@field leftovers Leftovers
 ---@field private writes OpenCall[]
----@field private held table<string, OpenCall> this turn's, by id
+---@field private held table<string, OpenCall> this turn's, by id: held or paused, though they may yet run
 ---@field private tracker Tracker
 ---@field private in_order async fun(action: function, ...): ...
 local Calls = {}
@@ -202,6 +207,17 @@ function Calls:find(id)
   return nil
 end
 
+---@private
+---@param list OpenCall[]
+---@param index integer
+function Calls:stop(list, index)
+  local call = table.remove(list, index)
+  if call.run then
+    call.run.to = clock.now()
+  end
+  self.tracker.pending.in_shell = self.commands[1] ~= nil
+end
+
 ---@async
 ---@private
 ---@param list OpenCall[]
@@ -212,11 +228,7 @@ function Calls:close(list, index, shown)
   local project = tracker.session:project()
   do
     local _ <close> = async.finally(function()
-      table.remove(list, index)
-      if call.run then
-        call.run.to = clock.now()
-      end
-      tracker.pending.in_shell = self.commands[1] ~= nil
+      self:stop(list, index)
     end)
     if call.kind == "shell" then
       self:catch_up(call, project.settings, false)
@@ -274,20 +286,69 @@ function Calls:begin(use)
   return self.in_order(self.open, self, use)
 end
 
+---The call is not known to be running, so what changes is not put down to it. It may have been
+---refused or interrupted, and it may still run.
+---@async
+---@param id string
+---@param why "unheard"|"asking"|"ran" with "ran" it has run until now, and with "asking" it waits for a person
+function Calls:pause(id, why)
+  self.in_order(function()
+    local list, index = self:find(id)
+    if not (list and index) then
+      return
+    end
+    local call = list[index]
+    self.held[id] = call
+    if why == "ran" then
+      self:close(list, index)
+      call.at_risk, call.copies = {}, {}
+      return
+    end
+    self:stop(list, index)
+    self.leftovers:forget_jobs(call.intent)
+    call.withdrawn = self.tracker.drafts:withdraw(call.intent.reads)
+    if why == "asking" and call.kind == "shell" then
+      waiting.begin(self.tracker, call)
+    end
+  end)
+end
+
+---@async
+---@private
+---@param id string?
+---@param began number? epoch milliseconds
+function Calls:take_up(id, began)
+  local call = id and self.held[id]
+  self.held[id or ""] = nil
+  if call and not self:find(id) then
+    waiting.finish(self.tracker, call, began)
+    self.tracker.drafts:restore(call.withdrawn or {})
+    self:start(call)
+  end
+end
+
+---A call that was paused, or whose hold came too late, has run after all.
+---@async
+---@param id string
+---@param began number? epoch milliseconds
+function Calls:resume(id, began)
+  self.in_order(self.take_up, self, id, began)
+end
+
 ---An end without a start changes nothing.
 ---@async
 ---@param use ToolUse
+---@return ReadFile[] glimpses of the files that it printed in full
 function Calls:finish(use)
-  self.in_order(function()
-    local held = use.call and self.held[use.call]
-    if held and not self:find(use.call) then -- the hold came too late, and the host ran it
-      self:start(held)
-    end
-    self.held[use.call or ""] = nil
+  return self.in_order(function()
+    self:take_up(use.call)
     local list, index = self:find(use.call)
-    if list and index then
-      self:close(list, index, use.shown)
+    if not (list and index) then
+      return {}
     end
+    local call = list[index]
+    self:close(list, index, use.shown)
+    return call.glimpses
   end)
 end
 
@@ -299,6 +360,10 @@ function Calls:end_turn()
       while list[1] do
         self:close(list, #list)
       end
+    end
+    for _, call in pairs(self.held) do
+      waiting.finish(self.tracker, call)
+      losses.abandon(self.tracker.session:project(), call)
     end
     self.held = {}
     self.leftovers:end_turn()

@@ -29,6 +29,15 @@ function Leftovers:note_jobs(intent)
   end
 end
 
+---@param intent Intent of a command that may never have started
+function Leftovers:forget_jobs(intent)
+  for path, effect in pairs(intent.files) do
+    if self.jobs[path] == effect then
+      self.jobs[path], self.job_output[path] = nil, nil
+    end
+  end
+end
+
 ---@param change Transition the session's own
 function Leftovers:note_own(change)
   if change.effect and change.effect.path == change.path and not change.file then

@@ -7,6 +7,7 @@ local json = require("base.json")
 local names = require("workspace.names")
 local policy = require("policy")
 local redact = require("redact")
+local rooms = require("hosts.room")
 local snapshot = require("workspace.snapshot")
 local stakes = require("workspace.guard.stakes")
 local tables = require("base.tables")
@@ -72,9 +73,10 @@ end
 ---@param tracker Tracker
 ---@param project Project
 ---@param listed Stake[]
+---@param chars integer of the whole reason
 ---@param due number monotonic
 ---@return GuardFile[]
-local function describe(tracker, project, listed, due)
+local function describe(tracker, project, listed, chars, due)
   local author_of, compared, files = authors(tracker, project), {}, {}
   for index, stake in ipairs(listed) do
     local is_others, edit = stakes.is_others(stake), stake.edit or {}
@@ -90,8 +92,7 @@ local function describe(tracker, project, listed, due)
     files[index] = facts
     compared[index] = is_others and { before = stake.base, state = stake.state } or {}
   end
-  local room = tuning.notice(project).chars // 2
-  for index, difference in pairs(diffs.of(project, compared, room, due - DIFFS_EARLY_MS)) do
+  for index, difference in pairs(diffs.of(project, compared, chars // 2, due - DIFFS_EARLY_MS)) do
     files[index] = tables.merge(files[index], difference)
   end
   return files
@@ -146,6 +147,7 @@ local function hold_of(tracker, all, files, reason, call)
         name = stake.name,
         event = tracker.pending.events[stake.name],
         file = file,
+        before = stake.base,
         state = file and stake.state,
         seen = is_whole and file ~= nil and stake.base == (file.seen or file.known),
       })
@@ -179,20 +181,27 @@ function Guard:ask(tracker, project, use, all, due)
   local facts = {
     kind = use.kind,
     command = bounded(project, use.command),
-    files = describe(tracker, project, tables.first(tables.extend(named, warned), MAX_FILES), due),
     more = math.max(0, unwarned - MAX_FILES),
-    chars = tuning.notice(project).chars,
   }
-  local answer = wording.ask(project, "guard", facts, facts.files) ---@type GuardAnswer
-  if not answer.hold or text.is_blank(answer.text or "") then
-    return nil
+  local listed = tables.first(tables.extend(named, warned), MAX_FILES)
+  local limit, answer, reason = tuning.notice(project).chars, nil, ""
+  for _, chars in ipairs(use.room and rooms.sizes_to_try(use.room) or { limit }) do
+    facts.chars = math.min(chars, limit)
+    facts.files = describe(tracker, project, listed, facts.chars, due)
+    answer = wording.ask(project, "guard", facts, facts.files) --[[@as GuardAnswer]]
+    if not answer.hold or text.is_blank(answer.text or "") then
+      return nil
+    end
+    reason = fitted(text.valid(answer.text), facts.chars)
+    if rooms.excess(use.room, reason) <= 0 then
+      break
+    end
   end
-  local reason = fitted(text.valid(answer.text), facts.chars)
   local hold = hold_of(tracker, named, facts.files, reason, call)
   self.holds = tables.last(tables.extend(self.holds, { hold }), MAX_HOLDS)
   return {
     text = reason,
-    summary = wording.summary(answer.summary, reason),
+    summary = wording.summary(assert(answer).summary, reason),
     receipt = hold.receipt,
   }
 end
@@ -208,6 +217,13 @@ local function joined(earlier, later)
     return tables.merge(earlier, later, { calls = tables.merge(earlier.calls, later.calls) })
   end
   return later.git and later.git ~= earlier.git and later or earlier
+end
+
+---@param receipt string
+---@return ToldChanges? news what a hold's reason tells; nil if the receipt is no hold's
+function Guard:news_of(receipt)
+  local hold = tables.by_key(self.holds, "receipt")[receipt]
+  return hold and hold.news
 end
 
 ---A request has carried a hold's reason.

@@ -73,6 +73,30 @@ function losses.copy(tracker, project, at_risk)
   return paths[1] and with_copies(project, "take", paths, by) or {}
 end
 
+---@async
+---@param project Project
+---@param copies string[]
+function losses.drop_copies(project, copies)
+  if copies[1] then
+    with_copies(project, "settle", {}, copies, {})
+  end
+end
+
+---For a call that may or may not have run. What it may have destroyed is kept, and not named.
+---@async
+---@param project Project
+---@param call OpenCall
+function losses.abandon(project, call)
+  local kept, dropped = {}, {}
+  for _, stake in ipairs(call.at_risk) do
+    local ids = stat.version(stake.path) == stake.state.version and dropped or kept
+    ids[#ids + 1] = call.copies[stake.path]
+  end
+  if kept[1] or dropped[1] then
+    with_copies(project, "settle", kept, dropped, {})
+  end
+end
+
 ---For a file whose content is not kept. Of one too large to read, only the size is known.
 ---@param stake Stake
 ---@param now Snapshot

@@ -106,7 +106,10 @@ function describe.changes(tracker, project, listed, deadline)
         table.insert(compared, { before = lost.before, state = lost.after, edit = entry.lost })
       end
     end
-    table.insert(compared, { before = change.before, state = change.state, edit = entry })
+    entry.host_shows = change.relayed
+    if not change.relayed then
+      table.insert(compared, { before = change.before, state = change.state, edit = entry })
+    end
     entries[index] = entry
   end
 

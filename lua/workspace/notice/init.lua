@@ -1,6 +1,7 @@
 -- Has the notice worded, and keeps it within its size and its names escaped.
 local describe = require("workspace.notice.describe")
 local diffs = require("workspace.diffs")
+local rooms = require("hosts.room")
 local tables = require("base.tables")
 local tally = require("workspace.notice.tally")
 local text = require("base.text")
@@ -10,7 +11,9 @@ local wording = require("workspace.wording")
 local notice = {}
 
 local ATTEMPTS = 5 -- a script whose text never shrinks must not hold up the step
+local MIN_ROOM_TO_CUT = 5000 -- only a script that never shrinks needs more, and waiting would not help
 local LINE_OVERHEAD = 12 -- about what a script puts around a path
+local DIFF_INDENT = 4 -- and before each line of a diff
 
 ---@param change Change
 ---@return boolean
@@ -83,6 +86,27 @@ local function shorten(entries, listed, excess)
   end
 end
 
+---What a host has no room for waits for the next notice, diff and all. Only a change that would not
+---fit by itself gives up its diffs.
+---@param entries NoticeChange[]
+---@param listed Change[]
+---@param room Room
+---@param excess integer
+local function postpone(entries, listed, room, excess)
+  if #entries == 1 then
+    local with_diff = entries[1].diff and entries[1] or entries[1].lost or {}
+    with_diff.diff = nil
+  end
+  while excess > 0 and #entries > 1 do
+    local index = least_wanted(listed)
+    local entry = table.remove(entries, index)
+    local diff = (entry.diff or "") .. (entry.lost and entry.lost.diff or "")
+    local lines = select(2, diff:gsub("\n", ""))
+    excess = excess - rooms.measure(room, entry.path .. diff) - LINE_OVERHEAD - lines * DIFF_INDENT
+    notice.unlist(table.remove(listed, index))
+  end
+end
+
 ---@param facts NoticeFacts
 ---@return { path: string }[]
 local function names_in(facts)
@@ -138,9 +162,10 @@ end
 ---@param news News
 ---@param extra_step boolean
 ---@param deadline number monotonic: the check's
----@return string text
----@return string summary
-function notice.write(tracker, project, news, extra_step, deadline)
+---@param room Room? the host's
+---@return string? text nil if it must wait for a hook with more room
+---@return string? summary
+function notice.write(tracker, project, news, extra_step, deadline, room)
   local listed, limits = listed_of(news.changes), tuning.notice(project)
   local entries, whole = describe.changes(tracker, project, listed, deadline)
   local head = describe.head(news.head)
@@ -155,10 +180,15 @@ function notice.write(tracker, project, news, extra_step, deadline)
     reminder = news.reminder and news.reminder.kind,
     extra_step = extra_step,
   }
+  ---@async
+  ---@return NoticeAnswer
+  local function ask()
+    count_the_rest(news, facts, limits)
+    return wording.ask(project, "notice", facts, names_in(facts))
+  end
   local answer
   for attempt = 1, ATTEMPTS do
-    count_the_rest(news, facts, limits)
-    answer = wording.ask(project, "notice", facts, names_in(facts)) ---@type NoticeAnswer
+    answer = ask()
     local excess = text.length(answer.text) - limits.chars
     if excess <= 0 or attempt == ATTEMPTS then
       break
@@ -166,6 +196,19 @@ function notice.write(tracker, project, news, extra_step, deadline)
     shorten(facts.changes, listed, excess * attempt)
   end
   local worded = text.ellipsize(text.valid(answer.text), limits.chars)
+  for attempt = 1, ATTEMPTS do
+    if room and rooms.excess(room, worded) > 0 then
+      postpone(facts.changes, listed, room, rooms.excess(room, worded) * attempt)
+      answer = ask()
+      worded = text.ellipsize(text.valid(answer.text), limits.chars)
+    end
+  end
+  if room and rooms.excess(room, worded) > 0 then
+    if room.size < MIN_ROOM_TO_CUT then
+      return nil
+    end
+    worded = text.ellipsize(worded, rooms.sure_chars(room))
+  end
   for index, change in ipairs(listed) do
     change.shown = shows(worded, change, entries[index], whole[entries[index]])
   end

@@ -6,6 +6,7 @@ local snapshot = require("workspace.snapshot")
 ---@field path string
 ---@field alias? string the path that was asked for, if the host has resolved links in it
 ---@field version? string
+---@field content? string of that version, for when the file no longer has it
 ---@field absent? boolean
 ---@field remote? boolean
 ---@field wrote? boolean
@@ -47,6 +48,9 @@ function Drafts:snapshot_of(path, observation)
   local now = snapshot.take(path)
   if not version or now and now.version == version then
     return now
+  end
+  if observation.content then
+    return { version = version, content = observation.content }
   end
   return known and known.version == version and known or { version = version }
 end
@@ -100,6 +104,40 @@ function Drafts:glimpse(path, alias)
   file.secret = is_of_secrets({ path = path, alias = alias })
   self.glimpses[path], self.named[file.name] = file, true
   return file
+end
+
+---A command may not run after all, as when the user forbids it to read a file.
+---@param reads table<string, any> by path, what it would read
+---@return ReadFile[] withdrawn
+function Drafts:withdraw(reads)
+  local withdrawn = {}
+  for path, file in pairs(self.glimpses) do
+    if reads[path] and not file.was_shown then
+      self.glimpses[path], self.named[file.name] = nil, nil
+      table.insert(withdrawn, file)
+    end
+  end
+  for _, entry in pairs(self.provisional) do
+    self.named[entry.file.name] = true
+  end
+  return withdrawn
+end
+
+---@param withdrawn ReadFile[]
+function Drafts:restore(withdrawn)
+  for _, file in ipairs(withdrawn) do
+    self.glimpses[file.path], self.named[file.name] = self.glimpses[file.path] or file, true
+  end
+end
+
+---The model has turned out to get all of a file that a command printed.
+---@param glimpse ReadFile which a check may have adopted already
+function Drafts:show(glimpse)
+  local file, known = self.reads.files[glimpse.path], assert(glimpse.known)
+  glimpse.was_shown = true
+  if file and file.known and snapshot.same(file.known, known) then
+    self.reads:see(file, known)
+  end
 end
 
 ---@return ReadFile[] drafts the local files of provisional observations, and glimpses

@@ -170,6 +170,14 @@ function Reads:tell(file, state, was_shown)
   self:remember(file, state)
 end
 
+---The model has now seen the file in a state that the session had only been told of.
+---@param file ReadFile
+---@param state Snapshot
+function Reads:see(file, state)
+  file.seen = Reads.withholding(file, state)
+  self:remember(file, file.known)
+end
+
 ---@param everything boolean
 ---@return ReadFile[] files copies of those that have changed since `mark_saved`, oldest first
 ---@return string[] forgotten
