@@ -31,10 +31,11 @@ local PENDING_BYTES = 2 * 1024 * 1024
 local SCHEMA = {
   [[CREATE TABLE IF NOT EXISTS sources (
       key TEXT PRIMARY KEY, stamp TEXT, problem TEXT,
-      identity TEXT, offset INTEGER, line INTEGER, seal TEXT)]],
+      identity TEXT, offset INTEGER, line INTEGER, seal TEXT,
+      trail TEXT, has_turned_back INTEGER)]],
   [[CREATE TABLE IF NOT EXISTS passages (
       id INTEGER PRIMARY KEY, source TEXT NOT NULL, tier TEXT NOT NULL,
-      role TEXT, line INTEGER, seq INTEGER, time REAL)]],
+      role TEXT, line INTEGER, seq INTEGER, time REAL, aside TEXT)]],
   "CREATE INDEX IF NOT EXISTS passages_by_source ON passages (source)",
 }
 for _, tier in ipairs(database.TIERS) do

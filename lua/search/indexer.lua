@@ -6,9 +6,11 @@ local digest = require("core.digest")
 local failure = require("base.failure")
 local fs = require("base.fs")
 local index_files = require("search.index_files")
+local json = require("base.json")
 local log = require("hosts.log")
 local passages = require("search.passages")
 local redact = require("redact")
+local rewinds = require("hosts.rewinds")
 local sources = require("search.sources")
 
 local indexer = {}
@@ -86,18 +88,20 @@ end
 ---@param project Project
 ---@param sql Sql
 ---@param source Source
----@param row table its `offset` and `line` are moved on
+---@param row table is moved on
 ---@param deadline number
 ---@return boolean finished
 ---@return string? problem why the rest of the log cannot be read
 local function add_messages(project, sql, source, row, deadline)
-  local reader <close>, problem = log.open(source.path, { offset = row.offset, line = row.line })
+  local reader <close>, problem =
+    log.open(source.path, { offset = row.offset, line = row.line, trail = row.trail })
   if not reader then
     return true, problem
   end
   repeat
     local ok, entry = failure.try(reader.next, reader)
     row.offset, row.line = reader:position()
+    row.has_turned_back = reader.has_turned_back and 1 or row.has_turned_back
     if not ok then
       return true, entry.message
     elseif not entry then
@@ -111,6 +115,22 @@ local function add_messages(project, sql, source, row, deadline)
   return false
 end
 
+---What a rewind took back can still be found, and is marked.
+---@param sql Sql
+---@param source Source a session, indexed to its end
+local function mark_abandoned(sql, source)
+  local _, header = log.host_of(source.path)
+  local range_of = rewinds.lookup(header and rewinds.abandoned(source.path, header) or {})
+  local of_source = "SELECT id, line, aside FROM passages WHERE source = ? ORDER BY id"
+  for _, passage in ipairs(sql(of_source, source.path)) do
+    local range = range_of(passage.line)
+    local aside = range and (range.is_repeat and "repeat" or "abandoned")
+    if aside ~= passage.aside then
+      sql("UPDATE passages SET aside = ? WHERE id = ?", aside, passage.id)
+    end
+  end
+end
+
 ---@param project Project
 ---@param sql Sql
 ---@param source Source
@@ -121,17 +141,25 @@ local function index_session(project, sql, source, row, deadline)
     forget(sql, source.path)
     row = { offset = 0, line = 0 }
   end
+  row.trail = json.decode(row.trail or "{}")
   local finished, problem = add_messages(project, sql, source, row, deadline)
+  if finished and not problem and row.has_turned_back then
+    mark_abandoned(sql, source)
+    row.has_turned_back = nil
+  end
   sql(
-    [[INSERT OR REPLACE INTO sources (key, stamp, problem, identity, offset, line, seal)
-      VALUES (?, ?, ?, ?, ?, ?, ?)]],
+    [[INSERT OR REPLACE INTO sources
+      (key, stamp, problem, identity, offset, line, seal, trail, has_turned_back)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)]],
     source.path,
     finished and source.stamp or nil,
     problem,
     source.identity,
     row.offset,
     row.line,
-    seal_of(source.path, row.offset)
+    seal_of(source.path, row.offset),
+    json.encode(json.object(row.trail)),
+    row.has_turned_back
   )
 end
 

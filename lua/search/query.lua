@@ -20,6 +20,7 @@ local tuning = require("policy.tuning")
 ---@field line? integer in that file
 ---@field seq? integer the event's number
 ---@field role? "user"|"assistant"|"call"|"tool"
+---@field abandoned? boolean a rewind has taken it back
 ---@field snippet string on one line
 ---@field marked string the snippet, with its matches between `snippet.OPEN` and `snippet.CLOSE`
 
@@ -39,6 +40,7 @@ local RANK = [[
   SELECT passages.*, min(score) AS best FROM (
     SELECT rowid, SCORE AS score FROM TIER WHERE TIER MATCH ? ORDER BY rowid DESC LIMIT ?
   ) AS matched JOIN passages ON passages.id = matched.rowid
+  WHERE aside IS NOT 'repeat'
   GROUP BY source, line ORDER BY best, time DESC, id LIMIT ?]]
 local MATCH_BEYOND = "SELECT rowid FROM tools(?) ORDER BY rowid DESC LIMIT 1 OFFSET ?"
 local HIGHLIGHT = "SELECT highlight(TIER, 0, ?, ?) AS marked FROM TIER(?) WHERE rowid = ?"
@@ -69,6 +71,7 @@ local function hit_of(project, source, passage, marked)
     line = passage.line,
     seq = passage.seq,
     role = passage.role,
+    abandoned = passage.aside == "abandoned" or nil,
     snippet = snippet.plain(marked),
     marked = marked,
   }

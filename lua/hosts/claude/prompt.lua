@@ -122,9 +122,10 @@ function prompt.shell_output(said)
 end
 
 ---@param blocks string[] the texts of one message
----@param is_marked boolean as a person's
+---@param marks table see `speaker`, which must not be the host
 ---@return string words "" if none of it is a person's
-function prompt.words(blocks, is_marked)
+function prompt.words(blocks, marks)
+  local is_marked = prompt.speaker(marks) == "person"
   -- An editor adds blocks of its own to what a person typed.
   local own = tables.filter(blocks, function(block)
     return not is_all_host_tags(block)
@@ -134,8 +135,8 @@ function prompt.words(blocks, is_marked)
   end
   local said = table.concat(own, "\n")
   if is_marked then
-    local is_whole_command = said:find("^<command%-message>") or said:find("^<bash%-input>")
-    return is_whole_command and command_in(said) or said
+    -- A person's slash command has an origin too, but only what was sent as typed has a source.
+    return not marks.promptSource and command_in(said) or said
   end
   return command_in(said) or (text.matches_any(said, HOST_OPENINGS) and "" or said)
 end

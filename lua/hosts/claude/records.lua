@@ -3,7 +3,7 @@ local prompt = require("hosts.claude.prompt")
 local table_or_empty = require("hosts.message").table_or_empty
 local text = require("base.text")
 local time = require("hosts.time")
-local tools = require("hosts.claude.calls")
+local tools = require("hosts.claude.tools")
 
 local records = {}
 
@@ -22,7 +22,7 @@ local function content_of(logged)
     if block.type == "text" and type(block.text) == "string" then
       table.insert(content.texts, block.text)
     elseif block.type == "tool_use" and type(block.name) == "string" then
-      table.insert(content.calls, tools.call(block.name, table_or_empty(block.input)))
+      table.insert(content.calls, tools.call(block.name, block.input))
     elseif block.type == "tool_result" then
       content.results = content.results or {}
       table.insert(content.results, table.concat(content_of(block.content).texts, "\n"))
@@ -56,7 +56,7 @@ local function in_users_role(record, marks, logged)
   if speaker == "host" or from_parent then
     return "user", ""
   end
-  return "user", prompt.words(content.texts, speaker == "person")
+  return "user", prompt.words(content.texts, marks)
 end
 
 ---Claude Code words its errors, and its answers to what needs none, as the assistant.
