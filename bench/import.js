@@ -1,6 +1,8 @@
-// Import against a Node importer, its growth with the size of a log, and the cost of a live turn.
+// Import against a Node importer, its growth with the size of a log, each host's format beside
+// DSH's, and the cost of a live turn.
 import fs from 'node:fs'
 import path from 'node:path'
+import { FORMATS } from './import/formats.js'
 import { measureTurns } from './import/turns.js'
 import { EVENTS_PER_SESSION, SESSIONS, writeCorpus } from './support/corpus.js'
 import {
@@ -93,6 +95,33 @@ await withScope(async scope => {
     { Events: large.events, ...tenfold },
   ])
 
+  /**
+   * Imports plain logs of one format.
+   * @param {(number: number, events: number) => string[]} linesOf
+   * @param {number} sessions
+   * @param {number} events in each, as DSH counts them
+   */
+  async function measureFormat(linesOf, sessions, events) {
+    const folder = fs.mkdtempSync(`${memory}/logs-`)
+    let bytes = 0
+    for (let number = 0; number < sessions; number++) {
+      const log = Buffer.from(`${linesOf(number, events).join('\n')}\n`)
+      fs.writeFileSync(`${folder}/${number}.jsonl`, log)
+      bytes += log.length
+    }
+    const result = await measure(memory, ours([folder]))
+    fs.rmSync(folder, { recursive: true })
+    return { MB: bytes / 1e6, ...result, 'MB a second': bytes / 1e3 / result['Wall ms'] }
+  }
+  const formats = []
+  for (const [Host, linesOf] of Object.entries(FORMATS)) {
+    const many = await measureFormat(linesOf, size(SESSIONS, 4), EVENTS)
+    const long = await measureFormat(linesOf, 1, 10 * EVENTS)
+    formats.push({ Host, ...many, 'Peak MB, one log of 10x': long['Peak MB'] })
+  }
+  table("The same sessions in each host's format", formats)
+  const [dsh, ...others] = formats
+
   const lengths = [EVENTS / 10, 10 * EVENTS]
   const [short, long] = await repeat(2, run => measureTurns(sandbox, lengths[run]))
   table(
@@ -111,6 +140,19 @@ await withScope(async scope => {
     { name: 'Import memory', value: watchkeep['Peak MB'], unit: 'MB', atMost: 64 },
     { name: 'Memory for 10x the log', value: tenfold['Peak MB'] / usual['Peak MB'], atMost: 1.1 },
     { name: 'Time for 10x the log', value: tenfold['Wall ms'] / usual['Wall ms'], atMost: 12 },
+    ...others.flatMap(({ Host, ...own }) => [
+      {
+        name: `${Host}'s bytes a second against DSH's`,
+        value: own['MB a second'] / dsh['MB a second'],
+        atLeast: 0.5,
+      },
+      {
+        name: `${Host}'s import memory`,
+        value: Math.max(own['Peak MB'], own['Peak MB, one log of 10x']),
+        unit: 'MB',
+        atMost: 64,
+      },
+    ]),
     { name: 'A turn in 100x the session', value: long.turnMs / short.turnMs, atMost: 1.5 },
     { name: 'Its CPU in the bridge', value: long.bridgeCpuMs / short.bridgeCpuMs, atMost: 1.5 },
   ])
