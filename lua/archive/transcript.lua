@@ -25,7 +25,7 @@ local uv = require("luv")
 ---@field copy? string an existing file to add the lines to
 ---@field markdown? string an existing file to add the blocks to
 ---@field after? TranscriptProgress
----@field is_wanted? fun(line: string): boolean is asked of each sifted line of a host's own log
+---@field is_wanted? fun(line: string): boolean is asked of each record, once it is sifted
 ---@field on_progress? fun(bytes: integer)
 ---@field on_damage fun(damage: JsonlDamage)
 
@@ -124,8 +124,10 @@ function transcript.write(source, header, order)
   local state, unknown = { header = header }, {}
   local turns_back = order.markdown and host.rewinds and host.rewinds.turns_back
   local has_turned = false
-  local function sift(line, kind)
-    if header.is_native then
+  local function sift(line, kind, number)
+    if order.is_wanted and not header.is_native then
+      return number > 1 and order.is_wanted(line) and line or nil
+    elseif header.is_native then
       local unknown_kind
       line, unknown_kind = host.sift(line, kind, state)
       if line and order.is_wanted and not order.is_wanted(line) then
@@ -139,11 +141,12 @@ function transcript.write(source, header, order)
     end
     return line
   end
+  local needs_sift = header.is_native or turns_back or order.is_wanted
   for index, part in ipairs(log.parts(source, header)) do
     if index > 1 then
       progress.offset, progress.line = nil, nil
     end
-    transcribe(part, header, order, progress, (header.is_native or turns_back) and sift or nil)
+    transcribe(part, header, order, progress, needs_sift and sift or nil)
   end
   if has_turned then
     mark_abandoned(order.copy or source.path, header, order, progress)

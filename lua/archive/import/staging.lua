@@ -105,41 +105,58 @@ local function write_drafts(project, input, options, staged)
   staged.events, staged.clues, staged.unknown = progress.events, progress.clues, progress.unknown
 end
 
----@param input ImportInput
+---@param source LogSource
+---@param header SessionHeader its own
+---@param path string an archive's JSONL, or its draft
 ---@param order TranscriptOrder
----@param path string an archive's JSONL
 ---@return TranscriptProgress progress of the records that it lacks
-local function write_lacking(input, order, path)
-  local header = assert(input.header)
+local function write_lacking(source, header, path, order)
   local archived <close> = failure.check(jsonl.open(path, { torn = true }))
   order.is_wanted = growth.comparer(archived, hosts.named(header.host))
-  return transcript.write(input, header, order)
+  return transcript.write(source, header, order)
 end
 
 local function ignore() end
 
----Drafts the archive as it is, followed by the records that it lacks.
+---The one that starts earlier comes first: a backup may hold what the host has since pruned.
+---@param input ImportInput
+---@param archived SessionHeader
+---@param staged StagedLog gets a draft with the records of the input and of the archive
+---@return SessionHeader header the draft's
+local function draft_both(input, archived, staged)
+  local path, header = staged.archive.jsonl, assert(input.header)
+  if header.started >= archived.started then
+    staged.jsonl = draft.copy(path)
+    write_lacking(input, header, path, { copy = staged.jsonl, on_damage = ignore })
+    return archived
+  end
+  staged.jsonl = draft.create(path, archive_header.render(header))
+  transcript.write(input, header, { copy = staged.jsonl, on_damage = ignore })
+  write_lacking({ path = path }, archived, staged.jsonl, { copy = staged.jsonl, on_damage = ignore })
+  return log.header({ path = staged.jsonl })
+end
+
+---Drafts the archive with the records that it lacks.
 ---@param project Project
 ---@param input ImportInput
 ---@param options ImportOptions
 ---@param staged StagedLog is filled in
 ---@return string? why_not
 local function write_additions(project, input, options, staged)
-  local archive = staged.archive
+  local archive, own = staged.archive, assert(input.header)
   local _, header = log.host_of(archive.jsonl)
-  if not (header and growth.is_possible(header, assert(input.header))) then
-    return "already archived in another form"
+  if not (header and growth.is_possible(header, own)) then
+    return "already archived in another form; --replace takes this one, and keeps that one beside it"
   end
-  local lacking = write_lacking(input, order_for(input, options, staged), archive.jsonl)
+  local lacking = write_lacking(input, own, archive.jsonl, order_for(input, options, staged))
   local has_page = fs.kind(archive.markdown) == "file"
   if lacking.events == 0 and (has_page or not options.markdown) then
     return "already archived"
   end
-  staged.added, staged.unknown, staged.started = lacking.events, lacking.unknown, header.started
+  staged.added, staged.unknown = lacking.events, lacking.unknown
   if not options.dry_run then
     store.prepare(project, archive)
-    staged.jsonl = draft.copy(archive.jsonl)
-    write_lacking(input, { copy = staged.jsonl, on_damage = ignore }, archive.jsonl)
+    header = draft_both(input, header, staged)
     if options.markdown then
       staged.markdown = draft.create(archive.markdown, transcript.head(header))
     end
@@ -147,7 +164,7 @@ local function write_additions(project, input, options, staged)
   local order = { markdown = staged.markdown, on_damage = ignore }
   local progress = transcript.write({ path = staged.jsonl or archive.jsonl }, header, order)
   staged.events = progress.events + (staged.jsonl and 0 or lacking.events)
-  staged.clues = progress.clues
+  staged.clues, staged.started = progress.clues, header.started
   return nil
 end
 
