@@ -33,7 +33,7 @@ local tables = require("base.tables")
 ---@field header SessionHeader
 ---@field lines string[]
 ---@field title? string comes with the lines
----@field entries ConversationEntry[]
+---@field entries ConversationEntry[] without those that a fork was seeded with
 ---@field place TranscriptPlace where it ends
 ---@field has_more boolean
 ---@field is_rewritten boolean what was read before is no longer there, so positions have changed
@@ -198,7 +198,9 @@ function followed_log.read(transcript, request)
     header = header,
     lines = lines,
     title = request.with_lines and host.stored_title and host.stored_title(parts[1], header) or nil,
-    entries = entries,
+    entries = tables.filter(entries, function(entry)
+      return not entry.message.is_inherited
+    end),
     place = place,
     has_more = not finished,
     is_rewritten = is_rewritten,

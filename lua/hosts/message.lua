@@ -7,6 +7,7 @@
 ---@field calls ToolCall[] the assistant's
 ---@field seq? integer its record's place in the log
 ---@field time? number epoch milliseconds
+---@field is_inherited? boolean a fork was seeded with it
 ---@field lineage? table what the log kept of a handoff's facts
 ---@field language? string a handoff's, if its wording shows it
 

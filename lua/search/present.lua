@@ -29,7 +29,7 @@ end
 function present.tool_result(project, found)
   local hits = tables.filter_map(found.hits, function(hit)
     ---@type table<string, any>
-    local shown = { line = hit.line }
+    local shown = { line = hit.line, abandoned = hit.abandoned }
     for _, key in ipairs(TEXT_FACTS) do
       shown[key] = hit[key] and text.escape(hit[key])
     end

@@ -28,6 +28,7 @@ local function describe(number, hit)
   origin[#origin + 1] = hit.title and ('titled "%s"'):format(hit.title)
   origin[#origin + 1] = hit.date
   origin[#origin + 1] = SPEAKERS[hit.role] or hit.role
+  origin[#origin + 1] = hit.abandoned and "later taken back by a rewind" or nil
   origin[#origin + 1] = hit.path and hit.path .. (hit.line and ":" .. hit.line or "")
   return ('%d. %s\n   "%s"'):format(number, table.concat(origin, ", "), hit.snippet)
 end

@@ -69,10 +69,12 @@ test('a session is archived with its subagent, and without copies of requests', 
 
   const child = readArchive(box, SUBAGENT.id).header
   assert.deepEqual([child.parentSession, child.origin], [SPEAKERS.id, 'subagent'])
-  assert.deepEqual(readIndex(box).map(entry => entry.title).sort(), [
-    'Count the coins.',
-    'What is in this picture?',
-  ])
+  assert.deepEqual(
+    readIndex(box)
+      .map(entry => entry.title)
+      .sort(),
+    ['Count the coins.', 'What is in this picture?'],
+  )
   assert.match(succeeded(await box.run(['status'])).stdout, /2 sessions/)
   assert.equal((await hitsFor(box, 'mind cents'))[0].role, 'user')
   assert.deepEqual(await hitsFor(box, 'hook objects'), [])
@@ -98,7 +100,12 @@ test('a title that a person chose outlasts one that the host made later', async 
   const made = { type: 'ai-title', aiTitle: 'Painting', sessionId: TERMINAL.id }
   await importAs(box, TERMINAL, TERMINAL.text + toLines([made]))
   await importAs(box, BRANCHES, BRANCHES.text + toLines([made]))
-  assert.deepEqual(readIndex(box).map(entry => entry.title).sort(), ['Painting', 'Shop front'])
+  assert.deepEqual(
+    readIndex(box)
+      .map(entry => entry.title)
+      .sort(),
+    ['Painting', 'Shop front'],
+  )
 })
 
 test('unknown records are kept and counted', async t => {

@@ -132,7 +132,12 @@ local function draft_both(input, archived, staged)
   end
   staged.jsonl = draft.create(path, archive_header.render(header))
   transcript.write(input, header, { copy = staged.jsonl, on_damage = ignore })
-  write_lacking({ path = path }, archived, staged.jsonl, { copy = staged.jsonl, on_damage = ignore })
+  write_lacking(
+    { path = path },
+    archived,
+    staged.jsonl,
+    { copy = staged.jsonl, on_damage = ignore }
+  )
   return log.header({ path = staged.jsonl })
 end
 

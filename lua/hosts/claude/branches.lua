@@ -50,7 +50,7 @@ end
 ---All by line number.
 ---@class ClaudeTree
 ---@field parents table<integer, integer> 0 for a root
----@field speakers table<integer, "prompt"|"reply">
+---@field speakers table<integer, "prompt"|"reply"|"result">
 ---@field repeats table<integer, true>
 ---@field leaf integer the last message
 
@@ -82,16 +82,17 @@ local function read_tree(lines, header)
       line_of[key], previous = number, number
       if kind == "assistant" then
         tree.speakers[number], tree.leaf = "reply", number
-      elseif kind == "user" and not is_tool_result(line) then
-        tree.speakers[number] = not jsonl.pick(line, "isMeta") and "prompt" or nil
-        tree.leaf = tree.speakers[number] and number or tree.leaf
+      elseif kind == "user" and is_tool_result(line) then
+        tree.speakers[number] = "result"
+      elseif kind == "user" and jsonl.pick(line, "isMeta") ~= "true" then
+        tree.speakers[number], tree.leaf = "prompt", number
       end
     end
   end
   return tree
 end
 
----Calls that run side by side branch too, but within one turn, and no prompt follows their branches.
+---Calls that run side by side branch too, but their branches hold no prompt and lead to a result.
 ---@param tree ClaudeTree
 ---@param range LineRange lines that the conversation passes over
 ---@param next_speaker string? the first in the conversation after them
@@ -99,7 +100,7 @@ end
 local function was_taken_back(tree, range, next_speaker)
   for number = range.first, range.last do
     local speaker = tree.speakers[number]
-    if speaker == "prompt" or (speaker and next_speaker == "prompt") then
+    if speaker == "prompt" or (speaker == "reply" and next_speaker == "prompt") then
       return true
     end
   end

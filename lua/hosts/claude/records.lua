@@ -76,6 +76,21 @@ local function is_inline_subagent(record, header)
   return record.isSidechain == true and not (header and header.subagent)
 end
 
+---Each way of forking leaves another sign on what it copies.
+---@param record table
+---@param logged_at integer?
+---@param header SessionHeader
+---@return boolean
+local function is_inherited(record, logged_at, header)
+  if not header.parent or header.subagent then
+    return false
+  end
+  return record.forkedFrom ~= nil
+    or record.sessionId == header.parent
+    or record.requestSessionId == header.parent
+    or (logged_at ~= nil and logged_at < header.started)
+end
+
 ---A reply has a record for each of its blocks, and so a message for each.
 ---@param record table
 ---@param header? SessionHeader
@@ -97,7 +112,10 @@ function records.message(record, header)
   if #calls == 0 and text.is_blank(said) then
     return nil
   end
-  return { role = role, text = text.valid(said), calls = calls, time = time.read(record.timestamp) }
+  local message = { role = role, text = text.valid(said), calls = calls }
+  message.time = time.read(record.timestamp)
+  message.is_inherited = header and is_inherited(record, message.time, header) or nil
+  return message
 end
 
 ---@param record table

@@ -45,7 +45,7 @@ local function describe_hit(hit, styled)
   local place = hit.path .. (hit.line and ":" .. hit.line or "")
   return ("%s\n  %s%s\n  %s"):format(
     styled and BOLD .. origin .. PLAIN or origin,
-    hit.role and SPEAKERS[hit.role] .. ": " or "",
+    hit.role and SPEAKERS[hit.role] .. (hit.abandoned and ", taken back: " or ": ") or "",
     require("search.snippet").printable(
       hit.marked,
       styled and HIGHLIGHT or "",

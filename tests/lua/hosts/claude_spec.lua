@@ -99,16 +99,23 @@ describe("a recorded log of Claude Code's", function()
 
   it("goes on through a compaction, and without what was rewound", function()
     local path = main_of("branches")
-    assert.same({ "Keep prices in cents.", "Charge in euros.", "Use integers." }, said(path, "user"))
+    assert.same(
+      { "Keep prices in cents.", "Charge in euros.", "Use integers." },
+      said(path, "user")
+    )
     assert.same({ "Cents it is.", "Euros it is.", "Integers it is." }, said(path, "assistant"))
   end)
 
-  it("of a fork names its parent", function()
+  it("of a fork names its parent, and what it has from it", function()
     local parent = log.header({ path = main_of("branches") }).id
     local path = find("branches", function(header)
       return header.parent == parent and not header.subagent
     end)
     assert.same({ "Charge in euros.", "Use integers.", "Try decimals." }, said(path, "user"))
+    local own = tables.filter_map(messages_in(path), function(message)
+      return not message.is_inherited and message.text or nil
+    end)
+    assert.same({ "Try decimals.", "Forked." }, own)
   end)
 
   it("from the terminal has its commands as they were typed", function()
@@ -140,7 +147,10 @@ describe("a log of an older Claude Code", function()
   end
 
   local function user(content, fields)
-    return tables.merge({ type = "user", message = { role = "user", content = content } }, fields or {})
+    return tables.merge(
+      { type = "user", message = { role = "user", content = content } },
+      fields or {}
+    )
   end
 
   local function reply(content, fields)
@@ -168,17 +178,25 @@ describe("a log of an older Claude Code", function()
     write({
       user("Begin."),
       user("<local-command-stdout>Set model to opus</local-command-stdout>"),
-      user("<command-name>/clear</command-name>\n <command-message>clear</command-message>\n <command-args></command-args>"),
+      user(
+        "<command-name>/clear</command-name>\n <command-message>clear</command-message>\n <command-args></command-args>"
+      ),
       user("<user-prompt-submit-hook>Mind the tests.</user-prompt-submit-hook>"),
       user("<system-reminder>One.</system-reminder>\n<system-reminder>Two.</system-reminder>"),
-      user("<task-notification>\n<task-id>b1</task-id>\n</task-notification>\nRead the output file."),
+      user(
+        "<task-notification>\n<task-id>b1</task-id>\n</task-notification>\nRead the output file."
+      ),
       user("Stop hook feedback:\n- Run the tests."),
       user({ { type = "text", text = "[Request interrupted by user for tool use]" } }),
       user("This session is being continued from a previous conversation that ran out of context."),
       user("From another agent.", { origin = { kind = "peer" } }),
       {
         type = "attachment",
-        attachment = { type = "queued_command", prompt = "Done.", commandMode = "task-notification" },
+        attachment = {
+          type = "queued_command",
+          prompt = "Done.",
+          commandMode = "task-notification",
+        },
       },
       reply("API Error: 529", { isApiErrorMessage = true }),
     })
@@ -240,7 +258,12 @@ describe("a log of an older Claude Code", function()
     write({
       user("Begin."),
       reply("Begun."),
-      { type = "system", subtype = "compact_boundary", parentUuid = json.null, logicalParentUuid = "u2" },
+      {
+        type = "system",
+        subtype = "compact_boundary",
+        parentUuid = json.null,
+        logicalParentUuid = "u2",
+      },
       user("A summary.", { isCompactSummary = true }),
       reply("Begun.", { uuid = "u2" }),
       user("Go on."),
@@ -261,7 +284,10 @@ describe("a log of an older Claude Code", function()
     write({
       user("Begin."),
       { type = "user", message = 7, origin = "x", parentUuid = "gone" },
-      { type = "assistant", message = { content = { 1, { type = "tool_use", name = "Read", input = 2 } } } },
+      {
+        type = "assistant",
+        message = { content = { 1, { type = "tool_use", name = "Read", input = 2 } } },
+      },
       { type = "attachment", attachment = "x", uuid = 5 },
       user("Go on.", { parentUuid = "u5" }),
     })

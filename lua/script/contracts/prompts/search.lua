@@ -9,6 +9,7 @@
 ---@field title? string the session's title
 ---@field date? string YYYY-MM-DD
 ---@field role? "user"|"assistant"|"call"|"tool" who said it
+---@field abandoned? boolean a rewind has taken it back
 ---@field skill? string the skill's name
 
 ---@class SearchPromptFacts: Facts

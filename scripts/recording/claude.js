@@ -1,5 +1,5 @@
 // Records tests/fixtures/claude with the real Claude Code:
-//   scripts/offline node scripts/claude-logs/record.js
+//   scripts/offline node scripts/recording/claude.js
 // Every record is kept, with neutral paths and without Claude Code's own prompts.
 import fs from 'node:fs'
 import os from 'node:os'
@@ -7,7 +7,7 @@ import path from 'node:path'
 import { createClients } from '../../rig/clients/index.js'
 import { repository } from '../../rig/paths.js'
 import { withScope } from '../../rig/scope.js'
-import { FILES, SCENES } from './scenes.js'
+import { FILES, SCENES } from './claude-scenes.js'
 
 const FIXTURES = path.join(repository, 'tests/fixtures/claude')
 const CUT = '[cut]'

@@ -12,7 +12,8 @@ import { until } from '../../rig/wait.js'
 export const FILES = {
   'tax.js': 'export const RATE = 0.19\n',
   '.claude/commands/ship.md': 'Ship $ARGUMENTS by the checklist.\n',
-  '.claude/skills/mint/SKILL.md': '---\nname: mint\ndescription: Mint coins\n---\nStrike each coin.\n',
+  '.claude/skills/mint/SKILL.md':
+    '---\nname: mint\ndescription: Mint coins\n---\nStrike each coin.\n',
 }
 
 const PIXEL =
@@ -63,8 +64,15 @@ async function speakers(claude) {
     Stop: hook(`test -e .stopped || { touch .stopped; echo '${block}'; }`),
   })
   const stream = openStream(claude)
-  const tools = [...(step.read('tax.js').tools ?? []), ...(call('Skill', { skill: 'mint' }).tools ?? [])]
-  model.script({ reasoning: 'Private musing.', text: 'Looking.', tools }, 'A coin.', 'Still a coin.')
+  const tools = [
+    ...(step.read('tax.js').tools ?? []),
+    ...(call('Skill', { skill: 'mint' }).tools ?? []),
+  ]
+  model.script(
+    { reasoning: 'Private musing.', text: 'Looking.', tools },
+    'A coin.',
+    'Still a coin.',
+  )
   await stream.say([{ type: 'text', text: 'What is in this picture?' }, IMAGE])
   await stream.say('/ship v2')
   await stream.say('/cost')
