@@ -24,7 +24,7 @@ function claude(steps) {
   const sessionId = randomUUID()
   let parentUuid = /** @type {string | null} */ (null)
   return steps.flatMap(({ kind, text, timestamp }, index) => {
-    /** @param {object} fields */
+    /** @param {object} fields @returns {object} */
     function linked(fields) {
       const [parent, uuid] = [parentUuid, randomUUID()]
       parentUuid = uuid

@@ -47,6 +47,24 @@ local function key_of(quoted)
   return first and tonumber(first .. last, 16) or quoted
 end
 
+---A compaction and some hooks start a new root, reports of progress hang anywhere, and a parent may
+---have been pruned. None of that takes anything back.
+---@param line string
+---@param kind string?
+---@param parent string? as it is logged
+---@param line_of table<integer|string, integer> by key
+---@return integer? number 0 for a new beginning; nil if it just follows the record before it
+local function parent_of(line, kind, parent, line_of)
+  if kind == "progress" then
+    return nil
+  elseif parent ~= "null" then
+    return line_of[key_of(parent)]
+  elseif kind == "user" and not jsonl.pick(line, "isCompactSummary") then
+    return 0
+  end
+  return line_of[key_of(jsonl.pick(line, "logicalParentUuid"))]
+end
+
 ---All by line number.
 ---@class ClaudeTree
 ---@field parents table<integer, integer> 0 for a root
@@ -66,18 +84,11 @@ local function read_tree(lines, header)
     if key and line_of[key] then
       tree.repeats[number] = true
     elseif key then
-      -- A compaction starts a new root, and a parent may have been pruned. Neither takes anything back.
-      local is_boundary = kind == "system" and jsonl.pick(line, "compactMetadata") ~= nil
-      if is_boundary or (kind == "system" and jsonl.pick(line, "logicalParentUuid")) then
-        tree.parents[number] = line_of[key_of(jsonl.pick(line, "logicalParentUuid"))] or previous
-        local tail = key_of(jsonl.pick(line, "compactMetadata", "preservedSegment", "tailUuid"))
-        if tail and line_of[tail] then
-          line_of[tail] = number
-        end
-      elseif parent == "null" and not jsonl.pick(line, "isCompactSummary") then
-        tree.parents[number] = 0
-      else
-        tree.parents[number] = line_of[key_of(parent)] or previous
+      tree.parents[number] = parent_of(line, kind, parent, line_of) or previous
+      local tail = kind == "system"
+        and key_of(jsonl.pick(line, "compactMetadata", "preservedSegment", "tailUuid"))
+      if tail and line_of[tail] then
+        line_of[tail] = number -- what follows a preserved message follows the compaction
       end
       line_of[key], previous = number, number
       if kind == "assistant" then

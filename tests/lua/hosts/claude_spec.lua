@@ -254,6 +254,18 @@ describe("a log of an older Claude Code", function()
     assert.equal(6, #messages_in(path))
   end)
 
+  it("does not take a hook's report that hangs on an old record for a rewind", function()
+    write({
+      user("Begin."),
+      reply("Begun."),
+      { type = "progress", parentUuid = "u1" },
+      user("Go on."),
+      { type = "attachment", attachment = { type = "hook_success" }, parentUuid = json.null },
+      user("Finish."),
+    })
+    assert.equal(4, #messages_in(path))
+  end)
+
   it("tells a preserved message once", function()
     write({
       user("Begin."),
