@@ -2,6 +2,7 @@
 local dialect = require("hook.dialect")
 local events = require("session.events")
 local offers = require("hook.offers")
+local reach = require("skills.reach")
 local relays = require("hook.relays")
 local roster = require("hook.roster")
 local tools = require("hook.tools")
@@ -12,16 +13,31 @@ local work = require("hook.work")
 local moments = {}
 
 ---@async
-function moments.session_began(session, call, reply)
+---@param session Session
+function moments.compacted(session)
   relays.forget(session)
+  offers.forget_queued(session)
+  events.raise(session, "compacted", {})
+end
+
+---@async
+function moments.session_began(session, call, reply)
   if call.source == "compact" then
-    offers.forget_queued(session)
-    events.raise(session, "compacted", {})
-    offers.before_request(session, reply, "short")
-  else
-    work.begin(events.raise, session, "started", {})
-    offers.before_request(session, reply, "none")
+    moments.compacted(session)
+    return offers.before_request(session, reply, "short")
   end
+  relays.forget(session)
+  session.forked = call.source == "fork"
+  if call.source == "clear" then -- nothing is carried over, even if the id is the same
+    for _, feature in ipairs({ "memory", "skills" }) do
+      if events.is_on(session, feature) then
+        events.raise(session, "compacted", {}, feature)
+      end
+    end
+  end
+  work.begin(events.raise, session, "started", {})
+  reply.skills_changed = events.is_on(session, "skills") and reach.link(session)
+  offers.before_request(session, reply, "none")
 end
 
 ---@async

@@ -12,6 +12,7 @@ local tables = require("base.tables")
 ---| "after_tools" all the calls of a step have ended
 ---| "before_request" the model is being asked, and it is too late to add anything
 ---| "subagent_began"
+---| "compacted" and no start of a session follows
 ---| "stopping" of a session or a subagent
 ---| "interrupted"
 ---| "session_ended"
@@ -31,6 +32,7 @@ local tables = require("base.tables")
 ---@field refusal? string why the tool call is held
 ---@field continuation? string why the turn goes on
 ---@field warning? string for the person
+---@field skills_changed? boolean in the host's `skills_folder`, which it has read already
 
 ---@class Hooks
 ---@field events string[] those that Watchkeep must be called for
@@ -82,12 +84,13 @@ local function write(call, answer)
   if answer.continuation then
     output.decision, output.reason = "block", answer.continuation
   end
-  if answer.context or answer.refusal then
+  if answer.context or answer.refusal or answer.skills_changed then
     output.hookSpecificOutput = {
       hookEventName = call.event,
       additionalContext = answer.context,
       permissionDecision = answer.refusal and "deny",
       permissionDecisionReason = answer.refusal,
+      reloadSkills = answer.skills_changed or nil,
     }
   end
   return next(output) and output or nil

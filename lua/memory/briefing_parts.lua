@@ -17,7 +17,7 @@ local tuning = require("policy.tuning")
 ---@field owed string[] the ids of those to come, the most wanted first
 ---@field withheld string[] the ids of those that are too long, or over `maxMemoryChars`
 ---@field context_owed string[] like `owed`
----@field introduced table<string, true> the documents whose preface it has had
+---@field introduced table<string, boolean> whether it has had the preface of the memory, and of the context
 
 local briefing_parts = {}
 
@@ -197,7 +197,6 @@ local function pay(project, progress, debt, room)
   if room < 0 or (debt.owed[1] and #left == #debt.owed) then
     return nil, {}
   end
-  progress.introduced[debt.name] = true
   return frame(briefing_items.render(debt.items, taken), #left + debt.withheld), taken
 end
 
@@ -224,19 +223,25 @@ local function tell_owed(project, progress, items, room)
     withheld = #working - #deliverable(project, working),
     path = context.path(project),
   }
-  -- A trial, to learn how much of its share the context needs.
+  ---@param section string?
+  ---@return integer
+  local function size(section)
+    return section and text.length(SEPARATOR .. section) or 0
+  end
+  -- The context is sure of its share, and gets more if the memory leaves more.
   local share = math.floor(room * tuning.memory(project).hook_context_share)
-  local trial = tables.merge(progress, { introduced = tables.merge(progress.introduced) })
-  local reserved = text.length(SEPARATOR .. (pay(project, trial, of_context, share) or ""))
+  local standing, context_taken = pay(project, progress, of_context, share)
+  local remembered, taken = pay(project, progress, of_memory, room - size(standing))
+  if room - size(remembered) > share then
+    standing, context_taken = pay(project, progress, of_context, room - size(remembered))
+  end
 
-  local remembered, taken = pay(project, progress, of_memory, room - reserved)
   local given, left = partition(of_memory.owed, taken)
   mark_told(progress, given)
   progress.owed = ids_of(left)
-
-  room = room - (remembered and text.length(SEPARATOR .. remembered) or 0)
-  local standing, context_taken = pay(project, progress, of_context, room)
   progress.context_owed = ids_of((select(2, partition(of_context.owed, context_taken))))
+  progress.introduced.memory = progress.introduced.memory or remembered ~= nil
+  progress.introduced.context = progress.introduced.context or standing ~= nil
   return tables.extend({ remembered }, { standing })
 end
 

@@ -2,12 +2,20 @@
 local hooks = require("hosts.hooks")
 
 return hooks.of({
-  moments = { PreModelRequest = "before_request", Interrupt = "interrupted" },
+  moments = {
+    PreModelRequest = "before_request",
+    Interrupt = "interrupted",
+    PostCompact = "compacted",
+  },
   room = { size = 10000, unit = "bytes" }, -- 2,500 tokens, which it takes to have four bytes each
   calls = function()
     return (require("hosts.codex.hook_calls"))
   end,
-  ignores = function(input) -- a request that is no step of the agent's, such as for a summary
+  ignores = function(input)
+    if input.hook_event_name == "PostCompact" then
+      return not input.agent_id -- a SessionStart follows, but not for a subagent
+    end
+    -- A request that is no step of the agent's, such as for a summary.
     return input.hook_event_name == "PreModelRequest" and (input.kind or "sampling") ~= "sampling"
   end,
   place_subagent = function(call, agent)

@@ -1,0 +1,146 @@
+// What hooks tell a session of the memory and the skills.
+import assert from 'node:assert/strict'
+import fs from 'node:fs'
+import { test } from 'node:test'
+import { inside } from '../support/handoff.js'
+import { contextOf, hookSession } from '../support/hooks.js'
+import { createSandbox, succeeded } from '../support/index.js'
+
+const MEMORY = '.agents/memory/MEMORY.md'
+const CONTEXT = '.agents/memory/CONTEXT.md'
+const list = entries => entries.map(entry => `- ${entry}\n`).join('')
+const numbered = (count, words) => Array.from({ length: count }, (_, n) => `Fact ${n}: ${words}`)
+const skill = (name, more = '') =>
+  `---\nname: ${name}\ndescription: Use for ${name} work.\n${more}---\n\nSteps.\n`
+const skillFile = name => `.agents/skills/${name}/SKILL.md`
+
+/** The texts of as many prompts as have one. */
+async function drain(session) {
+  const texts = []
+  for (let text; (text = contextOf(await session.prompt()));) {
+    assert.ok(texts.push(text) < 30, 'the briefing never ends')
+  }
+  return texts
+}
+
+for (const [host, words, size] of [
+  ['claude', 'the bed by the wall takes morning sun. '.repeat(3), text => text.length],
+  ['codex', '靠墙的花坛上午有阳光。'.repeat(4), Buffer.byteLength],
+]) {
+  test(`${host} gets a long memory in whole entries, each once and the rules first`, async t => {
+    const facts = numbered(220, words.trim())
+    const files = {
+      [MEMORY]:
+        `# Project Memory\n\n## Garden\n\n### Beds\n\n${list(facts)}- Never water at noon.\n` +
+        `- Too long ${'x'.repeat(9000)}\n\n## Rules\n\n- Prices are whole cents.\n`,
+      [CONTEXT]: '# Project Context\n\nThe mint is half planted.\n',
+    }
+    const session = hookSession(createSandbox(t, { git: true, files }), host)
+    const texts = [contextOf(await session.start()), ...(await drain(session))]
+
+    assert.match(texts[0], /Never water at noon[^]*## Rules\n\n- Prices[^]*half planted/)
+    assert.match(texts[0], /not shown so far: \d+\..*\/\.agents\/memory\/MEMORY\.md/)
+    assert.match(texts.at(-1), /## Garden\n\n### Beds\n\n- Fact[^]*not shown so far: 1\./)
+    assert.ok(texts.length >= 3 && texts.every(text => size(text) <= 10_000))
+    const given = texts.join('\n').match(/(?<=^- )Fact .*/gm)
+    assert.deepEqual(given.toSorted(), facts.toSorted())
+    assert.doesNotMatch(texts.join(), /Too long/)
+  })
+}
+
+test('a resume gets only what changed, from a new engine too, and /clear gets all', async t => {
+  const files = { [MEMORY]: `# Project Memory\n\n${list(['Use pnpm.', 'Use tabs.'])}` }
+  const sandbox = createSandbox(t, { git: true, files })
+  const session = hookSession(sandbox, 'claude')
+  assert.match(contextOf(await session.start()), /Use pnpm/)
+  await session.end()
+  succeeded(await sandbox.run(['stop']))
+  assert.deepEqual(await session.start('resume'), {})
+
+  sandbox.write(MEMORY, `# Project Memory\n\n${list(['Use pnpm.', 'Use spaces.'])}`)
+  const [update, ...more] = await drain(session)
+  assert.match(update, /No longer in memory:\n- "Use tabs."\nNow in memory:\n- "Use spaces."$/)
+  assert.deepEqual(more, [])
+  const cleared = contextOf(await session.start('clear'))
+  assert.deepEqual(inside('project-memory', cleared), ['- Use pnpm.\n- Use spaces.'])
+})
+
+test('a change that is too large for one hook loses nothing', async t => {
+  const [old, fresh] = ['old', 'new'].map(age => numbered(120, `${age} ${'y'.repeat(150)}`))
+  const sandbox = createSandbox(t, { git: true, files: { [MEMORY]: list(old) } })
+  const session = hookSession(sandbox, 'claude')
+  await session.start()
+  await drain(session)
+  sandbox.write(MEMORY, list(fresh))
+  const told = (await drain(session)).join('\n')
+  assert.equal(told.match(/Fact \d+: old/g).length, 120)
+  assert.deepEqual(told.match(/Fact \d+: new y+/g).toSorted(), fresh.toSorted())
+})
+
+test('Codex is told of each skill once, and of one that has gone', async t => {
+  const files = {
+    [skillFile('prune')]: skill('prune'),
+    [skillFile('deploy')]: skill('deploy', 'disable-model-invocation: true\n'),
+    '.agents/memory/skill-candidates/weed.md': skill('weed'),
+  }
+  const sandbox = createSandbox(t, { git: true, files })
+  const session = hookSession(sandbox, 'codex')
+  const [listed] = inside('project-skills', contextOf(await session.start()))
+  assert.match(listed, /^- prune: Use for prune work\. \(".*\/prune\/SKILL\.md"\)$/)
+  assert.deepEqual(await drain(session), [])
+
+  fs.rmSync(sandbox.path('.agents/skills/prune'), { recursive: true })
+  sandbox.write(skillFile('sow'), skill('sow'))
+  assert.match(contextOf(await session.prompt()), /do not use them: prune\n[^]*- sow: Use for sow/)
+  assert.match(contextOf(await session.start('compact')), /- sow: Use for sow/)
+  assert.ok(!fs.existsSync(sandbox.path('.claude')))
+})
+
+test('links for Claude Code follow the skills, unseen by git and by other sessions', async t => {
+  const files = {
+    [skillFile('prune')]: skill('prune'),
+    [skillFile('sow')]: skill('sow'),
+    '.claude/skills/sow/SKILL.md': 'My own.\n',
+  }
+  const sandbox = createSandbox(t, { git: true, files })
+  const status = () => sandbox.git('status', '--porcelain', '-uall')
+  const other = hookSession(sandbox, 'codex')
+  await other.start()
+  await other.prompt()
+  const before = status()
+
+  const output = await hookSession(sandbox, 'claude').start()
+  assert.equal(output.hookSpecificOutput.reloadSkills, true)
+  assert.equal(contextOf(output), '')
+  assert.equal(sandbox.read('.claude/skills/prune/SKILL.md'), skill('prune'))
+  assert.equal(status(), before)
+  assert.deepEqual(await other.prompt(), {})
+
+  fs.rmSync(sandbox.path('.agents/skills'), { recursive: true })
+  await hookSession(sandbox, 'claude').start()
+  assert.deepEqual(fs.readdirSync(sandbox.path('.claude/skills')), ['sow'])
+  assert.equal(sandbox.read('.claude/skills/sow/SKILL.md'), 'My own.\n')
+  assert.doesNotMatch(contextOf(await other.prompt()), /\.claude/)
+})
+
+test('no link is made beside a .gitignore of the user’s', async t => {
+  const files = { [skillFile('prune')]: skill('prune'), '.claude/skills/.gitignore': '*.log\n' }
+  const sandbox = createSandbox(t, { git: true, files })
+  assert.match(contextOf(await hookSession(sandbox, 'claude').start()), /- prune: Use for prune/)
+  assert.deepEqual(fs.readdirSync(sandbox.path('.claude/skills')), ['.gitignore'])
+  assert.equal(sandbox.read('.claude/skills/.gitignore'), '*.log\n')
+})
+
+test('no link is made through a link, nor to a skill that is refused', async t => {
+  const sandbox = createSandbox(t, { git: true, files: { [skillFile('prune')]: skill('prune') } })
+  sandbox.write('../elsewhere/SKILL.md', skill('outside'))
+  fs.symlinkSync(sandbox.path('../elsewhere'), sandbox.path('.agents/skills/outside'))
+  fs.symlinkSync(sandbox.path('../elsewhere'), sandbox.path('.claude'))
+  const [listed] = inside('project-skills', contextOf(await hookSession(sandbox, 'claude').start()))
+  assert.match(listed, /^- prune: .*$/)
+  assert.deepEqual(fs.readdirSync(sandbox.path('../elsewhere')), ['SKILL.md'])
+
+  fs.unlinkSync(sandbox.path('.claude'))
+  await hookSession(sandbox, 'claude').start()
+  assert.deepEqual(fs.readdirSync(sandbox.path('.claude/skills')), ['.gitignore', 'prune'])
+})
