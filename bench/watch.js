@@ -11,6 +11,7 @@ import {
   targets,
   time,
   usageOf,
+  wakeUpsOf,
   withScope,
 } from './support/index.js'
 import { createRepository, fileAt, FILES } from './support/repository.js'
@@ -111,18 +112,6 @@ const measureChecks = (repository, small) =>
     return { floor, plain, smallTree, withReads, withMany, watchman }
   })
 
-/**
- * How often the process was put on a CPU, in any of its threads.
- * @param {number} pid
- */
-const wakeUps = pid =>
-  fs
-    .readdirSync(`/proc/${pid}/task`)
-    .map(task =>
-      Number(fs.readFileSync(`/proc/${pid}/task/${task}/schedstat`, 'utf8').split(' ')[2]),
-    )
-    .reduce((sum, count) => sum + count)
-
 /** @param {Sandbox} repository */
 const measureRest = repository =>
   withWatcher(WATCHKEEP, repository, async ({ pid, engine }) => {
@@ -132,9 +121,9 @@ const measureRest = repository =>
     }
     const sessionMb = (usageOf(pid).residentMb - alone) / MORE_SESSIONS
     await sleep(SETTLE_MS) // lets the work that follows an opening end
-    const before = wakeUps(pid)
+    const before = wakeUpsOf(pid)
     await sleep(IDLE_MS)
-    return { sessionMb, idleWakeUps: wakeUps(pid) - before }
+    return { sessionMb, idleWakeUps: wakeUpsOf(pid) - before }
   })
 
 /**

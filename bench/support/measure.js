@@ -77,3 +77,15 @@ export function usageOf(pid) {
     descriptors: fs.readdirSync(`/proc/${pid}/fd`).length,
   }
 }
+
+/**
+ * How often the process was put on a CPU, in any of its threads.
+ * @param {number} pid
+ */
+export const wakeUpsOf = pid =>
+  fs
+    .readdirSync(`/proc/${pid}/task`)
+    .map(task =>
+      Number(fs.readFileSync(`/proc/${pid}/task/${task}/schedstat`, 'utf8').split(' ')[2]),
+    )
+    .reduce((sum, count) => sum + count)

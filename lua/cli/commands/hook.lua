@@ -1,8 +1,8 @@
 ---@type Operation
 return {
   summary = "Answer one hook call of Claude Code or Codex, which run this by themselves",
-  details = "Reads the host's JSON on standard input, has the background engine answer it, and "
-    .. "prints the host's JSON. It always exits with 0, and gives up after 0.9 s, or after "
+  details = "HOST is claude or codex. It reads the host's JSON on standard input, and prints the "
+    .. "background engine's answer. It always exits with 0, and gives up after 0.9 s, or after "
     .. "WATCHKEEP_HOOK_WAIT_MS. `watchkeep install` sets the hooks up.",
   parameters = {
     { name = "host", type = "string?", terminal = "[HOST]", help = "claude or codex" },
