@@ -121,6 +121,19 @@ test('wrong arguments exit with 0, since 2 would block the host', async t => {
   assert.equal((await backgroundOf(box)).state, 'stopped')
 })
 
+test('a hook that cannot print exits with 0, and its text is offered again', async t => {
+  const box = await createRemembering(t)
+  const options = { input: JSON.stringify(startOf(box, 'a')), env: PATIENT }
+  succeeded(await box.exec('sh', ['-c', '"$0" hook claude >&- 2>&-', binary], options))
+  assert.ok(contextOf(await hookSession(box, 'claude', { id: 'a' }).prompt()).includes(RULE))
+})
+
+test('a person at a terminal gets help', async t => {
+  const box = createSandbox(t)
+  const typed = await box.exec('script', ['-qec', `'${binary}' hook claude`, '/dev/null'])
+  assert.match(succeeded(typed).stdout, /Usage: watchkeep hook/)
+})
+
 test('its log stays bounded', async t => {
   const box = await createRemembering(t)
   const session = hookSession(box, 'claude')
@@ -153,6 +166,25 @@ test("git's variables are each project's own, not those of the hook that started
     const notice = contextOf(await session.prompt())
     assert.ok(notice.includes(told) && !notice.includes(ignored), notice)
   }
+})
+
+test("a SHA-256 repository is read by the git on its own hooks' PATH", async t => {
+  const box = createSandbox(t, { files: { 'a.txt': 'one\n' } })
+  box.git('init', '--quiet', '--object-format=sha256')
+  box.commit()
+  const git = succeeded(await box.exec('sh', ['-c', 'command -v git'])).stdout.trim()
+  box.write('../bin/git', `#!/bin/sh\n: > '${box.root}/ran'\nexec '${git}' "$@"\n`)
+  fs.chmodSync(box.path('../bin/git'), 0o755)
+  await hookSession(box, 'claude', { cwd: '../bin' }).start()
+
+  const session = hookSession(box, 'claude', { env: { PATH: box.path('../bin') } })
+  await session.start()
+  await session.prompt()
+  await session.stop()
+  box.write('a.txt', 'two\n')
+  box.commit('Count on')
+  assert.match(contextOf(await session.prompt()), /Count on/)
+  assert.ok(box.exists('../ran'))
 })
 
 test('it is detached, and keeps nothing of the hook that started it', async t => {
