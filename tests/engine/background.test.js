@@ -10,6 +10,7 @@ import {
   untilStopped,
   untilSucceeded,
 } from '../support/background.js'
+import { startClaude } from '../support/hook-tools.js'
 import { callHook, contextOf, hookSession } from '../support/hooks.js'
 import { binary, createSandbox, succeeded, toEngine, until } from '../support/index.js'
 import { userScript } from '../support/policies.js'
@@ -178,12 +179,10 @@ test("a SHA-256 repository is read by the git on its own hooks' PATH", async t =
   await hookSession(box, 'claude', { cwd: '../bin' }).start()
 
   const session = hookSession(box, 'claude', { env: { PATH: box.path('../bin') } })
-  await session.start()
-  await session.prompt()
-  await session.stop()
-  box.write('a.txt', 'two\n')
-  box.commit('Count on')
-  assert.match(contextOf(await session.prompt()), /Count on/)
+  const claude = await startClaude(box, session)
+  box.write('a.txt', 'staged by someone else\n')
+  box.git('add', 'a.txt')
+  assert.match((await claude.shell('git reset --hard')).refusal, /a\.txt/)
   assert.ok(box.exists('../ran'))
 })
 
@@ -273,4 +272,17 @@ test('it gives way when its own file is replaced, and loses no call meanwhile', 
     assert.ok(outputs.every(output => contextOf(output).includes(RULE) && !output.systemMessage))
   }
   assert.equal((await untilSucceeded(box, pid)).program, program)
+})
+
+test('a change is told with its diff by the engine that has taken over', async t => {
+  const box = await createRemembering(t)
+  await (await installCopy(box, 'watchkeep')).send('SessionStart')
+  const { pid } = await backgroundOf(box)
+  const claude = await startClaude(box)
+  await claude.read('a.txt')
+  await claude.next()
+  await (await installCopy(box, 'watchkeep')).send('Stop')
+  box.write('a.txt', 'one\ntheirs\n')
+  await untilSucceeded(box, pid)
+  assert.match(await claude.next(), /\+theirs/)
 })
