@@ -23,21 +23,22 @@ local GREETING = {
 ---@param line string
 ---@return EngineLine
 ---@return async fun()? on_printed
+---@return async fun()? on_over
 local function answer(greeting, line)
   local input = wire.decode(line)
   if not input or input[1] ~= nil then
     return { trouble = { cause = "input" } }
   end
-  local output, on_printed = hook.answer({
+  local output, on_printed, on_over = hook.answer({
     host = greeting.host --[[@as string]],
     input = input,
     environment = greeting.environment --[[@as table]],
     deadline = greeting.deadline - TIME_TO_PRINT_MS,
   })
-  return { output = output and json.encode(json.object(output)) }, on_printed
+  return { output = output and json.encode(json.object(output)) }, on_printed, on_over
 end
 
----Returns once the hook has hung up. A call whose hook has given up still takes effect.
+---Returns once the hook has printed or hung up. A call whose hook has given up still takes effect.
 ---@async
 ---@param channel Channel
 ---@param greeting Greeting
@@ -53,7 +54,7 @@ return function(channel, greeting, next_line)
   if not answering:wait(began + SIGN_OF_LIFE_MS - clock.monotonic()) then
     wire.send(channel, { working = true })
   end
-  local ok, said, on_printed = failure.try(answering.get, answering)
+  local ok, said, on_printed, on_over = failure.try(answering.get, answering)
   if not ok then
     log.warn("%s", said)
     said = { trouble = { cause = "fault", detail = said.message:match("[^\n]*") } }
@@ -61,5 +62,8 @@ return function(channel, greeting, next_line)
   wire.send(channel, said)
   if next_line() and on_printed then
     on_printed()
+  end
+  if on_over then
+    on_over()
   end
 end

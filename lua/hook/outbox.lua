@@ -55,7 +55,7 @@ function Outbox:in_turn(reply, compose)
     if reply.context == before and not reply.continuation then
       give_way()
     else
-      reply:add("context", "", give_way)
+      reply:afterwards(give_way)
     end
   end)
   compose()

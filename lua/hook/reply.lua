@@ -3,13 +3,14 @@
 ---@class Reply: HookAnswer
 ---@field deadline number by `clock.monotonic`; what is added later is never printed
 ---@field private when_printed (async fun())[]
+---@field private when_over fun()[]
 local Reply = {}
 Reply.__index = Reply
 
 ---@param deadline number
 ---@return Reply
 function Reply.new(deadline)
-  return setmetatable({ deadline = deadline, when_printed = {} }, Reply)
+  return setmetatable({ deadline = deadline, when_printed = {}, when_over = {} }, Reply)
 end
 
 ---@param part "context"|"refusal"|"continuation"|"warning"
@@ -22,16 +23,28 @@ function Reply:add(part, said, on_printed)
   table.insert(self.when_printed, on_printed)
 end
 
----@return async fun() on_printed for all that has been added so far
-function Reply:seal()
-  local actions = self.when_printed
-  self.when_printed = {}
+---@param action fun() called once the hook has ended, whether it has printed or not
+function Reply:afterwards(action)
+  table.insert(self.when_over, action)
+end
+
+---@param actions (async fun())[]
+---@return async fun()
+local function in_order(actions)
   ---@async
   return function()
     for _, action in ipairs(actions) do
       action()
     end
   end
+end
+
+---@return async fun() on_printed for all that has been added so far
+---@return async fun() on_over
+function Reply:seal()
+  local actions = self.when_printed
+  self.when_printed = {}
+  return in_order(actions), in_order(self.when_over)
 end
 
 return Reply
