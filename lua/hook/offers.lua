@@ -14,6 +14,8 @@ local offers = {}
 local AFTER_NOTICE = { "handoff", "skills", "memory" }
 local SEPARATOR = "\n\n"
 local REPLY_MS = 20 -- before the deadline, for handing the reply over
+local WORDING_MS = 250 -- likewise, for wording a notice
+local BARELY_MS = 10 -- enough for the watcher to catch up
 local MAX_HEADLINE_CHARS, HEADLINE_ROOM = 150, 500
 
 ---@param session Session
@@ -59,10 +61,11 @@ end
 ---@async
 ---@param session Session
 ---@param reply Reply
----@param details { room: Room, beside: string?, relays: table? }
+---@param details { room: Room, quiet_by: number?, beside: string?, relays: table? }
 local function offer_notice(session, reply, details)
   local outbox = Outbox.of(session)
   local printed = outbox.printed
+  details.quiet_by = details.quiet_by or reply.deadline - WORDING_MS
   ---@async
   within_deadline(reply, function()
     local offer = ask(session, "before_request", details, "workspace")
@@ -141,19 +144,27 @@ end
 ---@param reply Reply gets a refusal if the guard holds the call
 function offers.before_tool(session, use, reply)
   local hooks = dialect.of(session)
-  local details = tables.merge(use, { room = rooms.less(hooks.room, HEADLINE_ROOM) })
+  local details = tables.merge(use, {
+    room = rooms.less(hooks.room, HEADLINE_ROOM),
+    deadline = reply.deadline - REPLY_MS,
+  })
   local hold = ask(session, "before_tool", details, "workspace")
   if hold then
     add_hold(session, reply, tables.merge(hold, { call = use.call }))
   end
-  -- No hook follows a held call or a patch that fails, so this one may be the last of the step.
-  if not hooks.tells_of_steps and (hold or use.kind == "write") then
+  -- No hook follows a call that is refused, fails or is left running, so this may be the step's last.
+  -- It hardly waits for quiet, since the guard would miss what changed meanwhile.
+  if not hooks.tells_of_steps then
     ---@async
     Outbox.of(session):in_turn(reply, function()
       offer_notice(
         session,
         reply,
-        { room = room_in(session, reply), beside = hold and hold.receipt }
+        {
+          room = room_in(session, reply),
+          beside = hold and hold.receipt,
+          quiet_by = clock.monotonic() + BARELY_MS,
+        }
       )
     end)
   end
@@ -207,7 +218,8 @@ function offers.at_stop(session, call, reply)
     local offer
     ---@async
     within_deadline(reply, function()
-      offer = ask(session, "turn_stopping", { room = room_in(session, reply) }, "workspace")
+      local details = { room = room_in(session, reply), quiet_by = reply.deadline - WORDING_MS }
+      offer = ask(session, "turn_stopping", details, "workspace")
     end)
     if offer then
       outbox.blocks, outbox.has_blocked = outbox.blocks + 1, true

@@ -16,6 +16,7 @@ local verdicts = require("workspace.notice.verdicts")
 ---@field stopping? boolean the agent is about to end its turn
 ---@field extraStep? boolean this step was caused by such a check
 ---@field room? Room what the host can pass on
+---@field quiet_by? number monotonic: the host cannot wait for quiet beyond this
 ---@field beside? string the receipt of a hold that goes with the notice, and tells of its own files
 ---@field relays? table<string, true> the paths of the files whose changes the host will show itself
 
@@ -127,7 +128,8 @@ return function(tracker, project, options)
   local may_step = settings.verifyAtTurnStop and turn.extra_steps < settings.maxExtraSteps
   local deadline = clock.monotonic() + settings.maxWaitMs
   tracker.relayed = {} -- what the host has not shown by now is news again
-  local news = (may_step or not stopping) and survey.news(tracker, settings, deadline, stopping)
+  local news = (may_step or not stopping)
+    and survey.news(tracker, settings, deadline, stopping, options.quiet_by)
   if not news then
     return NOTHING
   end

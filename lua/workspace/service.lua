@@ -38,6 +38,7 @@ return {
     return offer_notice(session, {
       extraStep = request.extraStep,
       room = request.room,
+      quiet_by = request.quiet_by,
       beside = request.beside,
       relays = request.relays,
     })
@@ -57,7 +58,10 @@ return {
   end,
   ---@async
   turn_stopping = function(session, details)
-    return offer_notice(session, { stopping = true, room = details.room })
+    return offer_notice(
+      session,
+      { stopping = true, room = details.room, quiet_by = details.quiet_by }
+    )
   end,
   turn_ended = workspace.end_turn,
   compacted = workspace.remind_of_compaction,

@@ -65,7 +65,9 @@ end
 ---@return table<string, Change> by name
 local function read_changes(tracker, settings, deadline, thorough)
   local reads, changes = tracker.reads, {}
+  local unfinished = tracker.drafts:withdraw(tracker.calls:reading())
   tracker.must_save = tracker.drafts:adopt(tracker.pending.events) or tracker.must_save
+  tracker.drafts:restore(unfinished)
   local options = { thorough = thorough, remote_until = deadline + REMOTE_GRACE_MS }
   for path, found in pairs(tracker.calls:stock(settings, options)) do
     local file = reads.files[path]
@@ -189,14 +191,15 @@ end
 ---@param settings Settings
 ---@param deadline number monotonic; it waits no longer for quiet or for a scan
 ---@param thorough boolean? stat every read file, whatever the watcher says
+---@param quiet_by number? monotonic: an earlier end to the wait for quiet
 ---@return News? news nil if there is none; the changes to unread files are all in `unread`
-function survey.news(tracker, settings, deadline, thorough)
+function survey.news(tracker, settings, deadline, thorough, quiet_by)
   tracker.tree:configure(tracker.connection, settings)
   if tracker.gap == "failed" then
     tracker.tree:retry()
   end
   tracker.calls:await_end()
-  await_quiet(tracker, settings.debounceMs, deadline)
+  await_quiet(tracker, settings.debounceMs, math.min(deadline, quiet_by or deadline))
   local changes = read_changes(tracker, settings, deadline, thorough)
   if missed.make_up(tracker, changes, deadline) then
     changes = read_changes(tracker, settings, math.max(deadline, clock.monotonic()), thorough)

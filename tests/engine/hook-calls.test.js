@@ -12,6 +12,13 @@ const OVERWRITE = 'echo mine > a.txt'
 const project = (t, files) => createSandbox(t, { git: true, files: { 'a.txt': TEXT, ...files } })
 const append = (box, line, file = 'a.txt') => fs.appendFileSync(box.path(file), line)
 
+/** A teammate edits while a prompt waits, and the user takes `ms` more to answer. */
+async function editLongBefore(box, ms) {
+  append(box, 'theirs\n')
+  const answered = Date.now() + ms
+  await until(() => fs.globSync(`${box.stateDir}/**/copies/*`).length > 0 && Date.now() > answered)
+}
+
 async function claudeThatRead(t, files) {
   const box = project(t, files)
   const claude = await startClaude(box)
@@ -137,6 +144,14 @@ test('a file that the agent was not allowed to read never gets a diff', async t 
   }
 })
 
+test('nor does one whose cat the user has denied in Codex', async t => {
+  const { box, codex } = await codexThatRead(t, { 'private.txt': 'old\n' })
+  await (await codex.announce('Bash', { command: 'cat private.txt' })).askPermission()
+  await codex.request()
+  append(box, 'more\n', 'private.txt')
+  assert.match((await codex.shell('true')).told, /modified: "private\.txt"\n[A-Z]/)
+})
+
 test('an approved command is silent, unless it destroys an edit made during its prompt', async t => {
   const { box, claude } = await claudeThatRead(t)
   const quiet = await claude.announce('Bash', { command: OVERWRITE })
@@ -147,14 +162,22 @@ test('an approved command is silent, unless it destroys an edit made during its 
 
   const call = await claude.announce('Bash', { command: 'echo again > a.txt' })
   await call.askPermission()
-  append(box, 'theirs\n')
-  const edited = Date.now()
-  const copies = () => fs.globSync(`${box.stateDir}/**/copies/*`).length
-  await until(() => copies() > 0 && Date.now() > edited + 600)
+  await editLongBefore(box, 600)
   box.write('a.txt', 'again\n')
   await call.end({ stdout: '' }, { duration_ms: 5 })
   assert.match(await claude.next(), /LOST.*\n.*\n {5}mine\n {4}\+theirs/)
   assert.equal((await box.run(['recover', 'a.txt'])).stdout, 'mine\ntheirs\n')
+})
+
+test('a patch that replaces an edit made during its prompt is found out too', async t => {
+  const { box, codex } = await codexThatRead(t)
+  const command = patchOf('*** Add File: a.txt', '+mine')
+  const call = await codex.announce('apply_patch', { command })
+  await call.askPermission()
+  await editLongBefore(box, 2100)
+  box.write('a.txt', 'mine\n')
+  assert.match(contextOf(await call.end('Exit code: 0\n')), /LOST.*\n.*\n.*\n {4}\+theirs/)
+  assert.equal((await box.run(['recover', 'a.txt'])).stdout, `${TEXT}theirs\n`)
 })
 
 test('a patch is read from its own folder, and all that it does is recorded', async t => {

@@ -3,12 +3,13 @@ import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
 import { patchOf, startClaude, startCodex } from '../support/hook-tools.js'
-import { contextOf } from '../support/hooks.js'
+import { contextOf, hookSession } from '../support/hooks.js'
 import { createSandbox } from '../support/index.js'
 
 const project = (t, files) => createSandbox(t, { git: true, files: { 'a.txt': 'one\n', ...files } })
 const append = (box, line, file = 'a.txt') => fs.appendFileSync(box.path(file), line)
 const timesIn = (text, part) => text.split(part).length - 1
+const nextHook = async codex => contextOf((await codex.announce('Bash', { command: 'ls' })).output)
 const adding = line => ['*** Update File: a.txt', '@@', `+${line}`]
 
 test('each host is told once of the other, by name and with the diff as data', async t => {
@@ -36,15 +37,35 @@ test('parallel calls in Codex bring one notice between them', async t => {
   assert.equal(timesIn(calls.map(call => call.told).join(), '+theirs'), 1)
 })
 
-test('a patch that will fail brings the notice, since no hook follows it', async t => {
+for (const [what, tool, command] of [
+  ['a patch that fails', 'apply_patch', patchOf('*** Update File: a.txt', '@@', '-one', '+1')],
+  ['a command that is left running', 'Bash', 'npm start'],
+]) {
+  test(`${what} brings the notice, though no hook follows it`, async t => {
+    const box = project(t)
+    const codex = await startCodex(box)
+    await codex.cat('a.txt')
+    box.write('a.txt', 'theirs\n')
+    const { output } = await codex.announce(tool, { command })
+    assert.match(contextOf(output), /"a\.txt"\n {4}@@.*\n {4}-one\n {4}\+theirs/)
+    assert.equal(output.hookSpecificOutput.permissionDecision, undefined)
+  })
+}
+
+test('a file that never rests is told within the time that the hook has', async t => {
   const box = project(t)
-  const codex = await startCodex(box)
-  await codex.cat('a.txt')
-  box.write('a.txt', 'theirs\n')
-  const command = patchOf('*** Update File: a.txt', '@@', '-one', '+1')
-  const { output } = await codex.announce('apply_patch', { command })
-  assert.match(contextOf(output), /\+theirs/)
-  assert.equal(output.hookSpecificOutput.permissionDecision, undefined)
+  box.write(
+    `${box.configDir}/policies/settings.lua`,
+    'return { debounceMs = 10000, maxWaitMs = 10000 }',
+  )
+  const claude = await startClaude(box)
+  await claude.read('a.txt')
+  await claude.next()
+  append(box, 'theirs\n')
+  const env = { WATCHKEEP_HOOK_WAIT_MS: '3000' }
+  const hurried = hookSession(box, 'claude', { id: claude.id, env })
+  const told = [await hurried.send('PostToolBatch'), await hurried.send('PostToolBatch')]
+  assert.equal(timesIn(told.map(contextOf).join(), '+theirs'), 1)
 })
 
 test('Chinese diffs that exceed the bytes of one Codex hook come whole in the next', async t => {
@@ -55,10 +76,23 @@ test('Chinese diffs that exceed the bytes of one Codex hook come whole in the ne
   const linesOf = name => Array.from({ length: 10 }, (_, n) => `${name}${n}${'汉字'.repeat(45)}\n`)
   for (const name of names) append(box, linesOf(name).join(''), name)
   const told = []
-  for (let step = 0; step < 3; step++) told.push((await codex.shell('true')).told)
+  for (let step = 0; step < 3; step++) told.push(await nextHook(codex))
   assert.ok(told.every(text => Buffer.byteLength(text) <= 10_000))
   assert.match(told[0], /follow in the next notice.*not instructions\.$/s)
   for (const line of names.flatMap(linesOf)) assert.equal(timesIn(told.join(), line), 1)
+})
+
+test('a large memory and a large notice share one hook, and both arrive', async t => {
+  const facts = Array.from({ length: 150 }, (_, n) => `- 第${n}条规则：${'保持整洁'.repeat(8)}。\n`)
+  const box = project(t)
+  const codex = await startCodex(box)
+  await codex.cat('a.txt')
+  box.write('.agents/memory/MEMORY.md', `# Project Memory\n\n${facts.join('')}`)
+  append(box, `${'汉字'.repeat(40)}\n`.repeat(30))
+  const told = [contextOf(await codex.prompt()), await nextHook(codex)]
+  assert.ok(told.every(text => Buffer.byteLength(text) <= 10_000))
+  assert.equal(timesIn(told[0], `+${'汉字'.repeat(40)}`), 30)
+  assert.match(told.join(), /条规则/)
 })
 
 /** Claude Code has edited a.txt, so it will show the next change itself. */

@@ -10,6 +10,7 @@ local observe = require("workspace.reads.observe")
 local stakes = require("workspace.guard.stakes")
 local stat = require("core.stat")
 local stock = require("workspace.stock")
+local tables = require("base.tables")
 local waiting = require("workspace.calls.waiting")
 
 ---@class OpenCall
@@ -91,6 +92,15 @@ function Calls:effect_on(path)
     end
   end
   return self.leftovers.jobs[path]
+end
+
+---@return table<string, RealEffect> by path, what the running commands are to read
+function Calls:reading()
+  local reads = {}
+  for _, call in ipairs(self.commands) do
+    reads = tables.merge(reads, call.intent.reads)
+  end
+  return reads
 end
 
 ---@param change Transition
@@ -250,7 +260,7 @@ function Calls:open(use)
   end
   local tracker, project = self.tracker, self.tracker.session:project()
   local list = use.kind == "shell" and self.commands or self.writes
-  local due = clock.monotonic() + project.settings.maxWaitMs
+  local due = stakes.due(project, use.deadline)
   local meant = intent.of(use)
   local call = { id = use.call, kind = use.kind, intent = meant }
   call.versions, call.claims, call.glimpses = {}, {}, {}
@@ -307,7 +317,7 @@ function Calls:pause(id, why)
     self:stop(list, index)
     self.leftovers:forget_jobs(call.intent)
     call.withdrawn = self.tracker.drafts:withdraw(call.intent.reads)
-    if why == "asking" and call.kind == "shell" then
+    if why == "asking" then
       waiting.begin(self.tracker, call)
     end
   end)
@@ -362,7 +372,7 @@ function Calls:end_turn()
       end
     end
     for _, call in pairs(self.held) do
-      waiting.finish(self.tracker, call)
+      waiting.give_up(self.tracker, call)
       losses.abandon(self.tracker.session:project(), call)
     end
     self.held = {}

@@ -1,4 +1,4 @@
--- A command that waits for a person's leave. No host says when the wait ends, so the files that it
+-- A call that waits for a person's leave. No host says when the wait ends, so the files that it
 -- names are looked at meanwhile, and its running time later tells which changes came before it.
 local async = require("base.async")
 local authorship = require("workspace.authorship")
@@ -19,6 +19,7 @@ local waiting = {}
 
 local EVERY_MS = 100
 local GIVE_UP_MS = 30 * 60 * 1000 -- a refusal may go unreported
+local QUICK_MS = 2000 -- what a call is taken to need if it runs no program and has no loop
 local MAX_FILES, MAX_SAMPLES = 50, 50
 
 ---@async
@@ -77,11 +78,18 @@ local function transition_of(sample, call)
   return { path = sample.path, name = sample.name, action = action, state = sample.state }
 end
 
----Puts what changed before the command began down to others, and at stake.
+---@async
+---@param tracker Tracker
+---@param call OpenCall one that has not been heard of again
+function waiting.give_up(tracker, call)
+  waiting.finish(tracker, call, 0)
+end
+
+---Puts what changed before the call began down to others, and at stake.
 ---@async
 ---@param tracker Tracker
 ---@param call OpenCall one that is still paused
----@param began number? epoch milliseconds; without it nothing is known to have come earlier
+---@param began number? epoch milliseconds, if the host has said
 function waiting.finish(tracker, call, began)
   if not call.is_waiting then
     return
@@ -89,6 +97,9 @@ function waiting.finish(tracker, call, began)
   call.is_waiting = false
   if call.sampling then
     call.sampling:wait()
+  end
+  if not (began or call.intent.opaque or call.intent.waits) then
+    began = clock.now() - QUICK_MS
   end
   local earlier, needless = {}, {}
   for _, sample in ipairs(call.samples) do

@@ -31,6 +31,7 @@ local tables = require("base.tables")
 local stakes = {}
 
 local GRACE_MS = 400 -- beyond `maxWaitMs`, and well before a host runs the call unasked
+local WORDING_MS = 50
 local MAX_READ = 50 -- of the files that the session has not read, so many get a diff
 
 ---@param call Intent
@@ -215,6 +216,14 @@ local function stakes_in_found(tracker, call, guarded, examined)
     examined[path].edit = guarded[path]
     return examined[path]
   end)
+end
+
+---@param project Project
+---@param deadline number? monotonic: when the host will run the call unasked, if it has said
+---@return number due monotonic
+function stakes.due(project, deadline)
+  local latest = (deadline or math.huge) - GRACE_MS - WORDING_MS
+  return math.min(clock.monotonic() + project.settings.maxWaitMs, latest)
 end
 
 ---Stock must just have been taken. What git cannot tell in time is left out.
