@@ -45,6 +45,7 @@ local tables = require("base.tables")
 ---@class HookDialect
 ---@field moments table<string, Moment> by event, besides those that both hosts have
 ---@field place_subagent fun(call: HookCall, agent: string): HookCall? fills in `subagent`
+---@field unnamed_agent? fun(call: HookCall): string? the subagent whose call it is, though the host names none
 ---@field ignores? fun(input: table): boolean
 ---@field room Room
 ---@field calls fun(): HookCalls
@@ -115,8 +116,10 @@ function hooks.of(dialect)
     }
     if not (call.moment and call.session and call.cwd) then
       return nil
-    elseif text_of(input.agent_id) then
-      return dialect.place_subagent(call, input.agent_id)
+    end
+    local agent = text_of(input.agent_id) or dialect.unnamed_agent and dialect.unnamed_agent(call)
+    if agent then
+      return dialect.place_subagent(call, agent)
     end
     return call
   end

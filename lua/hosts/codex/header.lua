@@ -6,14 +6,13 @@ local table_or_empty = require("hosts.message").table_or_empty
 local header = {}
 
 local MAX_BYTES = 16 * 1024 * 1024 -- it holds the system prompt
+local QUOTED_UUID = '^"%x+%-%x+%-%x+%-%x+%-%x+"$'
 
 ---@param line string
 ---@return boolean bare it starts one of the oldest rollouts, whose records have no envelope
 function header.is_bare(line)
-  if jsonl.pick(line, "type") or not (jsonl.pick(line, "id") and jsonl.pick(line, "timestamp")) then
-    return false
-  end
-  return (jsonl.pick(line, "instructions") or jsonl.pick(line, "git")) ~= nil
+  local kind, id, began = jsonl.members(line, "type", "id", "timestamp")
+  return not kind and began ~= nil and (id or ""):find(QUOTED_UUID) ~= nil
 end
 
 ---@param line string

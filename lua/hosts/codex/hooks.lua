@@ -18,6 +18,10 @@ return hooks.of({
     -- A request that is no step of the agent's, such as for a summary.
     return input.hook_event_name == "PreModelRequest" and (input.kind or "sampling") ~= "sampling"
   end,
+  unnamed_agent = function(call) -- only its transcript gives a review away
+    return call.transcript
+      and require("hosts.codex.store").later_thread(call.transcript, call.session)
+  end,
   place_subagent = function(call, agent)
     call.subagent = { id = agent, transcript = hooks.path_of(call.input.agent_transcript_path) }
     if not call.subagent.transcript then -- only its stop names both transcripts

@@ -19,7 +19,7 @@ kinds.MARK = "watchkeep"
 
 kinds.PROMPTS = set("UserMessage user_message")
 kinds.STARTS_REVIEW = set("EnteredReviewMode entered_review_mode")
-kinds.ENDS_REVIEW = set("ExitedReviewMode exited_review_mode task_complete turn_aborted")
+kinds.ENDS_REVIEW = set("ExitedReviewMode exited_review_mode turn_aborted")
 
 ---These hold nothing but instructions and tool definitions.
 kinds.REQUEST_PARTS = set("world_state additional_tools tool_search_output")

@@ -1,9 +1,8 @@
 -- The history that a rollout goes on from. A paginated fork or revert refers to the start of another
--- file, which may do so in turn. A legacy fork holds a copy. All of this blocks.
+-- file, which may do so in turn. All of this blocks.
 local header = require("hosts.codex.header")
 local json = require("base.json")
 local jsonl = require("core.jsonl")
-local kinds = require("hosts.codex.kinds")
 local records = require("hosts.codex.records")
 local sift = require("hosts.codex.sift")
 local store = require("hosts.codex.store")
@@ -55,25 +54,23 @@ local function gather(link, of, messages)
   end
   local state = { header = { host = of.host, id = link.thread, started = of.started } }
   for line, kind, _, offset in reader.next, reader do
-    local kept = sift.line(line, kind, state)
-    if (link.upto and offset >= link.upto) or (link.thread == of.id and not state.copy) then
+    if link.upto and offset >= link.upto then
       return
     end
-    local record = table_or_empty(kept and json.decode(kept))
-    if record[kinds.MARK] == "inherited" then
-      record[kinds.MARK] = nil
-    end
+    local record = table_or_empty(json.decode(sift.line(line, kind, state) or "{}"))
     table.insert(messages, (records.message(record, of)))
   end
 end
 
 ---@param source LogSource a session's latest file
 ---@param of SessionHeader
----@return Message[] messages those from before it was forked
+---@return Message[] messages those of other threads that it goes on from
 function lineage.inherited(source, of)
   local messages = {}
   for _, link in ipairs(lineage.chain(source)) do
-    gather(link, of, messages)
+    if link.thread ~= of.id then
+      gather(link, of, messages)
+    end
   end
   return messages
 end

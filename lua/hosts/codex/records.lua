@@ -152,7 +152,7 @@ end
 ---@return Message?
 function records.message(record, header)
   local body, decoders = unwrap(record)
-  if record[kinds.MARK] or not decoders[body.type] then
+  if record[kinds.MARK] == "injected" or not decoders[body.type] then
     return nil
   end
   local role, said, calls = decoders[body.type](body)
@@ -168,10 +168,12 @@ function records.message(record, header)
     text = text.valid(said),
     calls = calls or {},
     time = time.read(record.timestamp),
+    is_inherited = record[kinds.MARK] == "inherited" or nil,
   }
 end
 
----Every form has `token_count`, which may repeat a request's size. Cached tokens are part of the input.
+---Every form has `token_count`, and one that is repeated has the same running total. Cached
+---tokens are part of the input.
 ---@param record table
 ---@return RequestSize
 function records.usage(record)
@@ -179,6 +181,7 @@ function records.usage(record)
   local info = body.type == "token_count" and table_or_empty(body.info) or body
   return {
     tokens = math.tointeger(table_or_empty(info.last_token_usage).input_tokens) or 0,
+    request = table_or_empty(info.total_token_usage).total_tokens,
     window = math.tointeger(info.model_context_window),
   }
 end

@@ -122,7 +122,7 @@ local function note_review(name, state)
   if kinds.STARTS_REVIEW[name] then
     state.review_turns = 0
   elseif state.review_turns and name == "task_started" then
-    state.review_turns = state.review_turns == 0 and 1 or nil
+    state.review_turns = state.review_turns == 0 and 1 or nil -- or Codex died in it
   elseif kinds.ENDS_REVIEW[name] then
     state.review_turns = nil
   end
@@ -184,10 +184,10 @@ function sift.line(line, kind, state)
     line = without(line, "payload", table.unpack(keys))
   end
   note_review(name, state)
-  if is_inherited then
-    line = marked(line, "inherited")
-  elseif state.review_turns and kinds.PROMPTS[name] then
+  if state.review_turns and kinds.PROMPTS[name] then
     line = marked(line, "injected")
+  elseif is_inherited then
+    line = marked(line, "inherited")
   end
   if kinds.KNOWN[name] then
     return line

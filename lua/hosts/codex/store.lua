@@ -41,6 +41,14 @@ local function rollout_at(folder, name)
 end
 
 ---@param path string a rollout's
+---@param thread string
+---@return string? its own thread, if that was begun after this one
+function store.later_thread(path, thread)
+  local own = filepath.name(path):match(NAME)
+  return store.time_of(own) and store.time_of(thread) and own > thread and own or nil
+end
+
+---@param path string a rollout's
 ---@return string? home of the Codex in whose store it lies
 local function home_of(path)
   local folder = filepath.parent(path)
