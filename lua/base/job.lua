@@ -15,7 +15,6 @@ local RELEASE_AFTER_MS = 1000 -- jobs come in runs, and the next would only fetc
 local THREADS, THREADS_PER_LANE = 16, 6
 
 local threads = Slots.new(THREADS, THREADS_PER_LANE)
-local threads_apart = Slots.new(THREADS, THREADS)
 local release_due = false
 
 ---The allocator keeps what jobs have freed, so the engine would stay as large as at its busiest.
@@ -41,17 +40,21 @@ end
 
 ---Outside a task there is no loop to keep free, so the function is simply called. The same goes
 ---inside a job, which therefore never waits for a thread.
----@param slots Slots
----@param lane string
+---@param lane string? none for a job that need not wait for a thread
 ---@param module string
 ---@param name string
 ---@return any ...
-local function run_in(slots, lane, module, name, ...)
+local function run_in(lane, module, name, ...)
   if not coroutine.isyieldable() then
     return require(module)[name](...)
   end
   local request = marshal.encode({ module = module, name = name, arguments = table.pack(...) })
-  local ok, output = slots:run(lane, run_on_thread, request)
+  local ok, output
+  if lane then
+    ok, output = threads:run(lane, run_on_thread, request)
+  else
+    ok, output = run_on_thread(request)
+  end
   release_memory_soon()
   if not ok then
     error(failure.new("bug", output))
@@ -71,7 +74,7 @@ end
 ---@return any ...
 function job.run(module, name, ...)
   local project = ...
-  return run_in(threads, type(project) == "table" and project.root or module, module, name, ...)
+  return run_in(type(project) == "table" and project.root or module, module, name, ...)
 end
 
 ---Like `run`, for a read that an agent waits on. It passes the project's other jobs, and the reads
@@ -82,15 +85,16 @@ end
 ---@return any ...
 function job.run_ahead(module, name, project, ...)
   local lane = ("%s %s %s"):format(async.owner(), module, project.root)
-  return run_in(threads, lane, module, name, project, ...)
+  return run_in(lane, module, name, project, ...)
 end
 
----Like `run`, for one that waits minutes on the network. It takes no thread from the others.
+---Like `run`, for one that waits minutes on the network. It neither counts among the others
+---nor queues, so the caller must bound how many there are.
 ---@param module string
 ---@param name string
 ---@return any ...
 function job.run_apart(module, name, ...)
-  return run_in(threads_apart, module, module, name, ...)
+  return run_in(nil, module, name, ...)
 end
 
 return job

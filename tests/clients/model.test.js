@@ -6,6 +6,7 @@ import { createClients } from '../../rig/clients/index.js'
 import { succeeded, until } from '../../rig/index.js'
 import { KEY, LEARNED, RULE, memoryStatus, setLimits, startEndpoint, use } from '../support/endpoint.js'
 import { factsOf } from '../support/memory.js'
+import { userScript } from '../support/policies.js'
 
 const firstPass = box => until(async () => (await memoryStatus(box)).passes[0], 'a pass')
 
@@ -43,6 +44,22 @@ test('claude -p gets the prompt as text and nothing else, and leaves no session'
   assert.equal(claude.logs().length, 1)
   assert.ok(!JSON.stringify(Object.values(sandbox.snapshot(sandbox.stateDir))).includes(asked.sessionId))
   assert.ok((await sandbox.json(['status'])).model.tokens >= 54321)
+})
+
+test('claude -p runs no slash command, and a reply that it cut off is asked for again', async t => {
+  const { sandbox, claude } = await createClients(t)
+  await claude.addWatchkeep()
+  succeeded(await sandbox.run(['model', 'use', 'claude']))
+  sandbox.write(
+    userScript(sandbox, 'prompts/memory'),
+    'return function() return { system = "--help", prompt = "/cost", reason = "a test" } end',
+  )
+  claude.model.scriptFor('aux', { text: '{"add": [', finish: 'length' }, ']}', LEARNED)
+  succeeded(await claude.prompt(RULE))
+  assert.equal((await firstPass(sandbox)).outcome, 'updated')
+  const { text, body } = claude.model.of('aux').at(-1)
+  assert.match(text, /\/cost/)
+  assert.equal(body.max_tokens, 32768)
 })
 
 /** The processes that run in the command's own folder. */

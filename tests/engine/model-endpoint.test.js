@@ -198,7 +198,7 @@ test('a skills pass uses the endpoint too', async t => {
 })
 
 test('calls that hang hold up no other project, and stop ends them', async t => {
-  const projects = Array.from({ length: 8 }, (_, n) => `../waiting-${n}`)
+  const projects = Array.from({ length: 16 }, (_, n) => `../waiting-${n}`)
   const files = Object.fromEntries(projects.map(folder => [`${folder}/a`, '']))
   const { box, endpoint, requests } = await start(t, { files })
   const closed = []

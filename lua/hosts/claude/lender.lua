@@ -40,9 +40,16 @@ return {
     return tables.extend(arguments, { model and "--model=" .. model })
   end,
 
+  -- A prompt that begins with a slash would be run as a command.
+  input = function(prompt)
+    return (prompt:gsub("^[%s\128-\255]*/", "\\%0"))
+  end,
+
   environment = function(session, request)
     local environment = tables.merge(session, {
+      CLAUDE_CODE_DISABLE_ATTACHMENTS = "1", -- or `@path` in a conversation would send that file
       CLAUDE_CODE_MAX_OUTPUT_TOKENS = tostring(request.max_tokens),
+      MAX_THINKING_TOKENS = "0",
     })
     for _, name in ipairs(OF_THE_SESSION) do
       environment[name] = nil
@@ -62,7 +69,8 @@ return {
       local why = said ~= "" and said or tostring(result.subtype)
       return { text = "", finish = "error", failure = why, tokens = tokens }
     end
-    local finish = result.stop_reason == "max_tokens" and "max-tokens" or "stop"
-    return { text = said, finish = finish, tokens = tokens }
+    -- After a reply that is cut off it asks the model to go on, and prints only the last part.
+    local is_cut = result.stop_reason == "max_tokens" or (tonumber(result.num_turns) or 1) > 1
+    return { text = said, finish = is_cut and "max-tokens" or "stop", tokens = tokens }
   end,
 }

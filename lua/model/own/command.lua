@@ -14,6 +14,7 @@ local variables = require("model.own.variables")
 ---@class Lender
 ---@field program string
 ---@field arguments fun(model: string?, request: ModelRequest): string[]
+---@field input fun(prompt: string): string what makes it take all of that as text
 ---@field environment fun(session: Environment, request: ModelRequest): Environment
 ---@field reply fun(output: string): ModelReply? nil if it printed none
 
@@ -89,7 +90,7 @@ end
 ---@param program string
 ---@param arguments string[]
 ---@param environment Environment
----@param request ModelRequest
+---@param request { prompt: string, deadline_ms: integer }
 ---@return string? killed why, if it was
 ---@return string output
 ---@return string complaints
@@ -158,8 +159,9 @@ function command.complete(project, chosen, environment, request)
   local lender = choice.lenders()[chosen.command].lender()
   local program = failure.check(command.find(project, chosen, environment))
   local arguments = lender.arguments(chosen.model, request)
+  local asked = { prompt = lender.input(request.prompt), deadline_ms = request.deadline_ms }
   local killed, output, complaints =
-    run(program, arguments, lender.environment(environment, request), request)
+    run(program, arguments, lender.environment(environment, request), asked)
   local reply = not killed and lender.reply(output)
   if not reply then
     local said = killed or text.is_blank(complaints) and "it printed no reply" or complaints

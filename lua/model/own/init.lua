@@ -62,6 +62,7 @@ function own.complete(project, chosen, environment, request)
   if chosen.command then
     return command.complete(project, chosen, environment, request)
   end
+  -- A project has one memory pass and one skills pass at a time.
   local limits = tuning.endpoint(project)
   return job.run_apart("model.own.endpoint", "complete", chosen, environment, request, limits)
 end
