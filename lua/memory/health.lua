@@ -49,7 +49,8 @@ return {
     if last and last.outcome == "failed" then
       table.insert(findings, {
         problem = "The last memory pass failed: " .. last.detail,
-        remedy = "Its conversation is still pending. Mend the cause, then run /context-update.",
+        remedy = "Its conversation is still pending. Mend the cause; the end of the next session "
+          .. "tries again, as does /context-update in DSH.",
         advice = true,
       })
     end

@@ -115,7 +115,7 @@ run_node() {
 }
 
 need_engine_test_tools() {
-  need_packages strace tmux bubblewrap bindfs procps
+  need_packages strace tmux bubblewrap bindfs procps openssl ca-certificates
   need_new_git
   need_node
 }

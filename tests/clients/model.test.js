@@ -4,7 +4,15 @@ import fs from 'node:fs'
 import { test } from 'node:test'
 import { createClients } from '../../rig/clients/index.js'
 import { succeeded, until } from '../../rig/index.js'
-import { KEY, LEARNED, RULE, memoryStatus, setLimits, startEndpoint, use } from '../support/endpoint.js'
+import {
+  KEY,
+  LEARNED,
+  RULE,
+  memoryStatus,
+  setLimits,
+  startEndpoint,
+  use,
+} from '../support/endpoint.js'
 import { factsOf } from '../support/memory.js'
 import { userScript } from '../support/policies.js'
 
@@ -42,7 +50,9 @@ test('claude -p gets the prompt as text and nothing else, and leaves no session'
   assert.notEqual(asked.body.thinking?.type, 'enabled')
   assert.notEqual(asked.sessionId, id)
   assert.equal(claude.logs().length, 1)
-  assert.ok(!JSON.stringify(Object.values(sandbox.snapshot(sandbox.stateDir))).includes(asked.sessionId))
+  assert.ok(
+    !JSON.stringify(Object.values(sandbox.snapshot(sandbox.stateDir))).includes(asked.sessionId),
+  )
   assert.ok((await sandbox.json(['status'])).model.tokens >= 54321)
 })
 

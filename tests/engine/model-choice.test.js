@@ -84,7 +84,10 @@ test('a wrong choice is refused, changes nothing, and a pasted key is not repeat
 test('model.json may be edited by hand, and its faults are named', async t => {
   const box = createUser(t)
   const file = `${box.configDir}/model.json`
-  box.write(file, '\uFEFF{\r\n "endpoint": "example.com",\r\n "model": "m", "api": "Anthropic"}\r\n')
+  box.write(
+    file,
+    '\uFEFF{\r\n "endpoint": "example.com",\r\n "model": "m", "api": "Anthropic"}\r\n',
+  )
   assert.match(await said(box, 'status'), /m at https:\/\/example.com\/v1 \(anthropic API\)/)
   for (const [content, expected] of [
     ['{"endpoint": "example.com",}', /not a JSON object/],

@@ -113,15 +113,25 @@ test('a busy server is asked again, no sooner than it says', async t => {
 })
 
 const halfOfReply = response => {
-  response.writeHead(200, { 'content-length': 999 }).write('{"choices": [', () => response.destroy())
+  response
+    .writeHead(200, { 'content-length': 999 })
+    .write('{"choices": [', () => response.destroy())
 }
 const overlong = "This model's maximum context length is 8192 tokens. However, you requested 9000."
 const noCredit = { error: { message: 'You exceeded your quota', code: 'insufficient_quota' } }
 
 for (const [name, answer, expected, { count = 1, isFree = true } = {}] of [
   ['a wrong key', refusal(401, `Incorrect API key: ${KEY}`), /401; check the key in MY_KEY/],
-  ['a key in an error', refusal(403, `${'x'.repeat(185)} ${KEY}`), /x \[redacted\]\); check the key/],
-  ['an unknown model', send(404, { error: 'model not found' }), /\(model not found\).*model small-1/],
+  [
+    'a key in an error',
+    refusal(403, `${'x'.repeat(185)} ${KEY}`),
+    /x \[redacted\]\); check the key/,
+  ],
+  [
+    'an unknown model',
+    send(404, { error: 'model not found' }),
+    /\(model not found\).*model small-1/,
+  ],
   ['a long wait', refusal(429, 'Slow down', { 'retry-after': '600' }), /requests for 600 s/],
   ['no credit', send(429, noCredit), /out of credit/],
   ['a long prompt', refusal(400, overlong), /too long for the model.*--window/],

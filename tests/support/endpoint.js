@@ -18,7 +18,10 @@ export const KEY = 'plain-words-no-pattern-knows'
 export function createUser(t, { settings = '', files } = {}) {
   const box = createSandbox(t, { files })
   box.env.PATH = `${box.root}/bin`
-  box.write(`${box.configDir}/policies/settings.lua`, `return { forceDedupeMs = 0, autoLearn = false, ${settings} }`)
+  box.write(
+    `${box.configDir}/policies/settings.lua`,
+    `return { forceDedupeMs = 0, autoLearn = false, ${settings} }`,
+  )
   return box
 }
 
