@@ -1,6 +1,7 @@
 -- The engine's side of `watchkeep hook`: turns a host's hook call into a session's events, and the
 -- features' offers into the host's answer.
 local Reply = require("hook.reply")
+local broken_scripts = require("hook.broken_scripts")
 local clock = require("base.clock")
 local failure = require("base.failure")
 local hosts = require("hosts")
@@ -26,7 +27,10 @@ local hook = {}
 local function serve(host, call, environment, reply)
   local session = roster.session_of(host, call, environment)
   if session then
+    -- First too, since a script that hangs can use up this hook's time.
+    broken_scripts.warn(session, call, reply)
     moments[call.moment](session, call, reply)
+    broken_scripts.warn(session, call, reply)
   end
 end
 

@@ -7,14 +7,19 @@ local events = require("session.events")
 local following = require("hosts.following")
 local fs = require("base.fs")
 local git_variables = require("place.repository.variables")
+local job = require("base.job")
 local sessions = require("session")
+local settings = require("settings")
 local switch = require("place.switch")
 local tables = require("base.tables")
 local whereabouts = require("session.whereabouts")
+local work = require("hook.work")
 
 local roster = {}
 
 local BEGINS_AFRESH = tables.set({ "startup", "clear" })
+local NAMES_OWN_FOLDER = tables.set({ "prompt", "after_tools", "subagent_began" })
+local NO_SETTINGS = {}
 
 ---Nothing is stored there, and only files that the session has read are checked: to crawl a home
 ---folder takes long, and makes macOS ask for leave to read each private folder.
@@ -97,7 +102,11 @@ local function find_or_open(host, call, id, parent, environment)
   local session = client_of(host).sessions[id]
   if session then
     session:await_opening()
-    return not switch.is_off(session.root) and session or nil
+    local is_elsewhere = is_start(call) and checkout.root_of(call.cwd) ~= session.root
+    if not (is_elsewhere or switch.is_off(session.root)) then
+      return session
+    end
+    roster.finish(session, "leaving")
   end
   local is_new = BEGINS_AFRESH[call.source]
   if parent then
@@ -105,6 +114,35 @@ local function find_or_open(host, call, id, parent, environment)
   end
   local place = locate(host, call, id, parent and { began = parent.root, directory = parent.cwd })
   return open(host, id, place, { resume = not is_new, parent = parent, environment = environment })
+end
+
+---A `cd` moves nothing, but an agent that enters another worktree works there from then on.
+---@async
+---@param host Host
+---@param session Session
+---@param cwd string
+local function follow_to_worktree(host, session, cwd)
+  if cwd == session.cwd then
+    return
+  end
+  local from, to = checkout.root_of(session.cwd), checkout.root_of(cwd)
+  if from ~= to and checkout.main_of(to) == checkout.main_of(session.root) then
+    whereabouts.note(host.name, session.id, { began = session.root, directory = to })
+    sessions.move(session, to)
+  end
+end
+
+---A host that is killed does not say so, and each open session keeps a watcher.
+---@async
+local function put_away_silent()
+  local longest_silence = settings.of(nil, NO_SETTINGS).values.backgroundIdleMs
+  for _, session in ipairs(roster.all()) do
+    local heard = last_heard[session]
+    if heard and clock.monotonic() - heard.at > longest_silence then
+      roster.finish(session, "leaving")
+    end
+  end
+  job.run("session.whereabouts", "prune")
 end
 
 ---@async
@@ -124,7 +162,13 @@ function roster.session_of(host, call, environment)
   end
   local session = hear(call.session, call.transcript)
   if session and call.subagent then
-    return hear(call.subagent.id, call.subagent.transcript, session)
+    session = hear(call.subagent.id, call.subagent.transcript, session)
+  end
+  if session and NAMES_OWN_FOLDER[call.moment] then
+    follow_to_worktree(host, session, call.cwd)
+  end
+  if is_start(call) then
+    work.start(put_away_silent)
   end
   return session
 end

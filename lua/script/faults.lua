@@ -127,6 +127,7 @@ function faults.record(script, fault, suspend)
   history.reported[place] = true
   faults.remember(script, history)
   if is_news then
+    shared.set("newest fault", digest.uuid())
     state.note(note_path(script), {
       digest = digest.sha256(history.version),
       message = message,
@@ -136,6 +137,11 @@ function faults.record(script, fault, suspend)
     })
     state.prune(notes_folder(), MAX_NOTES)
   end
+end
+
+---@return string? mark that changes whenever this process notes a fault
+function faults.newest_mark()
+  return shared.get("newest fault")
 end
 
 ---The latest fault of this very version, in whichever process it happened.
