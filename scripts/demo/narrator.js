@@ -2,7 +2,7 @@
 import { styleText } from 'node:util'
 
 const WIDTH = Math.min(Math.max(process.stdout.columns || 100, 60), 100)
-const ACTOR_WIDTH = 10
+const ACTOR_WIDTH = 11
 const BAR = styleText('cyan', '│')
 
 /**

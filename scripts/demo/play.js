@@ -1,14 +1,19 @@
-// Plays the demo's scenes in the real DSH. Only the model's replies are scripted.
+// Usage: node play.js dsh|team
+// Plays a demo's scenes in the real hosts. Only the model's replies are scripted.
 import { constants } from 'node:os'
 import { withScope } from '../../rig/index.js'
 import { heading, narrate } from './narrator.js'
-import { PROJECT } from './project.js'
-import { SCENES } from './scenes.js'
-import { createStage } from './stage.js'
+
+/**
+ * @template Stage
+ * @typedef {{ title: string, point: string, play(stage: Stage): Promise<void> }} Scene
+ */
+
+const { setUp, SCENES, ENDING } = await import(`./${process.argv[2]}-story.js`)
 
 /** @type {number | undefined} */
 let signalExitCode
-// Caught, so that DSH is stopped and the temporary project removed.
+// Caught, so that the hosts are stopped and the temporary project removed.
 const interrupted = new Promise(resolve => {
   for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM'])) {
     process.on(signal, () => resolve((signalExitCode = 128 + constants.signals[signal])))
@@ -17,12 +22,8 @@ const interrupted = new Promise(resolve => {
 
 /** @param {import('../../rig/scope.js').Scope} scope */
 async function tellStory(scope) {
-  narrate(
-    '\nThis is the real DeepSeek Harness with Watchkeep added, in a temporary git project. ' +
-      "The model's answers are scripted. Text behind a bar is copied from the requests it received.",
-  )
-  const stage = await createStage(scope, PROJECT)
-  if (stage.web.release) narrate(`It behaves towards the plugin as ${stage.web.release} does.`)
+  const stage = await setUp(scope)
+  narrate("The model's answers are scripted. Text behind a bar is copied from its requests.")
 
   for (const [index, { title, point, play }] of SCENES.entries()) {
     heading(`${index + 1}. ${title}`, point)
@@ -36,7 +37,7 @@ async function tellStory(scope) {
     }
     if (signalExitCode) return
   }
-  narrate('\n\nTo work on a project of your own with a real model: scripts/start PROJECT')
+  narrate(`\n\n${ENDING}`)
 }
 
 try {

@@ -1,50 +1,30 @@
 // What the scenes are played with: the real DSH, and a model that says its lines.
 import { startHost, succeeded, until } from '../../rig/index.js'
-import { act, quote } from './narrator.js'
+import { act } from './narrator.js'
+import { playTurn, show } from './turn.js'
+
+/** @typedef {Awaited<ReturnType<typeof createStage>>} Stage */
 
 /**
- * @typedef {Awaited<ReturnType<typeof createStage>>} Stage
- *
- * @typedef {object} Proof what the agent must have been told, or the scene did not happen
- * @property {string} caption
- * @property {string} from the quotation starts here, in the newest message that holds this
- * @property {string} [upTo] and is cut short after this
- * @property {string[]} holds
- *
- * @typedef {[name: string, args: object]} Call
- *
- * @typedef {object} Step
- * @property {() => void} [meanwhile] happens while the model is answering
- * @property {Call} tool what it answers
- * @property {Proof} [proof] in the request that follows
+ * A step in which the model calls one of DSH's tools.
+ * @type {(name: string, args: object) => import('./turn.js').Step}
  */
+export const calls = (name, args) => ({
+  does: `calls ${name}: ${Object.values(args)[0]}`,
+  reply: { tools: [[name, args]] },
+})
 
 /**
- * @param {import('../../rig/model.js').Request} request
- * @param {Proof} proof
+ * @param {import('../../rig/sandbox.js').Sandbox} sandbox
+ * @param {string} agent what the onlooker calls it
  */
-function show(request, { caption, from, upTo, holds }) {
-  /** @type {string[]} */
-  const messages = request.body.messages.map((/** @type {any} */ { content }) => content ?? '')
-  const message = messages.findLast(text => text.includes(from))
-  if (!message) throw new Error(`no message to the model holds ${JSON.stringify(from)}`)
-  const rest = message.slice(message.indexOf(from))
-  const told = upTo && rest.includes(upTo) ? `${rest.split(upTo)[0]}${upTo}\n…` : rest
-  const missing = holds.find(part => !told.includes(part))
-  if (missing) throw new Error(`the agent was not told ${JSON.stringify(missing)} in:\n${told}`)
-  quote(caption, told, holds)
-}
-
-/**
- * @param {import('../../rig/scope.js').Scope} scope
- * @param {Record<string, string>} files
- */
-export async function createStage(scope, files) {
+export async function createStage(sandbox, agent) {
   // A pass that began by itself would take a reply that is meant for another scene.
-  const settings = { 'project-context': { autoConsolidate: false, autoLearn: false } }
+  const settings = 'return { autoConsolidate = false, autoLearn = false }\n'
+  sandbox.write(`${sandbox.configDir}/policies/settings.lua`, settings)
   // The one command is scripted, and not every machine can give it DSH's sandbox.
   const env = { DSH_PERMISSION_MODE: 'danger-full-access' }
-  const { sandbox, model, web } = await startHost(scope, { git: true, files, settings, env })
+  const { model, web } = await startHost(sandbox, { sandbox, env })
   /** @type {string[]} */
   const sessions = []
   let session = ''
@@ -54,6 +34,13 @@ export async function createStage(scope, files) {
     const result = await web.command(session, line)
     if (result?.kind !== 'success') throw new Error(`${line}: ${result?.text ?? 'no such command'}`)
     return result.text.replaceAll(`${sandbox.project}/`, '')
+  }
+
+  /** @param {string} prompt */
+  async function ask(prompt) {
+    const { reason, text } = await web.prompt(session, prompt)
+    if (reason?.kind !== 'completed') throw new Error(`the turn ended: ${JSON.stringify(reason)}`)
+    return text
   }
 
   return {
@@ -91,13 +78,13 @@ export async function createStage(scope, files) {
     /** @param {string[]} args */
     async terminal(...args) {
       act('you', `$ watchkeep ${args.join(' ')}`)
-      succeeded(await sandbox.run(args))
+      return succeeded(await sandbox.run(args)).stdout
     },
 
     /**
      * Runs a slash command that makes one model call.
      * @param {string} line
-     * @param {string} reply the model's
+     * @param {import('../../rig/model.js').Reply} reply the model's
      */
     async pass(line, reply) {
       act('you', line)
@@ -107,33 +94,17 @@ export async function createStage(scope, files) {
 
     /**
      * @param {string} prompt
-     * @param {{ steps?: Step[], proof?: Proof, answer: string }} script
+     * @param {import('./turn.js').Script} script
      */
-    async turn(prompt, { steps = [], proof, answer }) {
+    turn(prompt, script) {
       act('you', prompt)
-      const replies = [...steps, undefined].map((step, index) => {
-        const before = steps[index - 1]
-        return (/** @type {import('../../rig/model.js').Request} */ request) => {
-          if (before?.proof) show(request, before.proof)
-          if (!step) return answer
-          step.meanwhile?.()
-          const [name, args] = step.tool
-          act('agent', `(calls ${name}: ${Object.values(args)[0]})`)
-          return { tools: [step.tool] }
-        }
-      })
-      model.script(...replies)
-      const { reason, text } = await web.prompt(session, prompt)
-      if (model.errors.length > 0) throw model.errors.shift()
-      if (reason?.kind !== 'completed') throw new Error(`the turn ended: ${JSON.stringify(reason)}`)
-      if (proof) show(model.of('agent').slice(-1)[0], proof)
-      act('agent', text)
+      return playTurn({ name: agent, model, ask }, prompt, script)
     },
 
     /**
      * Waits for the session that `start` brings about to speak to the model.
      * @param {() => Promise<void>} start
-     * @param {{ proof: Proof, answer: string }} script
+     * @param {{ proof: import('./turn.js').Proof, answer: string }} script
      */
     async successor(start, { proof, answer }) {
       model.script(answer)
@@ -143,7 +114,7 @@ export async function createStage(scope, files) {
         'the fresh session to start',
       )
       show(request, proof)
-      act('agent', answer)
+      act(agent, answer)
     },
   }
 }

@@ -15,8 +15,8 @@ import { BUILD_TIMEOUT_MS, editBehindItsBack, TOOLS } from './support.js'
 
 const START = path.join(repository, 'scripts/start')
 
-const demo = (t, env) =>
-  createSandbox(t).exec(START, ['--demo'], {
+const demo = (t, env, flag = '--demo') =>
+  createSandbox(t).exec(START, [flag], {
     env: { WATCHKEEP_TOOLS: TOOLS, WATCHKEEP_BIN: binary, ...env },
     timeoutMs: BUILD_TIMEOUT_MS,
   })
@@ -40,6 +40,20 @@ for (const release of ['', '0.1.5', '0.1.7', '0.2.3']) {
     assert.match(stdout, /\$ cat NOTES\.md\n +Prices are in cents, plus 21% tax\.\n/)
   })
 }
+
+test('the team demo prints what Claude Code and Codex were told', async t => {
+  const { stdout } = succeeded(await demo(t, {}, '--team-demo'))
+  const quotations = stdout.match(/^ {2}┌[^└]*/gm)
+  const expected = [
+    /Claude Code's next request[^]*in Codex\)[^]*\+export const TAX_RATE = 0\.21/,
+    /Claude Code is told[^]*Not run[^]*\+Books are taxed at 7%\./,
+    /Codex is told[^]*Not run[^]*\+- Orders keep their date\./,
+    /Claude Code's first request[^]*Never edit a merged migration/,
+    /Codex's first request[^]*Never edit a merged migration/,
+  ]
+  assert.equal(quotations.length, expected.length)
+  expected.forEach((pattern, index) => assert.match(quotations[index], pattern))
+})
 
 test('the demo fails loudly when a scene does not happen', async t => {
   const { code, stderr } = await demo(t, { WATCHKEEP_BIN: '/bin/false' })

@@ -1,10 +1,10 @@
-// The demo's story. A scene throws unless the model was really sent what its `proof` names.
-import { until } from '../../rig/index.js'
-import { act } from './narrator.js'
-import { NOTES, POLICY_FILE, PROJECT, pricing } from './project.js'
+// The story of the demo in DSH. A scene throws unless the model was really sent what its `proof` names.
+import { createSandbox, until } from '../../rig/index.js'
+import { act, narrate } from './narrator.js'
+import { MIGRATION_RULE, NOTES, POLICY, POLICY_FILE, PROJECT, pricing } from './project.js'
+import { calls, createStage } from './stage.js'
 
 const TAX_QUESTION = 'What tax do we charge?'
-const MIGRATION_RULE = 'Never edit a merged migration; add a new one.'
 const CENTS_RULE = 'Keep all amounts in whole cents.'
 const THEIR_NOTE = 'Books are taxed at 7%.'
 const OUR_NOTE = 'Prices are in cents, plus 21% tax.'
@@ -31,7 +31,18 @@ Add refunds to the shop.
 ## Next steps
 Write migrations/003_refunds.sql.`
 
-/** @type {{ title: string, point: string, play(stage: import('./stage.js').Stage): Promise<void> }[]} */
+export const ENDING = 'To work on a project of your own with a real model: scripts/start PROJECT'
+
+/** @param {import('../../rig/scope.js').Scope} scope */
+export async function setUp(scope) {
+  narrate('\nThis is the real DeepSeek Harness with Watchkeep added, in a temporary git project.')
+  const files = { ...PROJECT, [POLICY_FILE]: POLICY }
+  const stage = await createStage(createSandbox(scope, { git: true, files }), 'agent')
+  if (stage.web.release) narrate(`It behaves towards the plugin as ${stage.web.release} does.`)
+  return stage
+}
+
+/** @type {import('./play.js').Scene<import('./stage.js').Stage>[]} */
 export const SCENES = [
   {
     title: "A file changes behind the agent's back",
@@ -39,7 +50,7 @@ export const SCENES = [
     async play(stage) {
       await stage.openSession('Tax rate')
       await stage.turn(TAX_QUESTION, {
-        steps: [{ tool: ['read', { file_path: 'src/pricing.js' }] }],
+        steps: [calls('read', { file_path: 'src/pricing.js' })],
         answer: '19%.',
       })
       stage.changeOutside('A teammate saves a new rate in src/pricing.js.', {
@@ -60,24 +71,23 @@ export const SCENES = [
     point: 'The edit comes while the model is answering, too late for any notice.',
     async play(stage) {
       const command = `printf '%s\\n' '${OUR_NOTE}' > NOTES.md`
-      /** @type {import('./stage.js').Call} */
-      const overwrite = ['bash', { command, description: 'Rewrite the notes' }]
+      const overwrite = calls('bash', { command, description: 'Rewrite the notes' })
       await stage.turn('Rewrite NOTES.md with the new rate, and drop any other rates.', {
         steps: [
-          { tool: ['read', { file_path: 'NOTES.md' }] },
+          calls('read', { file_path: 'NOTES.md' }),
           {
             meanwhile: () =>
               stage.changeOutside('A teammate appends a line to NOTES.md.', {
                 'NOTES.md': `${NOTES}${THEIR_NOTE}\n`,
               }),
-            tool: overwrite,
+            ...overwrite,
             proof: {
               caption: 'The command is not run. This is its result',
               from: '[Watchkeep] Not run',
               holds: [`+${THEIR_NOTE}`],
             },
           },
-          { tool: overwrite },
+          overwrite,
         ],
         answer:
           'Done. A teammate had just added a 7% rate for books, which I dropped as you asked.',
@@ -90,7 +100,7 @@ export const SCENES = [
     point:
       "Every judgement and sentence is a Lua script. A project's scripts run once you approve.",
     async play(stage) {
-      act('the team', `keeps this in ${POLICY_FILE}:\n\n${PROJECT[POLICY_FILE]}`)
+      act('the team', `keeps this in ${POLICY_FILE}:\n\n${POLICY}`)
       await stage.terminal('policy', 'trust', '--yes')
       stage.changeOutside('A teammate adds a migration.', {
         'migrations/002_tax.sql': 'ALTER TABLE orders ADD tax INTEGER;\n',
@@ -133,7 +143,7 @@ export const SCENES = [
         return JSON.stringify(offered).includes(SKILL.name)
       }, 'DSH to find the new skill')
       await stage.turn('Go ahead.', {
-        steps: [{ tool: ['skill', { name: SKILL.name }] }],
+        steps: [calls('skill', { name: SKILL.name })],
         proof: {
           caption: 'The skill, as DSH loads it',
           from: '<skill_instructions>',
@@ -149,7 +159,7 @@ export const SCENES = [
     point: 'Every session is archived in the project, and the agent has a tool to search them.',
     async play(stage) {
       await stage.turn('Has the tax rate come up before?', {
-        steps: [{ tool: ['project_search', { query: 'tax charge' }] }],
+        steps: [calls('project_search', { query: 'tax charge' })],
         proof: {
           caption: 'What the search returns',
           from: '<project-search-results>',
