@@ -8,7 +8,7 @@ static const char MARKED_VERSION[] = VERSION_MARK WATCHKEEP_VERSION;
 
 static int embedded_read(lua_State *L) {
     const struct embedded_script *script = embedded_find(luaL_checkstring(L, 1));
-    if (!script) {
+    if (!script || !script->source) {
         return 0;
     }
     lua_pushlstring(L, script->source->bytes, script->source->size);

@@ -10,8 +10,8 @@ struct embedded_bytes {
 };
 
 struct embedded_script {
-    const char *path; // relative to the repository, such as "lua/cli/main.lua"
-    const struct embedded_bytes *source;
+    const char *path;                    // relative to the repository, such as "lua/cli/main.lua"
+    const struct embedded_bytes *source; // NULL unless the engine reads it as text.
     // Its bytecode: each command and each job starts a fresh state, and parsing would dominate.
     const struct embedded_bytes *code;
 };

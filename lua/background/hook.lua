@@ -58,7 +58,7 @@ end
 ---@param words string[]
 ---@return boolean
 local function names_a_host(words)
-  return #words == 1 and embedded.read("lua/hosts/" .. words[1] .. "/hooks.lua") ~= nil
+  return #words == 1 and embedded.bytecode("lua/hosts/" .. words[1] .. "/hooks.lua") ~= nil
 end
 
 ---@async

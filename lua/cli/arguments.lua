@@ -45,7 +45,7 @@ end
 ---@param word string
 ---@return Operation?
 local function find_subcommand(command, word)
-  if command == arguments.program and embedded.read("lua/cli/commands/" .. word .. ".lua") then
+  if command == arguments.program and embedded.bytecode("lua/cli/commands/" .. word .. ".lua") then
     return tables.merge(require("cli.commands." .. word), { word = word, name = word })
   end
   return as_command(catalog.member(command, word))

@@ -6,7 +6,7 @@
 local embedded = {}
 
 ---@param path string such as "policies/notice.lua"
----@return string?
+---@return string? source only of a file in policies/, lua/script/ or lua/redact/
 function embedded.read(path) end
 
 ---@param path string
