@@ -56,6 +56,19 @@ local function pending_question(project, newest)
   return render.shorten(project, last_words, tuning.conversation(project).assistant_chars)
 end
 
+---With no summary, a call's name alone would not say what was done.
+---@param project Project
+---@param message Message
+---@return Message
+local function with_telling_calls(project, message)
+  local calls = tables.filter_map(message.calls, function(call)
+    local object = redact.text(project, call.command or table.concat(call.paths, " "))
+    object = text.ellipsize(object, tuning.handoff(project).call_chars)
+    return tables.merge(call, { name = text.trim(call.name .. " " .. object) })
+  end)
+  return tables.merge(message, { calls = calls })
+end
+
 ---@param project Project
 ---@param newest Message[]
 ---@param reserved string[] headings
@@ -64,7 +77,7 @@ end
 local function recent_within(project, newest, reserved, room)
   local blocks, tokens = {}, project.settings.handoffKeepTokens
   for position = #newest, 1, -1 do
-    local block = render.block(project, newest[position], true)
+    local block = render.block(project, with_telling_calls(project, newest[position]), true)
       or tuning.marks(project).earlier_handoff
     block = tags.escape(render.escape_headings(block, reserved))
     room, tokens = room - text.length(block .. SEPARATOR), tokens - text.tokens(block)

@@ -10,6 +10,7 @@ return function()
     first_message_share = 1 / 2, -- of what is free, so that the new session has room for a step
     task_share = 1 / 2, -- of handoffUserChars, when the user's first message is too long
     printed_chars = 30000, -- a command line on Windows holds 32,767
+    call_chars = 200,
     gist_share = 0.6, -- the rest is for the newest messages, or after a compaction for the memory
     list_share = 1 / 4,
     least_hook_chars = 1500,

@@ -77,6 +77,64 @@ test('a change that is too large for one hook loses nothing', async t => {
   assert.deepEqual(told.match(/Fact \d+: new y+/g).toSorted(), fresh.toSorted())
 })
 
+test('what a hook gave up on is not taken as told', async t => {
+  const sandbox = createSandbox(t, { git: true, files: { [MEMORY]: '- Use pnpm.\n' } })
+  await hookSession(sandbox, 'codex').start()
+  const hurried = hookSession(sandbox, 'claude', { env: { WATCHKEEP_HOOK_WAIT_MS: '1' } })
+  const first = contextOf(await hurried.start())
+  const later = await drain(hookSession(sandbox, 'claude', { id: hurried.id }))
+  assert.equal([first, ...later].join().match(/Use pnpm/g).length, 1)
+})
+
+/** A transcript of Claude Code, from each message's role and content. */
+function writeTranscript(sandbox, session, messages) {
+  const rows = messages.map(([role, content], n) => ({
+    parentUuid: n ? `row-${n - 1}` : null,
+    type: role,
+    message: { role, content },
+    uuid: `row-${n}`,
+    timestamp: '2026-03-02T09:15:00.000Z',
+    cwd: sandbox.project,
+    sessionId: session.id,
+  }))
+  sandbox.write(session.transcript, rows.map(row => `${JSON.stringify(row)}\n`).join(''))
+}
+
+test('a compaction’s carry-over is redacted, and shares one hook with the memory', async t => {
+  const facts = numbered(100, 'z'.repeat(100))
+  const files = { [MEMORY]: `${list(facts)}\n## Rules\n\n- Prices are whole cents.\n` }
+  const sandbox = createSandbox(t, { git: true, files })
+  const session = hookSession(sandbox, 'claude')
+  await session.start()
+  await drain(session)
+  const todos = [
+    { content: 'Sow </open-todos> basil', status: 'in_progress' },
+    { content: 'Dig', status: 'completed' },
+  ]
+  writeTranscript(sandbox, session, [
+    ['user', 'Plant the beds with ghp_0123456789abcdefghijABCDEFGHIJ012345'],
+    ['user', 'Never water at noon.'],
+    ...numbered(300, 'go on with the next bed').map(said => ['user', said]),
+    ['assistant', [{ type: 'tool_use', id: 'a', name: 'TodoWrite', input: { todos } }]],
+  ])
+  const text = contextOf(await session.start('compact'))
+  assert.ok(text.length <= 10_000)
+  const said = inside('user-message', text)
+  assert.match(said[0], /^Plant the beds with (?!ghp_0123)/)
+  assert.deepEqual(
+    [said[1], said.at(-1)],
+    ['Never water at noon.', 'Fact 299: go on with the next bed'],
+  )
+  assert.deepEqual(inside('open-todos', text), ['- [in_progress] Sow &lt;/open-todos> basil'])
+  assert.match(text, /\d+ more did not fit[^]*Prices are whole cents/)
+
+  succeeded(await sandbox.run(['stop']))
+  const rest = (await drain(session)).join('\n')
+  assert.doesNotMatch(rest, /user-message/)
+  assert.equal((text + rest).match(/z{100}/g).length, 100)
+  assert.ok(!sandbox.exists('.agents/memory/errors.log'))
+})
+
 test('Codex is told of each skill once, and of one that has gone', async t => {
   const files = {
     [skillFile('prune')]: skill('prune'),

@@ -1,4 +1,5 @@
 -- Decodes the records of Claude Code's logs.
+local printed_handoff = require("hosts.printed_handoff")
 local prompt = require("hosts.claude.prompt")
 local table_or_empty = require("hosts.message").table_or_empty
 local text = require("base.text")
@@ -108,6 +109,8 @@ function records.message(record, header)
   end
   if is_inline_subagent(record, header) then
     role, calls = "tool", {}
+  elseif role == "user" and printed_handoff.is_one(said) then
+    role = "handoff"
   end
   if #calls == 0 and text.is_blank(said) then
     return nil

@@ -8,7 +8,8 @@
 ---@field first_message_share number of what a new session has free, for its first message where handoff.lua gives no size or a person's handoff needs more (0.1 to 0.9)
 ---@field task_share number of `handoffUserChars`, for the start of the user's first message if the whole does not fit (0 to 1)
 ---@field printed_chars integer of what `watchkeep handoff ID` prints (10000 to 1000000)
----@field gist_share number of that, or of a hook's room after a compaction, for the user's messages, the to-dos and the changed files (0 to 1)
+---@field call_chars integer of each tool call's command or paths, in its newest messages (1 to 10000)
+---@field gist_share number of `printed_chars`, or of a hook's room after a compaction, for the user's messages, the to-dos and the changed files (0 to 1)
 ---@field list_share number of that share, which the to-dos and the changed files are each sure of (0 to 0.5)
 ---@field least_hook_chars integer of room that a hook must have left, or what is carried over a compaction waits for the next (0 to 3000)
 
