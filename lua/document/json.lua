@@ -18,7 +18,7 @@ local text = require("base.text")
 ---@field refuse fun(self, path: KeyPath, complaint: string) throws a failure that names the place
 
 ---@class JsonDocument: Document
----@field package root JsonNode
+---@field package root? JsonNode none since the last edit
 ---@field package emptied table<string, string>
 local Json = {}
 Json.__index = Json
@@ -38,8 +38,7 @@ function Json.open(file, source, emptied)
     source = source:sub(1, place.start(source) - 1) .. "{}" .. place.line_end(source)
   end
   local self = setmetatable({ file = file, source = source, emptied = emptied or {} }, Json)
-  self.root = read(file, source)
-  if self.root.kind ~= "object" then
+  if self:walk({}).kind ~= "object" then
     self:refuse({}, "expected an object")
   end
   return self
@@ -50,7 +49,8 @@ end
 ---@return JsonNode node the last on that path that exists
 ---@return integer depth how many of the keys led to it
 function Json:walk(path)
-  local node = self.root
+  local node = self.root or read(self.file, self.source)
+  self.root = node
   for depth, key in ipairs(path) do
     -- Of two members with one name the later counts, as in JavaScript.
     local found = table.remove(tables.filter(node.items or {}, function(item)
@@ -69,7 +69,7 @@ end
 function Json:get(path)
   local node, depth = self:walk(path)
   if depth == #path then
-    return node.value
+    return (json.decode(self.source:sub(node.first, node.last)))
   end
   return nil
 end
@@ -86,7 +86,7 @@ end
 ---@param replacement string
 function Json:splice(first, last, replacement)
   self.source = place.splice(self.source, first, last, replacement)
-  self.root = read(self.file, self.source)
+  self.root = nil
 end
 
 ---The layout of the line that holds `offset`.
@@ -94,11 +94,12 @@ end
 ---@param offset integer
 ---@return JsonLayout
 function Json:layout_at(offset)
-  local source, member = self.source, self.root.items[1]
+  local source, root = self.source, self:walk({})
+  local member = root.items[1]
   local layout = { margin = "", step = "  ", space = " " }
   if member then
     layout.space = source:sub(member.start, member.first - 1):match(":( ?)%s*$")
-    layout.step = source:sub(self.root.first, member.start - 1):match("\n([ \t]*)$")
+    layout.step = source:sub(root.first, member.start - 1):match("\n([ \t]*)$")
   end
   if not layout.step then
     return { margin = "", step = "", space = layout.space }
@@ -108,7 +109,7 @@ function Json:layout_at(offset)
   return layout
 end
 
----@param key string|integer
+---@param key string|integer|nil
 ---@param value any
 ---@param layout JsonLayout
 ---@return string text with the name, if `key` is one
@@ -132,7 +133,7 @@ end
 function Json:put(path, value)
   local node, depth = self:walk(path)
   if depth == #path then
-    self:splice(node.first, node.last, render(node.first, value, self:layout_at(node.first)))
+    self:splice(node.first, node.last, render(nil, value, self:layout_at(node.first)))
     return
   end
   for index = #path, depth + 2, -1 do

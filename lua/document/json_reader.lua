@@ -6,12 +6,11 @@ local place = require("document.place")
 ---@field kind "object"|"array"|"scalar"
 ---@field first integer the offset of its first byte
 ---@field last integer
----@field value any as plain Lua, with `json.null` for null
 ---@field items JsonNode[]? of an object or an array
 ---@field key string|integer its name or index in its container
 ---@field start integer where its name begins, or `first` if it has none
 
-local LITERALS = { ["true"] = true, ["false"] = false, null = json.null }
+local IS_LITERAL = { ["true"] = true, ["false"] = true, null = true }
 local CONTAINERS = {
   ["{"] = { kind = "object", closer = "}" },
   ["["] = { kind = "array", closer = "]" },
@@ -43,36 +42,26 @@ return function(file, source)
     return source:sub(at, at)
   end
 
-  ---@return string
-  local function read_string()
-    local first, has_escapes = at, false
+  local function skip_string()
     at = source:find('["\\\0-\31]', at + 1) or #source + 1
     while source:sub(at, at) == "\\" do
       if not (source:find('^["\\/bfnrt]', at + 1) or source:find("^u%x%x%x%x", at + 1)) then
         refuse("an escape; a backslash is written \\\\")
       end
-      has_escapes = true
       at = source:find('["\\\0-\31]', at + 2) or #source + 1
     end
     if source:sub(at, at) ~= '"' then
       refuse("a closing quotation mark")
     end
     at = at + 1
-    if has_escapes then
-      return (json.decode(source:sub(first, at - 1)))
-    end
-    return source:sub(first + 1, at - 2)
   end
 
-  ---@return any
-  local function read_word()
+  local function skip_word()
     local word = source:match("^[%w.+-]*", at)
-    local value = LITERALS[word]
-    if value == nil then
-      value = is_number(word) and tonumber(word) or refuse("a value")
+    if not (IS_LITERAL[word] or is_number(word)) then
+      refuse("a value")
     end
     at = at + #word
-    return value
   end
 
   ---@return string
@@ -80,56 +69,54 @@ return function(file, source)
     if peek() ~= '"' then
       refuse("a name in quotation marks")
     end
-    local name = read_string()
+    local first = at
+    skip_string()
+    local name = source:sub(first + 1, at - 2)
     if peek() ~= ":" then
       refuse("a colon")
     end
     at = at + 1
-    return name
+    return name:find("\\", 1, true) and json.decode('"' .. name .. '"') or name
   end
 
+  ---@param key string|integer
+  ---@param start integer
   ---@param depth integer
   ---@return JsonNode
-  local function read_value(depth)
+  local function read_value(key, start, depth)
     local opener = peek()
-    local container, first = CONTAINERS[opener], at
-    if not container then
-      local value = opener == '"' and read_string() or read_word()
-      return { kind = "scalar", first = first, last = at - 1, value = value, key = 0, start = first }
+    local container = CONTAINERS[opener]
+    local node = { kind = "scalar", key = key, start = start, first = at, last = at }
+    if opener == '"' then
+      skip_string()
+    elseif not container then
+      skip_word()
     elseif depth > place.MAX_DEPTH then
       refuse(("at most %d levels of nesting"):format(place.MAX_DEPTH))
-    end
-    local items, value = {}, {}
-    at = at + 1
-    while peek() ~= container.closer do
-      if items[1] then
-        if peek() ~= "," then
-          refuse("a comma or " .. container.closer)
+    else
+      local items = {}
+      at = at + 1
+      while peek() ~= container.closer do
+        if items[1] then
+          if peek() ~= "," then
+            refuse("a comma or " .. container.closer)
+          end
+          at = at + 1
+          peek()
         end
-        at = at + 1
-        peek()
+        local item_start = at
+        local item_key = container.kind == "object" and read_name() or #items + 1
+        table.insert(items, read_value(item_key, item_start, depth + 1))
       end
-      local start = at
-      local key = container.kind == "object" and read_name() or #items + 1
-      local item = read_value(depth + 1)
-      item.key, item.start, value[key] = key, start, item.value
-      table.insert(items, item)
+      at = at + 1
+      node.kind, node.items = container.kind, items
     end
-    at = at + 1
-    local kind, last = container.kind, at - 1
-    return {
-      kind = kind,
-      first = first,
-      last = last,
-      value = value,
-      items = items,
-      key = 0,
-      start = first,
-    }
+    node.last = at - 1
+    return node
   end
 
   place.check_encoding(file, source)
-  local root = read_value(1)
+  local root = read_value(1, at, 1)
   if peek() ~= "" then
     refuse("the end of the file")
   end

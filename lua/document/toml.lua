@@ -107,7 +107,11 @@ function Toml:put(path, value)
   local holder = table.remove(tables.filter(self.definitions, function(definition)
     return definition.value_first and begins_with(path, definition.path)
   end))
-  if not holder then
+  local above = tables.first(path, #path - 1)
+  local parent = self:get(above)
+  if parent ~= nil and (type(parent) ~= "table" or parent[1] ~= nil) then
+    self:refuse(above, ("expected %s to be a table"):format(table.concat(above, ".")))
+  elseif not holder then
     self:append(tables.extend({ "[" .. table.concat(path, ".") .. "]" }, render_members(value)))
   elseif #holder.path == #path then
     self:splice(holder.value_first, holder.last, render(value))

@@ -1,6 +1,7 @@
 -- Reads TOML 1.1 and notes where each key is defined. Debian packages TOML libraries only for C++,
 -- and none of them writes a file back as it was.
 local place = require("document.place")
+local regex = require("core.regex")
 local tables = require("base.tables")
 
 ---A table's header, or a key with its value.
@@ -26,8 +27,12 @@ local ESCAPES =
 local HEX_DIGITS = { x = 2, u = 4, U = 8 }
 local BOOLEANS = { ["true"] = true, ["false"] = false }
 -- No caller needs a number or a date, so those are only recognised, and kept as they are spelt.
-local OTHER_WORDS = { "^[+-]?%d[%w_.:+-]*", "^[+-]?inf", "^[+-]?nan" }
-local DATE_AND_TIME = "^%d%d%d%d%-%d%d%-%d%d %d%d:[%w.:+-]+"
+local NUMBER_OR_DATE = regex.compile([=[(?x) \G (?:
+    \d{4}-\d\d-\d\d (?: [Tt\x20] (?&time) (?: [Zz] | [+-]\d\d:\d\d )? )?
+  | (?<time> \d\d:\d\d (?: :\d\d (?: \.\d+ )? )? )
+  | 0x [[:xdigit:]] (?: _?[[:xdigit:]] )*+ | 0o [0-7] (?: _?[0-7] )*+ | 0b [01] (?: _?[01] )*+
+  | [+-]? (?: inf | nan | (?: 0 | (?<digits> \d (?: _?\d )*+ ) )
+              (?: \. (?&digits) )? (?: [eE] [+-]? (?&digits) )? ) )]=])
 
 ---@param complaint string
 ---@param offset? integer
@@ -153,11 +158,12 @@ function Reader:value(path)
   if boolean then
     return BOOLEANS[boolean]
   end
-  local value = self:string() or self:take(DATE_AND_TIME)
-  for _, pattern in ipairs(OTHER_WORDS) do
-    value = value or self:take(pattern)
+  local first, last = NUMBER_OR_DATE:find(self.source, self.at, self.at)
+  if first then
+    self.at = last + 1
+    return self.source:sub(first, last)
   end
-  return value or self:refuse("expected a value; text needs quotation marks")
+  return self:string() or self:refuse("expected a value; text needs quotation marks")
 end
 
 ---@param parent table
@@ -242,6 +248,10 @@ return function(file, source)
   place.check_encoding(file, source)
   local start = { file = file, source = source, at = place.start(source) }
   local reader = setmetatable(tables.merge(start, { definitions = {}, origins = {} }), Reader)
+  local _, invalid_at = utf8.len(source)
+  if invalid_at then
+    reader:refuse("this is not UTF-8", invalid_at)
+  end
   local root = {}
   local current, path = root, {}
   reader:skip_blank_lines()

@@ -10,6 +10,7 @@ local record = require("install.record")
 local system = require("base.system")
 local user = require("place.user")
 local uv = require("luv")
+local versions = require("base.versions")
 
 local copy = {}
 
@@ -26,13 +27,23 @@ local function own_path()
   return (failure.check(filepath.program()))
 end
 
----Whether the copy is this very build.
+---@param path string
+---@return integer? owner
+local function owner_of(path)
+  local stat = uv.fs_lstat(path)
+  return stat and stat.uid
+end
+
+---Whether the copy is this very build, and will follow this file's upgrades.
 ---@return boolean
 function copy.is_current()
-  local content = fs.read(copy.path(), math.maxinteger)
-  return content ~= nil
-    and fs.access(copy.path(), "X") == true
-    and content == fs.read(own_path(), math.maxinteger)
+  local origin = record.read().origin
+  if own_path() == fs.real_path(copy.path()) then
+    return true
+  elseif not (origin and origin.path == own_path() and fs.access(copy.path(), "X")) then
+    return false
+  end
+  return fs.read(copy.path(), math.maxinteger) == fs.read(own_path(), math.maxinteger)
 end
 
 ---@return string path beside the copy, which a later run clears away
@@ -53,7 +64,7 @@ end
 ---@param version? string its version
 function copy.write(origin, version)
   origin = origin or own_path()
-  local stamp, staged = fs.stamp(origin), spare_path()
+  local stamp, owner, staged = fs.stamp(origin), owner_of(origin), spare_path()
   local content = failure.check(fs.read(origin, math.maxinteger))
   failure.check(fs.make_folder(filepath.parent(staged), { private = true }))
   fs.remove_abandoned(copy.path())
@@ -64,7 +75,8 @@ function copy.write(origin, version)
   end
   failure.check(fs.rename(staged, copy.path()))
   record.update(function(stored)
-    stored.origin = { path = origin, stamp = stamp, version = version or embedded.version }
+    version = version or embedded.version
+    stored.origin = { path = origin, stamp = stamp, owner = owner, version = version }
   end)
 end
 
@@ -74,16 +86,19 @@ function copy.remove()
   fs.rmdir(filepath.parent(copy.path()))
 end
 
----@param origin { path: string, stamp: string, version: string }
+---@param origin CopyOrigin
 ---@return string? path of a binary that should take the copy's place
 ---@return string? version
 local function successor_of(origin)
-  if programs.is_older(origin.version, embedded.version) then
+  if versions.is_older(origin.version, embedded.version) then
     return own_path(), embedded.version
   end
   local stamp = fs.stamp(origin.path)
-  -- One that is still being written does not answer.
-  local version = stamp and stamp ~= origin.stamp and programs.version_of(origin.path)
+  -- In a shared folder such as /tmp, another user could put a program where a deleted one was.
+  if stamp == origin.stamp or owner_of(origin.path) ~= origin.owner then
+    return nil
+  end
+  local version = programs.version_of(origin.path) -- one that is half written does not answer
   if version and fs.stamp(origin.path) == stamp then
     return origin.path, version
   end

@@ -6,6 +6,7 @@ local fs = require("base.fs")
 local installers = require("hosts.installers")
 local programs = require("install.programs")
 local tables = require("base.tables")
+local versions = require("base.versions")
 
 ---@param program string as a config names it
 ---@return string? fault
@@ -23,7 +24,7 @@ local function fault_of(program)
   local version = programs.version_of(path)
   if not version then
     return "does not start"
-  elseif programs.is_older(version, embedded.version) then
+  elseif versions.is_older(version, embedded.version) then
     return ("is release %s, older than this %s"):format(version, embedded.version)
   end
   return nil

@@ -80,18 +80,4 @@ function programs.version_of(program)
   return succeeded and output:match("^watchkeep (%d%S*)") or nil
 end
 
----@param version string
----@param other string
----@return boolean
-function programs.is_older(version, other)
-  local next_of_other = other:gmatch("%d+")
-  for part in version:gmatch("%d+") do
-    local ours, theirs = tonumber(part), tonumber(next_of_other() or "0")
-    if ours ~= theirs then
-      return ours < theirs
-    end
-  end
-  return false
-end
-
 return programs

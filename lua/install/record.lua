@@ -4,8 +4,14 @@ local state = require("place.state")
 local user = require("place.user")
 
 ---@class InstallRecord
----@field origin? { path: string, stamp: string, version: string } of the copy
+---@field origin? CopyOrigin
 ---@field configs table<string, ConfigRecord> by path
+
+---@class CopyOrigin the binary that the copy was made from
+---@field path string
+---@field stamp? string
+---@field owner? integer
+---@field version string
 
 ---@class ConfigRecord
 ---@field emptied table<string, string> see document/json.lua

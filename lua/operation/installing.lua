@@ -49,6 +49,19 @@ local function left_to_do(plan)
   return tables.extend(findings, ok and clashes or {})
 end
 
+---@param plan InstallPlan
+---@return Finding[] findings hooks that were not ours to remove
+local function left_behind(plan)
+  return tables.filter_map(plan.hosts, function(planned)
+    local place = planned.status ~= "failed" and planned.installer.places()[1]
+    if not place then
+      return nil
+    end
+    local problem = ("%s still runs Watchkeep, in a command of your own"):format(place)
+    return { problem = problem, remedy = "Delete that hook, then run `watchkeep uninstall` again." }
+  end)
+end
+
 ---@param planned HostPlan
 ---@return table
 local function as_data(planned)
@@ -82,9 +95,9 @@ local function run(verb, arguments, call)
     data.program =
       { path = require("install.copy").path(), status = agreed and "changed" or "pending" }
   end
-  if agreed and plan.adding then
-    data.findings = left_to_do(plan)
-  elseif not agreed and not call.confirm then
+  if agreed then
+    data.findings = plan.adding and left_to_do(plan) or left_behind(plan)
+  elseif not call.confirm then
     data.error = UNASKED
   end
   data.ok = agreed == true and not tables.by_key(data.hosts, "status").failed

@@ -1,106 +1,92 @@
+// What `status` and `doctor` say of the hosts. Trust is checked against Codex itself, in tests/clients.
 import assert from 'node:assert/strict'
-import path from 'node:path'
+import fs from 'node:fs'
 import { test } from 'node:test'
-import { createSandbox, onWindows } from '../support/index.js'
+import { CONFIG, createUser, HOOKS, SERVERS, SETTINGS } from '../support/installing.js'
 
-const EARLIER = ['dsh-workspace-change-awareness', 'dsh-project-context']
-const profile = (...bundles) => JSON.stringify({ dsh: { profile: { bundles } } })
-
-/** What doctor says of a DSH home holding `files`. */
-async function examine(t, files, { folder = '.dsh', env } = {}) {
-  const sandbox = createSandbox(t, { env })
-  const dshHome = sandbox.path(sandbox.home, folder)
-  for (const [name, text] of Object.entries(files)) sandbox.write(path.join(dshHome, name), text)
-  const { ok, findings } = await sandbox.json(['doctor'])
-  return { ok, dshHome, findings: findings.filter(({ area }) => area === 'install') }
-}
-
-const withPatch = (t, patch) =>
-  examine(t, {
-    'profiles/web/package.json': profile('dsh-watchkeep'),
-    'profiles/web/cordis.patch.yml': patch,
+test('status shows where Watchkeep is installed', async t => {
+  const user = createUser(t, {
+    '.dsh/profiles/web/package.json': { dsh: { profile: { bundles: [] } } },
   })
-
-test('there is nothing to say without DSH, or of a clean profile', async t => {
-  assert.deepEqual((await examine(t, {})).findings, [])
-  const patch = `# name: dsh-project-context
-- id: project-memory # was name: dsh-project-context/memory
-  name: dsh-watchkeep/memory
-- insert: [{ id: mine, name: dsh-project-context-extras }]
-`
-  assert.deepEqual((await withPatch(t, patch)).findings, [])
-})
-
-test('an earlier plugin beside Watchkeep is a problem, with the command that removes it', async t => {
-  const files = { "profiles/Jo's web/package.json": profile(...EARLIER, 'dsh-watchkeep') }
-  const { ok, findings } = await examine(t, files, { folder: 'else', env: { DSH_HOME: '~/else' } })
-  assert.equal(ok, false)
-  const quoted = onWindows ? `'Jo''s web'` : `'Jo'\\''s web'` // PowerShell's way, and sh's
+  assert.match((await user.run(['status'])).stdout, /^Installed In no host/m)
+  await user.install('codex')
+  user.edit('.dsh/profiles/web/package.json', ({ dsh }) =>
+    dsh.profile.bundles.push('dsh-watchkeep'),
+  )
+  const { hosts } = (await user.json(['status'])).install
   assert.deepEqual(
-    findings.map(({ remedy }) => remedy),
-    [`Run: dsh plugin --profile ${quoted} remove ${EARLIER.join(' ')}`],
+    hosts.map(({ host, places }) => [host, ...places]),
+    [
+      ['codex', user.at(HOOKS)],
+      ['dsh', user.at('.dsh/profiles/web')],
+    ],
   )
 })
 
-test('a profile that has only the earlier plugin gets a note, and its patch is left alone', async t => {
-  const patch = '- id: project-context\n  name: dsh-project-context\n'
-  const { findings } = await examine(t, {
-    'profiles/web/package.json': profile('dsh-project-context'),
-    'profiles/web/cordis.patch.yml': patch,
-    'cordis.patch.yml': patch,
-  })
-  assert.deepEqual(
-    findings.map(({ advice, remedy }) => [advice, remedy]),
-    [[true, 'Run: dsh plugin --profile web remove dsh-project-context']],
-  )
+test('a host without Watchkeep is no concern, whatever its state', async t => {
+  const user = createUser(t, { [SETTINGS]: { disableAllHooks: true }, [CONFIG]: 'not toml' })
+  assert.equal(await user.findings(), '')
 })
 
-for (const [form, patch, remedy] of [
-  ['on its own line', '- id: x\n  name: dsh-project-context\n', /^Delete line 2\./],
-  [
-    'quoted, with a comment, a byte-order mark and CRLF',
-    '\ufeff- id: x\r\n\r\n  name: "dsh-project-context/memory" # old\r\n',
-    /^Delete line 3\./,
+const MENDED_BY_INSTALL = {
+  'a missing hook': [
+    user => user.edit(SETTINGS, ({ hooks }) => delete hooks.Stop),
+    /partly installed: .*settings\.json has no hook for Stop \|/,
   ],
-  [
-    'as the first key, where the line cannot go',
-    '- name: dsh-workspace-change-awareness\n  id: x\n',
-    /^Delete `name: dsh-workspace-change-awareness` from line 1\./,
+  'a missing server': [
+    user => user.write(SERVERS, {}),
+    /partly installed: .*\.claude\.json has no MCP server/,
   ],
-  [
-    'in a flow mapping',
-    "- { id: x, name: 'dsh-project-context/handoff' }\n",
-    /^Delete `name: dsh-project-context\/handoff` from line 1\./,
+  'a doubled hook': [
+    user => user.edit(SETTINGS, ({ hooks }) => hooks.Stop.push(hooks.Stop[0])),
+    /more than once for Stop \|/,
   ],
-  [
-    'in an inserted row',
-    '- insert:\n    - id: x\n      name: dsh-project-context\n',
-    /^Delete that row/,
-  ],
-  [
-    'after an insert',
-    '- insert:\n  - id: y\n    name: y\n- id: x\n  name: dsh-project-context',
-    /^Delete line 5\./,
-  ],
-]) {
-  test(`an earlier name is found ${form}`, async t => {
-    const { ok, findings } = await withPatch(t, patch)
-    assert.equal(ok, false)
-    assert.equal(findings.length, 1)
-    assert.match(findings[0].remedy, remedy)
+  'a missing binary': [user => fs.rmSync(user.copy), /Claude Code runs .*, which is missing/],
+  'a damaged binary': [user => fs.truncateSync(user.copy, 0), /which does not start/],
+}
+
+for (const [name, [spoil, expected]] of Object.entries(MENDED_BY_INSTALL)) {
+  test(`doctor names ${name}, and its remedy works`, async t => {
+    const user = createUser(t)
+    await user.install('claude')
+    spoil(user)
+    const findings = await user.findings()
+    assert.match(findings, expected)
+    assert.match(findings, /^.*\| Run: watchkeep install claude$/)
+    await user.install('claude')
+    assert.equal(await user.findings(), '')
   })
 }
 
-test("the home's own patch is examined too", async t => {
-  const { dshHome, findings } = await examine(t, {
-    'profiles/web/package.json': profile('dsh-watchkeep'),
-    'cordis.patch.yml': '- id: project-context\n  name: dsh-project-context\n',
-  })
-  assert.equal(findings.length, 1)
-  assert.ok(findings[0].problem.startsWith(`${dshHome}/cordis.patch.yml:2 `))
+test('doctor says which file turns the hooks of Claude Code off, or doubles them', async t => {
+  const user = createUser(t, { [SETTINGS]: { disableAllHooks: true } })
+  assert.match((await user.install()).stdout, /Left to do: .*disableAllHooks/)
+  assert.match(await user.findings(), /home\/\.claude\/settings\.json sets disableAllHooks/)
+  user.box.write('.claude/settings.json', '{ "disableAllHooks": false }')
+  assert.equal(await user.findings(), '')
+  user.box.write('.claude/settings.local.json', '{ "disableAllHooks": true }')
+  assert.match(await user.findings(), /settings\.local\.json sets disableAllHooks/)
+  const hooks = { Stop: [{ hooks: [{ type: 'command', command: 'watchkeep hook claude' }] }] }
+  user.box.write('.claude/settings.local.json', JSON.stringify({ hooks }))
+  assert.match(await user.findings(), /in both .* Delete them from .*settings\.local\.json/)
 })
 
-test('a damaged profile is named', async t => {
-  const { findings } = await examine(t, { 'profiles/web/package.json': '{"dsh":' })
-  assert.match(findings[0].problem, /profiles\/web\/package\.json is not valid JSON/)
+test('doctor says why Codex would run no hook', async t => {
+  const user = createUser(t)
+  await user.install('codex')
+  const [hooks, config] = [HOOKS, CONFIG].map(user.text)
+  const inline = '[[hooks.Stop]]\n[[hooks.Stop.hooks]]\ncommand = "watchkeep hook codex"\n'
+  for (const [file, text, expected] of [
+    [CONFIG, config, /have not trusted them yet \| Start `codex`/],
+    [CONFIG, `features.hooks = false\n${config}`, /sets features\.hooks to false/],
+    [CONFIG, `${config}[features]\ncodex_hooks = false`, /features\.codex_hooks/],
+    [CONFIG, config + inline, /in both .*hooks\.json and .*config\.toml/],
+    [CONFIG, `${config}model =`, /config\.toml:5:8: not valid TOML/],
+    [HOOKS, `\uFEFF${hooks}`, /Codex ignores .* byte-order mark/],
+    [HOOKS, hooks.replace('{', '{"$schema": "",'), /Codex ignores .* `\$schema`/],
+  ]) {
+    user.write(CONFIG, config)
+    user.write(file, text)
+    assert.match(await user.findings(), expected)
+  }
 })

@@ -3,39 +3,13 @@ import assert from 'node:assert/strict'
 import path from 'node:path'
 import { test } from 'node:test'
 import { compatFolder, copyCompat, createHost, repository, succeeded } from '../support/index.js'
-import { editBehindItsBack } from './support.js'
-
-/** The earlier plugins' rows: ids, and the subpaths that they name. */
-const EARLIER = {
-  'dsh-workspace-change-awareness': { 'workspace-change-awareness': '' },
-  'dsh-project-context': {
-    'project-context': '',
-    'project-memory': '/memory',
-    'project-autolearn': '/autolearn',
-    'project-handoff': '/handoff',
-  },
-}
+import { EARLIER, editBehindItsBack, writeStandIn } from './support.js'
 
 const PROFILE_PATCH = `- id: workspace-change-awareness
   name: dsh-workspace-change-awareness
   config:
     ignoredDirectories: [.git, drafts]
 `
-
-/** A package that has an earlier plugin's name and rows, and does nothing. */
-function writeStandIn(sandbox, name) {
-  const folder = path.join(sandbox.root, name)
-  const rows = Object.entries(EARLIER[name])
-  const exports = Object.fromEntries(rows.map(([, subpath]) => [`.${subpath}`, './index.js']))
-  const dsh = { bundle: { patch: './patch.yml' } }
-  const insert = rows.map(([id, subpath]) => ({ id, name: name + subpath }))
-  sandbox.write({
-    [`${folder}/package.json`]: JSON.stringify({ name, type: 'module', exports, dsh }),
-    [`${folder}/patch.yml`]: JSON.stringify([{ insert }]),
-    [`${folder}/index.js`]: 'export function apply() {}\n',
-  })
-  return folder
-}
 
 test('moving over from the earlier plugins, and removing Watchkeep', async t => {
   const host = await createHost(t, { profiles: [] })

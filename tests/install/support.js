@@ -107,3 +107,29 @@ export async function assertPluginWorks(host) {
   assert.equal(host.sandbox.read(`.agents/memory/session-logs/${SESSION}/session.jsonl`), log)
   await web.stop()
 }
+
+/** The earlier plugins' rows: ids, and the subpaths that they name. */
+export const EARLIER = {
+  'dsh-workspace-change-awareness': { 'workspace-change-awareness': '' },
+  'dsh-project-context': {
+    'project-context': '',
+    'project-memory': '/memory',
+    'project-autolearn': '/autolearn',
+    'project-handoff': '/handoff',
+  },
+}
+
+/** A package that has an earlier plugin's name and rows, and does nothing. */
+export function writeStandIn(sandbox, name) {
+  const folder = path.join(sandbox.root, name)
+  const rows = Object.entries(EARLIER[name])
+  const exports = Object.fromEntries(rows.map(([, subpath]) => [`.${subpath}`, './index.js']))
+  const dsh = { bundle: { patch: './patch.yml' } }
+  const insert = rows.map(([id, subpath]) => ({ id, name: name + subpath }))
+  sandbox.write({
+    [`${folder}/package.json`]: JSON.stringify({ name, type: 'module', exports, dsh }),
+    [`${folder}/patch.yml`]: JSON.stringify([{ insert }]),
+    [`${folder}/index.js`]: 'export function apply() {}\n',
+  })
+  return folder
+}

@@ -25,14 +25,18 @@ In the project: memory, archived sessions, skills and the team's policies.
 .I $XDG_CONFIG_HOME/watchkeep/policies/
 Your own policies and settings.
 .TP
+.I $XDG_DATA_HOME/watchkeep/bin/
+The copy of this program that Claude Code and Codex run.
+.TP
 .I $XDG_STATE_HOME/watchkeep/
 Approvals, saved read files, model spend and the decision log.
 .TP
 .I $XDG_CACHE_HOME/watchkeep/
 The search index, which is safe to delete.
 .PP
-Unset, these variables stand for ~/.config, ~/.local/state and ~/.cache.
-On Windows the three folders are then %APPDATA%\ewatchkeep\epolicies,
+Unset, these variables stand for ~/.config, ~/.local/share, ~/.local/state and ~/.cache.
+On Windows the four folders are then %APPDATA%\ewatchkeep\epolicies,
+%LOCALAPPDATA%\ewatchkeep\ebin,
 %LOCALAPPDATA%\ewatchkeep\estate and %LOCALAPPDATA%\ewatchkeep\ecache.
 .SH SEE ALSO
 The full manual is in docs/ of the npm package, or in share/doc/watchkeep/docs under the

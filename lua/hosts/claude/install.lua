@@ -2,15 +2,9 @@
 local command_line = require("hosts.wiring.command_line")
 local document = require("document")
 local failure = require("base.failure")
-local filepath = require("base.filepath")
+local home = require("hosts.claude.home")
 local system = require("base.system")
 local tables = require("base.tables")
-
----@return string?
-local function named_folder()
-  local named = filepath.from_variable("CLAUDE_CONFIG_DIR")
-  return named and named ~= "" and filepath.absolute(named) or nil
-end
 
 ---@param root string?
 ---@return Document[] settings those of the project that can be read; later ones win
@@ -41,9 +35,7 @@ end
 return require("hosts.wiring.installer")({
   host = "claude",
   hooks = require("hosts.claude.hooks"),
-  folder = function()
-    return named_folder() or filepath.expand_home("~/.claude")
-  end,
+  folder = home.folder,
   hooks_file = "settings.json",
   handler = function(program)
     -- On Windows its shell is Git Bash or else PowerShell, and no quoting suits both. With `args` it
@@ -54,9 +46,7 @@ return require("hosts.wiring.installer")({
     return { command = command_line.of(program, "claude") }
   end,
   servers = {
-    file = function()
-      return (named_folder() or filepath.expand_home("~")) .. "/.claude.json"
-    end,
+    file = home.state_file,
     format = "json",
     locked = true,
     key = "mcpServers",

@@ -2,6 +2,7 @@
 -- below <session>/subagents/. Older versions kept those beside the sessions.
 local filepath = require("base.filepath")
 local fs = require("base.fs")
+local home = require("hosts.claude.home")
 local tables = require("base.tables")
 local text = require("base.text")
 
@@ -11,8 +12,7 @@ local SUBAGENT_FOLDER_LEVELS = 3
 
 ---@return string
 function store.root()
-  local named = filepath.from_variable("CLAUDE_CONFIG_DIR") or ""
-  return filepath.expand_home(named:find("%S") and named or "~/.claude") .. "/projects"
+  return home.folder() .. "/projects"
 end
 
 ---@param path string a session's log

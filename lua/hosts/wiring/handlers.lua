@@ -104,6 +104,19 @@ function handlers.remove(config, wiring)
   return removed > 0 and "remove " .. text.count(removed, "hook") or nil
 end
 
+---@param config Document
+---@param handler OwnHandler
+---@param wanted { command: string, args: string[]? }
+local function redirect(config, handler, wanted)
+  local arguments = tables.extend({ table.unpack(handler.path) }, { "args" })
+  config:put(tables.extend({ table.unpack(handler.path) }, { "command" }), wanted.command)
+  if wanted.args then
+    config:put(arguments, wanted.args)
+  elseif handler.fields.args then
+    config:remove(arguments)
+  end
+end
+
 ---Gives each event one handler. One that is there keeps its place and any fields that a person set.
 ---@param config Document
 ---@param wiring Wiring
@@ -127,9 +140,7 @@ function handlers.add(config, wiring, program)
       config:put({ "hooks", event, #groups + 1 }, group)
       table.insert(added, event)
     elseif handler.program and handler.fields.command ~= wanted.command then
-      local fields = tables.merge(handler.fields, wanted)
-      fields.args = wanted.args
-      config:put(handler.path, fields)
+      redirect(config, handler, wanted)
       moved = moved + 1
     end
   end

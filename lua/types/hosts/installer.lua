@@ -1,6 +1,6 @@
 ---@meta
 
----How Watchkeep is added to a host. Nothing here changes anything: lua/install/ takes the steps.
+---What lua/hosts/<name>/install.lua returns. Nothing here changes anything: lua/install/ takes the steps.
 ---`program` is the path of the copy of Watchkeep that hosts run.
 ---@class Installer
 ---@field command string the host's own, by which it may be found on PATH
