@@ -2,7 +2,6 @@
 local Channel = require("server.channel")
 local answering = require("background.answering")
 local async = require("base.async")
-local clock = require("base.clock")
 local embedded = require("core.embedded")
 local events = require("session.events")
 local failure = require("base.failure")
@@ -56,6 +55,11 @@ function Engine:end_after(ms)
   end)
 end
 
+---@package
+function Engine:plan_end()
+  self:end_after((self.should_leave or self.successor) and 0 or self.idle_ms)
+end
+
 ---@async
 ---@package
 ---@param channel Channel
@@ -85,7 +89,7 @@ function Engine:take(pipe)
     channel:close()
     self.calls[channel] = nil
     closed:settle(true)
-    self:end_after((self.should_leave or self.successor) and 0 or self.idle_ms)
+    self:plan_end()
     silence.clear()
     log_file.trim()
   end)
@@ -123,10 +127,9 @@ end
 local function own_record()
   local mark, stored = record.own_mark(), record.read()
   if not (stored and stored.pid == mark.pid) then
-    local program = failure.check(filepath.program())
-    stored = { program = program, stamp = fs.stamp(program), started = clock.now(), crashes = 0 }
+    stored = record.new(mark.pid, failure.check(filepath.program()), 0)
   end
-  return tables.merge(stored, mark, { version = embedded.version })
+  return tables.merge(stored, { version = embedded.version })
 end
 
 ---@async
@@ -140,6 +143,7 @@ function Engine:listen()
     self:take(pipe)
   end)
   record.write(self.record)
+  silence.clear()
   local paths = { places.file("engine.json") }
   if filepath.is_absolute(places.address()) then -- a pipe of Windows is no file
     table.insert(paths, places.address())
@@ -159,7 +163,7 @@ return function()
   end)
   local stop_listening, socket_lock = self:listen()
   self.idle_ms = settings.of(nil, {}).values.backgroundIdleMs
-  self:end_after(self.idle_ms)
+  self:plan_end()
 
   self.ended:wait()
   stop_listening()

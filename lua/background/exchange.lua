@@ -18,6 +18,7 @@ local wire = require("background.wire")
 ---@field package channel? Channel
 ---@field package has_heard? boolean from the engine
 ---@field package launched? BackgroundRecord
+---@field package has_relaunched? boolean
 ---@field package is_over? boolean
 local Exchange = {}
 Exchange.__index = Exchange
@@ -33,7 +34,12 @@ local FROZEN_AFTER_MS = 5000
 function Exchange:see_to_engine()
   local launch, record = require("background.launch"), require("background.record")
   local _ <close> = launch.lock()
-  local engine = record.read() or self.launched
+  local engine = record.read()
+  -- Ours has been stopped before we reached it. Only once, in case no record can be written.
+  if not engine and record.fate(self.launched) == "ended" and not self.has_relaunched then
+    self.launched, self.has_relaunched = nil, true
+  end
+  engine = engine or self.launched
   local fate, crashes = record.fate(engine), 0
   if fate == "ended" then
     local pause

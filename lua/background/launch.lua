@@ -10,7 +10,6 @@ local log_file = require("background.log_file")
 local places = require("background.places")
 local process = require("core.process")
 local record = require("background.record")
-local tables = require("base.tables")
 local text = require("base.text")
 local uv = require("luv")
 
@@ -53,6 +52,7 @@ function launch.lock()
     failure.raise("the home folder is not an absolute path; set HOME to one")
   end
   failure.check(fs.make_folder(places.folder(), { private = true, unsynced = true }))
+  failure.check(fs.access(places.folder(), "W"))
   local file = handle.open(places.file("start.lock"), "a+")
   while true do
     local is_locked, message, code = flock.try(file.fd)
@@ -72,12 +72,7 @@ function launch.start(program, crashes)
   local log <close> = log_file.open()
   local arguments = { "watchkeep", "background-engine" }
   local pid = failure.check(process.start_detached(program, arguments, variables(), log.fd))
-  local engine = tables.merge(record.mark(pid), {
-    program = program,
-    stamp = fs.stamp(program),
-    started = clock.now(),
-    crashes = crashes,
-  })
+  local engine = record.new(pid, program, crashes)
   record.write(engine)
   return engine
 end

@@ -1,9 +1,11 @@
 -- Which process the background engine is. An engine that ends well removes the record, so one whose
 -- process has gone marks a crash.
+local clock = require("base.clock")
 local fs = require("base.fs")
 local places = require("background.places")
 local process = require("core.process")
 local state = require("place.state")
+local tables = require("base.tables")
 local uv = require("luv")
 
 ---A pid with what tells its process from a later holder, or from one in a container.
@@ -23,13 +25,26 @@ local record = {}
 
 ---@param pid integer
 ---@return ProcessMark
-function record.mark(pid)
+local function mark_of(pid)
   return { pid = pid, birth = process.birth(pid), realm = process.realm() }
 end
 
 ---@return ProcessMark
 function record.own_mark()
-  return record.mark(math.tointeger(uv.os_getpid()) --[[@as integer]])
+  return mark_of(math.tointeger(uv.os_getpid()) --[[@as integer]])
+end
+
+---@param pid integer of a process that has just started
+---@param program string
+---@param crashes integer
+---@return BackgroundRecord
+function record.new(pid, program, crashes)
+  return tables.merge(mark_of(pid), {
+    program = program,
+    stamp = fs.stamp(program),
+    started = clock.now(),
+    crashes = crashes,
+  })
 end
 
 ---@param mark ProcessMark?
@@ -56,7 +71,7 @@ function record.read()
       return nil
     end
   end
-  return stored
+  return type(stored.program) == "string" and stored or nil
 end
 
 ---@param engine BackgroundRecord

@@ -39,6 +39,7 @@ end
 ---@param request HookRequest
 ---@return table? output for the hook to print
 ---@return async fun()? on_printed to be called once it has
+---@return async fun()? on_over to be called last, whether it has or not
 function hook.answer(request)
   local host = tables.by_key(hosts.all(), "name")[request.host]
   if not (host and host.hooks) then

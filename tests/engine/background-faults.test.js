@@ -9,6 +9,7 @@ import { backgroundOf, folderOf, logOf, socketOf, untilSucceeded } from '../supp
 import { contextOf, hookSession } from '../support/hooks.js'
 import { createSandbox, succeeded, until } from '../support/index.js'
 import { stateOf } from '../support/processes.js'
+import { createUnprivileged } from '../support/unprivileged.js'
 
 const HASTY = { WATCHKEEP_HOOK_WAIT_MS: '' }
 
@@ -130,6 +131,26 @@ for (const [name, variablesFor] of Object.entries(UNSTARTABLE)) {
     assert.deepEqual(box.snapshot(), {})
   })
 }
+
+test('a read-only state folder is warned of once, and doctor names it', async t => {
+  const box = createUnprivileged(t)
+  Object.assign(box.env, {
+    XDG_STATE_HOME: box.path('state'),
+    TMPDIR: box.root,
+    WATCHKEEP_HOOK_WAIT_MS: '30000',
+  })
+  box.write('state/watchkeep/v1/background/start.lock')
+  box.chmod('a-w')
+  async function call() {
+    const hook = box.launch(['hook', 'codex'])
+    const input = { session_id: 'a', cwd: box.project, hook_event_name: 'UserPromptSubmit' }
+    hook.child.stdin.end(JSON.stringify(input))
+    return JSON.parse(succeeded(await hook.done).stdout || '{}')
+  }
+  assertWarns(await call(), /cannot start.*permission denied/)
+  assert.deepEqual(await call(), {})
+  assert.match((await box.run(['doctor'])).stdout, /cannot keep its files in/)
+})
 
 test('a warning waits for a call at which the host shows it', async t => {
   const box = createBox(t)

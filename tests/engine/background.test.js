@@ -10,6 +10,14 @@ import {
   untilStopped,
   untilSucceeded,
 } from '../support/background.js'
+import {
+  completion,
+  converse,
+  createUser,
+  LEARNED,
+  startEndpoint,
+  use,
+} from '../support/endpoint.js'
 import { startClaude } from '../support/hook-tools.js'
 import { callHook, contextOf, hookSession } from '../support/hooks.js'
 import { binary, createSandbox, succeeded, toEngine, until } from '../support/index.js'
@@ -69,6 +77,18 @@ test('it exits when idle', async t => {
   await untilStopped(box)
   const { serving, crashed } = (await box.json(['status'])).server
   assert.deepEqual([serving, crashed], [[], []])
+})
+
+test('an idle engine waits for a pass to finish', async t => {
+  const box = createUser(t, { settings: 'backgroundIdleMs = 100' })
+  const endpoint = await startEndpoint(t)
+  await use(box, `${endpoint.url}/v1`)
+  // Many times the idle time.
+  endpoint.script(response => setTimeout(completion(LEARNED), 1500, response))
+  await (await converse(box)).end()
+  await until(() => endpoint.requests.some(({ method }) => method === 'POST'))
+  await untilStopped(box)
+  assert.match((await box.json(['memory'])).text, /make check/)
 })
 
 test('input is read as hosts and shells write it', async t => {
