@@ -6,6 +6,7 @@ local tables = require("base.tables")
 
 local branches = {}
 
+local QUOTED_UUID_BYTES = 38
 local LINKED = tables.set({ "user", "assistant", "attachment", "system", "progress", sift.OMITTED })
 
 ---Inside a string these quotes would be escaped, so they can only be a key's.
@@ -40,11 +41,11 @@ end
 ---@param quoted string?
 ---@return integer|string|nil
 local function key_of(quoted)
-  if quoted == "null" then
+  if not quoted or quoted == "null" then
     return nil
   end
-  local first, last = (quoted or ""):match('^"(%x%x%x%x%x%x%x%x)%-[%x-]+(%x%x%x%x%x%x%x%x)"$')
-  return first and tonumber(first .. last, 16) or quoted
+  return #quoted == QUOTED_UUID_BYTES and tonumber(quoted:sub(2, 9) .. quoted:sub(-9, -2), 16)
+    or quoted
 end
 
 ---A compaction and some hooks start a new root, reports of progress hang anywhere, and a parent may
@@ -67,36 +68,47 @@ end
 
 ---All by line number.
 ---@class ClaudeTree
----@field parents table<integer, integer> 0 for a root
----@field speakers table<integer, "prompt"|"reply"|"result">
+---@field parts table<integer, "prompt"|"reply"|"result"|"other"> of the records that are in it
+---@field jumps table<integer, integer> the parents that are not the record before; 0 for a root
 ---@field repeats table<integer, true>
 ---@field leaf integer the last message
+
+---@param line string
+---@param kind string?
+---@return "prompt"|"reply"|"result"|"other"
+local function part_of(line, kind)
+  if kind ~= "user" then
+    return kind == "assistant" and "reply" or "other"
+  elseif is_tool_result(line) then
+    return "result"
+  end
+  return line:find('"isMeta":true', 1, true) and "other" or "prompt"
+end
 
 ---@param lines fun(): string?, string?, integer
 ---@param header SessionHeader
 ---@return ClaudeTree
 local function read_tree(lines, header)
-  local tree = { parents = {}, speakers = {}, repeats = {}, leaf = 0 }
-  local line_of, previous = {}, 0
+  local tree = { parts = {}, jumps = {}, repeats = {}, leaf = 0 }
+  local line_of, previous_uuid = {}, nil
   for line, kind, number in lines do
     local parent, sidechain, uuid = jsonl.members(line, "parentUuid", "isSidechain", "uuid")
     local key = (header.subagent or sidechain ~= "true") and key_of(uuid)
     if key and line_of[key] then
       tree.repeats[number] = true
     elseif key then
-      tree.parents[number] = parent_of(line, kind, parent, line_of) or previous
+      if parent ~= previous_uuid then
+        tree.jumps[number] = parent_of(line, kind, parent, line_of)
+      end
       local tail = kind == "system"
         and key_of(jsonl.pick(line, "compactMetadata", "preservedSegment", "tailUuid"))
       if tail and line_of[tail] then
         line_of[tail] = number -- what follows a preserved message follows the compaction
       end
-      line_of[key], previous = number, number
-      if kind == "assistant" then
-        tree.speakers[number], tree.leaf = "reply", number
-      elseif kind == "user" and is_tool_result(line) then
-        tree.speakers[number] = "result"
-      elseif kind == "user" and jsonl.pick(line, "isMeta") ~= "true" then
-        tree.speakers[number], tree.leaf = "prompt", number
+      local part = part_of(line, kind)
+      tree.parts[number], line_of[key], previous_uuid = part, number, uuid
+      if part == "prompt" or part == "reply" then
+        tree.leaf = number
       end
     end
   end
@@ -105,31 +117,20 @@ end
 
 ---Calls that run side by side branch too, but their branches hold no prompt and lead to a result.
 ---@param tree ClaudeTree
----@param range LineRange lines that the conversation passes over
----@param next_speaker string? the first in the conversation after them
----@return boolean
-local function was_taken_back(tree, range, next_speaker)
-  for number = range.first, range.last do
-    local speaker = tree.speakers[number]
-    if speaker == "prompt" or (speaker == "reply" and next_speaker == "prompt") then
-      return true
+---@param first integer
+---@param last integer the conversation passes over these lines
+---@param next_part string its first message after them
+---@return LineRange? abandoned without the bookkeeping around it, which is the whole session's
+local function taken_back(tree, first, last, next_part)
+  local range, is_rewind = {}, false
+  for number = first, last do
+    local part = tree.parts[number]
+    if part then
+      range.first, range.last = range.first or (part ~= "other" and number or nil), number
     end
+    is_rewind = is_rewind or part == "prompt" or (part == "reply" and next_part == "prompt")
   end
-  return false
-end
-
----The bookkeeping around a branch is the whole session's.
----@param tree ClaudeTree
----@param range LineRange with a message in it
----@return LineRange
-local function trimmed(tree, range)
-  while not tree.speakers[range.first] do
-    range.first = range.first + 1
-  end
-  while not tree.parents[range.last] do
-    range.last = range.last - 1
-  end
-  return range
+  return is_rewind and range or nil
 end
 
 ---@param lines fun(): string?, string?, integer
@@ -137,17 +138,18 @@ end
 ---@return LineRange[]
 function branches.abandoned(lines, header)
   local tree, ranges = read_tree(lines, header), {}
-  local child, next_speaker = tree.leaf, nil
+  local child, next_part = tree.leaf, "other"
   while child > 0 do
-    next_speaker = tree.speakers[child] or next_speaker
-    local gap = { first = tree.parents[child] + 1, last = child - 1 }
-    child = tree.parents[child]
-    if was_taken_back(tree, gap, next_speaker) then
-      table.insert(ranges, trimmed(tree, gap))
-      for number = gap.first, gap.last do
+    local part, parent = tree.parts[child] or "other", tree.jumps[child] or child - 1
+    next_part = part == "other" and next_part or part
+    local range = tree.jumps[child] and taken_back(tree, parent + 1, child - 1, next_part)
+    if range then
+      table.insert(ranges, range)
+      for number = range.first, range.last do
         tree.repeats[number] = nil
       end
     end
+    child = parent
   end
   for number in pairs(tree.repeats) do
     table.insert(ranges, { first = number, last = number, is_repeat = true })
