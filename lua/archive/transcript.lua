@@ -132,7 +132,7 @@ function transcript.write(source, header, order)
       line, unknown_kind = host.sift(line, kind, state)
       if line and order.is_wanted and not order.is_wanted(line) then
         return nil
-      elseif unknown_kind and jsonl.validate(line) then
+      elseif line and unknown_kind and jsonl.validate(line) then
         unknown[unknown_kind] = (unknown[unknown_kind] or 0) + 1
       end
     end

@@ -23,7 +23,8 @@ function rewinds.abandoned(path, header)
   end
   local reader <close> = failure.check(jsonl.open(path, { keys = host.keys }))
   return host.rewinds.abandoned(function()
-    return reader:next()
+    local line, kind, number = reader:next()
+    return line, kind, number
   end, header)
 end
 
