@@ -9,6 +9,7 @@ import { hookSession } from '../support/hooks.js'
 import { createSandbox, succeeded, until } from '../support/index.js'
 import { assertMode } from '../support/modes.js'
 import { LOGS, readArchive, readIndex, toLines } from '../support/session-logs.js'
+import { LEARNABLE, startLearner } from '../support/skills.js'
 
 const FIXTURES = path.join(import.meta.dirname, '../fixtures/claude')
 
@@ -242,4 +243,14 @@ test('a session that an older version resumed is named by its file', async t => 
   await importAs(box, { name: `${name}.jsonl` }, summary + BRANCHES.text)
   assert.equal(readArchive(box, name).header.parentSession, BRANCHES.id)
   assert.equal(readIndex(box)[0].title, 'Keep prices in cents.')
+})
+
+test('a skills pass reads back the conversation that went on', async t => {
+  const box = createSandbox(t, { files: LEARNABLE })
+  await importAs(box, BRANCHES, BRANCHES.text)
+  const { learn, calls } = await startLearner(t, { box })
+  await learn({ skill: null, need_sessions: [BRANCHES.id] })
+  const prompt = JSON.stringify(calls()[1])
+  assert.match(prompt, /## user\\nCharge in euros\.[^]*## assistant\\nIntegers it is\./)
+  assert.doesNotMatch(prompt, /floats|Prices are in cents/i)
 })
