@@ -23,7 +23,7 @@ end
 ---@async
 function moments.session_began(session, call, reply)
   if call.source == "compact" then
-    moments.compacted(session)
+    moments.compacted(session, call, reply)
     return offers.before_request(session, reply, "short")
   end
   relays.forget(session)

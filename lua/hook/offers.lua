@@ -20,7 +20,7 @@ local MAX_HEADLINE_CHARS, HEADLINE_ROOM = 150, 500
 
 ---@param session Session
 ---@param reply Reply
----@return Room
+---@return HostRoom
 local function room_in(session, reply)
   local room = dialect.of(session).room
   local said = (reply.refusal or "") .. (reply.context and reply.context .. SEPARATOR or "")
@@ -61,7 +61,7 @@ end
 ---@async
 ---@param session Session
 ---@param reply Reply
----@param details { room: Room, quiet_by: number?, beside: string?, relays: table? }
+---@param details { room: HostRoom, quiet_by: number?, beside: string?, relays: table? }
 local function offer_notice(session, reply, details)
   local outbox = Outbox.of(session)
   local printed = outbox.printed
@@ -157,15 +157,11 @@ function offers.before_tool(session, use, reply)
   if not hooks.tells_of_steps then
     ---@async
     Outbox.of(session):in_turn(reply, function()
-      offer_notice(
-        session,
-        reply,
-        {
-          room = room_in(session, reply),
-          beside = hold and hold.receipt,
-          quiet_by = clock.monotonic() + BARELY_MS,
-        }
-      )
+      offer_notice(session, reply, {
+        room = room_in(session, reply),
+        beside = hold and hold.receipt,
+        quiet_by = clock.monotonic() + BARELY_MS,
+      })
     end)
   end
 end

@@ -70,7 +70,7 @@ end
 
 ---@async
 ---@param session Session
----@param offer Queued one of the workspace's that a hook has printed
+---@param offer Offer|Queued one of the workspace's that a hook has printed
 ---@param is_carried boolean no call can run before the model has it
 function Outbox:note_printed(session, offer, is_carried)
   self.printed, self.late = self.printed + 1, nil

@@ -65,10 +65,10 @@ end
 ---@param session Session
 function relays.verify(session)
   local mark = tracked[session] and tracked[session].mark
-  local tracker = mark and workspace.tracker(session)
-  if not (mark and next(tracker.relayed)) then
+  if not (mark and next(workspace.tracker(session).relayed)) then
     return
   end
+  local tracker = workspace.tracker(session)
   local lines = transcript.lines_since(session, mark)
   if not lines then
     return relayed.take_on_trust(tracker)

@@ -117,7 +117,10 @@ end
 ---@param call HookCall
 function tools.await_permission(session, call)
   local asked = use_of(session, call)
-  for _, announced in ipairs(asked and step_of(session).open or {}) do
+  if not asked then
+    return
+  end
+  for _, announced in ipairs(step_of(session).open) do
     local use = announced.use
     if use.kind == asked.kind and use.command == asked.command then
       pause(session, announced, "asking")
@@ -194,8 +197,8 @@ local function see_outputs(session)
   local step, printed = step_of(session), dialect.of(session).calls().printed
   local outputs = step.outputs
   step.outputs = {}
-  local lines = outputs[1] and transcript.lines_since(session, outputs[1].mark)
-  for _, output in ipairs(lines and outputs or {}) do
+  local lines = outputs[1] and transcript.lines_since(session, outputs[1].mark) or {}
+  for _, output in ipairs(outputs) do
     for _, glimpse in ipairs(assert(printed)(lines, output.text) and output.glimpses or {}) do
       workspace.tracker(session).drafts:show(glimpse)
     end

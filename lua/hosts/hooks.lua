@@ -38,7 +38,7 @@ local tables = require("base.tables")
 ---@field events string[] those that Watchkeep must be called for
 ---@field read fun(input: any): HookCall? nil for a call that means nothing to Watchkeep
 ---@field write fun(call: HookCall, answer: HookAnswer): table?
----@field room Room for all that one hook tells the model
+---@field room HostRoom for all that one hook tells the model
 ---@field tells_of_steps boolean a hook follows each step's calls, and the next request has its text
 ---@field calls fun(): HookCalls
 
@@ -47,7 +47,7 @@ local tables = require("base.tables")
 ---@field place_subagent fun(call: HookCall, agent: string): HookCall? fills in `subagent`
 ---@field unnamed_agent? fun(call: HookCall): string? the subagent whose call it is, though the host names none
 ---@field ignores? fun(input: table): boolean
----@field room Room
+---@field room HostRoom
 ---@field calls fun(): HookCalls
 
 local hooks = {}

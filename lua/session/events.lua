@@ -26,7 +26,7 @@ local tables = require("base.tables")
 ---@field files? { path: string, effect: Effect }[]
 ---@field patch? string
 ---@field shown? boolean its output goes to the model as it is
----@field room? Room for the reason of a hold
+---@field room? HostRoom for the reason of a hold
 ---@field deadline? number by `clock.monotonic`: a later hold comes too late
 
 ---What a service.lua returns.
@@ -37,11 +37,11 @@ local tables = require("base.tables")
 ---@field closed? Subscriber<{}> the host may have gone, so ask it nothing
 ---@field started? Subscriber<{}>
 ---@field turn_began? Subscriber<{}>
----@field before_request? Subscriber<{ afresh: boolean?, updates: integer?, window: integer?, extraStep: boolean?, maxChars: integer?, room: Room?, quiet_by: number?, beside: string?, relays: table<string, true>? }> may give an Offer
+---@field before_request? Subscriber<{ afresh: boolean?, updates: integer?, window: integer?, extraStep: boolean?, maxChars: integer?, room: HostRoom?, quiet_by: number?, beside: string?, relays: table<string, true>? }> may give an Offer
 ---@field delivered? Subscriber<{ receipt: string }>
 ---@field before_tool? Subscriber<ToolUse> may give an Offer, which holds the call
 ---@field after_tool? Subscriber<ToolUse>
----@field turn_stopping? Subscriber<{ room: Room?, quiet_by: number? }> may give an Offer, which earns another step
+---@field turn_stopping? Subscriber<{ room: HostRoom?, quiet_by: number? }> may give an Offer, which earns another step
 ---@field turn_ended? Subscriber<{ seq: integer, reason: string }>
 ---@field idle? Subscriber<{ exiting: boolean? }>
 ---@field compacted? Subscriber<{}>

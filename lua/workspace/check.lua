@@ -15,7 +15,7 @@ local verdicts = require("workspace.notice.verdicts")
 ---@field full? boolean name every change, not only the listed ones
 ---@field stopping? boolean the agent is about to end its turn
 ---@field extraStep? boolean this step was caused by such a check
----@field room? Room what the host can pass on
+---@field room? HostRoom what the host can pass on
 ---@field quiet_by? number monotonic: the host cannot wait for quiet beyond this
 ---@field beside? string the receipt of a hold that goes with the notice, and tells of its own files
 ---@field relays? table<string, true> the paths of the files whose changes the host will show itself

@@ -6,7 +6,7 @@ local tables = require("base.tables")
 local text = require("base.text")
 local tools = require("hosts.claude.tools")
 
----@type HookCalls
+---@class ClaudeCalls: HookCalls
 local calls = { in_turn = true, own_notices = own_notices }
 
 local WHOLE_READS = tables.set({ "image", "notebook", "pdf" })
@@ -17,6 +17,8 @@ local function string_of(value)
   return type(value) == "string" and value or nil
 end
 
+---@param call HookCall
+---@return ToolUse?
 function calls.use(call)
   local tool = tools.BY_NAME[call.input.tool_name]
   local given = tools.call(call.input.tool_name, call.input.tool_input)
@@ -102,6 +104,10 @@ local function content_written(response, before)
   return content
 end
 
+---@param call HookCall
+---@param use ToolUse
+---@param before table<string, string>
+---@return ToolResult
 function calls.result(call, use, before)
   local response, failed = table_or_empty(call.input.tool_response), call.event ~= "PostToolUse"
   local result = { files = {}, took_ms = tonumber(call.input.duration_ms) }
@@ -123,6 +129,9 @@ function calls.result(call, use, before)
   return result
 end
 
+---@param call HookCall
+---@param id string
+---@return string?
 function calls.refusal_of(call, id)
   for _, ended in ipairs(table_or_empty(call.input.tool_calls)) do
     if table_or_empty(ended).tool_use_id == id then

@@ -4,7 +4,7 @@ local json = require("base.json")
 local table_or_empty = require("hosts.message").table_or_empty
 local text = require("base.text")
 
----@type OwnNotices
+---@class ClaudeNotices: OwnNotices
 local own_notices = {}
 
 ---@param use ToolUse a command
@@ -25,6 +25,9 @@ local function printed_by_cat(use)
   return paths
 end
 
+---@param use ToolUse
+---@param result ToolResult
+---@return table<string, Tracking>
 function own_notices.effect_of(use, result)
   if use.kind == "shell" then
     return result.shown and printed_by_cat(use) or {}
@@ -51,6 +54,8 @@ local function lines_of(snippet)
   return lines
 end
 
+---@param lines string[]
+---@return { path: string, lines: string[] }[]
 function own_notices.logged(lines)
   local found = {}
   for _, line in ipairs(lines) do

@@ -8,13 +8,15 @@ local tables = require("base.tables")
 local text = require("base.text")
 local tools = require("hosts.codex.tools")
 
----@type HookCalls
+---@class CodexCalls: HookCalls
 local calls = {}
 
 local OUTPUTS = tables.set({ "custom_tool_call_output", "function_call_output" })
 local CUT = "Warning: truncated output"
 local MAX_OUTPUT_BYTES = 40000 -- a longer one may be logged whole, and cut in the request
 
+---@param call HookCall
+---@return ToolUse?
 function calls.use(call)
   local given = tools.call(call.input.tool_name, call.input.tool_input)
   local said = tools.text_of(given.arguments)
@@ -57,6 +59,10 @@ local function files_patched(use, before)
   return files
 end
 
+---@param call HookCall
+---@param use ToolUse
+---@param before table<string, string>
+---@return ToolResult
 function calls.result(call, use, before)
   local response = call.input.tool_response
   local output = type(response) == "string" and response or ""
@@ -67,6 +73,9 @@ function calls.result(call, use, before)
 end
 
 ---Codex takes a patch out of a shell command, and applies it without running that.
+---@param use ToolUse
+---@param earlier ToolUse
+---@return boolean
 function calls.stands_for(use, earlier)
   local patch, command = use.patch, earlier.command
   return patch ~= nil and command ~= nil and command:find(text.trim(patch), 1, true) ~= nil
@@ -85,6 +94,9 @@ local function texts_of(logged)
 end
 
 ---A script prints what it likes of its calls' results: often all of one, as JSON.
+---@param lines string[]
+---@param output string
+---@return boolean
 function calls.printed(lines, output)
   for _, line in ipairs(lines) do
     local record = line:find('_call_output"', 1, true) and json.decode(line)

@@ -90,7 +90,7 @@ end
 ---fit by itself gives up its diffs.
 ---@param entries NoticeChange[]
 ---@param listed Change[]
----@param room Room
+---@param room HostRoom
 ---@param excess integer
 local function postpone(entries, listed, room, excess)
   if #entries == 1 then
@@ -162,7 +162,7 @@ end
 ---@param news News
 ---@param extra_step boolean
 ---@param deadline number monotonic: the check's
----@param room Room? the host's
+---@param room HostRoom? the host's
 ---@return string? text nil if it must wait for a hook with more room
 ---@return string? summary
 function notice.write(tracker, project, news, extra_step, deadline, room)
