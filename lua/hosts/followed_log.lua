@@ -31,7 +31,7 @@ local tables = require("base.tables")
 
 ---@class TranscriptStretch
 ---@field header SessionHeader
----@field lines string[]
+---@field lines? string[] if they were asked for
 ---@field title? string comes with the lines
 ---@field entries ConversationEntry[] without those that a fork was seeded with
 ---@field place TranscriptPlace where it ends
@@ -176,7 +176,7 @@ end
 ---@param transcript Transcript
 ---@param request TranscriptRequest
 ---@return TranscriptStretch? stretch nil if there is no transcript to read
-function followed_log.read(transcript, request)
+local function read(transcript, request)
   local host = hosts.named(transcript.host)
   local header, parts = open(transcript)
   if not header then
@@ -184,27 +184,47 @@ function followed_log.read(transcript, request)
   end
   local is_rewritten = request.furthest ~= nil and not is_intact(host, parts, request.furthest)
   local place = not is_rewritten and request.start or beginning(header)
-  local lines, entries, bytes = {}, {}, 0
-  local collect = collector(host, header, entries)
+  local lines, kinds, bytes = {}, {}, 0
   local finished = advance(host, parts, place, function(line, kind, position)
     if position >= request.from then
-      collect(line, kind, position)
-      table.insert(lines, request.with_lines and line or nil)
-      bytes = bytes + #line
+      table.insert(lines, line)
+      kinds[#lines], bytes = kind, bytes + #line
     end
     return bytes < PAGE_BYTES
   end)
-  return {
-    header = header,
-    lines = lines,
-    title = request.with_lines and host.stored_title and host.stored_title(parts[1], header) or nil,
-    entries = tables.filter(entries, function(entry)
+  local stretch = { header = header, place = place, has_more = not finished }
+  stretch.is_rewritten = is_rewritten
+  if request.with_lines then
+    stretch.lines = lines
+    stretch.title = host.stored_title and host.stored_title(parts[1], header)
+  end
+  -- A long read for the archive is mostly of messages that the other features have had.
+  if finished or not request.with_lines then
+    local entries = {}
+    local collect = collector(host, header, entries)
+    for index, line in ipairs(lines) do
+      collect(line, kinds[index], request.from + index - 1)
+    end
+    stretch.entries = tables.filter(entries, function(entry)
       return not entry.message.is_inherited
-    end),
-    place = place,
-    has_more = not finished,
-    is_rewritten = is_rewritten,
-  }
+    end)
+  end
+  return stretch
+end
+
+---A second try meets a file that was moved or deleted during the first.
+---@param transcript Transcript
+---@param request TranscriptRequest
+---@return TranscriptStretch?
+function followed_log.read(transcript, request)
+  local ok, stretch = failure.try(read, transcript, request)
+  if ok then
+    return stretch
+  end
+  return read(
+    transcript,
+    { from = request.from, with_lines = request.with_lines, furthest = request.furthest }
+  )
 end
 
 ---The conversation that goes on: with what a fork began from, and without what was taken back.

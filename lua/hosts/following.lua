@@ -88,9 +88,9 @@ return function(host, transcript_of)
       page.header = require("hosts.archive_header").render(stretch.header)
       page.lines, page.title = stretch.lines, stretch.title
       page.total = stretch.has_more and math.maxinteger or stretch.place.position
-    end
-    function page.own_entries()
-      return stretch and stretch.entries or {}
+      page.own_entries = stretch.entries and function()
+        return stretch.entries
+      end
     end
     return page
   end

@@ -143,7 +143,7 @@ function conversation.read_log(session, from, take)
   end)
   repeat
     local page = fetch(session, "read_log", from) --[[@as LogPage]]
-    if session.host.one_log then
+    if session.host.one_log and page.own_entries then
       -- A record that does not decode is still archived. A follower will meet it and report it.
       failure.try(share, session, from, from + #page.lines, page.own_entries)
     end

@@ -18,7 +18,7 @@ async function assertAsImported(t, sandbox, client) {
     () => JSON.stringify(archives(sandbox)) === JSON.stringify(expected),
     'them',
     15_000,
-  ).catch(() => {})
+  ).catch(() => {}) // the comparison below shows what differs
   assert.deepEqual(archives(sandbox), expected)
   assert.doesNotMatch(sandbox.exists(ERRORS) ? sandbox.read(ERRORS) : '', /session-log/)
 }

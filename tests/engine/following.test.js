@@ -205,6 +205,25 @@ for (const host of ['claude', 'codex']) {
   })
 }
 
+test('a rollout that Codex has migrated is archived anew, and its messages count once', async t => {
+  const { box, transcript, turn, ...log } = createFollowed(t, 'codex')
+  const paginated = box.read(transcript)
+  const legacy = codexRow('event_msg', { type: 'user_message', message: 'Ask one' })
+  box.write(transcript, paginated.replace('paginated', 'legacy') + toLines([legacy]))
+  await log.session.prompt()
+  await log.session.stop()
+  await log.shown('Ask one')
+  await until(() => log.backlog().length)
+  const migrated = { ...codexItem('UserMessage', 'Ask one'), timestamp: legacy.timestamp }
+  box.write(transcript, paginated + toLines([migrated]))
+  await turn('two')
+
+  assert.deepEqual(log.said(), ['Ask one', 'Ask two', 'Reply two'])
+  assert.deepEqual(log.backlog(), ['Ask one', 'Ask two'])
+  const [aside] = fs.globSync(`${box.path(log.jsonl)}.broken-*`)
+  assert.match(box.read(aside), /user_message/)
+})
+
 test('a rollout is followed when Codex archives and compresses it, and takes its name', async t => {
   const { box, format, transcript, session, turn, ...log } = createFollowed(t, 'codex')
   await turn('one')

@@ -1,5 +1,6 @@
 -- The kinds of record in a rollout, each by its innermost type: that of the line, of its payload, or
 -- of a completed item. Paginated rollouts have items, in CamelCase, where legacy ones have events.
+local jsonl = require("core.jsonl")
 local tables = require("base.tables")
 
 ---@param names string
@@ -42,5 +43,42 @@ kinds.KNOWN = set([[
   DynamicToolCall WebSearch ImageView ImageGeneration Extension SubAgentActivity CollabAgentToolCall
   ContextCompaction EnteredReviewMode ExitedReviewMode
 ]])
+
+-- Codex writes a type before what it describes. Finding it there spares a pass over the whole record.
+local PAYLOAD = '"payload":{"type":"'
+local ENVELOPE_BYTES = 128
+local ITEM = '"item":{"type":"'
+local EVENT_BYTES = 256 -- up to its item
+
+---@param line string
+---@param ... string keys
+---@return string?
+local function word_at(line, ...)
+  return (jsonl.pick(line, ...) or ""):match('^"(.*)"$')
+end
+
+---@param line string
+---@param opening string
+---@param within integer bytes from the line's start
+---@return string?
+local function word_after(line, opening, within)
+  local _, at = line:find(opening, 1, true)
+  return at and at < within and line:match('^([%w_]+)"', at + 1) or nil
+end
+
+---@param line string
+---@param kind string? its own type
+---@return string? name the innermost type
+---@return string? outer the one around it
+function kinds.of(line, kind)
+  if kind ~= "event_msg" and kind ~= "response_item" then
+    return kind or word_at(line, "record_type")
+  end
+  local name = word_after(line, PAYLOAD, ENVELOPE_BYTES) or word_at(line, "payload", "type")
+  if name ~= "item_completed" then
+    return name, kind
+  end
+  return word_after(line, ITEM, EVENT_BYTES) or word_at(line, "payload", "item", "type"), name
+end
 
 return kinds

@@ -28,7 +28,7 @@ local function meta_of(source)
 end
 
 ---It stops short at a file that has been deleted.
----@param source LogSource
+---@param source LogSource?
 ---@return HistoryLink[] links oldest first, and ending with `source`
 function lineage.chain(source)
   local links, seen, upto = {}, {}, nil

@@ -156,7 +156,7 @@ function records.message(record, header)
     return nil
   end
   local role, said, calls = decoders[body.type](body)
-  if not role or (text.is_blank(said) and not (calls and calls[1])) then
+  if not (role and said) or (text.is_blank(said) and not (calls and calls[1])) then
     return nil
   elseif role == "user" and header and header.subagent then
     role = "tool" -- its parent's task

@@ -5,6 +5,8 @@ local kinds = require("hosts.codex.kinds")
 
 local rewinds = {}
 
+local HEAD_BYTES = 256 -- more than the whole of a rollback's record
+
 ---@param line string
 ---@param ... string keys
 ---@return integer?
@@ -22,7 +24,7 @@ function rewinds.turns_back(line, kind, trail)
     trail.has_meta = true
     return is_later
   end
-  return kind == "event_msg" and jsonl.pick(line, "payload", "type") == '"thread_rolled_back"'
+  return kind == "event_msg" and line:sub(1, HEAD_BYTES):find("thread_rolled_back", 1, true) ~= nil
 end
 
 ---@param ranges LineRange[]
@@ -43,14 +45,14 @@ function rewinds.abandoned(lines)
   local turns, ordinals, numbers = {}, {}, {}
   local turn_start
   for line, kind, number in lines do
-    local event = kind == "event_msg" and jsonl.pick(line, "payload", "type")
+    local event = kind == "event_msg" and kinds.of(line, kind)
     local ordinal, first = integer_at(line, "ordinal"), nil
-    if event == '"task_started"' then
+    if event == "task_started" then
       turn_start = number
-    elseif event == '"user_message"' then
+    elseif event == "user_message" then
       table.insert(turns, turn_start or number)
       turn_start = nil
-    elseif event == '"thread_rolled_back"' then
+    elseif event == "thread_rolled_back" then
       for _ = 1, math.min(integer_at(line, "payload", "num_turns") or 0, #turns) do
         first = table.remove(turns)
       end

@@ -48,15 +48,6 @@ local function field(line, ...)
   return value and json.decode(value)
 end
 
----For the names of types, which need no decoding.
----@param line string
----@param ... string keys
----@return string?
-local function word(line, ...)
-  local value = jsonl.pick(line, ...)
-  return value and value:match('^"(.*)"$')
-end
-
 ---@param line string
 ---@param ... string keys
 ---@return string line with null for that value
@@ -102,10 +93,10 @@ local function ends_copy(line, name, state)
   local ordinal = math.tointeger(field(line, "ordinal"))
   if copy.end_ordinal and ordinal and ordinal >= copy.end_ordinal then
     return true
-  elseif name == "thread_settings_applied" and word(line, "payload", "thread_id") == thread then
+  elseif name == "thread_settings_applied" and field(line, "payload", "thread_id") == thread then
     return true
   elseif name == "task_started" then
-    local turn_began = store.time_of(word(line, "payload", "turn_id"))
+    local turn_began = store.time_of(field(line, "payload", "turn_id"))
     if turn_began and turn_began >= (store.time_of(thread) or state.header.started) then
       return true
     end
@@ -131,11 +122,11 @@ end
 ---@param message string the JSON of one that the model was sent
 ---@return boolean
 local function is_instruction(message)
-  local role = word(message, "role")
-  if role == "user" then
+  local role = jsonl.pick(message, "role")
+  if role == '"user"' then
     local first = jsonl.locate(message, "content", "*", "text")[1]
     return first ~= nil and injected.is_instruction(json.decode(first.json))
-  elseif role == "assistant" then
+  elseif role == '"assistant"' then
     return false
   end
   local sources = field(message, "internal_chat_message_metadata_passthrough", "content_item_kinds")
@@ -144,26 +135,11 @@ end
 
 ---@param line string
 ---@param kind string?
----@return string? name the innermost type
----@return string? outer the one around it
-local function name_of(line, kind)
-  if kind ~= "event_msg" and kind ~= "response_item" then
-    return kind or word(line, "record_type")
-  end
-  local name = word(line, "payload", "type")
-  if name == "item_completed" then
-    return word(line, "payload", "item", "type"), name
-  end
-  return name, kind
-end
-
----@param line string
----@param kind string?
 ---@param state CodexSifting
 ---@return string? kept
 ---@return string? unknown its kind, if that is not known
 function sift.line(line, kind, state)
-  local name, outer = name_of(line, kind)
+  local name, outer = kinds.of(line, kind)
   if state.copy and ends_copy(line, name, state) then
     state.copy = nil
   end

@@ -56,7 +56,7 @@
 ---@field lines string[] the records as the host logged them; at least one while any remain
 ---@field title? string one that the host keeps outside its log
 ---@field total integer how many the session has; any higher number while that is not known
----@field own_entries fun(): ConversationEntry[] decodes what `read_own_messages` would give of these lines
+---@field own_entries? fun(): ConversationEntry[] decodes what `read_own_messages` would give of these lines
 
 ---@class MessagePage: LogState
 ---@field entries ConversationEntry[]
