@@ -193,6 +193,9 @@ test('doctor checks the endpoint with the terminal’s key, and spends nothing',
     [send(401, { error: { message: `Wrong: ${KEY}` } }), /answered 401; check the key in MY_KEY$/],
     [send(200, '<!DOCTYPE html><p>Sign in'), /with a web page/],
     [send(200, { data: [{ id: 'other' }] }), /does not list the model small-1/, true],
+    [send(500, '['.repeat(900) + ']'.repeat(900)), /answered 500 \(\[+…\)/],
+    [send(500, { error: { code: '\u001b[2J' } }), /answered 500 \(\{"error"/],
+    [response => response.end(Buffer.from([0xff, 0x1b, 0])), /200 \(\uFFFD\\u001b\\u0000\)/],
     [send(404, '404 page not found'), /answered 404/, true],
   ]) {
     endpoint.script(answer)

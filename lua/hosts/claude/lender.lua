@@ -2,6 +2,7 @@
 local json = require("base.json")
 local table_or_empty = require("hosts.message").table_or_empty
 local tables = require("base.tables")
+local usage = require("hosts.usage")
 
 -- They would tie the command to the session whose hook they came with.
 local OF_THE_SESSION = {
@@ -13,21 +14,6 @@ local OF_THE_SESSION = {
   "CLAUDE_PROJECT_DIR",
   "PWD",
 }
-local COUNTS =
-  { "input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens" }
-
----@param usage any
----@return integer?
-local function tokens_in(usage)
-  local total = nil
-  for _, name in ipairs(COUNTS) do
-    local count = table_or_empty(usage)[name]
-    if math.type(count) == "integer" and count >= 0 then
-      total = (total or 0) + count
-    end
-  end
-  return total
-end
 
 ---@type Lender
 return {
@@ -64,7 +50,7 @@ return {
       return nil
     end
     local said = type(result.result) == "string" and result.result or ""
-    local tokens = tokens_in(result.usage)
+    local tokens = usage.total(result.usage, usage.MESSAGES_COUNTS)
     if result.is_error then
       local why = said ~= "" and said or tostring(result.subtype)
       return { text = "", finish = "error", failure = why, tokens = tokens }

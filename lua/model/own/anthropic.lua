@@ -1,5 +1,6 @@
 -- Anthropic's Messages API.
 local reading = require("model.own.reading")
+local usage = require("hosts.usage")
 
 local CUT_OFF = { max_tokens = true, model_context_window_exceeded = true }
 
@@ -40,13 +41,7 @@ return {
     local reply = {
       text = reading.text_of(answer.content),
       finish = CUT_OFF[answer.stop_reason] and "max-tokens" or "stop",
-      tokens = reading.tokens_in(
-        answer.usage,
-        "input_tokens",
-        "cache_creation_input_tokens",
-        "cache_read_input_tokens",
-        "output_tokens"
-      ),
+      tokens = usage.total(answer.usage, usage.MESSAGES_COUNTS),
     }
     if answer.stop_reason == "refusal" then
       reply.finish, reply.failure = "error", "the model or its provider declined to answer"

@@ -4,6 +4,7 @@ local choice = require("model.own.choice")
 local failure = require("base.failure")
 local filepath = require("base.filepath")
 local fs = require("base.fs")
+local reading = require("model.own.reading")
 local system = require("base.system")
 local text = require("base.text")
 local user = require("place.user")
@@ -25,7 +26,6 @@ local MAX_OUTPUT_BYTES = 8 * 1024 * 1024
 local MAX_QUOTED_CHARS = 300
 local LAST_OUTPUT_MS = 1000 -- a process that it left behind may keep its pipes open
 local SECRET_NAMES = { "KEY", "TOKEN", "SECRET", "PASSWORD" }
-local LEAST_SECRET_CHARS = 12
 
 ---@type table<Future, true> each settles with why its process is to be killed
 local running = {}
@@ -141,8 +141,9 @@ end
 ---@return string
 local function without_secrets(said, environment)
   for name, value in pairs(environment) do
-    if text.matches_any(name:upper(), SECRET_NAMES) and #value >= LEAST_SECRET_CHARS then
-      said = said:gsub(text.trim(value):gsub("%p", "%%%0"), "[redacted]")
+    local secret = text.trim(value)
+    if text.matches_any(name:upper(), SECRET_NAMES) and #secret >= reading.LEAST_SECRET_CHARS then
+      said = reading.without(said, secret)
     end
   end
   return said
@@ -162,7 +163,7 @@ function command.complete(project, chosen, environment, request)
   local asked = { prompt = lender.input(request.prompt), deadline_ms = request.deadline_ms }
   local killed, output, complaints =
     run(program, arguments, lender.environment(environment, request), asked)
-  local reply = not killed and lender.reply(output)
+  local reply = not killed and lender.reply(output) or nil
   if not reply then
     local said = killed or text.is_blank(complaints) and "it printed no reply" or complaints
     reply = { text = "", finish = "error", failure = said }

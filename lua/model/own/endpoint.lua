@@ -3,6 +3,7 @@ local Link = require("model.own.link")
 local clock = require("base.clock")
 local http = require("core.http")
 local json = require("base.json")
+local reading = require("model.own.reading")
 local table_or_empty = require("hosts.message").table_or_empty
 local tables = require("base.tables")
 local text = require("base.text")
@@ -15,8 +16,6 @@ local BUSY = tables.set({ 408, 429, 500, 502, 503, 504, 529 })
 local REFUSED = tables.set({ 400, 422 })
 local NEVER_SENT = tables.set({ "unreachable", "untrusted", "no_library" })
 local STOP_CHECK_MS = 50
--- A local server's stand-in for a key, such as "ollama", is a word that the memory may need.
-local LEAST_SECRET_CHARS = 12
 
 ---@param ms number
 local function pause(ms)
@@ -83,7 +82,7 @@ function endpoint.complete(chosen, environment, request, limits)
     }
   end
   reply.text = without_thoughts(text.valid(reply.text))
-  if link.key and #link.key >= LEAST_SECRET_CHARS then
+  if link.key and #link.key >= reading.LEAST_SECRET_CHARS then
     reply.text = link:without_key(reply.text)
   end
   return reply

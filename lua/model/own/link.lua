@@ -5,6 +5,7 @@ local failure = require("base.failure")
 local http = require("core.http")
 local json = require("base.json")
 local network = require("model.own.network")
+local reading = require("model.own.reading")
 local tables = require("base.tables")
 local variables = require("model.own.variables")
 
@@ -88,26 +89,16 @@ function Link:send(path, body, timeout_ms)
   })
 end
 
----@param said string
----@param secret string?
----@return string
-local function without(said, secret)
-  if not secret then
-    return said
-  end
-  return (said:gsub(secret:gsub("%p", "%%%0"), "[redacted]"))
-end
-
 ---@param said string by a server
 ---@return string
 function Link:without_key(said)
-  return without(said, self.key)
+  return reading.without(said, self.key)
 end
 
 ---@param said string by a server, or by libcurl
 ---@return string
 function Link:without_secrets(said)
-  return without(self:without_key(said), (self.network.proxy or ""):match("([^/]+)@"))
+  return reading.without(self:without_key(said), (self.network.proxy or ""):match("([^/]+)@"))
 end
 
 return Link

@@ -1,6 +1,7 @@
 -- OpenAI's Chat Completions, as most providers and local servers speak it.
 local reading = require("model.own.reading")
 local table_or_empty = require("hosts.message").table_or_empty
+local usage = require("hosts.usage")
 
 ---@type ModelApi
 return {
@@ -43,8 +44,8 @@ return {
     local reply = {
       text = reading.text_of(first.message.content),
       finish = first.finish_reason == "length" and "max-tokens" or "stop",
-      tokens = reading.tokens_in(answer.usage, "total_tokens")
-        or reading.tokens_in(answer.usage, "prompt_tokens", "completion_tokens"),
+      tokens = usage.total(answer.usage, { "total_tokens" })
+        or usage.total(answer.usage, { "prompt_tokens", "completion_tokens" }),
     }
     if first.finish_reason == "content_filter" or reading.text_of(first.message.refusal) ~= "" then
       reply.finish, reply.failure = "error", "the model or its provider declined to answer"

@@ -1,9 +1,10 @@
--- What the APIs have in common in their answers. A server may send anything, so nothing is assumed.
+-- Takes text from what a server or a command has answered, which may be anything.
 local table_or_empty = require("hosts.message").table_or_empty
 
 local reading = {}
 
-local MOST_TOKENS = 100000000
+---A local server's stand-in for a key, such as "ollama", is a word that the memory may need.
+reading.LEAST_SECRET_CHARS = 12
 
 ---@param content any a string, or a list of parts
 ---@return string
@@ -20,18 +21,14 @@ function reading.text_of(content)
   return table.concat(texts)
 end
 
----@param usage any
----@param ... string the counts to add up
----@return integer? tokens nil if the server did not count; some then say 0
-function reading.tokens_in(usage, ...)
-  local total = 0
-  for _, name in ipairs({ ... }) do
-    local count = table_or_empty(usage)[name]
-    if math.type(count) == "integer" and count > 0 and count < MOST_TOKENS then
-      total = total + count
-    end
+---@param said string
+---@param secret string?
+---@return string
+function reading.without(said, secret)
+  if not secret then
+    return said
   end
-  return total > 0 and total or nil
+  return (said:gsub(secret:gsub("%p", "%%%0"), "[redacted]"))
 end
 
 return reading

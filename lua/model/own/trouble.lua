@@ -31,7 +31,7 @@ function trouble.complaint(response)
     or answer.error
     or answer.message
     or answer.detail
-  return type(said) == "string" and said or json.encode(decoded)
+  return type(said) == "string" and said or (response.body:gsub("\\/", "/"))
 end
 
 ---Waiting mends a rate limit, but not an account that is out of credit.
@@ -56,7 +56,7 @@ local function quoted(link, said)
 end
 
 ---@param link Link
----@param response HttpResponse one that is no answer
+---@param response { outcome: string, message: string } one that is no answer
 ---@return string
 local function of_connection(link, response)
   local server, cause = link.address.server, quoted(link, response.message)
