@@ -43,9 +43,9 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The Watchkeep project" CACHE STRING "The package's Maintainer field")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "workspace awareness and memory for coding agents")
 string(JOIN "\n" CPACK_DEBIAN_PACKAGE_DESCRIPTION
-  "A DeepSeek Harness plugin that tells an agent what changed behind its back,"
-  "archives its sessions, keeps memory and skills, and hands off before the"
-  "context fills. Add it with: dsh plugin --profile web add /usr/share/watchkeep")
+  "Tells Claude Code, Codex and DeepSeek Harness what changed behind their back,"
+  "archives their sessions, and gives them one memory."
+  "Add it to them with: watchkeep install")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

@@ -9,8 +9,11 @@ local ENDING = [[
 0 on success, 1 on failure, 2 on bad usage.
 .SH ENVIRONMENT
 .TP
-.B DSH_HOME
-The home of DeepSeek Harness, by default ~/.dsh.
+.B CLAUDE_CONFIG_DIR, CODEX_HOME, DSH_HOME
+The homes of the three hosts, by default ~/.claude, ~/.codex and ~/.dsh.
+.TP
+.B WATCHKEEP_HOOK_WAIT_MS
+How long a hook waits for the background engine, by default 900.
 .TP
 .B WATCHKEEP_BIN
 The engine that the plugin runs in place of its own.
@@ -93,8 +96,8 @@ local function run()
     "\\fBwatchkeep\\fR \\fICOMMAND\\fR [\\fIOPTIONS\\fR] [\\fIARGUMENTS\\fR]",
     ".SH DESCRIPTION",
     escape(arguments.program.summary),
-    "DeepSeek Harness runs it through a plugin. These commands work on the same project files,",
-    "with or without a running host.",
+    "Claude Code and Codex run it through hooks, and DeepSeek Harness through a plugin.",
+    "These commands work on the same project files, with or without a running host.",
     ".SH OPTIONS",
   }
   add_options(page, arguments.options(arguments.program))
