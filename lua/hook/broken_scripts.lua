@@ -1,7 +1,7 @@
 -- Tells the person of a script that has failed. Nothing else would: the layer below answers for it.
 local clock = require("base.clock")
 local faults = require("script.faults")
-local hook_warnings = require("hosts.hook_warnings")
+local hook_warnings = require("hosts.hooks.warnings")
 local inventory = require("policy.inventory")
 local layers = require("script.layers")
 local text = require("base.text")

@@ -1,12 +1,12 @@
 -- Reads a stored log, whichever host wrote it: its first line says which. All of this blocks.
-local archive_header = require("hosts.archive_header")
+local archive_header = require("hosts.transcript.archive_header")
 local clock = require("base.clock")
 local failure = require("base.failure")
 local filepath = require("base.filepath")
 local hosts = require("hosts")
 local json = require("base.json")
 local jsonl = require("core.jsonl")
-local rewinds = require("hosts.rewinds")
+local rewinds = require("hosts.transcript.rewinds")
 local tables = require("base.tables")
 local time = require("hosts.time")
 

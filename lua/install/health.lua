@@ -1,5 +1,5 @@
 local failure = require("base.failure")
-local installers = require("hosts.installers")
+local installers = require("hosts.wiring.installers")
 local tables = require("base.tables")
 
 ---@return table

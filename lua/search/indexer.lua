@@ -10,7 +10,7 @@ local json = require("base.json")
 local log = require("hosts.log")
 local passages = require("search.passages")
 local redact = require("redact")
-local rewinds = require("hosts.rewinds")
+local rewinds = require("hosts.transcript.rewinds")
 local sources = require("search.sources")
 
 local indexer = {}

@@ -174,7 +174,7 @@ function conversation.decode(pages)
   local entries = {}
   for _, page in ipairs(pages) do
     if page.transcript then
-      tables.extend(entries, require("hosts.followed_log").conversation(page.transcript))
+      tables.extend(entries, require("hosts.transcript.followed_log").conversation(page.transcript))
     elseif page.lines then
       tables.extend(entries, tables.filter_map(page.lines, (require(page.decoder))))
     end

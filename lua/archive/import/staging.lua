@@ -1,5 +1,5 @@
 -- The two jobs of an import: drafting a log's files, and publishing those that are drafted.
-local archive_header = require("hosts.archive_header")
+local archive_header = require("hosts.transcript.archive_header")
 local draft = require("archive.draft")
 local failure = require("base.failure")
 local fs = require("base.fs")

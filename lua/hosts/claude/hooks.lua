@@ -1,5 +1,5 @@
 -- Where Claude Code's hooks differ from Codex's.
-local hooks = require("hosts.hooks")
+local hooks = require("hosts.hooks.format")
 
 return hooks.of({
   moments = { PostToolUseFailure = "after_tool", PostToolBatch = "after_tools" },

@@ -1,5 +1,5 @@
 -- Where Codex's hooks differ from Claude Code's.
-local hooks = require("hosts.hooks")
+local hooks = require("hosts.hooks.format")
 
 return hooks.of({
   moments = {

@@ -1,7 +1,7 @@
 -- Has the notice worded, and keeps it within its size and its names escaped.
 local describe = require("workspace.notice.describe")
 local diffs = require("workspace.diffs")
-local rooms = require("hosts.room")
+local rooms = require("hosts.hooks.room")
 local tables = require("base.tables")
 local tally = require("workspace.notice.tally")
 local text = require("base.text")

@@ -1,4 +1,4 @@
-local followed_log = require("hosts.followed_log")
+local followed_log = require("hosts.transcript.followed_log")
 local fs = require("base.fs")
 local json = require("base.json")
 local log = require("hosts.log")

@@ -7,7 +7,7 @@ local json = require("base.json")
 local jsonl = require("core.jsonl")
 local limit_depth = require("hosts.limit_depth")
 local log = require("hosts.log")
-local rewinds = require("hosts.rewinds")
+local rewinds = require("hosts.transcript.rewinds")
 local tables = require("base.tables")
 
 ---@class Transcript

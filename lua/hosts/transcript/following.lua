@@ -3,7 +3,7 @@
 local async = require("base.async")
 local job = require("base.job")
 
-local READER = "hosts.followed_log"
+local READER = "hosts.transcript.followed_log"
 local PLACES_KEPT = 8 -- features read at their own pace
 
 ---What is known of one session's transcript.
@@ -85,7 +85,7 @@ return function(host, transcript_of)
     local stretch, edition = read(session, from, true)
     local page = { header = "", lines = {}, total = 0, edition = edition, is_absent = not stretch }
     if stretch then
-      page.header = require("hosts.archive_header").render(stretch.header)
+      page.header = require("hosts.transcript.archive_header").render(stretch.header)
       page.lines, page.title = stretch.lines, stretch.title
       page.total = stretch.has_more and math.maxinteger or stretch.place.position
       page.own_entries = stretch.entries and function()
