@@ -216,9 +216,13 @@ function filepath.from_argument(word)
 end
 
 ---@param name string of an environment variable that holds a path
+---@param environment? Environment another process's, in place of this one's
 ---@return string? path
-function filepath.from_variable(name)
+function filepath.from_variable(name, environment)
   local value = os.getenv(name)
+  if environment then
+    value = environment[name]
+  end
   return value and filepath.native(value)
 end
 

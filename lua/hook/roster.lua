@@ -8,6 +8,7 @@ local following = require("hosts.transcript.following")
 local fs = require("base.fs")
 local git_variables = require("place.repository.variables")
 local job = require("base.job")
+local own_files = require("workspace.own_files")
 local sessions = require("session")
 local settings = require("settings")
 local switch = require("place.switch")
@@ -80,6 +81,7 @@ local function open(host, id, place, details)
   end
   whereabouts.note(host.name, id, place)
   git_variables.adopt(root, details.environment)
+  own_files.note_homes(details.environment)
   local client = client_of(host)
   sessions.open(client, {
     session = id,
@@ -176,8 +178,8 @@ end
 ---@param session Session
 ---@return Session[] family it and its open subagents
 function roster.family(session)
-  return tables.filter_map(roster.all(), function(other)
-    return (other == session or other.parent == session) and other or nil
+  return tables.filter(roster.all(), function(other)
+    return other == session or other.parent == session
   end)
 end
 

@@ -25,7 +25,7 @@ local tables = require("base.tables")
 ---@field holds_every_record? fun(old: JsonlReader, new: JsonlReader): boolean of two logs of one session
 ---@field generations? Generations
 ---@field store? LogStore
----@field home_files? fun(): HomeFiles
+---@field home_files? fun(environment: Environment?): HomeFiles by default as this process's variables have it
 ---@field hooks? Hooks for a host that calls a command at each moment of a session
 ---@field lender? fun(): Lender for one whose command can answer a question
 ---@field mcp? McpClues
@@ -88,6 +88,7 @@ local tables = require("base.tables")
 ---@class HomeFiles
 ---@field folder string
 ---@field host_writes string[] the names in it that the host writes as it runs
+---@field host_patterns? string[] match the paths of more such files, which no link is expected to move
 ---@field people_write string[] those that only people write
 
 local hosts = {}
@@ -121,6 +122,12 @@ local known
 function hosts.all()
   known = known or tables.filter_map(modules.find("^lua/hosts/([%w_]+)/init%.lua$"), hosts.named)
   return known
+end
+
+---@param name string from outside, so perhaps no host's
+---@return Host?
+function hosts.find(name)
+  return tables.by_key(hosts.all(), "name")[name]
 end
 
 ---@param ability string

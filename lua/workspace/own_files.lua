@@ -13,6 +13,28 @@ local own_files = {}
 
 local INNER_MEMORY = "/.agents/memory/"
 
+---@type table<string, HomeFiles> by folder
+local noted_homes = {}
+
+---The background engine has none of the variables that move a host's home, so each session's count.
+---@param environment Environment
+function own_files.note_homes(environment)
+  for _, home_files in ipairs(hosts.abilities("home_files")) do
+    local home = home_files(environment)
+    noted_homes[home.folder] = home
+  end
+end
+
+---@return table<string, HomeFiles> by folder
+local function homes()
+  local found = tables.merge(noted_homes)
+  for _, home_files in ipairs(hosts.abilities("home_files")) do
+    local home = home_files()
+    found[home.folder] = home
+  end
+  return found
+end
+
 ---A session that was opened inside one of these folders is there to work on it, so only a folder
 ---that lies below the root counts.
 ---@param names string[] gets its path from the root
@@ -87,18 +109,19 @@ end
 ---@param root string with links resolved
 ---@return fun(paths: string[]): string[] without_own takes paths from the root
 function own_files.under(memory_dir, root)
-  local own, excepted = {}, {}
+  local own, excepted, patterns = {}, {}, {}
   add_if_below(own, memory_dir, root)
   add_if_below(own, user.config_dir(), root)
   for _, versioned in ipairs({ user.state_dir(), user.cache_dir() }) do
     add_inner(own, versioned, root, add_if_below(own, filepath.parent(versioned), root))
   end
 
-  for _, home_files in ipairs(hosts.abilities("home_files")) do
-    local home = home_files()
+  for _, home in pairs(homes()) do
     local folder = filepath.absolute(home.folder)
     local from_root = add_if_below(own, folder, root)
-    if from_root and from_root ~= "" then
+    if from_root == "" then
+      tables.extend(patterns, home.host_patterns or {})
+    elseif from_root then
       for _, name in ipairs(home.people_write) do
         add_if_below(excepted, filepath.join(folder, name), root)
       end
@@ -109,12 +132,12 @@ function own_files.under(memory_dir, root)
   end
 
   return function(paths)
-    if not may_hold_any(paths, own) then
+    if not (patterns[1] or may_hold_any(paths, own)) then
       return paths
     end
     return tables.filter(paths, function(path)
       local is_own = is_among(path, own) and not is_among(path, excepted)
-      return not (is_own or is_in_inner_project(path, root))
+      return not (is_own or text.matches_any(path, patterns) or is_in_inner_project(path, root))
     end)
   end
 end

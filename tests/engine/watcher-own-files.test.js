@@ -1,8 +1,11 @@
-// What Watchkeep and DSH keep for themselves is no news, wherever under the root it lies.
+// What Watchkeep and the hosts keep for themselves is no news, wherever under the root it lies.
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
+import { toEngine } from '../../rig/target.js'
+import { startCodex } from '../support/hook-tools.js'
+import { contextOf, hookSession } from '../support/hooks.js'
 import { createSandbox, onWindows } from '../support/index.js'
 import { watch } from '../support/watched.js'
 
@@ -102,6 +105,27 @@ test('their neighbours, and what people write in the DSH home, are still news', 
     box.write(name)
   assert.deepEqual(Object.keys(await news()).sort(), told.sort())
 })
+
+test('so is what people write in the homes of Claude Code and Codex, and no more', async t => {
+  const box = createHome(t)
+  const { news } = await watch(box)
+  const told = ['.claude/CLAUDE.md', '.claude/skills/a/SKILL.md', '.codex/config.toml']
+  const own = ['.claude.json', '.claude/projects/a/1.jsonl', '.codex/state_5.sqlite-wal']
+  for (const name of [...told, ...own]) box.write(name)
+  assert.deepEqual(Object.keys(await news()).sort(), told)
+})
+
+for (const home of ['.codex', '.']) {
+  test(`a hook's CODEX_HOME counts, as ${home} in the project`, async t => {
+    const box = createSandbox(t, { git: true, files: { 'a.txt': '' } })
+    const env = { CODEX_HOME: toEngine(box.path(home)) }
+    const codex = await startCodex(box, hookSession(box, 'codex', { env }))
+    box.write({ [`${home}/logs_2.sqlite-wal`]: '', [`${home}/sessions/a.jsonl`]: '', 'b.txt': '' })
+    const notice = contextOf(await codex.prompt())
+    assert.match(notice, /b\.txt/)
+    assert.doesNotMatch(notice, /sqlite|a\.jsonl/)
+  })
+}
 
 test('a session that is opened in the folder of the policies is told of them', async t => {
   const box = createSandbox(t)

@@ -29,6 +29,7 @@ return {
     stored = lazy("store", "stored"),
     is_filed_under = lazy("store", "is_filed_under"),
   },
+  home_files = lazy("home", "files"),
   todos = lazy("todos", "read"),
   hook_texts = lazy("hook_texts", "read"),
   skills_folder = ".claude/skills",

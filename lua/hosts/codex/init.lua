@@ -30,6 +30,7 @@ return {
   parts = lazy("store", "parts"),
   inherited = lazy("lineage", "inherited"),
   store = { root = lazy("home", "folder"), stored = lazy("store", "stored") },
+  home_files = lazy("home", "files"),
   todos = lazy("todos", "read"),
   hook_texts = lazy("hook_texts", "read"),
   hooks = require("hosts.codex.hooks"),
