@@ -41,7 +41,7 @@ end
 ---@return async fun()? on_printed to be called once it has
 ---@return async fun()? on_over to be called last, whether it has or not
 function hook.answer(request)
-  local host = tables.by_key(hosts.all(), "name")[request.host]
+  local host = hosts.find(request.host)
   if not (host and host.hooks) then
     failure.usage("this engine serves no hooks of %s", text.quote(request.host))
   end

@@ -202,7 +202,7 @@ end
 ---@param reply Reply gets a continuation if the turn should go on
 function offers.at_stop(session, call, reply)
   local outbox = Outbox.of(session)
-  if call.input.stop_hook_active ~= true and not outbox.has_blocked then
+  if not (call.is_continued or outbox.has_blocked) then
     outbox.blocks = 0
   end
   outbox.has_blocked = false

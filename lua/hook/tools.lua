@@ -43,10 +43,9 @@ end
 ---@param call HookCall
 ---@return ToolUse?
 local function use_of(session, call)
-  local use = type(call.input.tool_name) == "string" and dialect.of(session).calls().use(call)
-    or nil
+  local use = call.tool and dialect.of(session).calls().use(call)
   if use then
-    use.call = type(call.input.tool_use_id) == "string" and call.input.tool_use_id or ""
+    use.call = call.tool.id
   end
   return use
 end

@@ -29,4 +29,10 @@ function message.table_or_empty(value)
   return type(value) == "table" and value or {}
 end
 
+---@param value any
+---@return string?
+function message.string_or_nil(value)
+  return type(value) == "string" and value or nil
+end
+
 return message

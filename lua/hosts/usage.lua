@@ -6,8 +6,8 @@ local usage = {}
 local MOST_TOKENS = 100000000
 
 ---In Anthropic's Messages API these do not overlap.
-usage.MESSAGES_COUNTS =
-  { "input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens" }
+usage.MESSAGES_INPUTS = { "input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens" }
+usage.MESSAGES_COUNTS = { "output_tokens", table.unpack(usage.MESSAGES_INPUTS) }
 
 ---@param stated any
 ---@param names string[] the counts to add up

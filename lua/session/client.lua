@@ -64,7 +64,7 @@ end
 ---@param introduction table the parameters of `initialize`
 function Client:connect_host(introduction)
   local name = introduction.host or hosts.DEFAULT
-  local host = tables.by_key(hosts.all(), "name")[name]
+  local host = hosts.find(name)
   if not (host and host.connect) then
     failure.usage(
       "this engine cannot serve the host %s; leave host out for %s",

@@ -5,12 +5,11 @@ local names = require("workspace.names")
 local record = require("workspace.record")
 local returns = require("workspace.returns")
 local snapshot = require("workspace.snapshot")
-local tables = require("base.tables")
 
 ---@param name string a later release may have recorded one that this one does not know
 ---@return string
 local function label_of(name)
-  local host = tables.by_key(hosts.all(), "name")[name]
+  local host = hosts.find(name)
   return host and host.label or names.escaped(name)
 end
 

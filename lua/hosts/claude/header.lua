@@ -3,6 +3,7 @@ local json = require("base.json")
 local jsonl = require("core.jsonl")
 local records = require("hosts.claude.records")
 local sift = require("hosts.claude.sift")
+local string_or_nil = require("hosts.message").string_or_nil
 local text = require("base.text")
 
 local header = {}
@@ -17,8 +18,7 @@ local NAMED_BY_SESSION = "^(" .. ("%x"):rep(8) .. ("%-%x%x%x%x"):rep(4) .. ("%x"
 ---@return string?
 local function field(line, ...)
   local value = jsonl.pick(line, ...)
-  value = value and #value <= MAX_FIELD_BYTES and json.decode(value)
-  return type(value) == "string" and value or nil
+  return string_or_nil(value and #value <= MAX_FIELD_BYTES and json.decode(value))
 end
 
 ---Some records, such as the summaries that older versions begin with, name no session.

@@ -1,6 +1,7 @@
 -- What Claude Code's hooks say of a tool call and its result.
 local filepath = require("base.filepath")
 local own_notices = require("hosts.claude.own_notices")
+local string_or_nil = require("hosts.message").string_or_nil
 local table_or_empty = require("hosts.message").table_or_empty
 local tables = require("base.tables")
 local text = require("base.text")
@@ -10,12 +11,6 @@ local tools = require("hosts.claude.tools")
 local calls = { in_turn = true, own_notices = own_notices }
 
 local WHOLE_READS = tables.set({ "image", "notebook", "pdf" })
-
----@param value any
----@return string?
-local function string_of(value)
-  return type(value) == "string" and value or nil
-end
 
 ---@param call HookCall
 ---@return ToolUse?
@@ -52,7 +47,7 @@ local function file_read(path, response)
   return {
     path = path,
     partial = not is_whole,
-    content = is_whole and string_of(file.content) or nil,
+    content = is_whole and string_or_nil(file.content) or nil,
   }
 end
 
@@ -62,7 +57,11 @@ end
 ---@param everywhere any
 ---@return string? nil if the edit does not apply
 local function replaced(content, old, new, everywhere)
-  if not (string_of(old) and string_of(new)) or old == "" or not content:find(old, 1, true) then
+  if
+    not (string_or_nil(old) and string_or_nil(new))
+    or old == ""
+    or not content:find(old, 1, true)
+  then
     return nil
   elseif new == "" and not text.ends_with(old, "\n") and content:find(old .. "\n", 1, true) then
     old = old .. "\n" -- the tool leaves no empty line behind
@@ -83,8 +82,8 @@ end
 ---@param before string? the file when the call was announced
 ---@return string? content as the call alone would have left it
 local function content_written(response, before)
-  local whole = string_of(response.content) or string_of(response.updated_file)
-  local content = before or string_of(response.originalFile)
+  local whole = string_or_nil(response.content) or string_or_nil(response.updated_file)
+  local content = before or string_or_nil(response.originalFile)
   if whole or not content then
     return whole
   end
@@ -118,11 +117,12 @@ function calls.result(call, use, before)
   end
   local path = assert(use.files)[1].path
   if use.kind == "read" and failed then
-    local is_missing = text.starts_with(string_of(call.input.error) or "", "File does not exist")
+    local is_missing =
+      text.starts_with(string_or_nil(call.input.error) or "", "File does not exist")
     result.files[1] = is_missing and { path = path, absent = true } or nil
   elseif use.kind == "read" then
     result.files[1] = file_read(path, response)
-  elseif not failed and (string_of(response.error) or "") == "" then
+  elseif not failed and (string_or_nil(response.error) or "") == "" then
     result.files[1] =
       { path = path, wrote = true, content = content_written(response, before[path]) }
   end
@@ -135,7 +135,7 @@ end
 function calls.refusal_of(call, id)
   for _, ended in ipairs(table_or_empty(call.input.tool_calls)) do
     if table_or_empty(ended).tool_use_id == id then
-      return string_of(ended.tool_response)
+      return string_or_nil(ended.tool_response)
     end
   end
   return nil

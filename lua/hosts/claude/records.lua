@@ -1,10 +1,12 @@
 -- Decodes the records of Claude Code's logs.
 local printed_handoff = require("hosts.printed_handoff")
 local prompt = require("hosts.claude.prompt")
+local string_or_nil = require("hosts.message").string_or_nil
 local table_or_empty = require("hosts.message").table_or_empty
 local text = require("base.text")
 local time = require("hosts.time")
 local tools = require("hosts.claude.tools")
+local usage = require("hosts.usage")
 
 local records = {}
 
@@ -17,7 +19,7 @@ local records = {}
 ---@param logged any a string, or a list of blocks
 ---@return ClaudeContent
 local function content_of(logged)
-  local content = { texts = { type(logged) == "string" and logged or nil }, calls = {} }
+  local content = { texts = { string_or_nil(logged) }, calls = {} }
   for _, item in ipairs(table_or_empty(logged)) do
     local block = table_or_empty(item)
     if block.type == "text" and type(block.text) == "string" then
@@ -128,7 +130,7 @@ function records.title(record)
   if type(record.customTitle) == "string" then
     return record.customTitle, true
   end
-  return type(record.aiTitle) == "string" and record.aiTitle or nil
+  return string_or_nil(record.aiTitle)
 end
 
 ---@param record table
@@ -138,12 +140,8 @@ function records.usage(record, header)
   if not is_from_model(record) or is_inline_subagent(record, header) then
     return { tokens = 0 }
   end
-  local body, sum = table_or_empty(record.message), 0
-  for _, key in ipairs({ "input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens" }) do
-    local count = table_or_empty(body.usage)[key]
-    sum = sum + (math.type(count) == "integer" and count or 0)
-  end
-  return { tokens = sum, request = body.id }
+  local body = table_or_empty(record.message)
+  return { tokens = usage.total(body.usage, usage.MESSAGES_INPUTS) or 0, request = body.id }
 end
 
 return records

@@ -1,23 +1,18 @@
 -- Claude Code has two kinds of to-do tool: TodoWrite states the whole list, and the Task tools
 -- change one item at a time.
+local string_or_nil = require("hosts.message").string_or_nil
 local todos = require("hosts.todos")
 
 local UNCONFIRMED = "unconfirmed" -- a task gets its id from the tool's result
-
----@param value any
----@return string?
-local function text_of(value)
-  return type(value) == "string" and value or nil
-end
 
 ---@param list Todo[]
 ---@param arguments table of a TaskUpdate
 local function update(list, arguments)
   for _, todo in ipairs(list) do
     if todo.id == tostring(arguments.taskId) then
-      todo.text = text_of(arguments.subject) or todo.text
-      todo.details = text_of(arguments.description) or todo.details
-      todo.status = text_of(arguments.status) or todo.status
+      todo.text = string_or_nil(arguments.subject) or todo.text
+      todo.details = string_or_nil(arguments.description) or todo.details
+      todo.status = string_or_nil(arguments.status) or todo.status
     end
   end
 end
@@ -46,8 +41,8 @@ local function read(list, message)
     local arguments = call.arguments
     if call.name == "TodoWrite" then
       list = todos.stated(arguments.todos, "content") or list
-    elseif call.name == "TaskCreate" and text_of(arguments.subject) then
-      local details = text_of(arguments.description)
+    elseif call.name == "TaskCreate" and string_or_nil(arguments.subject) then
+      local details = string_or_nil(arguments.description)
       table.insert(list, { text = arguments.subject, details = details, status = UNCONFIRMED })
     elseif call.name == "TaskUpdate" then
       update(list, arguments)

@@ -1,6 +1,7 @@
 -- The first line of a rollout, as Codex calls its logs.
 local json = require("base.json")
 local jsonl = require("core.jsonl")
+local string_or_nil = require("hosts.message").string_or_nil
 local table_or_empty = require("hosts.message").table_or_empty
 
 local header = {}
@@ -56,7 +57,7 @@ function header.read(line, rest)
     cwd = meta.cwd or folder_told(rest),
     parent = spawner or meta.forked_from_id,
     subagent = (role or spawner or table_or_empty(meta.source).internal) ~= nil,
-    title = type(name) == "string" and name or nil,
+    title = string_or_nil(name),
     -- A rollout that Codex has migrated tells the same conversation in other records.
     details = { history = meta.history_mode == "paginated" and "paginated" or "legacy" },
   }

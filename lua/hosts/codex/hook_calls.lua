@@ -2,6 +2,7 @@
 local filepath = require("base.filepath")
 local json = require("base.json")
 local patches = require("hosts.codex.patches")
+local string_or_nil = require("hosts.message").string_or_nil
 local system = require("base.system")
 local table_or_empty = require("hosts.message").table_or_empty
 local tables = require("base.tables")
@@ -88,8 +89,7 @@ local function texts_of(logged)
     return { logged }
   end
   return tables.filter_map(table_or_empty(logged), function(part)
-    local said = table_or_empty(part).text
-    return type(said) == "string" and said or nil
+    return string_or_nil(table_or_empty(part).text)
   end)
 end
 

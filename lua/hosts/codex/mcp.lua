@@ -1,13 +1,13 @@
 -- Codex may start an MCP server in any folder, but each tool call says whose it is.
 local filepath = require("base.filepath")
+local string_or_nil = require("hosts.message").string_or_nil
 local table_or_empty = require("hosts.message").table_or_empty
 
 ---@type McpClues
 return {
   session = function(meta)
     -- A subagent has a thread of its own, and its parent's session.
-    local id = meta.sessionId or meta.threadId
-    return type(id) == "string" and id or nil
+    return string_or_nil(meta.sessionId or meta.threadId)
   end,
   -- Codex lists a workspace only for a git repository.
   folder = function(meta)

@@ -6,6 +6,7 @@ local json = require("base.json")
 local kinds = require("hosts.codex.kinds")
 local printed_handoff = require("hosts.printed_handoff")
 local script = require("hosts.codex.script")
+local string_or_nil = require("hosts.message").string_or_nil
 local table_or_empty = require("hosts.message").table_or_empty
 local tables = require("base.tables")
 local text = require("base.text")
@@ -64,7 +65,7 @@ local function patched_by_script(id, changes)
     if type(path) == "string" then
       call.arguments[path] = change.unified_diff or change.content
       table.insert(call.paths, path)
-      table.insert(call.paths, type(change.move_path) == "string" and change.move_path or nil)
+      table.insert(call.paths, string_or_nil(change.move_path))
     end
   end
   table.sort(call.paths)

@@ -1,5 +1,6 @@
 -- Codex's tools: what a call does, for its logs and its hooks alike.
 local patch = require("shell.patch")
+local string_or_nil = require("hosts.message").string_or_nil
 local table_or_empty = require("hosts.message").table_or_empty
 local tables = require("base.tables")
 
@@ -24,7 +25,7 @@ function tools.text_of(arguments)
   if type(given) == "table" then
     given = given[#given] -- as in bash -lc TEXT
   end
-  return type(given) == "string" and given or nil
+  return string_or_nil(given)
 end
 
 ---@param name string

@@ -2,6 +2,7 @@
 local digest = require("core.digest")
 local handlers = require("hosts.wiring.handlers")
 local json = require("base.json")
+local string_or_nil = require("hosts.message").string_or_nil
 local system = require("base.system")
 local table_or_empty = require("hosts.message").table_or_empty
 local tables = require("base.tables")
@@ -53,7 +54,7 @@ local function hash_of(handler)
     command = system.name == "windows" and fields.commandWindows or fields.command,
     timeout = math.max(1, math.min(timeout, timeouts.longest)),
     async = fields.async == true,
-    statusMessage = type(fields.statusMessage) == "string" and fields.statusMessage or nil,
+    statusMessage = string_or_nil(fields.statusMessage),
     additionalContextLimit = math.tointeger(fields.additionalContextLimit),
   }
   local identity = { event_name = label_of(handler.event), hooks = { normalised } }

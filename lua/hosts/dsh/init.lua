@@ -1,6 +1,7 @@
 -- DeepSeek Harness.
 local header = require("hosts.dsh.header")
 local home = require("hosts.dsh.home")
+local lazy = require("hosts").lazy("dsh")
 local records = require("hosts.dsh.records")
 local store = require("hosts.dsh.store")
 
@@ -23,9 +24,7 @@ return {
   },
   store = store,
   home_files = home.files,
-  holds_every_record = function(old, new)
-    return require("hosts.dsh.comparison").holds_every_event(old, new)
-  end,
+  holds_every_record = lazy("comparison", "holds_every_event"),
   connect = function(client, introduction)
     return require("hosts.dsh.live")(client, introduction)
   end,

@@ -25,7 +25,9 @@ local tables = require("base.tables")
 ---@field subagent? { id: string, transcript: string? } whose call it is
 ---@field cwd string
 ---@field source? string why the session began: startup, resume, clear, compact or fork
----@field input table all that the host sent
+---@field tool? { name: string, id: string } the call that it is about; the id may be empty
+---@field is_continued boolean a hook has already kept this turn from stopping
+---@field input table all that the host sent, for its own files to read
 
 ---@class HookAnswer
 ---@field context? string for the model's next request
@@ -42,7 +44,7 @@ local tables = require("base.tables")
 ---@field tells_of_steps boolean a hook follows each step's calls, and the next request has its text
 ---@field calls fun(): HookCalls
 
----@class HookDialect
+---@class HookDifferences
 ---@field moments table<string, Moment> by event, besides those that both hosts have
 ---@field place_subagent fun(call: HookCall, agent: string): HookCall? fills in `subagent`
 ---@field unnamed_agent? fun(call: HookCall): string? the subagent whose call it is, though the host names none
@@ -67,7 +69,10 @@ local SHARED_MOMENTS = {
 ---@param value any
 ---@return string?
 local function text_of(value)
-  return type(value) == "string" and value ~= "" and not value:find("\0", 1, true) and value or nil
+  if type(value) == "string" and value ~= "" and not value:find("\0", 1, true) then
+    return value
+  end
+  return nil
 end
 
 ---@param value any
@@ -75,6 +80,13 @@ end
 function hooks.path_of(value)
   local path = text_of(value) and filepath.native(value)
   return path and filepath.is_absolute(path) and path or nil
+end
+
+---@param input table
+---@return { name: string, id: string }?
+local function tool_of(input)
+  local name = text_of(input.tool_name)
+  return name and { name = name, id = text_of(input.tool_use_id) or "" }
 end
 
 ---@param call HookCall
@@ -97,12 +109,12 @@ local function write(call, answer)
   return next(output) and output or nil
 end
 
----@param dialect HookDialect
+---@param own HookDifferences
 ---@return Hooks
-function hooks.of(dialect)
-  local moments = tables.merge(SHARED_MOMENTS, dialect.moments)
+function hooks.of(own)
+  local moments = tables.merge(SHARED_MOMENTS, own.moments)
   local function read(input)
-    if type(input) ~= "table" or dialect.ignores and dialect.ignores(input) then
+    if type(input) ~= "table" or own.ignores and own.ignores(input) then
       return nil
     end
     local call = {
@@ -112,14 +124,16 @@ function hooks.of(dialect)
       transcript = hooks.path_of(input.transcript_path),
       cwd = hooks.path_of(input.cwd),
       source = text_of(input.source),
+      tool = tool_of(input),
+      is_continued = input.stop_hook_active == true,
       input = input,
     }
     if not (call.moment and call.session and call.cwd) then
       return nil
     end
-    local agent = text_of(input.agent_id) or dialect.unnamed_agent and dialect.unnamed_agent(call)
+    local agent = text_of(input.agent_id) or own.unnamed_agent and own.unnamed_agent(call)
     if agent then
-      return dialect.place_subagent(call, agent)
+      return own.place_subagent(call, agent)
     end
     return call
   end
@@ -127,9 +141,9 @@ function hooks.of(dialect)
     events = tables.sorted_keys(moments),
     read = read,
     write = write,
-    room = dialect.room,
+    room = own.room,
     tells_of_steps = moments.PostToolBatch ~= nil,
-    calls = dialect.calls,
+    calls = own.calls,
   }
 end
 
