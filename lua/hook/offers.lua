@@ -7,6 +7,7 @@ local relays = require("hook.relays")
 local rooms = require("hosts.hooks.room")
 local tables = require("base.tables")
 local text = require("base.text")
+local tuning = require("policy.tuning")
 local work = require("hook.work")
 
 local offers = {}
@@ -112,7 +113,8 @@ function offers.before_request(session, reply, notice)
     if notice == "whole" then
       offer_notice(session, reply, { room = room, relays = relays.foresee(session) })
     elseif notice == "short" then
-      offer_notice(session, reply, { room = rooms.less(room, room.size * 2 // 3) })
+      local size = math.floor(room.size * tuning.notice(session:project()).opening_share)
+      offer_notice(session, reply, { room = { size = size, unit = room.unit } })
     end
     for _, feature in ipairs(AFTER_NOTICE) do
       offer_to_size(session, reply, feature)
