@@ -58,18 +58,13 @@ return function(project, typed)
   local near = tables.filter(all, function(archive)
     return is_near(archive.id:lower(), wanted)
   end)
-  local problem = ("no archived session has the id %s; "):format(shown)
+  local hint = project.root .. " has none yet, and `watchkeep import` adds a host's own logs"
   if matches[1] then
-    problem = ("%s starts several ids; type more of one: %s"):format(shown, name_some(matches))
+    failure.raise("%s starts several ids; type more of one: %s", shown, name_some(matches))
   elseif near[1] then
-    problem = ("%sdid you mean %s?"):format(problem, name_some(near))
+    hint = ("did you mean %s?"):format(name_some(near))
   elseif all[1] then
-    problem = ("%sthe newest are %s"):format(problem, name_some(all))
-  else
-    problem = ("%s%s has none yet, and `watchkeep import` adds a host's own logs"):format(
-      problem,
-      project.root
-    )
+    hint = "the newest are " .. name_some(all)
   end
-  error(failure.new("failure", problem))
+  error(failure.new("failure", ("no archived session has the id %s; %s"):format(shown, hint)))
 end

@@ -7,10 +7,10 @@ local clock = require("base.clock")
 local embedded = require("core.embedded")
 local failure = require("base.failure")
 local process = require("core.process")
+local text = require("base.text")
 local wire = require("background.wire")
 
 local WAIT_MS, LONGEST_WAIT_MS = 900, 600000
-local BYTE_ORDER_MARK = "\u{FEFF}"
 
 ---@return number ms
 local function time_allowed()
@@ -37,11 +37,7 @@ local function read_input(deadline)
   if bytes > wire.MAX_INPUT_BYTES then
     return nil, has_ended
   end
-  local input = table.concat(chunks)
-  if input:sub(1, #BYTE_ORDER_MARK) == BYTE_ORDER_MARK then -- as PowerShell pipes it
-    input = input:sub(#BYTE_ORDER_MARK + 1)
-  end
-  return input, has_ended
+  return text.without_mark(table.concat(chunks)), has_ended -- PowerShell pipes one
 end
 
 ---To JSON, a carriage return is the same as a line feed.

@@ -12,6 +12,7 @@ local process = require("core.process")
 local record = require("background.record")
 local text = require("base.text")
 local uv = require("luv")
+local variables = require("base.variables")
 
 local launch = {}
 
@@ -34,14 +35,10 @@ local HANDED_DOWN = {
 }
 
 ---@return string[]
-local function variables()
-  local chosen = {}
-  for name, value in pairs(uv.os_environ()) do
-    if text.matches_any(name, HANDED_DOWN) then
-      table.insert(chosen, name .. "=" .. value)
-    end
-  end
-  return chosen
+local function handed_down()
+  return variables.list(uv.os_environ(), function(name)
+    return text.matches_any(name, HANDED_DOWN)
+  end)
 end
 
 ---Whoever writes the record holds this meanwhile.
@@ -71,7 +68,7 @@ end
 function launch.start(program, crashes)
   local log <close> = log_file.open()
   local arguments = { "watchkeep", "background-engine" }
-  local pid = failure.check(process.start_detached(program, arguments, variables(), log.fd))
+  local pid = failure.check(process.start_detached(program, arguments, handed_down(), log.fd))
   local engine = record.new(pid, program, crashes)
   record.write(engine)
   return engine

@@ -10,17 +10,15 @@ local succession = {}
 ---@param greeting Greeting a hook's
 ---@return string? program that should take over
 function succession.find(engine, greeting)
-  if
-    versions.is_older(embedded.version, greeting.version --[[@as string]])
-  then
+  if versions.is_older(embedded.version, assert(greeting.version)) then
     return greeting.program
   end
   local stamp = fs.stamp(engine.program)
-  if stamp ~= engine.stamp and stamp then
+  if stamp and stamp ~= engine.stamp then
     return engine.program
   elseif not stamp and greeting.version == embedded.version then
     -- It has been moved. Some systems need its file to start the workers that run scripts.
-    return fs.stamp(greeting.program --[[@as string]]) and greeting.program
+    return fs.stamp(assert(greeting.program)) and greeting.program
   end
   return nil
 end

@@ -95,7 +95,7 @@ function warning.add(output, trouble, host, input)
   end
   local said = SENTENCES[trouble.cause] or SENTENCES.fault
   if trouble.detail then
-    local detail = text.printable(text.collapse(trouble.detail))
+    local detail = text.printable_line(trouble.detail)
     said = ("%s The cause: %s"):format(said, text.ellipsize(detail, DETAIL_CHARS))
   end
   return json.encode(hook_warnings.add(wire.decode(output) or {}, said))

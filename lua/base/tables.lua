@@ -87,6 +87,15 @@ function tables.extend(list, more)
   return table.move(more, 1, #more, #list + 1, list)
 end
 
+---A new list, which leaves both as they are.
+---@generic T
+---@param list T[]
+---@param more T[]
+---@return T[]
+function tables.joined(list, more)
+  return tables.extend(tables.extend({}, list), more)
+end
+
 ---A new table with the keys of all the arguments; later ones win.
 ---@param ... table
 ---@return table

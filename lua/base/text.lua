@@ -7,6 +7,7 @@ local text = {
   tail = core.tail,
   valid = core.valid,
   escape = core.escape,
+  BYTE_ORDER_MARK = "\u{FEFF}",
 }
 
 ---@param value string
@@ -75,11 +76,20 @@ function text.lines(value)
   return lines
 end
 
+---@param value string
+---@return string value without a byte-order mark at its start
+function text.without_mark(value)
+  if text.starts_with(value, text.BYTE_ORDER_MARK) then
+    return value:sub(#text.BYTE_ORDER_MARK + 1)
+  end
+  return value
+end
+
 ---A file as an editor may have saved it, without a byte-order mark and with LF line ends.
 ---@param value string
 ---@return string
 function text.clean(value)
-  value = value:gsub("^\u{FEFF}", "")
+  value = text.without_mark(value)
   if value:find("\r", 1, true) then
     value = value:gsub("\r\n", "\n")
   end
@@ -104,6 +114,12 @@ function text.printable(value)
   return (
     core.valid(value):gsub("[\0-\8\11-\31\127]", core.escape):gsub("\xC2[\x80-\x9F]", core.escape)
   )
+end
+
+---@param value string
+---@return string line that is safe to show on a terminal
+function text.printable_line(value)
+  return text.printable(text.collapse(value))
 end
 
 ---An estimate that errs high, for Chinese too.

@@ -7,12 +7,10 @@ local place = {}
 ---Deeper nesting is refused, so that a reader cannot run out of stack.
 place.MAX_DEPTH = 190
 
-place.BYTE_ORDER_MARK = "\u{FEFF}"
-
 ---@param source string
 ---@return integer offset of the first byte after any byte-order mark
 function place.start(source)
-  return text.starts_with(source, place.BYTE_ORDER_MARK) and #place.BYTE_ORDER_MARK + 1 or 1
+  return text.starts_with(source, text.BYTE_ORDER_MARK) and #text.BYTE_ORDER_MARK + 1 or 1
 end
 
 ---@param source string

@@ -116,7 +116,7 @@ function Reader:array(path)
   local items = {}
   self:skip_blank_lines()
   while not self:take("^%]") do
-    table.insert(items, self:value(tables.extend({ table.unpack(path) }, { #items + 1 })))
+    table.insert(items, self:value(tables.joined(path, { #items + 1 })))
     self:separator("]")
   end
   return items
@@ -201,7 +201,7 @@ function Reader:pair(parent, base)
   elseif parent[names[#names]] ~= nil then
     self:refuse_twice(names, first)
   end
-  local path = tables.extend({ table.unpack(base) }, names)
+  local path = tables.joined(base, names)
   local definition = { path = path, first = first, value_first = self.at, last = self.at }
   table.insert(self.definitions, definition)
   parent[names[#names]] = self:value(path)

@@ -30,7 +30,7 @@ function broken_scripts.warn(session, call, reply)
   local project = session:project()
   for _, script in ipairs(inventory.overrides(project)) do
     if script.problem and not record.told[script.file] then
-      local problem = text.printable(text.collapse(layers.shown(project, script.problem)))
+      local problem = text.printable_line(layers.shown(project, script.problem))
       reply:add("warning", WARNING:format(text.ellipsize(problem, PROBLEM_CHARS)))
       record.told[script.file] = true
     end

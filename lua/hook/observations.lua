@@ -6,7 +6,7 @@ local text = require("base.text")
 local observations = {}
 
 local NO_VERSION = "" -- of content that is no longer on disk
-local MARK = "\u{FEFF}"
+local MARK = text.BYTE_ORDER_MARK
 
 ---Tools hide line endings and the byte-order mark, and some add a final newline.
 ---@param content string

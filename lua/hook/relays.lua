@@ -29,7 +29,10 @@ end
 ---@param result ToolResult
 function relays.note(session, use, result)
   local own_notices = own_notices_of(session)
-  for named, tracking in pairs(own_notices and own_notices.effect_of(use, result) or {}) do
+  if not own_notices then
+    return
+  end
+  for named, tracking in pairs(own_notices.effect_of(use, result)) do
     tracked[session] = tracked[session] or { versions = {}, known = {} }
     local files, path = tracked[session], fs.real_path(named)
     if tracking ~= "if_new" or not files.known[path] then

@@ -77,7 +77,7 @@ local function pause(session, announced, why)
   end
 end
 
----What a new call says of those that have not ended.
+---A new call can show that an earlier one will never run, so changes are no longer put down to that.
 ---@async
 ---@param session Session
 ---@param use ToolUse?
@@ -191,15 +191,21 @@ function tools.after(session, call)
   end
 end
 
+---A file that a command printed counts as seen only if the transcript shows that the model got it.
 ---@param session Session
 local function see_outputs(session)
   local step, printed = step_of(session), dialect.of(session).calls().printed
   local outputs = step.outputs
   step.outputs = {}
-  local lines = outputs[1] and transcript.lines_since(session, outputs[1].mark) or {}
+  if not (printed and outputs[1]) then
+    return
+  end
+  local lines = transcript.lines_since(session, outputs[1].mark) or {}
   for _, output in ipairs(outputs) do
-    for _, glimpse in ipairs(assert(printed)(lines, output.text) and output.glimpses or {}) do
-      workspace.tracker(session).drafts:show(glimpse)
+    if printed(lines, output.text) then
+      for _, glimpse in ipairs(output.glimpses) do
+        workspace.tracker(session).drafts:show(glimpse)
+      end
     end
   end
 end

@@ -38,8 +38,11 @@ local function choose(names, adding)
   local known = tables.by_key(installers.hosts(), "name")
   local choices, named = table.concat(tables.sorted_keys(known), ", "), {}
   for _, name in ipairs(names) do
-    named[known[name:lower()] or failure.usage("unknown host %s; choose from %s", name, choices)] =
-      true
+    local host = known[name:lower()]
+    if not host then
+      failure.usage("unknown host %s; choose from %s", name, choices)
+    end
+    named[host] = true
   end
   local chosen = tables.filter(installers.hosts(), function(host)
     return named[host] or not names[1] and is_present(host)
@@ -114,9 +117,13 @@ function plan.is_copy_used(texts)
     end
   end
   local unquoted_end = copy.path():match("watchkeep/bin/.*$")
-  return tables.filter(files, function(file)
-    return (texts and texts[file] or fs.read(file) or ""):find(unquoted_end, 1, true)
-  end)[1] ~= nil
+  for _, file in ipairs(files) do
+    local content = texts and texts[file] or fs.read(file) or ""
+    if content:find(unquoted_end, 1, true) then
+      return true
+    end
+  end
+  return false
 end
 
 ---@param names string[]

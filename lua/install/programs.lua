@@ -1,28 +1,18 @@
 -- Finds and runs other programs. It blocks, so a serving engine calls it in a job.
-local filepath = require("base.filepath")
-local fs = require("base.fs")
 local system = require("base.system")
 local tables = require("base.tables")
 local uv = require("luv")
+local variables = require("base.variables")
 
 local programs = {}
 
 local WINDOWS = system.name == "windows"
-local EXTENSIONS = WINDOWS and { ".exe", ".cmd" } or { "" }
 local VERSION_WAIT_MS = 10000
 
 ---@param name string
 ---@return string? path the first on PATH; a relative folder there is passed over
 function programs.find(name)
-  for entry in (os.getenv("PATH") or ""):gmatch(WINDOWS and '[^;"]+' or "[^:]+") do
-    for _, extension in ipairs(EXTENSIONS) do
-      local path = filepath.join(filepath.native(entry), name .. extension)
-      if filepath.is_absolute(path) and fs.kind(path) == "file" and fs.access(path, "X") then
-        return path
-      end
-    end
-  end
-  return nil
+  return variables.programs(uv.os_environ(), name, { ".exe", ".cmd" })[1]
 end
 
 ---@param program string

@@ -76,7 +76,7 @@ end
 ---@return integer damaged
 function journal.parse(content)
   local records, damaged = {}, 0
-  for _, line in ipairs(text.lines((content:gsub("^\u{FEFF}", "")))) do
+  for _, line in ipairs(text.lines(text.without_mark(content))) do
     local record = decode(line)
     if record and record.text ~= "" then
       table.insert(records, record)

@@ -40,7 +40,7 @@ local function gather_commands()
   local commands = {}
   for _, operation in ipairs(catalog.all()) do
     local declared = operation.slash or {}
-    local spellings = tables.extend({ table.unpack(declared) }, declared.aliases or {})
+    local spellings = tables.joined(declared, declared.aliases or {})
     for index, spelling in ipairs(spellings) do
       local name, words, operand = spelling:match("^(%S+) ?([^<[]*)(.*)$")
       commands[name] = commands[name] or { forms = {} }

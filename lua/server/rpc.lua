@@ -20,7 +20,6 @@ local text = require("base.text")
 
 local rpc = {}
 
-local BYTE_ORDER_MARK = "\u{FEFF}"
 local CODES = {
   parse = -32700,
   request = -32600,
@@ -52,10 +51,8 @@ end
 function rpc.read(client, line)
   if text.is_blank(line) then
     return nil
-  elseif text.starts_with(line, BYTE_ORDER_MARK) then
-    line = line:sub(#BYTE_ORDER_MARK + 1)
   end
-  local message, problem = json.decode(line)
+  local message, problem = json.decode(text.without_mark(line))
   if problem then
     return nil, rpc.error(nil, "parse", "the line is not JSON: " .. problem)
   elseif type(message) ~= "table" or message[1] ~= nil then

@@ -105,12 +105,12 @@ function links.update(project, relative)
     return false
   end
   -- Listed before they exist, so that git never sees one.
-  write_list(list_path, tables.extend({ table.unpack(names) }, missing), list.after)
+  write_list(list_path, tables.joined(names, missing), list.after)
   local made = tables.filter(missing, function(name)
     return uv.fs_symlink(way .. "/" .. name, folder .. "/" .. name, { dir = true })
   end)
   if #made < #missing then
-    write_list(list_path, tables.extend({ table.unpack(names) }, made), list.after)
+    write_list(list_path, tables.joined(names, made), list.after)
   end
   return made[1] ~= nil or #names < #list.names
 end

@@ -24,7 +24,7 @@ local ON_LOOP_BYTES = 128 * 1024
 -- Past the check's deadline: no further file is compared, and then the notice goes without diffs.
 local LAST_START_MS, LAST_END_MS = 300, 600
 local WORD = "%w%w%w%w+"
-local MARK = "\u{FEFF}"
+local MARK = text.BYTE_ORDER_MARK
 
 ---@param unified string
 ---@param settings Settings

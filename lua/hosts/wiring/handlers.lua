@@ -108,8 +108,8 @@ end
 ---@param handler OwnHandler
 ---@param wanted { command: string, args: string[]? }
 local function redirect(config, handler, wanted)
-  local arguments = tables.extend({ table.unpack(handler.path) }, { "args" })
-  config:put(tables.extend({ table.unpack(handler.path) }, { "command" }), wanted.command)
+  local arguments = tables.joined(handler.path, { "args" })
+  config:put(tables.joined(handler.path, { "command" }), wanted.command)
   if wanted.args then
     config:put(arguments, wanted.args)
   elseif handler.fields.args then

@@ -84,6 +84,23 @@ local function gaps_and_doubles(wiring, hooks, servers)
   end)
 end
 
+---@param wiring Wiring
+---@param hooks Document
+---@param others Document[]
+---@return Finding[]
+local function copies_elsewhere(wiring, hooks, others)
+  local findings = {}
+  for _, other in ipairs(others) do
+    if other.file ~= hooks.file and handlers.find(other, wiring.host)[1] then
+      table.insert(findings, {
+        problem = ("Watchkeep's hooks are in both %s and %s"):format(hooks.file, other.file),
+        remedy = ("Delete them from %s, so that each runs once."):format(other.file),
+      })
+    end
+  end
+  return findings
+end
+
 ---Whether a file may hold something of Watchkeep's. A broken config that does not is no concern.
 ---@param file string
 ---@return boolean
@@ -106,15 +123,10 @@ local function inspect(wiring, root)
     return {}, {}
   end
   local findings = gaps_and_doubles(wiring, hooks, servers)
-  for _, other in ipairs(found[1] and wiring.other_hooks(servers, root) or {}) do
-    if other.file ~= hooks.file and handlers.find(other, wiring.host)[1] then
-      table.insert(findings, {
-        problem = ("Watchkeep's hooks are in both %s and %s"):format(hooks.file, other.file),
-        remedy = ("Delete them from %s, so that each runs once."):format(other.file),
-      })
-    end
+  if found[1] then
+    tables.extend(findings, copies_elsewhere(wiring, hooks, wiring.other_hooks(servers, root)))
+    tables.extend(findings, wiring.inspect(hooks, servers, root))
   end
-  tables.extend(findings, found[1] and wiring.inspect(hooks, servers, root) or {})
   local programs = tables.filter_map(found, function(handler)
     return handler.program
   end)

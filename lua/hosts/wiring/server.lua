@@ -5,7 +5,7 @@ local tables = require("base.tables")
 local server = {}
 
 ---@param wiring Wiring
----@param ... string
+---@param ... string|integer
 ---@return KeyPath
 local function path_of(wiring, ...)
   return { wiring.servers.key, "watchkeep", ... }
@@ -23,7 +23,7 @@ end
 ---@return string? program none if a person has made the entry run something else, such as npx
 function server.program_in(config, wiring)
   local program = config:get(path_of(wiring, "command"))
-  local serves = config:get({ wiring.servers.key, "watchkeep", "args", 1 }) == "mcp"
+  local serves = config:get(path_of(wiring, "args", 1)) == "mcp"
   return serves and command_line.is_watchkeep(program) and program or nil
 end
 

@@ -9,7 +9,7 @@ local system = require("base.system")
 local text = require("base.text")
 local user = require("place.user")
 local uv = require("luv")
-local variables = require("model.own.variables")
+local variables = require("base.variables")
 
 ---A host's command that answers one question, with no tools, hooks or saved session.
 ---@class Lender
@@ -37,16 +37,13 @@ local is_stopped = false
 ---@return string? program never one that came with the project
 ---@return string? problem
 function command.find(project, chosen, environment)
-  local name = choice.lenders()[chosen.command].lender().program .. (WINDOWS and ".exe" or "")
-  for folder in variables.folders(environment, "PATH") do
-    local path = filepath.join(filepath.native(folder), name)
-    if filepath.is_absolute(path) and fs.kind(path) == "file" and uv.fs_access(path, "X") then
-      if not choice.came_with(project, filepath.parent(path)) then
-        return path
-      end
+  local name = choice.lenders()[chosen.command].lender().program
+  for _, path in ipairs(variables.programs(environment, name, { ".exe" })) do
+    if not choice.came_with(project, filepath.parent(path)) then
+      return path
     end
   end
-  return nil, name .. " is not on PATH"
+  return nil, name .. (WINDOWS and ".exe" or "") .. " is not on PATH"
 end
 
 ---@async
@@ -67,16 +64,6 @@ local function collect(pipe, into, ended)
       end
     end)
   end)
-end
-
----@param environment Environment
----@return string[]
-local function as_list(environment)
-  local list = {}
-  for name, value in pairs(environment) do
-    table.insert(list, name .. "=" .. value)
-  end
-  return list
 end
 
 ---@return string folder an empty one, where the command finds no project's files
@@ -105,7 +92,7 @@ local function run(program, arguments, environment, request)
   end)
   local process, pid = uv.spawn(program, {
     args = arguments,
-    env = as_list(environment),
+    env = variables.list(environment),
     cwd = folder,
     stdio = pipes,
     detached = not WINDOWS, -- a group of its own, so that its children can be killed with it

@@ -10,7 +10,7 @@ local tuning = require("policy.tuning")
 
 local own = {}
 
-own.UNSET = "no model is set for hosts that lend none"
+local UNSET = "no model is set for hosts that lend none"
 
 ---@param project Project
 ---@return string
@@ -41,7 +41,7 @@ function own.available(project, environment)
   if chosen and not lack then
     return chosen
   end
-  return nil, lack or problem or own.UNSET
+  return nil, lack or problem or UNSET
 end
 
 ---@param project Project

@@ -7,7 +7,7 @@ local json = require("base.json")
 local network = require("model.own.network")
 local reading = require("model.own.reading")
 local tables = require("base.tables")
-local variables = require("model.own.variables")
+local variables = require("base.variables")
 
 ---@class ModelApi
 ---@field path string

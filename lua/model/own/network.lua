@@ -5,7 +5,7 @@ local fs = require("base.fs")
 local system = require("base.system")
 local tables = require("base.tables")
 local text = require("base.text")
-local variables = require("model.own.variables")
+local variables = require("base.variables")
 
 ---@class Network
 ---@field proxy? string

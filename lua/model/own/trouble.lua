@@ -51,7 +51,7 @@ end
 ---@param said string by the other end
 ---@return string
 local function quoted(link, said)
-  said = text.printable(text.collapse(link:without_secrets(said)))
+  said = text.printable_line(link:without_secrets(said))
   return text.ellipsize(said, MAX_QUOTED_CHARS)
 end
 

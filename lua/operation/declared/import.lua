@@ -32,8 +32,8 @@ end
 local function run(arguments, call)
   local import = require("archive.import")
   local paths, progress = arguments.paths or {}, not arguments.quiet and call.progress
-  local from_hosts = tables.filter({ "claude", "codex", "dsh" }, function(name)
-    return arguments["from_" .. name]
+  local from_hosts = tables.filter_map(require("hosts").all(), function(host)
+    return arguments["from_" .. host.name] and host.name or nil
   end)
   if #paths == 0 and #from_hosts == 0 then
     failure.usage("expected PATH…, --from-claude, --from-codex or --from-dsh")

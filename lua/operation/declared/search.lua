@@ -41,7 +41,7 @@ local function describe_hit(hit, styled)
   local parts = { hit.session or hit.kind .. (hit.skill and " " .. hit.skill or "") }
   tables.extend(parts, { hit.date })
   tables.extend(parts, { hit.title })
-  local origin = text.printable(text.collapse(table.concat(parts, " · ")))
+  local origin = text.printable_line(table.concat(parts, " · "))
   local place = hit.path .. (hit.line and ":" .. hit.line or "")
   return ("%s\n  %s%s\n  %s"):format(
     styled and BOLD .. origin .. PLAIN or origin,
@@ -51,7 +51,7 @@ local function describe_hit(hit, styled)
       styled and HIGHLIGHT or "",
       styled and PLAIN or ""
     ),
-    text.printable(text.collapse(place))
+    text.printable_line(place)
   )
 end
 

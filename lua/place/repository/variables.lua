@@ -2,20 +2,21 @@
 -- that last opened a session there.
 local git = require("core.git")
 local system = require("base.system")
+local variables = require("base.variables")
 
-local variables = {}
+local git_variables = {}
 
 ---@param root string
----@param environment table<string, string>
-function variables.adopt(root, environment)
+---@param environment Environment
+function git_variables.adopt(root, environment)
   local chosen = {}
   for given, value in pairs(environment) do
     local name = system.name == "windows" and given:upper() or given
     if name == "PATH" or name:find("^GIT_CONFIG_") then
-      table.insert(chosen, name .. "=" .. value)
+      chosen[name] = value
     end
   end
-  git.use_variables(root, chosen)
+  git.use_variables(root, variables.list(chosen))
 end
 
-return variables
+return git_variables
