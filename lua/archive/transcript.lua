@@ -126,7 +126,8 @@ function transcript.write(source, header, order)
   local has_turned = false
   local function sift(line, kind, number)
     if order.is_wanted and not header.is_native then
-      return number > 1 and order.is_wanted(line) and line or nil
+      local is_header = number == 1
+      return not is_header and order.is_wanted(line) and line or nil
     elseif header.is_native then
       local unknown_kind
       line, unknown_kind = host.sift(line, kind, state)

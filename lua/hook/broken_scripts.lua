@@ -22,9 +22,8 @@ local records = setmetatable({}, { __mode = "k" })
 function broken_scripts.warn(session, call, reply)
   records[session] = records[session] or { told = {} }
   local record, newest = records[session], faults.newest_mark()
-  if record.looked_at == newest or clock.monotonic() >= reply.deadline then
-    return
-  elseif not hook_warnings.is_shown(call.event, session.subagent) then
+  local can_warn = hook_warnings.is_shown(call.event, session.subagent)
+  if record.looked_at == newest or not can_warn or clock.monotonic() >= reply.deadline then
     return
   end
   local project = session:project()

@@ -27,7 +27,7 @@ local hook = {}
 local function serve(host, call, environment, reply)
   local session = roster.session_of(host, call, environment)
   if session then
-    -- First too, since a script that hangs can use up this hook's time.
+    -- Before as well as after, since a script that hangs can use up this hook's time.
     broken_scripts.warn(session, call, reply)
     moments[call.moment](session, call, reply)
     broken_scripts.warn(session, call, reply)

@@ -15,9 +15,10 @@ local offers = {}
 local AFTER_NOTICE = { "handoff", "skills", "memory" }
 local SEPARATOR = "\n\n"
 local REPLY_MS = 20 -- before the deadline, for handing the reply over
-local WORDING_MS = 250 -- likewise, for wording a notice
+local WORDING_MS = 250 -- before the deadline, for wording a notice
 local BARELY_MS = 10 -- enough for the watcher to catch up
-local MAX_HEADLINE_CHARS, HEADLINE_ROOM = 150, 500
+local MAX_HEADLINE_CHARS = 150 -- of a refusal whose whole reason goes as context
+local HEADLINE_ROOM = 500 -- enough for it where bytes are counted, too
 
 ---@param session Session
 ---@param reply Reply
@@ -33,7 +34,7 @@ end
 ---@param event string
 ---@param details table
 ---@param feature string
----@return Offer? offer not a feature's problem
+---@return Offer? offer nil also if the feature failed
 local function ask(session, event, details, feature)
   local answer = events.is_on(session, feature)
     and events.raise(session, event, details, feature)[feature]
@@ -70,7 +71,7 @@ local function offer_notice(session, reply, details)
   ---@async
   within_deadline(reply, function()
     local offer = ask(session, "before_request", details, "workspace")
-    if outbox.printed == printed then -- or else it tells again what that one did
+    if outbox.printed == printed then -- else another hook has told the same changes meanwhile
       outbox.late = offer
     end
   end)

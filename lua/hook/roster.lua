@@ -19,6 +19,7 @@ local work = require("hook.work")
 local roster = {}
 
 local BEGINS_AFRESH = tables.set({ "startup", "clear" })
+-- At other moments a hook may name the folder of one command.
 local NAMES_OWN_FOLDER = tables.set({ "prompt", "after_tools", "subagent_began" })
 local NO_SETTINGS = {}
 
@@ -32,7 +33,8 @@ local AT_HOME = {
 ---@type table<string, Client> by host
 local clients = {}
 
----@type table<Session, { at: number }> its latest call; each makes a new table
+---Each call makes a new table, by which `finish` sees that one has come meanwhile.
+---@type table<Session, { at: number }>
 local last_heard = {}
 
 ---@param host Host

@@ -1,5 +1,6 @@
 -- A document's entries as items that can be given a few at a time, each under its headings.
 local document = require("memory.document")
+local tables = require("base.tables")
 local text = require("base.text")
 
 ---@class BriefingItem
@@ -17,7 +18,10 @@ local briefing_items = {}
 ---@return integer
 local function level_of(outline, line)
   local hashes = outline.lines[line]:match("^#+")
-  return hashes and #hashes or outline.lines[line + 1]:find("^=") and 1 or 2
+  if hashes then
+    return #hashes
+  end
+  return outline.lines[line + 1]:find("^=") and 1 or 2 -- it is underlined
 end
 
 ---@param rendering string
@@ -47,11 +51,38 @@ function briefing_items.of(rendering)
   return items
 end
 
+---@param items { id: string }[]
+---@return string[]
+function briefing_items.ids_of(items)
+  return tables.filter_map(items, function(item)
+    return item.id
+  end)
+end
+
+---@generic T
+---@param items T[]
+---@param ids table<string, any>
+---@return T[] those that have one of the ids
+function briefing_items.among(items, ids)
+  return tables.filter(items, function(item)
+    return ids[item.id]
+  end)
+end
+
+---@generic T
+---@param items T[]
+---@param ids table<string, any>
+---@return T[] those that have none of the ids
+function briefing_items.except(items, ids)
+  return tables.filter(items, function(item)
+    return not ids[item.id]
+  end)
+end
+
 ---Takes each that still fits.
 ---@param wanted BriefingItem[] the most wanted first
 ---@param room number chars of their rendering
 ---@return table<string, true> taken by id
----@return integer chars no fewer than their rendering has
 function briefing_items.take(wanted, room)
   local taken, headed, used = {}, {}, 0
   for _, item in ipairs(wanted) do
@@ -66,7 +97,7 @@ function briefing_items.take(wanted, room)
       end
     end
   end
-  return taken, used
+  return taken
 end
 
 ---@param items BriefingItem[] in the document's order

@@ -23,6 +23,8 @@ local briefing_parts = {}
 
 local SEPARATOR = "\n\n"
 
+local among, except, ids_of = briefing_items.among, briefing_items.except, briefing_items.ids_of
+
 ---Escaped before it is split, so that an entry has the same id when read back from a transcript.
 ---@param source string
 ---@return BriefingItem[]
@@ -35,27 +37,6 @@ end
 local function context_items(project)
   local working = redact.text(project, context.read(project).text)
   return items_of(briefing_text.without_title(working, context.TITLE))
-end
-
----@param items { id: string }[]
----@return string[]
-local function ids_of(items)
-  return tables.filter_map(items, function(item)
-    return item.id
-  end)
-end
-
----@generic T
----@param items T[]
----@param ids table<string, any>
----@return T[] among those that have one of the ids
----@return T[] others
-local function partition(items, ids)
-  local among, others = {}, {}
-  for _, item in ipairs(items) do
-    table.insert(ids[item.id] and among or others, item)
-  end
-  return among, others
 end
 
 ---@param items BriefingItem[]
@@ -103,10 +84,10 @@ local function owe(project, progress, items)
       table.insert(wanted, short[position])
     end
   end
-  tables.extend(wanted, (select(2, partition(short, placed))))
+  tables.extend(wanted, except(short, placed))
   local allowed = briefing_items.take(wanted, project.settings.maxMemoryChars)
-  tables.extend(progress.owed, ids_of((partition(wanted, allowed))))
-  tables.extend(progress.withheld, ids_of((select(2, partition(items, allowed)))))
+  tables.extend(progress.owed, ids_of(among(wanted, allowed)))
+  tables.extend(progress.withheld, ids_of(except(items, allowed)))
 end
 
 ---@param project Project
@@ -126,7 +107,7 @@ local function begin(project, items, inherited)
       mark_told(progress, { item })
     end
   end
-  owe(project, progress, (select(2, partition(items, has))))
+  owe(project, progress, except(items, has))
   if not framing.contents("project-context", inherited)[1] then
     progress.context_owed = ids_of(deliverable(project, context_items(project)))
   end
@@ -141,18 +122,18 @@ end
 ---@return string? notice
 ---@return boolean is_whole no removal waits
 local function tell_news(project, progress, items, room)
-  local _, removed = partition(progress.told, tables.by_key(items, "id"))
+  local removed = except(progress.told, tables.by_key(items, "id"))
   local met = tables.set(tables.extend(ids_of(progress.told), progress.owed))
-  local _, added = partition(items, tables.merge(met, tables.set(progress.withheld)))
+  local added = except(items, tables.merge(met, tables.set(progress.withheld)))
   local count = #removed + #added
   while count > 0 do
-    local gone, new =
-      tables.first(removed, count), tables.first(added, math.max(0, count - #removed))
+    local gone = tables.first(removed, count)
+    local new = tables.first(added, count - #gone)
     local notice = briefing_text.news(project, new, gone)
     if text.length(notice) <= room then
-      progress.told = select(2, partition(progress.told, tables.by_key(gone, "id")))
+      progress.told = except(progress.told, tables.by_key(gone, "id"))
       mark_told(progress, new)
-      owe(project, progress, (select(2, partition(added, tables.by_key(new, "id")))))
+      owe(project, progress, except(added, tables.by_key(new, "id")))
       return notice, #gone == #removed
     end
     count = count // 2
@@ -169,13 +150,14 @@ end
 ---@field withheld integer
 ---@field path string
 
+---Words as many of the owed entries as fit, and says how many remain.
 ---@param project Project
 ---@param progress Progress
 ---@param debt Debt
 ---@param room integer chars, with a separator before the section
 ---@return string? section
 ---@return table<string, true> taken
-local function pay(project, progress, debt, room)
+local function word_debt(project, progress, debt, room)
   local is_introduced = progress.introduced[debt.name]
   if not debt.owed[1] and (is_introduced or debt.withheld == 0) then
     return nil, {}
@@ -193,7 +175,7 @@ local function pay(project, progress, debt, room)
   end
   room = room - text.length(SEPARATOR .. frame("", #debt.owed + debt.withheld))
   local taken = briefing_items.take(debt.owed, room)
-  local _, left = partition(debt.owed, taken)
+  local left = except(debt.owed, taken)
   if room < 0 or (debt.owed[1] and #left == #debt.owed) then
     return nil, {}
   end
@@ -230,19 +212,20 @@ local function tell_owed(project, progress, items, room)
   end
   -- The context is sure of its share, and gets more if the memory leaves more.
   local share = math.floor(room * tuning.memory(project).hook_context_share)
-  local standing, context_taken = pay(project, progress, of_context, share)
-  local remembered, taken = pay(project, progress, of_memory, room - size(standing))
-  if room - size(remembered) > share then
-    standing, context_taken = pay(project, progress, of_context, room - size(remembered))
+  local context_section, context_taken = word_debt(project, progress, of_context, share)
+  local memory_section, taken =
+    word_debt(project, progress, of_memory, room - size(context_section))
+  if room - size(memory_section) > share then
+    context_section, context_taken =
+      word_debt(project, progress, of_context, room - size(memory_section))
   end
 
-  local given, left = partition(of_memory.owed, taken)
-  mark_told(progress, given)
-  progress.owed = ids_of(left)
-  progress.context_owed = ids_of((select(2, partition(of_context.owed, context_taken))))
-  progress.introduced.memory = progress.introduced.memory or remembered ~= nil
-  progress.introduced.context = progress.introduced.context or standing ~= nil
-  return tables.extend({ remembered }, { standing })
+  mark_told(progress, among(of_memory.owed, taken))
+  progress.owed = ids_of(except(of_memory.owed, taken))
+  progress.context_owed = ids_of(except(of_context.owed, context_taken))
+  progress.introduced.memory = progress.introduced.memory or memory_section ~= nil
+  progress.introduced.context = progress.introduced.context or context_section ~= nil
+  return tables.extend({ memory_section }, { context_section })
 end
 
 ---@param project Project

@@ -117,9 +117,12 @@ local function ask(project, call, effort, cap)
     max_tokens = cap,
     deadline_ms = call.deadline_ms,
   }
-  local reply = chosen
-      and require("model.own").complete(project, chosen, session.environment, request)
-    or session.host.complete(request)
+  local reply
+  if chosen then
+    reply = require("model.own").complete(project, chosen, session.environment, request)
+  else
+    reply = session.host.complete(request)
+  end
   local used = reply.tokens or estimate + text.tokens(reply.text)
   pcall(spend.record, project, { purpose = call.purpose, calls = 0, tokens = used - estimate })
   return reply

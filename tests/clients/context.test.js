@@ -4,6 +4,7 @@ import { test } from 'node:test'
 import { CLIENTS, call, createClients } from '../../rig/clients/index.js'
 import { succeeded, until } from '../../rig/index.js'
 import { inside } from '../support/handoff.js'
+import { timesIn } from '../support/index.js'
 
 const files = {
   '.agents/memory/MEMORY.md': '# Project Memory\n\n## Rules\n\n- Prices are whole cents.\n',
@@ -11,8 +12,7 @@ const files = {
   '.agents/memory/skill-candidates/ship.md': `---\nname: ship\ndescription: Use to cut a release.\n---\n\n${'Tag the commit, then publish. '.repeat(8)}\n`,
 }
 const ONCE = ['Prices are whole cents.', 'The tax table is half done.', 'Use to cut a release.']
-const count = (text, part) => text.split(part).length - 1
-const counts = request => ONCE.map(part => count(request.text, part))
+const counts = request => ONCE.map(part => timesIn(request.text, part))
 
 async function start(t, name) {
   const clients = await createClients(t, { files })
@@ -53,11 +53,11 @@ for (const name of CLIENTS) {
     await remember('Round half up.')
     model.script(step.shell('true'), 'Done')
     succeeded(await FORK[name](client, id))
-    assert.equal(count(model.of('agent').at(-1).text, 'Round half up.'), 1)
+    assert.equal(timesIn(model.of('agent').at(-1).text, 'Round half up.'), 1)
     const [first, ...later] = [...model.of('agent'), ...model.of('subagent')]
     assert.deepEqual(counts(first), [1, 1, 1])
     for (const request of later) {
-      assert.deepEqual([...counts(request), count(request.text, 'on Tuesdays.')], [1, 1, 1, 1])
+      assert.deepEqual([...counts(request), timesIn(request.text, 'on Tuesdays.')], [1, 1, 1, 1])
     }
   })
 }

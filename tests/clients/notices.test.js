@@ -4,9 +4,9 @@ import fs from 'node:fs'
 import { test } from 'node:test'
 import { CLIENTS, call, createClients } from '../../rig/clients/index.js'
 import { succeeded } from '../../rig/index.js'
+import { timesIn } from '../support/index.js'
 
 const OVERWRITE = 'echo mine > a.txt'
-const timesIn = (text, part) => text.split(part).length - 1
 
 async function start(t, names, files) {
   const clients = await createClients(t, { files: { 'a.txt': 'one\n', ...files } })

@@ -14,13 +14,12 @@ import {
   toolSaid,
   work,
 } from '../support/handoff.js'
-import { compatFolder, readLog, repository, succeeded } from '../support/index.js'
+import { compatFolder, readLog, repository, succeeded, timesIn } from '../support/index.js'
 import { LOGS, sessionLog } from '../support/session-logs.js'
 
 const reply = text => () => ({ text, finish: 'stop' })
 const stepsIn = text => [...text.matchAll(/^step (\d+)/gm)].map(match => Number(match[1]))
 const range = (from, to) => Array.from({ length: to - from }, (_, index) => from + index)
-const count = (text, part) => text.split(part).length - 1
 
 async function handOff(session) {
   const { kind, text } = await session.command()
@@ -156,7 +155,7 @@ test("the user's rules reach the fourth session word for word, once each", async
   const { text, child } = delivered()
   assert.equal(child, 'child-3')
   assert.deepEqual(inside('user-message', text), [rules, 'Always sort rows.', 'Second.', 'Third.'])
-  assert.deepEqual([count(text, rules), count(text, 'Always sort rows.')], [1, 1])
+  assert.deepEqual([timesIn(text, rules), timesIn(text, 'Always sort rows.')], [1, 1])
   assert.match(
     asked().prompt,
     /^<conversation>\n## earlier handoff\n.*Keep the plant list.*step 29/s,

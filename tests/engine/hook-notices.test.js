@@ -4,11 +4,10 @@ import fs from 'node:fs'
 import { test } from 'node:test'
 import { patchOf, startClaude, startCodex } from '../support/hook-tools.js'
 import { contextOf, hookSession } from '../support/hooks.js'
-import { createSandbox } from '../support/index.js'
+import { createSandbox, timesIn } from '../support/index.js'
 
 const project = (t, files) => createSandbox(t, { git: true, files: { 'a.txt': 'one\n', ...files } })
 const append = (box, line, file = 'a.txt') => fs.appendFileSync(box.path(file), line)
-const timesIn = (text, part) => text.split(part).length - 1
 const nextHook = async codex => contextOf((await codex.announce('Bash', { command: 'ls' })).output)
 const adding = line => ['*** Update File: a.txt', '@@', `+${line}`]
 

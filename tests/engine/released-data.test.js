@@ -4,7 +4,7 @@ import { test } from 'node:test'
 import { digestOf, layOut, readRecording, withoutPlace } from '../../rig/releases/frozen.js'
 import { startReleasedHost } from '../../rig/releases/host.js'
 import { INDEX, LOGS, readArchive, readIndex, said } from '../support/session-logs.js'
-import { succeeded } from '../support/index.js'
+import { succeeded, timesIn } from '../support/index.js'
 import { factsOf, MEM, memory, MEMORY } from '../support/memory.js'
 import { cutTo, RELEASE } from '../support/released.js'
 
@@ -16,7 +16,6 @@ const HELD = readings.review.held[0].add.map(entry => entry.text)
 const read = async (sandbox, ...words) =>
   JSON.parse(withoutPlace(sandbox, JSON.stringify(await sandbox.json(words))))
 const assertKept = (now, then) => assert.deepEqual(cutTo(then, now), then)
-const timesIn = (text, part) => text.split(part).length - 1
 
 /** A host that has the sessions' logs, and resumes one of them. */
 async function resume(sandbox, session) {

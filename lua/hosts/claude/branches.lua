@@ -44,8 +44,10 @@ local function key_of(quoted)
   if not quoted or quoted == "null" then
     return nil
   end
-  return #quoted == QUOTED_UUID_BYTES and tonumber(quoted:sub(2, 9) .. quoted:sub(-9, -2), 16)
-    or quoted
+  if #quoted == QUOTED_UUID_BYTES then
+    return tonumber(quoted:sub(2, 9) .. quoted:sub(-9, -2), 16) or quoted
+  end
+  return quoted
 end
 
 ---A compaction and some hooks start a new root, reports of progress hang anywhere, and a parent may
@@ -126,7 +128,10 @@ local function taken_back(tree, first, last, next_part)
   for number = first, last do
     local part = tree.parts[number]
     if part then
-      range.first, range.last = range.first or (part ~= "other" and number or nil), number
+      range.last = number
+      if part ~= "other" and not range.first then
+        range.first = number
+      end
     end
     is_rewind = is_rewind or part == "prompt" or (part == "reply" and next_part == "prompt")
   end

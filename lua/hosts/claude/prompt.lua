@@ -105,8 +105,10 @@ local function command_in(said)
   local arguments = said:match("<command%-args>(.*)$") or ""
   arguments = text.trim(arguments:match("^(.*)</command%-args>") or "")
   -- The name comes first for a command that the host runs without the model.
-  if not name or (tag == "command-name" and arguments == "") then
-    return name and ""
+  if not name then
+    return nil
+  elseif tag == "command-name" and arguments == "" then
+    return ""
   end
   return text.trim(("/%s %s"):format(name:gsub("^/", ""), arguments))
 end
@@ -114,10 +116,10 @@ end
 ---@param said string
 ---@return string? output if the text is that of a `!` command
 function prompt.shell_output(said)
-  local out, after = nil, nil
-  if text.starts_with(said, "<bash-stdout>") then
-    out, after = element(said, "bash-stdout")
+  if not text.starts_with(said, "<bash-stdout>") then
+    return nil
   end
+  local out, after = element(said, "bash-stdout")
   return out and text.trim(out .. "\n" .. (element(said, "bash-stderr", after) or ""))
 end
 

@@ -70,7 +70,8 @@ function calls.result(call, use, before)
   if use.kind == "shell" then
     return { files = {}, output = not text.starts_with(output, CUT) and output or nil }
   end
-  return { files = output:find("^Exit code: [^0]") and {} or files_patched(use, before) }
+  local has_failed = output:find("^Exit code: [^0]")
+  return { files = has_failed and {} or files_patched(use, before) }
 end
 
 ---Codex takes a patch out of a shell command, and applies it without running that.
@@ -102,7 +103,10 @@ function calls.printed(lines, output)
     local record = line:find('_call_output"', 1, true) and json.decode(line)
     local payload = table_or_empty(table_or_empty(record).payload)
     local parts = OUTPUTS[payload.type] and texts_of(payload.output) or {}
-    for _, said in ipairs(#table.concat(parts) <= MAX_OUTPUT_BYTES and parts or {}) do
+    if #table.concat(parts) > MAX_OUTPUT_BYTES then
+      parts = {}
+    end
+    for _, said in ipairs(parts) do
       local is_in_json = table_or_empty(json.decode(said)).output == output
       if is_in_json or said:find(text.trim(output), 1, true) then
         return true

@@ -113,7 +113,8 @@ local function note_review(name, state)
   if kinds.STARTS_REVIEW[name] then
     state.review_turns = 0
   elseif state.review_turns and name == "task_started" then
-    state.review_turns = state.review_turns == 0 and 1 or nil -- or Codex died in it
+    -- A review is one turn, so a second means that Codex died in it.
+    state.review_turns = state.review_turns == 0 and 1 or nil
   elseif kinds.ENDS_REVIEW[name] then
     state.review_turns = nil
   end
