@@ -10,7 +10,13 @@ local tuning = require("policy.tuning")
 
 local compaction = {}
 
+local LATE_LINES_MS = 300 -- a host logs the last step after it has called the hook
+
 local carried = Knowledge.new("compactions")
+
+---Those begun while the host writes its summary, which takes it far longer.
+---@type table<Session, { reading: Future, is_due: Future }>
+local ahead = setmetatable({}, { __mode = "k" })
 
 ---A long transcript can take longer than a hook waits, and the next hook must not start again.
 ---@type table<Session, Future>
@@ -36,9 +42,24 @@ local function word(session, max_chars)
 end
 
 ---@param session Session
+function compaction.prepare(session)
+  local is_due = async.future()
+  ---@async
+  local reading = async.start(function()
+    is_due:wait(LATE_LINES_MS)
+    return read(session)
+  end)
+  ahead[session] = { reading = reading, is_due = is_due }
+end
+
+---@param session Session
 function compaction.note(session)
   if session.client.uses_hooks then
-    readings[session] = nil
+    local begun = ahead[session]
+    readings[session], ahead[session] = begun and begun.reading, nil
+    if begun then
+      begun.is_due:settle(true)
+    end
     carried:start_afresh(session)
   end
 end

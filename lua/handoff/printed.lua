@@ -3,21 +3,43 @@ local drafts = require("handoff.draft")
 local failure = require("base.failure")
 local gist = require("handoff.gist")
 local gist_text = require("handoff.gist_text")
+local hosts = require("hosts")
 local log = require("hosts.log")
 local material = require("handoff.material")
 local policy = require("policy")
 local printed_handoff = require("hosts.printed_handoff")
 local redact = require("redact")
 local render = require("session.render")
+local store = require("archive.store")
 local tables = require("base.tables")
 local tags = require("handoff.tags")
 local text = require("base.text")
 local tuning = require("policy.tuning")
+local warn = require("base.log").warn
 
 local printed = {}
 
 local SEPARATOR = render.SEPARATOR
 local NEWEST_MESSAGES = 200 -- are kept while a log is read, so that a long one needs no more memory
+
+---@param project Project
+---@param archive Archive
+---@param header SessionHeader
+---@return Message[] messages those of its parent's that a fork only refers to
+local function inherited(project, archive, header)
+  local gather, seen = hosts.named(header.host).inherited_in_archives, { [header.id] = true }
+  if not gather or header.subagent then
+    return {}
+  end
+  return gather(archive.jsonl, function(id)
+    local parent = not seen[id] and store.find(project, id)
+    seen[id] = true
+    if not parent then
+      warn("this lacks what was said before the fork; import the session %s to have it", id)
+    end
+    return parent and parent.jsonl or nil
+  end)
+end
 
 ---@param project Project
 ---@param archive Archive
@@ -28,8 +50,10 @@ local function read(project, archive, header)
   local reader <close> = failure.check(log.open(archive.jsonl))
   local source, newest =
     { id = header.id, host = header.host, cwd = header.cwd or project.root }, {}
+  local earlier, taken = inherited(project, archive, header), 0
   local found = gist.gather(project, source, function()
-    local entry = reader:next()
+    taken = taken + 1
+    local entry = earlier[taken] and { message = earlier[taken] } or reader:next()
     if entry and entry.message then
       table.insert(newest, entry.message)
       if #newest > NEWEST_MESSAGES then

@@ -3,6 +3,7 @@ local machine = require("handoff.machine")
 
 ---@type Subscriptions
 return {
+  compacting = compaction.prepare,
   compacted = compaction.note,
   before_request = compaction.offer,
   delivered = function(session, details)

@@ -13,6 +13,11 @@ local work = require("hook.work")
 local moments = {}
 
 ---@async
+function moments.compacting(session)
+  events.raise(session, "compacting", {})
+end
+
+---@async
 ---@param session Session
 function moments.compacted(session)
   relays.forget(session)

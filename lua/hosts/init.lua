@@ -20,6 +20,7 @@ local tables = require("base.tables")
 ---@field record_key? fun(line: string): string? what stays the same when the host rewrites a record
 ---@field rewinds? Rewinds
 ---@field inherited? fun(source: LogSource, header: SessionHeader): Message[] those that a fork goes on from, if its log only refers to them
+---@field inherited_in_archives? fun(path: string, find: fun(id: string): string?): Message[] likewise for an archive; `find` gives the path of another
 ---@field parts? fun(source: LogSource): LogSource[] all the files of that log's session, oldest first
 ---@field subagents? fun(path: string): string[] the logs that are filed under that one
 ---@field holds_every_record? fun(old: JsonlReader, new: JsonlReader): boolean of two logs of one session

@@ -44,6 +44,7 @@ local tables = require("base.tables")
 ---@field turn_stopping? Subscriber<{ room: HostRoom?, quiet_by: number? }> may give an Offer, which earns another step
 ---@field turn_ended? Subscriber<{ seq: integer, reason: string }>
 ---@field idle? Subscriber<{ exiting: boolean? }>
+---@field compacting? Subscriber<{}> the host is about to write a summary; only hooks tell of it
 ---@field compacted? Subscriber<{}>
 ---@field retitled? Subscriber<{}>
 ---@field flush? Subscriber<{}>

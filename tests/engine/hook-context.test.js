@@ -4,7 +4,7 @@ import fs from 'node:fs'
 import { test } from 'node:test'
 import { inside } from '../support/handoff.js'
 import { contextOf, hookSession } from '../support/hooks.js'
-import { createSandbox, succeeded } from '../support/index.js'
+import { createSandbox, succeeded, until } from '../support/index.js'
 
 const MEMORY = '.agents/memory/MEMORY.md'
 const CONTEXT = '.agents/memory/CONTEXT.md'
@@ -133,6 +133,28 @@ test('a compaction’s carry-over is redacted, and shares one hook with the memo
   assert.doesNotMatch(rest, /user-message/)
   assert.equal((text + rest).match(/z{100}/g).length, 100)
   assert.ok(!sandbox.exists('.agents/memory/errors.log'))
+})
+
+test('the carry-over is read while the host summarises, and anew for each compaction', async t => {
+  const sandbox = createSandbox(t, { git: true })
+  const session = hookSession(sandbox, 'claude')
+  const carried = async () => inside('user-message', contextOf(await session.start('compact')))
+  const rules = ['Never water at noon.', 'Always mulch.']
+  const write = count =>
+    writeTranscript(
+      sandbox,
+      session,
+      rules.slice(0, count).map(said => ['user', said]),
+    )
+  await session.start()
+  write(1)
+  assert.deepEqual(await session.send('PreCompact', { trigger: 'auto' }), {})
+  // The language is the last thing that a reading decides.
+  await until(async () => (await sandbox.run(['policy', 'log'])).stdout.includes('language'))
+  sandbox.remove(session.transcript)
+  assert.deepEqual(await carried(), [rules[0]])
+  write(2)
+  assert.deepEqual(await carried(), rules)
 })
 
 test('Codex is told of each skill once, and of one that has gone', async t => {

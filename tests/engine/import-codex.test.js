@@ -84,6 +84,27 @@ test('a reverted turn is kept and marked, whichever of its files is named', asyn
   }
 })
 
+test('a fork’s handoff has what it was forked from, whatever its parent did later', async t => {
+  for (const form of ['paginated', 'legacy']) {
+    const box = createSandbox(t)
+    const files = copyHome(box, form)
+    await box.json(['import', '--from-codex'])
+    box.remove(`${box.home}/.codex`)
+    const [fork, parent] = files.map(file => file.match(/-(\w{8}-[\w-]{27})[._]/)[1])
+    const later = { timestamp: '2099-01-01T00:00:00Z', ordinal: 1, type: 'session_meta' }
+    fs.appendFileSync(box.path(LOGS, parent, 'session.jsonl'), toLines([later]))
+    const handoff = async () => {
+      const { stdout, stderr } = await box.run(['handoff', fork])
+      return { said: stdout.match(/(?<=<user-message>\n).*/g), stdout, stderr }
+    }
+    const { said, stdout } = await handoff()
+    assert.deepEqual(said, ['Swap in mint. $weed', '数一数花盆。', 'Dig a pond.', 'Add thyme.'])
+    assert.match(stdout, /Sow the dill[^]*plants\.txt/)
+    box.remove(`${LOGS}/${parent}`)
+    assert.equal((await handoff()).stderr.includes(parent), form === 'paginated')
+  }
+})
+
 test('CODEX_HOME is followed, compressed logs are read, and other projects are left', async t => {
   const box = createSandbox(t)
   const env = { CODEX_HOME: `${box.root}/elsewhere` }

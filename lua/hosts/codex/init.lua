@@ -29,6 +29,7 @@ return {
   },
   parts = lazy("store", "parts"),
   inherited = lazy("lineage", "inherited"),
+  inherited_in_archives = lazy("lineage", "archived"),
   store = { root = lazy("home", "folder"), stored = lazy("store", "stored") },
   home_files = lazy("home", "files"),
   todos = lazy("todos", "read"),

@@ -3,10 +3,13 @@
 local header = require("hosts.codex.header")
 local json = require("base.json")
 local jsonl = require("core.jsonl")
+local kinds = require("hosts.codex.kinds")
 local records = require("hosts.codex.records")
 local sift = require("hosts.codex.sift")
 local store = require("hosts.codex.store")
 local table_or_empty = require("hosts.message").table_or_empty
+local tables = require("base.tables")
+local time = require("hosts.time")
 
 ---@class HistoryLink: LogSource
 ---@field thread any the id in its first line
@@ -73,6 +76,53 @@ function lineage.inherited(source, of)
     end
   end
   return messages
+end
+
+---@param list { ordinal: integer }[] loses those at its end
+---@param first integer? the ordinal of the first to go
+local function cut(list, first)
+  while first and list[1] and list[#list].ordinal >= first do
+    list[#list] = nil
+  end
+end
+
+---@param path string a fork's archive
+---@param find fun(id: string): string?
+---@return { ordinal: integer, message: Message }[]
+local function archived_before(path, find)
+  local own <close> = open({ path = path })
+  local meta = own and own:next() and header.meta(own:next() or "") or {}
+  local upto = math.tointeger(table_or_empty(meta.history_base).end_ordinal_exclusive)
+  local parent = upto and type(meta.forked_from_id) == "string" and find(meta.forked_from_id)
+  local reader <close> = parent and open({ path = parent }) or nil
+  if not (parent and reader) then
+    return {}
+  end
+  local list, forked_at = archived_before(parent, find), time.read(meta.timestamp) or math.huge
+  for line, kind in reader.next, reader do
+    local record = table_or_empty(json.decode(line))
+    local ordinal = math.tointeger(record.ordinal)
+    if kind == "session_meta" and not record[kinds.MARK] then
+      if (time.read(record.timestamp) or 0) > forked_at and list[1] then
+        break -- a later revert takes nothing from the fork
+      end
+      cut(list, ordinal)
+    end
+    local message = ordinal and ordinal < upto and records.message(record)
+    table.insert(list, message and { ordinal = ordinal, message = message } or nil)
+  end
+  cut(list, upto)
+  return list
+end
+
+---Like `inherited`, from archives, which outlast Codex's files.
+---@param path string a session's archive
+---@param find fun(id: string): string? gives another's
+---@return Message[]
+function lineage.archived(path, find)
+  return tables.filter_map(archived_before(path, find), function(item)
+    return item.message
+  end)
 end
 
 return lineage

@@ -12,6 +12,7 @@ local tables = require("base.tables")
 ---| "after_tools" all the calls of a step have ended
 ---| "before_request" the model is being asked, and it is too late to add anything
 ---| "subagent_began"
+---| "compacting" the host is about to write a summary
 ---| "compacted" and no start of a session follows
 ---| "stopping" of a session or a subagent
 ---| "interrupted"
@@ -60,6 +61,7 @@ local SHARED_MOMENTS = {
   PreToolUse = "before_tool",
   PermissionRequest = "permission",
   PostToolUse = "after_tool",
+  PreCompact = "compacting",
   SubagentStart = "subagent_began",
   SubagentStop = "stopping",
   Stop = "stopping",
