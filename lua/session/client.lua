@@ -72,6 +72,7 @@ function Client:connect_host(introduction)
       hosts.DEFAULT
     )
   end
+  ---@cast host -nil
   self.host, self.host_name = host.connect(self, introduction), name
 end
 
