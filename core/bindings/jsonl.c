@@ -403,6 +403,15 @@ static int locate(lua_State *L) {
     return 1;
 }
 
+static int measure(lua_State *L) {
+    Span text = check_span(L, 1);
+    size_t before = (size_t)luaL_checkinteger(L, 2) - 1;
+    luaL_argcheck(L, before <= text.length, 2, "outside the text");
+    Span rest = {text.bytes + before, text.length - before};
+    lua_pushinteger(L, (lua_Integer)jsonl_measure(rest));
+    return 1;
+}
+
 static int validate(lua_State *L) {
     JsonlVerdict verdict = jsonl_check(check_span(L, 1), NULL);
     if (verdict == JSONL_VALID) {
@@ -425,8 +434,10 @@ int luaopen_core_jsonl(lua_State *L) {
         {NULL, NULL},
     };
     static const luaL_Reg functions[] = {
-        {"open", open_reader}, {"entries", list_entries}, {"pick", pick}, {"members", members},
-        {"locate", locate},    {"validate", validate},    {NULL, NULL},
+        {"open", open_reader},  {"entries", list_entries},
+        {"pick", pick},         {"members", members},
+        {"locate", locate},     {"measure", measure},
+        {"validate", validate}, {NULL, NULL},
     };
     luaL_newmetatable(L, READER);
     luaL_setfuncs(L, methods, 0);

@@ -315,6 +315,12 @@ bool jsonl_next_element(Span *rest, Span *value) {
     return true;
 }
 
+size_t jsonl_measure(Span text) {
+    Parser parser = {.end = text.bytes + text.length};
+    const char *end = parse_value(&parser, text.bytes, 1);
+    return end ? (size_t)(end - text.bytes) : 0;
+}
+
 const char *jsonl_explain(JsonlVerdict verdict) {
     static const char *const explanations[] = {
         [JSONL_VALID] = "is valid",

@@ -39,6 +39,9 @@ bool jsonl_next_member(Span *rest, Span *key, Span *value);
 // The same for an array's elements.
 bool jsonl_next_element(Span *rest, Span *value);
 
+// The length of the value that `text` begins with, or 0 if that is not valid.
+size_t jsonl_measure(Span text);
+
 // Finds the first member whose key is spelled `key`.
 bool jsonl_pick(Span object, const char *key, Span *value);
 

@@ -1,5 +1,6 @@
 -- Reads JSON and notes where each value stands, which base/json.lua cannot.
 local json = require("base.json")
+local jsonl = require("core.jsonl")
 local place = require("document.place")
 
 ---@class JsonNode
@@ -79,11 +80,47 @@ return function(file, source)
     return name:find("\\", 1, true) and json.decode('"' .. name .. '"') or name
   end
 
+  local read_value
+
+  ---@param node JsonNode a container
+  ---@param depth integer
+  ---@return JsonNode[]
+  local function read_items(node, depth)
+    local items, closer = {}, CONTAINERS[source:sub(node.first, node.first)].closer
+    at = node.first + 1
+    while peek() ~= closer do
+      if items[1] then
+        if peek() ~= "," then
+          refuse("a comma or " .. closer)
+        end
+        at = at + 1
+        if peek() == closer then
+          refuse("more after the comma; JSON has none before " .. closer)
+        end
+      end
+      local start = at
+      local key = node.kind == "object" and read_name() or #items + 1
+      table.insert(items, read_value(key, start, depth + 1))
+    end
+    at = at + 1
+    return items
+  end
+
+  -- A host's state may fill megabytes, of which an edit looks into little.
+  local on_demand = {
+    __index = function(node, field)
+      if field == "items" then
+        node.items = read_items(node, 1)
+      end
+      return rawget(node, field)
+    end,
+  }
+
   ---@param key string|integer
   ---@param start integer
   ---@param depth integer
   ---@return JsonNode
-  local function read_value(key, start, depth)
+  function read_value(key, start, depth)
     local opener = peek()
     local container = CONTAINERS[opener]
     local node = { kind = "scalar", key = key, start = start, first = at, last = at }
@@ -94,22 +131,12 @@ return function(file, source)
     elseif depth > place.MAX_DEPTH then
       refuse(("at most %d levels of nesting"):format(place.MAX_DEPTH))
     else
-      local items = {}
-      at = at + 1
-      while peek() ~= container.closer do
-        if items[1] then
-          if peek() ~= "," then
-            refuse("a comma or " .. container.closer)
-          end
-          at = at + 1
-          peek()
-        end
-        local item_start = at
-        local item_key = container.kind == "object" and read_name() or #items + 1
-        table.insert(items, read_value(item_key, item_start, depth + 1))
+      node.kind, at = container.kind, at + jsonl.measure(source, at)
+      if at > node.first then
+        setmetatable(node, on_demand)
+      else
+        node.items = read_items(node, depth) -- to find the place of the fault
       end
-      at = at + 1
-      node.kind, node.items = container.kind, items
     end
     node.last = at - 1
     return node

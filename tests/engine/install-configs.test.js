@@ -142,7 +142,7 @@ test('what is written between install and uninstall stays', async t => {
 })
 
 const BROKEN = [
-  [SETTINGS, '{\n  "model": "opus",\n}\n', ':3:1: not valid JSON'],
+  [SETTINGS, '{\n  "model": "opus",\n}\n', ':3:1: not valid JSON: .* comma'],
   [SETTINGS, '{\n  // mine\n  "a": 1\n}', ':2:3: not valid JSON: .* no comments'],
   [SETTINGS, '{"路径": "C:\\Users"}', ':1:11: .* backslash'],
   [SETTINGS, Buffer.from('\uFEFF{}', 'utf16le'), ':1:1: this is UTF-16'],
@@ -150,6 +150,7 @@ const BROKEN = [
   [SETTINGS, '{"hooks": []}', ':1:11: expected hooks to be an object'],
   [SETTINGS, '{"hooks": {"Stop": {}}}', ':1:20: expected hooks.Stop to be an array'],
   [SETTINGS, `{"a":${'['.repeat(100_000)}`, ':1:\\d+: .* levels of nesting'],
+  [SERVERS, '{"projects": {"/a": {"b": [1,]}}}', ':1:30: not valid JSON: .* comma'],
   [SERVERS, '{"projects": {"/a": {"hist', ':1:27: not valid JSON'],
   [SERVERS, '{"mcpServers": {"watchkeep": {"url": "x"}}}', ':1:30: .* rename or remove it'],
   [HOOKS, '{"hooks": {}}\n<<<<<<< HEAD\n', ':2:1: not valid JSON'],

@@ -93,6 +93,11 @@ function jsonl.members(text, ...) end
 ---@return { json: string, offset: integer }[] places `offset` counts bytes from 0
 function jsonl.locate(text, ...) end
 
+---@param text string
+---@param first integer where a value begins
+---@return integer bytes of that value, or 0 if it is not valid
+function jsonl.measure(text, first) end
+
 ---Checks that the text is exactly one JSON object, in UTF-8, nested at most 200 deep.
 ---@param text string
 ---@return true? valid
