@@ -12,7 +12,7 @@ local CAPABILITIES = "io.modelcontextprotocol/clientCapabilities"
 local SERVER_INFO = "io.modelcontextprotocol/serverInfo"
 local STATELESS_META = { [VERSION] = "string", [CAPABILITIES] = "object" }
 local UNSUPPORTED_VERSION = -32022
-local WITH_HANDSHAKE = { "2025-11-25", "2025-06-18" }
+local WITH_HANDSHAKE = { "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05" }
 
 revisions.ALL = tables.extend({ "2026-07-28" }, WITH_HANDSHAKE)
 revisions.IDENTITY = { name = "watchkeep", title = "Watchkeep", version = embedded.version }

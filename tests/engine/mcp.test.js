@@ -18,7 +18,8 @@ test('a handshake agrees on the revision asked for, or offers the newest that ha
   const agreed = {
     '2025-11-25': '2025-11-25',
     '2025-06-18': '2025-06-18',
-    '2024-11-05': '2025-11-25',
+    '2025-03-26': '2025-03-26',
+    '2024-11-05': '2024-11-05',
     '2026-07-28': '2025-11-25',
   }
   for (const [asked, expected] of Object.entries(agreed)) {
@@ -30,7 +31,7 @@ test('a handshake agrees on the revision asked for, or offers the newest that ha
   mcp.send({ method: 'notifications/initialized' })
   assert.deepEqual((await mcp.request('ping')).result, {})
   assert.equal(succeeded(await mcp.close()).stderr, '')
-  assert.equal(mcp.received.length, 5)
+  assert.equal(mcp.received.length, 6)
 })
 
 test('without a handshake, each request names its revision', async t => {
@@ -43,7 +44,7 @@ test('without a handshake, each request names its revision', async t => {
     )
     assert.equal(result._meta['io.modelcontextprotocol/serverInfo'].name, 'watchkeep')
   }
-  const supported = ['2026-07-28', '2025-11-25', '2025-06-18']
+  const supported = ['2026-07-28', '2025-11-25', '2025-06-18', '2025-03-26', '2024-11-05']
   assert.deepEqual(mcp.received[0].result.supportedVersions, supported)
 
   const { error } = await mcp.request('tools/list', { _meta: stateless({}, '2031-01-01') })
