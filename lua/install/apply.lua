@@ -2,12 +2,10 @@
 local config_file = require("install.config_file")
 local copy = require("install.copy")
 local failure = require("base.failure")
-local fs = require("base.fs")
 local plan = require("install.plan")
 local programs = require("install.programs")
 local record = require("install.record")
 local text = require("base.text")
-local user = require("place.user")
 
 local MAX_OUTPUT_CHARS = 2000
 
@@ -45,16 +43,6 @@ local function write_copy()
   copy.write()
 end
 
-local function remove_copy()
-  programs.run(copy.path(), { "stop" }) -- the background engine may be running from it
-  do
-    local _ <close> = record.lock()
-    copy.remove()
-    fs.remove(record.path())
-  end
-  fs.rmdir(user.data_dir())
-end
-
 ---Sets each host's status to what came of it.
 ---@param whole InstallPlan
 ---@param progress fun(line: string)
@@ -71,7 +59,7 @@ return function(whole, progress)
   if not whole.adding and whole.changes_copy then
     whole.changes_copy = not plan.is_copy_used()
     if whole.changes_copy then
-      remove_copy()
+      copy.remove()
     end
   end
 end

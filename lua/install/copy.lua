@@ -52,8 +52,8 @@ local function spare_path()
 end
 
 ---Windows lets a running program be renamed, but not replaced or deleted.
-local function move_aside()
-  local aside = spare_path()
+---@param aside string
+local function move_aside(aside)
   if fs.rename(copy.path(), aside) then
     uv.fs_unlink(aside)
   end
@@ -71,7 +71,7 @@ function copy.write(origin, version)
   failure.check(fs.replace(staged, content))
   failure.check(uv.fs_chmod(staged, EXECUTABLE))
   if WINDOWS then
-    move_aside()
+    move_aside(spare_path())
   end
   failure.check(fs.rename(staged, copy.path()))
   record.update(function(stored)
@@ -80,10 +80,22 @@ function copy.write(origin, version)
   end)
 end
 
+---Ends the background engine too. The copy goes first, or a running host's next hook would start
+---another engine from it. So `stop` is run from a spare one, which no hook knows of.
 function copy.remove()
-  move_aside()
+  local spare, aside = spare_path(), spare_path()
+  do
+    local _ <close> = record.lock()
+    uv.fs_copyfile(copy.path(), spare)
+    move_aside(aside)
+    fs.remove(record.path())
+  end
+  programs.run(spare, { "stop" })
+  uv.fs_unlink(spare)
+  uv.fs_unlink(aside)
   fs.remove_abandoned(copy.path())
   fs.rmdir(filepath.parent(copy.path()))
+  fs.rmdir(user.data_dir())
 end
 
 ---@param origin CopyOrigin

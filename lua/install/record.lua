@@ -39,10 +39,11 @@ function record.update(change)
   failure.check(state.write(record.path(), stored))
 end
 
----Held around any change, so that two installs take turns.
+---Held around any change, so that two installs take turns. It lies beside the folder, which
+---`uninstall` removes.
 ---@return HeldLock
 function record.lock()
-  return (failure.check(state.lock(record.path())))
+  return (failure.check(state.lock(user.data_dir())))
 end
 
 return record

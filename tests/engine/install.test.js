@@ -164,6 +164,21 @@ test('on Windows a path with a space is called in PowerShell, and given to Claud
   assert.ok(!fs.existsSync(user.at(HOOKS)) && !fs.existsSync(user.at(SETTINGS)))
 })
 
+test('uninstall leaves no engine, though a running host goes on calling its hooks', async t => {
+  const user = createUser(t, { [CONFIG]: '' })
+  const { box } = user
+  await user.install()
+  const call = { hook_event_name: 'UserPromptSubmit', session_id: 'busy', cwd: box.project }
+  const options = { input: JSON.stringify(call), env: { WATCHKEEP_HOOK_WAIT_MS: '30000' } }
+  const hook = () => box.exec(user.copy, ['hook', 'codex'], options)
+  succeeded(await hook())
+  const keepCalling = async () => {
+    while (fs.existsSync(user.copy)) await hook().catch(error => assert.equal(error.code, 'ENOENT'))
+  }
+  await Promise.all([keepCalling(), keepCalling(), user.uninstall(), user.uninstall()])
+  assert.equal((await box.json(['stop'])).stopped, false)
+})
+
 test('upgrades', async t => {
   const user = createUser(t, { [CONFIG]: '' })
   const { box } = user
