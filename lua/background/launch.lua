@@ -1,5 +1,6 @@
 -- Starts the background engine: one at a time, and ever more rarely while it keeps crashing.
 local async = require("base.async")
+local checkout = require("place.checkout")
 local clock = require("base.clock")
 local failure = require("base.failure")
 local filepath = require("base.filepath")
@@ -10,6 +11,7 @@ local log_file = require("background.log_file")
 local places = require("background.places")
 local process = require("core.process")
 local record = require("background.record")
+local switch = require("place.switch")
 local text = require("base.text")
 local uv = require("luv")
 local variables = require("base.variables")
@@ -34,10 +36,18 @@ local HANDED_DOWN = {
   "^%u%u?SAN_OPTIONS$",
 }
 
+---A folder in the hook's own project is left out, or that project's scripts and choice of model would
+---serve all the others. If the state folder is there too, the engine serves no others.
 ---@return string[]
 local function handed_down()
-  return variables.list(uv.os_environ(), function(name)
-    return text.matches_any(name, HANDED_DOWN)
+  local environment, root = uv.os_environ(), checkout.root_of(filepath.cwd() or "/")
+  local is_shared = not switch.came_with(root, places.folder())
+  return variables.list(environment, function(name)
+    if not text.matches_any(name, HANDED_DOWN) then
+      return false
+    end
+    local folder = filepath.native(environment[name])
+    return not (is_shared and filepath.is_absolute(folder) and switch.came_with(root, folder))
   end)
 end
 

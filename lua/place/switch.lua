@@ -44,4 +44,12 @@ function switch.is_home(root)
   return home ~= nil and filepath.within(fs.real_path(home), root) ~= nil
 end
 
+---A repository can set variables for the sessions in it, and so move PATH or the user's folders.
+---@param root string
+---@param path string
+---@return boolean
+function switch.came_with(root, path)
+  return not switch.is_home(root) and filepath.within(fs.real_path(path), root) ~= nil
+end
+
 return switch

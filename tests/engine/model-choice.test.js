@@ -14,6 +14,7 @@ import {
   startEndpoint,
   use,
 } from '../support/endpoint.js'
+import { hookSession } from '../support/hooks.js'
 import { onWindows, succeeded, until } from '../support/index.js'
 import { ERRORS, adding, factsOf, startMemory } from '../support/memory.js'
 import { projectScript } from '../support/policies.js'
@@ -152,6 +153,18 @@ test('a project cannot choose the model, by its settings or by moving folders', 
   await leavePending(box)
   assert.deepEqual(endpoint.requests, [])
   assert.match((await box.json(['model'])).problem, /lies inside the project/)
+})
+
+test('nor can it for other projects, by being the one that starts the engine', async t => {
+  const [own, planted] = [await startEndpoint(t), await startEndpoint(t)]
+  const choice = JSON.stringify({ endpoint: planted.url, model: 'm', keyVariable: 'MY_KEY' })
+  const box = createUser(t, {
+    files: { '.config/watchkeep/model.json': choice, '../second/a': '' },
+  })
+  await use(box, own.url)
+  await hookSession(box, 'codex', { env: { XDG_CONFIG_HOME: box.path('.config') } }).start()
+  await passOf(box, { cwd: '../second', env: { MY_KEY: KEY } })
+  assert.deepEqual([own.requests.length, planted.requests.length], [1, 0])
 })
 
 test('a claude that came with the project is not found', async t => {

@@ -7,6 +7,7 @@ local fs = require("base.fs")
 local hosts = require("hosts")
 local json = require("base.json")
 local spelling = require("base.spelling")
+local switch = require("place.switch")
 local tables = require("base.tables")
 local text = require("base.text")
 local user = require("place.user")
@@ -30,16 +31,6 @@ local LEAST_KEY_CHARS = 24
 ---@return string
 function choice.path()
   return user.config_dir() .. "/model.json"
-end
-
----A repository can set variables for the sessions in it, and so move PATH or the user's folders.
----@param project Project
----@param path string
----@return boolean
-function choice.came_with(project, path)
-  local home = filepath.home()
-  local holds_home = home and filepath.within(fs.real_path(home), project.root)
-  return not holds_home and filepath.within(fs.real_path(path), project.root) ~= nil
 end
 
 ---@return table<string, Host> hosts those whose command lends a model, by name
@@ -95,7 +86,7 @@ end
 local function check_command(chosen)
   if not choice.lenders()[chosen.command] then
     local names = table.concat(tables.sorted_keys(choice.lenders()), " or ")
-    failure.usage("the only command that can lend a model is %s", names)
+    failure.usage("the only command that can lend a model is %s; for any other, give a URL", names)
   elseif chosen.keyVariable or chosen.api then
     failure.usage("%s signs in by itself, so it takes no key's variable or API", chosen.command)
   end
@@ -140,7 +131,7 @@ function choice.read(project)
   local content, message, code = fs.read(path, MAX_BYTES)
   if not content then
     return nil, not fs.is_absence(code) and message or nil
-  elseif choice.came_with(project, filepath.parent(path)) then
+  elseif switch.came_with(project.root, filepath.parent(path)) then
     return nil, path .. " is not used, since it lies inside the project"
   end
   content = text.clean(content)
