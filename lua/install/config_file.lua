@@ -47,7 +47,7 @@ function config_file.revise(edit)
   if not done then
     return { before = before, after = before, record = kept }
   elseif before and not fs.access(edit.file, "W") then
-    failure.raise("%s is read-only", edit.file)
+    failure.raise("%s is read-only; make it writable, and try again", edit.file)
   end
   local after = config.source ---@type string?
   if (kept.created or kept.blank) and text.clean(config.source):find("^[{}%s]*$") then

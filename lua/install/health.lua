@@ -1,4 +1,5 @@
 local failure = require("base.failure")
+local fs = require("base.fs")
 local installers = require("hosts.wiring.installers")
 local tables = require("base.tables")
 
@@ -23,6 +24,19 @@ local function describe(data)
   return lines[1] and lines or { "In no host; run `watchkeep install`" }
 end
 
+---@return Finding? finding if a host with hooks is here, and Watchkeep is in no host at all
+local function not_installed()
+  local labels = tables.filter_map(installers.hosts(), function(host)
+    local installer = installers.of(host)
+    return installer.runs_program and fs.kind(installer.folder()) and host.label or nil
+  end)
+  if not labels[1] or status().hosts[1] then
+    return nil
+  end
+  local problem = "Watchkeep is not installed in " .. table.concat(labels, " or ")
+  return { problem = problem, remedy = "Run: watchkeep install", advice = true }
+end
+
 ---@param project Project
 ---@return Finding[]
 local function doctor(project)
@@ -30,7 +44,7 @@ local function doctor(project)
   for _, host in ipairs(installers.hosts()) do
     tables.extend(findings, require("install.inspect")(host, project.root))
   end
-  return findings
+  return findings[1] and findings or { not_installed() }
 end
 
 ---@type Health

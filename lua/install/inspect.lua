@@ -40,7 +40,7 @@ return function(host, root)
   end
   local ok, findings, named = failure.try(inspect, root)
   if not ok then
-    local remedy = ("Mend that: %s cannot use the file either."):format(host.label)
+    local remedy = ("Mend that. Until then, Watchkeep may not work in %s."):format(host.label)
     return { { problem = findings.message, remedy = remedy } }
   end
   return tables.extend(

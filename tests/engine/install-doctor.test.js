@@ -23,8 +23,10 @@ test('status shows where Watchkeep is installed', async t => {
   )
 })
 
-test('a host without Watchkeep is no concern, whatever its state', async t => {
-  const user = createUser(t, { [SETTINGS]: { disableAllHooks: true }, [CONFIG]: 'not toml' })
+test('a host without Watchkeep is no concern, unless no host has it', async t => {
+  const user = createUser(t, { [SETTINGS]: {}, [CONFIG]: 'not toml' })
+  assert.match(await user.findings(), /not installed in Claude Code or Codex \| .* install$/)
+  await user.install('claude')
   assert.equal(await user.findings(), '')
 })
 

@@ -15,7 +15,8 @@ local IS_CLOSING = tables.set({ "SessionEnd", "Interrupt" })
 local TAKES_NO_MATCHER = tables.set({ "UserPromptSubmit", "Stop", "Interrupt" })
 
 local REVIEW = "Start `codex`, and when it asks you to review hooks, trust Watchkeep's. "
-  .. "In a running session, type /hooks."
+  .. "In a running session, type /hooks. "
+  .. "If they are not listed, mend the fault in hooks.json that Codex warns of."
 local OBSTACLES = {
   { state = "untrusted", reason = "you have not trusted them yet", remedy = REVIEW },
   { state = "modified", reason = "they have changed since you trusted them", remedy = REVIEW },
