@@ -252,6 +252,10 @@ return function(file, source)
   if invalid_at then
     reader:refuse("this is not UTF-8", invalid_at)
   end
+  local bare_return = source:find("\r[^\n]") or source:find("\r$")
+  if bare_return then
+    reader:refuse("a line must end in LF or CRLF, not in CR alone", bare_return)
+  end
   local root = {}
   local current, path = root, {}
   reader:skip_blank_lines()

@@ -160,6 +160,7 @@ const BROKEN = [
   [CONFIG, 'cwd = "C:\\Users"\n', ':1:10: .* backslash'],
   [CONFIG, '[features]\na = true\n\n[features]\n', ':4:1: .* features is defined twice'],
   [CONFIG, 'a = 1\r\na = 2\r\n', ':2:1: .* a is defined twice'],
+  [CONFIG, '# Mine\ra = 1\r', ':1:7: .* CR alone'],
   [CONFIG, '[[mcp_servers]]\nname = "docs"\n', ':1:1: expected mcp_servers to be a table'],
 ]
 

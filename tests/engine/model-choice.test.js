@@ -91,8 +91,8 @@ test('model.json may be edited by hand, and its faults are named', async t => {
   )
   assert.match(await said(box, 'status'), /m at https:\/\/example.com\/v1 \(anthropic API\)/)
   for (const [content, expected] of [
-    ['{"endpoint": "example.com",}', /not a JSON object/],
-    [Buffer.from('\uFEFF{"command": "claude"}', 'utf16le'), /saved as UTF-8/],
+    ['{"endpoint": "example.com",}', /model.json:1:28: not valid JSON: .* comma/],
+    [Buffer.from('\uFEFF{"command": "claude"}', 'utf16le'), /save it as UTF-8/],
     ['{"endpiont": "example.com"}', /did you mean endpoint\?/],
     ['{"command": "claude", "endpoint": "example.com"}', /either an endpoint or a command/],
     ['{"command": "sh -c date"}', /only command/],

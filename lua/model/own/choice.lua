@@ -1,6 +1,7 @@
 -- The model that the user has chosen. It has a file of its own, outside the layers of settings, so
 -- that no project, script or host can name an endpoint, a key's variable or a command.
 local address = require("model.own.address")
+local document = require("document")
 local failure = require("base.failure")
 local filepath = require("base.filepath")
 local fs = require("base.fs")
@@ -115,12 +116,7 @@ end
 ---@param content string
 ---@return ModelChoice
 local function parse(content)
-  local given = json.decode(content)
-  if type(given) ~= "table" or given[1] ~= nil then
-    local is_wide = content:find("\0", 1, true)
-    failure.usage(is_wide and "it must be saved as UTF-8" or "it is not a JSON object")
-  end
-  return choice.checked(given)
+  return choice.checked(document.parse("model.json", "json", content):get({}) or {})
 end
 
 ---@param project Project
@@ -134,8 +130,7 @@ function choice.read(project)
   elseif switch.came_with(project.root, filepath.parent(path)) then
     return nil, path .. " is not used, since it lies inside the project"
   end
-  content = text.clean(content)
-  if text.is_blank(content) then
+  if text.is_blank(text.clean(content)) then
     return nil
   end
   local ok, result = failure.try(parse, content)
