@@ -62,8 +62,9 @@ function listing.next(project, told, inherited, order)
   local room, lines = order.max_chars - text.length(frame), {}
   local allowed = tuning.skills(project).listed_chars
   for _, skill in ipairs(skills) do
-    local own = order.folder
-      and ("%s/%s/%s/SKILL.md"):format(project.root, order.folder, skill.name)
+    -- The host knows a skill by its folder's name, whatever its front matter says.
+    local name = skill.path:match("([^/]+)/SKILL%.md$") or skill.name
+    local own = order.folder and ("%s/%s/%s/SKILL.md"):format(project.root, order.folder, name)
     local is_needed = present[skill.name] == skill and not (skill.by_hand or own and fs.kind(own))
     local line = is_needed and line_of(project, skill) or ""
     allowed = allowed - text.length(line)

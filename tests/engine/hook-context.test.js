@@ -180,6 +180,7 @@ test('links for Claude Code follow the skills, unseen by git and by other sessio
   const files = {
     [skillFile('prune')]: skill('prune'),
     [skillFile('sow')]: skill('sow'),
+    [skillFile('copied')]: skill('named-otherwise'),
     '.claude/skills/sow/SKILL.md': 'My own.\n',
   }
   const sandbox = createSandbox(t, { git: true, files })
