@@ -25,7 +25,7 @@ local hook = {}
 ---@param environment table<string, string>
 ---@param reply Reply
 local function serve(host, call, environment, reply)
-  local session = roster.session_of(host, call, environment)
+  local session = roster.session_of(host, call, environment, reply.deadline)
   if session then
     -- Before as well as after, since a script that hangs can use up this hook's time.
     broken_scripts.warn(session, call, reply)

@@ -73,7 +73,7 @@ moments.permission = tools.await_permission
 function moments.after_tool(session, call, reply)
   turns.go_on(session)
   tools.after(session, call)
-  if not dialect.of(session).tells_of_steps then -- any call may be the step's last
+  if not dialect.ends_steps(session) then -- any call may be the step's last
     offers.before_request(session, reply, "whole")
   end
 end

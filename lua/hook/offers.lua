@@ -153,7 +153,7 @@ function offers.before_tool(session, use, reply)
   })
   local hold = ask(session, "before_tool", details, "workspace")
   if hold then
-    add_hold(session, reply, tables.merge(hold, { call = use.call }))
+    add_hold(session, reply, tables.merge(hold, { use = use }))
   end
   -- No hook follows a call that is refused, fails or is left running, so this may be the step's last.
   -- It hardly waits for quiet, since the guard would miss what changed meanwhile.
@@ -177,11 +177,32 @@ end
 function offers.carry(session, call, reply)
   local refusal_of = dialect.of(session).calls().refusal_of
   for _, offer in ipairs(Outbox.of(session):take_queued()) do
-    local given = offer.call and refusal_of and refusal_of(call, offer.call)
+    local given = offer.use and refusal_of and refusal_of(call, offer.use.call)
     if not given or given:find(offer.text, 1, true) then
       Outbox.deliver(session, offer)
     elseif rooms.excess(room_in(session, reply), offer.text) <= 0 then
       add_notice(session, reply, "context", offer)
+    end
+  end
+end
+
+---@param use ToolUse
+---@return string
+local function gist_of(use)
+  return use.command or use.patch or assert(use.files)[1].path
+end
+
+---Where no hook tells of a request, only the repeat of a held call shows that its reason has arrived.
+---@async
+---@param session Session
+---@param use ToolUse a call that is being announced
+function offers.carry_on_trust(session, use)
+  local outbox = Outbox.of(session)
+  for _, offer in ipairs(outbox:take_queued()) do
+    if offer.use and gist_of(offer.use) ~= gist_of(use) then
+      table.insert(outbox.queued, offer)
+    else
+      Outbox.deliver(session, offer)
     end
   end
 end

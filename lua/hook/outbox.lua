@@ -5,7 +5,7 @@ local events = require("session.events")
 local workspace = require("workspace")
 
 ---@class Queued: Offer
----@field call? string the id of the call that it holds
+---@field use? ToolUse the call that it holds
 
 ---@class Outbox
 ---@field queued Queued[] the workspace's offers that are printed, and wait for a request

@@ -19,9 +19,11 @@ local work = require("hook.work")
 local roster = {}
 
 local BEGINS_AFRESH = tables.set({ "startup", "clear" })
+local TELLS_OF_STEP = tables.set({ "after_tools", "before_request" })
 -- At other moments a hook may name the folder of one command.
 local NAMES_OWN_FOLDER = tables.set({ "prompt", "after_tools", "subagent_began" })
 local NO_SETTINGS = {}
+local CRAWL_SHARE = 1 / 3 -- of a first hook's time; the memory and the guard need no watcher
 
 ---Nothing is stored there, and only files that the session has read are checked: to crawl a home
 ---folder takes long, and makes macOS ask for leave to read each private folder.
@@ -56,25 +58,48 @@ local function is_start(call)
   return call.moment == "session_began" and call.source ~= "compact"
 end
 
----A tool's hook names the folder of that command, so only a start says where a session belongs.
 ---@param host Host
+---@param session Session
+local function note_whereabouts(host, session)
+  local place = { began = session.root, directory = session.cwd, hears_steps = session.hears_steps }
+  whereabouts.note(host.name, session.id, place)
+end
+
+---A tool's hook names the folder of that command, so only a start says where a session belongs.
 ---@param call HookCall
----@param id string
----@param parent Whereabouts?
+---@param known Whereabouts?
+---@param parent Session?
 ---@return Whereabouts
-local function locate(host, call, id, parent)
-  local known = not is_start(call) and whereabouts.find(host.name, id) or nil
-  if known and fs.kind(known.directory) == "directory" then
+local function locate(call, known, parent)
+  if known and not is_start(call) and fs.kind(known.directory) == "directory" then
     return known
+  elseif parent then
+    return { began = parent.root, directory = parent.cwd, hears_steps = parent.hears_steps }
   end
-  return parent or { began = call.cwd, directory = call.cwd }
+  return { began = call.cwd, directory = call.cwd, hears_steps = known and known.hears_steps }
+end
+
+---@param call HookCall the first of a session's to this engine
+---@param is_known boolean an earlier one has heard of the session
+---@param parent Session?
+---@return { resume: boolean?, running: boolean?, is_taken_over: boolean? }
+local function past_of(call, is_known, parent)
+  if call.source and is_start(call) then
+    return { resume = not BEGINS_AFRESH[call.source] }
+  elseif is_known then
+    return { resume = true, is_taken_over = not is_start(call) }
+  end
+  local transcript = (parent and call.subagent or call).transcript
+  local is_start_missed = not is_start(call) and call.moment ~= "subagent_began"
+  local was_unwatched = is_start_missed and transcript ~= nil and fs.kind(transcript) ~= nil
+  return { resume = was_unwatched, running = was_unwatched }
 end
 
 ---@async
 ---@param host Host
 ---@param id string
 ---@param place Whereabouts
----@param details { resume: boolean, parent: Session?, environment: table<string, string> }
+---@param details table fields of the session
 ---@return Session?
 local function open(host, id, place, details)
   local root = checkout.root_of(place.began)
@@ -85,13 +110,20 @@ local function open(host, id, place, details)
   git_variables.adopt(root, details.environment)
   own_files.note_homes(details.environment)
   local client = client_of(host)
-  sessions.open(client, {
-    session = id,
-    cwd = place.began,
-    directory = place.directory,
-    resume = details.resume,
-    subagent = details.parent ~= nil,
-  }, tables.merge(switch.is_home(root) and AT_HOME or {}, { parent = details.parent }))
+  sessions.open(
+    client,
+    {
+      session = id,
+      cwd = place.began,
+      directory = place.directory,
+      subagent = details.parent ~= nil,
+    },
+    tables.merge(
+      switch.is_home(root) and AT_HOME or {},
+      details,
+      { hears_steps = place.hears_steps }
+    )
+  )
   return client.sessions[id]
 end
 
@@ -99,10 +131,9 @@ end
 ---@param host Host
 ---@param call HookCall
 ---@param id string
----@param parent Session?
----@param environment table<string, string>
+---@param details { parent: Session?, environment: table<string, string>, ready_by: number }
 ---@return Session?
-local function find_or_open(host, call, id, parent, environment)
+local function find_or_open(host, call, id, details)
   local session = client_of(host).sessions[id]
   if session then
     session:await_opening()
@@ -112,12 +143,9 @@ local function find_or_open(host, call, id, parent, environment)
     end
     roster.finish(session, "leaving")
   end
-  local is_new = BEGINS_AFRESH[call.source]
-  if parent then
-    is_new = call.moment == "subagent_began" and not whereabouts.find(host.name, id)
-  end
-  local place = locate(host, call, id, parent and { began = parent.root, directory = parent.cwd })
-  return open(host, id, place, { resume = not is_new, parent = parent, environment = environment })
+  local known, parent = whereabouts.find(host.name, id), details.parent
+  local past = past_of(call, known ~= nil, parent)
+  return open(host, id, locate(call, known, parent), tables.merge(details, past))
 end
 
 ---A `cd` moves nothing, but an agent that enters another worktree works there from then on.
@@ -131,8 +159,8 @@ local function follow_to_worktree(host, session, cwd)
   end
   local from, to = checkout.root_of(session.cwd), checkout.root_of(cwd)
   if from ~= to and checkout.main_of(to) == checkout.main_of(session.root) then
-    whereabouts.note(host.name, session.id, { began = session.root, directory = to })
     sessions.move(session, to)
+    note_whereabouts(host, session)
   end
 end
 
@@ -153,11 +181,14 @@ end
 ---@param host Host
 ---@param call HookCall
 ---@param environment table<string, string> the hook's
+---@param deadline number likewise
 ---@return Session? session whose call it is; nil where Watchkeep is switched off
-function roster.session_of(host, call, environment)
+function roster.session_of(host, call, environment, deadline)
+  local ready_by = clock.monotonic() + (deadline - clock.monotonic()) * CRAWL_SHARE
   ---@async
   local function hear(id, transcript, parent)
-    local session = find_or_open(host, call, id, parent, environment)
+    local details = { parent = parent, environment = environment, ready_by = ready_by }
+    local session = find_or_open(host, call, id, details)
     if session then
       session.transcript, session.environment = transcript or session.transcript, environment
       last_heard[session] = { at = clock.monotonic() }
@@ -167,6 +198,10 @@ function roster.session_of(host, call, environment)
   local session = hear(call.session, call.transcript)
   if session and call.subagent then
     session = hear(call.subagent.id, call.subagent.transcript, session)
+  end
+  if session and TELLS_OF_STEP[call.moment] and not session.hears_steps then
+    session.hears_steps = true
+    note_whereabouts(host, session)
   end
   if session and NAMES_OWN_FOLDER[call.moment] then
     follow_to_worktree(host, session, call.cwd)

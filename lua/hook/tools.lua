@@ -103,6 +103,9 @@ function tools.before(session, call, reply)
   if not use then
     return
   end
+  if not session.hears_steps then
+    offers.carry_on_trust(session, use)
+  end
   local announced = announced_as(use)
   step.open = tables.last(tables.extend(step.open, { announced }), MAX_OPEN)
   if use.kind ~= "read" then
@@ -175,18 +178,26 @@ function tools.after(session, call)
   local announced = take_open(step, ended)
   local use, calls = announced.use, workspace.tracker(session).calls
   local result, mark = hooks.calls().result(call, use, announced.before), transcript.mark(session)
+  if use == ended and use.kind == "shell" then
+    calls:begin_late(use)
+  end
   if use.kind ~= "read" then
     calls:resume(assert(use.call), result.took_ms and clock.now() - result.took_ms - LAG_MS)
   end
   observe_files(session, announced, result.files)
   if use.kind ~= "read" then
-    local glimpses = calls:finish({ kind = use.kind, call = use.call, shown = result.shown })
+    local glimpses = calls:finish({
+      kind = use.kind,
+      call = use.call,
+      shown = result.shown,
+      background = result.background,
+    })
     if glimpses[1] and result.output then
       table.insert(step.outputs, { text = result.output, mark = mark, glimpses = glimpses })
     end
   end
   relays.note(session, use, result)
-  if not hooks.tells_of_steps then -- a notice follows at once
+  if not dialect.ends_steps(session) then -- a notice follows at once
     confirm_observations(session)
   end
 end

@@ -14,6 +14,9 @@ local switch = require("place.switch")
 ---@field resume boolean it has a past, in another process or an earlier engine
 ---@field forked? boolean it began with another session's conversation; only hooks tell
 ---@field running boolean it was under way before Watchkeep was loaded
+---@field is_taken_over? boolean it is resumed only in Watchkeep: its host never closed it
+---@field ready_by? number monotonic: its opening waits no longer for a crawl
+---@field hears_steps? boolean a hook has told of one of its steps; an older host has no such hook
 ---@field subagent boolean
 ---@field parent? Session a subagent's, if its host has named it
 ---@field transcript? string the path of its host's log, if it is followed there

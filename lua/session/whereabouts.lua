@@ -6,6 +6,7 @@ local user = require("place.user")
 ---@class Whereabouts
 ---@field began string the folder in which it began, which decides its project
 ---@field directory string where it works now
+---@field hears_steps? boolean as its Session has it
 
 local whereabouts = {}
 

@@ -63,8 +63,9 @@ end
 function workspace.watch(session, running)
   local tracker = open_tracker(session)
   if running or session.resume then
-    local kind = resume.restore(session, tracker)
-    tracker.reminder = { kind = running and "activated" or kind }
+    local restored = resume.restore(session, tracker)
+    local kind = running and "activated" or restored
+    tracker.reminder = kind and { kind = kind } or tracker.reminder
   end
   workspace.publish_coverage(session)
   return tracker

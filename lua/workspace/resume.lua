@@ -1,4 +1,5 @@
 -- Saves what a session knows, and gives it back when the session is resumed.
+local Pending = require("workspace.pending")
 local Slots = require("base.slots")
 local async = require("base.async")
 local failure = require("base.failure")
@@ -17,6 +18,21 @@ local unwritten = {}
 -- A project's saves are written one at a time and in order, and do not wait for another's.
 local writes = Slots.new(4, 1)
 
+---The changes to unread files that are still to be told are not saved, so a reminder stands for them.
+---@param tracker Tracker
+---@return Reminder?
+local function reminder_due(tracker)
+  if tracker.reminder then
+    return tracker.reminder.kind
+  end
+  for name, event in pairs(tracker.pending.events) do
+    if not tracker:follows(name) and Pending.is_news(name, event) then
+      return "resumed"
+    end
+  end
+  return nil
+end
+
 ---@param tracker Tracker
 ---@param whole boolean
 ---@return SavedSession
@@ -27,15 +43,16 @@ local function to_save(tracker, whole)
     files = files,
     forgotten = not whole and forgotten or nil,
     head = tracker.head,
-    reminder = tracker.reminder and tracker.reminder.kind,
+    reminder = reminder_due(tracker),
     advised = tracker.advised,
     guard = has_new_edits and tracker.others:to_save(tracker.reads.named) or nil,
   }
 end
 
+---A session whose host never closed it needs a reminder only if it has missed something, which git can tell.
 ---@param session Session
 ---@param tracker Tracker
----@return Reminder
+---@return Reminder?
 function resume.restore(session, tracker)
   local path = saved.path(session)
   local saved_at = not unwritten[path] and fs.modified_at(path)
@@ -49,13 +66,22 @@ function resume.restore(session, tracker)
   for name, edit in pairs(past.guard or {}) do
     tracker.others:set(name, edit)
   end
+  local is_silent = session.is_taken_over and saved_at and tracker.head and not past.reminder
   if saved_at then
     local others, project = tracker.others, session:project()
-    others.loaded =
-      async.spawn(upkeep.take_up_absence, tracker, project, saved_at // 1, others.since)
+    local resumed_at = others.since
+    others.loaded = async.spawn(function()
+      local has_missed = upkeep.take_up_absence(tracker, project, saved_at // 1, resumed_at)
+      if has_missed and is_silent then
+        tracker.reminder = tracker.reminder or { kind = "resumed" }
+      end
+    end)
     others.since = saved_at
   end
   tracker.head, tracker.advised = past.head or tracker.head, past.advised
+  if is_silent then
+    return nil
+  end
   return past.reminder or "resumed"
 end
 

@@ -1,3 +1,4 @@
+local clock = require("base.clock")
 local json = require("base.json")
 local workspace = require("workspace")
 
@@ -22,12 +23,22 @@ local function offer_notice(session, options)
   }
 end
 
+---@param session Session
+---@return number? ms for which its opening may still wait
+local function time_left(session)
+  return session.ready_by and session.ready_by - clock.monotonic()
+end
+
 ---@type Subscriptions
 return {
   ---@async
   opened = function(session)
     if session.watch then
-      workspace.watch(session, session.running).watched:wait()
+      local tracker = workspace.watch(session, session.running)
+      if session.is_taken_over and tracker.others.loaded then -- it decides on a reminder
+        tracker.others.loaded:wait(time_left(session))
+      end
+      tracker.watched:wait(time_left(session))
       workspace.publish_coverage(session)
     end
   end,

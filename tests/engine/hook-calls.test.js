@@ -225,6 +225,26 @@ test('a command that is left running owns its file only up to the next request',
   assert.match((await codex.shell('true')).told, /"a\.txt"\n {4}@@.*\n {5}mine\n {4}\+theirs/)
 })
 
+test('but the log that it has begun is its own, as it grows', async t => {
+  const { box, codex } = await codexThatRead(t)
+  await codex.announce('Bash', { command: 'npm test > test.log 2>&1' })
+  box.write('test.log', 'starting\n')
+  await codex.request()
+  append(box, 'passed\n', 'test.log')
+  assert.deepEqual(await codex.stop(), {})
+  await codex.prompt()
+  const { refusal, told } = await codex.shell('rm test.log', () => box.remove('test.log'))
+  assert.deepEqual([refusal, told], ['', ''])
+})
+
+test('so is that of a command which Claude Code moves to the background', async t => {
+  const { box, claude } = await claudeThatRead(t)
+  await claude.shell('npm test > test.log', () => box.write('test.log'), { backgroundTaskId: 'b1' })
+  await claude.next()
+  append(box, 'passed\n', 'test.log')
+  assert.equal(await claude.next(), '')
+})
+
 for (const [how, print, isHeld] of [
   ['prints as JSON', output => JSON.stringify({ exit_code: 0, output }), false],
   ['prints as text', output => output, false],

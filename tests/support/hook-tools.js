@@ -37,11 +37,10 @@ function agentOf(sandbox, session, fields = {}) {
 async function begin(agent, fields) {
   if (fields) await agent.send('SubagentStart')
   else await agent.start().then(() => agent.prompt())
-  return agent
 }
 
 /** With `fields`, a subagent of `session`. */
-export function startClaude(sandbox, session = hookSession(sandbox, 'claude'), fields) {
+export async function startClaude(sandbox, session = hookSession(sandbox, 'claude'), fields) {
   const agent = agentOf(sandbox, session, fields)
   const file_path = name => toEngine(sandbox.path(name))
   const textOf = name => sandbox.read(name).replace('\uFEFF', '').replaceAll('\r\n', '\n')
@@ -77,7 +76,9 @@ export function startClaude(sandbox, session = hookSession(sandbox, 'claude'), f
     /** Ends the step, and resolves to what its request is told. */
     next: async (tool_calls = []) => contextOf(await agent.send('PostToolBatch', { tool_calls })),
   }
-  return begin(claude, fields)
+  await begin(claude, fields)
+  if (!fields) await claude.next() // until a step has ended, notices come with each call
+  return claude
 }
 
 export const patchOf = (...lines) => ['*** Begin Patch', ...lines, '*** End Patch'].join('\n')

@@ -112,7 +112,8 @@ function calls.result(call, use, before)
   local result = { files = {}, took_ms = tonumber(call.input.duration_ms) }
   if use.kind == "shell" then
     local is_cut = response.interrupted == true or response.persistedOutputPath ~= nil
-    result.shown = not (failed or is_cut or response.backgroundTaskId or response.isImage == true)
+    result.background = type(response.backgroundTaskId) == "string"
+    result.shown = not (failed or is_cut or result.background or response.isImage == true)
     return result
   end
   local path = assert(use.files)[1].path

@@ -14,6 +14,7 @@
 ---@field files TouchedFile[]
 ---@field shown? boolean the model gets all of a command's output
 ---@field output? string a command's, if the transcript will tell whether the model got it
+---@field background? boolean the host has left the command running, as after a time-out
 ---@field took_ms? number from when it really began, after any permission prompt
 
 ---A host's own notice of a changed file.

@@ -47,6 +47,16 @@ Calls.__index = Calls
 
 local MAX_OPEN = 64 -- a host that never says that a call has ended must not fill the memory
 
+---@param use ToolUse
+---@param meant Intent
+---@return OpenCall
+local function new_call(use, meant)
+  local call = { id = use.call, kind = use.kind, intent = meant }
+  call.versions, call.claims, call.glimpses = {}, {}, {}
+  call.stakes, call.at_risk, call.copies = {}, {}, {}
+  return call
+end
+
 ---@param tracker Tracker
 ---@return Calls
 function Calls.new(tracker)
@@ -262,9 +272,7 @@ function Calls:open(use)
   local list = use.kind == "shell" and self.commands or self.writes
   local due = stakes.due(project, use.deadline)
   local meant = intent.of(use)
-  local call = { id = use.call, kind = use.kind, intent = meant }
-  call.versions, call.claims, call.glimpses = {}, {}, {}
-  call.stakes, call.at_risk, call.copies = {}, {}, {}
+  local call = new_call(use, meant)
   if #list == MAX_OPEN then
     self:close(list, 1)
   end
@@ -296,6 +304,24 @@ function Calls:begin(use)
   return self.in_order(self.open, self, use)
 end
 
+---A command has run whose start this engine was not told of. Only the files that it replaced are
+---taken for its work, since any other may also hold someone else's edit.
+---@async
+---@param use ToolUse
+function Calls:begin_late(use)
+  self.in_order(function()
+    if self.held[use.call] or self:find(use.call) then
+      return
+    end
+    local meant, replaced = intent.of(use), {}
+    for path, effect in pairs(meant.files) do
+      replaced[path] = intent.replaces(effect.effect) and effect or nil
+    end
+    observe.command(self.tracker, meant.reads)
+    self:start(new_call(use, tables.merge(meant, { files = replaced, programs = {} })))
+  end)
+end
+
 ---The call is not known to be running, so what changes is not put down to it. It may have been
 ---refused or interrupted, and it may still run.
 ---@async
@@ -310,6 +336,7 @@ function Calls:pause(id, why)
     local call = list[index]
     self.held[id] = call
     if why == "ran" then
+      self.leftovers:note_running(call)
       self:close(list, index)
       call.at_risk, call.copies = {}, {}
       return
@@ -357,6 +384,9 @@ function Calls:finish(use)
       return {}
     end
     local call = list[index]
+    if use.background then
+      self.leftovers:note_running(call)
+    end
     self:close(list, index, use.shown)
     return call.glimpses
   end)

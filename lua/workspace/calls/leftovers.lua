@@ -29,6 +29,17 @@ function Leftovers:note_jobs(intent)
   end
 end
 
+---A command is left running. What it has created so far, such as a log, it will go on writing.
+---@param call OpenCall
+function Leftovers:note_running(call)
+  for path, effect in pairs(call.intent.files) do
+    if call.versions[path] == false and stat.version(path) then
+      effect.background = true
+    end
+  end
+  self:note_jobs(call.intent)
+end
+
 ---@param intent Intent of a command that may never have started
 function Leftovers:forget_jobs(intent)
   for path, effect in pairs(intent.files) do

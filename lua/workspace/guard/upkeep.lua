@@ -38,6 +38,7 @@ end
 ---@param project Project
 ---@param from number epoch milliseconds: when it was last saved
 ---@param to number likewise: when it was resumed
+---@return boolean has_found an edit of someone else's
 function upkeep.take_up_absence(tracker, project, from, to)
   local root, others = tracker.tree.root, tracker.others
   local found = job.run("workspace.guard.uncommitted", "under", project, root)
@@ -48,14 +49,16 @@ function upkeep.take_up_absence(tracker, project, from, to)
       table.insert(names, name)
     end
   end
-  local writer_of = record.writers(project.root)
+  local writer_of, has_found = record.writers(project.root), false
   for _, name in ipairs(own_files.under(project.memory_dir, root)(names)) do
     local path = tracker:path_of(name)
     local writer = writer_of(path, found[path])
     if not (writer and tracker:is_writer(writer)) then
       others:set(name, others.by_name[name] or {})
+      has_found = true
     end
   end
+  return has_found
 end
 
 return upkeep
