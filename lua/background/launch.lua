@@ -11,7 +11,6 @@ local log_file = require("background.log_file")
 local places = require("background.places")
 local process = require("core.process")
 local record = require("background.record")
-local switch = require("place.switch")
 local text = require("base.text")
 local uv = require("luv")
 local variables = require("base.variables")
@@ -41,13 +40,13 @@ local HANDED_DOWN = {
 ---@return string[]
 local function handed_down()
   local environment, root = uv.os_environ(), checkout.root_of(filepath.cwd() or "/")
-  local is_shared = not switch.came_with(root, places.folder())
+  local is_shared = not checkout.came_with(root, places.folder())
   return variables.list(environment, function(name)
     if not text.matches_any(name, HANDED_DOWN) then
       return false
     end
     local folder = filepath.native(environment[name])
-    return not (is_shared and filepath.is_absolute(folder) and switch.came_with(root, folder))
+    return not (is_shared and filepath.is_absolute(folder) and checkout.came_with(root, folder))
   end)
 end
 

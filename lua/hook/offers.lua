@@ -188,7 +188,7 @@ end
 
 ---@param use ToolUse
 ---@return string
-local function gist_of(use)
+local function target_of(use)
   return use.command or use.patch or assert(use.files)[1].path
 end
 
@@ -199,7 +199,7 @@ end
 function offers.carry_on_trust(session, use)
   local outbox = Outbox.of(session)
   for _, offer in ipairs(outbox:take_queued()) do
-    if offer.use and gist_of(offer.use) ~= gist_of(use) then
+    if offer.use and target_of(offer.use) ~= target_of(use) then
       table.insert(outbox.queued, offer)
     else
       Outbox.deliver(session, offer)

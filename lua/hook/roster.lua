@@ -119,7 +119,7 @@ local function open(host, id, place, details)
       subagent = details.parent ~= nil,
     },
     tables.merge(
-      switch.is_home(root) and AT_HOME or {},
+      checkout.is_home(root) and AT_HOME or {},
       details,
       { hears_steps = place.hears_steps }
     )

@@ -1,4 +1,5 @@
 -- The requests that the MCP server answers.
+local checkout = require("place.checkout")
 local failure = require("base.failure")
 local json = require("base.json")
 local locate = require("mcp.locate")
@@ -31,7 +32,7 @@ local function offers(request)
   local project
   if found and switch.is_off(root) then
     return {}
-  elseif found and not switch.is_home(root) then
+  elseif found and not checkout.is_home(root) then
     project = projects.open(root, HOST_SETTINGS)
   end
   ---@async
@@ -70,7 +71,7 @@ end
 ---@return string said
 local function use_tool(operation, request)
   local root = locate.root(request, locate.is_named(request) and {} or roots.folders(request))
-  if switch.is_home(root) then
+  if checkout.is_home(root) then
     tools.refuse("no_project")
   end
   local call = { project = projects.open(root, HOST_SETTINGS), client = request.client }

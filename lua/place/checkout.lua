@@ -109,4 +109,21 @@ function checkout.at(root)
   }
 end
 
+---A session opened there is about no project, and `~/.agents` is where hosts look for the user's
+---own skills.
+---@param root string
+---@return boolean is_home or a folder above it
+function checkout.is_home(root)
+  local home = filepath.home()
+  return home ~= nil and filepath.within(fs.real_path(home), root) ~= nil
+end
+
+---A repository can set variables for the sessions in it, and so move PATH or the user's folders.
+---@param root string
+---@param path string
+---@return boolean
+function checkout.came_with(root, path)
+  return not checkout.is_home(root) and filepath.within(fs.real_path(path), root) ~= nil
+end
+
 return checkout

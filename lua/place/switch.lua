@@ -2,7 +2,6 @@
 -- their state folder and not in the checkout.
 local checkout = require("place.checkout")
 local failure = require("base.failure")
-local filepath = require("base.filepath")
 local fs = require("base.fs")
 local state = require("place.state")
 
@@ -33,23 +32,6 @@ function switch.set(root, is_off)
   elseif switch.is_off(root) then
     failure.check(fs.remove(marker_of(root)))
   end
-end
-
----A session opened there is about no project, and `~/.agents` is where hosts look for the user's
----own skills.
----@param root string
----@return boolean is_home or a folder above it
-function switch.is_home(root)
-  local home = filepath.home()
-  return home ~= nil and filepath.within(fs.real_path(home), root) ~= nil
-end
-
----A repository can set variables for the sessions in it, and so move PATH or the user's folders.
----@param root string
----@param path string
----@return boolean
-function switch.came_with(root, path)
-  return not switch.is_home(root) and filepath.within(fs.real_path(path), root) ~= nil
 end
 
 return switch

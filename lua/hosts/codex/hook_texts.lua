@@ -1,6 +1,5 @@
 -- What hooks have added to a transcript since its last compaction.
 local json = require("base.json")
-local jsonl = require("core.jsonl")
 local lineage = require("hosts.codex.lineage")
 local table_or_empty = require("hosts.message").table_or_empty
 
@@ -14,39 +13,22 @@ local function gather(item, texts)
   end
 end
 
----@param link HistoryLink
----@param texts string[] those before it
----@return string[] texts
-local function read_on(link, texts)
-  local reader <close> = jsonl.open(link.path, {
-    format = link.format,
-    keys = { type = { "type" } },
-    types = { "response_item", "compacted" },
-  })
-  if not reader then
-    return texts
-  end
-  for line, kind, _, offset in reader.next, reader do
-    if link.upto and offset >= link.upto then
-      break
-    elseif line:find('"developer"', 1, true) or kind == "compacted" then
+---@type HookTextReader
+local function read(transcript)
+  local texts = {}
+  local function take(line, kind)
+    if kind == "compacted" then
+      texts = {}
+    end
+    if line:find('"developer"', 1, true) then
       local payload = table_or_empty(table_or_empty(json.decode(line)).payload)
-      if kind == "compacted" then
-        texts = {}
-      end
       for _, item in ipairs(table_or_empty(payload.replacement_history or { payload })) do
         gather(item, texts)
       end
     end
   end
-  return texts
-end
-
----@type HookTextReader
-local function read(transcript)
-  local texts = {}
   for _, link in ipairs(lineage.chain({ path = transcript })) do
-    texts = read_on(link, texts)
+    lineage.each_line(link, { "response_item", "compacted" }, take)
   end
   return texts
 end

@@ -18,9 +18,11 @@ local time = require("hosts.time")
 local lineage = {}
 
 ---@param source LogSource
+---@param types? string[]
 ---@return JsonlReader?
-local function open(source)
-  return (jsonl.open(source.path, { format = source.format, keys = { type = { "type" } } }))
+local function open(source, types)
+  local options = { format = source.format, keys = { type = { "type" } }, types = types }
+  return (jsonl.open(source.path, options))
 end
 
 ---@param source LogSource
@@ -47,22 +49,32 @@ function lineage.chain(source)
   return links
 end
 
+---Goes through the lines that belong to the history. A file that cannot be read has none.
 ---@param link HistoryLink
----@param of SessionHeader the session that it leads to
----@param messages Message[] is added to
-local function gather(link, of, messages)
-  local reader <close> = open(link)
+---@param types string[]? of the records that are wanted; by default all
+---@param take fun(line: string, kind: string?)
+function lineage.each_line(link, types, take)
+  local reader <close> = open(link, types)
   if not reader then
     return
   end
-  local state = { header = { host = of.host, id = link.thread, started = of.started } }
   for line, kind, _, offset in reader.next, reader do
     if link.upto and offset >= link.upto then
       return
     end
+    take(line, kind)
+  end
+end
+
+---@param link HistoryLink
+---@param of SessionHeader the session that it leads to
+---@param messages Message[] is added to
+local function gather(link, of, messages)
+  local state = { header = { host = of.host, id = link.thread, started = of.started } }
+  lineage.each_line(link, nil, function(line, kind)
     local record = table_or_empty(json.decode(sift.line(line, kind, state) or "{}"))
     table.insert(messages, (records.message(record, of)))
-  end
+  end)
 end
 
 ---@param source LogSource a session's latest file

@@ -1,6 +1,7 @@
 -- The model that the user has chosen. It has a file of its own, outside the layers of settings, so
 -- that no project, script or host can name an endpoint, a key's variable or a command.
 local address = require("model.own.address")
+local checkout = require("place.checkout")
 local document = require("document")
 local failure = require("base.failure")
 local filepath = require("base.filepath")
@@ -8,7 +9,6 @@ local fs = require("base.fs")
 local hosts = require("hosts")
 local json = require("base.json")
 local spelling = require("base.spelling")
-local switch = require("place.switch")
 local tables = require("base.tables")
 local text = require("base.text")
 local user = require("place.user")
@@ -127,7 +127,7 @@ function choice.read(project)
   local content, message, code = fs.read(path, MAX_BYTES)
   if not content then
     return nil, not fs.is_absence(code) and message or nil
-  elseif switch.came_with(project.root, filepath.parent(path)) then
+  elseif checkout.came_with(project.root, filepath.parent(path)) then
     return nil, path .. " is not used, since it lies inside the project"
   end
   if text.is_blank(text.clean(content)) then

@@ -1,11 +1,11 @@
 -- Borrows a host's model by running its command: no shell, and the prompt on standard input.
 local async = require("base.async")
+local checkout = require("place.checkout")
 local choice = require("model.own.choice")
 local failure = require("base.failure")
 local filepath = require("base.filepath")
 local fs = require("base.fs")
 local reading = require("model.own.reading")
-local switch = require("place.switch")
 local system = require("base.system")
 local text = require("base.text")
 local user = require("place.user")
@@ -40,7 +40,7 @@ local is_stopped = false
 function command.find(project, chosen, environment)
   local name = choice.lenders()[chosen.command].lender().program
   for _, path in ipairs(variables.programs(environment, name, { ".exe" })) do
-    if not switch.came_with(project.root, filepath.parent(path)) then
+    if not checkout.came_with(project.root, filepath.parent(path)) then
       return path
     end
   end
