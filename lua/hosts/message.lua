@@ -5,6 +5,7 @@
 ---@field role "user"|"assistant"|"tool"|"handoff" "user" is always a person
 ---@field text string uncut and not redacted
 ---@field calls ToolCall[] the assistant's
+---@field answers? string[] what a person typed, in the result of a tool that asks questions
 ---@field seq? integer its record's place in the log
 ---@field time? number epoch milliseconds
 ---@field is_inherited? boolean a fork was seeded with it

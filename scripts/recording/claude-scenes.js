@@ -1,4 +1,5 @@
 // What is said in the recorded sessions of Claude Code.
+import { setTimeout as delay } from 'node:timers/promises'
 import { stripVTControlCharacters } from 'node:util'
 import { API_KEY, call, jsonLines } from '../../rig/clients/client.js'
 import { launch } from '../../rig/process.js'
@@ -19,7 +20,8 @@ export const FILES = {
 const PIXEL =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=='
 const IMAGE = { type: 'image', source: { type: 'base64', media_type: 'image/png', data: PIXEL } }
-const [UP, ENTER, ERASE_LINE] = ['\x1b[A', '\r', '\x15']
+const [UP, ENTER, TAB, ERASE_LINE] = ['\x1b[A', '\r', '\t', '\x15']
+const DIALOG_MS = 1500 // a dialog ignores keys just after it has changed
 
 /** @type {(claude: Claude, text: string) => any} the first record that holds the text */
 const logged = (claude, text) =>
@@ -114,15 +116,19 @@ async function branches(claude) {
   await claude.prompt('Try decimals.', { resume: id, args: ['--fork-session'] })
 }
 
-/** What only the terminal can do. @type {Scene} */
-async function terminal(claude, sandbox) {
+/**
+ * Starts a session in a terminal.
+ * @param {Claude} claude
+ * @param {import('../../rig/sandbox.js').Sandbox} sandbox
+ */
+function openTerminal(claude, sandbox, flags = '') {
   const settings = {
     hasCompletedOnboarding: true,
     customApiKeyResponses: { approved: [API_KEY] },
     projects: { [sandbox.project]: { hasTrustDialogAccepted: true } },
   }
   sandbox.write(`${sandbox.home}/.claude.json`, JSON.stringify(settings))
-  const command = `stty cols 120 rows 40; '${claude.program}'`
+  const command = `stty cols 120 rows 40; '${claude.program}' ${flags}`
   const env = { ...sandbox.env, TERM: 'xterm-256color' }
   const running = launch(sandbox, 'script', ['-qefc', command, '/dev/null'], {
     cwd: sandbox.project,
@@ -135,6 +141,17 @@ async function terminal(claude, sandbox) {
     running.child.stdin.write(keys)
     await until(() => screen().includes(shown.replace(/\s/g, '')), `"${shown}" on the screen`)
   }
+  async function exit() {
+    await press('/exit', 'exit')
+    running.child.stdin.write(ENTER)
+    await running.done
+  }
+  return { press, exit }
+}
+
+/** What only the terminal can do. @type {Scene} */
+async function terminal(claude, sandbox) {
+  const { press, exit } = openTerminal(claude, sandbox)
   /** @param {string} text @param {string} reply */
   async function say(text, reply) {
     claude.model.script(reply)
@@ -158,9 +175,35 @@ async function terminal(claude, sandbox) {
   await say('Make it blue.', 'Blue it is.')
   await press('/rename Shop front', 'front')
   await press(ENTER, 'renamed')
-  await press('/exit', 'exit')
-  running.child.stdin.write(ENTER)
-  await running.done
+  await exit()
 }
 
-export const SCENES = { speakers, branches, terminal }
+/** What a person types into the terminal's dialogs. @type {Scene} */
+async function dialogs(claude, sandbox) {
+  const { press, exit } = openTerminal(claude, sandbox, '--permission-mode default')
+  /** @param {string[]} inputs @param {string} next is then waited for in the log */
+  async function answer(inputs, next) {
+    for (const keys of [...inputs, ENTER]) {
+      await delay(DIALOG_MS)
+      await press(keys, '')
+    }
+    await until(() => logged(claude, next))
+  }
+  const options = ['Red', 'Blue'].map(label => ({ label, description: label }))
+  /** @param {string} question */
+  const ask = question =>
+    call('AskUserQuestion', {
+      questions: [{ question, header: 'Paint', multiSelect: false, options }],
+    })
+  const { model, step } = claude
+  model.script(step.shell('touch a'), step.shell('touch b'), ask('Door?'), ask('Wall?'), 'Painted.')
+  await press('', 'shortcuts')
+  await answer(['Make a file.'], 'touch a')
+  await answer([UP, TAB, 'Never name a file a.'], 'touch b')
+  await answer([TAB, 'And always log it.'], 'Door?')
+  await answer(['3', 'Only ever green.'], 'Wall?')
+  await answer([], 'Painted.')
+  await exit()
+}
+
+export const SCENES = { speakers, branches, terminal, dialogs }

@@ -48,6 +48,10 @@ end
 local function in_users_role(record, marks, logged)
   local content, speaker = content_of(logged), prompt.speaker(marks)
   if content.results then
+    local remark = prompt.remark(record, content.texts)
+    if not text.is_blank(remark) then
+      return "user", remark
+    end
     return "tool", table.concat(content.results, "\n")
   end
   local output = not speaker and prompt.shell_output(content.texts[1] or "")
@@ -118,6 +122,7 @@ function records.message(record, header)
     return nil
   end
   local message = { role = role, text = text.valid(said), calls = calls }
+  message.answers = role == "tool" and prompt.typed_answers(record) or nil
   message.time = time.read(record.timestamp)
   message.is_inherited = header and is_inherited(record, message.time, header) or nil
   return message

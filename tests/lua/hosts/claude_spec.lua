@@ -129,6 +129,20 @@ describe("a recorded log of Claude Code's", function()
     }, tables.first(said(path, "user"), 5))
     assert.same({ "42" }, said(path, "tool"))
   end)
+
+  it("has what a person typed into dialogs, but no option that was only picked", function()
+    local path = main_of("dialogs")
+    assert.same(
+      { "Make a file.", "Never name a file a.", "And always log it." },
+      said(path, "user")
+    )
+    assert.same(
+      { { "Only ever green." } },
+      tables.filter_map(messages_in(path), function(message)
+        return message.answers
+      end)
+    )
+  end)
 end)
 
 describe("a log of an older Claude Code", function()
@@ -198,6 +212,13 @@ describe("a log of an older Claude Code", function()
           commandMode = "task-notification",
         },
       },
+      user(
+        { { tool_use_id = "a", type = "tool_result" }, { type = "text", text = "A hook's." } },
+        {
+          permissionDecision = { source = "hook" },
+          userFeedback = "A hook's.",
+        }
+      ),
       reply("API Error: 529", { isApiErrorMessage = true }),
     })
     assert.equal(1, #messages_in(path))
