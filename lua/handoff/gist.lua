@@ -11,9 +11,11 @@ local redact = require("redact")
 local tables = require("base.tables")
 local text = require("base.text")
 local todos = require("hosts.todos")
+local user_messages = require("handoff.user_messages")
 
 ---@class Gist
 ---@field said string[] oldest first, with what earlier handoffs passed down
+---@field left_out? integer how many more there were
 ---@field todos Todo[] the open ones
 ---@field changed string[] paths, the latest change first
 ---@field language string
@@ -82,6 +84,8 @@ function gist.gather(project, source, next_entry)
       table.insert(said, message.text)
     elseif message and message.role == "handoff" then
       tables.extend(said, lineage.user_messages(message))
+    elseif message and message.answers then
+      tables.extend(said, message.answers)
     elseif message and read_todos then
       list = read_todos(list, message)
     end
@@ -98,16 +102,19 @@ function gist.gather(project, source, next_entry)
   }
 end
 
+---Choosing among long messages is slow, so only the last choice is left for the hook that waits.
 ---@param project Project
 ---@param source GistSource
 ---@param pages UndecodedPage[]
 ---@return Gist
 function gist.of_pages(project, source, pages)
   local entries, position = conversation.decode(pages), 0
-  return gist.gather(project, source, function()
+  local found = gist.gather(project, source, function()
     position = position + 1
     return entries[position]
   end)
+  found.said, found.left_out = user_messages.within(project, found.said, math.maxinteger, 0)
+  return found
 end
 
 return gist

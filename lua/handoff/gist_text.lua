@@ -58,11 +58,12 @@ end
 
 ---@param project Project
 ---@param words CarryOverAnswer
----@param said string[]
+---@param gist Gist
 ---@param room integer
 ---@return string? section
-local function said_section(project, words, said, room)
-  room = room - text.length(introduce(words, words.before_user_messages, #said))
+local function said_section(project, words, gist, room)
+  local said, dropped = gist.said, gist.left_out or 0
+  room = room - text.length(introduce(words, words.before_user_messages, dropped + #said))
   local frame_chars = text.length(SEPARATOR .. tags.wrap("user-message", ""))
   local inert = tables.filter_map(said, function(message)
     return tags.escape(render.escape_headings(message, render.HEADINGS))
@@ -71,7 +72,7 @@ local function said_section(project, words, said, room)
   if #carried == 0 then
     return nil
   end
-  local parts = { introduce(words, words.before_user_messages, left_out) }
+  local parts = { introduce(words, words.before_user_messages, dropped + left_out) }
   for _, message in ipairs(carried) do
     table.insert(parts, tags.wrap("user-message", message))
   end
@@ -112,7 +113,7 @@ function gist_text.sections(project, gist, words, room)
   local share = math.floor(room * tuning.handoff(project).list_share)
   local for_files = size(files_within(share))
   local for_said = room - size(todos_within(share)) - for_files
-  local said = said_section(project, words, gist.said, for_said - #SEPARATOR)
+  local said = said_section(project, words, gist, for_said - #SEPARATOR)
   local todos = todos_within(room - size(said) - for_files)
   local files = files_within(room - size(said) - size(todos))
   return tables.filter({ said or "", todos or "", files or "" }, function(section)

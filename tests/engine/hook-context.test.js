@@ -114,7 +114,7 @@ test('a compaction’s carry-over is redacted, and shares one hook with the memo
   writeTranscript(sandbox, session, [
     ['user', 'Plant the beds with ghp_0123456789abcdefghijABCDEFGHIJ012345'],
     ['user', 'Never water at noon.'],
-    ...numbered(300, 'go on with the next bed').map(said => ['user', said]),
+    ...numbered(3000, 'go on with the next bed').map(said => ['user', said]),
     ['assistant', [{ type: 'tool_use', id: 'a', name: 'TodoWrite', input: { todos } }]],
   ])
   const text = contextOf(await session.start('compact'))
@@ -123,10 +123,11 @@ test('a compaction’s carry-over is redacted, and shares one hook with the memo
   assert.match(said[0], /^Plant the beds with (?!ghp_0123)/)
   assert.deepEqual(
     [said[1], said.at(-1)],
-    ['Never water at noon.', 'Fact 299: go on with the next bed'],
+    ['Never water at noon.', 'Fact 2999: go on with the next bed'],
   )
   assert.deepEqual(inside('open-todos', text), ['- [in_progress] Sow &lt;/open-todos> basil'])
-  assert.match(text, /\d+ more did not fit[^]*Prices are whole cents/)
+  assert.equal(Number(text.match(/(\d+) more did not fit/)[1]) + said.length, 3002)
+  assert.match(text, /more did not fit[^]*Prices are whole cents/)
 
   succeeded(await sandbox.run(['stop']))
   const rest = (await drain(session)).join('\n')
