@@ -85,6 +85,23 @@ local function rebuild(project, session, archive)
   return tables.merge(log, { path = archive.jsonl, stamp = stamp })
 end
 
+---@async
+---@param session Session
+---@param archive Archive
+---@return WrittenLog? log the JSONL that an earlier engine or an import left, if it can be added to
+local function take_over(session, archive)
+  local stamp = session.host.count_archived and fs.stamp(archive.jsonl)
+  if not stamp then
+    return nil
+  end
+  job.run("archive.store", "prepare", session:project(), archive) -- which refuses a link
+  local ok, events, edition = failure.try(session.host.count_archived, session.id, archive.jsonl)
+  if not (ok and events) then
+    return nil -- a rebuild meets the same problem, and reports it
+  end
+  return { path = archive.jsonl, stamp = stamp, events = events, edition = edition }
+end
+
 ---Appends what the session has gained.
 ---@async
 ---@param session Session
@@ -156,6 +173,10 @@ function live.write(session, log_only)
   return state.in_turn(function()
     local project = session:project()
     state.archive = state.archive or store.locate(project, session.id)
+    if not state.log then
+      state.log = take_over(session, state.archive)
+      state.page_is_behind = state.log ~= nil
+    end
     if not extend(session, state) then
       state.log, state.page, state.page_is_behind = nil, nil, nil
       state.log = rebuild(project, session, state.archive)

@@ -5,6 +5,8 @@ local clock = require("base.clock")
 local errors = require("project.errors")
 local failure = require("base.failure")
 local fs = require("base.fs")
+local json = require("base.json")
+local jsonl = require("core.jsonl")
 local ledger = require("memory.ledger")
 local redact = require("redact")
 local state = require("place.state")
@@ -72,6 +74,37 @@ local function read(project, session)
   return { session = session, next = 0, count = 0, failures = 0, messages = {} }
 end
 
+---With no model a backlog only grows, and each turn would have to decode more of it.
+---@param project Project
+---@param session string
+---@param room integer bytes; a larger one is decoded all the same
+---@return Backlog stored
+---@return string? undecoded its messages, which it then lacks, as JSON without the brackets
+local function read_lightly(project, session, room)
+  local content = fs.read(path_of(project, "pending", session)) or ""
+  local list = #content < room and jsonl.locate(content, "messages")[1]
+  if list and text.starts_with(list.json, "[{") then
+    local after = content:sub(list.offset + #list.json + 1)
+    local stored = json.decode(content:sub(1, list.offset) .. "[]" .. after)
+    if stored and stored.latest then
+      return stored, list.json:sub(2, -2)
+    end
+  end
+  return read(project, session)
+end
+
+---@param project Project
+---@param stored Backlog
+---@param undecoded string the messages before its own
+local function save_after(project, stored, undecoded)
+  local content = json.encode(stored) .. "\n"
+  local opening = jsonl.locate(content, "messages")[1].offset + 1
+  local earlier = undecoded .. (stored.messages[1] and "," or "")
+  content = content:sub(1, opening) .. earlier .. content:sub(opening + 1)
+  local path = path_of(project, "pending", stored.session)
+  failure.check(fs.replace(path, content, { private = true }))
+end
+
 ---@param project Project
 ---@param stored Backlog
 local function save(project, stored)
@@ -109,7 +142,7 @@ end
 ---@param session string
 ---@return Bookmark
 function backlog.bookmark(project, session)
-  local stored = read(project, session)
+  local stored = read_lightly(project, session, math.maxinteger)
   return { next = stored.next, mark = stored.mark, count = stored.count, latest = stored.latest }
 end
 
@@ -153,12 +186,14 @@ end
 ---@param session string
 ---@param entries ConversationEntry[] oldest first
 function backlog.add(project, session, entries)
-  local messages = {}
+  local messages, room = {}, MAX_SESSION_BYTES
   for index, entry in ipairs(entries) do
     messages[index] = to_store(project, entry.message)
+    room = room - (messages[index] and #messages[index].text or 0)
   end
   local _ <close> = ledger.lock(project)
-  local stored, round = read(project, session), ledger.read(project).round
+  local round = ledger.read(project).round
+  local stored, undecoded = read_lightly(project, session, room)
   for index, entry in ipairs(entries) do
     if entry.position >= stored.next then
       bookmark.advance(stored, entry)
@@ -171,6 +206,9 @@ function backlog.add(project, session, entries)
         end
       end
     end
+  end
+  if undecoded then
+    return save_after(project, stored, undecoded)
   end
   keep_bounded(project, stored)
   save(project, stored)

@@ -180,7 +180,10 @@ for (const host of ['claude', 'codex']) {
     log.append('{"type":"user","mess\n')
     await turn('last')
     assert.deepEqual(log.said(), turnsOf(...names, 'last'))
-    assert.equal(log.backlog().length, names.length + 1)
+    await log.restart()
+    await turn('again')
+    assert.deepEqual(log.said(), turnsOf(...names, 'last', 'again'))
+    assert.equal(log.backlog().length, names.length + 2)
   })
 
   test(`${host}: a session with no transcript leaves no archive and no error`, async t => {

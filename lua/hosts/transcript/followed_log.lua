@@ -1,4 +1,5 @@
 -- Reads a transcript that its host may still be writing, sifted as an import would. All of this blocks.
+local archive_header = require("hosts.transcript.archive_header")
 local digest = require("core.digest")
 local failure = require("base.failure")
 local fs = require("base.fs")
@@ -7,6 +8,7 @@ local json = require("base.json")
 local jsonl = require("core.jsonl")
 local limit_depth = require("hosts.limit_depth")
 local log = require("hosts.log")
+local marshal = require("core.marshal")
 local rewinds = require("hosts.transcript.rewinds")
 local tables = require("base.tables")
 
@@ -225,6 +227,35 @@ function followed_log.read(transcript, request)
     transcript,
     { from = request.from, with_lines = request.with_lines, furthest = request.furthest }
   )
+end
+
+---Compares a transcript with its archive, which spares a new engine the writing of another.
+---@param transcript Transcript
+---@param path string the archive's JSONL
+---@return SessionHeader? header nil unless the transcript begins with just the archive's records
+---@return TranscriptPlace[]? places a page apart; the last is where the archive ends
+function followed_log.match(transcript, path)
+  local host = hosts.named(transcript.host)
+  local header, parts = open(transcript)
+  local archived <close> = fs.read_end(path, 1) == "\n" and jsonl.open(path) or nil
+  if
+    not (header and archived and (archived:next() or "") .. "\n" == archive_header.render(header))
+  then
+    return nil
+  end
+  local place, places, expected = beginning(header), {}, archived:next()
+  repeat
+    local is_same, bytes = false, 0
+    local has_ended = advance(host, parts, place, function(line)
+      is_same, expected, bytes = line == expected, archived:next(), bytes + #line
+      return is_same and expected ~= nil and bytes < PAGE_BYTES
+    end)
+    if has_ended or not is_same then
+      return nil
+    end
+    table.insert(places, marshal.decode(marshal.encode(place))) -- a copy, with the host's state
+  until not expected
+  return header, places
 end
 
 ---The conversation that goes on: with what a fork began from, and without what was taken back.

@@ -28,7 +28,7 @@ local function place_before(followed, from)
 end
 
 ---@param followed Followed
----@param stretch TranscriptStretch
+---@param stretch { header: SessionHeader, place: TranscriptPlace, is_rewritten: boolean? }
 local function remember(followed, stretch)
   if stretch.is_rewritten then
     followed.edition, followed.places, followed.furthest = followed.edition + 1, {}, nil
@@ -54,6 +54,21 @@ return function(host, transcript_of)
   ---@type table<string, Followed> by session
   local sessions = {}
 
+  ---@param session string
+  ---@return Followed
+  local function followed_of(session)
+    sessions[session] = sessions[session] or { in_turn = async.queue(), edition = 0, places = {} }
+    return sessions[session]
+  end
+
+  ---@param session string
+  ---@return Transcript?
+  local function transcript(session)
+    local path = transcript_of(session)
+    local header = sessions[session] and sessions[session].header
+    return path and { host = host.name, path = path, header = header }
+  end
+
   ---@async
   ---@param session string
   ---@param from integer
@@ -61,13 +76,12 @@ return function(host, transcript_of)
   ---@return TranscriptStretch? stretch nil while there is no transcript
   ---@return integer edition
   local function read(session, from, with_lines)
-    local followed = sessions[session] or { in_turn = async.queue(), edition = 0, places = {} }
-    sessions[session] = followed
+    local followed = followed_of(session)
     ---@async
     return followed.in_turn(function()
-      local path = transcript_of(session)
-      local stretch = path
-        and job.run(READER, "read", { host = host.name, path = path, header = followed.header }, {
+      local file = transcript(session)
+      local stretch = file
+        and job.run(READER, "read", file, {
           from = from,
           with_lines = with_lines,
           start = place_before(followed, from),
@@ -77,6 +91,24 @@ return function(host, transcript_of)
         remember(followed, stretch)
       end
       return stretch, followed.edition
+    end)
+  end
+
+  ---@async
+  function live.count_archived(session, path)
+    local followed = followed_of(session)
+    ---@async
+    return followed.in_turn(function()
+      local file, earlier = transcript(session), followed.furthest
+      if not file then
+        return nil
+      end
+      local header, places = job.run(READER, "match", file, path)
+      for _, place in ipairs(places or {}) do
+        remember(followed, { header = header, place = place })
+      end
+      followed.furthest = earlier or followed.furthest -- only it can show a rewrite since its read
+      return places and places[#places].position, followed.edition
     end)
   end
 
@@ -107,9 +139,7 @@ return function(host, transcript_of)
   end
 
   function live.read_messages(session)
-    local path = transcript_of(session)
-    local header = sessions[session] and sessions[session].header
-    return { transcript = path and { host = host.name, path = path, header = header } }
+    return { transcript = transcript(session) }
   end
 
   function live.forget(session)

@@ -9,6 +9,7 @@
 ---@field model_limits? async fun(route: Route, timeout_ms: integer?): ModelLimits empty if the host cannot tell
 ---@field complete? async fun(request: ModelRequest): ModelReply a call that fails is a reply too
 ---@field read_log? async fun(session: string, from: integer): LogPage every record
+---@field count_archived? async fun(session: string, path: string): integer?, integer? how many records that JSONL has, if the log begins with just those; and the log's edition
 ---@field read_messages? async fun(session: string, from: integer): UndecodedPage
 ---@field read_own_messages? async fun(session: string, from: integer): MessagePage without those that a fork was seeded with
 ---@field one_log? boolean those three read the same log, so one's answer can stand in for another's
