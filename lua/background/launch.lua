@@ -1,17 +1,17 @@
 -- Starts the background engine: one at a time, and ever more rarely while it keeps crashing.
 local async = require("base.async")
-local checkout = require("place.checkout")
 local clock = require("base.clock")
 local failure = require("base.failure")
 local filepath = require("base.filepath")
 local flock = require("core.flock")
+local folder_variables = require("place.folder_variables")
 local fs = require("base.fs")
 local handle = require("base.handle")
 local log_file = require("background.log_file")
 local places = require("background.places")
 local process = require("core.process")
 local record = require("background.record")
-local text = require("base.text")
+local tables = require("base.tables")
 local uv = require("luv")
 local variables = require("base.variables")
 
@@ -22,32 +22,14 @@ local PROMPT_RESTARTS = 3
 local FIRST_PAUSE_MS, LONGEST_PAUSE_MS = 10000, 300000
 local PROVEN_AFTER_MS = 2 * LONGEST_PAUSE_MS
 
--- The engine serves every project, so it is given only what says where the user's folders are, and
--- the options of a sanitizer build.
-local HANDED_DOWN = {
-  "^HOME$",
-  "^XDG_%u+_HOME$",
-  "^USERPROFILE$",
-  "^HOMEDRIVE$",
-  "^HOMEPATH$",
-  "^APPDATA$",
-  "^LOCALAPPDATA$",
-  "^%u%u?SAN_OPTIONS$",
-}
-
----A folder in the hook's own project is left out, or that project's scripts and choice of model would
----serve all the others. If the state folder is there too, the engine serves no others.
+---The engine serves every project, so it is given only what says where the user's folders are, and
+---the options of a sanitizer build.
 ---@return string[]
 local function handed_down()
-  local environment, root = uv.os_environ(), checkout.root_of(filepath.cwd() or "/")
-  local is_shared = not checkout.came_with(root, places.folder())
-  return variables.list(environment, function(name)
-    if not text.matches_any(name, HANDED_DOWN) then
-      return false
-    end
-    local folder = filepath.native(environment[name])
-    return not (is_shared and filepath.is_absolute(folder) and checkout.came_with(root, folder))
+  local options = variables.list(uv.os_environ(), function(name)
+    return name:find("^%u%u?SAN_OPTIONS$")
   end)
+  return tables.extend(variables.list(folder_variables.for_all_projects()), options)
 end
 
 ---Whoever writes the record holds this meanwhile.

@@ -2,6 +2,7 @@
 local config_file = require("install.config_file")
 local copy = require("install.copy")
 local failure = require("base.failure")
+local folder_variables = require("place.folder_variables")
 local plan = require("install.plan")
 local programs = require("install.programs")
 local record = require("install.record")
@@ -47,6 +48,9 @@ end
 ---@param whole InstallPlan
 ---@param progress fun(line: string)
 return function(whole, progress)
+  if whole.adding then
+    folder_variables.note()
+  end
   if whole.adding and whole.changes_copy then
     write_copy()
   end

@@ -167,6 +167,16 @@ test('nor can it for other projects, by being the one that starts the engine', a
   assert.deepEqual([own.requests.length, planted.requests.length], [1, 0])
 })
 
+test('a configuration that install saw still serves, if its dotfiles start the engine', async t => {
+  const endpoint = await startEndpoint(t)
+  const box = createUser(t, { files: { '../second/a': '' } })
+  box.env.XDG_CONFIG_HOME = box.path('config')
+  succeeded(await box.run(['install', '--yes', 'codex']))
+  await use(box, endpoint.url)
+  await hookSession(box, 'codex').start()
+  assert.equal((await passOf(box, { cwd: '../second' })).outcome, 'updated')
+})
+
 test('a claude that came with the project is not found', async t => {
   const name = onWindows ? 'claude.exe' : 'claude'
   const box = createUser(t, { files: { [`bin/${name}`]: '#!/bin/sh\n' } })
