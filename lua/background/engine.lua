@@ -47,7 +47,7 @@ function Engine:end_after(ms)
     return
   end
   self.timer:start(ms, 0, function()
-    if hook.is_idle() then
+    if hook.is_idle() and not (self.successor and hook.is_in_step()) then
       self.ended:settle(true)
     else
       self:end_after(WORK_RECHECK_MS)

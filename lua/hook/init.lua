@@ -19,6 +19,12 @@ local work = require("hook.work")
 
 local hook = {}
 
+local GOES_ON = tables.set({ "before_tool", "permission", "after_tool" })
+local LONGEST_STEP_MS = 10000 -- that an engine waits for
+
+---@type table<Session, number> when each was last heard, if that was in the middle of a step
+local in_step = setmetatable({}, { __mode = "k" })
+
 ---@async
 ---@param host Host
 ---@param call HookCall
@@ -27,6 +33,7 @@ local hook = {}
 local function serve(host, call, environment, reply)
   local session = roster.session_of(host, call, environment, reply.deadline)
   if session then
+    in_step[session] = session.hears_steps and GOES_ON[call.moment] and clock.monotonic() or nil
     -- Before as well as after, since a script that hangs can use up this hook's time.
     broken_scripts.warn(session, call, reply)
     moments[call.moment](session, call, reply)
@@ -59,6 +66,17 @@ end
 ---@return boolean
 function hook.is_idle()
   return work.is_idle() and not require("memory.pass").is_under_way()
+end
+
+---Another engine would know little of the calls that are under way.
+---@return boolean
+function hook.is_in_step()
+  for _, heard_at in pairs(in_step) do
+    if clock.monotonic() - heard_at < LONGEST_STEP_MS then
+      return true
+    end
+  end
+  return false
 end
 
 ---Closes every session, so that a later engine can resume it.

@@ -54,14 +54,26 @@ function relays.foresee(session)
   local files, paths = tracked[session], {}
   for path, version in pairs(files and files.versions or {}) do
     if stat.version(path) ~= version then
-      paths[path], files.versions[path] = true, nil
+      paths[path] = true
     end
+  end
+  -- Otherwise more hooks may go into that request, and each has to leave the change to the host.
+  for path in pairs(session.hears_steps and paths or {}) do
+    files.versions[path] = nil
   end
   if not next(paths) then
     return nil
   end
   files.mark = transcript.mark(session)
   return paths
+end
+
+---@param session Session
+---@param path string
+local function has_shown(session, path)
+  if not session.hears_steps then
+    tracked[session].versions[path] = nil
+  end
 end
 
 ---Takes what the host has shown since as told.
@@ -74,10 +86,15 @@ function relays.verify(session)
   local tracker = workspace.tracker(session)
   local lines = transcript.lines_since(session, mark)
   if not lines then
+    for path in pairs(tracker.relayed) do
+      has_shown(session, path)
+    end
     return relayed.take_on_trust(tracker)
   end
   for _, notice in ipairs(assert(own_notices_of(session)).logged(lines)) do
-    relayed.shown(tracker, fs.real_path(filepath.native(notice.path)), notice.lines)
+    local path = fs.real_path(filepath.native(notice.path))
+    has_shown(session, path)
+    relayed.shown(tracker, path, notice.lines)
   end
 end
 

@@ -294,6 +294,18 @@ test('it gives way when its own file is replaced, and loses no call meanwhile', 
   assert.equal((await untilSucceeded(box, pid)).program, program)
 })
 
+test('it does not give way in the middle of a step', async t => {
+  const box = await createRemembering(t)
+  await (await installCopy(box, 'watchkeep')).send('SessionStart')
+  const { pid } = await backgroundOf(box)
+  const claude = await startClaude(box)
+  await installCopy(box, 'watchkeep')
+  await claude.shell('git commit --allow-empty -m Mine', () => box.commit('Mine'))
+  assert.equal((await backgroundOf(box)).pid, pid)
+  assert.equal(await claude.next(), '')
+  await untilSucceeded(box, pid)
+})
+
 test('a change is told with its diff by the engine that has taken over', async t => {
   const box = await createRemembering(t)
   await (await installCopy(box, 'watchkeep')).send('SessionStart')

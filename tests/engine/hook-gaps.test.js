@@ -34,6 +34,22 @@ for (const host of ['claude', 'codex']) {
   })
 }
 
+test("each hook of a first step leaves a change to Claude Code's own notice", async t => {
+  const box = project(t)
+  const session = hookSession(box, 'claude')
+  await session.start()
+  box.write(session.transcript, '{}\n')
+  const shell = async command => {
+    const call = { tool_name: 'Bash', tool_input: { command } }
+    return [await session.send('PreToolUse', call), await session.send('PostToolUse', call)]
+  }
+  await shell('cat a.txt')
+  append(box, 'theirs\n')
+  const outputs = [...(await shell('ls')), ...(await shell('ls'))]
+  assert.equal([...outputs, await session.send('PostToolBatch')].map(contextOf).join(''), '')
+  assert.match(contextOf(await session.send('PostToolBatch')), /\+theirs/, 'it was not shown')
+})
+
 test('a session that began before its hooks did is told so', async t => {
   const box = project(t)
   const session = hookSession(box, 'claude')
