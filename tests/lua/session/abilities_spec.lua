@@ -8,6 +8,7 @@ local model = require("model")
 local operations = require("operation")
 local parent = require("handoff.parent")
 local projects = require("project")
+local spend = require("model.spend")
 local uv = require("luv")
 local versions = require("workspace.reads.versions")
 
@@ -41,7 +42,7 @@ describe("a host with no abilities", function()
     local route = model.with_limits(session, { provider = "p", model = "m" })
     local call = { session = session, purpose = "memory", route = route, system = "", prompt = "?" }
     assert.matches("cannot call a model", failure_of(model.complete, project, call))
-    assert.is_nil(uv.fs_stat(project.state_dir))
+    assert.equal(0, spend.today(project).calls)
   end)
 
   it("gives the archive and the memory a reason", function()
