@@ -105,6 +105,13 @@ test('a fork’s handoff has what it was forked from, whatever its parent did la
   }
 })
 
+test('a backup that holds Codex’s home is imported whole', async t => {
+  const box = createSandbox(t)
+  copyHome(box, 'paginated', `${box.root}/backup/.codex`)
+  const report = await box.json(['import', '../backup'])
+  assert.deepEqual([report.created, report.failed], [5, 0])
+})
+
 test('CODEX_HOME is followed, compressed logs are read, and other projects are left', async t => {
   const box = createSandbox(t)
   const env = { CODEX_HOME: `${box.root}/elsewhere` }

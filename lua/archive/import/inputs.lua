@@ -22,7 +22,7 @@ local inputs = {}
 
 local FORMATS_BY_MAGIC = { ["PK\3\4"] = "zip", ["PK\5\6"] = "zip", ["\x28\xB5\x2F\xFD"] = "zstd" }
 local LOG_ENDINGS = { "%.zip$", "%.jsonl$", "%.jsonl%.zstd?$" }
-local FOLDER_LEVELS = 4
+local FOLDER_LEVELS = 5 -- enough for a backup that holds the hosts' home folders
 local UTF16_MARKS = tables.set({ "\xFF\xFE", "\xFE\xFF" })
 
 ---@param path string
