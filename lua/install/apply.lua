@@ -48,9 +48,6 @@ end
 ---@param whole InstallPlan
 ---@param progress fun(line: string)
 return function(whole, progress)
-  if whole.adding then
-    folder_variables.note()
-  end
   if whole.adding and whole.changes_copy then
     write_copy()
   end
@@ -58,6 +55,9 @@ return function(whole, progress)
     if planned.status == "pending" then
       local ok, problem = failure.try(take_steps, planned, whole.adding, progress)
       planned.status, planned.message = ok and "changed" or "failed", problem and problem.message
+    end
+    if whole.adding and planned.status ~= "failed" then
+      folder_variables.note()
     end
   end
   if not whole.adding and whole.changes_copy then

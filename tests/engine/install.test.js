@@ -170,10 +170,11 @@ test('uninstall leaves no engine, though a running host goes on calling its hook
   await user.install()
   const call = { hook_event_name: 'UserPromptSubmit', session_id: 'busy', cwd: box.project }
   const options = { input: JSON.stringify(call), env: { WATCHKEEP_HOOK_WAIT_MS: '30000' } }
-  const hook = () => box.exec(user.copy, ['hook', 'codex'], options)
+  // Through a shell, as a host does: the copy can go at any moment.
+  const hook = () => box.exec('sh', ['-c', '"$0" hook codex', user.copy], options)
   succeeded(await hook())
   const keepCalling = async () => {
-    while (fs.existsSync(user.copy)) await hook().catch(error => assert.equal(error.code, 'ENOENT'))
+    while (fs.existsSync(user.copy)) await hook()
   }
   await Promise.all([keepCalling(), keepCalling(), user.uninstall(), user.uninstall()])
   assert.equal((await box.json(['stop'])).stopped, false)
