@@ -2,6 +2,7 @@
 -- features' offers into the host's answer.
 local Reply = require("hook.reply")
 local broken_scripts = require("hook.broken_scripts")
+local caller = require("hook.caller")
 local clock = require("base.clock")
 local failure = require("base.failure")
 local hosts = require("hosts")
@@ -31,7 +32,7 @@ local in_step = setmetatable({}, { __mode = "k" })
 ---@param environment table<string, string>
 ---@param reply Reply
 local function serve(host, call, environment, reply)
-  local session = roster.session_of(host, call, environment, reply.deadline)
+  local session = caller.session_of(host, call, environment, reply.deadline)
   if session then
     in_step[session] = session.hears_steps and GOES_ON[call.moment] and clock.monotonic() or nil
     -- Before as well as after, since a script that hangs can use up this hook's time.
