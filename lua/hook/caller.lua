@@ -2,7 +2,6 @@
 -- is opened by its first call to this engine.
 local checkout = require("place.checkout")
 local clock = require("base.clock")
-local events = require("session.events")
 local fs = require("base.fs")
 local git_variables = require("place.repository.variables")
 local own_files = require("workspace.own_files")
