@@ -11,6 +11,12 @@ import { createRepository, fileAt, FILES } from './support/repository.js'
 /**
  * @typedef {import('../rig/sandbox.js').Sandbox} Sandbox
  * @typedef {{ hook_event_name: string, [field: string]: unknown }} HookEvent
+ * @typedef {ReturnType<typeof startSession>} Session
+ */
+
+/**
+ * Each hook is followed by `cat` with the same input, so that a busy moment slows both alike.
+ * @typedef {(box: Sandbox, session: Session, calls: HookEvent[]) => { hook: number, cat: number }[]} Timer
  */
 
 const STEPS = bench.size(300, 20)
@@ -23,6 +29,7 @@ const HOOK_FILES = { claude: '.claude/settings.json', codex: '.codex/hooks.json'
 const target = `${process.platform}-${process.arch}`
 execFileSync(path.join(bench.repository, 'scripts/release'), [target], { stdio: 'ignore' })
 const release = path.join(bench.repository, 'dist', target, 'watchkeep')
+const spawner = path.join(bench.repository, 'build/bench-spawn')
 const cat = execFileSync('sh', ['-c', 'command -v cat'], { encoding: 'utf8' }).trim()
 
 /**
@@ -54,11 +61,13 @@ function startSession(box, host, cwd) {
   box.write(common.transcript_path, '')
   /** @param {HookEvent} event */
   const inputOf = event => JSON.stringify({ ...common, ...event })
+  /** @type {(event: HookEvent) => string} */
+  const lineOf = event => hooks[event.hook_event_name][0].hooks[0].command
   const session = {
     inputOf,
+    lineOf,
     /** @type {(event: HookEvent, env?: NodeJS.ProcessEnv) => ReturnType<typeof runLine>} */
-    send: (event, env) =>
-      runLine(box, hooks[event.hook_event_name][0].hooks[0].command, inputOf(event), env),
+    send: (event, env) => runLine(box, lineOf(event), inputOf(event), env),
   }
   const patient = { WATCHKEEP_HOOK_WAIT_MS: '60000' }
   session.send({ hook_event_name: 'SessionStart', source: 'startup' }, patient)
@@ -91,7 +100,7 @@ function callsOf(box, host, kind, step) {
       file: { filePath, content, numLines: 9, startLine: 1, totalLines: 9 },
     }
   }
-  use = { ...use, tool_use_id: `${kind}-${step}` }
+  use = { ...use, tool_use_id: randomUUID() }
   /** @type {HookEvent[]} */
   const calls = [
     { hook_event_name: 'PreToolUse', ...use },
@@ -106,34 +115,60 @@ function callsOf(box, host, kind, step) {
   return calls
 }
 
+/** @type {Timer} */
+function timeThroughShell(box, session, calls) {
+  return calls.map(call => {
+    const { ms, printed } = session.send(call)
+    if (printed) throw new Error(`a hook was not quiet: ${printed}`)
+    return { hook: ms, cat: runLine(box, cat, session.inputOf(call)).ms }
+  })
+}
+
 /**
- * Each hook is followed by `cat` with the same input, so that a busy moment slows both alike.
+ * Node and a shell add the same to both sides, which flatters the ratio. Here the shell only splits
+ * the hook's command line, once.
+ * @type {Timer}
+ */
+function timeDirectly(box, session, calls) {
+  const input = calls.map(call => `${session.inputOf(call)}\n`).join('')
+  const line = `"$SPAWNER" ${cat} ${session.lineOf(calls[0])}`
+  const lines = runLine(box, line, input, { SPAWNER: spawner }).printed.trimEnd().split('\n')
+  return lines.map(figures => {
+    const [hook, peer, printedBytes] = figures.split(' ').map(Number)
+    if (printedBytes > 0) throw new Error('a hook was not quiet')
+    return { hook, cat: peer }
+  })
+}
+
+/**
  * @param {Sandbox} box
  * @param {keyof typeof HOOK_FILES} host
+ * @param {Session} session
+ * @param {Timer} time
  */
-async function measureQuietHooks(box, host) {
-  const session = startSession(box, host, box.project)
-  await sleep(SETTLE_MS)
-  /** @type {Record<string, { hook: number[], cat: number[] }>} */
-  const times = {}
+function measureQuietHooks(box, host, session, time) {
+  /** @type {{ name: string, call: HookEvent }[]} */
+  const planned = []
   for (let step = 0; step < STEPS; step++) {
     for (const kind of /** @type {const} */ (['read', 'command'])) {
       for (const call of callsOf(box, host, kind, step)) {
-        const { ms, printed } = session.send(call)
-        if (printed) throw new Error(`a hook was not quiet: ${printed}`)
-        const row = (times[`${host}: ${call.hook_event_name}, ${kind}`] ??= { hook: [], cat: [] })
-        row.hook.push(ms)
-        row.cat.push(runLine(box, cat, session.inputOf(call)).ms)
+        planned.push({ name: `${host}: ${call.hook_event_name}, ${kind}`, call })
       }
     }
   }
-  return Object.entries(times).map(([name, row]) => ({
-    Hook: name,
-    ms: bench.median(row.hook),
-    'p95 ms': bench.percentile(row.hook, 0.95),
-    'cat ms': bench.median(row.cat),
-    'x cat': bench.median(row.hook) / bench.median(row.cat),
-  }))
+  const calls = planned.map(({ call }) => call)
+  const times = time(box, session, calls)
+  return [...new Set(planned.map(({ name }) => name))].map(name => {
+    const own = times.filter((_, at) => planned[at].name === name)
+    const [hook, peer] = [own.map(pair => pair.hook), own.map(pair => pair.cat)]
+    return {
+      Hook: name,
+      ms: bench.median(hook),
+      'p95 ms': bench.percentile(hook, 0.95),
+      'cat ms': bench.median(peer),
+      'x cat': bench.median(hook) / bench.median(peer),
+    }
+  })
 }
 
 /**
@@ -183,18 +218,27 @@ await bench.withScope(async scope => {
   const install = ['install', 'claude', 'codex', '--yes']
   bench.succeeded(await box.exec(release, install, { env: { PATH: '' } }))
 
-  const rows = [
-    ...(await measureQuietHooks(box, 'claude')),
-    ...(await measureQuietHooks(box, 'codex')),
-  ]
+  const [rows, directRows] = /** @type {ReturnType<typeof measureQuietHooks>[]} */ ([[], []])
+  for (const host of /** @type {const} */ (['claude', 'codex'])) {
+    const session = startSession(box, host, box.project)
+    await sleep(SETTLE_MS)
+    rows.push(...measureQuietHooks(box, host, session, timeThroughShell))
+    directRows.push(...measureQuietHooks(box, host, session, timeDirectly))
+  }
   const { pid } = JSON.parse((await box.exec(release, ['status', '--json'])).stdout).background
   const idle = await measureIdleness(box, pid)
   bench.table(`Quiet hooks through sh: ${STEPS} of each, in a repository of ${FILES} files`, rows)
+  bench.table('The same hooks, spawned from C with no shell', directRows)
   bench.table(`The engine with ${PROJECTS} projects open, idle for ${IDLE_MS / 1000} s`, [idle])
   bench.targets([
     {
       name: 'The slowest quiet hook, to cat',
       value: Math.max(...rows.map(row => row['x cat'])),
+      atMost: 3,
+    },
+    {
+      name: 'The same with no shell',
+      value: Math.max(...directRows.map(row => row['x cat'])),
       atMost: 3,
     },
     { name: 'CPU while idle', value: idle['CPU ms'], unit: 'ms', atMost: 0 },
