@@ -13,7 +13,7 @@ int main(int argc, char **argv) {
     memory_tune();
     runtime_set_bindings(all_bindings);
 
-    lua_State *L = runtime_open();
+    lua_State *L = runtime_open_main();
     if (!L) {
         (void)fputs("watchkeep: out of memory\n", stderr);
         return EXIT_FAILURE;

@@ -4,6 +4,7 @@
 #include <lualib.h>
 #include <luv/luv.h>
 
+#include "os/early_heap.h"
 #include "runtime/embedded.h"
 #include "runtime/streams.h"
 
@@ -63,19 +64,35 @@ static int install_modules(lua_State *L) {
     return 0;
 }
 
-lua_State *runtime_open(void) {
-    lua_State *L = luaL_newstate();
+static lua_State *prepare(lua_State *L) {
     if (!L) {
         return NULL;
     }
+    // Most commands and jobs end before the first collection is then due.
+    lua_gc(L, LUA_GCSTEP, -UNCOLLECTED_KB);
     lua_pushcfunction(L, install_modules);
     if (lua_pcall(L, 0, 0, 0) != LUA_OK) {
         lua_close(L);
         return NULL;
     }
-    // Most commands and jobs end before the first collection is then due.
-    lua_gc(L, LUA_GCSTEP, -UNCOLLECTED_KB);
     return L;
+}
+
+lua_State *runtime_open(void) {
+    return prepare(luaL_newstate());
+}
+
+static void *allocate_early(void *unused, void *block, size_t old_size, size_t new_size) {
+    (void)unused;
+    return early_heap_resize(block, old_size, new_size);
+}
+
+lua_State *runtime_open_main(void) {
+    lua_State *L = luaL_newstate();
+    if (L) {
+        lua_setallocf(L, allocate_early, NULL);
+    }
+    return prepare(L);
 }
 
 static int add_traceback(lua_State *L) {

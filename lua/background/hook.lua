@@ -60,7 +60,7 @@ end
 ---@async
 ---@param words string[]
 local function call(words)
-  local deadline = clock.monotonic() + time_allowed()
+  local deadline = math.ceil(clock.monotonic() + time_allowed()) -- a fraction is slow to print
   local input, has_ended = read_input(deadline)
   if not input then
     return

@@ -1,6 +1,5 @@
 -- Tasks: coroutines that wait on the event loop. A task runs at once, up to its first wait.
 local failure = require("base.failure")
-local log = require("base.log")
 local uv = require("luv")
 
 local async = {}
@@ -147,7 +146,7 @@ end
 local function run_logging(action, ...)
   local ok, problem = failure.try(action, ...)
   if not ok then
-    log.warn("%s", problem)
+    require("base.log").warn("%s", problem) -- a hook would load it for nothing
   end
 end
 

@@ -1,5 +1,4 @@
 -- The bytes of one connection, in and out: a socket, or standard input and output.
-local Outlet = require("server.outlet")
 local async = require("base.async")
 local standard = require("core.standard")
 local uv = require("luv")
@@ -32,7 +31,7 @@ end
 
 ---@return Channel
 function Channel.standard()
-  local output = open_pipe(1) or Outlet.new()
+  local output = open_pipe(1) or require("server.outlet").new()
   return setmetatable({ input = open_pipe(0), output = output, queued_writes = 0 }, Channel)
 end
 

@@ -2,8 +2,6 @@
 local digest = require("core.digest")
 local failure = require("base.failure")
 local filepath = require("base.filepath")
-local fs = require("base.fs")
-local handle = require("base.handle")
 local pipes = require("core.named_pipe")
 local user = require("place.user")
 local uv = require("luv")
@@ -83,6 +81,7 @@ end
 ---@return fun() stop takes no more connections
 ---@return FileHandle lock to close, if another engine is to listen before this one has ended
 function named_pipe.listen(name, on_connection, on_stop_request)
+  local fs, handle = require("base.fs"), require("base.handle") -- a hook only connects
   if #name > MAX_NAME_BYTES then
     failure.raise("%s is too long for a pipe; name a shorter one", name)
   end

@@ -3,8 +3,6 @@ local async = require("base.async")
 local digest = require("core.digest")
 local failure = require("base.failure")
 local filepath = require("base.filepath")
-local fs = require("base.fs")
-local handle = require("base.handle")
 local user = require("place.user")
 local uv = require("luv")
 
@@ -42,7 +40,7 @@ end
 ---@param folder string
 local function require_private_folder(folder)
   if not uv.fs_lstat(folder) then
-    failure.check(fs.make_folder(folder, { private = true }))
+    failure.check(require("base.fs").make_folder(folder, { private = true }))
   end
   if not is_private(failure.check(uv.fs_lstat(folder))) then
     failure.raise(
@@ -108,6 +106,7 @@ end
 ---@return fun() stop takes no more connections, and removes the socket
 ---@return FileHandle lock to close, if another engine is to listen before this one has ended
 function socket.listen(path, on_connection)
+  local fs, handle = require("base.fs"), require("base.handle") -- a hook only connects
   local folder = filepath.parent(path)
   -- It is made under another name, so that it is owner-only and listening when it appears.
   local draft = ("%s/.%d"):format(folder, uv.os_getpid())

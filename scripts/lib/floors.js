@@ -195,7 +195,7 @@ function* cProblems(root) {
 /** @param {string} root */
 function* systemProblems(root) {
   for (const folder of ['core', 'lua']) {
-    const files = readAll(path.join(root, folder), /^(?!os\/linux\/).*\.([ch]|lua)$/)
+    const files = readAll(path.join(root, folder), /^(?!os\/(linux|musl)\/).*\.([ch]|lua)$/)
     for (const [file, source] of files) {
       if (source.includes('<libgen.h>')) {
         yield `${folder}/${file}: on macOS the functions of <libgen.h> are not safe in threads`
