@@ -63,9 +63,9 @@ end
 ---@return string root itself, unless it is a linked worktree
 function checkout.main_of(root)
   local named = (fs.read(root .. "/.git", 8192) or ""):match("^gitdir:%s*([^\r\n]+)")
-  local own = named and filepath.resolve(root, filepath.native(named))
+  local own = named and filepath.resolve(root, named)
   local common = own and (fs.read(own .. "/commondir", 8192) or ""):match("^[^\r\n]+")
-  local folder = own and common and fs.realpath(filepath.resolve(own, filepath.native(common)))
+  local folder = own and common and fs.realpath(filepath.resolve(own, common))
   if not folder then
     return root
   end
