@@ -6,7 +6,8 @@ import path from 'node:path'
 import { binary } from './paths.js'
 import { launch, run } from './process.js'
 import { createScope } from './scope.js'
-import { fromEngine, onWindows, toEngine, withSlashes } from './target.js'
+import { fromEngine, onWindows, place, toEngine, withSlashes } from './target.js'
+import { wine } from './wine/programs.js'
 
 const INHERITED = [
   ...['PATH', 'ASAN_OPTIONS', 'UBSAN_OPTIONS', 'LSAN_OPTIONS', 'TSAN_OPTIONS'],
@@ -147,6 +148,17 @@ export function createSandbox(scope, { files = {}, git = false, env = {}, kept }
      * @returns {Promise<import('./process.js').Outcome>}
      */
     run: (args, options) => run(inner, binary, args.map(toEngine), forEngine(options)),
+    /**
+     * Runs a copy of the engine's file as `run` would. One that has gone gives an exit code.
+     * @param {string} file
+     * @param {string[]} args
+     * @param {import('./process.js').RunOptions} [options]
+     * @returns {Promise<import('./process.js').Outcome>}
+     */
+    runCopy(file, args, options) {
+      const starter = place === 'wine' ? wine : 'env'
+      return run(inner, starter, [file, ...args.map(toEngine)], forEngine(options))
+    },
     /**
      * Runs `watchkeep … --json` and returns what it printed, whatever its exit code.
      * @param {string[]} args

@@ -5,9 +5,16 @@ import fs from 'node:fs'
 import net from 'node:net'
 import path from 'node:path'
 import { test } from 'node:test'
-import { backgroundOf, folderOf, logOf, socketOf, untilSucceeded } from '../support/background.js'
+import {
+  backgroundOf,
+  crash,
+  folderOf,
+  logOf,
+  socketOf,
+  untilSucceeded,
+} from '../support/background.js'
 import { contextOf, hookSession } from '../support/hooks.js'
-import { createSandbox, succeeded, until } from '../support/index.js'
+import { createSandbox, ownPidOf, succeeded, until } from '../support/index.js'
 import { stateOf } from '../support/processes.js'
 import { createUnprivileged } from '../support/unprivileged.js'
 
@@ -37,9 +44,7 @@ function assertWarns(output, pattern) {
 
 test('a killed engine is restarted by the next hook, which says so once', async t => {
   const { box, session, pid } = await createServed(t)
-  process.kill(pid, 'SIGKILL')
-  await until(() => !stateOf(pid))
-  assert.equal((await backgroundOf(box)).state, 'crashed')
+  await crash(box, pid)
   succeeded(await box.run(['memory', 'add', 'Use tabs.']))
   const output = await session.prompt()
   assert.match(output.systemMessage, /had crashed, and was restarted/)
@@ -86,10 +91,11 @@ test("stop spares a process that has taken over the engine's pid", async t => {
   const { box, pid } = await createServed(t)
   const file = `${folderOf(box)}/engine.json`
   const record = JSON.parse(box.read(file))
-  process.kill(pid, 'SIGKILL')
-  await until(() => !stateOf(pid))
+  await crash(box, pid)
   const bystander = box.launch(['serve'])
-  box.write(file, JSON.stringify({ ...record, pid: bystander.pid }))
+  bystander.child.stdin.write('not JSON\n')
+  await until(() => bystander.stdout, 'the bystander to answer')
+  box.write(file, JSON.stringify({ ...record, pid: ownPidOf(bystander) }))
   assert.deepEqual(await box.json(['stop']), { stopped: false })
   bystander.child.stdin.end()
   succeeded(await bystander.done)
@@ -154,7 +160,7 @@ test('a read-only state folder is warned of once, and doctor names it', async t 
 
 test('a warning waits for a call at which the host shows it', async t => {
   const box = createBox(t)
-  const session = hookSession(box, 'claude', { env: { XDG_STATE_HOME: '/dev/null' } })
+  const session = hookSession(box, 'claude', { env: { XDG_STATE_HOME: `${box.home}/.gitconfig` } })
   assert.deepEqual(await session.send('PreCompact'), {})
   assert.deepEqual(await session.send('PreToolUse', { agent_id: 'a1' }), {})
   assertWarns(await session.send('PreToolUse'), /cannot start/)

@@ -20,7 +20,8 @@ import {
 } from '../support/endpoint.js'
 import { startClaude } from '../support/hook-tools.js'
 import { callHook, contextOf, hookSession } from '../support/hooks.js'
-import { binary, createSandbox, succeeded, toEngine, until } from '../support/index.js'
+import { binary, createSandbox, onWindows, succeeded, toEngine, until } from '../support/index.js'
+import { placeRelease } from '../support/installing.js'
 import { userScript } from '../support/policies.js'
 import { stateOf } from '../support/processes.js'
 
@@ -245,28 +246,27 @@ for (const [what, pathOf] of Object.entries({
 }
 
 /** Puts a copy of the binary in place as an upgrade does, perhaps with another major version. */
-async function installCopy(box, name, major) {
-  const version = succeeded(await box.run(['--version'])).stdout.match(/\d\S+/)[0]
-  const other = version.replace(/^\d/, major ?? '$&')
-  const bytes = fs.readFileSync(binary, 'latin1').replaceAll(`${version}\0`, `${other}\0`)
-  const program = `${box.root}/${name}`
-  fs.writeFileSync(`${program}.new`, bytes, { encoding: 'latin1', mode: 0o755 })
+function installCopy(box, name, major) {
+  const program = `${box.root}/${name}${onWindows ? '.exe' : ''}`
+  const version = placeRelease(`${program}.new`, major ?? '$&')
+  // Windows lets a running program be renamed, but not replaced.
+  if (onWindows && box.exists(program)) fs.renameSync(program, `${program}.old`)
   fs.renameSync(`${program}.new`, program)
   async function send(event) {
     const input = JSON.stringify(startOf(box, 'one', { hook_event_name: event }))
     const { stdout } = succeeded(
-      await box.exec(program, ['hook', 'codex'], { input, env: PATIENT }),
+      await box.runCopy(program, ['hook', 'codex'], { input, env: PATIENT }),
     )
     return JSON.parse(stdout || '{}')
   }
-  return { program, version: other, send }
+  return { program, version, send }
 }
 
 test('it gives way to a higher version, and to no other copy', async t => {
   const box = await createRemembering(t)
-  const older = await installCopy(box, 'older', '0')
-  const twin = await installCopy(box, 'twin', '0')
-  const newer = await installCopy(box, 'newer', '9')
+  const older = installCopy(box, 'older', '0')
+  const twin = installCopy(box, 'twin', '0')
+  const newer = installCopy(box, 'newer', '9')
   assert.ok(contextOf(await older.send('SessionStart')).includes(RULE))
   const first = await backgroundOf(box)
   await twin.send('UserPromptSubmit')
@@ -284,9 +284,9 @@ test('it gives way to a higher version, and to no other copy', async t => {
 
 test('it gives way when its own file is replaced, and loses no call meanwhile', async t => {
   const box = await createRemembering(t)
-  await (await installCopy(box, 'watchkeep')).send('SessionStart')
+  await installCopy(box, 'watchkeep').send('SessionStart')
   const { pid } = await backgroundOf(box)
-  const { program } = await installCopy(box, 'watchkeep')
+  const { program } = installCopy(box, 'watchkeep')
   for (let round = 0; round < 5; round++) {
     const outputs = await Promise.all([1, 2, 3].map(() => hookSession(box, 'claude').start()))
     assert.ok(outputs.every(output => contextOf(output).includes(RULE) && !output.systemMessage))
@@ -296,10 +296,10 @@ test('it gives way when its own file is replaced, and loses no call meanwhile', 
 
 test('it does not give way in the middle of a step', async t => {
   const box = await createRemembering(t)
-  await (await installCopy(box, 'watchkeep')).send('SessionStart')
+  await installCopy(box, 'watchkeep').send('SessionStart')
   const { pid } = await backgroundOf(box)
   const claude = await startClaude(box)
-  await installCopy(box, 'watchkeep')
+  installCopy(box, 'watchkeep')
   await claude.shell('git commit --allow-empty -m Mine', () => box.commit('Mine'))
   assert.equal((await backgroundOf(box)).pid, pid)
   assert.equal(await claude.next(), '')
@@ -308,12 +308,12 @@ test('it does not give way in the middle of a step', async t => {
 
 test('a change is told with its diff by the engine that has taken over', async t => {
   const box = await createRemembering(t)
-  await (await installCopy(box, 'watchkeep')).send('SessionStart')
+  await installCopy(box, 'watchkeep').send('SessionStart')
   const { pid } = await backgroundOf(box)
   const claude = await startClaude(box)
   await claude.read('a.txt')
   await claude.next()
-  await (await installCopy(box, 'watchkeep')).send('Stop')
+  await installCopy(box, 'watchkeep').send('Stop')
   box.write('a.txt', 'one\ntheirs\n')
   await untilSucceeded(box, pid)
   assert.match(await claude.next(), /\+theirs/)

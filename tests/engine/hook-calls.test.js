@@ -5,7 +5,7 @@ import { test } from 'node:test'
 import { changesIn } from '../support/changes.js'
 import { patchOf, startClaude, startCodex } from '../support/hook-tools.js'
 import { contextOf } from '../support/hooks.js'
-import { createSandbox, until } from '../support/index.js'
+import { createSandbox, toEngine, until } from '../support/index.js'
 
 const TEXT = 'one\ntwo\nthree\n'
 const OVERWRITE = 'echo mine > a.txt'
@@ -191,7 +191,7 @@ test('a patch is read from its own folder, and all that it does is recorded', as
     box.write({ 'a.txt': 'one\n2\nthree\nfour\n', 'src/new.txt': 'z\n' })
     for (const name of ['src/old.txt', 'src/gone.txt']) box.remove(name)
   }
-  const { told } = await codex.patch(lines, apply, { cwd: box.path('src') })
+  const { told } = await codex.patch(lines, apply, { cwd: toEngine(box.path('src')) })
   assert.equal(told, '')
   const made = ['created src/new.txt', 'deleted src/gone.txt', 'deleted src/old.txt']
   assert.deepEqual(

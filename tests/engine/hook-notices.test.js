@@ -71,7 +71,7 @@ test('Chinese diffs that exceed the bytes of one Codex hook come whole in the ne
   const names = ['甲', '乙', '丙', '丁', '戊', '己'].map(name => `${name}.txt`)
   const box = project(t, Object.fromEntries(names.map(name => [name, '一\n'])))
   const codex = await startCodex(box)
-  await codex.shell(`cat ${names.join(' ')}`)
+  for (const name of names) await codex.cat(name)
   const linesOf = name => Array.from({ length: 10 }, (_, n) => `${name}${n}${'汉字'.repeat(45)}\n`)
   for (const name of names) append(box, linesOf(name).join(''), name)
   const told = []

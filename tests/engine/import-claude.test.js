@@ -214,7 +214,8 @@ test('a session that was archived live is skipped, until its log has grown', asy
 test('--from-claude goes by the logged folder, not by the name of the one that holds a log', async t => {
   const box = createSandbox(t)
   const config = `${box.root}/config`
-  const ranIn = (log, cwd) => log.text.replaceAll('/home/user/shop', toEngine(cwd))
+  const ranIn = (log, cwd) =>
+    log.text.replaceAll('/home/user/shop', JSON.stringify(toEngine(cwd)).slice(1, -1))
   box.write({
     [`${config}/projects/-one/${SPEAKERS.name}`]: ranIn(SPEAKERS, `${box.project}/src`),
     [`${config}/projects/-one/${SUBAGENT.name}`]: ranIn(SUBAGENT, `${box.root}/worktree`),

@@ -4,7 +4,7 @@ import fs from 'node:fs'
 import { test } from 'node:test'
 import { openTerminal } from '../../rig/terminal.js'
 import { hookSession } from '../support/hooks.js'
-import { succeeded, until } from '../support/index.js'
+import { onWindows, succeeded, toEngine, until } from '../support/index.js'
 import {
   commandsAt,
   CONFIG,
@@ -168,10 +168,13 @@ test('uninstall leaves no engine, though a running host goes on calling its hook
   const user = createUser(t, { [CONFIG]: '' })
   const { box } = user
   await user.install()
-  const call = { hook_event_name: 'UserPromptSubmit', session_id: 'busy', cwd: box.project }
+  const call = {
+    hook_event_name: 'UserPromptSubmit',
+    session_id: 'busy',
+    cwd: toEngine(box.project),
+  }
   const options = { input: JSON.stringify(call), env: { WATCHKEEP_HOOK_WAIT_MS: '30000' } }
-  // Through a shell, as a host does: the copy can go at any moment.
-  const hook = () => box.exec('sh', ['-c', '"$0" hook codex', user.copy], options)
+  const hook = () => box.runCopy(user.copy, ['hook', 'codex'], options)
   succeeded(await hook())
   const keepCalling = async () => {
     while (fs.existsSync(user.copy)) await hook()
@@ -183,10 +186,12 @@ test('uninstall leaves no engine, though a running host goes on calling its hook
 test('upgrades', async t => {
   const user = createUser(t, { [CONFIG]: '' })
   const { box } = user
+  const env = { PATH: user.searchPath }
   const exec = async (program, ...args) =>
-    succeeded(await box.exec(program, args, { env: { PATH: user.searchPath } })).stdout
+    succeeded(await box.runCopy(program, args, { env })).stdout
   const copied = async () => (await exec(user.copy, '--version')).trim().split(' ')[1]
-  const [first, second] = ['first', 'second'].map(name => `${box.root}/${name}/watchkeep`)
+  const file = onWindows ? 'watchkeep.exe' : 'watchkeep'
+  const [first, second] = ['first', 'second'].map(name => `${box.root}/${name}/${file}`)
   const configs = () => [HOOKS, CONFIG].map(user.text)
   const older = placeRelease(first, 0)
   await exec(first, 'install', '--yes')
@@ -211,9 +216,9 @@ test('upgrades', async t => {
   })
 
   const startSession = async id => {
-    const call = { hook_event_name: 'SessionStart', session_id: id, cwd: box.project }
+    const call = { hook_event_name: 'SessionStart', session_id: id, cwd: toEngine(box.project) }
     const options = { input: JSON.stringify(call), env: { WATCHKEEP_HOOK_WAIT_MS: '30000' } }
-    return succeeded(await box.exec(user.copy, ['hook', 'codex'], options))
+    return succeeded(await box.runCopy(user.copy, ['hook', 'codex'], options))
   }
 
   await t.test('a package that is upgraded in place is taken up by the next session', async () => {
@@ -240,7 +245,7 @@ test('upgrades', async t => {
   })
 
   await t.test('the binary alone says how to get the plugin for DSH', async () => {
-    const { code, stderr } = await box.exec(first, ['install', '--yes', 'dsh'])
+    const { code, stderr } = await box.runCopy(first, ['install', '--yes', 'dsh'], { env })
     assert.match(stderr, /binary alone.* dsh plugin --profile web add \.\/dsh-watchkeep-.*\.tgz/)
     assert.equal(code, 1)
   })

@@ -161,6 +161,8 @@ test('nor can it for other projects, by being the one that starts the engine', a
   const box = createUser(t, {
     files: { '.config/watchkeep/model.json': choice, '../second/a': '' },
   })
+  // The user's own folder is the system's default one, as it is on Linux in every sandbox.
+  if (onWindows) box.env.APPDATA = box.env.XDG_CONFIG_HOME
   await use(box, own.url)
   await hookSession(box, 'codex', { env: { XDG_CONFIG_HOME: box.path('.config') } }).start()
   await passOf(box, { cwd: '../second', env: { MY_KEY: KEY } })
