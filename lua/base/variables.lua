@@ -12,16 +12,16 @@ local WINDOWS = system.name == "windows"
 
 ---@param environment Environment
 ---@param name string
----@return string?
-local function lookup(environment, name)
+---@return string name as the environment spells it, since Windows ignores its case
+local function spelling_of(environment, name)
   if WINDOWS then
-    for other, value in pairs(environment) do
+    for other in pairs(environment) do
       if other:upper() == name:upper() then
-        return value
+        return other
       end
     end
   end
-  return environment[name]
+  return name
 end
 
 ---The first of them that is not blank, trimmed: a `.env` file may have had CRLF line ends.
@@ -31,9 +31,10 @@ end
 ---@return string? name
 function variables.first(environment, ...)
   for _, name in ipairs({ ... }) do
-    local value = text.trim(lookup(environment, name) or "")
+    local spelt = spelling_of(environment, name)
+    local value = text.trim(environment[spelt] or "")
     if value ~= "" then
-      return value, name
+      return value, spelt
     end
   end
   return nil
