@@ -20,7 +20,15 @@ import {
 } from '../support/endpoint.js'
 import { startClaude } from '../support/hook-tools.js'
 import { callHook, contextOf, hookSession } from '../support/hooks.js'
-import { binary, createSandbox, onWindows, succeeded, toEngine, until } from '../support/index.js'
+import {
+  binary,
+  createSandbox,
+  onWindows,
+  place,
+  succeeded,
+  toEngine,
+  until,
+} from '../support/index.js'
 import { placeRelease } from '../support/installing.js'
 import { userScript } from '../support/policies.js'
 import { stateOf } from '../support/processes.js'
@@ -214,7 +222,9 @@ test('it is detached, and keeps nothing of the hook that started it', async t =>
   succeeded(await box.exec('sh', ['-c', '"$0" hook claude 7< a.txt', binary], { input, env }))
   const { pid } = await backgroundOf(box)
   const variables = box.read(`/proc/${pid}/environ`).match(/(?<=^|\0)[^=\0]+/g)
-  assert.deepEqual(variables.filter(name => !name.endsWith('SAN_OPTIONS')).sort(), [
+  const ofLauncher = place === 'qemu' ? ['LD_PRELOAD', 'LINUX_PID', 'PWD'] : []
+  const isHandedDown = name => !name.endsWith('SAN_OPTIONS') && !ofLauncher.includes(name)
+  assert.deepEqual(variables.filter(isHandedDown).sort(), [
     'HOME',
     'XDG_CACHE_HOME',
     'XDG_CONFIG_HOME',
