@@ -46,7 +46,9 @@ function config_file.revise(edit)
   local done = edit.change(config)
   if not done then
     return { before = before, after = before, record = kept }
-  elseif before and not fs.access(edit.file, "W") then
+  end
+  -- One that has gone since it was read is not read-only: the last look before a write sees that.
+  if before and not fs.access(edit.file, "W") and fs.kind(edit.file) then
     failure.raise("%s is read-only; make it writable, and try again", edit.file)
   end
   local after = config.source ---@type string?
