@@ -66,8 +66,10 @@ test('a pass has the proxy and the certificates of its hooks, not the engine’s
     proxy.seen.map(({ url, headers }) => [url, headers['proxy-authorization']]),
     [[`127.0.0.1:${endpoint.port}`, `Basic ${btoa('me:open sesame')}`]],
   )
-  assert.match((await passOf(box)).detail, /not trusted/)
-  assert.equal(proxy.seen.length, 1)
+  await t.test('the next session has neither', async () => {
+    assert.match((await passOf(box)).detail, /not trusted/)
+    assert.equal(proxy.seen.length, 1)
+  })
   await box.run(['stop'])
   assert.deepEqual(filesHolding(box, 'sesame'), [])
 })
