@@ -13,7 +13,7 @@ int main(int argc, char **argv) {
     memory_tune();
     runtime_set_bindings(all_bindings);
 
-    lua_State *L = runtime_open_main();
+    lua_State *L = runtime_open();
     if (!L) {
         (void)fputs("watchkeep: out of memory\n", stderr);
         return EXIT_FAILURE;

@@ -13,7 +13,6 @@
 
 #include "channel.h"
 #include "os/confine.h"
-#include "os/early_heap.h"
 #include "os/path.h"
 #include "runtime/results.h"
 
@@ -170,7 +169,11 @@ static void *allocate(void *unused, void *block, size_t old_size, size_t new_siz
         on_too_much_memory(wanted);
     }
     used = wanted;
-    return early_heap_resize(block, old_size, new_size);
+    if (new_size == 0) {
+        free(block);
+        return NULL;
+    }
+    return realloc(block, new_size);
 }
 
 static int sandbox_enter(lua_State *L) {

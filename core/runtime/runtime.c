@@ -4,7 +4,6 @@
 #include <lualib.h>
 #include <luv/luv.h>
 
-#include "os/early_heap.h"
 #include "runtime/embedded.h"
 #include "runtime/streams.h"
 
@@ -64,7 +63,8 @@ static int install_modules(lua_State *L) {
     return 0;
 }
 
-static lua_State *prepare(lua_State *L) {
+lua_State *runtime_open(void) {
+    lua_State *L = luaL_newstate();
     if (!L) {
         return NULL;
     }
@@ -76,23 +76,6 @@ static lua_State *prepare(lua_State *L) {
         return NULL;
     }
     return L;
-}
-
-lua_State *runtime_open(void) {
-    return prepare(luaL_newstate());
-}
-
-static void *allocate_early(void *unused, void *block, size_t old_size, size_t new_size) {
-    (void)unused;
-    return early_heap_resize(block, old_size, new_size);
-}
-
-lua_State *runtime_open_main(void) {
-    lua_State *L = luaL_newstate();
-    if (L) {
-        lua_setallocf(L, allocate_early, NULL);
-    }
-    return prepare(L);
 }
 
 static int add_traceback(lua_State *L) {

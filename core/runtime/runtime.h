@@ -9,9 +9,6 @@ void runtime_set_bindings(const luaL_Reg *modules);
 // Each thread needs a state of its own. Returns NULL when memory runs out.
 lua_State *runtime_open(void);
 
-// The same for the main thread's state, which lies in os/early_heap.h.
-lua_State *runtime_open_main(void);
-
 // Calls the function that `module` returns, with the top `arguments` values. Leaves one value:
 // its result, or with a status other than LUA_OK, the error and its traceback.
 int runtime_call_module(lua_State *L, const char *module, int arguments);
