@@ -32,6 +32,7 @@ local tables = require("base.tables")
 ---@field mcp? McpClues
 ---@field todos? TodoReader
 ---@field hook_texts? HookTextReader
+---@field has_history? fun(transcript: string): boolean if a fork's is written some time after it began
 ---@field skills_folder? string where in a project it looks for skills, if not in .agents/skills
 ---@field connect? fun(client: Client, introduction: table): LiveHost
 

@@ -1,6 +1,5 @@
 -- What hooks have already put into a conversation of which Watchkeep has no record: a fork, a
 -- subagent with its parent's history, or a session that is resumed after its record has gone.
-local fs = require("base.fs")
 local hosts = require("hosts")
 local job = require("base.job")
 
@@ -14,7 +13,16 @@ function inherited.read(host, transcript)
   return table.concat(hosts.named(host).hook_texts(transcript), "\n")
 end
 
----Claude Code writes a fork's transcript only after the fork's first prompt.
+---It blocks.
+---@param host string its name
+---@param transcript string
+---@return boolean
+function inherited.is_written(host, transcript)
+  local has_history = hosts.named(host).has_history
+  return not has_history or has_history(transcript)
+end
+
+---@async
 ---@param session Session
 ---@param told Told
 ---@return boolean
@@ -22,7 +30,8 @@ function inherited.is_unknown_yet(session, told)
   if told.sure or told.afresh or not (session.forked and session.transcript) then
     return false
   end
-  return not fs.kind(session.transcript)
+  local host = session.client.host_name
+  return not job.run_ahead("session.inherited", "is_written", host, session.transcript)
 end
 
 ---@async

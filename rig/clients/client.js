@@ -30,6 +30,7 @@ export const call = (name, args) => ({ tools: [[name, args]] })
 export const jsonLines = text =>
   text
     .split('\n')
+    .slice(0, -1) // the last may still be being written
     .filter(line => line.startsWith('{'))
     .map(line => JSON.parse(line))
 

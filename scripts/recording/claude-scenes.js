@@ -36,7 +36,7 @@ function openStream(claude) {
   const permissions = ['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash,Skill']
   const running = claude.launch(['-p', ...formats, ...permissions])
   const results = () =>
-    jsonLines(running.stdout.replace(/[^\n]*$/, '')).filter(event => event.type === 'result')
+    jsonLines(running.stdout).filter(event => event.type === 'result')
   const stream = {
     send: (/** @type {object} */ event) => running.child.stdin.write(`${JSON.stringify(event)}\n`),
     put: (/** @type {unknown} */ content) =>

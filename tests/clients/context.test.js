@@ -51,7 +51,14 @@ for (const name of CLIENTS) {
     steps.slice(1).forEach((text, index) => assert.ok(text.startsWith(steps[index]), `${index}`))
 
     await remember('Round half up.')
-    model.script(step.shell('true'), 'Done')
+    // No model answers as fast as this one, which could outrun the writing of the fork's transcript.
+    const onceLogged = async ({ sessionId }) => {
+      const rows = () => client.logs().find(({ file }) => file.includes(sessionId))?.rows ?? []
+      const isPrompt = row => row.type === 'user' && JSON.stringify(row).includes('Branch off.')
+      if (name === 'claude') await until(() => rows().some(isPrompt))
+      return step.shell('true')
+    }
+    model.script(onceLogged, 'Done')
     succeeded(await FORK[name](client, id))
     assert.equal(timesIn(model.of('agent').at(-1).text, 'Round half up.'), 1)
     const [first, ...later] = [...model.of('agent'), ...model.of('subagent')]

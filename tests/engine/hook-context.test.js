@@ -226,3 +226,27 @@ test('no link is made through a link, nor to a skill that is refused', async t =
   await hookSession(sandbox, 'claude').start()
   assert.deepEqual(fs.readdirSync(sandbox.path('.claude/skills')), ['.gitignore', 'prune'])
 })
+
+test("a fork in Claude Code is told nothing until its transcript has the original's history", async t => {
+  const files = { [MEMORY]: '# Project Memory\n\n## Rules\n\n- Prices are whole cents.\n' }
+  const sandbox = createSandbox(t, { git: true, files })
+  const briefing = contextOf(await hookSession(sandbox, 'claude').start())
+  succeeded(await sandbox.run(['memory', 'add', 'Round half up.']))
+  const fork = hookSession(sandbox, 'claude')
+  assert.equal(contextOf(await fork.start('fork')), '')
+
+  const attachment = { type: 'hook_additional_context', content: [briefing] }
+  const [mode, reply, told] = [
+    { type: 'mode', mode: 'normal', sessionId: fork.id },
+    { type: 'assistant', message: { content: [{ type: 'text', text: 'Done.' }] } },
+    { type: 'attachment', attachment },
+  ].map(record => `${JSON.stringify(record)}\n`)
+  for (const unfinished of ['', mode, mode + reply + told.slice(0, 40)]) {
+    sandbox.write(fork.transcript, unfinished)
+    assert.doesNotMatch(contextOf(await fork.prompt()), /whole cents|Round half up/)
+  }
+  sandbox.write(fork.transcript, mode + reply + told)
+  const update = contextOf(await fork.prompt())
+  assert.match(update, /Round half up/)
+  assert.doesNotMatch(update, /whole cents/)
+})

@@ -1,4 +1,5 @@
 -- What hooks have added to a transcript since its last compaction.
+local fs = require("base.fs")
 local json = require("base.json")
 local jsonl = require("core.jsonl")
 local table_or_empty = require("hosts.message").table_or_empty
@@ -25,4 +26,12 @@ local function read(transcript)
   return texts
 end
 
-return { read = read }
+---A fork's transcript appears only after its first prompt, and at first holds bookkeeping alone.
+---@param transcript string
+---@return boolean
+local function has_history(transcript)
+  local reader <close> = jsonl.open(transcript, { keys = OPTIONS.keys, types = { "assistant" } })
+  return reader ~= nil and fs.read_end(transcript, 1) == "\n" and reader:next() ~= nil
+end
+
+return { read = read, has_history = has_history }

@@ -32,6 +32,7 @@ return {
   home_files = lazy("home", "files"),
   todos = lazy("todos", "read"),
   hook_texts = lazy("hook_texts", "read"),
+  has_history = lazy("hook_texts", "has_history"),
   skills_folder = ".claude/skills",
   hooks = require("hosts.claude.hooks"),
   mcp = require("hosts.claude.mcp"),
