@@ -18,6 +18,13 @@ import { userScript } from '../support/policies.js'
 
 const firstPass = box => until(async () => (await memoryStatus(box)).passes[0], 'a pass')
 
+/** Only memory passes call the model: a skills pass would follow each at a time of its own. */
+async function borrow(box, claude, ...options) {
+  await claude.addWatchkeep()
+  box.write(userScript(box, 'settings'), 'return { autoLearn = false }')
+  succeeded(await box.run(['model', 'use', 'claude', ...options]))
+}
+
 test('a rule said in Codex reaches MEMORY.md through an endpoint', async t => {
   const { sandbox, codex } = await createClients(t, { env: { MY_API_KEY: KEY } })
   const endpoint = await startEndpoint(t)
@@ -33,9 +40,8 @@ test('a rule said in Codex reaches MEMORY.md through an endpoint', async t => {
 test('claude -p gets the prompt as text and nothing else, and leaves no session', async t => {
   const files = { 'CLAUDE.md': 'MARK-project', '../mentioned.txt': 'MARK-mentioned' }
   const { sandbox, claude } = await createClients(t, { files })
-  await claude.addWatchkeep()
+  await borrow(sandbox, claude, '--model', 'claude-sonnet-4-5')
   sandbox.write(`${claude.dir}/CLAUDE.md`, 'MARK-user')
-  succeeded(await sandbox.run(['model', 'use', 'claude', '--model', 'claude-sonnet-4-5']))
   claude.model.script(`See @${sandbox.root}/mentioned.txt for more.`)
   claude.model.scriptFor('aux', { text: LEARNED, promptTokens: 54321 })
   const { id } = succeeded(await claude.prompt(RULE))
@@ -50,6 +56,7 @@ test('claude -p gets the prompt as text and nothing else, and leaves no session'
   assert.notEqual(asked.body.thinking?.type, 'enabled')
   assert.notEqual(asked.sessionId, id)
   assert.equal(claude.logs().length, 1)
+  succeeded(await sandbox.run(['stop']))
   assert.ok(
     !JSON.stringify(Object.values(sandbox.snapshot(sandbox.stateDir))).includes(asked.sessionId),
   )
@@ -58,8 +65,7 @@ test('claude -p gets the prompt as text and nothing else, and leaves no session'
 
 test('claude -p runs no slash command, and a reply that it cut off is asked for again', async t => {
   const { sandbox, claude } = await createClients(t)
-  await claude.addWatchkeep()
-  succeeded(await sandbox.run(['model', 'use', 'claude']))
+  await borrow(sandbox, claude)
   sandbox.write(
     userScript(sandbox, 'prompts/memory'),
     'return function() return { system = "--help", prompt = "/cost", reason = "a test" } end',
@@ -75,14 +81,16 @@ test('claude -p runs no slash command, and a reply that it cut off is asked for 
 /** The processes that run in the command's own folder. */
 const borrowed = box =>
   fs.readdirSync('/proc').filter(pid => {
-    const cwd = `/proc/${pid}/cwd`
-    return fs.existsSync(cwd) && fs.readlinkSync(cwd).startsWith(box.stateDir + '/v1/model-command')
+    try {
+      return fs.readlinkSync(`/proc/${pid}/cwd`).startsWith(box.stateDir + '/v1/model-command')
+    } catch {
+      return false // no process, or one that has just ended
+    }
   })
 
 test('claude -p is killed at the deadline, and when the engine stops', async t => {
   const { sandbox, claude } = await createClients(t)
-  await claude.addWatchkeep()
-  succeeded(await sandbox.run(['model', 'use', 'claude']))
+  await borrow(sandbox, claude)
   claude.model.route = ({ kind }) => (kind === 'aux' ? new Promise(() => {}) : undefined)
   succeeded(await claude.prompt(RULE))
   await until(() => claude.model.of('aux')[0])
