@@ -31,7 +31,7 @@ function inherited.is_unknown_yet(session, told)
     return false
   end
   local host = session.client.host_name
-  return not job.run_ahead("session.inherited", "is_written", host, session.transcript)
+  return not job.run("session.inherited", "is_written", host, session.transcript)
 end
 
 ---@async

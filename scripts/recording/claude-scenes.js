@@ -35,8 +35,7 @@ function openStream(claude) {
   const formats = ['--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose']
   const permissions = ['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash,Skill']
   const running = claude.launch(['-p', ...formats, ...permissions])
-  const results = () =>
-    jsonLines(running.stdout).filter(event => event.type === 'result')
+  const results = () => jsonLines(running.stdout).filter(event => event.type === 'result')
   const stream = {
     send: (/** @type {object} */ event) => running.child.stdin.write(`${JSON.stringify(event)}\n`),
     put: (/** @type {unknown} */ content) =>
