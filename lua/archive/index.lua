@@ -101,7 +101,7 @@ local function merge(project, additions)
   failure.check(before or fs.is_absence(code), message)
   local current, notes = parse(before)
   local legacy, listed = read_legacy(project), tables.by_key(current, "id")
-  local all = tables.extend(tables.extend({}, legacy), current)
+  local all = tables.joined(legacy, current)
   for _, entry in ipairs(additions) do
     local old = listed[entry.id]
     if not (old and old.date == entry.date and old.title == entry.title) then

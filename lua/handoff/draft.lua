@@ -126,8 +126,8 @@ function Draft:text()
   local carried, left_out = user_messages.choose(self.material.user_messages, self.first_kept - 1)
   local words, recent = self:wording(left_out), self:recent()
   local sections = tables.extend({ words.question_heading }, words.other_headings)
-  local roles_too = tables.extend(tables.extend({}, sections), render.HEADINGS)
-  local summary_too = tables.extend(tables.extend({}, sections), self.prompt.headings)
+  local roles_too = tables.joined(sections, render.HEADINGS)
+  local summary_too = tables.joined(sections, self.prompt.headings)
 
   local parts = {
     words.opening,

@@ -161,7 +161,7 @@ end
 function contract.fields(name, record)
   local parent = record.parent and contract.find_type(name, record.parent)
   local own = assert(record.fields)
-  return parent and tables.extend(tables.extend({}, own), contract.fields(name, parent)) or own
+  return parent and tables.joined(own, contract.fields(name, parent)) or own
 end
 
 ---@type table<string, Contract>

@@ -59,7 +59,7 @@ function settings.of(root, host_sources)
   local by_root, scripts = cache[host_sources], scripted.sources(root)
   local cached = by_root[root or ""]
   if not (cached and same_sources(cached.scripts, scripts)) then
-    local sources = tables.extend(tables.extend({}, host_sources), scripts)
+    local sources = tables.joined(host_sources, scripts)
     cached = { scripts = scripts, resolved = resolve(sources) }
     by_root[root or ""] = cached
   end
@@ -71,7 +71,7 @@ end
 ---@param from_scripts SettingsSource[]
 ---@return ResolvedSettings
 function settings.with_scripts(root, from_scripts)
-  return resolve(tables.extend(tables.extend({}, recorded_host_sources(root)), from_scripts))
+  return resolve(tables.joined(recorded_host_sources(root), from_scripts))
 end
 
 ---@param problem SettingsProblem

@@ -44,7 +44,7 @@ end
 function Others:add(name, edit)
   local earlier = self.by_name[name]
   if earlier then
-    local marks = tables.extend(tables.extend({}, earlier.marks or {}), edit.marks or {})
+    local marks = tables.joined(earlier.marks or {}, edit.marks or {})
     edit = {
       doubtful = earlier.doubtful and edit.doubtful,
       created = earlier.created,

@@ -92,7 +92,7 @@ local function elements_of(expanding, assignment, old)
   local start = not assignment.appends and {} or old.arrays[assignment.name] or { false }
   local elements = expansion.arguments(expanding, assignment.elements)
   expanding.context.scene:spend(#start)
-  return tables.extend(tables.extend({}, start), elements)
+  return tables.joined(start, elements)
 end
 
 ---@param expanding Expanding

@@ -14,7 +14,7 @@ local text = require("base.text")
 local function describe_held(project, reply, entries)
   local head = "Reply %d, of %s in %s, is held: %s"
   local lines = { head:format(reply.number, reply.time, text.escape(reply.session), reply.reason) }
-  for _, operation in ipairs(tables.extend(tables.extend({}, reply.retire), reply.revise)) do
+  for _, operation in ipairs(tables.joined(reply.retire, reply.revise)) do
     local entry = entries[operation.id]
     if entry then
       local reason = operation.reason and "  (" .. operation.reason .. ")" or ""
