@@ -5,8 +5,9 @@
 #include <stdbool.h>
 #include <uv.h>
 
-// As lstat, for a name in a directory that is being listed. Fills in the device, inode, mode, size
-// and the times of birth, modification and change. Returns false if it cannot, for any reason.
+// As lstat, for a name in a directory that is being listed. Fills in the device, inode, mode, link
+// count, size and the times of birth, modification and change. Returns false if it cannot, for any
+// reason.
 bool folder_lstat_listed(const uv_dir_t *stream, const char *name, uv_stat_t *info);
 
 // Returns false if the folder cannot be held open.

@@ -33,6 +33,18 @@ static void sees_a_store_through_a_mapping_once_it_is_unmapped(void **state) {
     expect_news("~mapped");
 }
 
+static void a_listing_tells_which_files_have_other_names(void **state) {
+    (void)state;
+    start();
+    uint64_t lapses = watcher_lapses(fixture.watcher);
+    sh("mkdir first && touch first/f");
+    expect_news("+first/f");
+    assert_int_equal(watcher_lapses(fixture.watcher), lapses);
+    sh("mkdir second && ln first/f second/f");
+    barrier();
+    assert_true(watcher_lapses(fixture.watcher) > lapses);
+}
+
 static void scans_what_the_kernel_refuses_to_watch(void **state) {
     (void)state;
     sh("mkdir refused");
@@ -76,6 +88,7 @@ static void closing_one_that_gave_up_leaves_the_others_listening(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_BOTH(sees_a_store_through_a_mapping_once_it_is_unmapped),
+        WITH_EVENTS(a_listing_tells_which_files_have_other_names),
         WITH_EVENTS(scans_what_the_kernel_refuses_to_watch),
         WITH_EVENTS(polls_when_the_kernel_has_no_instance_left),
         WITH_EVENTS(closing_one_that_gave_up_leaves_the_others_listening),

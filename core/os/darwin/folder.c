@@ -14,6 +14,7 @@ static int stat_at(int folder, const char *name, int flags, uv_stat_t *info) {
     info->st_dev = found.st_dev;
     info->st_ino = found.st_ino;
     info->st_mode = found.st_mode;
+    info->st_nlink = found.st_nlink;
     info->st_size = found.st_size;
     info->st_mtim = (uv_timespec_t){found.st_mtimespec.tv_sec, found.st_mtimespec.tv_nsec};
     info->st_ctim = (uv_timespec_t){found.st_ctimespec.tv_sec, found.st_ctimespec.tv_nsec};

@@ -15,6 +15,7 @@ bool folder_lstat_listed(const uv_dir_t *stream, const char *name, uv_stat_t *in
     info->st_dev = makedev(found.stx_dev_major, found.stx_dev_minor);
     info->st_ino = found.stx_ino;
     info->st_mode = found.stx_mode;
+    info->st_nlink = found.stx_nlink;
     info->st_size = found.stx_size;
     info->st_mtim = (uv_timespec_t){found.stx_mtime.tv_sec, found.stx_mtime.tv_nsec};
     info->st_ctim = (uv_timespec_t){found.stx_ctime.tv_sec, found.stx_ctime.tv_nsec};
