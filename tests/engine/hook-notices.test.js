@@ -118,6 +118,14 @@ test("Claude Code's own notice is not repeated, and counts as seen", async t => 
   assert.equal((await claude.shell('echo > a.txt')).refusal, '')
 })
 
+test("Claude Code's own notice counts as seen if it is logged only after the next call", async t => {
+  const { box, claude, shows } = await afterAnEdit(t)
+  append(box, 'theirs\n')
+  assert.equal(await claude.next(), '')
+  setTimeout(shows, 50, '1\tmine\n2\ttheirs') // it writes its transcript on a timer
+  assert.equal((await claude.shell('echo > a.txt')).refusal, '')
+})
+
 test("the author is named beside Claude Code's own notice", async t => {
   const { box, claude, shows } = await afterAnEdit(t)
   const codex = await startCodex(box)
