@@ -2,6 +2,7 @@
 local filepath = require("base.filepath")
 local fs = require("base.fs")
 local git = require("core.git")
+local text = require("base.text")
 
 ---@alias LineEndRule { pattern: string, text: string?, eol: string? }
 
@@ -32,7 +33,7 @@ end
 ---@return LineEndRule[] rules the strongest first
 local function parse(content)
   local rules = {}
-  for line in content:gsub("^\u{FEFF}", ""):gmatch("[^\r\n]+") do
+  for line in text.without_mark(content):gmatch("[^\r\n]+") do
     local pattern, words = line:match('^%s*"([^"]*)"(.*)')
     if not pattern then
       pattern, words = line:match("^%s*([^#%s]%S*)(.*)")
@@ -77,21 +78,21 @@ end
 ---@return boolean
 function Attributes:converts(name, binary)
   local fold_case = self.checkout:setting("core.ignorecase", false)
-  local text, eol
+  local as_text, eol
   for _, source in ipairs(self:sources(name)) do
     self.rules[source.file] = self.rules[source.file] or parse(fs.read(source.file) or "")
     for _, rule in ipairs(self.rules[source.file]) do
       local subject = rule.pattern:find("/") and source.name or filepath.name(name)
       if git.matches(rule.pattern:gsub("^/", ""), subject, fold_case) then
-        text, eol = text or rule.text, eol or rule.eol
+        as_text, eol = as_text or rule.text, eol or rule.eol
       end
     end
   end
-  if text == "never" then
+  if as_text == "never" then
     return false
-  elseif text == "auto" then
+  elseif as_text == "auto" then
     return not binary
-  elseif text == "always" or eol == "lf" or eol == "crlf" then
+  elseif as_text == "always" or eol == "lf" or eol == "crlf" then
     return true
   end
   return self.checkout:setting("core.autocrlf", false) and not binary

@@ -118,7 +118,7 @@ function run.compile(script)
     local line = 1 + select(2, source:sub(1, invalid_at):gsub("\n", ""))
     return nil, run.fault(script.file, "load", "is not UTF-8; save it as UTF-8", line)
   end
-  local chunk, thrown = load((source:gsub("^\u{FEFF}", "")), "@" .. script.file, "t", {})
+  local chunk, thrown = load(text.without_mark(source), "@" .. script.file, "t", {})
   if not chunk then
     local message, line = split_place(script.file, thrown)
     message = message:gsub("'<\\[12]%d%d>'$", "a character outside ASCII, such as ， or “")
