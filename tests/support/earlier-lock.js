@@ -19,14 +19,21 @@ async function create(file) {
   }
 }
 
-/** @param {string} file */
+/**
+ * Through one handle, or the age could be a dead lock's and the token its successor's.
+ * @param {string} file
+ */
 async function look(file) {
+  let handle
   try {
-    const { ino, mtimeMs } = await fs.lstat(file)
-    return { ino, stale: Date.now() - mtimeMs > STALE_MS, token: await fs.readFile(file, 'utf8') }
+    handle = await fs.open(file)
+    const { ino, mtimeMs } = await handle.stat()
+    return { ino, stale: Date.now() - mtimeMs > STALE_MS, token: await handle.readFile('utf8') }
   } catch (/** @type {any} */ error) {
     if (error.code !== 'ENOENT') throw error
     return undefined
+  } finally {
+    await handle?.close()
   }
 }
 
