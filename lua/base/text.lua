@@ -62,6 +62,12 @@ function text.matches_any(value, patterns)
   return false
 end
 
+---@param value string
+---@return string pattern that matches just that text
+function text.as_pattern(value)
+  return (value:gsub("%p", "%%%0"))
+end
+
 ---The lines without their newlines. A final newline starts no further line.
 ---@param value string
 ---@return string[]

@@ -5,6 +5,7 @@ local failure = require("base.failure")
 local fs = require("base.fs")
 local store = require("place.store")
 local tables = require("base.tables")
+local text = require("base.text")
 
 ---@class CopyKind
 ---@field prefix string
@@ -34,11 +35,7 @@ local LAST_MS = 253402300799999 -- the end of the year 9999
 ---@param kind CopyKind
 ---@return Copy[] copies newest first
 function copies.list(project, kind)
-  local shape = "^"
-    .. kind.prefix:gsub("%p", "%%%0")
-    .. STAMP
-    .. kind.suffix:gsub("%p", "%%%0")
-    .. "$"
+  local shape = "^" .. text.as_pattern(kind.prefix) .. STAMP .. text.as_pattern(kind.suffix) .. "$"
   ---@type Copy[]
   local found = tables.filter_map(fs.list(project.memory_dir), function(name)
     local path, stamp = project.memory_dir .. "/" .. name, name:match(shape)

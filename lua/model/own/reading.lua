@@ -1,5 +1,6 @@
 -- Takes text from what a server or a command has answered, which may be anything.
 local table_or_empty = require("hosts.message").table_or_empty
+local text = require("base.text")
 
 local reading = {}
 
@@ -28,7 +29,7 @@ function reading.without(said, secret)
   if not secret then
     return said
   end
-  return (said:gsub(secret:gsub("%p", "%%%0"), "[redacted]"))
+  return (said:gsub(text.as_pattern(secret), "[redacted]"))
 end
 
 return reading

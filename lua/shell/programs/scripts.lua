@@ -1,4 +1,6 @@
 -- Whether a script of sed, awk or perl is sure to write no file and to run nothing.
+local as_pattern = require("base.text").as_pattern
+
 local scripts = {}
 
 local MAX_BYTES = 64 * 1024
@@ -9,7 +11,7 @@ local MAX_BYTES = 64 * 1024
 ---@param delimiter string
 ---@return integer? after the closing one
 local function skip_to(scene, text, at, delimiter)
-  local stops = "[\\" .. delimiter:gsub("%p", "%%%0") .. "]"
+  local stops = "[\\" .. as_pattern(delimiter) .. "]"
   while at do
     scene:spend()
     at = text:find(stops, at)
