@@ -6,6 +6,7 @@ local printed_handoff = require("hosts.printed_handoff")
 local table_or_empty = require("hosts.message").table_or_empty
 local tables = require("base.tables")
 local text = require("base.text")
+local usage = require("hosts.usage")
 
 local records = {}
 
@@ -117,13 +118,8 @@ end
 ---@return RequestSize
 function records.usage(event)
   local data = table_or_empty(event.data)
-  local usage, sum = table_or_empty(data.usage), 0
-  for _, key in ipairs({ "inputTokens", "cacheReadTokens", "cacheWriteTokens" }) do
-    if math.type(usage[key]) == "integer" then
-      sum = sum + usage[key]
-    end
-  end
-  return { tokens = sum, window = data.contextWindow }
+  local tokens = usage.total(data.usage, { "inputTokens", "cacheReadTokens", "cacheWriteTokens" })
+  return { tokens = tokens or 0, window = data.contextWindow }
 end
 
 return records
