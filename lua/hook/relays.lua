@@ -62,11 +62,11 @@ function relays.foresee(session)
   for path, version in pairs(files and files.versions or {}) do
     if stat.version(path) ~= version then
       paths[path] = true
+      -- Otherwise more hooks may go into that request, and each has to leave the change to the host.
+      if session.hears_steps then
+        files.versions[path] = nil
+      end
     end
-  end
-  -- Otherwise more hooks may go into that request, and each has to leave the change to the host.
-  for path in pairs(session.hears_steps and paths or {}) do
-    files.versions[path] = nil
   end
   if not next(paths) then
     return nil

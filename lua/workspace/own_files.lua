@@ -16,23 +16,19 @@ local INNER_MEMORY = "/.agents/memory/"
 ---@type table<string, HomeFiles> by folder
 local noted_homes = {}
 
+---@param environment? Environment by default this process's
+---@return table<string, HomeFiles> by folder
+local function homes_in(environment)
+  local homes = tables.filter_map(hosts.abilities("home_files"), function(home_files)
+    return home_files(environment)
+  end)
+  return tables.by_key(homes, "folder")
+end
+
 ---The background engine has none of the variables that move a host's home, so each session's count.
 ---@param environment Environment
 function own_files.note_homes(environment)
-  for _, home_files in ipairs(hosts.abilities("home_files")) do
-    local home = home_files(environment)
-    noted_homes[home.folder] = home
-  end
-end
-
----@return table<string, HomeFiles> by folder
-local function homes()
-  local found = tables.merge(noted_homes)
-  for _, home_files in ipairs(hosts.abilities("home_files")) do
-    local home = home_files()
-    found[home.folder] = home
-  end
-  return found
+  noted_homes = tables.merge(noted_homes, homes_in(environment))
 end
 
 ---A session that was opened inside one of these folders is there to work on it, so only a folder
@@ -116,7 +112,7 @@ function own_files.under(memory_dir, root)
     add_inner(own, versioned, root, add_if_below(own, filepath.parent(versioned), root))
   end
 
-  for _, home in pairs(homes()) do
+  for _, home in pairs(tables.merge(noted_homes, homes_in())) do
     local folder = filepath.absolute(home.folder)
     local from_root = add_if_below(own, folder, root)
     if from_root == "" then

@@ -11,6 +11,7 @@ local parts = require("operation.self_test.parts")
 local system = require("base.system")
 local tables = require("base.tables")
 local uv = require("luv")
+local variables = require("base.variables")
 
 ---@class SelfTest
 ---@field version string
@@ -33,16 +34,14 @@ local TEMPORARY_REMEDY = ("Set %s to a folder that you can write in."):format(
 ---@param home string
 ---@return string[]
 local function variables_for(home)
-  local variables = { "GIT_CONFIG_NOSYSTEM=1" }
+  local list = { "GIT_CONFIG_NOSYSTEM=1" }
   for name in pairs(HOME_VARIABLES) do
-    table.insert(variables, name .. "=" .. home)
+    table.insert(list, name .. "=" .. home)
   end
-  for name, value in pairs(uv.os_environ()) do
-    if not (HOME_VARIABLES[name:upper()] or name:upper():find("^GIT_")) then
-      table.insert(variables, name .. "=" .. value)
-    end
-  end
-  return variables
+  local inherited = variables.list(uv.os_environ(), function(name)
+    return not (HOME_VARIABLES[name:upper()] or name:upper():find("^GIT_"))
+  end)
+  return tables.extend(list, inherited)
 end
 
 ---@async
