@@ -58,18 +58,47 @@ function checkout.root_of(cwd)
   return checkout.git_top_level(start) or start
 end
 
+---@param root string
+---@return string? own the git folder that the file `.git` names, in a linked worktree or a submodule
+---@return string? common that of a linked worktree's repository
+local function named_git_folders(root)
+  local named = (fs.read(root .. "/.git", 8192) or ""):match("^gitdir:%s*([^\r\n]+)")
+  local own = named and filepath.resolve(root, named)
+  local common = own and (fs.read(own .. "/commondir", 8192) or ""):match("^[^\r\n]+")
+  return own and fs.realpath(own), own and common and fs.realpath(filepath.resolve(own, common))
+end
+
 ---The main checkout of a linked worktree's repository, or its git folder if it is bare.
 ---@param root string
 ---@return string root itself, unless it is a linked worktree
 function checkout.main_of(root)
-  local named = (fs.read(root .. "/.git", 8192) or ""):match("^gitdir:%s*([^\r\n]+)")
-  local own = named and filepath.resolve(root, named)
-  local common = own and (fs.read(own .. "/commondir", 8192) or ""):match("^[^\r\n]+")
-  local folder = own and common and fs.realpath(filepath.resolve(own, common))
-  if not folder then
+  local _, common = named_git_folders(root)
+  if not common then
     return root
   end
-  return filepath.name(folder) == ".git" and filepath.parent(folder) or folder
+  return filepath.name(common) == ".git" and filepath.parent(common) or common
+end
+
+---The git folder that all the worktrees of a clone share.
+---@param root string
+---@return string? folder nil outside git
+function checkout.git_folder(root)
+  if fs.kind(root .. "/.git/HEAD") then
+    return root .. "/.git"
+  end
+  local own, common = named_git_folders(root)
+  return common or own
+end
+
+---For what every worktree and branch of a clone shares. No checkout, stash or clean touches it.
+---@param root string
+---@return string folder it may not exist yet
+function checkout.clone_dir(root)
+  local git_folder = checkout.git_folder(root)
+  if git_folder then
+    return git_folder .. "/watchkeep"
+  end
+  return filepath.join(root, ".agents/memory/local")
 end
 
 ---@type table<string, string> by root, as every check asks for it
