@@ -3,6 +3,7 @@ local failure = require("base.failure")
 local spend = require("model.spend")
 local tables = require("base.tables")
 local text = require("base.text")
+local thoughts = require("model.thoughts")
 local tuning = require("policy.tuning")
 local window = require("model.window")
 
@@ -125,6 +126,7 @@ local function ask(project, call, effort, cap)
   end
   local used = reply.tokens or estimate + text.tokens(reply.text)
   pcall(spend.record, project, { purpose = call.purpose, calls = 0, tokens = used - estimate })
+  reply.text = thoughts.answer_in(reply.text)
   return reply
 end
 

@@ -146,6 +146,14 @@ test('an unusable reply names its cause, changes nothing and leaves the input pe
   assert.equal(sandbox.exists(CONTEXT), false)
 })
 
+test('a draft that the model thinks aloud is never stored', async t => {
+  const { sandbox, host, session } = await start(t)
+  const [draft, final] = ['At dusk.', 'At dawn.'].map(fact => JSON.stringify(adding(fact)))
+  host.script(`First try: ${draft}\nNo, that is wrong.\n</think>\n${final}`)
+  await session.update()
+  assert.deepEqual(await factsOf(sandbox), ['At dawn.'])
+})
+
 test('a mass deletion is held, across a restart, until it is accepted', async t => {
   const { sandbox, host, session } = await start(t, { [MEMORY]: documentOf(numbered(50)) })
   const before = sandbox.snapshot()

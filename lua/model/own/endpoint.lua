@@ -56,14 +56,6 @@ local function answer_in(response)
   return table_or_empty(is_whole and json.decode(text.clean(response.body)))
 end
 
----Local servers leave a reasoning model's thoughts in front of its reply.
----@param said string
----@return string
-local function without_thoughts(said)
-  local _, last = said:find("</think>", 1, true)
-  return last and said:find("^%s*<think>") and said:sub(last + 1) or said
-end
-
 ---@param chosen ModelChoice
 ---@param environment Environment
 ---@param request ModelRequest
@@ -81,7 +73,7 @@ function endpoint.complete(chosen, environment, request, limits)
       tokens = (NEVER_SENT[response.outcome] or response.status >= 300) and 0 or nil,
     }
   end
-  reply.text = without_thoughts(text.valid(reply.text))
+  reply.text = text.valid(reply.text)
   if link.key and #link.key >= reading.LEAST_SECRET_CHARS then
     reply.text = link:without_key(reply.text)
   end
