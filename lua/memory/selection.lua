@@ -2,30 +2,13 @@
 -- conversation is likeliest to repeat or correct.
 local tables = require("base.tables")
 local text = require("base.text")
+local words_in = require("base.words")
 
 local selection = {}
 
 -- First guesses at what a script puts around an entry. `window.spare` measures the real prompt.
 local ID_TOKENS = 6
 local MISSING_NOTE_TOKENS = 70
-local WIDE_CHARACTER = "[\xE3-\xED][\x80-\xBF][\x80-\xBF]"
-
----Chinese has no spaces, so each pair of neighbouring characters counts as a word.
----@param said string
----@return table<string, true>
-local function words_in(said)
-  local words, spaced = {}, said:gsub(WIDE_CHARACTER, " ")
-  for word in spaced:lower():gmatch("[%w_\x80-\xFF]+") do
-    words[word] = true
-  end
-  for at in said:gmatch("()" .. WIDE_CHARACTER) do
-    local pair = said:match("^" .. WIDE_CHARACTER .. WIDE_CHARACTER, at --[[@as integer]])
-    if pair then
-      words[pair] = true
-    end
-  end
-  return words
-end
 
 ---A word that few entries have says more than one that many have.
 ---@param entries PromptEntry[]
