@@ -2,10 +2,10 @@
 local context = require("memory.context")
 local document = require("memory.document")
 local framing = require("model.framing")
-local memory = require("memory")
 local policy = require("policy")
 local redact = require("redact")
 local render = require("session.render")
+local scopes = require("memory.scopes")
 local tables = require("base.tables")
 local text = require("base.text")
 local tuning = require("policy.tuning")
@@ -22,7 +22,7 @@ local MAX_WORDING_CHARS = 2000 -- whatever a script answers
 ---@param project Project
 ---@return string? rendering redacted; nil if it is unreadable
 function briefing_text.current(project)
-  local found = memory.read(project)
+  local found = scopes.read(project)
   if found.state == "unreadable" then
     return nil
   end

@@ -3,10 +3,9 @@ local backlog = require("memory.backlog")
 local citations = require("memory.citations")
 local clock = require("base.clock")
 local context = require("memory.context")
-local document = require("memory.document")
 local gate = require("memory.gate")
 local ledger = require("memory.ledger")
-local memory = require("memory")
+local scopes = require("memory.scopes")
 local tables = require("base.tables")
 local text = require("base.text")
 
@@ -40,8 +39,8 @@ local OUTCOMES = { held = "held for review", unchanged = "nothing new" } -- the 
 ---@param project Project
 ---@return Overview
 function overview.read(project)
-  local found, working = memory.read(project), context.read(project)
-  local entries, summary = document.entries(found.text), backlog.summary(project)
+  local found, working = scopes.read(project), context.read(project)
+  local entries, summary = found.entries, backlog.summary(project)
   local book = summary.ledger
   return {
     state = found.state,

@@ -86,7 +86,7 @@ local function change_entries(rendering, wanted, done)
     local entry, said = entries[revision.id], tidy(revision.text)
     if entry and replacements[entry] == nil and said ~= entry.text then
       replacements[entry] = reworded(entry, said)
-      table.insert(done.revise, { id = entry.id, text = said })
+      table.insert(done.revise, tables.merge(revision, { text = said }))
     end
   end
   local may_retire = true
@@ -143,7 +143,9 @@ local function add_entries(rendering, wanted, done)
       local after = ends[section:lower()]
       inserted[after] = inserted[after] or (ends_an_item[after] and {} or { "" })
       table.insert(inserted[after], document.item("- ", said))
-      table.insert(done.add, { section = section ~= "" and section or nil, text = said })
+      local added = tables.merge(addition, { text = said })
+      added.section = section ~= "" and section or nil
+      table.insert(done.add, added)
     end
   end
   local merged = inserted[0] or {}

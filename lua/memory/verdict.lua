@@ -3,20 +3,18 @@
 local backlog = require("memory.backlog")
 local clock = require("base.clock")
 local context = require("memory.context")
-local document = require("memory.document")
 local errors = require("project.errors")
 local failure = require("base.failure")
 local injection = require("policy.injection")
 local ledger = require("memory.ledger")
-local memory = require("memory")
 local patch = require("memory.patch")
 local policy = require("policy")
 local redact = require("redact")
 local replies = require("memory.reply")
+local scopes = require("memory.scopes")
 local tables = require("base.tables")
 local text = require("base.text")
 local tuning = require("policy.tuning")
-local writer = require("memory.writer")
 
 ---A reply, with the conversation that it answers.
 ---@class PassReply: Excerpt, Reply
@@ -55,11 +53,11 @@ end
 ---@param read Reply
 ---@return string? reason to hold it
 local function objection(project, read)
-  local found = memory.read(project)
-  memory.must_be_readable(found)
+  local found = scopes.read(project)
+  scopes.must_be_readable(found)
   local done = patch.apply(found.text, read.operations).done
   local answer = policy.decide(project, "memory_review", {
-    entries = #document.entries(found.text),
+    entries = #found.entries,
     add = done.add,
     revise = done.revise,
     retire = done.retire,
@@ -159,7 +157,7 @@ function verdict.reach(project, scope, excerpt, shown_ids, said)
   if reply.bad_context and reply.is_latest then
     errors.record(project, "memory", "the reply's context was left out: " .. reply.bad_context)
   end
-  local written = writer.apply(project, { by = "pass", session = reply.session }, wanted)
+  local written = scopes.apply(project, { by = "pass", session = reply.session }, wanted)
   written.skipped = written.skipped + dropped
   return ledger.update(project, function(book)
     ledger.extend_claim(book, scope.deadline_ms)
@@ -198,7 +196,7 @@ function verdict.accept(project, number)
     -- The team's patterns may have been approved or changed while the reply was held.
     replies.redact(project, reply, true)
     local author = { by = "review", session = reply.session }
-    return settle(project, book, reply, writer.apply(project, author, reply.operations))
+    return settle(project, book, reply, scopes.apply(project, author, reply.operations))
   end)
 end
 

@@ -16,7 +16,7 @@ local text = require("base.text")
 local unfinished = require("memory.unfinished")
 
 ---@class Author
----@field by "pass"|"review"|"add"|"forget"|"restore"
+---@field by "pass"|"tool"|"review"|"add"|"forget"|"restore"
 ---@field session? string
 
 ---@class Written: Applied

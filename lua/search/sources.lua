@@ -4,6 +4,7 @@ local digest = require("core.digest")
 local filepath = require("base.filepath")
 local library = require("skills.library")
 local memory = require("memory")
+local scopes = require("memory.scopes")
 local tables = require("base.tables")
 
 ---@class Source
@@ -54,7 +55,7 @@ end
 ---@param project Project
 ---@return Source[]
 function sources.list(project)
-  local found, remembered = {}, memory.read(project).text
+  local found, remembered = {}, scopes.read(project).text
   if remembered ~= "" then
     table.insert(found, document("memory", nil, memory.path(project), remembered))
   end

@@ -1,8 +1,8 @@
 local failure = require("base.failure")
 local library = require("skills.library")
-local memory = require("memory")
 local pass = require("skills.pass")
 local progress = require("skills.progress")
+local scopes = require("memory.scopes")
 local store = require("place.store")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -18,7 +18,7 @@ local function status(project)
       return candidate.name
     end),
     turns = progress.turns(project),
-    new_material = memory.changed_at(project) > progress.marks(project).autolearnAt,
+    new_material = scopes.changed_at(project) > progress.marks(project).autolearnAt,
     last_pass = progress.last_pass(project),
   }
 end

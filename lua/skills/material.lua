@@ -7,10 +7,10 @@ local framing = require("model.framing")
 local index = require("archive.index")
 local library = require("skills.library")
 local log = require("hosts.log")
-local memory = require("memory")
 local progress = require("skills.progress")
 local redact = require("redact")
 local render = require("session.render")
+local scopes = require("memory.scopes")
 local tables = require("base.tables")
 local text = require("base.text")
 local tuning = require("policy.tuning")
@@ -53,7 +53,7 @@ end
 ---@param by_request boolean
 ---@return SkillsPromptFacts? facts nil if memory and context are both empty
 function material.gather(project, by_request)
-  local known, context = memory.read(project).text, context_file.read(project).text
+  local known, context = scopes.read(project).text, context_file.read(project).text
   if known == "" and context == "" then
     return nil
   end

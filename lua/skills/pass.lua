@@ -7,13 +7,13 @@ local failure = require("base.failure")
 local job = require("base.job")
 local live = require("archive.live")
 local material = require("skills.material")
-local memory = require("memory")
 local memory_pass = require("memory.pass")
 local model = require("model")
 local policy = require("policy")
 local progress = require("skills.progress")
 local proposals = require("skills.proposal")
 local redact = require("redact")
+local scopes = require("memory.scopes")
 local spend = require("model.spend")
 local tables = require("base.tables")
 local tuning = require("policy.tuning")
@@ -69,7 +69,7 @@ local function objection(project, marks, attempts, by_request)
   local answer = policy.decide(project, "autolearn", {
     turns = progress.turns(project),
     elapsed_ms = math.max(0, elapsed),
-    new_material = memory.changed_at(project) > math.max(marks.autolearnAt, attempts.seen),
+    new_material = scopes.changed_at(project) > math.max(marks.autolearnAt, attempts.seen),
     archives = job.run("skills.pass", "count_archives", project),
     failures = attempts.failures,
   })
@@ -127,7 +127,7 @@ end
 ---@return SkillOutcome
 local function attempt(project, session, attempts, by_request)
   -- Taken first: what is written from here on is new material for the next pass.
-  local material_time = memory.changed_at(project)
+  local material_time = scopes.changed_at(project)
   local facts = job.run("skills.material", "gather", project, by_request)
   if not facts then
     return skipped("the project has no memory or context to learn from yet")

@@ -2,8 +2,8 @@ local clock = require("base.clock")
 local context = require("memory.context")
 local document = require("memory.document")
 local ledger = require("memory.ledger")
-local memory = require("memory")
 local patch = require("memory.patch")
+local scopes = require("memory.scopes")
 local tables = require("base.tables")
 local text = require("base.text")
 
@@ -42,7 +42,7 @@ return {
   json = { held = {} },
   slash = { "memory review" },
   run = function(_, call)
-    local entries = document.by_id(document.entries(memory.read(call.project).text))
+    local entries = document.by_id(scopes.read(call.project).entries)
     local held = tables.filter_map(ledger.read(call.project).held, function(reply)
       return tables.merge(patch.of(reply.operations), {
         number = reply.number,
