@@ -126,6 +126,29 @@ export const textOf = ({ content }) => content.map(block => block.text ?? '').jo
 export const isCompaction = ({ type, surfaceOp }) =>
   type === 'user/message' && surfaceOp?.op === 'replace'
 
+/**
+ * Adds a row to the chat that no model sees. An event of our own making could cost the session, so
+ * the host writes it: as the result of a command, which exists only for that moment.
+ * @param {Context} ctx
+ * @param {Session} session
+ * @param {{ kind: string, text: string }} outcome
+ */
+export async function showInChat(ctx, session, { kind, text }) {
+  const [commands, agent] = [ctx.get('commands'), ctx.get('agents')?.get(session.id)]
+  if (!commands || !agent) throw new Error(`this host cannot show anything in ${session.id}`)
+  // The page cuts a row off at its edge, and unfolds only one that has a line break.
+  const result = { kind, text: text.includes('\n') ? text : `${text}\n` }
+  const name = 'watchkeep'
+  const unregister = commands.register({ name, description: name, handler: () => result })
+  let executed
+  try {
+    executed = commands.execute(agent, `/${name}`, [], new AbortController().signal)
+  } finally {
+    unregister()
+  }
+  if (!(await executed)) throw new Error('this host did not run the command that shows it')
+}
+
 // ---- Requests
 
 /**

@@ -4,6 +4,7 @@ import { offerConversation } from './conversation.js'
 import { answerPage } from './host.js'
 import { Link } from './link.js'
 import { offerModelCalls } from './model.js'
+import { tellPerson } from './person.js'
 import { Stage } from './stage.js'
 
 export const name = 'watchkeep'
@@ -24,6 +25,7 @@ export function apply(ctx, config) {
     )
     offerModelCalls(ctx, link)
     stage.handle('settings/save', ({ values }) => link.settings.save(values))
+    stage.handleForSession('person/tell', (session, news) => tellPerson(stage, session, news))
     offerConversation(stage, link.mirror)
     link.lifecycle.listen(stage)
     stage.command('context')

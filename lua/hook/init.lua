@@ -1,6 +1,7 @@
 -- The engine's side of `watchkeep hook`: turns a host's hook call into a session's events, and the
 -- features' offers into the host's answer.
 local Reply = require("hook.reply")
+local add_news = require("hook.news")
 local broken_scripts = require("hook.broken_scripts")
 local caller = require("hook.caller")
 local clock = require("base.clock")
@@ -39,6 +40,7 @@ local function serve(host, call, environment, reply)
     broken_scripts.warn(session, call, reply)
     moments[call.moment](session, call, reply)
     broken_scripts.warn(session, call, reply)
+    add_news(session, call, reply)
   end
 end
 

@@ -1,9 +1,11 @@
 -- How a host forwards what happens to its sessions.
+local async = require("base.async")
 local events = require("session.events")
 local failure = require("base.failure")
 local intent = require("workspace.calls.intent")
 local json = require("base.json")
 local params = require("base.params")
+local person = require("session.person")
 local tables = require("base.tables")
 local text = require("base.text")
 
@@ -41,6 +43,7 @@ local DETAILS = {
 }
 
 local WRITTEN_FILE = { path = "path", effect = "string" }
+local SHOWS_NEWS = tables.set({ "turn_began", "turn_ended" })
 local IS_FEATURE = tables.set(events.FEATURES)
 
 ---@param name any
@@ -89,6 +92,9 @@ return {
       end
       if given.feature then
         check_feature(given.feature)
+      end
+      if SHOWS_NEWS[given.event] then
+        async.spawn(person.show_waiting, session)
       end
       return json.object(events.raise(session, given.event, given, given.feature))
     end,

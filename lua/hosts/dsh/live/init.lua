@@ -6,6 +6,7 @@ local model = require("hosts.dsh.live.model")
 local tables = require("base.tables")
 
 local SAVE_MS = 30000
+local TELL_MS = 30000
 local STAT_REPLY_MS = 100 -- for the host to send what it has once its time is up
 
 ---@param client Client
@@ -29,6 +30,13 @@ return function(client, introduction)
   ---@async
   function host.save_settings(values)
     return client:request("settings/save", { values = values }, SAVE_MS)
+  end
+
+  ---@async
+  function host.tell_person(session, news)
+    local kind = news.failed and "error" or "success"
+    local params = { session = session, kind = kind, text = news.text }
+    return client:request("person/tell", params, TELL_MS) ~= nil
   end
 
   return host
