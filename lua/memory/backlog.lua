@@ -1,17 +1,16 @@
 -- The conversation that no pass has taken in yet, one file for each session in the state folder.
 -- It is a copy, so it outlasts the host and does not depend on the archive. All of this blocks.
 local bookmark = require("session.bookmark")
-local clock = require("base.clock")
 local errors = require("project.errors")
 local failure = require("base.failure")
 local fs = require("base.fs")
 local json = require("base.json")
 local jsonl = require("core.jsonl")
 local ledger = require("memory.ledger")
-local redact = require("redact")
 local state = require("place.state")
 local tables = require("base.tables")
 local text = require("base.text")
+local to_store = require("memory.to_store")
 local tuning = require("policy.tuning")
 
 ---@class PendingMessage: Message
@@ -37,8 +36,6 @@ local tuning = require("policy.tuning")
 
 local backlog = {}
 
--- Kept beyond what a call is shown, so that patterns approved later find a secret across that cut.
-local EXTRA_CHARS = 4000
 -- These bound the state folder, and what a pass has to load.
 local MAX_SESSION_BYTES = 8 * 1024 * 1024
 local MAX_SESSIONS = 200
@@ -159,26 +156,6 @@ function backlog.relocate(project, session, lost, found)
     stored.next, stored.count, stored.mark = found.next, found.count, found.mark
     save(project, stored)
   end
-end
-
----@param project Project
----@param message Message?
----@return table? stored
-local function to_store(project, message)
-  if not message or message.role == "handoff" then
-    return nil
-  end
-  local shown = tuning.conversation(project)
-  local max_chars = math.max(shown.user_chars, shown.assistant_chars, shown.tool_chars)
-    + EXTRA_CHARS
-  return {
-    role = message.role,
-    text = text.head(redact.text(project, text.trim(message.text)), max_chars),
-    calls = tables.filter_map(message.calls, function(call)
-      return { name = call.name }
-    end),
-    time = message.time or clock.now(),
-  }
 end
 
 ---Entries that were added before are passed over.

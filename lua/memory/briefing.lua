@@ -1,28 +1,16 @@
 -- What an agent is given: memory and context once, then only what changes in the memory.
 local async = require("base.async")
 local failure = require("base.failure")
-local fs = require("base.fs")
 local job = require("base.job")
-local journal = require("memory.journal")
-local memory = require("memory")
+local scopes = require("memory.scopes")
 local tables = require("base.tables")
-local uv = require("luv")
 
 local briefing = {}
 
 -- A migration that waits for a lock must not hold up the first request.
 local MIGRATION_WAIT_MS = 1000
 
----Differs whenever the memory may have changed. It costs two `stat` calls.
----@param project Project
----@return string
-function briefing.version(project)
-  -- ctime, since a copy can restore the size and the mtime of what it replaces.
-  local stat = uv.fs_stat(memory.path(project))
-  local rendering = stat
-    and ("%d:%d:%d.%d"):format(stat.ino, stat.size, stat.ctime.sec, stat.ctime.nsec)
-  return ("%s %s"):format(fs.stamp(journal.path(project)), rendering)
-end
+briefing.version = scopes.version
 
 ---@async
 ---@param session Session

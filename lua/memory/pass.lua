@@ -124,7 +124,7 @@ local function work_through(running)
     end
   end
   if not next(running.sessions) then
-    job.run("memory.writer", "adopt", project)
+    job.run("memory.scopes", "adopt", project)
   end
 end
 

@@ -8,10 +8,10 @@ local document = require("memory.document")
 local excerpts = require("memory.excerpt")
 local framing = require("model.framing")
 local ledger = require("memory.ledger")
-local memory = require("memory")
 local policy = require("policy")
 local redact = require("redact")
 local render = require("session.render")
+local scopes = require("memory.scopes")
 local selection = require("memory.selection")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -142,9 +142,9 @@ local function gather(project, scope, book, pending, may_tidy)
   if not (pending[1] or may_tidy) then
     return nil
   end
-  local found = memory.read(project)
-  memory.must_be_readable(found)
-  local remembered, chars = document.entries(found.text), text.length(found.text)
+  local found = scopes.read(project)
+  scopes.must_be_readable(found)
+  local remembered, chars = found.entries, text.length(found.text)
   local stale = citations.stale(project, remembered, found.paths)
   if not (pending[1] or stale[1]) and chars <= project.settings.maxMemoryChars then
     return nil
@@ -223,7 +223,7 @@ function question.remainder(project, scope)
   for _, stored in ipairs(waiting(project, scope, ledger.read(project))) do
     messages = messages + #stored.messages
   end
-  local over = text.length(memory.read(project).text) - project.settings.maxMemoryChars
+  local over = text.length(scopes.read(project).text) - project.settings.maxMemoryChars
   return messages, math.max(0, over)
 end
 
