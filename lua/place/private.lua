@@ -1,0 +1,65 @@
+-- Which sessions are private. A mark holds in all of a user's projects, so it is kept in their state
+-- folder, and nothing prunes it.
+local clock = require("base.clock")
+local failure = require("base.failure")
+local fs = require("base.fs")
+local state = require("place.state")
+local tables = require("base.tables")
+local user = require("place.user")
+
+---@class PrivateMark
+---@field session string its host's id
+---@field since number epoch milliseconds
+---@field parent? string the private session that it comes from
+
+local private = {}
+
+---What a person or an agent is told of something that is not done for such a session.
+private.REASON = "the session is private"
+
+---@return string
+local function folder()
+  return user.state_dir() .. "/private"
+end
+
+---@param id string
+---@return string
+local function path_of(id)
+  return state.keyed_path(folder(), id, 32)
+end
+
+---A session can become private at any moment, by another process too: ask just before storing.
+---@param _project Project?
+---@param id string the session's, as its host gives it
+---@return boolean
+function private.is_private(_project, id)
+  return fs.kind(path_of(id)) ~= nil
+end
+
+---It syncs.
+---@param id string
+---@param parent? string
+function private.mark(id, parent)
+  if not fs.kind(path_of(id)) then
+    failure.check(state.write(path_of(id), { session = id, since = clock.now(), parent = parent }))
+  end
+end
+
+---@param id string
+function private.lift(id)
+  failure.check(fs.remove(path_of(id)))
+end
+
+---@return PrivateMark[] oldest first
+function private.list()
+  local marks = tables.filter_map(fs.paths_in(folder()), function(path)
+    local mark = path:find("%.json$") and state.read(path)
+    return mark and type(mark.session) == "string" and type(mark.since) == "number" and mark or nil
+  end)
+  table.sort(marks, function(a, b)
+    return a.since < b.since
+  end)
+  return marks
+end
+
+return private
