@@ -56,7 +56,7 @@ local FAULTS = {
 ---@param project Project
 ---@return string?
 local function write_problem(project)
-  for _, folder in ipairs({ project.memory_dir, project.logs_dir }) do
+  for _, folder in ipairs({ filepath.parent(project.logs_dir), project.logs_dir }) do
     local existing = folder
     while not (uv.fs_lstat(existing) or filepath.is_top(existing)) do
       existing = filepath.parent(existing)

@@ -1,5 +1,6 @@
 -- INDEX.md: one line for each of the newest sessions.
 local failure = require("base.failure")
+local filepath = require("base.filepath")
 local fs = require("base.fs")
 local project_store = require("place.store")
 local tables = require("base.tables")
@@ -23,9 +24,15 @@ function index.path(project)
 end
 
 ---@param project Project
+---@return string target of the lock, which all who write this index share
+local function lock_path(project)
+  return filepath.parent(project.logs_dir) .. "/session-index"
+end
+
+---@param project Project
 ---@return string
 local function legacy_path(project)
-  return project.memory_dir .. "/session-index.md"
+  return lock_path(project) .. ".md"
 end
 
 ---@param id string
@@ -134,8 +141,7 @@ function index.update(project, additions)
     return
   end
   failure.check(project_store.prepare(project, project.logs_dir))
-  local _ <close> =
-    failure.check(project_store.lock(project, project.memory_dir .. "/session-index"))
+  local _ <close> = failure.check(project_store.lock(project, lock_path(project)))
   -- The plugin that keeps the legacy file does not take the lock.
   local legacy = legacy_path(project)
   local legacy_stamp = fs.stamp(legacy)

@@ -136,6 +136,21 @@ function filepath.within(path, folder)
   return nil
 end
 
+---The way from `folder` to `path`, with ".." where it has to leave the folder.
+---@param path string absolute
+---@param folder string absolute, with links resolved
+---@return string relative or else `path`, if that lies on another volume
+function filepath.relative(path, folder)
+  local ups = ""
+  while not filepath.within(path, folder) do
+    if filepath.is_top(folder) then
+      return path
+    end
+    ups, folder = ups .. "../", filepath.parent(folder)
+  end
+  return ups .. filepath.within(path, folder)
+end
+
 ---One text for a file, however it was reached. Resolving links gives each name the disk's own
 ---case, but leaves a server and its share as they were typed.
 ---@param real string with links resolved

@@ -5,6 +5,7 @@ local digest = require("core.digest")
 local document = require("memory.document")
 local failure = require("base.failure")
 local fs = require("base.fs")
+local ignoring = require("place.ignoring")
 local plain_text = require("place.plain_text")
 local store = require("place.store")
 local system = require("base.system")
@@ -48,6 +49,7 @@ function memory_file.stage(project, source)
   -- A sandboxed shell on Windows may not change an access list, so it could not open it up again.
   local options = { private = current ~= nil and system.name ~= "windows" }
   failure.check(store.replace(project, path, document.or_title(source), options))
+  ignoring.accompany_memory(project)
   if current then
     fs.copy_access_list(memory_file.path(project), path)
     uv.fs_chmod(path, current.mode & tonumber("777", 8))

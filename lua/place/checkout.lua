@@ -3,18 +3,23 @@ local digest = require("core.digest")
 local failure = require("base.failure")
 local filepath = require("base.filepath")
 local fs = require("base.fs")
+local tables = require("base.tables")
+local text = require("base.text")
 local user = require("place.user")
 
 ---@class Checkout
 ---@field root string absolute, with links resolved
+---@field main_root string see `checkout.main_of`
 ---@field memory_dir string
----@field logs_dir string
+---@field logs_dir string in a linked worktree, the main checkout's
 ---@field skills_dir string
 ---@field policies_dir string
 ---@field state_dir string outside the checkout; may not exist yet
 ---@field cache_dir string likewise
 
 local checkout = {}
+
+local MAX_RULES_BYTES = 65536
 
 ---@param folder string
 ---@return string real_path
@@ -63,20 +68,36 @@ end
 ---@return string? common that of a linked worktree's repository
 local function named_git_folders(root)
   local named = (fs.read(root .. "/.git", 8192) or ""):match("^gitdir:%s*([^\r\n]+)")
-  local own = named and filepath.resolve(root, named)
-  local common = own and (fs.read(own .. "/commondir", 8192) or ""):match("^[^\r\n]+")
-  return own and fs.realpath(own), own and common and fs.realpath(filepath.resolve(own, common))
+  local own = named and fs.realpath(filepath.resolve(root, named))
+  local pointer = own and (fs.read(own .. "/commondir", 8192) or ""):match("^[^\r\n]+")
+  local common = own and pointer and fs.realpath(filepath.resolve(own, pointer))
+  -- An unpacked folder can name any repository, but cannot be listed in it.
+  if own and common and filepath.parent(own) == common .. "/worktrees" then
+    return own, common
+  end
+  return own, nil
+end
+
+---@param git_folder string
+---@return string? root of the checkout that its config names, as a submodule's does
+local function configured_checkout(git_folder)
+  local config = fs.read(git_folder .. "/config") or ""
+  local named = config:match('\n%s*worktree%s*=%s*"?([^"\r\n]+)')
+  local root = named and fs.realpath(filepath.resolve(git_folder, named))
+  return root and named_git_folders(root) == git_folder and root or nil
 end
 
 ---The main checkout of a linked worktree's repository, or its git folder if it is bare.
 ---@param root string
----@return string root itself, unless it is a linked worktree
+---@return string root itself, unless it is a linked worktree whose repository is still there
 function checkout.main_of(root)
   local _, common = named_git_folders(root)
   if not common then
     return root
+  elseif filepath.name(common) == ".git" then
+    return filepath.parent(common)
   end
-  return filepath.name(common) == ".git" and filepath.parent(common) or common
+  return configured_checkout(common) or common
 end
 
 ---The git folder that all the worktrees of a clone share.
@@ -124,18 +145,58 @@ function checkout.policies_dir(root)
 end
 
 ---@param root string
+---@return string folder where a main checkout keeps its archives, and 1.0.0 kept any checkout's
+function checkout.own_logs_dir(root)
+  return filepath.join(root, ".agents/memory/session-logs")
+end
+
+---A team does that by taking the `*` out of their folder's .gitignore.
+---@param root string
+---@return boolean
+local function commits_archives(root)
+  local rules = fs.read(checkout.own_logs_dir(root) .. "/.gitignore", MAX_RULES_BYTES)
+  return rules ~= nil and not ("\n" .. text.clean(rules) .. "\n"):find("\n/?%*%s*\n")
+end
+
+---@param root string
 ---@return Checkout
 function checkout.at(root)
-  local agents = filepath.join(root, ".agents")
+  local agents, main_root = filepath.join(root, ".agents"), checkout.main_of(root)
+  local is_shared = main_root ~= root and not commits_archives(root)
   return {
     root = root,
+    main_root = main_root,
     memory_dir = agents .. "/memory",
-    logs_dir = agents .. "/memory/session-logs",
+    logs_dir = checkout.own_logs_dir(is_shared and main_root or root),
     skills_dir = agents .. "/skills",
     policies_dir = checkout.policies_dir(root),
     state_dir = checkout.state_dir(root),
     cache_dir = user.project_caches() .. "/" .. id_of(root),
   }
+end
+
+---@type table<Project, Project>
+local mains = setmetatable({}, { __mode = "k" })
+
+---The main checkout, with the settings of `project`.
+---@param project Project
+---@return Project project itself, unless it is a linked worktree
+function checkout.main(project)
+  if project.main_root == project.root then
+    return project
+  end
+  mains[project] = mains[project] or tables.merge(project, checkout.at(project.main_root))
+  return mains[project]
+end
+
+---@param project Project
+---@param path string
+---@return Project? holder the project or its main checkout; nil if the path lies in neither
+function checkout.holder_of(project, path)
+  if filepath.within(path, filepath.join(project.main_root, ".agents")) then
+    return checkout.main(project)
+  end
+  return filepath.within(path, project.root) and project or nil
 end
 
 ---A session opened there is about no project, and `~/.agents` is where hosts look for the user's

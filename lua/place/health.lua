@@ -81,7 +81,11 @@ return {
     end
     tables.extend(findings, refused_links(project))
     find_oversized(project.memory_dir .. "/.gitignore", ignore_file.MAX_BYTES, findings)
-    find_oversized(project.memory_dir .. "/session-index.md", store.MAX_BYTES, findings)
+    find_oversized(
+      filepath.parent(project.logs_dir) .. "/session-index.md",
+      store.MAX_BYTES,
+      findings
+    )
     find_oversized(project.logs_dir .. "/INDEX.md", store.MAX_BYTES, findings)
     find_oversized(project.state_dir, fs.MAX_BYTES, findings)
     return findings

@@ -1,25 +1,28 @@
--- Files under the project's .agents/ and .pi/. A cloned repository can hold links there, so every
--- access first makes sure that the path leads through none that is refused.
+-- Files under .agents/ and .pi/, the project's or its main checkout's. A cloned repository can hold
+-- links there, so every access first makes sure that the path leads through none that is refused.
+local checkout = require("place.checkout")
 local filepath = require("base.filepath")
 local fs = require("base.fs")
-local ignore_file = require("place.ignore_file")
+local ignoring = require("place.ignoring")
 local links = require("place.links")
 local lock = require("core.lock")
-local log = require("base.log")
 
 local store = { MAX_BYTES = 16 * 1024 * 1024 }
 
-local WARN_EVERY_MS = 600000
-
 ---@param project Project
----@param path string inside the project; it need not exist
+---@param path string it need not exist. No clone can put a link outside the checkouts.
 ---@return true?, string? message, string? code ELINK for a link that is refused
 function store.check(project, path)
-  local refusal = links.refusal(project, path)
-  if refusal then
-    return nil, ("%s. %s"):format(links.describe(refusal), links.remedy(project, refusal)), "ELINK"
+  local holder = checkout.holder_of(project, path)
+  local refusal = holder and links.refusal(holder, path)
+  if not (holder and refusal) then
+    return true
   end
-  return true
+  local message = ("%s. %s"):format(links.describe(refusal), links.remedy(holder, refusal))
+  if holder ~= project then
+    message = ("%s Do that in %s."):format(message, holder.root)
+  end
+  return nil, message, "ELINK"
 end
 
 ---@param project Project
@@ -34,21 +37,7 @@ function store.read(project, path, max_bytes)
   return fs.read(path, max_bytes or store.MAX_BYTES)
 end
 
----A failure here stops no write.
----@param project Project
-local function ignore_local_files(project)
-  local path = project.memory_dir .. "/.gitignore"
-  local content, message, code = store.read(project, path, ignore_file.MAX_BYTES)
-  if not content and code ~= "ENOENT" then
-    return log.rarely(path, WARN_EVERY_MS, "git may see private files: %s", message)
-  end
-  local completed = ignore_file.completed(content)
-  if completed then
-    fs.replace(path, completed)
-  end
-end
-
----Makes a folder ready to be written in. Under the memory folder that includes its .gitignore.
+---Makes a folder ready to be written in. Git is told to ignore our files in a memory folder.
 ---@param project Project
 ---@param folder string
 ---@return true?, string? message, string? code
@@ -59,8 +48,9 @@ function store.prepare(project, folder)
   elseif ok then
     ok, message, code = fs.make_folder(folder)
   end
-  if ok and filepath.within(folder, project.memory_dir) then
-    ignore_local_files(project)
+  local holder = checkout.holder_of(project, folder)
+  if ok and holder and filepath.within(folder, holder.memory_dir) then
+    ignoring.ensure(holder)
   end
   return ok, message, code
 end
@@ -85,12 +75,12 @@ end
 store.replace = guarded(fs.replace)
 store.append = guarded(fs.append)
 
----Takes the lock of a file in the memory folder. It may wait, so a serving engine does it in a job.
+---Takes the lock of a file in a memory folder. It may wait, so a serving engine does it in a job.
 ---@param project Project
 ---@param path string it need not exist
 ---@return HeldLock?, string? message, string? code
 function store.lock(project, path)
-  local ok, message, code = store.prepare(project, project.memory_dir)
+  local ok, message, code = store.prepare(project, filepath.parent(path))
   if not ok then
     return nil, message, code
   end

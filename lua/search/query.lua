@@ -16,7 +16,7 @@ local tuning = require("policy.tuning")
 ---@field skill? string its name
 ---@field title? string the session's
 ---@field date? string YYYY-MM-DD
----@field path string relative to the project's root
+---@field path string from the project's root, which it may leave
 ---@field line? integer in that file
 ---@field seq? integer the event's number
 ---@field role? "user"|"assistant"|"call"|"tool"
@@ -67,7 +67,7 @@ local function hit_of(project, source, passage, marked)
     session = source.kind == "session" and source.name or nil,
     skill = source.kind == "skill" and source.name or nil,
     date = passage.time and dated and date or nil,
-    path = filepath.within(source.path, project.root) --[[@as string]],
+    path = filepath.relative(source.path, project.root),
     line = passage.line,
     seq = passage.seq,
     role = passage.role,

@@ -87,7 +87,7 @@ function sources.lag(project, sql, current)
       lag.bytes = lag.bytes + math.max(0, (source.size or 0) - read)
       table.insert(lag.stale, source)
     elseif row.problem then
-      local path = filepath.within(source.path, project.root)
+      local path = filepath.relative(source.path, project.root)
       table.insert(lag.problems, ("%s: %s"):format(path, row.problem))
     end
   end
