@@ -1,4 +1,8 @@
--- Which entries of the memory does an agent get first, where a hook has no room for them all?
+-- Which entries of the memory does an agent get first? Those that come last give way when the
+-- memory is full, and reach a host with hooks later.
+
+-- The newest entries come first up to this length, as a new rule need not be worded like one.
+local NEWEST_CHARS = 2500
 
 -- Plain text, matched in lower case.
 local RULE_SECTIONS = { "rule", "preference", "convention", "规则", "偏好", "约定", "规范" }
@@ -21,17 +25,41 @@ local function has_any(said, parts)
   return false
 end
 
+---@param entries OrderedEntry[]
+---@return integer[] positions newest first, then those of unknown age in the memory's order
+local function by_age(entries)
+  local positions = {}
+  for position in ipairs(entries) do
+    positions[position] = position
+  end
+  table.sort(positions, function(a, b)
+    return (entries[a].recency or #entries + a) < (entries[b].recency or #entries + b)
+  end)
+  return positions
+end
+
 ---@param facts BriefingOrderFacts
 ---@return BriefingOrderAnswer
 return function(facts)
-  local order, worded_as_rules = {}, {}
-  for position, entry in ipairs(facts.entries) do
-    if has_any(entry.section, RULE_SECTIONS) then
-      table.insert(order, position)
+  local newest, listed_as_rules, worded_as_rules, others = {}, {}, {}, {}
+  local chars = 0
+  for _, position in ipairs(by_age(facts.entries)) do
+    local entry = facts.entries[position]
+    chars = chars + wk.length(entry.text)
+    if entry.recency and chars <= NEWEST_CHARS then
+      table.insert(newest, position)
+    elseif has_any(entry.section, RULE_SECTIONS) then
+      table.insert(listed_as_rules, position)
     elseif has_any(entry.text, RULE_WORDS) then
       table.insert(worded_as_rules, position)
+    elseif entry.recency then
+      table.insert(others, position)
     end
   end
-  table.move(worded_as_rules, 1, #worded_as_rules, #order + 1, order)
-  return { order = order, reason = wk.count(#order, "rule") .. " first" }
+  local order = {}
+  for _, group in ipairs({ newest, listed_as_rules, worded_as_rules, others }) do
+    table.move(group, 1, #group, #order + 1, order)
+  end
+  local rules = wk.count(#listed_as_rules + #worded_as_rules, "rule")
+  return { order = order, reason = ("the %d newest, then %s"):format(#newest, rules) }
 end

@@ -13,6 +13,9 @@ local text = require("base.text")
 
 local briefing_items = {}
 
+-- The line ends that a part may need. What is not in a list pays for the blank line on either side.
+local IN_LIST, APART = 1, 3
+
 ---@param outline Outline
 ---@param line integer a heading's
 ---@return integer
@@ -86,9 +89,9 @@ end
 function briefing_items.take(wanted, room)
   local taken, headed, used = {}, {}, 0
   for _, item in ipairs(wanted) do
-    local chars = text.length(item.source) + #"\n\n"
+    local chars = text.length(item.source) + (item.is_listed and IN_LIST or APART)
     for _, heading in ipairs(item.headings) do
-      chars = chars + (headed[heading.line] and 0 or text.length(heading.source) + #"\n\n")
+      chars = chars + (headed[heading.line] and 0 or text.length(heading.source) + APART)
     end
     if used + chars <= room then
       taken[item.id], used = true, used + chars

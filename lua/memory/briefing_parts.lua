@@ -2,6 +2,7 @@
 -- and then whole entries that are still owed. It blocks, so memory/briefing.lua runs it in a job.
 local briefing_items = require("memory.briefing_items")
 local briefing_text = require("memory.briefing_text")
+local capacity = require("memory.capacity")
 local context = require("memory.context")
 local framing = require("model.framing")
 local memory = require("memory")
@@ -70,24 +71,17 @@ end
 ---Puts entries that the session has never had in line, or holds them back.
 ---@param project Project
 ---@param progress Progress
----@param items BriefingItem[]
-local function owe(project, progress, items)
-  local short = deliverable(project, items)
-  local entries = tables.filter_map(short, function(item)
-    return { section = item.section, text = item.text }
-  end)
-  local order = short[2] and policy.decide(project, "briefing_order", { entries = entries }).order
-  local wanted, placed = {}, {}
-  for _, position in ipairs(order or {}) do
-    if short[position] and not placed[short[position].id] then
-      placed[short[position].id] = true
-      table.insert(wanted, short[position])
-    end
+---@param items BriefingItem[] the memory's
+---@param new BriefingItem[] those of them
+local function owe(project, progress, items, new)
+  if not new[1] then
+    return
   end
-  tables.extend(wanted, except(short, placed))
-  local allowed = briefing_items.take(wanted, project.settings.maxMemoryChars)
-  tables.extend(progress.owed, ids_of(among(wanted, allowed)))
-  tables.extend(progress.withheld, ids_of(except(items, allowed)))
+  local ranked = capacity.rank(project, items)
+  local given = capacity.within(items, ranked, project.settings.maxMemoryChars)
+  local allowed = tables.by_key(deliverable(project, among(new, given)), "id")
+  tables.extend(progress.owed, ids_of(among(ranked, allowed)))
+  tables.extend(progress.withheld, ids_of(except(new, allowed)))
 end
 
 ---@param project Project
@@ -107,7 +101,7 @@ local function begin(project, items, inherited)
       mark_told(progress, { item })
     end
   end
-  owe(project, progress, except(items, has))
+  owe(project, progress, items, except(items, has))
   if not framing.contents("project-context", inherited)[1] then
     progress.context_owed = ids_of(deliverable(project, context_items(project)))
   end
@@ -133,12 +127,12 @@ local function tell_news(project, progress, items, room)
     if text.length(notice) <= room then
       progress.told = except(progress.told, tables.by_key(gone, "id"))
       mark_told(progress, new)
-      owe(project, progress, except(added, tables.by_key(new, "id")))
+      owe(project, progress, items, except(added, tables.by_key(new, "id")))
       return notice, #gone == #removed
     end
     count = count // 2
   end
-  owe(project, progress, added)
+  owe(project, progress, items, added)
   return nil, #removed == 0
 end
 

@@ -1,4 +1,6 @@
 -- Words a briefing, and the news of later changes. It blocks, so memory/briefing.lua runs it in a job.
+local briefing_items = require("memory.briefing_items")
+local capacity = require("memory.capacity")
 local context = require("memory.context")
 local document = require("memory.document")
 local framing = require("model.framing")
@@ -47,17 +49,61 @@ function briefing_text.section(project, name, preface, body)
   return table.concat({ heading, text.head(preface, MAX_WORDING_CHARS), enclosed }, "\n\n")
 end
 
----Cuts at a line end, and says so in a last line.
+---@param source string
+---@param limit integer chars
+---@return string lines as many whole ones as fit
+local function first_lines(source, limit)
+  return text.head(source, math.max(limit, 0)):match("^.*\n") or ""
+end
+
+---@alias Shorten fun(limit: integer): string
+
+---@param _ Project
+---@param source string
+---@return Shorten
+local function by_lines(_, source)
+  return function(limit)
+    return first_lines(source, limit)
+  end
+end
+
+---The entries that are most wanted. Of one that is too long for the rest of the room, as a list
+---nested under one item can be, the first lines.
+---@param project Project
+---@param remembered string
+---@return Shorten
+local function by_entries(project, remembered)
+  local items = briefing_items.of(remembered)
+  local ranked = capacity.rank(project, items)
+  return function(limit)
+    local given = capacity.within(items, ranked, limit)
+    local kept = document.or_title(document.titled(briefing_items.render(items, given)))
+    local next_wanted = briefing_items.except(ranked, given)[1]
+    if next_wanted and text.length(next_wanted.source) > limit // 2 then
+      local source = briefing_items.render(items, { [next_wanted.id] = true })
+      kept = kept .. first_lines("\n" .. source, limit - text.length(kept))
+    end
+    return kept
+  end
+end
+
+---Holds a text to `maxMemoryChars` and to its tokens, and says so in a last line.
 ---@param project Project
 ---@param source string
----@param limit integer
+---@param max_tokens integer?
+---@param shortener fun(project: Project, source: string): Shorten
 ---@return string
-local function clip(project, source, limit)
-  local length = text.length(source)
-  if length <= limit then
+local function clip(project, source, max_tokens, shortener)
+  local limit, length = project.settings.maxMemoryChars, text.length(source)
+  if length <= limit and (not max_tokens or text.tokens(source) <= max_tokens) then
     return source
   end
-  local kept = text.head(source, limit):match("^.*\n") or ""
+  local shorten = shortener(project, source)
+  local kept = shorten(limit)
+  while max_tokens and limit > 0 and text.tokens(kept) > max_tokens do
+    limit = math.min(limit - 1, text.length(kept) * max_tokens // text.tokens(kept))
+    kept = shorten(limit)
+  end
   local counts = { limit = limit, dropped = length - text.length(kept) }
   return kept .. tuning.fill(tuning.marks(project).memory_cut, counts) .. "\n"
 end
@@ -66,19 +112,17 @@ end
 ---@param remembered string
 ---@param working string
 ---@param size integer? of the agent's context window
----@return string memory
+---@return integer? memory tokens; nil if the window sets it no limit
 ---@return string context
-local function fit(project, remembered, working, size)
-  local max_chars = project.settings.maxMemoryChars
-  if size then
-    local wants = { text.tokens(text.head(remembered, max_chars)), text.tokens(working) }
-    local shares = window.share(math.floor(size * tuning.window(project).briefing_share), wants)
-    if shares[1] < wants[1] then
-      max_chars = text.length(render.head_within(remembered, shares[1]))
-    end
-    working = render.lines_within(project, working, shares[2])
+local function share_window(project, remembered, working, size)
+  if not size then
+    return nil, working
   end
-  return clip(project, remembered, max_chars), working
+  local most = text.head(remembered, project.settings.maxMemoryChars)
+  local wants = { text.tokens(most), text.tokens(working) }
+  local room = math.floor(size * tuning.window(project).briefing_share)
+  local shares = window.share(room, wants)
+  return room - shares[2], render.lines_within(project, working, shares[2])
 end
 
 ---@param project Project
@@ -88,7 +132,8 @@ end
 function briefing_text.whole(project, updates, size)
   local readable = briefing_text.current(project)
   local known, whole_context = readable or "", redact.text(project, context.read(project).text)
-  local shown, working = fit(project, known, whole_context, size)
+  local max_tokens, working = share_window(project, known, whole_context, size)
+  local shown = clip(project, known, max_tokens, by_entries)
   shown = briefing_text.without_title(shown, document.TITLE)
   working = briefing_text.without_title(working, context.TITLE)
   local prefaces = policy.decide(project, "prompts/briefing", { updates = updates })
@@ -130,9 +175,10 @@ function briefing_text.changes(project, known, size)
   if #added + #removed == 0 then
     return { known = now }
   end
+  local news = briefing_text.news(project, added, removed)
   return {
     known = now,
-    notice = (fit(project, briefing_text.news(project, added, removed), "", size)),
+    notice = clip(project, news, share_window(project, news, "", size), by_lines),
     summary = ("Project memory: %d added, %d removed"):format(#added, #removed),
   }
 end

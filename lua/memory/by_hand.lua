@@ -1,4 +1,5 @@
 -- The changes that a person makes to the memory with a command.
+local capacity = require("memory.capacity")
 local document = require("memory.document")
 local failure = require("base.failure")
 local history = require("memory.history")
@@ -14,7 +15,7 @@ local by_hand = {}
 ---@param session string?
 ---@param typed string
 ---@param section string?
----@return Written
+---@return Admitted
 ---@return string? id of the entry, if it is new
 ---@return boolean redacted
 function by_hand.add(project, session, typed, section)
@@ -25,7 +26,7 @@ function by_hand.add(project, session, typed, section)
   local entry =
     { text = redact.text(project, given), section = (redact.text(project, section or "")) }
   local written =
-    writer.apply(project, { by = "add", session = session }, patch.of({ add = { entry } }))
+    capacity.admit(project, { by = "add", session = session }, patch.of({ add = { entry } }))
   local id = written.changed and document.id_of(written.done.add[1].text) or nil
   return written, id, entry.text ~= given
 end

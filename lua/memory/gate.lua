@@ -1,4 +1,5 @@
 -- What stops automatic passes whatever consolidate.lua says.
+local held = require("memory.held")
 local redact = require("redact")
 local spend = require("model.spend")
 local storage = require("place.storage")
@@ -10,8 +11,9 @@ local gate = {}
 ---@param book Ledger
 ---@return string? reason
 function gate.closed(project, book)
-  if #book.held >= tuning.memory(project).held_replies then
-    return ("%d replies are held for review"):format(#book.held)
+  local waiting = held.count(book, "pass")
+  if waiting >= tuning.memory(project).held_replies then
+    return ("%d replies are held for review"):format(waiting)
   end
   local obstacle = storage.obstacle(project, "memory")
   if obstacle then

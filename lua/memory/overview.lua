@@ -1,5 +1,6 @@
 -- The state of a project's memory, as data and in words, for every command that shows it.
 local backlog = require("memory.backlog")
+local capacity = require("memory.capacity")
 local citations = require("memory.citations")
 local clock = require("base.clock")
 local context = require("memory.context")
@@ -16,6 +17,7 @@ local text = require("base.text")
 ---@field entries { id: string, section: string, text: string }[]
 ---@field chars integer
 ---@field limit integer
+---@field left_out? LeftOut[] entries that agents do not get, if the memory is full
 ---@field damaged integer
 ---@field origin "journal"|"file"|"edit"|"checkout"
 ---@field kept integer
@@ -41,7 +43,7 @@ local OUTCOMES = { held = "held for review", unchanged = "nothing new" } -- the 
 function overview.read(project)
   local found, working = scopes.read(project), context.read(project)
   local entries, summary = found.entries, backlog.summary(project)
-  local book = summary.ledger
+  local book, left_out = summary.ledger, capacity.left_out(project, found.text)
   return {
     state = found.state,
     path = found.path,
@@ -51,6 +53,7 @@ function overview.read(project)
     end),
     chars = text.length(found.text),
     limit = project.settings.maxMemoryChars,
+    left_out = left_out[1] and left_out,
     damaged = found.damaged,
     origin = found.origin,
     kept = found.kept,
@@ -111,14 +114,10 @@ function overview.findings(seen)
     local problem = "memory.jsonl has " .. text.count(seen.damaged, "damaged line")
     add("note", problem, "Damaged lines are skipped; mend or delete them to clear this.")
   end
-  if seen.chars > seen.limit then
+  if seen.left_out then
     local remedy =
       "Run /context-update to have it condensed, forget entries, or raise maxMemoryChars."
-    add(
-      "note",
-      ("Agents get only the first %d characters of the memory"):format(seen.limit),
-      remedy
-    )
+    add("note", "The memory is full, so agents do not get " .. capacity.name(seen.left_out), remedy)
   end
   if seen.context.state == "conflict" then
     local problem = "CONTEXT.md has git conflict markers, so agents do not get it"

@@ -1,116 +1,27 @@
--- What becomes of a model's reply: it is applied, or held until a person accepts or rejects it.
--- The conversation behind it leaves the backlog only once the result is stored. It blocks.
+-- What becomes of a model's reply: what is sound is applied, and the rest is held until a person
+-- accepts or rejects it. The conversation behind it leaves the backlog only once the result is
+-- stored. It blocks.
 local backlog = require("memory.backlog")
-local clock = require("base.clock")
-local context = require("memory.context")
+local capacity = require("memory.capacity")
 local errors = require("project.errors")
-local failure = require("base.failure")
-local injection = require("policy.injection")
+local held = require("memory.held")
 local ledger = require("memory.ledger")
 local patch = require("memory.patch")
-local policy = require("policy")
-local redact = require("redact")
 local replies = require("memory.reply")
-local scopes = require("memory.scopes")
+local screening = require("memory.screening")
+local settle = require("memory.settle")
 local tables = require("base.tables")
-local text = require("base.text")
-local tuning = require("policy.tuning")
 
 ---A reply, with the conversation that it answers.
 ---@class PassReply: Excerpt, Reply
 
----@class HeldReply: PassReply
----@field number integer
----@field at integer
----@field reason string
-
 ---@class PassVerdict
----@field held? string why
----@field written? Written
+---@field held? string why some or all of the reply waits
+---@field news? string what to tell the person of that
+---@field written? Admitted absent if all of it waits
 ---@field context? boolean CONTEXT.md has the reply's working state
 
 local verdict = {}
-
----@param read Reply
----@return string all that it would put before an agent
-local function new_text(read)
-  local parts = {}
-  for _, kind in ipairs({ "add", "revise" }) do
-    for _, operation in ipairs(read.operations[kind]) do
-      tables.extend(parts, { operation.section })
-      table.insert(parts, operation.text)
-    end
-  end
-  if read.context then
-    tables.extend(parts, { read.context.title, read.context.summary })
-    tables.extend(parts, read.context.key_points)
-    tables.extend(parts, read.context.open_tasks)
-  end
-  return table.concat(parts, "\n\n")
-end
-
----@param project Project
----@param read Reply
----@return string? reason to hold it
-local function objection(project, read)
-  local found = scopes.read(project)
-  scopes.must_be_readable(found)
-  local done = patch.apply(found.text, read.operations).done
-  local answer = policy.decide(project, "memory_review", {
-    entries = #found.entries,
-    add = done.add,
-    revise = done.revise,
-    retire = done.retire,
-    injection = injection.find(project, new_text(read)),
-  })
-  if answer.action == "hold" then
-    return text.collapse(redact.text(project, answer.reason))
-  end
-  return nil
-end
-
----@param project Project
----@param book Ledger
----@param reply PassReply
----@return boolean written
-local function write_context(project, book, reply)
-  if not reply.is_latest or reply.newest < book.context_at then
-    return false
-  elseif reply.context then
-    book.context_at = math.min(reply.newest, clock.now())
-    return context.write(project, reply.context)
-  elseif context.read(project).state == "none" then
-    local summary = redact.text(project, reply.opening or "")
-    local title = tuning.labels(project).first_title
-    context.write(project, { title = title, summary = summary, key_points = {}, open_tasks = {} })
-  end
-  return false
-end
-
----The last step of applying a reply, once the memory has its operations.
----@param project Project
----@param book Ledger
----@param reply PassReply
----@param written Written
----@return PassVerdict
-local function settle(project, book, reply, written)
-  local has_context = write_context(project, book, reply)
-  backlog.remove(project, reply)
-  return { written = written, context = has_context }
-end
-
----A reply to the same conversation, asked for again, takes the place of the earlier one.
----@param book Ledger
----@param reply PassReply
----@param reason string
-local function hold(book, reply, reason)
-  book.held = tables.filter(book.held, function(earlier)
-    return earlier.session ~= reply.session or earlier.seqs[1] ~= reply.seqs[1]
-  end)
-  book.last_held = book.last_held + 1
-  local held = { number = book.last_held, at = clock.now(), reason = reason }
-  table.insert(book.held, tables.merge(reply, held))
-end
 
 ---A model cannot judge an entry that it was not shown, though the conversation may give its id.
 ---@param wanted Patch
@@ -126,6 +37,35 @@ local function keep_to_shown(wanted, shown_ids)
   return before - patch.count(wanted)
 end
 
+---The conversation behind a held entry stays pending, so that a rejection can have it read again.
+---@param project Project
+---@param book Ledger
+---@param excerpt Excerpt
+---@param screened Screened
+---@param written Admitted? of its sound part
+---@return PassVerdict
+local function conclude(project, book, excerpt, screened, written)
+  local doubtful = screened.doubtful and tables.merge(excerpt, screened.doubtful)
+  local stays_pending = doubtful and (not written or patch.count(doubtful.operations) > 0)
+  local reached = {} ---@type PassVerdict
+  if written then
+    local sound = tables.merge(excerpt, screened.sound)
+    if stays_pending then
+      sound.seqs, sound.rest = {}, nil
+    end
+    reached = settle(project, book, sound, written)
+  end
+  if reached.context then
+    held.drop_contexts(book)
+  end
+  if doubtful then
+    local hold = stays_pending and held.add_reply or held.add_part
+    local waiting = hold(book, doubtful, screened.reason)
+    reached.held, reached.news = screened.reason, waiting and held.news(waiting)
+  end
+  return reached
+end
+
 ---@param project Project
 ---@param scope PassScope
 ---@param excerpt Excerpt
@@ -138,52 +78,27 @@ function verdict.reach(project, scope, excerpt, shown_ids, said)
     reply.context = nil
   end
   replies.redact(project, reply, scope.by_request)
-  local wanted = reply.operations
-  local dropped = keep_to_shown(wanted, shown_ids)
+  local dropped = keep_to_shown(reply.operations, shown_ids)
   -- Entries are merged by revising one and retiring the others. If someone changes that one first,
   -- the revision is skipped, and the others are all that is left of their facts.
-  wanted.retire_needs = tables.filter_map(wanted.revise, function(revision)
+  reply.operations.retire_needs = tables.filter_map(reply.operations.revise, function(revision)
     return revision.id
   end)
 
-  local reason = objection(project, reply)
-  if reason then
-    ledger.update(project, function(book)
-      ledger.extend_claim(book, scope.deadline_ms)
-      hold(book, reply, reason)
-    end)
-    return { held = reason }
+  local screened = screening.sort(project, reply)
+  local written
+  if screened.sound then
+    if reply.bad_context and reply.is_latest then
+      errors.record(project, "memory", "the reply's context was left out: " .. reply.bad_context)
+    end
+    local author = { by = "pass", session = reply.session }
+    written = capacity.admit(project, author, screened.sound.operations)
+    written.skipped = written.skipped + dropped + screened.skipped
   end
-  if reply.bad_context and reply.is_latest then
-    errors.record(project, "memory", "the reply's context was left out: " .. reply.bad_context)
-  end
-  local written = scopes.apply(project, { by = "pass", session = reply.session }, wanted)
-  written.skipped = written.skipped + dropped
   return ledger.update(project, function(book)
     ledger.extend_claim(book, scope.deadline_ms)
-    return settle(project, book, reply, written)
+    return conclude(project, book, excerpt, screened, written)
   end)
-end
-
----@param book Ledger
----@param number integer? may be left out while only one reply is held
----@return HeldReply
-local function take(book, number)
-  if not book.held[1] then
-    failure.raise("No reply is held for review.")
-  elseif not number and book.held[2] then
-    failure.raise("%d replies are held; give the number that review shows.", #book.held)
-  end
-  local place
-  for index, reply in ipairs(book.held) do
-    if not number or reply.number == number then
-      place = index
-    end
-  end
-  if not place then
-    failure.raise("No held reply has the number %d; review shows those that wait.", number)
-  end
-  return table.remove(book.held, place)
 end
 
 ---Its operations apply to the memory as it is now.
@@ -192,11 +107,15 @@ end
 ---@return PassVerdict
 function verdict.accept(project, number)
   return ledger.update(project, function(book)
-    local reply = take(book, number)
+    local reply = held.take(book, number)
     -- The team's patterns may have been approved or changed while the reply was held.
     replies.redact(project, reply, true)
-    local author = { by = "review", session = reply.session }
-    return settle(project, book, reply, scopes.apply(project, author, reply.operations))
+    local author = { by = "review", session = reply.session, accepted = true }
+    local written = capacity.admit(project, author, reply.operations, reply.scope)
+    if reply.is_part and not reply.context then
+      return { written = written }
+    end
+    return settle(project, book, reply, written)
   end)
 end
 
@@ -206,7 +125,10 @@ end
 ---@return boolean will_retry
 function verdict.reject(project, number)
   return ledger.update(project, function(book)
-    local reply, will_retry = take(book, number), false
+    local reply, will_retry = held.take(book, number), false
+    if reply.is_part then
+      return false
+    end
     backlog.amend(project, reply.session, reply.seqs, function(message)
       if message.rejected then
         return nil

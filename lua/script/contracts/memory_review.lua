@@ -1,4 +1,7 @@
 -- Whether a reply is applied or held. The operations are those that would take effect, redacted.
+-- After a `hold` it is asked again about each new wording alone, and about the working context. If
+-- it then lets the rest of the reply pass, only those that it holds wait. An agent's
+-- `project_memory` call is asked about as a reply with one operation.
 
 ---@class MemoryReviewFacts: Facts
 ---@field entries integer how many the memory has now

@@ -4,7 +4,7 @@ local text = require("base.text")
 
 local WRITE_JSON = { changed = false }
 local PASS_ADVICE = {
-  held = " Nothing of that reply is stored until /memory review and /memory accept.",
+  held = " What is held is not stored until /memory review and /memory accept.",
   failed = " The conversation is still pending. See %s.",
 }
 
@@ -30,18 +30,26 @@ local HELD_NUMBER = {
   end,
 }
 
----@param written Written
+---@param written Written|Admitted
 ---@param id string? of the entry
 ---@return table data
 local function write_data(written, id)
-  return { changed = written.changed, warning = written.warning, id = id }
+  local data = { changed = written.changed, warning = written.warning, id = id }
+  if written.left_out and written.left_out[1] then
+    data.gave_way, data.left_out = written.gave_way, written.left_out
+  end
+  return data
 end
 
 ---@param said string
----@param data { warning: string? }
+---@param data { warning: string?, gave_way: LeftOut[]?, left_out: LeftOut[]? }
 ---@return string
 local function with_warning(said, data)
-  return data.warning and ("%s\nNote: %s."):format(said, data.warning) or said
+  local full = data.left_out and require("memory.capacity").note(data.gave_way, data.left_out)
+  for _, note in ipairs(tables.extend({ data.warning }, { full })) do
+    said = ("%s\nNote: %s."):format(said, note)
+  end
+  return said
 end
 
 ---@type Operation

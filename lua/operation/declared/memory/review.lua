@@ -13,7 +13,13 @@ local text = require("base.text")
 ---@return string
 local function describe_held(project, reply, entries)
   local head = "Reply %d, of %s in %s, is held: %s"
+  if reply.by == "tool" then
+    head = "Request %d, of %s by the agent in %s, is held: %s"
+  end
   local lines = { head:format(reply.number, reply.time, text.escape(reply.session), reply.reason) }
+  if reply.scope then
+    table.insert(lines, "  Scope: " .. reply.scope)
+  end
   for _, operation in ipairs(tables.joined(reply.retire, reply.revise)) do
     local entry = entries[operation.id]
     if entry then
@@ -36,7 +42,7 @@ end
 
 ---@type Operation
 return {
-  summary = "Show the model's replies that are held for review",
+  summary = "Show the changes to the memory that are held for review",
   callers = "person", -- they were held to keep them from an agent
   work = "blocking",
   json = { held = {} },
@@ -50,6 +56,8 @@ return {
         session = reply.session,
         reason = reply.reason,
         context = reply.context,
+        by = reply.by,
+        scope = reply.scope,
       })
     end)
     return { data = { held = held }, extra = entries }
