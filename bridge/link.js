@@ -99,6 +99,7 @@ export class Link {
         resume: earlier !== undefined || beginning === 'resume' || forked,
         running: earlier === undefined && beginning === undefined,
         subagent,
+        parent: session.header.parentSession,
         watch: features.includes('workspace'),
       })
     } else if (earlier.directory !== directory) {

@@ -1,6 +1,7 @@
 local failure = require("base.failure")
 local filepath = require("base.filepath")
 local fs = require("base.fs")
+local gather = require("archive.gather")
 local index = require("archive.index")
 local project_store = require("place.store")
 local shell = require("base.shell")
@@ -82,6 +83,7 @@ local function status(project)
     bytes = bytes,
     folder = project.logs_dir,
     index = index.path(project),
+    ungathered = gather.folders(project),
     problem = write_problem(project),
   }
 end
@@ -94,6 +96,9 @@ local function describe(data)
     ("%s, %.1f MB, in %s"):format(sessions, data.bytes / 1e6, data.folder),
     "Index: " .. data.index,
   }
+  for _, folder in ipairs(data.ungathered) do
+    table.insert(lines, "A session or a search will bring in the archives from " .. folder)
+  end
   if not data.enabled then
     table.insert(lines, "Automatic archiving is off (archiveEnabled)")
   end

@@ -100,13 +100,27 @@ function index.read(project)
 end
 
 ---@param project Project
+---@return string[] notes the lines that people have added
+function index.notes(project)
+  local _, notes = parse((project_store.read(project, index.path(project))))
+  return notes
+end
+
+---@param project Project
 ---@param additions IndexEntry[]
+---@param more_notes string[]?
 ---@return string? content nil if the file already says that
 ---@return boolean holds_legacy there is a legacy index, and all its ids are in this one
-local function merge(project, additions)
+local function merge(project, additions, more_notes)
   local before, message, code = project_store.read(project, index.path(project))
   failure.check(before or fs.is_absence(code), message)
   local current, notes = parse(before)
+  local noted = tables.set(notes)
+  for _, note in ipairs(more_notes or {}) do
+    if not noted[note] then
+      table.insert(notes, note)
+    end
+  end
   local legacy, listed = read_legacy(project), tables.by_key(current, "id")
   local all = tables.joined(legacy, current)
   for _, entry in ipairs(additions) do
@@ -135,8 +149,9 @@ end
 ---Adds or refreshes lines. It may wait for the lock, so run it in a job.
 ---@param project Project
 ---@param additions IndexEntry[]
-function index.update(project, additions)
-  local content, holds_legacy = merge(project, additions)
+---@param notes? string[]
+function index.update(project, additions, notes)
+  local content, holds_legacy = merge(project, additions, notes)
   if not (content or holds_legacy) then
     return
   end
@@ -145,13 +160,27 @@ function index.update(project, additions)
   -- The plugin that keeps the legacy file does not take the lock.
   local legacy = legacy_path(project)
   local legacy_stamp = fs.stamp(legacy)
-  content, holds_legacy = merge(project, additions)
+  content, holds_legacy = merge(project, additions, notes)
   if content then
     fs.remove_abandoned(index.path(project))
     failure.check(project_store.replace(project, index.path(project), content, { private = true }))
   end
   if holds_legacy and legacy_stamp == fs.stamp(legacy) then
     fs.unlink(legacy)
+  end
+end
+
+---Takes a session's line out, and leaves every other byte. It may wait for the lock.
+---@param project Project
+---@param id string the safe id
+function index.remove(project, id)
+  local line = "\n%- %[" .. text.as_pattern(id) .. "%]%([^\n]*"
+  for _, path in ipairs({ index.path(project), legacy_path(project) }) do
+    if ("\n" .. (project_store.read(project, path) or "")):find(line) then
+      local _ <close> = failure.check(project_store.lock(project, lock_path(project)))
+      local rest = ("\n" .. failure.check(project_store.read(project, path))):gsub(line, "")
+      failure.check(project_store.replace(project, path, rest:sub(2), { private = true }))
+    end
   end
 end
 

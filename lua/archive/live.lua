@@ -6,9 +6,11 @@ local conversation = require("session.conversation")
 local draft = require("archive.draft")
 local errors = require("project.errors")
 local failure = require("base.failure")
+local filepath = require("base.filepath")
 local fs = require("base.fs")
 local index = require("archive.index")
 local job = require("base.job")
+local private = require("place.private")
 local store = require("archive.store")
 local tables = require("base.tables")
 local title = require("archive.title")
@@ -35,10 +37,10 @@ local WRITER = "archive.writer"
 ---@type table<Session, LiveArchive>
 local states = setmetatable({}, { __mode = "k" })
 
----@type table<string, table<string, IndexEntry>> lines still to be written, by root and safe id
+---@type table<string, table<string, IndexEntry>> lines still to be written, by folder and safe id
 local unlisted = {}
 
----@type table<string, async fun(action: function, ...)> by root: a locked index holds up no other
+---@type table<string, async fun(action: function, ...)> by folder: a locked index holds up no other
 local index_turns = {}
 
 ---@async
@@ -135,13 +137,13 @@ end
 ---@param project Project
 ---@param entry IndexEntry
 local function list(project, entry)
-  local waiting = unlisted[project.root] or {}
-  waiting[entry.id], unlisted[project.root] = entry, waiting
+  local waiting = unlisted[project.logs_dir] or {}
+  waiting[entry.id], unlisted[project.logs_dir] = entry, waiting
   local entries = tables.filter_map(tables.sorted_keys(waiting), function(id)
-    return waiting[id]
+    return fs.kind(filepath.join(project.logs_dir, id)) and waiting[id] -- unless it was erased
   end)
   job.run("archive.index", "update", project, entries)
-  unlisted[project.root] = nil
+  unlisted[project.logs_dir] = nil
 end
 
 ---@async
@@ -158,37 +160,66 @@ local function write_page_and_index(project, state)
   end
   local name = title.of(project, tables.merge(page.progress.clues, { given = state.log.title }))
   local entry = index.entry(archive.id, clock.date(page.header.started), name)
-  index_turns[project.root] = index_turns[project.root] or async.queue()
-  index_turns[project.root](list, project, entry)
+  index_turns[project.logs_dir] = index_turns[project.logs_dir] or async.queue()
+  index_turns[project.logs_dir](list, project, entry)
+end
+
+---@async
+---@param project Project
+---@param session Session
+---@param state LiveArchive
+---@param log_only boolean?
+---@return Archive?
+local function write(project, session, state, log_only)
+  -- The folder changes when a worktree loses its main checkout, or finds it again.
+  if not (state.archive and filepath.parent(state.archive.folder) == project.logs_dir) then
+    state.archive, state.log, state.page = store.locate(project, session.id), nil, nil
+  end
+  if not state.log then
+    state.log = take_over(session, state.archive)
+    state.page_is_behind = state.log ~= nil
+  end
+  if not extend(session, state) then
+    state.log, state.page, state.page_is_behind = nil, nil, nil
+    state.log = rebuild(project, session, state.archive)
+    if not state.log then
+      return nil
+    end
+    state.page_is_behind = true
+  end
+  if not log_only then
+    write_page_and_index(project, state)
+  end
+  return state.archive
+end
+
+---@param session Session
+---@return boolean
+function live.is_barred(session)
+  return session.is_in_private_run or private.is_private(nil, session.id)
 end
 
 ---Writes the session's archive now, whatever `archiveEnabled` says. Throws if it cannot.
 ---@async
 ---@param session Session
 ---@param log_only? boolean leave session.md and the index for later
----@return Archive? archive nil if the host has logged nothing
+---@return Archive? archive nil if the host has logged nothing, or the session is private
 function live.write(session, log_only)
   local state = states[session] or { in_turn = async.queue() }
   states[session] = state
   return state.in_turn(function()
+    if live.is_barred(session) then
+      return nil
+    end
     local project = session:project()
-    state.archive = state.archive or store.locate(project, session.id)
-    if not state.log then
-      state.log = take_over(session, state.archive)
-      state.page_is_behind = state.log ~= nil
+    local ok, outcome = failure.try(write, project, session, state, log_only)
+    if private.is_private(project, session.id) then -- it was made so during the write
+      job.run("archive.erase", "run", project, session.id)
+      return nil
+    elseif not ok then
+      error(outcome, 0)
     end
-    if not extend(session, state) then
-      state.log, state.page, state.page_is_behind = nil, nil, nil
-      state.log = rebuild(project, session, state.archive)
-      if not state.log then
-        return nil
-      end
-      state.page_is_behind = true
-    end
-    if not log_only then
-      write_page_and_index(project, state)
-    end
-    return state.archive
+    return outcome
   end)
 end
 
@@ -225,7 +256,7 @@ function live.close(session)
   state.in_turn(function()
     states[session] = nil
     local project, log = session:project(), state.log
-    local is_ours = log and log.stamp == fs.stamp(log.path)
+    local is_ours = log and log.stamp == fs.stamp(log.path) and not live.is_barred(session)
     if state.page_is_behind and is_ours and project.settings.archiveEnabled then
       write_page_and_index(project, state)
     end

@@ -1,5 +1,7 @@
 -- The archive that a person means by an id, or by the start of one.
 local failure = require("base.failure")
+local gather = require("archive.gather")
+local private = require("place.private")
 local spelling = require("base.spelling")
 local store = require("archive.store")
 local tables = require("base.tables")
@@ -45,9 +47,12 @@ return function(project, typed)
   if typed == "" then
     failure.usage("ID must be a session's id, or the start of one")
   end
+  gather.ensure(project)
   local exact = store.find(project, typed)
   if exact then
     return exact
+  elseif private.is_private(project, typed) then
+    failure.raise("%s is private, so it has no archive", text.quote(typed))
   end
   local all, wanted = store.list(project), typed:lower()
   local matches, shown = starting_with(all, wanted), text.quote(text.ellipsize(typed, 80))

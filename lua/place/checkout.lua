@@ -87,17 +87,22 @@ local function configured_checkout(git_folder)
   return root and named_git_folders(root) == git_folder and root or nil
 end
 
+---@type table<string, string> by root: a worktree can be removed before its session has ended
+local last_mains = {}
+
 ---The main checkout of a linked worktree's repository, or its git folder if it is bare.
 ---@param root string
 ---@return string root itself, unless it is a linked worktree whose repository is still there
 function checkout.main_of(root)
   local _, common = named_git_folders(root)
   if not common then
-    return root
+    return last_mains[root] and not fs.kind(root) and last_mains[root] or root
   elseif filepath.name(common) == ".git" then
-    return filepath.parent(common)
+    last_mains[root] = filepath.parent(common)
+  else
+    last_mains[root] = configured_checkout(common) or common
   end
-  return configured_checkout(common) or common
+  return last_mains[root]
 end
 
 ---The git folder that all the worktrees of a clone share.

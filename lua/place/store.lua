@@ -43,12 +43,13 @@ end
 ---@return true?, string? message, string? code
 function store.prepare(project, folder)
   local ok, message, code = store.check(project, folder)
-  if ok and fs.kind(project.root) ~= "directory" then
-    return nil, project.root .. " no longer exists", "ENOENT"
+  local holder = checkout.holder_of(project, folder)
+  local root = (holder or project).root
+  if ok and fs.kind(root) ~= "directory" then
+    return nil, root .. " no longer exists", "ENOENT"
   elseif ok then
     ok, message, code = fs.make_folder(folder)
   end
-  local holder = checkout.holder_of(project, folder)
   if ok and holder and filepath.within(folder, holder.memory_dir) then
     ignoring.ensure(holder)
   end

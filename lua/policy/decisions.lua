@@ -10,6 +10,7 @@ local json = require("base.json")
 local layers = require("script.layers")
 local log = require("base.log")
 local marshal = require("core.marshal")
+local private = require("place.private")
 local redact = require("redact")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -175,7 +176,9 @@ end
 ---@param facts table
 ---@param ruling Ruling one without an answer is not logged
 function decisions.record(project, name, facts, ruling)
-  if not ruling.answer then
+  -- Facts quote the conversation.
+  local is_private = project.opened_for and private.is_private(project, project.opened_for)
+  if is_private or not ruling.answer then
     return
   end
   local entry = layers.origin(name, ruling.script) --[[@as LoggedDecision]]

@@ -6,6 +6,7 @@ local settings = require("settings")
 ---@class Project: Checkout
 ---@field settings Settings
 ---@field client_settings? ResolvedSettings with their origins and problems, if opened for a client
+---@field opened_for? string the id of the session that it serves
 
 local projects = {}
 

@@ -2,6 +2,7 @@
 local async = require("base.async")
 local clock = require("base.clock")
 local failure = require("base.failure")
+local gather = require("archive.gather")
 local job = require("base.job")
 local redact = require("redact")
 local sessions = require("session")
@@ -93,6 +94,7 @@ end
 ---@return Found
 function search.completely(project, request, limit, on_progress)
   local words = admit(project, request)
+  gather.ensure(project)
   -- Asking first is the quick way when nothing is new, and may be what finds the index damaged.
   local found = job.run("search.query", "run", project, words, limit)
   for _ = 1, 2 do
@@ -142,6 +144,7 @@ end
 function search.promptly(project, request, limit, client)
   limit = limit or tuning.search(project).hits
   local words = admit(project, request)
+  gather.ensure(project)
   local deadline = clock.monotonic() + tuning.search(project).catch_up_ms
   ---@async
   local function catch_up_and_ask()

@@ -4,6 +4,7 @@ local async = require("base.async")
 local failure = require("base.failure")
 local log = require("base.log")
 local modules = require("base.modules")
+local privacy = require("session.privacy")
 local switch = require("place.switch")
 local tables = require("base.tables")
 
@@ -34,6 +35,7 @@ local tables = require("base.tables")
 ---@field opened? Subscriber<{}> in this engine; `session/open` answers when it returns
 ---@field moved? Subscriber<{}> its `cwd` has changed
 ---@field files_needed? Subscriber<{}> a feature is about to read the project's files
+---@field found_private? Subscriber<{}> in a turn, for the first time in this engine
 ---@field closed? Subscriber<{}> the host may have gone, so ask it nothing
 ---@field started? Subscriber<{}>
 ---@field turn_began? Subscriber<{}>
@@ -61,6 +63,7 @@ local events = {}
 events.FEATURES = { "workspace", "archive", "memory", "skills", "handoff" }
 
 local IS_FEATURE = tables.set(events.FEATURES)
+local BOUNDS_TURN = tables.set({ "turn_began", "turn_ended" })
 local SHOWS_WORK = tables.set({ "turn_began", "before_request", "turn_ended", "reconnected" })
 
 ---@type { name: string, subscriptions: Subscriptions }[]?
@@ -112,7 +115,7 @@ end
 
 ---Raises one of the engine's own events. Every service hears it, since any may hold state.
 ---@async
----@param event "opened"|"moved"|"files_needed"|"closed"|"input_ended"|"engine_stopping"
+---@param event "opened"|"moved"|"files_needed"|"found_private"|"closed"|"input_ended"|"engine_stopping"
 ---@param subject? Session|Client
 function events.announce(event, subject)
   run(event, nil, subject)
@@ -140,6 +143,12 @@ end
 ---@param feature? string the only one to hear it; by default all that are on
 ---@return table<string, table> answers by feature
 function events.raise(session, event, details, feature)
+  if BOUNDS_TURN[event] then
+    privacy.apply_run(session, true)
+    if privacy.look_again(session) then
+      async.spawn(events.announce, "found_private", session)
+    end
+  end
   if switch.is_off(session.root) then
     return {}
   elseif SHOWS_WORK[event] then

@@ -3,6 +3,7 @@ local async = require("base.async")
 local checkout = require("place.checkout")
 local events = require("session.events")
 local filepath = require("base.filepath")
+local privacy = require("session.privacy")
 local projects = require("project")
 local settings = require("settings")
 local switch = require("place.switch")
@@ -28,6 +29,8 @@ local switch = require("place.switch")
 ---@field host LiveHost that client's
 ---@field has_run? boolean its host has told of a turn; one that was only opened has not
 ---@field is_idle? boolean its host has said that it rests, and no turn has begun since
+---@field is_in_private_run? boolean and not yet marked as private
+---@field was_private? boolean when a turn last began or ended
 ---@field closed boolean
 ---@field package opened? Future
 local Session = {}
@@ -36,7 +39,9 @@ Session.__index = Session
 ---The project, with the settings as they are now.
 ---@return Project
 function Session:project()
-  return projects.open(self.root, self.settings or self.client.settings)
+  local project = projects.open(self.root, self.settings or self.client.settings)
+  project.opened_for = self.id
+  return project
 end
 
 ---A transcript may hold a turn that an earlier engine did not live to store.
@@ -80,6 +85,13 @@ local function publish_count(session)
   client.presence:set_sessions(root, client:sessions_by_root()[root] or 0)
 end
 
+---Only the client on standard input has started this engine, and so given it its variables.
+---@param client Client
+---@return boolean
+local function is_private_run(client)
+  return client.connection == 0 and privacy.is_asked_for(os.getenv(privacy.VARIABLE))
+end
+
 ---The session can be used at once, while the features are still getting ready.
 ---Opening it again changes nothing.
 ---@async
@@ -98,6 +110,7 @@ function sessions.open(client, params, extras)
       running = params.running == true,
       subagent = params.subagent == true,
       watch = params.watch ~= false and not switch.is_off(root),
+      is_in_private_run = params.private == true or is_private_run(client),
       client = client,
       host = client.host,
       closed = false,
@@ -105,6 +118,10 @@ function sessions.open(client, params, extras)
     for name, value in pairs(extras or {}) do
       session[name] = value
     end
+    if params.parent then
+      privacy.note_child({ id = params.parent }, session.id)
+    end
+    privacy.apply_run(session, false)
     open[session], client.sessions[session.id] = true, session
     if not client.uses_hooks then -- which have none, and would wipe out another host's
       settings.record_host_sources(session.root, client.settings)

@@ -4,6 +4,7 @@ local async = require("base.async")
 local clock = require("base.clock")
 local failure = require("base.failure")
 local fs = require("base.fs")
+local gather = require("archive.gather")
 local hosts = require("hosts")
 local index = require("archive.index")
 local job = require("base.job")
@@ -56,7 +57,9 @@ local UNKNOWN_KINDS_CHARS = 200
 ---@return string? why_not
 local function stage(project, input, options, claimed)
   failure.check(not input.problem, input.problem)
-  if input.superseded_by then
+  if input.privacy then
+    return nil, input.privacy
+  elseif input.superseded_by then
     return nil, input.superseded_by .. " is a later copy of the same session"
   end
   local archive, header = assert(input.archive), assert(input.header)
@@ -182,6 +185,9 @@ end
 ---@return ImportReport
 function import.run(project, paths, options, on_progress)
   options = tables.merge(options, { watched = on_progress ~= nil })
+  if not options.dry_run then
+    gather.ensure(project)
+  end
   local inputs, missing =
     job.run("archive.import.inputs", "gather", project, paths, options.from_hosts or {})
   local report = { created = 0, skipped = 0, failed = 0, results = {}, missing = missing }

@@ -1,10 +1,12 @@
 -- Finds the logs to import and reads their headers.
+local descent = require("place.descent")
 local failure = require("base.failure")
 local filepath = require("base.filepath")
 local fs = require("base.fs")
 local hosts = require("hosts")
 local jsonl = require("core.jsonl")
 local log = require("hosts.log")
+local private = require("place.private")
 local store = require("archive.store")
 local superseded = require("archive.import.superseded")
 local tables = require("base.tables")
@@ -17,6 +19,7 @@ local wildcards = require("base.wildcards")
 ---@field header? SessionHeader
 ---@field archive? Archive
 ---@field superseded_by? string the path of an input that holds more of the same session
+---@field privacy? string why it is passed over, if it is or comes from a private session
 
 local inputs = {}
 
@@ -161,6 +164,28 @@ local function add_subagents(project, found)
   end
 end
 
+---A subagent or a fork that ran while Watchkeep was away has no mark of its own.
+---@param project Project
+---@param found ImportInput[]
+local function note_privacy(project, found)
+  local reasons, known = {}, {}
+  for _, input in ipairs(found) do
+    local header = input.header or {}
+    for _, id in pairs({ header.id, header.parent }) do
+      reasons[id] = private.is_private(project, id) and private.REASON or nil
+    end
+    if header.parent then
+      table.insert(known, { session = header.id, parent = header.parent })
+    end
+  end
+  for _, child in ipairs(descent.below(tables.sorted_keys(reasons), known)) do
+    reasons[child.session] = "it comes from a private session"
+  end
+  for _, input in ipairs(found) do
+    input.privacy = input.header and reasons[input.header.id]
+  end
+end
+
 ---@param project Project
 ---@param paths string[] files and folders
 ---@param from_hosts string[]
@@ -187,6 +212,7 @@ function inputs.gather(project, paths, from_hosts)
     return by_real_path[real_path]
   end)
   superseded.mark(sorted)
+  note_privacy(project, sorted)
   return sorted, missing
 end
 

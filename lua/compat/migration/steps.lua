@@ -7,9 +7,11 @@ local errors = require("project.errors")
 local failure = require("base.failure")
 local files = require("compat.migration.files")
 local fs = require("base.fs")
+local gather = require("archive.gather")
 local omp = require("compat.migration.omp")
 local skills = require("compat.migration.skills")
 local store = require("place.store")
+local tables = require("base.tables")
 
 local steps = {}
 
@@ -56,7 +58,7 @@ local function move_logs(project)
   if files.is_movable(project, move.from) then
     local _ <close> = take_lock(project, "session-index")
     if fs.kind(move.from) == "directory" and not files.kind(move.from .. "/.gitignore") then
-      archives.prepare_logs_folder(project)
+      archives.prepare_logs_folder(tables.merge(project, { logs_dir = move.to }))
     end
     files.merge(project, move.from, move.to, true)
   end
@@ -117,6 +119,7 @@ function steps.run(project)
   attempt(move_document, "MEMORY.md")
   attempt(move_document, "CONTEXT.md")
   attempt(move_logs)
+  gather.ensure(project)
   attempt(import_memory)
   for _, parent in ipairs(earlier.skill_folders(project)) do
     attempt(move_skills, parent)

@@ -28,6 +28,7 @@ function header.read(line)
     started = time.read(field(line, "createdAt")) or field(line, "timestamp"), -- the latter is pi's
     cwd = field(line, "cwd"),
     version = field(line, "version"),
+    parent = field(line, "parentSession"),
   }
 end
 

@@ -12,7 +12,9 @@ return {
     menu = { description = "Write this session's archive now, or import old logs" },
   },
   run = function(_, call)
-    local ok, result = failure.try(require("archive.live").write, call.session)
+    local live = require("archive.live")
+    failure.check(not live.is_barred(call.session), "This session is private, so it is not archived.")
+    local ok, result = failure.try(live.write, call.session)
     if not ok then
       local said = ("%s: %s"):format(call.session_id, result)
       require("project.errors").record(call.project, "session-log", said)

@@ -1,13 +1,14 @@
 -- The worktrees that share a repository.
+local checkout = require("place.checkout")
 local filepath = require("base.filepath")
 local fs = require("base.fs")
+local tables = require("base.tables")
 
 local worktrees = {}
 
----@param repository GitRepository
+---@param common string the git folder that they share
 ---@return { workdir: string, locked: boolean }[]
-function worktrees.linked(repository)
-  local _, common = repository:folders()
+function worktrees.listed_in(common)
   local found = {}
   for _, own in ipairs(fs.paths_in(common .. "/worktrees")) do
     local marker = (fs.read(own .. "/gitdir") or ""):match("^[^\r\n]+")
@@ -20,6 +21,25 @@ function worktrees.linked(repository)
     end
   end
   return found
+end
+
+---@param repository GitRepository
+---@return { workdir: string, locked: boolean }[]
+function worktrees.linked(repository)
+  local _, common = repository:folders()
+  return worktrees.listed_in(common)
+end
+
+---@param root string of any of them
+---@return string[] roots of all that clone's checkouts, that one first; some may be gone
+function worktrees.roots(root)
+  local roots, git_folder = { root }, checkout.git_folder(root)
+  local others = { [checkout.main_of(root)] = true }
+  for _, linked in ipairs(git_folder and worktrees.listed_in(git_folder) or {}) do
+    others[linked.workdir] = true
+  end
+  others[root] = nil
+  return tables.extend(roots, tables.sorted_keys(others))
 end
 
 ---@param repository GitRepository

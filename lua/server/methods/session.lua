@@ -16,6 +16,8 @@ return {
       resume = "boolean?",
       running = "boolean?",
       subagent = "boolean?",
+      parent = "string?",
+      private = "boolean?",
       watch = "boolean?",
     },
     run = function(params, _, client)
