@@ -55,7 +55,7 @@ test('a log becomes a private JSONL copy, a Markdown page and an index line', as
     assertMode(box.path(LOGS, 'one', name), 0o600)
   }
   assert.match(box.read(`${LOGS}/.gitignore`), /^#.*\n\*\n$/)
-  assert.equal(box.git('status', '--porcelain', '-uall'), '?? .agents/memory/.gitignore')
+  assert.equal(box.git('status', '--porcelain', '-uall'), '')
 })
 
 test('every packing and every way of saving gives the same archive', async t => {

@@ -13,7 +13,10 @@ return {
   },
   run = function(_, call)
     local live = require("archive.live")
-    failure.check(not live.is_barred(call.session), "This session is private, so it is not archived.")
+    failure.check(
+      not live.is_barred(call.session),
+      "This session is private, so it is not archived."
+    )
     local ok, result = failure.try(live.write, call.session)
     if not ok then
       local said = ("%s: %s"):format(call.session_id, result)
