@@ -85,8 +85,26 @@
       else ctx.sessions.open(id)
     }
 
-    /** @type {(composer: any) => string[]} */
-    const attachmentsOf = composer => composer.attachmentIds ?? composer.imageIds
+    /** @type {(state: any) => string[]} a composer's */
+    const attachmentsOf = state => state.attachmentIds ?? state.imageIds
+
+    /** @type {(from: any, to: any) => void} composers */
+    function moveAttachments(from, to) {
+      const ids = attachmentsOf(from.state.getSnapshot())
+      if (to.addAttachments) to.addAttachments(ids)
+      else to.addImages(ids)
+      for (const id of ids) {
+        if (from.removeAttachment) from.removeAttachment(id)
+        else from.removeImage(id)
+      }
+    }
+
+    /**
+     * Whether a message is on its way to the host. One that is a command has a claim.
+     * @type {(state: any) => boolean}
+     */
+    const isSending = ({ phase, claim }) =>
+      phase === 'sending' || (phase === 'submitting' && !claim)
 
     const STYLE = `
       .wk-card { --line: 1px solid var(--dsw-alias-border-l2); list-style: none; border: var(--line);
@@ -375,47 +393,109 @@
 
     // ---- Following a handoff
 
-    /** @param {any} composer its state */
-    const isInUse = composer =>
-      composer.draft.trim() !== '' ||
-      attachmentsOf(composer).length > 0 ||
-      composer.phase !== 'plain'
+    /** @param {any} state a composer's */
+    const isInUse = state =>
+      state.draft.trim() !== '' || attachmentsOf(state).length > 0 || state.phase !== 'plain'
+
+    /**
+     * A command is meant for the session that it was typed in, and a reference to a file or a
+     * session would not survive the move.
+     * @param {any} state a composer's
+     */
+    const canMove = ({ phase, draft, occurrences }) =>
+      phase === 'plain' && !draft.trimStart().startsWith('/') && !occurrences?.length
+
+    /** @type {(ctx: any, id: string) => any} undefined if the page has none for that session */
+    function composerOf(ctx, id) {
+      const scope = ctx.sessions.scope(id)
+      return scope && ctx.conversation.input.for(scope)
+    }
+
+    /**
+     * Makes the draft in one session go to another when it is sent, and the page with it.
+     * DSH has no event before a message is sent, so this stands in for the composer's `submit`.
+     * @param {any} ctx
+     * @param {any} composer
+     * @param {string} successor
+     * @returns {() => void} undoes it
+     */
+    function redirectDraft(ctx, composer, successor) {
+      const { submit } = composer
+      composer.submit = (/** @type {unknown[]} */ ...how) => {
+        const [state, next] = [composer.state.getSnapshot(), composerOf(ctx, successor)]
+        if (!canMove(state) || !next || isInUse(next.state.getSnapshot())) {
+          return submit.apply(composer, how)
+        }
+        next.setDraft(state.draft)
+        moveAttachments(composer, next)
+        composer.setDraft('')
+        openSession(ctx, successor)
+        next.submit(...how)
+      }
+      return () => void (composer.submit = submit)
+    }
+
+    /**
+     * Takes the page from the session that it shows to `child`, if that turns out to be its
+     * successor. It waits while the person types, and gives up if they go elsewhere or the old
+     * session gets a message.
+     * @param {any} ctx
+     * @param {string} child
+     * @param {{ stop?: () => void }} waiting the switch that waits for a draft; a later one ends it
+     */
+    async function follow(ctx, child, waiting) {
+      const shown = currentSession(ctx) ?? ''
+      const composer = shown && composerOf(ctx, shown)
+      if (!composer) return
+      let isSuccessor = false
+      const undo = [ctx.sessions.list.subscribe(look), composer.state.subscribe(look)]
+      function stop() {
+        for (const action of undo.splice(0)) action()
+      }
+      function look() {
+        const state = composer.state.getSnapshot()
+        const isAtWork = isSending(state) || ctx.sessions.list.getSnapshot().byId[shown]?.running
+        if (isAtWork || currentSession(ctx) !== shown) return stop()
+        if (!isSuccessor || isInUse(state)) return
+        stop()
+        // Opening a session changes the list, which must not happen inside its own notification.
+        queueMicrotask(() => openSession(ctx, child))
+      }
+      look()
+      const asked = ctx.connection.rpc.call('/watchkeep-handoff', 'parent', { child })
+      const { value: parent } = await asked.catch(() => ({}))
+      if (parent !== shown || undo.length === 0) return stop()
+      waiting.stop?.()
+      waiting.stop = stop
+      isSuccessor = true
+      undo.push(redirectDraft(ctx, composer, child))
+      look()
+    }
 
     /** @param {any} ctx */
     function followHandoffs(ctx) {
       /** Sessions that will never be switched to. @type {Set<string> | undefined} */
       let settled
-      let stopWatchingComposer = () => {}
+      /** @type {{ stop?: () => void }} */
+      const waiting = {}
 
       function consider() {
-        stopWatchingComposer()
         const { ids, byId, phase } = ctx.sessions.list.getSnapshot()
         if (phase !== 'ready') return
-        const current = currentSession(ctx)
         settled ??= new Set(ids)
         for (const id of ids) {
-          const { title, origin, cwd } = byId[id]
-          if (settled.has(id) || !title?.startsWith(HANDOFF_MARKER)) continue
-          if (id !== current && origin !== 'subagent' && current && cwd === byId[current]?.cwd) {
-            const composer = ctx.conversation.input.for(ctx.sessions.scope(current)).state
-            if (isInUse(composer.getSnapshot())) {
-              stopWatchingComposer = composer.subscribe(considerSoon)
-              return
-            }
-            openSession(ctx, id)
-          }
+          if (settled.has(id) || !byId[id].title?.startsWith(HANDOFF_MARKER)) continue
           settled.add(id)
+          void follow(ctx, id, waiting)
         }
       }
-      // Opening a session changes the list, which must not happen inside its own notification.
-      const considerSoon = () => queueMicrotask(consider)
 
       ctx.effect(() => {
-        const stopWatchingList = ctx.sessions.list.subscribe(considerSoon)
+        const stopWatching = ctx.sessions.list.subscribe(() => queueMicrotask(consider))
         consider()
         return () => {
-          stopWatchingList()
-          stopWatchingComposer()
+          stopWatching()
+          waiting.stop?.()
         }
       })
     }
@@ -425,7 +505,7 @@
       apply(ctx) {
         // Injected apart, so that a host which lacks a service loses only the part that needs it.
         withSettingsForm(ctx, addCard)
-        ctx.inject(['sessions', 'conversation'], followHandoffs)
+        ctx.inject(['sessions', 'conversation', 'connection'], followHandoffs)
       },
     }
   },

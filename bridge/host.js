@@ -40,6 +40,10 @@ export function headerOf({ header }) {
   return { ...header, isSeeded: header.isSeeded ?? header.seedLength > 0 }
 }
 
+/** @type {(session: Session) => string | undefined} */
+export const titleOf = session =>
+  eventsOf(session).findLast(({ type }) => type === 'session/title')?.data.title
+
 /** @param {Session} session */
 export const isSubagent = session => session.header.origin === 'subagent'
 
@@ -293,13 +297,13 @@ export function followConfig(row, config, listener) {
  * Answers the page's calls on `channel`, for the host's owner alone.
  * @param {Context} ctx
  * @param {string} channel
- * @param {() => Promise<unknown>} answer
+ * @param {(payload: any) => Promise<unknown>} answer
  */
 export function answerPage(ctx, channel, answer) {
   /** @type {(endpoint: string, payload: unknown, signal: AbortSignal, caller?: any) => unknown} */
-  const handler = async (_endpoint, _payload, _signal, caller) => {
+  const handler = async (_endpoint, payload, _signal, caller) => {
     if (caller && caller.principal?.kind !== 'owner') throw new Error('only for the owner')
-    return { ok: true, value: await answer() }
+    return { ok: true, value: await answer(payload) }
   }
   ctx.get('connection').rpc.handle(channel, handler, { authority: 'loopback' })
 }

@@ -4,6 +4,7 @@
 import { copyPermissions, create, deliver, selectModel } from '../handoff/child.js'
 import { Subagents } from '../handoff/subagents.js'
 import {
+  answerPage,
   callSessionApi,
   eventsOf,
   hasSessionApi,
@@ -13,6 +14,7 @@ import {
   producerOf,
   SESSION_API,
   textOf,
+  titleOf,
   unknownFormat,
 } from '../host.js'
 import { defineStage } from '../stage.js'
@@ -88,7 +90,10 @@ function setUp(stage) {
   handleFor('handoff/measure', session => measure(ctx, session))
   handleFor('handoff/turns', session => turnsOf(ctx, session))
   handleFor('handoff/subagents', session => subagents.of(session))
-  handleFor('handoff/create', async session => ({ child: await create(ctx, session) }))
+  handleFor('handoff/create', async session => ({
+    child: await create(ctx, session),
+    parentTitle: titleOf(session),
+  }))
   handleFor('handoff/permissions', async (session, { child }) => ({
     copied: await copyPermissions(ctx, session, child),
   }))
@@ -107,6 +112,12 @@ function setUp(stage) {
   stage.handle('handoff/hide', async ({ child }) => {
     await hideSession(ctx, child)
   })
+  ctx.inject(
+    ['connection'],
+    stage.guard(inner =>
+      answerPage(inner, '/watchkeep-handoff', async ({ child }) => parents.get(child) ?? null),
+    ),
+  )
   stage.command('handoff')
   return { isUsable: () => hasSessionApi(ctx), missing: () => missingForHandoff(ctx) }
 }

@@ -247,6 +247,7 @@ end
 ---@param trigger HandoffTrigger
 ---@param on_begin fun() called once nothing stands in the way
 ---@return HandoffOutcome
+---@return string? title the new session's
 function attempt.run(session, trigger, on_begin)
   local given = { session = session, project = session:project(), on_begin = on_begin }
   local self = tables.merge(trigger, given) --[[@as HandoffAttempt]]
@@ -256,14 +257,15 @@ function attempt.run(session, trigger, on_begin)
     local harmless = session.closed or (self.automatic and not self.gauge)
     result = stop(harmless and "abandoned" or "failed", (redact.text(self.project, result.message)))
   end
+  local title
   if self.child then
     result.child = self.child.id
-    self.child.finish(result.outcome --[[@as "done"|"abandoned"|"failed"]])
+    title = self.child.finish(result.outcome --[[@as "done"|"abandoned"|"failed"]])
   end
   if result.outcome == "failed" then
     errors.record(self.project, "handoff", ("%s: %s"):format(session.id, result.reason))
   end
-  return result
+  return result, title
 end
 
 return attempt

@@ -5,6 +5,8 @@ local clock = require("base.clock")
 local failure = require("base.failure")
 local log = require("base.log")
 local parent = require("handoff.parent")
+local person = require("session.person")
+local successors = require("handoff.successors")
 local tables = require("base.tables")
 
 ---@class TurnEnd
@@ -17,7 +19,6 @@ local tables = require("base.tables")
 ---@field moved Future settles when the phase changes
 ---@field waiting? TurnEnd
 ---@field requested? integer the start of a turn during which a person asked
----@field successor? string
 ---@field undone? string the last new session that did not take over
 ---@field failed_at? number of the last automatic attempt that failed
 ---@field failure? string why the last attempt failed, until one succeeds
@@ -71,7 +72,7 @@ end
 ---@return HandoffOutcome
 local function try(session, trigger)
   local state = state_of(session)
-  local result = attempt.run(session, trigger, function()
+  local result, title = attempt.run(session, trigger, function()
     state.held = nil
     enter(state, "attempting")
   end)
@@ -80,7 +81,8 @@ local function try(session, trigger)
     state.undone = result.child
   end
   if outcome == "done" then
-    state.successor, state.failure = result.child, nil
+    state.failure = nil
+    successors.add(session, { id = assert(result.child), title = title })
   elseif outcome == "failed" then
     state.failure = reason
     if trigger.automatic then
@@ -134,9 +136,10 @@ local function evaluate(session, turn)
     return { outcome = "idle", reason = "the session has ended" }
   elseif state.requested then
     local result = try_on_request(session)
-    -- The command has long been answered, so only the status can tell of this.
-    if result.outcome == "refused" then
+    -- The command has long been answered.
+    if result.outcome == "refused" or result.outcome == "failed" then
       state.failure = result.reason
+      person.tell(session:project(), "No handoff: " .. result.reason, session, { failed = true })
     end
     return result
   elseif session.subagent or not FINISHED[turn.reason] then
@@ -144,7 +147,7 @@ local function evaluate(session, turn)
   elseif not session:project().settings.handoffEnabled then
     state.held = nil
     return { outcome = "idle", reason = "automatic handoff is off" }
-  elseif state.successor then
+  elseif successors.of(session)[1] then
     return { outcome = "idle", reason = "the session has already handed off" }
   end
   local since_failure_ms = state.failed_at and math.floor(clock.monotonic() - state.failed_at)
@@ -159,7 +162,11 @@ local function evaluate_waiting(session)
     local turn = state.waiting --[[@as TurnEnd]]
     state.waiting = nil
     enter(state, "judging")
-    turn.outcome:settle(failure.try(evaluate, session, turn))
+    local ok, result = failure.try(evaluate, session, turn)
+    if ok and result.outcome == "done" then
+      successors.point_out(session)
+    end
+    turn.outcome:settle(ok, result)
   end
   enter(state, "idle")
 end

@@ -1,5 +1,6 @@
 local compaction = require("handoff.compaction")
 local machine = require("handoff.machine")
+local successors = require("handoff.successors")
 
 ---@type Subscriptions
 return {
@@ -9,6 +10,7 @@ return {
   delivered = function(session, details)
     compaction.confirm(session, details.receipt)
   end,
+  turn_began = successors.remind,
   ---@async
   turn_ended = function(session, turn)
     return machine.turn_ended(session, turn.seq, turn.reason)

@@ -4,6 +4,7 @@ local drafts = require("handoff.draft")
 local machine = require("handoff.machine")
 local parent = require("handoff.parent")
 local policy = require("policy")
+local successors = require("handoff.successors")
 
 ---@class HandoffStatus
 ---@field gauge Gauge
@@ -13,7 +14,8 @@ local policy = require("policy")
 ---@field worded string the language that the policies word it in
 ---@field attempting boolean
 ---@field requested? boolean
----@field successor? string|false
+---@field successor? string|false the latest
+---@field successors? SuccessorName[] oldest first
 ---@field held? { since: string, reason: string }
 ---@field failure? string
 
@@ -40,6 +42,7 @@ function status.read(session)
     language = parent.material(project, session, true).language
   end
   local worded = drafts.wording(project, session, { language = language }).language
+  local all = successors.of(session)
   local state, facts = machine.judged(session), parent.facts(gauge)
   local answer = facts and policy.decide(project, "handoff", facts) or {}
   return {
@@ -51,7 +54,8 @@ function status.read(session)
     attempting = state.phase == "attempting",
     requested = state.requested ~= nil,
     -- The host may have been asked just before an attempt was undone.
-    successor = state.successor or (gauge.successor ~= state.undone and gauge.successor),
+    successor = all[1] and all[#all].id or (gauge.successor ~= state.undone and gauge.successor),
+    successors = all[1] and all,
     held = state.held and { since = clock.iso(state.held.since), reason = state.held.reason },
     failure = state.failure,
   }

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { startHost } from '../support/index.js'
-import { openCard, openClient, openSessionEntry, submit } from './page.js'
+import { startHost, until } from '../support/index.js'
+import { handoffSeen, openCard, openClient, openSessionEntry, promptsIn, submit } from './page.js'
 
 const RULE = '规则：永远不要修改 vendor 目录，提交前必须运行 make check。'
 const HEADINGS = ['目标', '当前状态', '决策', '文件', '下一步', '未决问题']
@@ -55,47 +55,80 @@ test('a Chinese session goes on in a new one, at the threshold set on the card',
 })
 
 test('the switch to a new session', async t => {
-  const { sandbox, web } = await startHost(t, {
-    files: { 'other/readme.txt': '' },
+  let summary = SUMMARY
+  const { model, web } = await startHost(t, {
     settings: { 'project-context': { ...SETTINGS['project-context'], handoffKeepTokens: 0 } },
-    route: ({ kind }) => (kind === 'aux' ? SUMMARY : undefined),
+    route: ({ kind }) => (kind === 'aux' ? summary : undefined),
   })
-  async function startSession(title, cwd) {
-    const sessionId = await web.createSession({ cwd })
-    await web.prompt(sessionId, 'Begin.')
-    await web.rpc('session.rename', { sessionId, title })
-    return sessionId
+  const ids = {}
+  for (const title of ['Earlier', 'Other', 'Working']) {
+    ids[title] = await web.createSession()
+    await web.prompt(ids[title], 'Begin.')
+    await web.rpc('session.rename', { sessionId: ids[title], title })
   }
-  /** Hands off, and gives the new session's title. */
-  async function handOff(sessionId) {
-    assert.equal((await web.command(sessionId, '/handoff')).kind, 'success')
-    return `↪ handoff · ${sessionId.replace('session-', '').slice(0, 8)}`
-  }
-  const earlier = await handOff(await startSession('Earlier'))
-  const working = await startSession('Working')
-  const elsewhere = await startSession('Elsewhere', sandbox.path('other'))
+  /** Gives the new session's id. */
+  const handOff = async id => /session-[\w-]+/.exec((await web.command(id, '/handoff')).text)[0]
+  await handOff(ids.Earlier)
 
   const page = await openClient(t, web)
-  const entry = name => page.getByRole('treeitem', { name })
-  const opened = () => openSessionEntry(page).textContent()
-  // The page starts with only the newest workspace unfolded.
-  await entry('Elsewhere').click()
-  await entry('project').click()
-  await entry('Working').click()
+  const composer = page.locator('textarea')
+  const shows = title => openSessionEntry(page).getByText(title, { exact: true }).waitFor()
+  async function open(title) {
+    await page.getByRole('treeitem').getByText(title, { exact: true }).click()
+    await shows(title)
+  }
+  /** Hands off, and waits until the page has made up its mind. */
+  async function handOffInSight(id) {
+    const [child] = await Promise.all([handOff(id), handoffSeen(page)])
+    await web.idle(child)
+    return child
+  }
+  await open('Working')
+  let working = ids.Working
 
-  await t.test('leaves alone one that was there before, or is in another folder', async () => {
-    await entry(earlier).waitFor()
-    await entry(await handOff(elsewhere)).waitFor()
-    assert.match(await opened(), /^Working/)
+  await t.test('leaves a page alone that shows another session of the project', async () => {
+    await handOffInSight(ids.Other)
+    assert.match(await openSessionEntry(page).textContent(), /^Working/)
   })
 
   await t.test('waits until the draft is gone', async () => {
-    await page.locator('textarea').fill('Half a thought')
-    const child = await handOff(working)
-    await entry(child).waitFor()
-    assert.match(await opened(), /^Working/)
-    assert.equal(await page.locator('textarea').inputValue(), 'Half a thought')
-    await page.locator('textarea').fill('')
-    await openSessionEntry(page).filter({ hasText: child }).waitFor()
+    await composer.fill('Half a thought')
+    working = await handOffInSight(working)
+    assert.match(await openSessionEntry(page).textContent(), /^Working/)
+    assert.equal(await composer.inputValue(), 'Half a thought')
+    await composer.fill('')
+    await shows('↪ handoff · Working')
+  })
+
+  await t.test('takes along a message that was begun while the summary ran', async () => {
+    const [parent, written] = [working, Promise.withResolvers()]
+    summary = written.promise
+    const asked = model.of('aux').length
+    const handedOff = handOffInSight(parent)
+    await until(() => model.of('aux').length > asked, 'the summary call')
+    await composer.pressSequentially('Mind the')
+    written.resolve(SUMMARY)
+    working = await handedOff
+    await submit(page, ' basil.')
+    await shows('↪ handoff · Working · 2')
+    await until(async () => (await promptsIn(web, working)).includes('Mind the basil.'))
+    assert.deepEqual(await promptsIn(web, parent), [])
+    await web.idle(working)
+    await open('↪ handoff · Working')
+    assert.equal(await composer.inputValue(), '')
+  })
+
+  await t.test('keeps a draft that was left behind, and then stays with its message', async () => {
+    const [parent, title] = [working, '↪ handoff · Working · 2']
+    await open(title)
+    await composer.fill('And the mint.')
+    await handOffInSight(parent)
+    await open('↪ handoff · Working · 3')
+    await open(title)
+    assert.equal(await composer.inputValue(), 'And the mint.')
+    await composer.press('Enter')
+    await page.getByText('This session has handed off to “↪ handoff · Working · 3”').waitFor()
+    await until(async () => (await promptsIn(web, parent)).includes('And the mint.'))
+    await shows(title)
   })
 })

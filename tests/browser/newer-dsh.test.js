@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { startHost, until } from '../support/index.js'
-import { openCard, openClient, openSessionEntry } from './page.js'
+import { handoffSeen, openCard, openClient, openSessionEntry, promptsIn } from './page.js'
 
 const settings = {
   'project-context': { handoffKeepTokens: 0, autoConsolidate: false, autoLearn: false },
@@ -30,13 +30,14 @@ for (const release of ['0.1.5', '0.2.3']) {
       await page.keyboard.press('Escape')
     })
 
-    await t.test('it follows a handoff once the draft is gone', async () => {
+    await t.test('it follows a handoff, with the message that was being written', async () => {
       await page.locator('textarea').fill('Half a thought')
-      assert.equal((await web.command(sessionId, '/handoff')).kind, 'success')
-      await page.getByRole('treeitem', { name: '↪ handoff' }).waitFor()
+      const [{ text }] = await Promise.all([web.command(sessionId, '/handoff'), handoffSeen(page)])
       assert.match(await openSessionEntry(page).textContent(), /^Mock title/)
-      await page.locator('textarea').fill('')
-      await openSessionEntry(page).filter({ hasText: '↪ handoff' }).waitFor()
+      await page.locator('textarea').press('Enter')
+      await openSessionEntry(page).filter({ hasText: '↪ handoff · Mock title' }).waitFor()
+      const [child] = /session-[\w-]+/.exec(text)
+      await until(async () => (await promptsIn(web, child)).includes('Half a thought'))
     })
   })
 }

@@ -33,3 +33,15 @@ export async function submit(page, line) {
   await page.locator('textarea').pressSequentially(line)
   await page.keyboard.press('Enter')
 }
+
+/** Resolves once the page has been told where the next new session came from, and has acted on it. */
+export async function handoffSeen(page) {
+  await (await page.waitForResponse(/watchkeep-handoff/)).finished()
+  await page.evaluate(() => fetch('/').then(() => {}))
+}
+
+/** What the person has written in a session. */
+export const promptsIn = async (web, sessionId) =>
+  (await web.events(sessionId))
+    .filter(({ type, data }) => type === 'user/message' && data.source.kind === 'user')
+    .map(({ data }) => data.content[0].text)

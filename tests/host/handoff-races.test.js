@@ -7,7 +7,6 @@ import { until } from '../support/index.js'
 import { ERRORS } from '../support/session-logs.js'
 
 const never = () => new Promise(() => {})
-const label = id => id.slice('session-'.length).slice(0, 8)
 
 test('races with a handoff', async t => {
   const host = await startHandoffHost(t)
@@ -35,7 +34,7 @@ test('races with a handoff', async t => {
   async function assertHandsOff(id) {
     assert.match(await settled(id), /has handed off/)
     const [child, ...others] = await newSessions()
-    assert.deepEqual([child.title, child.hidden, others], [`↪ handoff · ${label(id)}`, false, []])
+    assert.deepEqual([child.title, child.hidden, others], ['↪ handoff · Mock title', false, []])
     const { text } = await host.firstRequest(child.id)
     await web.idle(child.id)
     sandbox.remove(DOCUMENT)
@@ -86,7 +85,7 @@ test('races with a handoff', async t => {
     void cross(id)
     await assertAbandoned(id, turn, fresh =>
       assert.partialDeepStrictEqual(fresh, [
-        { title: `handoff deferred · ${label(id)}`, hidden: true, blank: true },
+        { title: 'handoff deferred · Mock title', hidden: true, blank: true },
       ]),
     )
   })
@@ -103,10 +102,7 @@ test('races with a handoff', async t => {
         before('cancel', () => cancels)
         void cross(id)
         await assertAbandoned(id, turn, async ([child]) => {
-          assert.deepEqual(
-            [child.title, child.hidden],
-            [`handoff deferred · ${label(id)}`, cancels],
-          )
+          assert.deepEqual([child.title, child.hidden], ['handoff deferred · Mock title', cancels])
           if (!cancels) assert.equal(child.running, true)
           if (!cancels) await web.rpc('session.cancel', { sessionId: child.id })
           await web.idle(child.id)

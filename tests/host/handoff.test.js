@@ -48,7 +48,7 @@ test('handoff in the web host', async t => {
 
       ;[child] = await newSessions()
       assert.partialDeepStrictEqual(child, {
-        title: `↪ handoff · ${parent.slice(8, 16)}`,
+        title: '↪ handoff · Mock title',
         cwd: sandbox.project,
         agentPreset: 'cordis',
         permissions: { currentValue: 'read-only' },

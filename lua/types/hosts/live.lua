@@ -20,6 +20,7 @@
 ---@field turns? async fun(session: string): Turns
 ---@field subagents? async fun(session: string): { running: boolean?, unsettled_ms: integer? } empty if the host cannot tell
 ---@field open_successor? async fun(session: string): Successor
+---@field earlier_successors? async fun(project: Project, session: string): SuccessorName[] those that only the host's own logs tell of
 
 ---@class ModelLimits
 ---@field window? integer the context window
@@ -92,4 +93,4 @@
 ---@field copy_permissions async fun(): boolean whether it now has those of the session before it
 ---@field select_model async fun(route: Route)
 ---@field deliver async fun(said: string, lineage: Lineage) starts it on its first message
----@field finish async fun(ending: "done"|"abandoned"|"failed")
+---@field finish async fun(ending: "done"|"abandoned"|"failed"): string? gives its title, if it took one

@@ -1,5 +1,6 @@
 -- What DSH knows of a session that may hand off.
 local failure = require("base.failure")
+local job = require("base.job")
 local open_successor = require("hosts.dsh.live.successor")
 
 local LOOKUP_MS = 30000
@@ -42,6 +43,11 @@ return function(client)
   ---@async
   function host.open_successor(session)
     return open_successor(client, session)
+  end
+
+  ---@async
+  function host.earlier_successors(project, session)
+    return job.run("hosts.dsh.earlier_successors", "of", project, session)
   end
 
   return host

@@ -4,14 +4,10 @@ local log = require("base.log")
 local records = require("hosts.dsh.records")
 local tables = require("base.tables")
 local text = require("base.text")
+local titles = require("hosts.dsh.titles")
 
 local CALL_MS = 60000
-local LABEL_CHARS = 8
 local MAX_SUMMARY_CHARS = 120
-
--- The browser switches to a session whose title starts as `done` does.
-local TITLES =
-  { done = "↪ handoff · ", abandoned = "handoff deferred · ", failed = "handoff failed · " }
 
 ---@async
 ---@param client Client
@@ -25,6 +21,8 @@ return function(client, parent)
   ---@cast created -nil
   local successor, ids = { id = created.child }, { session = parent, child = created.child }
   local may_have_started = false
+  local parent_title = type(created.parentTitle) == "string" and created.parentTitle or nil
+  local origin = { id = parent, title = parent_title }
 
   ---A request whose failure is only a warning.
   ---@async
@@ -52,7 +50,7 @@ return function(client, parent)
   ---No model sees the source. DSH stores as much of it as its log's format admits.
   ---@async
   function successor.deliver(said, lineage)
-    may_have_started = true
+    may_have_started, origin.first_words = true, (lineage.userMessages or {})[1]
     local source = tables.merge(lineage, {
       kind = records.HANDOFF_KIND,
       form = "notice",
@@ -72,11 +70,12 @@ return function(client, parent)
     if may_have_started and ending ~= "done" then
       at_rest = ask("handoff/cancel") ~= nil
     end
-    local label = text.head(parent:gsub("^session%-", ""), LABEL_CHARS)
-    ask("handoff/rename", { title = TITLES[ending] .. label })
+    local title = titles.of_successor(ending, origin)
+    local is_titled = ask("handoff/rename", { title = title }) ~= nil
     if ending == "abandoned" and at_rest then
       ask("handoff/hide")
     end
+    return is_titled and title or nil
   end
 
   return successor

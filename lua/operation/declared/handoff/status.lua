@@ -1,4 +1,5 @@
 local status = require("handoff.status")
+local successors = require("handoff.successors")
 
 ---@param gauge Gauge
 ---@return string
@@ -20,7 +21,8 @@ local function describe_progress(seen)
   elseif seen.requested then
     return "hands off when this turn ends"
   elseif seen.successor then
-    return ("has handed off to %s, and will not again by itself"):format(seen.successor)
+    local ids = seen.successors and successors.ids(seen.successors) or seen.successor
+    return ("has handed off to %s, and will not again by itself"):format(ids)
   elseif seen.gauge.lacks then
     return "cannot hand off: this host lacks " .. seen.gauge.lacks
   end
