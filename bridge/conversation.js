@@ -10,9 +10,10 @@ const NEEDED = {
   'user/message': data => data,
   'assistant/message': ({ message }) => ({ message }),
   'tool/result': ({ message }) => ({ message }),
+  'goal/change': data => data,
 }
 for (const type of INNER_CALL_EVENTS) {
-  NEEDED[type] = call => ({ name: call.name, arguments: call.arguments })
+  NEEDED[type] = data => data
 }
 
 /**

@@ -6,6 +6,7 @@ local filepath = require("base.filepath")
 local hosts = require("hosts")
 local json = require("base.json")
 local jsonl = require("core.jsonl")
+local pairing = require("hosts.pairing")
 local rewinds = require("hosts.transcript.rewinds")
 local tables = require("base.tables")
 local time = require("hosts.time")
@@ -117,7 +118,7 @@ end
 
 ---@class LogEntry
 ---@field line integer its number
----@field message? Message
+---@field message? Message paired
 ---@field usage? RequestSize if it was asked for
 
 ---@class LogReader
@@ -127,6 +128,7 @@ end
 ---@field private options LogOptions
 ---@field private wanted table<string, true> the types that are decoded
 ---@field private range_of fun(number: integer): LineRange?
+---@field private open_calls OpenCall[]
 ---@field private request any the last whose size was given
 ---@field has_turned_back? boolean with a `trail`: lines before those just read may now be abandoned
 local LogReader = {}
@@ -148,6 +150,9 @@ function LogReader:next()
   end
   local record = json.decode(line) or {}
   entry.message = host.message(record, self.header)
+  if entry.message then
+    pairing.pair(self.open_calls, entry.message)
+  end
   local usage = self.options.with_usage and host.usage and host.usage(record, self.header)
   if usage and (usage.request == nil or usage.request ~= self.request) then
     entry.usage, self.request = usage, usage.request or self.request
@@ -193,7 +198,7 @@ function log.open(path, options)
   if not lines then
     return nil, problem
   end
-  local reader = { lines = lines, host = host, header = header, options = options }
+  local reader = { lines = lines, host = host, header = header, options = options, open_calls = {} }
   reader.wanted = tables.set(types)
   reader.range_of =
     rewinds.lookup(header and not options.trail and rewinds.abandoned(path, header) or {})

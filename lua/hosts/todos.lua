@@ -31,6 +31,15 @@ function todos.stated(items, key)
   end)
 end
 
+---For a host whose tool states the whole list at each call.
+---@type TodoReader
+function todos.last_stated(list, message)
+  for _, call in ipairs(message.calls) do
+    list = call.todos or list
+  end
+  return list
+end
+
 ---@param list Todo[]
 ---@return Todo[]
 function todos.open(list)

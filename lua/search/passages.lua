@@ -60,7 +60,7 @@ end
 ---@return Passage[] passages not yet redacted
 function passages.of_entry(entry)
   local message, found = entry.message, {}
-  if not message or message.role == "handoff" or message.is_inherited then
+  if not message or message.role == "handoff" or message.is_inherited or message.is_inner then
     return found
   end
   local function add(tier, role, said)

@@ -4,6 +4,7 @@
 local async = require("base.async")
 local bookmark = require("session.bookmark")
 local failure = require("base.failure")
+local pairing = require("hosts.pairing")
 local tables = require("base.tables")
 
 ---A feature that takes in each of a session's own messages once.
@@ -169,7 +170,7 @@ function conversation.whole(session)
 end
 
 ---@param pages UndecodedPage[]
----@return ConversationEntry[]
+---@return ConversationEntry[] entries with their messages paired
 function conversation.decode(pages)
   local entries = {}
   for _, page in ipairs(pages) do
@@ -177,6 +178,12 @@ function conversation.decode(pages)
       tables.extend(entries, require("hosts.transcript.followed_log").conversation(page.transcript))
     elseif page.lines then
       tables.extend(entries, tables.filter_map(page.lines, (require(page.decoder))))
+    end
+  end
+  local open_calls = {}
+  for _, entry in ipairs(entries) do
+    if entry.message then
+      pairing.pair(open_calls, entry.message)
     end
   end
   return entries

@@ -1,6 +1,6 @@
 -- The one rendering of a conversation that memory, skills and handoff show a model.
 local glyphs = require("model.glyphs")
-local redact = require("redact")
+local passages_of = require("session.passages")
 local tables = require("base.tables")
 local text = require("base.text")
 local tuning = require("policy.tuning")
@@ -76,35 +76,43 @@ function render.escape_headings(said, headings)
   )
 end
 
----The text of a message as a block holds it: redacted, then cut.
+---The text of a message as its block holds it.
 ---@param project Project
 ---@param message Message not a handoff
 ---@param by_request? boolean as for `redact.or_fail`
 ---@return string
 function render.said(project, message, by_request)
-  local said = redact.or_fail(project, text.trim(message.text), by_request)
-  local kept = text.head(said, tuning.conversation(project)[message.role .. "_chars"])
-  return #kept < #said and kept .. "\n" .. tuning.marks(project).cut or kept
+  return (passages_of(project, message, by_request, {})[1] or { text = "" }).text
+end
+
+---@param passages ShownPassage[]
+---@param seen Seen
+---@return string? block nil if there are none
+function render.passages(passages, seen)
+  local sections = tables.filter_map(passages, function(passage)
+    -- A tool's output must not be able to pass for something the user said.
+    local escaped = render.escape_headings(passage.text, render.HEADINGS)
+    if passage.is_markup and passage.role == seen.role then
+      return escaped
+    end
+    seen.role = passage.role
+    return HEADINGS[passage.role] .. "\n" .. escaped
+  end)
+  return sections[1] and table.concat(sections, render.SEPARATOR)
 end
 
 ---@param project Project
----@param message Message
+---@param message Message paired, or its results are shown as of no known call
 ---@param by_request? boolean as for `redact.or_fail`
----@return string? block none for a handoff message
-function render.block(project, message, by_request)
+---@param seen? Seen one `{}` for all the blocks of a stretch that is shown in order. Each then leaves out what is above it, its heading too
+---@return string? block none for a handoff message, or if nothing of it is shown
+function render.block(project, message, by_request, seen)
+  seen = seen or {}
   if not HEADINGS[message.role] then
+    seen.role, seen.last_call = nil, nil
     return nil
   end
-  local lines, said = { HEADINGS[message.role] }, render.said(project, message, by_request)
-  if said ~= "" then
-    -- A tool's output must not be able to pass for something the user said.
-    table.insert(lines, render.escape_headings(said, render.HEADINGS))
-  end
-  for _, call in ipairs(message.calls) do
-    local line = tuning.fill(tuning.marks(project).tool_call, { name = text.escape(call.name) })
-    table.insert(lines, render.escape_headings(line, render.HEADINGS))
-  end
-  return table.concat(lines, "\n")
+  return render.passages(passages_of(project, message, by_request, seen), seen)
 end
 
 ---@param project Project

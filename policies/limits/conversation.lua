@@ -3,10 +3,11 @@
 ---@return ConversationLimits
 return function()
   return {
-    user_chars = 4000,
-    assistant_chars = 4000,
-    tool_chars = 1500,
+    user_chars = 30000,
+    assistant_chars = 8000,
+    tool_chars = 1500, -- of a failure; showing.lua gives other results a share of it
     start_share = 0.35, -- when the middle is left out
+    instruction_tokens = 4000, -- of AGENTS.md and CLAUDE.md together
     reason = "the shipped limits",
   }
 end

@@ -1,6 +1,7 @@
 -- Decodes the records of Claude Code's logs.
 local printed_handoff = require("hosts.printed_handoff")
 local prompt = require("hosts.claude.prompt")
+local results = require("hosts.claude.results")
 local string_or_nil = require("hosts.message").string_or_nil
 local table_or_empty = require("hosts.message").table_or_empty
 local text = require("base.text")
@@ -13,7 +14,8 @@ local records = {}
 ---@class ClaudeContent
 ---@field texts string[]
 ---@field calls ToolCall[]
----@field results? string[] the texts of tool results, if it has any
+---@field results? table[] its blocks that are tool results, if it has any
+---@field outputs? string[] their texts
 
 ---Thinking, images and documents are passed over.
 ---@param logged any a string, or a list of blocks
@@ -25,10 +27,13 @@ local function content_of(logged)
     if block.type == "text" and type(block.text) == "string" then
       table.insert(content.texts, block.text)
     elseif block.type == "tool_use" and type(block.name) == "string" then
-      table.insert(content.calls, tools.call(block.name, block.input))
+      local call = tools.call(block.name, block.input)
+      call.id = string_or_nil(block.id)
+      table.insert(content.calls, call)
     elseif block.type == "tool_result" then
-      content.results = content.results or {}
-      table.insert(content.results, table.concat(content_of(block.content).texts, "\n"))
+      content.results, content.outputs = content.results or {}, content.outputs or {}
+      table.insert(content.results, block)
+      table.insert(content.outputs, table.concat(content_of(block.content).texts, "\n"))
     end
   end
   return content
@@ -41,18 +46,44 @@ function records.text(record)
 end
 
 ---@param record table
+---@param content ClaudeContent with results
+---@param said string the message's text
+---@return CallResult[]
+local function results_in(record, content, said)
+  local found = {}
+  for index, block in ipairs(content.results or {}) do
+    local output = content.outputs[index]
+    local details = #content.results == 1 and table_or_empty(record.toolUseResult) or {}
+    local result = results.of(block, output, details)
+    if record.feedbackTyped and result.outcome == "failed" then
+      result.output = "" -- it quotes the person's remark
+    elseif not result.output and output ~= said then
+      result.output = output
+    end
+    table.insert(found, result)
+  end
+  return found
+end
+
+---@param record table
 ---@param marks table what says who spoke
 ---@param logged any its content
 ---@return "user"|"tool" role
 ---@return string said
+---@return CallResult[]?
 local function in_users_role(record, marks, logged)
   local content, speaker = content_of(logged), prompt.speaker(marks)
   if content.results then
     local remark = prompt.remark(record, content.texts)
     if not text.is_blank(remark) then
-      return "user", remark
+      return "user", remark, results_in(record, content, remark)
     end
-    return "tool", table.concat(content.results, "\n")
+    local said = table.concat(content.outputs, "\n")
+    return "tool", said, results_in(record, content, said)
+  end
+  local ended = speaker ~= "person" and results.notified(content.texts[1] or "")
+  if ended then
+    return "tool", "", { ended }
   end
   local output = not speaker and prompt.shell_output(content.texts[1] or "")
   if output then
@@ -104,24 +135,28 @@ end
 ---@return Message?
 function records.message(record, header)
   local body, attachment = table_or_empty(record.message), table_or_empty(record.attachment)
-  local role, said, calls = nil, "", {}
+  local role, said, calls, found = nil, "", {}, nil
+  local goal = record.type == "attachment" and results.goal(attachment) or nil
   if record.type == "user" then
-    role, said = in_users_role(record, record, body.content)
+    role, said, found = in_users_role(record, record, body.content)
   elseif record.type == "attachment" and attachment.type == "queued_command" then
-    role, said = in_users_role(record, attachment, attachment.prompt)
+    role, said, found = in_users_role(record, attachment, attachment.prompt)
+  elseif goal then
+    role = "tool"
   elseif is_from_model(record) then
     local content = content_of(body.content)
     role, said, calls = "assistant", table.concat(content.texts, "\n"), content.calls
   end
   if is_inline_subagent(record, header) then
-    role, calls = "tool", {}
+    role, calls, found = "tool", {}, nil
   elseif role == "user" and printed_handoff.is_one(said) then
     role = "handoff"
   end
-  if #calls == 0 and text.is_blank(said) then
+  if #calls == 0 and text.is_blank(said) and not (goal or found and found[1].call_id) then
     return nil
   end
-  local message = { role = role, text = text.valid(said), calls = calls }
+  local message =
+    { role = role, text = text.valid(said), calls = calls, results = found, goal = goal }
   message.answers = role == "tool" and prompt.typed_answers(record) or nil
   message.time = time.read(record.timestamp)
   message.is_inherited = header and is_inherited(record, message.time, header) or nil

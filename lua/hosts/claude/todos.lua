@@ -1,7 +1,7 @@
 -- Claude Code has two kinds of to-do tool: TodoWrite states the whole list, and the Task tools
 -- change one item at a time.
 local string_or_nil = require("hosts.message").string_or_nil
-local todos = require("hosts.todos")
+local tables = require("base.tables")
 
 local UNCONFIRMED = "unconfirmed" -- a task gets its id from the tool's result
 
@@ -39,8 +39,8 @@ local function read(list, message)
   end
   for _, call in ipairs(message.calls) do
     local arguments = call.arguments
-    if call.name == "TodoWrite" then
-      list = todos.stated(arguments.todos, "content") or list
+    if call.todos then
+      list = tables.joined(call.todos, {}) -- a copy, since tasks may be added
     elseif call.name == "TaskCreate" and string_or_nil(arguments.subject) then
       local details = string_or_nil(arguments.description)
       table.insert(list, { text = arguments.subject, details = details, status = UNCONFIRMED })

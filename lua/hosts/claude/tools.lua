@@ -1,5 +1,8 @@
 -- Claude Code's tools: what a call does, for its logs and its hooks alike.
+local questions = require("hosts.questions")
+local string_or_nil = require("hosts.message").string_or_nil
 local table_or_empty = require("hosts.message").table_or_empty
+local todos = require("hosts.todos")
 
 local tools = {}
 
@@ -34,8 +37,15 @@ function tools.call(name, given)
   local path = tool.file and arguments[tool.file]
   if type(path) == "string" and path ~= "" then
     call.paths = { path }
+    call.job = path:match("[/\\]tasks[/\\](%w+)%.output$")
   elseif tool.kind == "shell" and type(arguments.command) == "string" then
     call.command = arguments.command
+  elseif name == "TodoWrite" then
+    call.todos = todos.stated(arguments.todos, "content")
+  elseif tool.kind == "question" then
+    call.questions = questions.of(arguments)
+  elseif name == "TaskOutput" or name == "BashOutput" then
+    call.job = string_or_nil(arguments.task_id or arguments.bash_id)
   end
   return call
 end

@@ -32,7 +32,7 @@ return {
   inherited_in_archives = lazy("lineage", "archived"),
   store = { root = lazy("home", "folder"), stored = lazy("store", "stored") },
   home_files = lazy("home", "files"),
-  todos = lazy("todos", "read"),
+  todos = require("hosts.todos").last_stated,
   hook_texts = lazy("hook_texts", "read"),
   hooks = require("hosts.codex.hooks"),
   mcp = require("hosts.codex.mcp"),

@@ -5,6 +5,7 @@ local injected = require("hosts.codex.injected")
 local json = require("base.json")
 local kinds = require("hosts.codex.kinds")
 local printed_handoff = require("hosts.printed_handoff")
+local results = require("hosts.codex.results")
 local script = require("hosts.codex.script")
 local string_or_nil = require("hosts.message").string_or_nil
 local table_or_empty = require("hosts.message").table_or_empty
@@ -13,16 +14,16 @@ local text = require("base.text")
 local time = require("hosts.time")
 local tools = require("hosts.codex.tools")
 
----@alias CodexDecoder fun(body: table): role: string?, said: string?, calls: ToolCall[]?
+---@alias CodexDecoder fun(body: table): role: string?, said: string?, calls: ToolCall[]?, more: table? further fields of the message
 
 local records = {}
 
 ---@param content any a string, or a list of parts; images have no text
 ---@param clean? fun(said: string): string
----@return string
-local function text_of(content, clean)
+---@return string[]
+local function texts_of(content, clean)
   local parts = type(content) == "string" and { { text = content } } or table_or_empty(content)
-  local texts = tables.filter_map(parts, function(part)
+  return tables.filter_map(parts, function(part)
     local said = table_or_empty(part).text
     if type(said) ~= "string" then
       return nil
@@ -30,7 +31,13 @@ local function text_of(content, clean)
     said = clean and clean(said) or said
     return said ~= "" and said or nil
   end)
-  return table.concat(texts, "\n")
+end
+
+---@param content any
+---@param clean? fun(said: string): string
+---@return string
+local function text_of(content, clean)
+  return table.concat(texts_of(content, clean), "\n")
 end
 
 ---@param name any
@@ -49,7 +56,31 @@ end
 
 ---@type CodexDecoder
 local function output(body)
-  return "tool", text_of(table_or_empty(body.output).content or body.output)
+  local texts = texts_of(table_or_empty(body.output).content or body.output)
+  return "tool", table.concat(texts, "\n"), nil, { results = results.of(body.call_id, texts) }
+end
+
+---A script may compute its commands and print none of their results. A direct call has both already.
+---@param id any
+---@param body table
+local function run_by_script(id, body)
+  if not tostring(id):find("^exec%-") then
+    return nil
+  end
+  local call = tools.call("exec_command", { command = body.command })
+  local result =
+    results.of_command(math.tointeger(body.exit_code), nil, text_of(body.aggregated_output))
+  local said = result.output
+  call.id, result.call_id, result.output = id, id, nil
+  return "tool", said, { call }, { results = { result }, is_inner = true }
+end
+
+---@type CodexDecoder
+local function goal_updated(body)
+  local logged = table_or_empty(body.goal)
+  local goal =
+    { objective = string_or_nil(logged.objective), status = string_or_nil(logged.status) }
+  return goal.objective and goal.status and "tool", "", nil, { goal = goal }
 end
 
 ---A patch that the model sent directly is in its call already.
@@ -110,6 +141,13 @@ local EVENTS = {
   patch_apply_end = function(body)
     return patched_by_script(body.success and body.call_id, body.changes)
   end,
+  exec_command_end = function(body)
+    return run_by_script(body.call_id, body)
+  end,
+  thread_goal_updated = goal_updated,
+  CommandExecution = function(body)
+    return run_by_script(body.id, body)
+  end,
   UserMessage = function(body)
     return "user", text_of(body.content, injected.typed_part)
   end,
@@ -156,21 +194,24 @@ function records.message(record, header)
   if record[kinds.MARK] == "injected" or not decoders[body.type] then
     return nil
   end
-  local role, said, calls = decoders[body.type](body)
-  if not (role and said) or (text.is_blank(said) and not (calls and calls[1])) then
+  local role, said, calls, more = decoders[body.type](body)
+  if not (role and said) or (text.is_blank(said) and not (more or calls and calls[1])) then
     return nil
   elseif role == "user" and header and header.subagent then
     role = "tool" -- its parent's task
   elseif role == "user" and printed_handoff.is_one(said) then
     role = "handoff"
   end
-  return {
+  for _, call in ipairs(calls or {}) do
+    call.id = call.id or string_or_nil(body.call_id or body.id)
+  end
+  return tables.merge(more or {}, {
     role = role,
     text = text.valid(said),
     calls = calls or {},
     time = time.read(record.timestamp),
     is_inherited = record[kinds.MARK] == "inherited" or nil,
-  }
+  })
 end
 
 ---Every form has `token_count`, and one that is repeated has the same running total. Cached

@@ -1,6 +1,7 @@
 -- The tool calls in the JavaScript that a model gives to Codex's `exec`. The script is not run, so a
 -- call counts once for each place where it is written, and only literal arguments are known.
 local json = require("base.json")
+local todos = require("hosts.todos")
 local tools = require("hosts.codex.tools")
 
 local script = {}
@@ -71,6 +72,43 @@ local function literal_command(source)
   return literal_at(source, opening)
 end
 
+---The steps of the last plan that a script writes out, in either order of their two keys.
+---@param source string JavaScript
+---@return table[]? items nil if it has none
+local function written_out(source)
+  local items, item = nil, {}
+  for _, field in ipairs(script.fields(source)) do
+    local key, value = field.key, field.text
+    if key == "plan" then
+      item = { starts_plan = true }
+    elseif (key == "step" or key == "status") and value then
+      item[key] = value
+    end
+    if item.step and item.status then
+      items = not item.starts_plan and items or {}
+      table.insert(items, item)
+      item = {}
+    end
+  end
+  return items
+end
+
+---Adds what can be told of a call whose arguments are not in JSON's spelling.
+---@param call ToolCall
+---@param written string from its arguments on
+---@param source string the whole script
+local function complete(call, written, source)
+  if call.kind == "todo" then
+    call.todos = call.todos or todos.stated(written_out(written) or written_out(source), "step")
+  elseif call.kind == "shell" then
+    local opening = written:match("[{,]%s*workdir%s*:%s*()[\"']")
+    call.folder = call.folder or opening and literal_at(written, opening)
+  elseif call.name == "write_stdin" then
+    call.job = call.job or written:match("^%s*{%s*session_id%s*:%s*(%d+)")
+  end
+  call.has_inner = call.kind == "shell" or call.name == "write_stdin" or nil
+end
+
 ---Patches are left out, since Codex logs the files that each one really changed.
 ---@param source string
 ---@return ToolCall[] calls one whose arguments are computed has the whole `script` in their place
@@ -87,6 +125,7 @@ function script.calls(source)
       if not next(call.arguments) and (call.kind == "todo" or not has_script) then
         call.arguments.script, has_script = source, true
       end
+      complete(call, written, source)
       table.insert(calls, call)
     end
   end

@@ -1,8 +1,10 @@
 -- Codex's tools: what a call does, for its logs and its hooks alike.
 local patch = require("shell.patch")
+local questions = require("hosts.questions")
 local string_or_nil = require("hosts.message").string_or_nil
 local table_or_empty = require("hosts.message").table_or_empty
 local tables = require("base.tables")
+local todos = require("hosts.todos")
 
 local tools = {}
 
@@ -35,7 +37,13 @@ function tools.call(name, given)
   local arguments = type(given) == "string" and { input = given } or table_or_empty(given)
   local call = { name = name, kind = KINDS[name] or "other", arguments = arguments, paths = {} }
   if call.kind == "shell" then
-    call.command = tools.text_of(arguments)
+    call.command, call.folder = tools.text_of(arguments), string_or_nil(arguments.workdir)
+  elseif call.kind == "todo" then
+    call.todos = todos.stated(arguments.plan, "step")
+  elseif call.kind == "question" then
+    call.questions = questions.of(arguments)
+  elseif name == "write_stdin" and math.type(arguments.session_id) then
+    call.job = tostring(arguments.session_id)
   elseif call.kind == "write" then
     call.paths = tables.filter_map(patch.headings(tools.text_of(arguments) or ""), function(heading)
       return heading.path:match("^.*%S")

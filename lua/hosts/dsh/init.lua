@@ -16,7 +16,7 @@ return {
   message = records.message,
   title = records.title,
   usage = records.usage,
-  todos = require("hosts.dsh.todos"),
+  todos = require("hosts.todos").last_stated,
   generations = {
     of = store.generation,
     newest = store.newest,

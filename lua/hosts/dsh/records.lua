@@ -3,6 +3,8 @@
 local content = require("hosts.dsh.content")
 local earlier_handoff = require("hosts.dsh.earlier_handoff")
 local printed_handoff = require("hosts.printed_handoff")
+local results = require("hosts.dsh.results")
+local string_or_nil = require("hosts.message").string_or_nil
 local table_or_empty = require("hosts.message").table_or_empty
 local tables = require("base.tables")
 local text = require("base.text")
@@ -18,6 +20,13 @@ local ROLES =
   { ["user/message"] = "user", ["assistant/message"] = "assistant", ["tool/result"] = "tool" }
 records.MESSAGE_TYPES = tables.sorted_keys(ROLES)
 
+local GOAL_TYPE = "goal/change"
+local INNER_CALLS = tables.set({ "tool/code-dispatch", "tool/ptc-dispatch" })
+
+---The types of all the events that a running DSH's conversation is read from.
+records.CONVERSATION_TYPES =
+  tables.joined(records.MESSAGE_TYPES, { GOAL_TYPE, table.unpack(tables.sorted_keys(INNER_CALLS)) })
+
 local PI_TYPE = "message"
 local PI_ROLES = { user = "user", assistant = "assistant", toolResult = "tool" }
 
@@ -25,13 +34,11 @@ local PI_ROLES = { user = "user", assistant = "assistant", toolResult = "tool" }
 records.KEYS = { type = { "type" }, time = { "time", "time0" } }
 
 records.TYPES = {
-  message = { PI_TYPE, table.unpack(records.MESSAGE_TYPES) },
+  message = { PI_TYPE, table.unpack(records.CONVERSATION_TYPES) },
   prompt = { PI_TYPE, "user/message" },
   title = { "session/title" },
   usage = { "request/context" },
 }
-
-local INNER_CALLS = tables.set({ "tool/code-dispatch", "tool/ptc-dispatch" })
 
 ---Who made a message. DSH's formats spell that as kind X, as plugin X, or as kind `plugin:X`.
 ---@param source any
@@ -59,7 +66,7 @@ end
 
 ---@param event table
 ---@return Message?
-function records.message(event)
+local function spoken(event)
   local role, body = role_and_body(event)
   -- A replacement restates earlier events for the model, as compaction does.
   if not role or type(body) ~= "table" or table_or_empty(event.surfaceOp).op == "replace" then
@@ -68,16 +75,12 @@ function records.message(event)
   local texts, calls, from_pi = {}, {}, event.type == PI_TYPE
   content.gather(body.content, texts, calls)
   local said = text.valid(table.concat(texts, from_pi and "" or "\n"))
-  if #calls == 0 and text.is_blank(said) then
+  local message = { role = role, text = said, calls = calls }
+  message.results = role == "tool" and content.results(body, said) or nil
+  local is_answer = message.results and message.results[1].call_id
+  if #calls == 0 and text.is_blank(said) and not is_answer then
     return nil
   end
-  local message = {
-    role = role,
-    text = said,
-    calls = calls,
-    seq = math.type(event.seq) == "integer" and event.seq or nil,
-    time = type(event.time) == "number" and event.time or nil,
-  }
   -- People, plugins and handoffs all speak in the user's role.
   if role == "user" then
     local source = table_or_empty(body.source)
@@ -94,14 +97,51 @@ function records.message(event)
 end
 
 ---In Code Mode no message names the tools that are called: a program does.
----@param event table
----@return ToolCall[]?
-function records.inner_calls(event)
-  local call = table_or_empty(event.data)
-  if INNER_CALLS[event.type] and type(call.name) == "string" then
-    return { content.call(call) }
+---@param logged table an event's data
+---@return Message?
+local function inner_call(logged)
+  if type(logged.name) ~= "string" then
+    return nil
   end
-  return nil
+  local texts = {}
+  content.gather(logged.content, texts, {})
+  local said = text.valid(table.concat(texts, "\n"))
+  local result = results.of(logged.subCallId, logged.isError, said)
+  local call =
+    content.call({ name = logged.name, arguments = logged.arguments, id = result.call_id })
+  return { role = "tool", text = said, calls = { call }, results = { result }, is_inner = true }
+end
+
+---@param change table an event's data
+---@return Message?
+local function goal_change(change)
+  local logged, goal = table_or_empty(change.goal), { objective = "", status = "cleared" }
+  if change.operation ~= "clear" then
+    goal.objective, goal.status = string_or_nil(logged.objective), string_or_nil(logged.phase)
+    goal.reason = string_or_nil(table_or_empty(logged.blockedReason).message)
+  end
+  if not (goal.objective and goal.status) then
+    return nil
+  end
+  return { role = "tool", text = "", calls = {}, goal = goal }
+end
+
+---@param event table
+---@return Message?
+function records.message(event)
+  local message
+  if INNER_CALLS[event.type] then
+    message = inner_call(table_or_empty(event.data))
+  elseif event.type == GOAL_TYPE then
+    message = goal_change(table_or_empty(event.data))
+  else
+    message = spoken(event)
+  end
+  if message then
+    message.seq = math.type(event.seq) == "integer" and event.seq or nil
+    message.time = type(event.time) == "number" and event.time or nil
+  end
+  return message
 end
 
 ---@param event table

@@ -8,7 +8,7 @@ local records = require("hosts.dsh.records")
 local tables = require("base.tables")
 
 local PAGE_MS = 60000
-local QUOTED_TYPES = tables.set(tables.filter_map(records.MESSAGE_TYPES, json.encode))
+local QUOTED_TYPES = tables.set(tables.filter_map(records.CONVERSATION_TYPES, json.encode))
 
 ---@param line any
 ---@param answer table the one that it came in

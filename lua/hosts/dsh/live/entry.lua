@@ -18,7 +18,6 @@ return function(line)
     position = event.seq,
     time = tonumber(event.time) or 0,
     message = records.message(event),
-    inner_calls = records.inner_calls(event),
     is_landmark = LANDMARKS[event.type] == true,
     bytes = #line,
   }
