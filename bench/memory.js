@@ -57,7 +57,7 @@ async function longSession(scope) {
     if (turn % (TURNS / CHANGES) !== 1) continue
     const before = sandbox.read(MEMORY).split('\n')
     model.scriptFor('aux', ({ text }) => JSON.stringify(change(text, turn)))
-    await web.command(session, '/context-update')
+    await web.outcome(session, '/context-update')
     const after = sandbox.read(MEMORY).split('\n')
     const differing = [...before, ...after].filter(
       line => before.includes(line) !== after.includes(line),

@@ -5,6 +5,7 @@ import { answerPage } from './host.js'
 import { Link } from './link.js'
 import { offerModelCalls } from './model.js'
 import { tellPerson } from './person.js'
+import { answerEarly } from './slash.js'
 import { Stage } from './stage.js'
 
 export const name = 'watchkeep'
@@ -26,6 +27,7 @@ export function apply(ctx, config) {
     offerModelCalls(ctx, link)
     stage.handle('settings/save', ({ values }) => link.settings.save(values))
     stage.handleForSession('person/tell', (session, news) => tellPerson(stage, session, news))
+    stage.handle('command/slow', answerEarly)
     offerConversation(stage, link.mirror)
     link.lifecycle.listen(stage)
     stage.command('context')

@@ -3,8 +3,9 @@
 /** @import { Stage } from './stage.js' */
 import { showInChat } from './host.js'
 
+/** @typedef {{ kind: 'success' | 'error', text: string }} Outcome */
+
 /**
- * @typedef {{ kind: 'success' | 'error', text: string }} Outcome
  * @param {Stage} stage
  * @param {Session} session
  * @param {Outcome} outcome

@@ -3,8 +3,9 @@
 /** @import { Handler } from './connection.js' */
 /** @import { Link } from './link.js' */
 import { COMMANDS } from './commands.js'
-import { contained, messageOf } from './faults.js'
+import { contained } from './faults.js'
 import { followConfig } from './host.js'
+import { runCommand } from './slash.js'
 
 const LAST_WORD_MS = 200
 
@@ -173,21 +174,8 @@ export class Stage {
     // Without a hint, the browser would send the command's arguments to the model.
     const { description, hint } = COMMANDS[name]
     /** @param {{ agent: Agent, rawInput: string }} invocation */
-    const run = async ({ agent, rawInput }) => {
-      this.#link.report()
-      return this.request('command/run', { name, input: rawInput }, agent.session)
-    }
-    /** @param {{ agent: Agent, rawInput: string }} invocation */
-    const handler = async invocation => {
-      const { engine } = this.#link
-      const refuse = (/** @type {unknown} */ why) => ({
-        kind: 'error',
-        text: `Watchkeep cannot answer: ${messageOf(why)}.`,
-      })
-      if (!engine.connection) return refuse(engine.lastFailure)
-      const result = await engine.wait(run(invocation)).catch(refuse)
-      return result ?? refuse('the engine is not answering and will be restarted')
-    }
+    const handler = ({ agent, rawInput }) =>
+      runCommand(this, this.#link, agent.session, { name, input: rawInput })
     this.ctx.inject(
       ['commands'],
       this.guard(

@@ -4,6 +4,7 @@ import { until } from './wait.js'
 import { connectApi } from './web-api.js'
 
 /** @typedef {Awaited<ReturnType<typeof connectWeb>>} Web */
+/** @typedef {{ kind: 'success' | 'error', text: string }} Outcome */
 
 /**
  * Waits until a starting `dsh web` is ready.
@@ -51,6 +52,15 @@ export async function connectWeb(host, project) {
       'an idle session',
     )
 
+  /**
+   * Runs a slash command, and gives its answer and its id. Gives neither if there is none of that name.
+   * @param {string} sessionId
+   * @param {string} line
+   * @returns {Promise<{ commandId?: string, result?: Outcome }>}
+   */
+  const execute = async (sessionId, line) =>
+    (await rpc('commands/execute', { args: { agentId: sessionId, line, images: [] } })) ?? {}
+
   return {
     url,
     process: host,
@@ -95,13 +105,29 @@ export async function connectWeb(host, project) {
     /** @param {string} sessionId */
     commands: sessionId => rpc('commands/list', { args: { agentId: sessionId } }),
     /**
-     * Runs a slash command. Gives undefined if there is none of that name.
+     * What the page is answered at once.
      * @param {string} sessionId
      * @param {string} line
-     * @returns {Promise<{ kind: 'success' | 'error', text: string } | undefined>}
      */
-    command: async (sessionId, line) =>
-      (await rpc('commands/execute', { args: { agentId: sessionId, line, images: [] } }))?.result,
+    command: async (sessionId, line) => (await execute(sessionId, line)).result,
+    /**
+     * Like `command`, but waits for the outcome of one that goes on in the background.
+     * @param {string} sessionId
+     * @param {string} line
+     * @returns {Promise<Outcome | undefined>}
+     */
+    async outcome(sessionId, line) {
+      const { commandId, result } = await execute(sessionId, line)
+      if (!result?.text?.includes('goes on in the background')) return result
+      const label = `${line.split(' ')[0]}: `
+      const { data } = await until(async () => {
+        const all = await events(sessionId)
+        return all
+          .slice(all.findIndex(event => event.data.commandId === commandId))
+          .find(event => event.type === 'command/done' && event.data.text?.startsWith(label))
+      }, `the outcome of ${line}`)
+      return { kind: data.kind, text: data.text.slice(label.length).trimEnd() }
+    },
     /**
      * The zip behind the Export button, subagents included.
      * @param {string} sessionId

@@ -51,7 +51,7 @@ export async function work(run, { sandbox, model, web }, ledger) {
   }
 
   async function handOff() {
-    const { kind, text = '' } = (await web.command(session, '/handoff')) ?? {}
+    const { kind, text = '' } = (await web.outcome(session, '/handoff')) ?? {}
     if (kind !== 'success') return void run.count('Handoffs that failed cleanly')
     const child = /session-[\da-f-]+/.exec(text)?.[0] ?? ''
     await until(async () => (await web.events(child)).some(({ type }) => type === 'turn/end'))

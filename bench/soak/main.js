@@ -97,7 +97,7 @@ function processesIn(sandbox) {
  */
 async function checkMemory(run, sandbox, lastSessions) {
   for (const session of lastSessions) {
-    const update = () => run.sessions.get(session)?.command(session, '/context-update')
+    const update = () => run.sessions.get(session)?.outcome(session, '/context-update')
     await bench.until(async () => /nothing new/i.test((await update())?.text ?? ''), 'a last pass')
   }
   const remembered = new Set((await sandbox.json(['memory'])).text.match(FACT))

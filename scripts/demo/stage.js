@@ -31,7 +31,7 @@ export async function createStage(sandbox, agent) {
 
   /** @param {string} line */
   async function command(line) {
-    const result = await web.command(session, line)
+    const result = await web.outcome(session, line)
     if (result?.kind !== 'success') throw new Error(`${line}: ${result?.text ?? 'no such command'}`)
     return result.text.replaceAll(`${sandbox.project}/`, '')
   }

@@ -14,20 +14,49 @@ const LINES = {
   '/context-update please': /usage/i,
 }
 
-test('slash commands typed with arguments run, and never reach the model', async t => {
-  const { model, web } = await startHost(t)
+test('slash commands in the page', async t => {
+  const settings = { 'project-context': { autoConsolidate: false, autoLearn: false } }
+  const { model, web, home } = await startHost(t, { settings })
   const session = await web.createSession()
   await web.prompt(session, '先做数据库迁移。')
   const page = await openClient(t, web)
   await page.getByRole('treeitem', { name: 'Mock title' }).click()
-  const results = async () =>
-    (await web.events(session)).filter(({ type }) => type === 'command/done')
+  const composer = page.locator('textarea')
+  const isEmpty = async () => (await composer.inputValue()) === ''
 
-  for (const [index, [line, expected]] of Object.entries(LINES).entries()) {
-    await until(async () => (await page.locator('textarea').inputValue()) === '', 'an empty draft')
-    await submit(page, line)
-    const { data } = await until(async () => (await results())[index], line)
-    assert.match(data.text, expected)
-  }
-  assert.equal(model.of('agent').length, 1)
+  await t.test('typed with arguments they run, and never reach the model', async () => {
+    const results = async () =>
+      (await web.events(session)).filter(({ type }) => type === 'command/done')
+    for (const [line, expected] of Object.entries(LINES)) {
+      await until(isEmpty, 'an empty draft')
+      const earlier = (await results()).length
+      await submit(page, line)
+      const isAnswer = ({ data }) => expected.test(data.text)
+      await until(async () => (await results()).slice(earlier).some(isAnswer), line)
+    }
+    assert.equal(model.of('agent').length, 1)
+  })
+
+  await t.test('one that waits for the model frees the message box, and reports later', async () => {
+    const reply = Promise.withResolvers()
+    model.scriptFor('aux', () => reply.promise)
+    await composer.fill('')
+    await submit(page, '/context-update ')
+    await page.getByText('The outcome will be shown here').last().waitFor()
+    await until(isEmpty, 'an empty draft')
+    model.script('Meanwhile.')
+    await submit(page, 'Go on.')
+    await page.getByText('Meanwhile.').waitFor()
+    reply.resolve({ status: 400, error: 'the model is out to lunch' })
+    await page.getByText(/\/context-update: .*out to lunch/).waitFor()
+  })
+
+  await t.test('that report is kept from the model and the menu, and the log still opens', async () => {
+    assert.ok((await web.commands(session)).every(({ name }) => name !== 'watchkeep'))
+    await web.stop()
+    const again = await home.web('0.2.3')
+    model.script('Still here.')
+    assert.equal((await again.prompt(session, 'And now?')).text, 'Still here.')
+    assert.doesNotMatch(model.of('agent').at(-1).text, /lunch|in the background\. The outcome/)
+  })
 })

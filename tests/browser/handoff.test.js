@@ -67,7 +67,7 @@ test('the switch to a new session', async t => {
     await web.rpc('session.rename', { sessionId: ids[title], title })
   }
   /** Gives the new session's id. */
-  const handOff = async id => /session-[\w-]+/.exec((await web.command(id, '/handoff')).text)[0]
+  const handOff = async id => /session-[\w-]+/.exec((await web.outcome(id, '/handoff')).text)[0]
   await handOff(ids.Earlier)
 
   const page = await openClient(t, web)

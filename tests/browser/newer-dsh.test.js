@@ -32,7 +32,7 @@ for (const release of ['0.1.5', '0.2.3']) {
 
     await t.test('it follows a handoff, with the message that was being written', async () => {
       await page.locator('textarea').fill('Half a thought')
-      const [{ text }] = await Promise.all([web.command(sessionId, '/handoff'), handoffSeen(page)])
+      const [{ text }] = await Promise.all([web.outcome(sessionId, '/handoff'), handoffSeen(page)])
       assert.match(await openSessionEntry(page).textContent(), /^Mock title/)
       await page.locator('textarea').press('Enter')
       await openSessionEntry(page).filter({ hasText: '↪ handoff · Mock title' }).waitFor()

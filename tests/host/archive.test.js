@@ -88,7 +88,7 @@ test('the web host', async t => {
   await t.test('answers /session-log, and imports its own export', async () => {
     assert.equal((await web.command(id, '/session-log')).kind, 'success')
     sandbox.write('export.zip', await web.exportZip(id))
-    assert.deepEqual(await web.command(id, '/session-log import export.zip'), {
+    assert.deepEqual(await web.outcome(id, '/session-log import export.zip'), {
       kind: 'success',
       text: '0 imported, 1 skipped, 0 failed',
     })

@@ -103,7 +103,7 @@ test('after every stage has run', async t => {
   await run(second, '/autolearn')
 
   model.scriptFor('aux', { status: 401, error: `bad key ${key('error')}` })
-  const refusal = (await web.command(first, '/handoff')).text
+  const refusal = (await web.outcome(first, '/handoff')).text
   const handoffs = []
   for (const parent of [first, second]) {
     model.scriptFor('aux', `## Goal\nDeploy with ${key('summary')} and ${TEAM_SECRET}.`)

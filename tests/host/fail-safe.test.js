@@ -33,7 +33,7 @@ test('in a log format from the future', async t => {
   })
 
   await t.test('a handoff is refused before it costs anything', async () => {
-    assert.match((await web.command(id, '/handoff')).text, /log format 5/)
+    assert.match((await web.outcome(id, '/handoff')).text, /log format 5/)
     assert.deepEqual([model.of('aux').length, (await web.sessions()).length], [0, 2])
   })
 

@@ -157,7 +157,7 @@ await tools.write({ file_path: 'labels.txt', content: 'Mint' })`
   model.script({ tools: [['run_code', { code, description: 'Make labels' }]] }, 'Done.')
   await web.prompt(id, 'Make the labels.')
   model.scriptFor('aux', SUMMARY)
-  assert.equal((await web.command(id, '/handoff')).kind, 'success')
+  assert.equal((await web.outcome(id, '/handoff')).kind, 'success')
   const [{ text }] = model.of('aux')
   assert.deepEqual(inside('read-files', text), ['plants.txt'])
   assert.deepEqual(inside('modified-files', text), ['labels.txt'])
@@ -172,7 +172,7 @@ test('the files that a new session inherits outlive the engine', async t => {
   const thought = Promise.withResolvers()
   model.script(() => thought.promise)
   model.scriptFor('aux', SUMMARY)
-  assert.equal((await web.command(parent, '/handoff')).kind, 'success')
+  assert.equal((await web.outcome(parent, '/handoff')).kind, 'success')
   const [child] = await newSessions()
   await until(
     () => fs.globSync(`${sandbox.stateDir}/**/read-files/+([0-9a-f])`).length === 2,

@@ -116,7 +116,7 @@ test('what an agent is given', async t => {
       editByHand(sandbox, `${sandbox.read(MEMORY)}- By hand.\n`)
       return replying(adding('From the pass.'))
     })
-    assert.deepEqual(await web.command(id, '/context-update'), {
+    assert.deepEqual(await web.outcome(id, '/context-update'), {
       kind: 'success',
       text: 'Updated: 1 added.',
     })
@@ -126,7 +126,7 @@ test('what an agent is given', async t => {
   await t.test('a fork does not bring its parent’s conversation again', async () => {
     const { sessionId: fork } = await web.rpc('session.fork', { sessionId: id })
     await web.prompt(fork, 'In the fork.')
-    await web.command(fork, '/context-update')
+    await web.outcome(fork, '/context-update')
     assert.match(model.of('aux').at(-1).text, /<conversation>\n## user\nIn the fork\./)
   })
 

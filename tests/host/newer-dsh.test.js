@@ -61,7 +61,7 @@ async function startGarden(t, release) {
     await turn(id, 'Go on.', LONG_ANSWER)
     await turn(id, 'Finish.')
     const known = (await host.web.sessions()).map(item => item.sessionId)
-    const { kind, text } = await host.web.command(id, '/handoff')
+    const { kind, text } = await host.web.outcome(id, '/handoff')
     assert.equal(kind, 'success', text)
     const first = await until(() => model.of('agent').find(r => !known.includes(r.sessionId)))
     await host.web.idle(first.sessionId)
@@ -69,7 +69,7 @@ async function startGarden(t, release) {
   }
 
   async function conversationOfPass(id) {
-    assert.equal((await host.web.command(id, '/context-update')).kind, 'success')
+    assert.equal((await host.web.outcome(id, '/context-update')).kind, 'success')
     return inside('conversation', model.of('aux').at(-1).text)[0]
   }
   return Object.assign(host, { requestsOf, turn, handOff, conversationOfPass })

@@ -70,7 +70,7 @@ test('a session that was spoilt in DSH is repaired, and goes on', async t => {
   await t.test("the next handoff still carries the user's messages", async () => {
     await web.prompt(session, 'Finish.')
     model.scriptFor('aux', SUMMARY)
-    await web.command(session, '/handoff now')
+    await web.outcome(session, '/handoff now')
     const { text } = await until(
       () => model.of('agent').find(({ sessionId }) => ![session, fork].includes(sessionId)),
       "the new session's first request",

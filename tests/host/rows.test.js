@@ -26,7 +26,7 @@ test('under a live session', async t => {
   const assertWorks = async () =>
     assert.equal((await web.prompt(id, 'Go on.')).reason.kind, 'completed')
   async function assertHandsOff() {
-    assert.match((await web.command(id, '/handoff')).text, /^Handed off/)
+    assert.match((await web.outcome(id, '/handoff')).text, /^Handed off/)
     const [child] = await newSessions()
     await web.idle(child.id)
   }

@@ -89,7 +89,7 @@ test('the web host', async t => {
     const task = { description: 'Build', prompt: 'Build it.', run_in_background: false }
     model.script({ tools: [['subagent', task]] }, 'Built.', 'Shipped.')
     await web.prompt(first, 'Ship 1.1.')
-    assert.match((await web.command(first, '/autolearn')).text, /^No call made/)
+    assert.match((await web.outcome(first, '/autolearn')).text, /^No call made/)
     await until(async () => (await sandbox.json(['status'])).skills.turns === 1)
   })
 
@@ -117,7 +117,7 @@ test('the web host', async t => {
       evidence: [first],
     }
     model.scriptFor('aux', JSON.stringify({ skill }))
-    assert.match((await web.command(second, '/autolearn')).text, /^Candidate saved/)
+    assert.match((await web.outcome(second, '/autolearn')).text, /^Candidate saved/)
     assert.match((await web.command(second, '/autolearn list')).text, /- 2024: 恢复/)
     assert.equal(await isListed(skill), false)
     assert.equal((await web.command(second, '/autolearn approve 2024')).kind, 'success')

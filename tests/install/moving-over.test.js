@@ -74,7 +74,7 @@ test('moving over from the earlier plugins, and removing Watchkeep', async t => 
 
   await t.test('after removal every session still loads, and nothing stored is gone', async () => {
     model.scriptFor('aux', '## 目标\n继续。')
-    const handoff = await web.command(session, '/handoff')
+    const handoff = await web.outcome(session, '/handoff')
     assert.equal(handoff.kind, 'success', handoff.text)
     const sessions = (await web.sessions()).map(({ sessionId }) => sessionId)
     assert.equal(sessions.length, 2)

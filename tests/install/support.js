@@ -102,7 +102,7 @@ export async function assertPluginWorks(host) {
 
   const log = fs.readFileSync(LOG, 'utf8')
   host.sandbox.write('old.jsonl', log)
-  const result = await web.command(session, '/session-log import old.jsonl')
+  const result = await web.outcome(session, '/session-log import old.jsonl')
   assert.equal(result?.kind, 'success', result?.text)
   assert.equal(host.sandbox.read(`.agents/memory/session-logs/${SESSION}/session.jsonl`), log)
   await web.stop()

@@ -39,5 +39,10 @@ return function(client, introduction)
     return client:request("person/tell", params, TELL_MS) ~= nil
   end
 
+  ---@async
+  function host.report_slow_command(session, ticket, said)
+    client:request("command/slow", { session = session, ticket = ticket, text = said }, TELL_MS)
+  end
+
   return host
 end
