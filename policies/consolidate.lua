@@ -3,6 +3,8 @@
 
 -- After this many failures in a row, only new conversation or /context-update tries again.
 local MAX_FAILURES = 3
+-- A session that seems to have stated a rule counts as quiet sooner, since others wait for the rule.
+local QUIET_AFTER_RULE_MS = 20000
 
 ---@param facts ConsolidateFacts
 ---@return ConsolidateAnswer
@@ -21,7 +23,8 @@ return function(facts)
   end
 
   local pause = interval * 2 ^ failures
-  local wait_ms = math.max(interval - (facts.idle_ms or 0), pause - facts.elapsed_ms)
+  local quiet_ms = (facts.rules or 0) > 0 and math.min(interval, QUIET_AFTER_RULE_MS) or interval
+  local wait_ms = math.max(quiet_ms - (facts.idle_ms or 0), pause - facts.elapsed_ms)
   if wait_ms <= 0 then
     return { run = true, reason = "the session has gone quiet" }
   elseif facts.turns >= turns then

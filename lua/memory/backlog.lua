@@ -1,136 +1,81 @@
--- The conversation that no pass has taken in yet, one file for each session in the state folder.
--- It is a copy, so it outlasts the host and does not depend on the archive. All of this blocks.
+-- The conversation that no pass has taken in yet, for all the worktrees of a clone. It is a copy in
+-- the state folder, so it outlasts the host, the worktree and the archive. All of this blocks.
 local bookmark = require("session.bookmark")
+local earlier = require("memory.earlier_backlog")
 local errors = require("project.errors")
-local failure = require("base.failure")
-local fs = require("base.fs")
-local json = require("base.json")
-local jsonl = require("core.jsonl")
+local files = require("memory.backlog_files")
 local ledger = require("memory.ledger")
-local state = require("place.state")
+local parts = require("memory.backlog_parts")
+local private = require("place.private")
+local statements = require("memory.statements")
 local tables = require("base.tables")
+local task = require("memory.task")
 local text = require("base.text")
 local to_store = require("memory.to_store")
-local tuning = require("policy.tuning")
-
----@class PendingMessage: Message
----@field seq integer the host's plus the backlog's `shift`; it names the message
----@field time number
----@field round integer the ledger's when it was stored
----@field rejected? string why a reply to it was held, if a person then rejected that
-
----@class Backlog: Bookmark
----@field session string
----@field shift? integer keeps the names of messages apart after their log has been renumbered
----@field opening? string the person's first message since it was last empty
----@field failures integer calls that have failed on it in a row
----@field messages PendingMessage[]
+local waiting = require("memory.waiting")
 
 ---@class BacklogSummary
 ---@field ledger Ledger
----@field pending integer messages in the project
+---@field pending integer messages in the clone
 ---@field ready integer those of them that no held reply covers
 ---@field own integer those of them that are this session's
 ---@field turns integer the person's among those, since the last pass began
+---@field rules integer statements among those that read like a standing rule
 ---@field failures integer passes that have failed on just this conversation
 
 local backlog = {}
 
--- These bound the state folder, and what a pass has to load.
+-- These bound the state folder.
 local MAX_SESSION_BYTES = 8 * 1024 * 1024
 local MAX_SESSIONS = 200
-local FINISHED_SESSIONS_KEPT = 2000
-
----@param project Project
----@param shelf "pending"|"finished"
----@return string
-local function folder_of(project, shelf)
-  return ledger.folder(project) .. "/" .. shelf
-end
-
----@param project Project
----@param shelf "pending"|"finished"
----@param session string
----@return string
-local function path_of(project, shelf, session)
-  return state.keyed_path(folder_of(project, shelf), session, 24)
-end
 
 ---@param project Project
 ---@param session string
 ---@return Backlog
 local function read(project, session)
-  for _, shelf in ipairs({ "pending", "finished" }) do
-    local path = path_of(project, shelf, session)
-    local stored = state.read(path)
-    if stored then
-      stored.latest = stored.latest or fs.modified_at(path)
-      return stored
-    end
-  end
-  return { session = session, next = 0, count = 0, failures = 0, messages = {} }
-end
-
----With no model a backlog only grows, and each turn would have to decode more of it.
----@param project Project
----@param session string
----@param room integer bytes; a larger one is decoded all the same
----@return Backlog stored
----@return string? undecoded its messages, which it then lacks, as JSON without the brackets
-local function read_lightly(project, session, room)
-  local content = fs.read(path_of(project, "pending", session)) or ""
-  local list = #content < room and jsonl.locate(content, "messages")[1]
-  if list and text.starts_with(list.json, "[{") then
-    local after = content:sub(list.offset + #list.json + 1)
-    local stored = json.decode(content:sub(1, list.offset) .. "[]" .. after)
-    if stored and stored.latest then
-      return stored, list.json:sub(2, -2)
-    end
-  end
-  return read(project, session)
-end
-
----@param project Project
----@param stored Backlog
----@param undecoded string the messages before its own
-local function save_after(project, stored, undecoded)
-  local content = json.encode(stored) .. "\n"
-  local opening = jsonl.locate(content, "messages")[1].offset + 1
-  local earlier = undecoded .. (stored.messages[1] and "," or "")
-  content = content:sub(1, opening) .. earlier .. content:sub(opening + 1)
-  local path = path_of(project, "pending", stored.session)
-  failure.check(fs.replace(path, content, { private = true }))
+  return files.read(ledger.folder(project), session)
 end
 
 ---@param project Project
 ---@param stored Backlog
 local function save(project, stored)
-  local pending = path_of(project, "pending", stored.session)
-  if stored.messages[1] then
-    failure.check(state.write(pending, stored))
-  else
-    stored.opening = nil -- no conversation outlasts its pass here
-    failure.check(state.write(path_of(project, "finished", stored.session), stored))
-    failure.check(fs.remove(pending))
-    state.prune(folder_of(project, "finished"), FINISHED_SESSIONS_KEPT)
-  end
+  files.save(ledger.folder(project), stored)
 end
 
 ---@param project Project
 ---@param stored Backlog
-local function keep_bounded(project, stored)
-  local total, kept, bytes = #stored.messages, 0, 0
-  while kept < total and bytes < MAX_SESSION_BYTES do
-    bytes = bytes + #stored.messages[total - kept].text
-    kept = kept + 1
+local function empty(project, stored)
+  statements.drop(project, stored.session, math.mininteger, math.maxinteger)
+  stored.parts, stored.task = {}, nil
+  save(project, stored)
+end
+
+---@param project Project
+---@param stored Backlog
+local function bound_session(project, stored)
+  if parts.total(stored.parts, "size") <= MAX_SESSION_BYTES then
+    return
   end
-  if kept < total then
-    stored.messages = tables.last(stored.messages, kept)
-    local dropped = ("%s of %s"):format(text.count(total - kept, "message"), stored.session)
-    errors.record(project, "memory", "too much is pending; gave up the oldest " .. dropped)
+  local folder = files.parts_folder(ledger.folder(project), stored.session)
+  local before = parts.total(stored.parts, "count")
+  stored.parts = parts.last(folder, stored.parts, MAX_SESSION_BYTES)
+  local dropped = before - parts.total(stored.parts, "count")
+  if dropped > 0 then
+    statements.drop(project, stored.session, math.mininteger, stored.parts[1].first - 1)
+    local what = ("%s of %s"):format(text.count(dropped, "message"), stored.session)
+    errors.record(project, "memory", "too much is pending; gave up the oldest " .. what)
   end
-  if #fs.list(folder_of(project, "pending")) > MAX_SESSIONS then
-    state.prune(folder_of(project, "pending"), MAX_SESSIONS)
+end
+
+---@param project Project
+local function bound_sessions(project)
+  local folder = ledger.folder(project)
+  local all = files.count_pending(folder) > MAX_SESSIONS and files.all(folder, "pending") or {}
+  table.sort(all, function(a, b)
+    return a.latest < b.latest
+  end)
+  for index = 1, #all - MAX_SESSIONS do
+    empty(project, all[index])
     errors.record(project, "memory", "too many sessions are pending; gave up the oldest")
   end
 end
@@ -139,7 +84,8 @@ end
 ---@param session string
 ---@return Bookmark
 function backlog.bookmark(project, session)
-  local stored = read_lightly(project, session, math.maxinteger)
+  earlier.adopt(project)
+  local stored = read(project, session)
   return { next = stored.next, mark = stored.mark, count = stored.count, latest = stored.latest }
 end
 
@@ -162,33 +108,74 @@ end
 ---@param project Project
 ---@param session string
 ---@param entries ConversationEntry[] oldest first
-function backlog.add(project, session, entries)
-  local messages, room = {}, MAX_SESSION_BYTES
+---@param is_archived? boolean they are from an archive, so they set no context and brief nobody
+function backlog.add(project, session, entries, is_archived)
+  local messages, in_order = {}, {}
   for index, entry in ipairs(entries) do
     messages[index] = to_store(project, entry.message)
-    room = room - (messages[index] and #messages[index].text or 0)
+    tables.extend(in_order, { messages[index] })
   end
+  -- Before the lock is taken, since scripts are asked.
+  local picked = is_archived and {} or statements.pick(project, session, in_order)
+
   local _ <close> = ledger.lock(project)
-  local round = ledger.read(project).round
-  local stored, undecoded = read_lightly(project, session, room)
+  if private.is_private(project, session) then
+    messages = {} -- the bookmark still moves, so this is not learned if the person changes their mind
+  end
+  local round, stored, new = ledger.read(project).round, read(project, session), {}
   for index, entry in ipairs(entries) do
     if entry.position >= stored.next then
       bookmark.advance(stored, entry)
       local message = messages[index]
       if message then
         message.seq, message.round = entry.position + (stored.shift or 0), round
-        table.insert(stored.messages, message)
+        table.insert(new, message)
         if message.role == "user" and not stored.opening then
           stored.opening = message.text
         end
       end
     end
   end
-  if undecoded then
-    return save_after(project, stored, undecoded)
+  if not is_archived then
+    stored.worktree, stored.is_archived = ledger.join(project), nil
+    stored.task = task.note(project, stored.task, new)
+  elseif not stored.parts[1] then
+    stored.is_archived = true
   end
-  keep_bounded(project, stored)
+  parts.append(files.parts_folder(ledger.folder(project), session), stored.parts, new)
+  statements.add(project, stored, picked)
+  bound_session(project, stored)
   save(project, stored)
+  bound_sessions(project)
+end
+
+---@param project Project
+---@param stored Backlog
+---@param seqs integer[]
+---@param change fun(message: PendingMessage): PendingMessage? nil removes it
+local function amend(project, stored, seqs, change)
+  local folder = files.parts_folder(ledger.folder(project), stored.session)
+  local named, amended, removed = tables.set(seqs), {}, {}
+  ---@param message PendingMessage
+  ---@return PendingMessage?
+  local function changed(message)
+    if not named[message.seq] then
+      return message
+    end
+    local result = change(message)
+    removed[message.seq] = result == nil
+    return result
+  end
+  for _, part in ipairs(stored.parts) do
+    if parts.may_hold(part, seqs) then
+      tables.extend(amended, parts.of(tables.filter_map(parts.read(folder, part), changed)))
+    else
+      table.insert(amended, part)
+    end
+  end
+  stored.parts, stored.failures = amended, 0
+  save(project, stored)
+  statements.mark_read(project, stored.session, removed)
 end
 
 ---Changes or removes some of a session's messages. The caller holds the ledger's lock.
@@ -197,28 +184,60 @@ end
 ---@param seqs integer[]
 ---@param change fun(message: PendingMessage): PendingMessage? nil removes it
 function backlog.amend(project, session, seqs, change)
-  local stored, named = read(project, session), tables.set(seqs)
-  stored.failures = 0
-  stored.messages = tables.filter_map(stored.messages, function(message)
-    if named[message.seq] then
-      return change(message)
-    end
-    return message
-  end)
-  save(project, stored)
+  amend(project, read(project, session), seqs, change)
 end
 
 ---Takes out what a call has been shown. The caller holds the ledger's lock.
 ---@param project Project
 ---@param excerpt Excerpt
-function backlog.remove(project, excerpt)
-  backlog.amend(project, excerpt.session, excerpt.seqs, function(message)
-    if excerpt.rest and message.seq == excerpt.seqs[#excerpt.seqs] then
+---@param has_context? boolean the working context was written from it
+function backlog.remove(project, excerpt, has_context)
+  local stored, last = read(project, excerpt.session), excerpt.seqs[#excerpt.seqs]
+  if has_context and last then
+    stored.task = task.reflect(stored.task, last)
+  end
+  amend(project, stored, excerpt.seqs, function(message)
+    if excerpt.rest and message.seq == last then
       message.text, message.rejected = excerpt.rest, nil
       return message
     end
     return nil
   end)
+end
+
+---Gives up a session's pending conversation, and all that was noted of it but the bookmark.
+---@param project Project
+---@param session string
+---@return integer messages
+function backlog.erase(project, session)
+  if backlog.bookmark(project, session).next == 0 then
+    return 0
+  end
+  local _ <close> = ledger.lock(project)
+  local stored = read(project, session)
+  local count = parts.total(stored.parts, "count")
+  empty(project, stored)
+  return count
+end
+
+---Stops counting messages that can no longer be read.
+---@param project Project
+---@param session string
+function backlog.recount(project, session)
+  local _ <close> = ledger.lock(project)
+  local stored = read(project, session)
+  local folder, readable, lost = files.parts_folder(ledger.folder(project), session), {}, 0
+  for _, part in ipairs(stored.parts) do
+    local messages = parts.read(folder, part)
+    lost = lost + part.count - #messages
+    tables.extend(readable, messages)
+  end
+  stored.parts = parts.of(readable)
+  save(project, stored)
+  if lost > 0 then
+    local what = ("%s of %s"):format(text.count(lost, "pending message"), session)
+    errors.record(project, "memory", what .. " could not be read from the state folder")
+  end
 end
 
 ---@param project Project
@@ -230,79 +249,28 @@ function backlog.count_failure(project, session)
   save(project, stored)
 end
 
----@param stored Backlog
----@return number
-function backlog.newest(stored)
-  return stored.messages[#stored.messages].time
-end
-
----Oldest first, except that a session which keeps failing must not hold up the others.
----@param project Project
----@param wanted fun(message: PendingMessage, session: string): boolean
----@return Backlog[] sessions each with its wanted messages, and at least one
-function backlog.list(project, wanted)
-  ---@type Backlog[]
-  local backlogs = tables.filter_map(fs.paths_in(folder_of(project, "pending")), function(path)
-    local stored = path:find("%.json$") and state.read(path)
-    if not stored then
-      return nil
-    end
-    stored.messages = tables.filter(stored.messages, function(message)
-      return wanted(message, stored.session)
-    end)
-    return stored.messages[1] and stored
-  end)
-  local patience = tuning.memory(project).failures_before_giving_way
-  table.sort(backlogs, function(a, b)
-    local a_yields = a.failures >= patience
-    if a_yields ~= (b.failures >= patience) then
-      return not a_yields
-    end
-    return backlog.newest(a) < backlog.newest(b)
-  end)
-  return backlogs
-end
-
----@param book Ledger
----@return fun(message: PendingMessage, session: string): boolean is_held a held reply covers it
-function backlog.held_by(book)
-  local covered = {}
-  for _, reply in ipairs(book.held) do
-    for _, seq in ipairs(reply.seqs) do
-      covered[seq .. " " .. reply.session] = true
-    end
-  end
-  return function(message, session)
-    return covered[message.seq .. " " .. session] == true
-  end
-end
-
 ---@param project Project
 ---@param own_session? string
 ---@return BacklogSummary
 function backlog.summary(project, own_session)
+  earlier.adopt(project)
   local book = ledger.read(project)
-  local summary =
-    { ledger = book, pending = 0, ready = 0, own = 0, turns = 0, failures = book.failures }
-  local is_held = backlog.held_by(book)
-  local backlogs = backlog.list(project, function(message, session)
-    summary.pending = summary.pending + 1
-    return not is_held(message, session)
-  end)
-  for _, stored in ipairs(backlogs) do
-    local is_own = stored.session == own_session
-    summary.ready = summary.ready + #stored.messages
-    if is_own then
-      summary.own = #stored.messages
-    end
-    for _, message in ipairs(stored.messages) do
-      if message.round == book.round then
+  local summary = { ledger = book, failures = book.failures }
+  summary.pending, summary.ready, summary.own, summary.turns, summary.rules = 0, 0, 0, 0, 0
+  for _, queue in ipairs(waiting.unheld(project, book)) do
+    local is_own = queue.stored.session == own_session
+    summary.pending = summary.pending + parts.total(queue.stored.parts, "count")
+    for _, part in ipairs(queue.parts) do
+      summary.ready = summary.ready + part.count
+      summary.own = summary.own + (is_own and part.count or 0)
+      if part.round == book.round then
         summary.failures = 0
-        if is_own and message.role == "user" then
-          summary.turns = summary.turns + 1
-        end
+        summary.turns = summary.turns + (is_own and part.turns or 0)
       end
     end
+  end
+  if own_session and summary.turns > 0 then
+    summary.rules = statements.count_rules(project, own_session)
   end
   return summary
 end

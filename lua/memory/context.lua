@@ -2,6 +2,7 @@
 local clock = require("base.clock")
 local conflict = require("memory.conflict")
 local plain_text = require("place.plain_text")
+local state = require("place.state")
 local tables = require("base.tables")
 local text = require("base.text")
 local tuning = require("policy.tuning")
@@ -22,6 +23,7 @@ local context = {}
 
 context.TITLE = "# Project Context"
 
+local SOURCES_KEPT = 20
 local TRUNCATED = "^_%[context truncated: %d+ characters dropped%]_$"
 
 ---@param lines string[]
@@ -117,17 +119,17 @@ local function list(lines, placeholder)
 end
 
 ---@param project Project
----@param state WorkingState
+---@param work WorkingState
 ---@return string
-function context.render(project, state)
+function context.render(project, work)
   local limits, labels = tuning.context(project), tuning.labels(project)
   -- So that the file fits, at the latest once its lists are empty.
   local summary_chars = math.min(limits.summary_chars, limits.file_chars // 2)
-  local title = text.collapse(state.title)
+  local title = text.collapse(work.title)
   -- Neither may pass for the file's own structure.
   title = (title == "" and labels.no_title or title):gsub("%-%->", "→")
-  local summary = text.trim(state.summary):gsub("^[#<>]", "\\%0")
-  local points, tasks = items(state.key_points, limits), items(state.open_tasks, limits)
+  local summary = text.trim(work.summary):gsub("^[#<>]", "\\%0")
+  local points, tasks = items(work.key_points, limits), items(work.open_tasks, limits)
   while true do
     local rendering = table.concat({
       context.TITLE,
@@ -147,16 +149,48 @@ function context.render(project, state)
   end
 end
 
+---Of the sessions that it was last written from. Each writing carries something of the last over.
+---@param project Project
+---@return string
+local function sources_path(project)
+  return project.state_dir .. "/written/context-sources.json"
+end
+
+---@param project Project
+---@return string[] sessions
+local function sources(project)
+  return (state.read(sources_path(project)) or {}).sessions or {}
+end
+
 ---A file in conflict is left for a person to resolve.
 ---@param project Project
----@param state WorkingState already redacted
+---@param work WorkingState already redacted
+---@param session string that it comes from
 ---@return boolean written
-function context.write(project, state)
+function context.write(project, work, session)
   if context.read(project).state == "conflict" then
     return false
   end
-  working_file.write(project, FILE, context.render(project, state))
+  local sessions = tables.filter(sources(project), function(other)
+    return other ~= session
+  end)
+  table.insert(sessions, session)
+  state.note(sources_path(project), { sessions = tables.last(sessions, SOURCES_KEPT) })
+  working_file.write(project, FILE, context.render(project, work))
   return true
+end
+
+---Removes the file if Watchkeep wrote it, and that session fed it.
+---@param project Project
+---@param session string
+---@return boolean removed
+function context.withdraw(project, session)
+  if not tables.set(sources(project))[session] then
+    return false
+  end
+  local removed = working_file.remove(project, FILE)
+  state.note(sources_path(project), { sessions = {} })
+  return removed
 end
 
 return context

@@ -1,15 +1,17 @@
 -- The part of the backlog that one call is shown. What does not fit stays pending.
-local backlog = require("memory.backlog")
 local render = require("session.render")
 local text = require("base.text")
 local tuning = require("policy.tuning")
+local waiting = require("memory.waiting")
 
 ---@class Excerpt
 ---@field session string
+---@field worktree? string as in `Backlog`
+---@field is_archived? boolean likewise
 ---@field seqs integer[]
 ---@field rest? string what remains of its last message, if only the start of that fits
 ---@field newest number the time of its last message
----@field is_latest boolean its reply sets the context
+---@field is_latest boolean it ends the talk of its worktree, so its reply sets the context there
 ---@field opening? string the session's first message from the person
 
 local excerpts = {}
@@ -47,20 +49,21 @@ local function split(project, message, max_tokens, by_request)
   return render.block(project, part, by_request) .. "\n" .. tuning.marks(project).cut, rest
 end
 
----The oldest messages of the first session. There is always at least the start of one.
+---The oldest messages of a queue. There is always at least the start of one.
 ---@param project Project
----@param waiting Backlog[] not empty
----@param context_at number the time of the conversation that CONTEXT.md was written from
+---@param queue Queue not empty
+---@param latest number the time of the newest other talk in its worktree, pending or not
 ---@param by_request boolean
 ---@param max_tokens? integer
 ---@return Excerpt
 ---@return string conversation redacted
 ---@return string? rejected why an earlier reply to it was held
-function excerpts.take(project, waiting, context_at, by_request, max_tokens)
-  local first = waiting[1]
-  local excerpt = { session = first.session, seqs = {}, opening = first.opening }
+function excerpts.take(project, queue, latest, by_request, max_tokens)
+  local stored = queue.stored
+  local excerpt = { session = stored.session, seqs = {}, opening = stored.opening }
+  excerpt.worktree, excerpt.is_archived = stored.worktree, stored.is_archived
   local blocks, chars, tokens, rejected = {}, -#render.SEPARATOR, 0, nil
-  for _, message in ipairs(first.messages) do
+  for message in waiting.messages(queue) do
     local block = assert(render.block(project, message, by_request))
     chars = chars + #render.SEPARATOR + text.length(block)
     tokens = tokens + text.tokens(block .. render.SEPARATOR)
@@ -74,12 +77,9 @@ function excerpts.take(project, waiting, context_at, by_request, max_tokens)
     table.insert(excerpt.seqs, message.seq)
     excerpt.newest, rejected = message.time, message.rejected or rejected
   end
-  excerpt.is_latest = #blocks == #first.messages
+  excerpt.is_latest = excerpt.seqs[#excerpt.seqs] == queue.parts[#queue.parts].last
     and not excerpt.rest
-    and excerpt.newest >= context_at
-  for _, other in ipairs(waiting) do
-    excerpt.is_latest = excerpt.is_latest and backlog.newest(other) <= excerpt.newest
-  end
+    and excerpt.newest >= latest
   return excerpt, table.concat(blocks, render.SEPARATOR), rejected
 end
 

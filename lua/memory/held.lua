@@ -44,11 +44,12 @@ end
 
 ---For when there is a later context. Otherwise each pass over a doubtful task would add one.
 ---@param book Ledger
+---@param worktree string? that it is for
 ---@return table<string, true> reasons for which they waited
-function held.drop_contexts(book)
+function held.drop_contexts(book, worktree)
   local reasons = {}
   book.held = tables.filter(book.held, function(waiting)
-    if waiting.is_part and waiting.context then
+    if waiting.is_part and waiting.context and waiting.worktree == worktree then
       waiting.context, reasons[waiting.reason] = nil, true
       return patch.count(waiting.operations) > 0
     end
@@ -70,7 +71,7 @@ end
 ---@param reason string
 ---@return HeldReply? waiting nil if the person knows of all that is in it
 function held.add_part(book, part, reason)
-  local was_told = part.context and held.drop_contexts(book)[reason]
+  local was_told = part.context and held.drop_contexts(book, part.worktree)[reason]
   local known, operations = {}, tables.merge(part.operations)
   for _, kind in ipairs({ "add", "revise", "retire" }) do
     for _, earlier in ipairs(book.held) do

@@ -1,11 +1,15 @@
--- A pass: a few model calls that work through the backlog, one pass at a time in a project.
+-- A pass: a few model calls that work through the backlog, one pass at a time in a clone.
 local async = require("base.async")
+local capacity = require("memory.capacity")
+local checkout = require("place.checkout")
 local clock = require("base.clock")
 local errors = require("project.errors")
 local failure = require("base.failure")
 local job = require("base.job")
 local model = require("model")
 local patch = require("memory.patch")
+local person = require("session.person")
+local private = require("place.private")
 local redact = require("redact")
 local spend = require("model.spend")
 local tables = require("base.tables")
@@ -21,6 +25,7 @@ local tuning = require("policy.tuning")
 ---@field scope PassScope
 ---@field done Patch
 ---@field skipped integer
+---@field gave_way LeftOut[] to new entries, in a full memory
 ---@field context? boolean CONTEXT.md was rewritten
 ---@field context_kept? boolean as in `PassQuestion`
 ---@field held? string why a reply was held
@@ -29,24 +34,27 @@ local tuning = require("policy.tuning")
 
 local pass = {}
 
-local MAX_DETAIL_CHARS = 600
+local MAX_DETAIL_CHARS = 1500
 local NO_MODEL =
   "no model is known for this session; send a message first, or set provider and model"
 local OVER_CAP = "memory is %d characters over maxMemoryChars, and agents do not get those"
 local SKIPPED = " skipped (a duplicate, an unknown id, or an entry changed meanwhile)"
+local STOPPED = "it was stopped, and its conversation is still pending"
 local CONTEXT_KEPT = "the working context was not rewritten, since it is too long for the model's "
   .. "window; shorten or delete CONTEXT.md"
 
----@type table<string, async fun(action: function, ...): ...> by root
+---@type table<string, async fun(action: function, ...): ...> by the main checkout's root
 local queues = {}
 local in_line = 0
+local is_stopping = false
 
----Runs `action` once this process has no other pass under way in the project.
+---Runs `action` once this process has no other pass under way in the clone.
 ---@async
----@param root string
+---@param root string of any of its worktrees
 ---@param action async fun(...): ...
 ---@return any ...
 function pass.in_turn(root, action, ...)
+  root = checkout.main_of(root)
   queues[root] = queues[root] or async.queue()
   in_line = in_line + 1
   local _ <close> = async.finally(function()
@@ -69,6 +77,19 @@ function pass.settled(root)
   end
 end
 
+---The engine is about to exit, and ends the calls that are under way.
+---@async
+function pass.stop()
+  is_stopping = true
+  pass.settled()
+end
+
+---@param session Session
+---@return boolean was_stopped so a call that failed says nothing of the model or the conversation
+local function was_stopped(session)
+  return is_stopping or session.closed or not session.client:is_connected()
+end
+
 ---Asks the model one question, and adds up what came of its reply.
 ---@async
 ---@param running RunningPass
@@ -86,12 +107,21 @@ local function call(running, route, asked)
     retry_if_cut = true,
     deadline_ms = scope.deadline_ms,
   })
+  if private.is_private(project, asked.excerpt.session) then
+    return -- it was made so during the call
+  end
   local reached = job.run("memory.verdict", "reach", project, scope, asked.excerpt, asked.ids, said)
   running.context_kept = asked.context_kept
+  if reached.news then
+    person.tell(project, reached.news, running.session)
+  end
   if reached.held then
     running.held, scope.passed_over[asked.excerpt.session] = reached.held, true
+  end
+  if not reached.written then
     return
   end
+  tables.extend(running.gave_way, reached.written.gave_way)
   running.context = running.context or reached.context
   running.skipped = running.skipped + reached.written.skipped
   running.warning = reached.written.warning
@@ -107,7 +137,9 @@ local function work_through(running)
   session:prepare_files()
   local route = model.route(project, session)
   route = route and model.with_limits(session, route)
-  for number = 1, tuning.memory(project).calls do
+  local calls = tuning.memory(project).calls
+  for number = 1, calls do
+    scope.calls_left = calls - number + 1
     if not scope.by_request and spend.exhausted(project) then
       break
     end
@@ -119,7 +151,9 @@ local function work_through(running)
     running.sessions[asked.excerpt.session] = true
     local ok, problem = failure.try(call, running, route, asked)
     if not ok then
-      failure.try(job.run, "memory.backlog", "count_failure", project, asked.excerpt.session)
+      if not was_stopped(session) then
+        failure.try(job.run, "memory.backlog", "count_failure", project, asked.excerpt.session)
+      end
       error(problem, 0)
     end
   end
@@ -153,6 +187,7 @@ local function what_is_undone(running)
   if over > 0 then
     table.insert(notes, OVER_CAP:format(over))
   end
+  tables.extend(notes, { capacity.note(running.gave_way) })
   if running.context_kept then
     table.insert(notes, CONTEXT_KEPT)
   end
@@ -205,10 +240,16 @@ function pass.run(project, session, trigger, summary)
     },
     done = patch.of(),
     skipped = 0,
+    gave_way = {},
     sessions = {},
   }
   local ok, outcome, notes = failure.try(carry_out, running)
-  if not ok then
+  local failures = 0
+  if not ok and was_stopped(session) then
+    failures = summary.failures
+    outcome, notes = "skipped", tables.extend({ STOPPED }, what_was_stored(running))
+  elseif not ok then
+    failures = summary.failures + 1
     errors.record(project, "memory", outcome)
     outcome, notes = "failed", tables.extend({ outcome.message }, what_was_stored(running))
   end
@@ -220,7 +261,7 @@ function pass.run(project, session, trigger, summary)
     detail = text.ellipsize(detail, MAX_DETAIL_CHARS),
     sessions = tables.sorted_keys(running.sessions),
   }
-  job.run("memory.ledger", "end_pass", project, record)
+  job.run("memory.ledger", "end_pass", project, record, failures)
   return record
 end
 

@@ -8,14 +8,19 @@ local document = require("memory.document")
 local excerpts = require("memory.excerpt")
 local framing = require("model.framing")
 local ledger = require("memory.ledger")
+local newer = require("memory.newer")
+local parts = require("memory.backlog_parts")
 local policy = require("policy")
 local redact = require("redact")
 local render = require("session.render")
 local scopes = require("memory.scopes")
 local selection = require("memory.selection")
+local statements = require("memory.statements")
 local tables = require("base.tables")
+local task = require("memory.task")
 local text = require("base.text")
 local tuning = require("policy.tuning")
+local waiting = require("memory.waiting")
 local window = require("model.window")
 
 ---@class PassQuestion
@@ -23,13 +28,14 @@ local window = require("model.window")
 ---@field prompt string
 ---@field need integer output tokens
 ---@field excerpt Excerpt
----@field ids string[] of the entries shown
+---@field ids string[] of the entries shown, but for those that are newer than the conversation
 ---@field context_kept boolean CONTEXT.md is due to be rewritten, but too long to be shown whole
 
 ---@class PassScope
 ---@field session string the one that set the pass off
 ---@field by_request boolean a person asked, so what held replies cover is tried again too
 ---@field deadline_ms integer of each call. Its claim goes by this too, whatever a script says later
+---@field calls_left integer this one included
 ---@field passed_over table<string, true> sessions whose reply this pass has held
 
 ---All that a call could be shown. The texts are redacted, and their tags escaped.
@@ -39,25 +45,46 @@ local window = require("model.window")
 ---@field entry_count integer of the whole memory
 ---@field memory_chars integer
 ---@field context string
+---@field book Ledger
+---@field has_home boolean the conversation's worktree has a working context to write
+---@field task? EarlierTask
+---@field statements Statement[]
 ---@field take fun(max_tokens: integer?): Excerpt, string, string? as `excerpts.take`
 ---@field room? Room
 
 local question = {}
 
-local TAGS = tables.set({ "memory", "working-context", "conversation" })
+local TAGS = tables.set({ "memory", "working-context", "task", "conversation", "said-later" })
 
----What was stored after the pass began is left for the next one.
 ---@param project Project
 ---@param scope PassScope
 ---@param book Ledger
----@return Backlog[]
-local function waiting(project, scope, book)
-  local is_held = backlog.held_by(book)
-  return backlog.list(project, function(message, session)
-    return message.round ~= book.round
-      and not scope.passed_over[session]
-      and (scope.by_request or not is_held(message, session))
-  end)
+---@return Queue? queue with a message that can be read; nil if there is none
+---@return Queue[] all
+local function next_queue(project, scope, book)
+  local queues = waiting.for_pass(project, book, scope)
+  local queue = waiting.first(project, book, queues, scope.calls_left)
+  if queue and not waiting.messages(queue)() then
+    backlog.recount(project, queue.stored.session)
+    return next_queue(project, scope, book)
+  end
+  return queue, queues
+end
+
+---@param book Ledger
+---@param queue Queue
+---@param queues Queue[]
+---@return number time of the newest other talk in its worktree
+local function latest_beside(book, queue, queues)
+  local times = ledger.times(book, queue.stored.worktree)
+  local latest = math.max(times.context_at, times.learned_to)
+  for _, other in ipairs(queues) do
+    local stored = other.stored
+    if stored.worktree == queue.stored.worktree and not stored.is_archived then
+      latest = math.max(latest, waiting.newest(other))
+    end
+  end
+  return latest
 end
 
 ---@param path string
@@ -94,6 +121,28 @@ local function show_entries(stored, redacted, stale, max_chars)
   return shown
 end
 
+---@param material PassMaterial
+---@param excerpt Excerpt
+---@return string[]? sentences nil if there are none
+local function said_later(material, excerpt)
+  local later = tables.filter(material.statements, function(statement)
+    return statement.is_read and statement.time > excerpt.newest
+  end)
+  later = statements.newest_within(later, tuning.memory(material.project).statement_chars)
+  return later[1] and tables.filter_map(later, function(statement)
+    return statement.text
+  end)
+end
+
+---@param entries PromptEntry[]
+---@param is_newer table<string, true>
+---@return PromptEntry[]
+local function marked(entries, is_newer)
+  return tables.filter_map(entries, function(entry)
+    return is_newer[entry.id] and tables.merge(entry, { is_newer = true }) or entry
+  end)
+end
+
 ---The context comes first, since only one that was shown whole may be replaced. The conversation
 ---and the memory share the rest.
 ---@param material PassMaterial
@@ -125,28 +174,36 @@ local function facts_within(material, spare)
     rejected = rejected,
     room = material.room and material.room.prompt,
   }
-  if excerpt.is_latest and context ~= material.context then
+  if excerpt.seqs[1] then
+    facts.entries = marked(entries, newer.than(material.book, excerpt.newest))
+    facts.later = said_later(material, excerpt)
+  end
+  if excerpt.is_latest and not material.has_home then
+    excerpt.is_latest, facts.no_context = false, true
+  elseif excerpt.is_latest and context ~= material.context then
     excerpt.is_latest, facts.context_kept = false, true
   end
   facts.wants_context = excerpt.is_latest
+  facts.task = excerpt.is_latest and material.task or nil
   return facts, excerpt
 end
 
 ---@param project Project
 ---@param scope PassScope
 ---@param book Ledger
----@param pending Backlog[]
+---@param queue Queue?
+---@param queues Queue[]
 ---@param may_tidy boolean
 ---@return PassMaterial? material nil if there is nothing to ask
-local function gather(project, scope, book, pending, may_tidy)
-  if not (pending[1] or may_tidy) then
+local function gather(project, scope, book, queue, queues, may_tidy)
+  if not (queue or may_tidy) then
     return nil
   end
   local found = scopes.read(project)
   scopes.must_be_readable(found)
   local remembered, chars = found.entries, text.length(found.text)
   local stale = citations.stale(project, remembered, found.paths)
-  if not (pending[1] or stale[1]) and chars <= project.settings.maxMemoryChars then
+  if not (queue or stale[1]) and chars <= project.settings.maxMemoryChars then
     return nil
   end
 
@@ -158,12 +215,17 @@ local function gather(project, scope, book, pending, may_tidy)
   ---@param max_tokens integer?
   ---@return Excerpt, string, string?
   local function take(max_tokens)
-    if not pending[1] then
+    if not queue then
       return { session = scope.session, seqs = {}, newest = 0, is_latest = false }, ""
     end
+    local latest = queue.stored.is_archived and math.huge or latest_beside(book, queue, queues)
     local excerpt, conversation, rejected =
-      excerpts.take(project, pending, book.context_at, scope.by_request, max_tokens)
+      excerpts.take(project, queue, latest, scope.by_request, max_tokens)
     return excerpt, conversation, rejected and as_data(rejected)
+  end
+  local home = project ---@type Project?
+  if queue then
+    home = ledger.project_of(project, queue.stored.worktree)
   end
   local safe = as_data(found.text)
   local redacted = safe == found.text and remembered or document.entries(safe)
@@ -172,7 +234,16 @@ local function gather(project, scope, book, pending, may_tidy)
     entries = show_entries(remembered, redacted, stale, tuning.memory(project).memory_chars),
     entry_count = #redacted,
     memory_chars = chars,
-    context = as_data(context_file.read(project).text),
+    context = home and as_data(context_file.read(home).text) or "",
+    book = book,
+    has_home = home ~= nil,
+    task = queue
+      and task.before(project, queue.stored.task, assert(waiting.messages(queue)()), as_data),
+    statements = tables.filter_map(statements.list(project), function(statement)
+      local is_in_reach = statement.kind ~= "request"
+        or (queue and statement.worktree == queue.stored.worktree)
+      return is_in_reach and tables.merge(statement, { text = as_data(statement.text) }) or nil
+    end),
     take = take,
   }
 end
@@ -185,15 +256,15 @@ end
 ---@return PassQuestion? question nil if there is nothing to ask
 function question.next(project, scope, route, may_tidy)
   local book = ledger.read(project)
-  local pending = waiting(project, scope, book)
-  local material = gather(project, scope, book, pending, may_tidy)
+  local queue, queues = next_queue(project, scope, book)
+  local material = gather(project, scope, book, queue, queues, may_tidy)
   if not material then
     return nil
   end
   local need = text.tokens(material.context) + tuning.memory(project).reply_tokens
   material.room = route and window.room(project, route, need)
   local filled = 1 ---@type number
-  if pending[1] and pending[1].failures > 0 then
+  if queue and queue.stored.failures > 0 then
     filled = tuning.window(project).cautious_share
   end
   local spare = window.spare(material.room, function(tokens)
@@ -208,7 +279,7 @@ function question.next(project, scope, route, may_tidy)
     excerpt = excerpt,
     context_kept = facts.context_kept == true,
     ids = tables.filter_map(facts.entries, function(entry)
-      return entry.id
+      return not entry.is_newer and entry.id or nil
     end),
   }
 end
@@ -220,8 +291,8 @@ end
 ---@return integer chars by which the memory is over its cap
 function question.remainder(project, scope)
   local messages = 0
-  for _, stored in ipairs(waiting(project, scope, ledger.read(project))) do
-    messages = messages + #stored.messages
+  for _, queue in ipairs(waiting.for_pass(project, ledger.read(project), scope)) do
+    messages = messages + parts.total(queue.parts, "count")
   end
   local over = text.length(scopes.read(project).text) - project.settings.maxMemoryChars
   return messages, math.max(0, over)

@@ -22,6 +22,7 @@ local schedule = {}
 
 local POLL_MS = 200
 local LEAST_WAIT_MS = 100
+local STANDS = tables.set({ "updated", "clipped", "unchanged" })
 
 ---@type table<Session, { since: number, cancel: fun()? }>
 local idle = {}
@@ -32,7 +33,7 @@ local idle = {}
 ---@return PassResult? result if the last result still stands for this session
 local function deduplicate(project, session, summary)
   local last = summary.ledger.passes[1]
-  if not last or last.outcome == "failed" or last.outcome == "held" then
+  if not last or not STANDS[last.outcome] then
     return nil
   end
   local age = math.abs(clock.now() - last.at)
@@ -68,6 +69,7 @@ local function hold_back(project, session, trigger, summary)
     elapsed_ms = math.abs(clock.now() - summary.ledger.began_at),
     idle_ms = idle[session] and math.ceil(clock.monotonic() - idle[session].since) or 0,
     pending = summary.ready,
+    rules = summary.rules,
     failures = summary.failures,
   })
   if not answer.run then
@@ -165,6 +167,27 @@ function schedule.consolidate(session, trigger)
     return consider(session, trigger, async.start(collect, session))
   end
   return consider(session, trigger)
+end
+
+---@param summary BacklogSummary
+---@return boolean can other sessions have talk pending, and the last pass did not fail
+function schedule.can_catch_up(summary)
+  local last = summary.ledger.passes[1]
+  return summary.ready > summary.own and not (last and last.outcome == "failed")
+end
+
+---As for `open`, unless a pass that is under way leaves nothing, or fails.
+---@async
+---@param session Session
+function schedule.catch_up(session)
+  ---@async
+  pass.in_turn(session.root, function()
+    if
+      schedule.can_catch_up(job.run("memory.backlog", "summary", session:project(), session.id))
+    then
+      run_if_due(session, "open")
+    end
+  end)
 end
 
 ---Stores the session's new conversation for a later pass, when there is no time for one now.

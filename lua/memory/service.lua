@@ -1,3 +1,4 @@
+local first_request = require("memory.first_request")
 local pass = require("memory.pass")
 local schedule = require("memory.schedule")
 local told = require("memory.told")
@@ -8,8 +9,25 @@ return {
   started = function(session)
     schedule.consolidate(session, "open")
   end,
-  turn_began = schedule.wake,
-  before_request = told.offer,
+  ---@async
+  turn_began = function(session)
+    schedule.wake(session)
+    first_request.turn_began(session)
+    if session.client.uses_hooks then -- a hook has no time to wait for the pass
+      first_request.prepare(session)
+    end
+  end,
+  ---@async
+  before_request = function(session, details)
+    local wait_ms = details.canWait and first_request.prepare(session)
+    if wait_ms then
+      return { waitMs = wait_ms }
+    elseif details.waitMs then
+      first_request.await_pass(session, details.waitMs)
+    end
+    return told.offer(session, details)
+  end,
+  turn_ended = first_request.turn_ended,
   delivered = function(session, details)
     told.knowledge:confirm(session, details.receipt)
   end,
@@ -42,8 +60,5 @@ return {
     end
   end,
   closed = schedule.wake,
-  ---@async
-  engine_stopping = function()
-    pass.settled()
-  end,
+  engine_stopping = pass.stop,
 }

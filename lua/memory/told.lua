@@ -9,6 +9,7 @@ local text = require("base.text")
 ---@field version? string of the files that it was read from; absent while more of them is owed
 ---@field known? string the memory, later changes included
 ---@field window? integer of the model that it was fitted to
+---@field heard? string[] the ids of the statements that it has been given
 ---@field progress? Progress in place of those two, for a session with hooks
 
 ---@alias BriefingRequest { afresh: boolean?, updates: integer?, window: integer?, maxChars: integer? }
@@ -22,12 +23,15 @@ local told = { knowledge = Knowledge.new("briefings") }
 ---@return Offer
 local function word_whole(session, request)
   local whole = briefing.whole(session, request.updates or 0, request.window)
-  return { known = whole.known, version = whole.version, window = request.window }, {
-    text = text.trim(whole.sections.memory .. "\n\n" .. whole.sections.context),
-    sections = whole.sections,
-    summary = "Project memory",
-    receipt = digest.uuid(),
-  }
+  local known = { known = whole.known, version = whole.version, window = request.window }
+  known.heard = whole.heard
+  return known,
+    {
+      text = text.trim(whole.sections.memory .. "\n\n" .. whole.sections.context),
+      sections = whole.sections,
+      summary = "Project memory",
+      receipt = digest.uuid(),
+    }
 end
 
 ---@async
@@ -36,8 +40,9 @@ end
 ---@return KnownMemory
 ---@return Offer? offer none if no entry differs
 local function word_changes(session, sure)
-  local changes = briefing.changes(session, sure.known or "", sure.window)
+  local changes = briefing.changes(session, sure.known or "", sure.window, sure.heard)
   local known = { known = changes.known, version = changes.version, window = sure.window }
+  known.heard = changes.heard
   if (changes.notice or "") == "" then
     return known, nil
   end
@@ -51,9 +56,9 @@ end
 ---@return KnownMemory
 ---@return Offer? offer none if nothing is due, or nothing fits
 local function word_part(session, before, max_chars)
-  local progress = before.sure and before.sure.progress
-  local part = briefing.part(session, progress, inherited.hook_text(session, before), max_chars)
+  local part = briefing.part(session, before.sure, inherited.hook_text(session, before), max_chars)
   local known = { progress = part.progress, version = part.is_complete and part.version or nil }
+  known.heard = part.heard
   if part.text == "" then
     return known, nil
   end

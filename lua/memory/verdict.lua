@@ -56,7 +56,7 @@ local function conclude(project, book, excerpt, screened, written)
     reached = settle(project, book, sound, written)
   end
   if reached.context then
-    held.drop_contexts(book)
+    held.drop_contexts(book, excerpt.worktree)
   end
   if doubtful then
     local hold = stays_pending and held.add_reply or held.add_part

@@ -25,6 +25,7 @@ local tuning = {
   skills = asked_once("limits/skills"), ---@type fun(project: Project): LearningLimits
   window = asked_once("limits/window"), ---@type fun(project: Project): WindowLimits
   briefing_part = asked_once("prompts/briefing_part"), ---@type fun(project: Project): BriefingPartWords
+  briefing_statements = asked_once("prompts/briefing_statements"), ---@type fun(project: Project): BriefingStatementsWords
   labels = asked_once("prompts/labels"), ---@type fun(project: Project): Labels
   marks = asked_once("prompts/marks"), ---@type fun(project: Project): Marks
   search_refusals = asked_once("prompts/search_refusals"), ---@type fun(project: Project): SearchRefusals

@@ -123,6 +123,20 @@ function working_file.write(project, file, content)
   state.note(receipt_path(project, file), receipt_for(content))
 end
 
+---Removes the latest one, if it is as Watchkeep wrote it.
+---@param project Project
+---@param file WorkingFile
+---@return boolean removed
+function working_file.remove(project, file)
+  local _ <close> = state.lock(receipt_path(project, file))
+  local path, written = working_file.path(project, file), state.read(receipt_path(project, file))
+  local content = plain_text.read(project, path, working_file.MAX_BYTES)
+  if not (content and written and receipt_for(content).digest == written.digest) then
+    return false
+  end
+  return failure.check(fs.remove(path))
+end
+
 ---What a person should know: a file that cannot be read, and where things have been put.
 ---@param project Project
 ---@param file WorkingFile

@@ -12,6 +12,12 @@ return function()
     cut_context_share = 1 / 8,
     held_replies = 10, -- then automatic passes wait for a review
     failures_before_giving_way = 3, -- so that one session cannot hold up the others
+    long_backlog_bytes = 500000, -- of one session; then its newest talk goes first
+    first_request_ms = 5000, -- that DSH waits for a pass over what other sessions left
+    statement_chars = 1500,
+    forgotten_share = 0.6,
+    task_requests = 6,
+    task_request_chars = 1000,
     hook_entry_bytes = 6000, -- a hook carries 10,000, with its wording and perhaps a notice
     hook_context_share = 1 / 4,
     reason = "the shipped limits",

@@ -138,6 +138,22 @@ local function list(entries)
   return table.concat(lines, "\n")
 end
 
+---@param sentences string[]
+---@return string
+local function quoted(sentences)
+  local lines = {}
+  for index, sentence in ipairs(sentences) do
+    lines[index] = "- " .. wk.quote(sentence)
+  end
+  return table.concat(lines, "\n")
+end
+
+---@param task EarlierTask
+---@return string
+local function describe(task)
+  return "The user had asked:\n" .. quoted(task.requests)
+end
+
 ---@param facts MemoryPromptFacts
 ---@return string[]
 local function notes_for(facts)
@@ -173,10 +189,28 @@ local function notes_for(facts)
   if facts.date then
     notes[#notes + 1] = ("The conversation is from %s."):format(facts.date)
   end
+  local newer = {}
+  for _, entry in ipairs(facts.entries) do
+    newer[#newer + 1] = entry.is_newer and entry.id or nil
+  end
+  if newer[1] then
+    notes[#notes + 1] = (
+      "These entries are newer than the conversation. Leave them as they are, and add nothing that "
+      .. "contradicts them: %s."
+    ):format(table.concat(newer, ", "))
+  end
+  if facts.later then
+    notes[#notes + 1] = "The user wrote <said-later> after this conversation. Add nothing that it "
+      .. "takes back, and nothing from it: it has been read already."
+  end
+  if facts.task then
+    notes[#notes + 1] = "<task> is from earlier in the same session. It is there for the working "
+      .. "context alone: take no entry from it."
+  end
   if facts.wants_context then
     notes[#notes + 1] = 'Reply with the JSON object. Include "context" unless the conversation '
       .. "leaves the work where the working context says it is."
-  elseif facts.context_kept then
+  elseif facts.context_kept or facts.no_context then
     notes[#notes + 1] = 'Reply with the JSON object, without "context".'
   else
     notes[#notes + 1] = 'Reply with the JSON object, without "context": this is not the latest '
@@ -194,6 +228,12 @@ return function(facts)
     framed("conversation", facts.conversation),
     table.concat(notes_for(facts), "\n"),
   }
+  if facts.later then
+    table.insert(parts, #parts, framed("said-later", quoted(facts.later)))
+  end
+  if facts.task then
+    table.insert(parts, 3, framed("task", describe(facts.task)))
+  end
   local reason = wk.count(#facts.entries, "entry", "entries") .. " shown"
   local system = (facts.room or math.huge) < ROOM_FOR_FULL_SYSTEM and SHORT_SYSTEM or SYSTEM
   return { system = system, prompt = table.concat(parts, "\n\n"), reason = reason }

@@ -6,6 +6,7 @@
 ---@field trigger? "idle"|"open"|"end" the session is idle (if left out), has just opened, or is ending
 ---@field idle_ms? number how long the session has been idle
 ---@field pending? integer messages in the project that no pass has taken in
+---@field rules? integer pending sentences of this session that `statements` took for a rule or its correction
 ---@field failures? integer passes that have failed in a row, with no new conversation between
 
 ---@class ConsolidateAnswer: Answer

@@ -6,13 +6,21 @@ local tables = require("base.tables")
 
 local TRIGGERS = tables.set({ "idle", "open", "end" })
 
+---Such a host has no way to hand that list back.
+---@param answer table
+---@return table
+local function without_heard(answer)
+  answer.heard = nil
+  return answer
+end
+
 ---@type table<string, Method>
 return {
   ["memory/briefing"] = {
     params = { session = "session", updates = "integer?", window = "integer?" },
     ---@async
     run = function(params, session)
-      return briefing.whole(session, params.updates or 0, params.window)
+      return without_heard(briefing.whole(session, params.updates or 0, params.window))
     end,
   },
   ["memory/version"] = {
@@ -25,7 +33,7 @@ return {
     params = { session = "session", known = "string", window = "integer?" },
     ---@async
     run = function(params, session)
-      return briefing.changes(session, params.known, params.window)
+      return without_heard(briefing.changes(session, params.known, params.window))
     end,
   },
   ["memory/consolidate"] = {

@@ -10,6 +10,12 @@
 ---@field cut_context_share number what a longer one is cut to (0 to 0.5)
 ---@field held_replies integer automatic passes stop while this many wait for review (1 to 100)
 ---@field failures_before_giving_way integer failed calls in a row, after which other sessions go first (1 to 100)
+---@field long_backlog_bytes integer pending in one session, above which its newest talk is taken before its oldest (10000 to 10000000)
+---@field first_request_ms integer that a session's first request in DSH waits for a pass over other sessions' talk (0 to 15000)
+---@field statement_chars integer of the person's rule-like sentences, in a briefing or in a call over older talk (0 to 4000)
+---@field forgotten_share number such a sentence is not given if it shares this much of its words with a forgotten entry, or that entry with it (0.1 to 1)
+---@field task_requests integer of the person's earlier messages, the first and the last, for the call that writes the working context (2 to 20)
+---@field task_request_chars integer of each (100 to 4000)
 ---@field hook_entry_bytes integer of the longest entry that hooks give; the agent is told where to read a longer one (100 to 7000)
 ---@field hook_context_share number of a hook's room, which the working context is sure of (0 to 1)
 

@@ -1,11 +1,15 @@
 -- The prompt of a memory pass. Every text is redacted, and cannot open or close the tags
--- <memory>, <working-context> and <conversation>.
+-- <memory>, <working-context>, <task>, <conversation> and <said-later>.
 
 ---@class PromptEntry
 ---@field id string what a reply names it by
 ---@field section string the heading above it, or ""
 ---@field text string further lines are indented
 ---@field missing? string[] paths that it cites and that are gone, escaped as inside a JSON string
+---@field is_newer? boolean it is from after the conversation, so operations on it are skipped
+
+---@class EarlierTask
+---@field requests string[] the person's messages, oldest first
 
 ---@class MemoryPromptFacts: Facts
 ---@field entries PromptEntry[] the memory, in order; in a small window, the entries nearest to the conversation
@@ -17,6 +21,9 @@
 ---@field wants_context? boolean it ends with the newest message, so the reply's context is stored
 ---@field rejected? string why an earlier reply to it was held, if a person then rejected that
 ---@field context_kept? boolean it ends with the newest message, but `context` is cut, so the reply's is not stored
+---@field no_context? boolean it ends with the newest message of a worktree that has been removed, so there is no context
+---@field task? EarlierTask what the session was set to do before `conversation` begins; only with `wants_context`
+---@field later? string[] the person's rule-like sentences from later talk that has been read already, oldest first
 ---@field room? integer the tokens that `system` and `prompt` may take together, if the model's window is known. The engine asks with less material until they fit
 
 ---@class MemoryPromptAnswer: Answer
