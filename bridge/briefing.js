@@ -57,8 +57,11 @@ function outlastedCompaction(session, { sections, appended }) {
   return texts.length > 0 && texts.every(text => carries(messages, text))
 }
 
-/** @param {Stage} stage */
-export function briefAgents(stage) {
+/**
+ * @param {Stage} stage
+ * @param {() => boolean} hasTool whether agents are offered project_memory
+ */
+export function briefAgents(stage, hasTool) {
   /** @type {WeakMap<Session, Taken>} */
   const takenBy = new WeakMap()
   /** @type {WeakMap<Session, { id: string, taken: Taken }>} True once that message is logged. */
@@ -100,7 +103,7 @@ export function briefAgents(stage) {
   async function fetchBriefing(session, signal) {
     const window = await stage.wait(windowOf(session), { timeoutMs: WINDOW_WAIT_MS })
     signal.throwIfAborted() // or it could void the briefing of a later turn
-    const request = { afresh: true, updates: updatesIn(session), window }
+    const request = { afresh: true, updates: updatesIn(session), window, memoryTool: hasTool() }
     return stage.raise('before_request', session, request)
   }
 

@@ -1,7 +1,7 @@
 // Turns the archive on, makes the host's flush wait for it, and offers the tool that searches it.
 /** @import { Stage } from '../stage.js' */
+import { offerTool } from '../agent-tools.js'
 import { editableConfig } from '../host.js'
-import { offerSearch } from '../search.js'
 import { SETTING_KEYS } from '../setting-keys.js'
 import { defineStage } from '../stage.js'
 
@@ -10,8 +10,7 @@ function setUp(stage) {
   stage.on('agent/disposed', ({ agent }) => stage.tell('leaving', agent.session))
   stage.on('session/flush', session => stage.lifecycle.flush(stage, session))
   stage.command('session-log')
-  const offerSearchAgain = offerSearch(stage)
-  return { engineRestarted: offerSearchAgain }
+  return { engineRestarted: offerTool(stage, 'project_search').tryAgain }
 }
 
 export const name = 'project-context'

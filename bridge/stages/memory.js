@@ -1,4 +1,5 @@
-// Turns memory passes on, and puts the memory before the model.
+// Turns memory passes on, puts the memory before the model, and offers the tool that changes it.
+import { offerTool } from '../agent-tools.js'
 import { briefAgents } from '../briefing.js'
 import { defineStage } from '../stage.js'
 
@@ -6,5 +7,12 @@ export const name = 'project-memory'
 export const apply = defineStage(name, 'memory', stage => {
   stage.command('memory')
   stage.command('context-update')
-  return briefAgents(stage)
+  const tool = offerTool(stage, 'project_memory')
+  const briefings = briefAgents(stage, tool.isRegistered)
+  return {
+    engineRestarted() {
+      briefings.engineRestarted()
+      return tool.tryAgain()
+    },
+  }
 })

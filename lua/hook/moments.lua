@@ -7,6 +7,7 @@ local relays = require("hook.relays")
 local roster = require("hook.roster")
 local tools = require("hook.tools")
 local turns = require("hook.turns")
+local whereabouts = require("session.whereabouts")
 local work = require("hook.work")
 
 ---@type table<Moment, async fun(session: Session, call: HookCall, reply: Reply)>
@@ -64,6 +65,10 @@ end
 ---@async
 function moments.before_tool(session, call, reply)
   turns.go_on(session)
+  if call.tool and call.tool.name:find("^mcp__.+__project_memory$") then
+    local caller = { session = call.session, agent = session.id }
+    whereabouts.note_caller(session.client.host_name, call.tool.id, caller)
+  end
   tools.before(session, call, reply)
 end
 

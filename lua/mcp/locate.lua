@@ -5,9 +5,12 @@ local filepath = require("base.filepath")
 local hosts = require("hosts")
 local whereabouts = require("session.whereabouts")
 
----What a host tells an MCP server of where it works. Each function is given a request's `_meta`.
+---What a host tells an MCP server of where it works, and for whom. `meta` is a request's `_meta`.
 ---@class McpClues
 ---@field session? fun(meta: table): string? the id that its hooks know the caller by
+---@field agent? fun(meta: table): string? likewise, but a subagent's own
+---@field call? fun(meta: table): string? the id that its hooks know the tool call by
+---@field first_session? fun(): string? the one that started the server, and may have been replaced since
 ---@field folder? fun(meta: table): string?
 
 local locate = {}

@@ -1,4 +1,5 @@
 -- The requests that the MCP server answers.
+local caller_of = require("mcp.caller")
 local checkout = require("place.checkout")
 local failure = require("base.failure")
 local json = require("base.json")
@@ -57,11 +58,16 @@ end
 ---@param offer ToolOffer
 ---@return table
 local function list_entry(offer)
+  local annotations = { readOnlyHint = offer.is_read_only, openWorldHint = false }
+  if not offer.is_read_only then
+    -- No tool destroys what is stored: each change is journalled, and a person can undo it.
+    annotations.destructiveHint = false
+  end
   return {
     name = offer.name,
     description = offer.description,
     inputSchema = offer.schema,
-    annotations = { readOnlyHint = offer.is_read_only, openWorldHint = false },
+    annotations = annotations,
   }
 end
 
@@ -75,6 +81,7 @@ local function use_tool(operation, request)
     tools.refuse("no_project")
   end
   local call = { project = projects.open(root, HOST_SETTINGS), client = request.client }
+  call.caller = caller_of(request.meta)
   return (tools.call(operation, request.params.arguments or {}, call))
 end
 

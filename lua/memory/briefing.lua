@@ -3,6 +3,7 @@ local async = require("base.async")
 local failure = require("base.failure")
 local first_request = require("memory.first_request")
 local job = require("base.job")
+local private = require("place.private")
 local scopes = require("memory.scopes")
 local statements = require("memory.statements")
 local tables = require("base.tables")
@@ -48,6 +49,14 @@ local function word(session, module, name, ...)
   return job.run_ahead(module, name, session:project(), ...)
 end
 
+---@param session Session
+---@param is_offered boolean? its host offers project_memory
+---@return Briefed
+local function briefed(session, is_offered)
+  local has_tool = is_offered and not private.is_private(nil, session.id)
+  return { session = session.id, has_tool = has_tool or nil }
+end
+
 ---@param first string
 ---@param second string
 ---@return string
@@ -68,12 +77,20 @@ end
 ---@param session Session
 ---@param updates integer messages about changes that the session has had, which this overrules
 ---@param window integer? tokens of the agent's context window
+---@param has_tool boolean? its host offers project_memory
 ---@return { sections: { memory: string, context: string }, known: string, version: string, heard: string[] }
-function briefing.whole(session, updates, window)
+function briefing.whole(session, updates, window, has_tool)
   async.start(session.prepare_files, session):wait(MIGRATION_WAIT_MS)
   -- First, so that what a pass takes in meanwhile is in one part or the other.
   local said = word_statements(session, { is_opening = true })
-  local whole = word(session, "memory.briefing_text", "whole", updates, checked(window))
+  local whole = word(
+    session,
+    "memory.briefing_text",
+    "whole",
+    updates,
+    checked(window),
+    briefed(session, has_tool)
+  )
   whole.sections.memory = joined(whole.sections.memory, said.text)
   return tables.merge(whole, { heard = said.heard, version = said.version })
 end
@@ -86,7 +103,8 @@ end
 ---@return { known: string, version: string, notice: string?, summary: string?, heard: string[] }
 function briefing.changes(session, known, window, heard)
   local said = word_statements(session, { heard = heard, is_opening = false })
-  local changes = word(session, "memory.briefing_text", "changes", known, checked(window))
+  local changes =
+    word(session, "memory.briefing_text", "changes", known, checked(window), briefed(session))
   if said.text ~= "" then
     changes.notice = joined(changes.notice or "", said.text)
     changes.summary = changes.summary or "Project memory: a rule was corrected"
@@ -114,7 +132,9 @@ function briefing.part(session, sure, inherited, max_chars)
   if said.text ~= "" then
     max_chars = max_chars - text.length(SEPARATOR .. said.text)
   end
-  local part = word(session, "memory.briefing_parts", "next", progress, inherited, max_chars)
+  local reader = briefed(session, true) -- `install` adds the hooks and the MCP server together
+  local part =
+    word(session, "memory.briefing_parts", "next", progress, inherited, max_chars, reader)
   part.text, part.is_complete = joined(part.text, said.text), part.is_complete and has_all
   return tables.merge(part, { heard = said.heard, version = said.version })
 end

@@ -6,6 +6,7 @@ local capacity = require("memory.capacity")
 local context = require("memory.context")
 local framing = require("model.framing")
 local memory = require("memory")
+local own_changes = require("memory.own_changes")
 local policy = require("policy")
 local redact = require("redact")
 local tables = require("base.tables")
@@ -113,12 +114,18 @@ end
 ---@param progress Progress
 ---@param items BriefingItem[] the memory's
 ---@param room integer
+---@param session string whose own changes it knows of without being told
 ---@return string? notice
 ---@return boolean is_whole no removal waits
-local function tell_news(project, progress, items, room)
-  local removed = except(progress.told, tables.by_key(items, "id"))
+local function tell_news(project, progress, items, room, session)
+  local all_removed = except(progress.told, tables.by_key(items, "id"))
   local met = tables.set(tables.extend(ids_of(progress.told), progress.owed))
-  local added = except(items, tables.merge(met, tables.set(progress.withheld)))
+  local all_added = except(items, tables.merge(met, tables.set(progress.withheld)))
+  local removed = own_changes.news_among(project, session, all_removed, "removed")
+  local added = own_changes.news_among(project, session, all_added, "added")
+  local own_removed = except(all_removed, tables.by_key(removed, "id"))
+  progress.told = except(progress.told, tables.by_key(own_removed, "id"))
+  mark_told(progress, except(all_added, tables.by_key(added, "id")))
   local count = #removed + #added
   while count > 0 do
     local gone = tables.first(removed, count)
@@ -143,6 +150,7 @@ end
 ---@field owed BriefingItem[]
 ---@field withheld integer
 ---@field path string
+---@field has_tool? boolean as in `Briefed`
 
 ---Words as many of the owed entries as fit, and says how many remain.
 ---@param project Project
@@ -158,7 +166,7 @@ local function word_debt(project, progress, debt, room)
   end
   local words = tuning.briefing_part(project)
   local preface = is_introduced and words.continued
-    or policy.decide(project, "prompts/briefing", { updates = 0 })[debt.name]
+    or policy.decide(project, "prompts/briefing", { updates = 0, has_tool = debt.has_tool })[debt.name]
   ---@param body string
   ---@param left_out integer
   ---@return string
@@ -180,8 +188,9 @@ end
 ---@param progress Progress
 ---@param items BriefingItem[] the memory's
 ---@param room integer
+---@param briefed Briefed
 ---@return string[] sections
-local function tell_owed(project, progress, items, room)
+local function tell_owed(project, progress, items, room, briefed)
   local working = progress.context_owed[1] and context_items(project) or {}
   ---@type Debt
   local of_memory = {
@@ -189,6 +198,7 @@ local function tell_owed(project, progress, items, room)
     items = items,
     owed = find(items, progress.owed),
     withheld = #find(items, progress.withheld),
+    has_tool = briefed.has_tool,
     path = memory.path(project),
   }
   ---@type Debt
@@ -226,16 +236,18 @@ end
 ---@param progress Progress? nil for a session that has no record
 ---@param inherited string what hooks have told such a session already
 ---@param max_chars integer
+---@param briefed Briefed
 ---@return { text: string, progress: Progress, is_complete: boolean }
-function briefing_parts.next(project, progress, inherited, max_chars)
+function briefing_parts.next(project, progress, inherited, max_chars, briefed)
   local readable = briefing_text.current(project)
   local items = items_of(readable or "")
   progress = progress or begin(project, items, inherited .. "\n")
   local notice, has_all_news = nil, true
   if readable then
-    notice, has_all_news = tell_news(project, progress, items, max_chars)
+    notice, has_all_news = tell_news(project, progress, items, max_chars, briefed.session)
   end
-  local sections = tell_owed(project, progress, items, max_chars - text.length(notice or ""))
+  local sections =
+    tell_owed(project, progress, items, max_chars - text.length(notice or ""), briefed)
   return {
     text = table.concat(tables.extend({ notice }, sections), SEPARATOR),
     progress = progress,

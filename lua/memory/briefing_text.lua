@@ -4,6 +4,7 @@ local capacity = require("memory.capacity")
 local context = require("memory.context")
 local document = require("memory.document")
 local framing = require("model.framing")
+local own_changes = require("memory.own_changes")
 local policy = require("policy")
 local redact = require("redact")
 local render = require("session.render")
@@ -12,6 +13,10 @@ local tables = require("base.tables")
 local text = require("base.text")
 local tuning = require("policy.tuning")
 local window = require("model.window")
+
+---@class Briefed
+---@field session string its id
+---@field has_tool? boolean it can change the memory with project_memory
 
 local briefing_text = {}
 
@@ -128,15 +133,17 @@ end
 ---@param project Project
 ---@param updates integer messages about changes that the session has had, which this overrules
 ---@param size integer? of the agent's context window
+---@param briefed Briefed
 ---@return { sections: table<string, string>, known: string }
-function briefing_text.whole(project, updates, size)
+function briefing_text.whole(project, updates, size, briefed)
   local readable = briefing_text.current(project)
   local known, whole_context = readable or "", redact.text(project, context.read(project).text)
   local max_tokens, working = share_window(project, known, whole_context, size)
   local shown = clip(project, known, max_tokens, by_entries)
   shown = briefing_text.without_title(shown, document.TITLE)
   working = briefing_text.without_title(working, context.TITLE)
-  local prefaces = policy.decide(project, "prompts/briefing", { updates = updates })
+  local prefaces =
+    policy.decide(project, "prompts/briefing", { updates = updates, has_tool = briefed.has_tool })
   local sections = { memory = "", context = "" }
   -- Even an empty memory must overrule what the session was told before.
   if shown ~= "" or (readable and updates > 0) then
@@ -168,10 +175,13 @@ end
 ---@param project Project
 ---@param known string the memory as the session has been told it
 ---@param size integer? of the agent's context window
+---@param briefed Briefed
 ---@return { known: string, notice: string?, summary: string? }
-function briefing_text.changes(project, known, size)
+function briefing_text.changes(project, known, size, briefed)
   local now = briefing_text.current(project) or known
   local added, removed = document.difference(known, now)
+  added = own_changes.news_among(project, briefed.session, added, "added")
+  removed = own_changes.news_among(project, briefed.session, removed, "removed")
   if #added + #removed == 0 then
     return { known = now }
   end

@@ -83,6 +83,15 @@ local function split(whole, objection)
 end
 
 ---@param project Project
+---@param operations Patch redacted
+---@return string? reason to hold them, as a whole
+function screening.objection(project, operations)
+  local found = scopes.read(project)
+  scopes.must_be_readable(found)
+  return objector(project, #found.entries)({ operations = operations })
+end
+
+---@param project Project
 ---@param proposed Reply redacted
 ---@return Screened
 function screening.sort(project, proposed)

@@ -12,7 +12,7 @@ local text = require("base.text")
 ---@field heard? string[] the ids of the statements that it has been given
 ---@field progress? Progress in place of those two, for a session with hooks
 
----@alias BriefingRequest { afresh: boolean?, updates: integer?, window: integer?, maxChars: integer? }
+---@alias BriefingRequest { afresh: boolean?, updates: integer?, window: integer?, memoryTool: boolean?, maxChars: integer? }
 
 local told = { knowledge = Knowledge.new("briefings") }
 
@@ -22,7 +22,7 @@ local told = { knowledge = Knowledge.new("briefings") }
 ---@return KnownMemory
 ---@return Offer
 local function word_whole(session, request)
-  local whole = briefing.whole(session, request.updates or 0, request.window)
+  local whole = briefing.whole(session, request.updates or 0, request.window, request.memoryTool)
   local known = { known = whole.known, version = whole.version, window = request.window }
   known.heard = whole.heard
   return known,

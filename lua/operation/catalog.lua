@@ -11,6 +11,7 @@ local tables = require("base.tables")
 ---@field help string
 ---@field terminal? string its spelling there: "--force", "--limit N", "PATH", "[NAME]" or "TEXT…"
 ---@field parse? fun(typed: string): any from what a person typed; may throw a usage failure
+---@field choices? string[] all that it may be, for a tool's schema
 ---@field default? table<View, any>
 
 ---@class Outcome

@@ -10,6 +10,7 @@ local tables = require("base.tables")
 ---@field by_person? boolean
 ---@field session? Session
 ---@field client? Client one that calls without a session
+---@field caller? ToolCaller whose call it is, where the front knows that but has no session open
 ---@field named_root? string the project's, if the caller named it
 ---@field session_id? string filled in here
 ---@field view? View none for a front that takes the data alone

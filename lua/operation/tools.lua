@@ -1,5 +1,7 @@
 -- The agent's tools: a view of the operations that declare one, for every host.
 local catalog = require("operation.catalog")
+local checkout = require("place.checkout")
+local digest = require("core.digest")
 local failure = require("base.failure")
 local operations = require("operation")
 local policy = require("policy")
@@ -26,6 +28,19 @@ local tools = {}
 
 local MAX_WORDING_CHARS = 2000 -- whatever a script answers
 local SCHEMA_TYPES = { list = "array", path = "string" }
+
+---@type string? stands for the session of whoever calls this process without naming one
+local unnamed_session
+
+---@param session Session?
+---@return ToolCaller
+function tools.caller_of(session)
+  if session then
+    return { session = (session.parent or session).id, agent = session.id }
+  end
+  unnamed_session = unnamed_session or "mcp-" .. digest.uuid()
+  return { session = unnamed_session, agent = unnamed_session }
+end
 
 ---@return Operation[]
 function tools.all()
@@ -60,6 +75,7 @@ local function schema_of(operation, wording)
       local kind, optional = parameter.type:match("^(%a+)(%??)$")
       schema.properties[parameter.name] = {
         type = SCHEMA_TYPES[kind] or kind,
+        enum = parameter.choices,
         description = text.head(wording[field] or "", MAX_WORDING_CHARS),
       }
       if optional == "" then
@@ -97,23 +113,30 @@ function tools.refuse(case)
 end
 
 ---Arguments that the tool does not have are passed over, as models add some of their own.
+---An outcome that failed is thrown, in the words of its result.
 ---@async
 ---@param operation Operation
 ---@param given table<string, any>
----@param asker { project: Project, session: Session?, client: Client? }
+---@param asker { project: Project, session: Session?, client: Client?, caller: ToolCaller? }
 ---@return string said
 ---@return Outcome
 function tools.call(operation, given, asker)
   local tool, arguments = assert(operation.tool), {}
   if switch.is_off(asker.project.root) then
     tools.refuse("off")
+  elseif not tool.is_read_only and checkout.is_home(asker.project.root) then
+    tools.refuse("no_project")
   end
   for name in pairs(tool.parameters) do
     arguments[name] = given[name]
   end
   local call = tables.merge(asker, { view = "tool", by_person = false })
   local outcome = operations.perform(operation, arguments, call)
-  return tool.result(outcome, asker.project), outcome
+  local said = tool.result(outcome, asker.project)
+  if outcome.failed then
+    failure.raise("%s", said)
+  end
+  return said, outcome
 end
 
 return tools

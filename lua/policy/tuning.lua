@@ -20,6 +20,7 @@ local tuning = {
   endpoint = asked_once("limits/endpoint"), ---@type fun(project: Project): EndpointLimits
   handoff = asked_once("limits/handoff"), ---@type fun(project: Project): HandoffLimits
   memory = asked_once("limits/memory"), ---@type fun(project: Project): MemoryLimits
+  memory_tool = asked_once("limits/memory_tool"), ---@type fun(project: Project): MemoryToolLimits
   notice = asked_once("limits/notice"), ---@type fun(project: Project): NoticeLimits
   search = asked_once("limits/search"), ---@type fun(project: Project): SearchLimits
   skills = asked_once("limits/skills"), ---@type fun(project: Project): LearningLimits

@@ -61,7 +61,14 @@ test('the tool has the wording, results and refusals that it has in DSH', async 
   await engine.call('session/open', { session, cwd: box.project, watch: false })
 
   const { description, query } = await engine.call('search/describe', { session })
+  const memory = await engine.call('tools/describe', { session, name: 'project_memory' })
   assert.deepEqual((await mcp.request('tools/list')).result.tools, [
+    {
+      name: 'project_memory',
+      description: memory.description,
+      inputSchema: memory.parameters,
+      annotations: { readOnlyHint: false, destructiveHint: false, openWorldHint: false },
+    },
     {
       name: 'project_search',
       description,
@@ -98,7 +105,7 @@ test('a script that rewords the tool rewords the instructions, and what it print
     'return function(facts) print("deciding") return not facts.hits and { text = "Ask the archive.", reason = "ours" } or nil end',
   )
   const mcp = startMcp(box)
-  assert.equal((await mcp.initialize()).result.instructions, 'project_search: Ask the archive.')
+  assert.match((await mcp.initialize()).result.instructions, /^project_search: Ask the archive\.$/m)
   await mcp.close()
   assert.equal(mcp.received.length, 1)
 })

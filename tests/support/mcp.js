@@ -27,6 +27,12 @@ export function startMcp(sandbox, { args = [], ...options } = {}) {
     send({ id, method, params })
     return responseTo(id)
   }
+  /** Resolves to the tool's `text` and `isError`. */
+  async function use(name, given, meta) {
+    const params = { name, arguments: given, _meta: { ...stateless(), ...meta } }
+    const { result } = await request('tools/call', params)
+    return { text: result.content[0].text, isError: result.isError }
+  }
   return {
     received,
     write,
@@ -35,15 +41,8 @@ export function startMcp(sandbox, { args = [], ...options } = {}) {
     request,
     initialize: (protocolVersion = '2025-11-25', capabilities = {}) =>
       request('initialize', { protocolVersion, capabilities, clientInfo: { name: 'test' } }),
-    /** Resolves to the tool's `text` and `isError`. */
-    async search(query, meta) {
-      const params = { name: 'project_search', arguments: { query } }
-      const { result } = await request('tools/call', {
-        ...params,
-        _meta: { ...stateless(), ...meta },
-      })
-      return { text: result.content[0].text, isError: result.isError }
-    },
+    use,
+    search: (query, meta) => use('project_search', { query }, meta),
     close() {
       server.child.stdin.end()
       return within(server.done, 'watchkeep mcp to exit')

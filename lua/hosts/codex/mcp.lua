@@ -9,6 +9,9 @@ return {
     -- A subagent has a thread of its own, and its parent's session.
     return string_or_nil(meta.sessionId or meta.threadId)
   end,
+  agent = function(meta)
+    return string_or_nil(meta.threadId)
+  end,
   -- Codex lists a workspace only for a git repository.
   folder = function(meta)
     local workspaces = table_or_empty(table_or_empty(meta["x-codex-turn-metadata"]).workspaces)

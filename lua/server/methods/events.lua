@@ -17,6 +17,7 @@ local DETAILS = {
     afresh = "boolean?",
     updates = "integer?",
     window = "integer?",
+    memoryTool = "boolean?",
     extraStep = "boolean?",
   },
   delivered = { receipt = "string" },

@@ -262,6 +262,18 @@ local reject = {
 return {
   summary = "Show or change what the project remembers",
   details = "With no command, shows the memory's state and each entry with its id.",
-  members = { status, show, update, add, forget, "log", restore, "review", accept, reject },
+  members = {
+    status,
+    show,
+    update,
+    add,
+    forget,
+    "log",
+    restore,
+    "review",
+    accept,
+    reject,
+    "request",
+  },
   default = "show",
 }
