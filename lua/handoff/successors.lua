@@ -6,13 +6,15 @@ local job = require("base.job")
 local json = require("base.json")
 local log = require("base.log")
 local person = require("session.person")
+local private = require("place.private")
+local redact = require("redact")
 local state = require("place.state")
 local tables = require("base.tables")
 local user = require("place.user")
 
 ---@class SuccessorName
 ---@field id string
----@field title? string as it was given
+---@field title? string as it was given, redacted
 
 local successors = {}
 
@@ -80,8 +82,11 @@ end
 ---@param session Session
 ---@param successor SuccessorName
 function successors.add(session, successor)
-  local all = successors.of(session)
-  table.insert(all, successor)
+  local project, all, title = session:project(), successors.of(session), nil
+  if successor.title and not private.is_private(project, session.id) then
+    title = redact.text(project, successor.title)
+  end
+  table.insert(all, { id = successor.id, title = title })
   reminded[session] = nil
   local saved, problem = job.run("handoff.successors", "save", path_of(session), all)
   if not saved then
@@ -107,7 +112,7 @@ function successors.point_out(session)
     return successor.title or successor.id
   end)
   local said = POINTER:format(table.concat(titles, "”, then “"), successors.ids(all))
-  person.tell(session:project(), said, session)
+  person.tell(session:project(), said, session, { here_only = true })
 end
 
 ---For one who goes on in a session that has handed off, once.

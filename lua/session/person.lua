@@ -47,23 +47,22 @@ end
 ---@param project Project
 ---@param said string
 ---@param session? Session by default, whichever of the project's is heard from next
----@param options? { failed: boolean? }
+---@param options? { failed: boolean?, here_only: boolean? } with `here_only` it is never kept, since it would mislead in another session
 function person.tell(project, said, session, options)
+  options = options or {}
   ---@type News
   local news = {
     text = text.ellipsize(text.printable(said), MAX_CHARS),
-    failed = options and options.failed,
+    failed = options.failed,
     at = clock.now(),
   }
   if session and not session.subagent then
     news.session = session.id
   end
-  if not (session and can_show(session)) then
-    return keep(project.root, news)
-  end
   ---@async
   async.spawn(function()
-    if not session.host.tell_person(session.id, news) then
+    local is_shown = session and can_show(session) and session.host.tell_person(session.id, news)
+    if not (is_shown or options.here_only) then
       keep(project.root, news)
     end
   end)

@@ -37,26 +37,32 @@ test('slash commands in the page', async t => {
     assert.equal(model.of('agent').length, 1)
   })
 
-  await t.test('one that waits for the model frees the message box, and reports later', async () => {
-    const reply = Promise.withResolvers()
-    model.scriptFor('aux', () => reply.promise)
-    await composer.fill('')
-    await submit(page, '/context-update ')
-    await page.getByText('The outcome will be shown here').last().waitFor()
-    await until(isEmpty, 'an empty draft')
-    model.script('Meanwhile.')
-    await submit(page, 'Go on.')
-    await page.getByText('Meanwhile.').waitFor()
-    reply.resolve({ status: 400, error: 'the model is out to lunch' })
-    await page.getByText(/\/context-update: .*out to lunch/).waitFor()
-  })
+  await t.test(
+    'one that waits for the model frees the message box, and reports later',
+    async () => {
+      const reply = Promise.withResolvers()
+      model.scriptFor('aux', () => reply.promise)
+      await composer.fill('')
+      await submit(page, '/context-update ')
+      await page.getByText('The outcome will be shown here').last().waitFor()
+      await until(isEmpty, 'an empty draft')
+      model.script('Meanwhile.')
+      await submit(page, 'Go on.')
+      await page.getByText('Meanwhile.').waitFor()
+      reply.resolve({ status: 400, error: 'the model is out to lunch' })
+      await page.getByText(/\/context-update: .*out to lunch/).waitFor()
+    },
+  )
 
-  await t.test('that report is kept from the model and the menu, and the log still opens', async () => {
-    assert.ok((await web.commands(session)).every(({ name }) => name !== 'watchkeep'))
-    await web.stop()
-    const again = await home.web('0.2.3')
-    model.script('Still here.')
-    assert.equal((await again.prompt(session, 'And now?')).text, 'Still here.')
-    assert.doesNotMatch(model.of('agent').at(-1).text, /lunch|in the background\. The outcome/)
-  })
+  await t.test(
+    'that report is kept from the model and the menu, and the log still opens',
+    async () => {
+      assert.ok((await web.commands(session)).every(({ name }) => name !== 'watchkeep'))
+      await web.stop()
+      const again = await home.web('0.2.3')
+      model.script('Still here.')
+      assert.equal((await again.prompt(session, 'And now?')).text, 'Still here.')
+      assert.doesNotMatch(model.of('agent').at(-1).text, /lunch|in the background\. The outcome/)
+    },
+  )
 })

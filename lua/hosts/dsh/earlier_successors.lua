@@ -11,33 +11,24 @@ local titles = require("hosts.dsh.titles")
 
 local earlier_successors = {}
 
-local CLIP_BYTES = 4096
-local WANTED_TYPES = { "session", "user/message", "session/title" }
+local WANTED_TYPES = { "session", "session/title" }
 
 ---@param log DshLog
 ---@return { id: string, title: string, created: number }? successor if a handoff began it, and it took over
 local function read_start(log)
-  local options =
-    { format = log.format, keys = records.KEYS, types = WANTED_TYPES, clip = CLIP_BYTES }
+  local options = { format = log.format, keys = records.KEYS, types = WANTED_TYPES }
   local reader <close> = failure.check(jsonl.open(log.path, options))
   local header = json.decode(reader:next() or "") or {}
   -- A fork holds a copy of the title.
   if type(header.id) ~= "string" or header.parentSession or header.isSeeded then
     return nil
   end
-  local is_handoff = false
-  for line, kind in reader.next, reader do
-    local event = json.decode(line) or {}
-    if kind == "user/message" and not is_handoff then
-      local producer = records.producer(type(event.data) == "table" and event.data.source)
-      if producer == "user" then
-        return nil
-      end
-      is_handoff = producer == records.HANDOFF_KIND
-    end
-    local title = records.title(event)
-    if title and titles.after_mark(title) then
-      return { id = header.id, title = title, created = tonumber(header.createdAt) or 0 }
+  -- DSH gives no title of its own to a session that a plugin begins, so the first is ours.
+  for line in reader.next, reader do
+    local title = records.title(json.decode(line) or {})
+    if title then
+      local created = tonumber(header.createdAt) or 0
+      return titles.label_in(title) and { id = header.id, title = title, created = created } or nil
     end
   end
   return nil
@@ -71,7 +62,7 @@ function earlier_successors.of(project, session)
     state.note(path, known)
   end
   return tables.filter_map(known.successors, function(successor)
-    if titles.after_mark(successor.title) == titles.label(session) then
+    if titles.label_in(successor.title) == titles.label(session) then
       return { id = successor.id, title = successor.title }
     end
     return nil

@@ -19,8 +19,15 @@ end
 
 ---@param title string
 ---@return string? rest what follows the mark of a session that has taken over
-function titles.after_mark(title)
+local function after_mark(title)
   return title:match("^" .. MARKS.done .. SEPARATOR .. "(.+)$")
+end
+
+---@param title string
+---@return string? label of the session that handed off, if the title is as release 1.0.0 gave it
+function titles.label_in(title)
+  local rest = after_mark(title) or ""
+  return #rest == LABEL_CHARS and rest:match("^%x+$") or nil
 end
 
 ---@param title string that of the session that hands off
@@ -28,16 +35,15 @@ end
 ---@return string topic
 ---@return integer handoffs that have led to that session
 local function read(title, first_words)
-  local rest = titles.after_mark(title)
+  local rest = after_mark(title)
   if not rest then
     return title, 0
   end
   local topic, count = rest:match("^(.+)" .. SEPARATOR .. "(%d%d?%d?%d?)$")
-  topic = topic or rest
-  if first_words and #topic == LABEL_CHARS and topic:find("^%x+$") then
+  if first_words and titles.label_in(title) then
     topic = text.collapse(first_words)
   end
-  return topic, math.tointeger(tonumber(count)) or 1
+  return topic or rest, math.tointeger(tonumber(count)) or 1
 end
 
 ---@param topic string
