@@ -9,9 +9,9 @@ export const SETTING_KEYS = `
   handoffPendingQuestion handoffRetireReplaced handoffSummaryThinking handoffTargetTokens
   handoffThinking handoffThreshold handoffThresholdAuto handoffThresholdRatio handoffThresholdTokens
   handoffUserChars ignoredDirectories maxDailyTokens maxDiffLines maxExtraSteps maxMemoryChars
-  maxNoticePaths maxOutputTokens maxTokens maxWaitMs maxWatchedFiles maxWatches memoryEnabled model
-  noticeLanguage pollIntervalMs provider respectGitignore sessionSettledDays statConcurrency
-  taskMode usePolling verifyAtTurnStop
+  maxNoticePaths maxOutputTokens maxTokens maxWaitMs maxWatchedFiles maxWatches memoryEnabled
+  memorySharing model noticeLanguage pollIntervalMs provider respectGitignore sessionSettledDays
+  statConcurrency taskMode usePolling verifyAtTurnStop
 `
   .trim()
   .split(/\s+/)

@@ -141,6 +141,12 @@ return {
     max = 200000,
     description = "How much of the memory the agent is given. What is stored is never cut.",
   },
+  memorySharing = {
+    type = "choice",
+    default = "manual",
+    choices = { "manual", "auto" },
+    description = "With auto, passes and agents write MEMORY.md even if git tracks it.",
+  },
 
   -- Skills
   autoLearn = {

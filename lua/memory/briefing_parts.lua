@@ -5,7 +5,6 @@ local briefing_text = require("memory.briefing_text")
 local capacity = require("memory.capacity")
 local context = require("memory.context")
 local framing = require("model.framing")
-local memory = require("memory")
 local own_changes = require("memory.own_changes")
 local policy = require("policy")
 local redact = require("redact")
@@ -149,7 +148,7 @@ end
 ---@field items BriefingItem[] all that it has
 ---@field owed BriefingItem[]
 ---@field withheld integer
----@field path string
+---@field paths string[] of its files
 ---@field has_tool? boolean as in `Briefed`
 
 ---Words as many of the owed entries as fit, and says how many remain.
@@ -171,7 +170,8 @@ local function word_debt(project, progress, debt, room)
   ---@param left_out integer
   ---@return string
   local function frame(body, left_out)
-    local rest = tuning.fill(words.rest, { count = left_out, path = text.quote(debt.path) })
+    local path = table.concat(tables.filter_map(debt.paths, text.quote), ", ")
+    local rest = tuning.fill(words.rest, { count = left_out, path = path })
     return briefing_text.section(project, debt.name, preface, body)
       .. (left_out > 0 and SEPARATOR .. rest or "")
   end
@@ -187,10 +187,11 @@ end
 ---@param project Project
 ---@param progress Progress
 ---@param items BriefingItem[] the memory's
+---@param paths string[] of its files
 ---@param room integer
 ---@param briefed Briefed
 ---@return string[] sections
-local function tell_owed(project, progress, items, room, briefed)
+local function tell_owed(project, progress, items, paths, room, briefed)
   local working = progress.context_owed[1] and context_items(project) or {}
   ---@type Debt
   local of_memory = {
@@ -199,7 +200,7 @@ local function tell_owed(project, progress, items, room, briefed)
     owed = find(items, progress.owed),
     withheld = #find(items, progress.withheld),
     has_tool = briefed.has_tool,
-    path = memory.path(project),
+    paths = paths,
   }
   ---@type Debt
   local of_context = {
@@ -207,7 +208,7 @@ local function tell_owed(project, progress, items, room, briefed)
     items = working,
     owed = find(working, progress.context_owed),
     withheld = #working - #deliverable(project, working),
-    path = context.path(project),
+    paths = { context.path(project) },
   }
   ---@param section string?
   ---@return integer
@@ -239,7 +240,7 @@ end
 ---@param briefed Briefed
 ---@return { text: string, progress: Progress, is_complete: boolean }
 function briefing_parts.next(project, progress, inherited, max_chars, briefed)
-  local readable = briefing_text.current(project)
+  local readable, paths = briefing_text.current(project)
   local items = items_of(readable or "")
   progress = progress or begin(project, items, inherited .. "\n")
   local notice, has_all_news = nil, true
@@ -247,7 +248,7 @@ function briefing_parts.next(project, progress, inherited, max_chars, briefed)
     notice, has_all_news = tell_news(project, progress, items, max_chars, briefed.session)
   end
   local sections =
-    tell_owed(project, progress, items, max_chars - text.length(notice or ""), briefed)
+    tell_owed(project, progress, items, paths, max_chars - text.length(notice or ""), briefed)
   return {
     text = table.concat(tables.extend({ notice }, sections), SEPARATOR),
     progress = progress,

@@ -28,12 +28,13 @@ local MAX_WORDING_CHARS = 2000 -- whatever a script answers
 
 ---@param project Project
 ---@return string? rendering redacted; nil if it is unreadable
+---@return string[] paths of the files that it comes from
 function briefing_text.current(project)
   local found = scopes.read(project)
   if found.state == "unreadable" then
-    return nil
+    return nil, {}
   end
-  return (redact.text(project, found.text))
+  return redact.text(project, found.text), scopes.files(found)
 end
 
 ---@param source string

@@ -90,10 +90,13 @@ local function remember(project, caller, said, scope)
   elseif was_forgotten(project, caller, said) then
     return hold(project, caller, request, "was_forgotten")
   end
-  local author = { by = "tool", session = caller.session }
+  local is_own = own_changes.read(project, caller.agent).last[document.id_of(said)] == "removed"
+  local author = { by = "tool", session = caller.session, undoes_own = is_own }
   local written = capacity.admit(project, author, request.operations, scope)
   local added = written.done.add[1]
-  if not added then
+  if written.refused[1] then
+    return hold(project, caller, request, "was_forgotten")
+  elseif not added then
     return { outcome = "known" }
   end
   own_changes.note(project, caller, added.text, "added")

@@ -14,7 +14,7 @@ local text = require("base.text")
 ---@field id string
 ---@field text string redacted
 
----@class Admitted: Written
+---@class Admitted: Routed
 ---@field gave_way LeftOut[] entries that agents do not get because of this change
 ---@field left_out LeftOut[] all that they do not get, if it added or revised any
 

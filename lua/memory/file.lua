@@ -40,7 +40,7 @@ function memory_file.read(project)
   return plain_text.read(project, memory_file.path(project), memory_file.MAX_BYTES)
 end
 
----@param project Project
+---@param project MemoryStore
 ---@param source string
 ---@return string id
 function memory_file.stage(project, source)
@@ -49,7 +49,9 @@ function memory_file.stage(project, source)
   -- A sandboxed shell on Windows may not change an access list, so it could not open it up again.
   local options = { private = current ~= nil and system.name ~= "windows" }
   failure.check(store.replace(project, path, document.or_title(source), options))
-  ignoring.accompany_memory(project)
+  if project.scope == "team" then
+    ignoring.accompany_memory(project)
+  end
   if current then
     fs.copy_access_list(memory_file.path(project), path)
     uv.fs_chmod(path, current.mode & tonumber("777", 8))

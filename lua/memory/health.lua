@@ -34,7 +34,7 @@ return {
   order = 30,
   status = function(project)
     local seen = job.run("memory.overview", "read", project)
-    seen.text, seen.entries = nil, #seen.entries
+    seen.text, seen.entries, seen.unshared_changes = nil, #seen.entries, nil
     return seen
   end,
   describe = function(seen)

@@ -44,7 +44,7 @@ local function changes_in(contents)
     else
       local after = document.normalise(record.text)
       local differs = after ~= (before or journals.fold(changes, #changes))
-      if differs or (record.number and not changes[1]) then
+      if differs or record.hidden or record.shown or (record.number and not changes[1]) then
         record.op = "replace"
         table.insert(changes, record)
       end
@@ -81,12 +81,14 @@ function history.last_number(project, content)
   return changes[1] and changes[#changes].number
 end
 
----@param changes JournalRecord[]
----@param number integer
----@return string? rendering after that change; nil if it is not kept
-function history.text_after(changes, number)
-  local index = changes[1] and number - changes[1].number + 1
-  return changes[index] and journals.fold(changes, index)
+---@param entries Entry[]
+---@param listed any[]? as a record has them, so of any shape
+---@return Entry[]
+local function with_listed(entries, listed)
+  local sound = tables.filter(listed or {}, function(entry)
+    return type(entry) == "table" and type(entry.id) == "string" and type(entry.text) == "string"
+  end)
+  return tables.joined(entries, document.without(sound, entries))
 end
 
 ---What each change from `first` on did to the entries.
@@ -108,6 +110,7 @@ function history.differences(changes, first)
       added, removed = document.without(now, entries), document.without(entries, now)
       entries = now
     end
+    added, removed = with_listed(added, record.shown), with_listed(removed, record.hidden)
     table.insert(found, { record = record, added = added, removed = removed })
   end
   return found

@@ -1,15 +1,12 @@
--- Reads a project's memory and working context. Reading never writes.
-local clock = require("base.clock")
+-- Reads one store of memory; `memory.scopes` gives them all. Reading never writes.
 local conflict = require("memory.conflict")
-local context = require("memory.context")
 local document = require("memory.document")
 local earlier = require("place.earlier")
 local failure = require("base.failure")
-local fs = require("base.fs")
 local journals = require("memory.journal")
+local memory_file = require("memory.file")
 local plain_text = require("place.plain_text")
 local provenance = require("memory.provenance")
-local memory_file = require("memory.file")
 local tables = require("base.tables")
 local text = require("base.text")
 local unfinished = require("memory.unfinished")
@@ -30,23 +27,12 @@ local unfinished = require("memory.unfinished")
 
 local memory = { path = memory_file.path }
 
----When MEMORY.md or CONTEXT.md was last written. A time that lies ahead says nothing.
----@param project Project
----@return number epoch_ms 0 if there is neither
-function memory.changed_at(project)
-  local latest = 0 ---@type number
-  for _, path in ipairs({ memory.path(project), context.path(project) }) do
-    local modified = fs.modified_at(path) or 0
-    if not clock.is_future(modified) then
-      latest = math.max(latest, modified)
-    end
-  end
-  return latest
-end
-
----@param project Project
+---@param project MemoryStore
 ---@return string[] paths where memory may be while there is no journal, in order
 local function sources(project)
+  if project.scope ~= "team" then
+    return { memory.path(project) }
+  end
   local paths = { memory.path(project), earlier.pi(project) .. "/MEMORY.md" }
   return tables.extend(paths, earlier.omp_memories(project))
 end
@@ -70,7 +56,7 @@ local function take_file(found, source)
   end
 end
 
----@param project Project
+---@param project MemoryStore
 ---@param found Memory
 local function read_without_journal(project, found)
   found.origin, found.text, found.paths = "file", "", {}
@@ -92,7 +78,7 @@ local function read_without_journal(project, found)
   end
 end
 
----@param project Project
+---@param project MemoryStore
 ---@param found Memory
 ---@param journal Journal
 ---@param was_locked boolean
@@ -138,7 +124,7 @@ local function read_beside_journal(project, found, journal, was_locked)
   end
 end
 
----@param project Project
+---@param project MemoryStore
 ---@param journal Journal
 ---@param was_locked boolean someone else held the lock of MEMORY.md, or had left it behind
 ---@return Memory
@@ -175,7 +161,7 @@ function memory.resolve(project, journal, was_locked)
 end
 
 ---Never throws. It takes some milliseconds, so a serving engine does it in a job.
----@param project Project
+---@param project MemoryStore
 ---@return Memory
 function memory.read(project)
   local journal = journals.read(project)

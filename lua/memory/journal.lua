@@ -22,6 +22,9 @@ local text = require("base.text")
 ---@field number? integer of the change in the log; stored only in the record that a rotation leaves
 ---@field unrendered? boolean MEMORY.md was in conflict, and was left alone
 ---@field staged? string the id of the file that was to become MEMORY.md
+---@field hidden? { id: string, text: string }[] see `ListChange`
+---@field shown? { id: string, text: string }[]
+---@field project? string in the personal store, the main checkout that the change was made from
 ---@field seal? Seal absent from the records of earlier releases
 
 ---@class Journal
@@ -45,6 +48,9 @@ local FIELD_TYPES = {
   staged = "string",
   paths = "table",
   seal = "table",
+  hidden = "table",
+  shown = "table",
+  project = "string",
 }
 
 ---@param project Project

@@ -9,7 +9,7 @@ local merge = {}
 ---@param project Project
 ---@param entries Entry[]
 ---@return Entry[]
-local function never_committed(project, entries)
+function merge.never_committed(project, entries)
   for _, version in ipairs(committed.versions(project, memory_file.path(project))) do
     entries = document.without(entries, document.entries(document.normalise(version)))
   end
@@ -18,7 +18,7 @@ end
 
 ---A hand edit wins, except over changes that the file never showed. A copy from git also keeps the
 ---entries that were added here and never committed.
----@param project Project
+---@param project MemoryStore
 ---@param file string the rendering that MEMORY.md holds
 ---@param shown string the one that it last had from the journal
 ---@param recorded string the one that the journal holds
@@ -28,10 +28,10 @@ end
 ---@return integer kept entries that the file lacks
 function merge.outside_change(project, file, shown, recorded, is_own)
   local ours, retired = document.difference(shown, recorded)
-  local at_head = committed.at_head(project, memory_file.path(project))
-  local is_checkout = at_head ~= nil and document.normalise(at_head) == file
+  local at_head = project.scope == "team" and committed.at_head(project, memory_file.path(project))
+  local is_checkout = at_head and document.normalise(at_head) == file
   if is_checkout and is_own then
-    ours = never_committed(project, document.entries(recorded))
+    ours = merge.never_committed(project, document.entries(recorded))
   end
   local applied = patch.apply(file, { add = ours, revise = {}, retire = retired })
   return applied.text, is_checkout and "checkout" or "edit", #applied.done.add

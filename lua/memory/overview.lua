@@ -6,7 +6,9 @@ local clock = require("base.clock")
 local context = require("memory.context")
 local gate = require("memory.gate")
 local ledger = require("memory.ledger")
+local memory = require("memory")
 local scopes = require("memory.scopes")
+local sharing = require("memory.sharing")
 local tables = require("base.tables")
 local text = require("base.text")
 
@@ -14,10 +16,15 @@ local text = require("base.text")
 ---@field state MemoryState
 ---@field path string
 ---@field text string
----@field entries { id: string, section: string, text: string }[]
+---@field entries { id: string, section: string, text: string, scope: Scope }[]
 ---@field chars integer
 ---@field limit integer
 ---@field left_out? LeftOut[] entries that agents do not get, if the memory is full
+---@field scopes { scope: Scope, path: string, entries: integer }[] each file, and how many come from it
+---@field unshared integer additions, revisions and retirements that are in force only in this clone
+---@field unshared_changes { added: table?, removed: table? }[]
+---@field withheld integer entries that MEMORY.md holds, though the team has retired them
+---@field troubles? Finding[]
 ---@field damaged integer
 ---@field origin "journal"|"file"|"edit"|"checkout"
 ---@field kept integer
@@ -44,16 +51,24 @@ function overview.read(project)
   local found, working = scopes.read(project), context.read(project)
   local entries, summary = found.entries, backlog.summary(project)
   local book, left_out = summary.ledger, capacity.left_out(project, found.text)
+  local unshared = sharing.unshared(found)
   return {
     state = found.state,
     path = found.path,
     text = found.text,
     entries = tables.filter_map(entries, function(entry)
-      return { id = entry.id, section = entry.section, text = entry.text }
+      return { id = entry.id, section = entry.section, text = entry.text, scope = entry.scope }
     end),
     chars = text.length(found.text),
     limit = project.settings.maxMemoryChars,
     left_out = left_out[1] and left_out,
+    scopes = tables.filter_map(found.layers, function(layer)
+      return { scope = layer.store.scope, path = memory.path(layer.store), entries = #layer.given }
+    end),
+    unshared = #unshared,
+    unshared_changes = tables.filter_map(unshared, sharing.as_data),
+    withheld = #sharing.brought_back(found),
+    troubles = found.troubles[1] and found.troubles,
     damaged = found.damaged,
     origin = found.origin,
     kept = found.kept,
@@ -96,6 +111,7 @@ function overview.findings(seen)
   elseif seen.problem then
     add("problem", "Nothing new can be remembered: " .. seen.problem, seen.remedy)
   end
+  tables.extend(findings, seen.troubles or {})
   if seen.foreign_journal then
     add(
       "note",
@@ -131,6 +147,26 @@ function overview.findings(seen)
   return findings
 end
 
+---@param seen Overview
+---@return string[]
+local function scope_lines(seen)
+  local lines = {}
+  for place, file in ipairs(seen.scopes) do
+    if place > 1 and file.entries > 0 then
+      table.insert(lines, ("Of those, %d %s, in %s"):format(file.entries, file.scope, file.path))
+    end
+  end
+  if seen.unshared > 0 then
+    local count = text.count(seen.unshared, "change is", "changes are")
+    table.insert(lines, count .. " unshared. `memory share` puts that in the team's MEMORY.md.")
+  end
+  if seen.withheld > 0 then
+    local said = "MEMORY.md holds %s, which agents do not get. `memory share` takes that out."
+    table.insert(lines, said:format(text.count(seen.withheld, "retired entry", "retired entries")))
+  end
+  return lines
+end
+
 ---@param seen Overview of which the text and the entries are not needed
 ---@param entry_count integer
 ---@return string[]
@@ -145,6 +181,7 @@ function overview.state_lines(seen, entry_count)
     local said = "MEMORY.md came from git and was merged by entry, keeping %s never committed."
     lines[2] = said:format(text.count(seen.kept, "entry", "entries"))
   end
+  tables.extend(lines, scope_lines(seen))
   for _, finding in ipairs(overview.findings(seen)) do
     table.insert(lines, finding.problem .. ". " .. finding.remedy)
   end

@@ -6,7 +6,7 @@ local tables = require("base.tables")
 local text = require("base.text")
 
 ---@class Patch
----@field add { section: string?, text: string }[]
+---@field add { section: string?, text: string, at_top: boolean? }[] `at_top` is before any heading
 ---@field revise { id: string, text: string }[]
 ---@field retire { id: string, reason: string? }[]
 ---@field retire_needs? string[] ids; unless all are still there, nothing is retired
@@ -27,9 +27,10 @@ function patch.of(some)
   return { add = some.add or {}, revise = some.revise or {}, retire = some.retire or {} }
 end
 
+---An operation's text as it is stored.
 ---@param said string
 ---@return string
-local function tidy(said)
+function patch.tidy(said)
   said = text.trim(plain_text.clean(said))
   return said:match("^[-*+][ \t]+(%S.*)") or said
 end
@@ -38,7 +39,7 @@ end
 ---the id that dsh-project-context put at the end.
 ---@param said string
 ---@return string
-local function gist(said)
+function patch.gist(said)
   local plain = text.collapse(said):gsub("（%x%x%x%x?）$", ""):gsub("。$", ""):gsub("%.$", "")
   return (
     plain:gsub("([^`]*)(`?[^`]*`?)", function(prose, code)
@@ -83,7 +84,7 @@ local function change_entries(rendering, wanted, done)
   local outline = document.outline(rendering)
   local entries, replacements = document.by_id(outline.entries), {}
   for _, revision in ipairs(wanted.revise) do
-    local entry, said = entries[revision.id], tidy(revision.text)
+    local entry, said = entries[revision.id], patch.tidy(revision.text)
     if entry and replacements[entry] == nil and said ~= entry.text then
       replacements[entry] = reworded(entry, said)
       table.insert(done.revise, tables.merge(revision, { text = said }))
@@ -120,27 +121,38 @@ local function section_ends(outline)
   return ends
 end
 
+---@param outline Outline
+---@return integer line the last with text before the first heading; 0 if there is none
+local function top_end(outline)
+  local last = outline.headings[1] and outline.headings[1].line - 1 or #outline.lines
+  while last > 0 and text.is_blank(outline.lines[last]) do
+    last = last - 1
+  end
+  return last
+end
+
 ---@param rendering string
 ---@param wanted Patch
 ---@param done Patch
 ---@return string rendering
 local function add_entries(rendering, wanted, done)
   local outline = document.outline(rendering)
-  local lines, ends = outline.lines, section_ends(outline)
+  local lines, ends, top = outline.lines, section_ends(outline), top_end(outline)
   local known, ends_an_item, inserted = {}, {}, {}
   for _, entry in ipairs(outline.entries) do
-    known[gist(entry.text)], ends_an_item[entry.last] = true, entry.marker ~= ""
+    known[patch.gist(entry.text)], ends_an_item[entry.last] = true, entry.marker ~= ""
   end
   for _, addition in ipairs(wanted.add) do
     local said, section =
-      tidy(addition.text), text.collapse(plain_text.clean(addition.section or "")):gsub("^#+ ?", "")
-    if not known[gist(said)] then
-      known[gist(said)] = true
+      patch.tidy(addition.text),
+      text.collapse(plain_text.clean(addition.section or "")):gsub("^#+ ?", "")
+    if not known[patch.gist(said)] then
+      known[patch.gist(said)] = true
       if not ends[section:lower()] then
         table.insert(lines, "\n## " .. section)
         ends[section:lower()] = #lines
       end
-      local after = ends[section:lower()]
+      local after = addition.at_top and top or ends[section:lower()]
       inserted[after] = inserted[after] or (ends_an_item[after] and {} or { "" })
       table.insert(inserted[after], document.item("- ", said))
       local added = tables.merge(addition, { text = said })
@@ -149,6 +161,9 @@ local function add_entries(rendering, wanted, done)
     end
   end
   local merged = inserted[0] or {}
+  if merged[1] and (lines[1] or ""):find("^[^\n]") then
+    table.insert(merged, "")
+  end
   for number, line in ipairs(lines) do
     table.insert(merged, line)
     tables.extend(merged, inserted[number] or {})

@@ -29,12 +29,12 @@ local function is_from_a_working_folder(project, path)
 end
 
 ---Untracking a journal does not change who wrote it, so earlier commits count too.
----@param project Project
+---@param project MemoryStore
 ---@param journal Journal
 ---@return Provenance
 function provenance.of(project, journal)
   local last = journal.records[#journal.records]
-  if last and seal.is_from_this_folder(project, last) then
+  if project.is_apart or (last and seal.is_from_this_folder(project, last)) then
     return "own"
   end
   local status = committed.status(project, journal.path)

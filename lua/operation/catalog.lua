@@ -10,6 +10,7 @@ local tables = require("base.tables")
 ---@field type string as in base/params.lua; a "list" holds strings
 ---@field help string
 ---@field terminal? string its spelling there: "--force", "--limit N", "PATH", "[NAME]" or "TEXT…"
+---@field in_slash? boolean a slash command takes this option too, before or after its operand
 ---@field parse? fun(typed: string): any from what a person typed; may throw a usage failure
 ---@field choices? string[] all that it may be, for a tool's schema
 ---@field default? table<View, any>

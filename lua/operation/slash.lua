@@ -140,6 +140,23 @@ local function paths_in(input, cwd)
   return paths
 end
 
+---In the middle of an operand, the same words are only text.
+---@param option Parameter
+---@param operand string
+---@return any value
+---@return string rest
+local function take_option(option, operand)
+  local flag = text.as_pattern(assert(option.terminal):match("%S+")) .. "[%s=]+(%S+)"
+  local typed, rest = operand:match("^" .. flag .. "(.*)")
+  if not typed then
+    rest, typed = operand:match("^(.*)%s" .. flag .. "$")
+  end
+  if not typed then
+    return nil, operand
+  end
+  return (option.parse or tostring)(typed), text.trim(rest)
+end
+
 ---@param operation Operation
 ---@param operand string for its first parameter
 ---@param cwd string
@@ -148,11 +165,18 @@ local function arguments_of(operation, operand, cwd)
   if operand == "" then
     return {}
   end
-  local parameter = operation.parameters[1]
-  if text.starts_with(parameter.type, "list") then
-    return { [parameter.name] = paths_in(operand, cwd) }
+  local named, parameter = {}, operation.parameters[1]
+  for _, option in ipairs(operation.parameters) do
+    if option.in_slash then
+      named[option.name], operand = take_option(option, operand)
+    end
   end
-  return { [parameter.name] = (parameter.parse or tostring)(operand) }
+  if text.starts_with(parameter.type, "list") then
+    named[parameter.name] = paths_in(operand, cwd)
+  else
+    named[parameter.name] = (parameter.parse or tostring)(operand)
+  end
+  return named
 end
 
 ---What a host shows of each command in its menu.

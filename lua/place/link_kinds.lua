@@ -29,6 +29,7 @@ local MEMORY_FILES = {
   "^errors%.log$",
   "^memory%.jsonl$",
   "^memory%-log%-.*%.jsonl$",
+  "^retired%.txt$",
   "^session%-index%.md$",
 }
 local PASSING_FILES = { "%.lock$", "%.steal$", "%.tmp$", "%.broken%-%x+$" }
@@ -42,7 +43,8 @@ local EDITORS_FILES = {
   "%.rej$",
   "^%u+_%u+_%d+%.md$",
 }
-local MEMORY_PARTS = tables.set({ "MEMORY.md", "session-logs", "skill-candidates", "skills" })
+local MEMORY_PARTS =
+  tables.set({ "MEMORY.md", "local", "session-logs", "skill-candidates", "skills" })
 local POLICY_PARTS = tables.set({ "limits", "prompts", "test", "tests", ".luarc.json" })
 
 ---@param folder string

@@ -4,6 +4,7 @@ local digest = require("core.digest")
 local filepath = require("base.filepath")
 local library = require("skills.library")
 local memory = require("memory")
+local memory_document = require("memory.document")
 local scopes = require("memory.scopes")
 local tables = require("base.tables")
 
@@ -51,14 +52,29 @@ local function sessions(project)
   end)
 end
 
+---Entries that agents do not get from this file become rules, so that the others keep their lines.
+---@param layer Layer
+---@return string rendering
+local function given_text(layer)
+  if #layer.given == #layer.entries then
+    return layer.found.text
+  end
+  local outline, is_given = memory_document.outline(layer.found.text), tables.set(layer.given)
+  for _, entry in ipairs(layer.entries) do
+    for line = entry.first, is_given[entry] and 0 or entry.last do
+      outline.lines[line] = "***"
+    end
+  end
+  return memory_document.titled(table.concat(outline.lines, "\n"), outline.front_matter)
+end
+
 ---Memory, skills, then sessions from the oldest.
 ---@param project Project
 ---@return Source[]
 function sources.list(project)
-  local found, remembered = {}, scopes.read(project).text
-  if remembered ~= "" then
-    table.insert(found, document("memory", nil, memory.path(project), remembered))
-  end
+  local found = tables.filter_map(scopes.read(project).layers, function(layer)
+    return layer.given[1] and document("memory", nil, memory.path(layer.store), given_text(layer))
+  end)
   for _, skill in ipairs(library.skills(project)) do
     local content = ("%s: %s\n\n%s"):format(skill.name, skill.description, skill.body)
     table.insert(found, document("skill", skill.name, skill.path, content))

@@ -174,3 +174,17 @@ export const extendsPrevious = requests =>
     const start = body.messages.slice(0, earlier.messages.length)
     return isDeepStrictEqual([start, body.tools], [earlier.messages, earlier.tools])
   })
+
+/** @type {(sandbox: Sandbox, fact: string) => Promise<string>} */
+export const idOf = async (sandbox, fact) =>
+  (await sandbox.json(['memory'])).entries.find((/** @type {any} */ { text }) => text === fact).id
+
+/**
+ * Runs one pass over a new message, which the model answers so.
+ * @type {(host: Awaited<ReturnType<typeof startMemory>>, session: any, reply: object) => Promise<void>}
+ */
+export async function passWith(host, session, reply) {
+  session.say('Some talk.')
+  host.script(reply)
+  await session.update()
+}

@@ -19,6 +19,9 @@ function documents.objection(project, move)
   if code == plain_text.NOT_UTF8 then
     return ("%s. %s"):format(message, plain_text.remedy(code))
   end
+  if committed.status(project, move.from) == "tracked" then
+    return "Git tracks it, so move it to .agents/memory yourself, with `git mv`."
+  end
   local has_journal = filepath.name(move.to) == "MEMORY.md"
     and fs.kind(project.memory_dir .. "/memory.jsonl") ~= nil
   local is_in_use = has_journal or committed.status(project, move.to) == "tracked"

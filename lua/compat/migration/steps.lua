@@ -8,10 +8,12 @@ local failure = require("base.failure")
 local files = require("compat.migration.files")
 local fs = require("base.fs")
 local gather = require("archive.gather")
+local merging = require("memory.merging")
 local omp = require("compat.migration.omp")
 local skills = require("compat.migration.skills")
 local store = require("place.store")
 local tables = require("base.tables")
+local upkeep = require("memory.upkeep")
 
 local steps = {}
 
@@ -72,7 +74,7 @@ local function import_memory(project)
   then
     local _ <close> = take_lock(project, "MEMORY.md")
     local memory = omp.memory_to_import(project)
-    if memory then
+    if memory and not merging.belongs_to_git(project) then
       failure.check(store.replace(project, project.memory_dir .. "/MEMORY.md", memory))
     end
   end
@@ -121,6 +123,7 @@ function steps.run(project)
   attempt(move_logs)
   gather.ensure(project)
   attempt(import_memory)
+  attempt(upkeep.on_opening)
   for _, parent in ipairs(earlier.skill_folders(project)) do
     attempt(move_skills, parent)
   end

@@ -25,6 +25,7 @@
 ---@field consolidateIntervalMs integer
 ---@field forceDedupeMs integer
 ---@field maxMemoryChars integer
+---@field memorySharing "manual"|"auto"
 ---@field autoLearn boolean
 ---@field autolearnTurns integer
 ---@field autolearnIntervalMs integer

@@ -3,6 +3,7 @@ local tables = require("base.tables")
 local text = require("base.text")
 
 local WRITE_JSON = { changed = false }
+local ADDED_TO = { team = "", ["local"] = " for this clone", personal = " for all your projects" }
 local PASS_ADVICE = {
   held = " What is held is not stored until /memory review and /memory accept.",
   failed = " The conversation is still pending. See %s.",
@@ -17,6 +18,15 @@ local function number_in(typed, what)
     failure.usage("%s is not the number of %s", text.quote(typed), what)
   end
   return number --[[@as integer]]
+end
+
+---@param typed string
+---@return Scope
+local function parse_scope(typed)
+  if not ADDED_TO[typed:lower()] then
+    failure.usage("%s is not a scope; use team, local or personal", text.quote(typed))
+  end
+  return typed:lower()
 end
 
 ---@type Parameter
@@ -64,8 +74,8 @@ local status = {
     "memory status",
     menu = {
       description = "Show or change the project's memory",
-      hint = "[show | update | log | restore <n> | add <text> | forget <id> | review | accept | reject]",
-      order = "status show update log restore add forget review accept reject",
+      hint = "[show | update | log | restore <n> | add <text> | forget <id> | share | review | accept | reject]",
+      order = "status show update log restore add forget share review accept reject",
     },
   },
   run = function(_, call)
@@ -92,6 +102,16 @@ local show = tables.merge(status, {
         section = entry.section
         table.insert(lines, section ~= "" and "\n## " .. section or "")
       end
+      local scope = entry.scope ~= "team" and ("  (%s)"):format(entry.scope) or ""
+      table.insert(lines, require("memory.document").item(entry.id .. "  ", entry.text .. scope))
+    end
+    local leaving = tables.filter_map(seen.unshared_changes, function(change)
+      return change.removed
+    end)
+    if leaving[1] then
+      table.insert(lines, "\nRetired or revised here, but not yet for the team:")
+    end
+    for _, entry in ipairs(leaving) do
       table.insert(lines, require("memory.document").item(entry.id .. "  ", entry.text))
     end
     return table.concat(lines, "\n")
@@ -139,6 +159,14 @@ local add = {
       terminal = "--section NAME",
       help = "Put it under this heading",
     },
+    {
+      name = "scope",
+      type = "string?",
+      terminal = "--scope SCOPE",
+      in_slash = true,
+      help = "team (the default), local for this clone, or personal for all your projects",
+      parse = parse_scope,
+    },
   },
   callers = "person", -- it skips the review of a pass, and reaches the whole team
   work = "blocking",
@@ -148,15 +176,18 @@ local add = {
   run = function(arguments, call)
     local by_hand, session = require("memory.by_hand"), call.session_id
     local written, id, redacted =
-      by_hand.add(call.project, session, arguments.text, arguments.section)
-    return { data = write_data(written, id), extra = { redacted = redacted } }
+      by_hand.add(call.project, session, arguments.text, arguments.section, arguments.scope)
+    return {
+      data = tables.merge(write_data(written, id), { scope = written.scope }),
+      extra = { redacted = redacted },
+    }
   end,
   describe = function(data, _, extra)
     if not data.changed then
       return with_warning("The memory already says that.", data)
     end
     local note = extra.redacted and ", with what looked like a secret redacted" or ""
-    return with_warning(("Added entry %s%s."):format(data.id, note), data)
+    return with_warning(("Added entry %s%s%s."):format(data.id, ADDED_TO[data.scope], note), data)
   end,
 }
 
@@ -176,38 +207,6 @@ local forget = {
   end,
   describe = function(data, _, entry)
     return with_warning("Forgot: " .. entry.text, data)
-  end,
-}
-
----@type Operation
-local restore = {
-  word = "restore",
-  summary = "Bring back the memory as it was after a change in the log",
-  parameters = {
-    {
-      name = "number",
-      type = "integer",
-      terminal = "NUMBER",
-      help = "That of a change in the log",
-      parse = function(typed)
-        return number_in(typed, "a change; the log shows them")
-      end,
-    },
-  },
-  callers = "person",
-  work = "blocking",
-  stores_text = true,
-  json = WRITE_JSON,
-  slash = { "memory restore <n>" },
-  run = function(arguments, call)
-    local written =
-      require("memory.by_hand").restore(call.project, call.session_id, arguments.number)
-    return { data = write_data(written), extra = arguments }
-  end,
-  describe = function(data, _, asked)
-    local said = data.changed and "Restored the memory to what it was after change %d."
-      or "The memory is already as it was after change %d."
-    return with_warning(said:format(asked.number), data)
   end,
 }
 
@@ -268,8 +267,9 @@ return {
     update,
     add,
     forget,
+    "share",
     "log",
-    restore,
+    "restore",
     "review",
     accept,
     reject,

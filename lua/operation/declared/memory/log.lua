@@ -1,10 +1,14 @@
 local document = require("memory.document")
-local history = require("memory.history")
+local scopes = require("memory.scopes")
 local tables = require("base.tables")
 local text = require("base.text")
+local timeline = require("memory.timeline")
 
 local AUTHORS = {
   pass = "by a pass",
+  tool = "by an agent",
+  share = "shared",
+  worktree = "copied from a worktree",
   review = "accepted after review",
   add = "added",
   forget = "forgotten",
@@ -33,11 +37,12 @@ return {
   json = { changes = {} },
   slash = { "memory log" },
   run = function(arguments, call)
-    local records, changes = history.read(call.project), {}
-    local oldest = math.max(1, #records - (arguments.limit or #records) + 1)
-    for _, change in ipairs(history.differences(records, oldest)) do
+    local all, changes = timeline.read(scopes.read(call.project)), {}
+    local oldest = math.max(1, #all - (arguments.limit or #all) + 1)
+    for _, change in ipairs(timeline.differences(all, oldest)) do
       table.insert(changes, 1, {
-        number = change.record.number,
+        number = change.number,
+        scope = change.layer.store.scope,
         time = change.record.ts,
         by = change.record.by,
         session = change.record.session,
@@ -54,9 +59,12 @@ return {
       if change.session then
         table.insert(head, "in " .. change.session)
       end
+      if change.scope ~= "team" then
+        table.insert(head, ("(%s)"):format(change.scope))
+      end
       table.insert(lines, text.escape(table.concat(head, "  ")))
       for _, entry in ipairs(change.removed) do
-        table.insert(lines, document.item("  - ", entry.text))
+        table.insert(lines, document.item("  - ", ("%s  [%s]"):format(entry.text, entry.id)))
       end
       for _, entry in ipairs(change.added) do
         table.insert(lines, document.item("  + ", entry.text))
