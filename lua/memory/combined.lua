@@ -3,6 +3,7 @@
 local document = require("memory.document")
 local fs = require("base.fs")
 local memory = require("memory")
+local memory_file = require("memory.file")
 local patch = require("memory.patch")
 local retired = require("memory.retired")
 local shared_copies = require("memory.shared_copies")
@@ -19,6 +20,7 @@ local tables = require("base.tables")
 ---@field entries Entry[] all that it holds
 ---@field hidden table<Entry, true> those that are retired
 ---@field given Entry[] those that agents get from it, and from no layer before it
+---@field is_read_only? boolean it belongs to the branch that another checkout is on
 ---@field has_doubles? boolean a union merge may have repeated an entry in a section, so it is given once
 
 ---The state, the path and the origin are those of the checkout's own MEMORY.md.
@@ -56,11 +58,19 @@ local function main_layer(project, own)
     return nil
   end
   local main = stores.team(project, project.main_root)
-  local path = memory.path(main)
-  if own.found.state ~= "none" and (not fs.kind(path) or stores.is_indexed(main.root, path)) then
+  local path, has_own = memory.path(main), own.found.state ~= "none"
+  -- Most often the two are the same file, which spares reading git's index.
+  local content = memory_file.read(main)
+  if has_own and (content == "" or content == memory_file.read(own.store)) then
     return nil
   end
-  return read_layer(main)
+  local is_tracked = content ~= "" and stores.is_indexed(main.root, path)
+  if has_own and is_tracked then
+    return nil
+  end
+  local layer = read_layer(main)
+  layer.is_read_only = is_tracked or content == ""
+  return layer
 end
 
 ---Only a person can have put an entry back into a file that git does not have.

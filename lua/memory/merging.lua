@@ -5,9 +5,11 @@ local failure = require("base.failure")
 local journal = require("memory.journal")
 local memory_file = require("memory.file")
 local plain_text = require("place.plain_text")
+local retired = require("memory.retired")
 local store = require("place.store")
 local stores = require("memory.stores")
 local tables = require("base.tables")
+local text = require("base.text")
 local uv = require("luv")
 
 local merging = {}
@@ -40,15 +42,16 @@ end
 ---Completes .gitattributes. A name that it already says something about is the team's choice.
 ---@param team MemoryStore
 ---@param may_change_tracked boolean
-function merging.ask_for_union(team, may_change_tracked)
+local function ask_for_union(team, may_change_tracked)
   local path = team.memory_dir .. "/.gitattributes"
   local content = checkout.git_folder(team.root) and plain_text.read(team, path, store.MAX_BYTES)
   if not content then
     return
   end
   local chosen = {}
-  for name in ("\n" .. plain_text.clean(content)):gmatch("\n%s*/?(%S+)[^\n]*merge") do
-    chosen[name] = true
+  for _, line in ipairs(text.lines(plain_text.clean(content))) do
+    local name, attributes = text.trim(line):match("^/?(%S*)(.*)")
+    chosen[name] = chosen[name] or attributes:find("merge", 1, true)
   end
   local missing = tables.filter_map(MERGED_BY_UNION, function(name)
     return not (chosen[name] or chosen["*"]) and ("/%s merge=union\n"):format(name) or nil
@@ -56,6 +59,19 @@ function merging.ask_for_union(team, may_change_tracked)
   if missing[1] and (may_change_tracked or not merging.is_tracked(team, path)) then
     local separator = content:find("[^\n]", -1) and "\n" or ""
     failure.check(store.replace(team, path, content .. separator .. table.concat(missing)))
+  end
+end
+
+---Writes the files that are committed with MEMORY.md, when that is changed. No merge can bring an
+---entry back into a file that git has never had, so such a one needs no list.
+---@param team MemoryStore
+---@param ids table<string, any> of the entries that were retired or brought back
+---@param by_person boolean
+function merging.accompany(team, ids, by_person)
+  local is_gits = merging.belongs_to_git(team)
+  ask_for_union(team, is_gits or by_person)
+  if next(ids) and (is_gits or (by_person and uv.fs_lstat(retired.path(team)))) then
+    retired.publish(team, ids)
   end
 end
 

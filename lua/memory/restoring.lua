@@ -175,11 +175,8 @@ function restoring.to_change(project, session, number)
   local for_team = correct_lists(project, author, before, was_in_force(since))
   local team = before.layers[1]
   if results[team] and (results[team].changed or before.team_list[1]) then
-    merging.ask_for_union(team.store, true)
-    if merging.belongs_to_git(project) or before.team_list[1] then
-      retired.publish(project, for_team)
-    end
-    upkeep.after_change(project)
+    merging.accompany(team.store, for_team, true)
+    upkeep.try_across_worktrees(project)
   end
 
   local after = combined.read(project)

@@ -143,10 +143,10 @@ function retired.append(own, lines)
 end
 
 ---Gives the team's list what the clone's says of these entries.
----@param project Project
+---@param team MemoryStore
 ---@param ids table<string, any>
-function retired.publish(project, ids)
-  local team, has, known = stores.team(project), {}, {}
+function retired.publish(team, ids)
+  local has, known = {}, {}
   local lines, problem = retired.read(team)
   if problem then
     failure.raise("%s. Mend that file, then run `watchkeep memory share`.", problem)
@@ -154,7 +154,7 @@ function retired.publish(project, ids)
   for _, line in ipairs(lines) do
     has[line.kind .. key_of(line)], known[line.id] = true, true
   end
-  local own = retired.read(stores.of_clone(project))
+  local own = retired.read(stores.of_clone(team.owner))
   for _, line in ipairs(retired.standing(own)) do
     known[line.id] = true
   end

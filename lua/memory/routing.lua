@@ -1,5 +1,6 @@
 -- Takes each operation of a patch to the store that it belongs in. Work that no person asked for
 -- leaves alone what git tracks, and the personal store. It blocks.
+local barred = require("memory.barred")
 local combined = require("memory.combined")
 local document = require("memory.document")
 local memory = require("memory")
@@ -68,64 +69,10 @@ local function empty_plan(project, seen, is_automatic, scope)
       local gist = patch.gist(entry.text)
       by_gist[gist] = tables.extend(by_gist[gist] or {}, { entry })
     end
-    plan.may_write[layer] = allowed[layer.store.scope]
+    plan.may_write[layer] = allowed[layer.store.scope] and not layer.is_read_only
     plan.by_gist[layer], plan.patches[layer] = by_gist, patch.of()
   end
   return plan
-end
-
----An old conversation still says what has since been forgotten or revised. A revision may go back to
----an earlier wording, as it is made with the later one in sight.
----@param seen ScopedMemory
----@param wanted Patch
----@return Patch allowed
----@return { text: string }[] refused
-local function without_forgotten(seen, wanted)
-  local barred, refused = { add = {}, revise = {} }, {}
-  for _, line in ipairs(seen.retirements) do
-    for _, key in ipairs({ line.id, line.text and patch.gist(line.text) }) do
-      barred.add[key] = barred.add[key] or line.kind ~= "dropped"
-      barred.revise[key] = barred.revise[key] or line.kind == "forgotten"
-    end
-  end
-  local in_force = {}
-  for _, entry in ipairs(seen.entries) do
-    in_force[patch.gist(entry.text)] = true
-  end
-  local allowed = tables.merge(wanted)
-  for kind, keys in pairs(barred) do
-    allowed[kind] = tables.filter(wanted[kind], function(operation)
-      local said = patch.tidy(operation.text)
-      local gist = patch.gist(said)
-      if in_force[gist] or not (keys[document.id_of(said)] or keys[gist]) then
-        return true
-      end
-      table.insert(refused, operation)
-      return false
-    end)
-  end
-  -- The others were to be merged into the entry whose revision is refused.
-  if wanted.retire_needs and #allowed.revise < #wanted.revise then
-    allowed.retire = {}
-  end
-  return allowed, refused
-end
-
----@param wanted Patch
----@param entries table<string, ScopedEntry>
----@return Patch
-local function without_personal(wanted, entries)
-  ---@param operation { id: string }
-  ---@return boolean
-  local function is_allowed(operation)
-    return (entries[operation.id] or {}).scope ~= "personal"
-  end
-  local revise = tables.filter(wanted.revise, is_allowed)
-  local retire = tables.filter(wanted.retire, is_allowed)
-  if wanted.retire_needs and #revise < #wanted.revise then
-    retire = {}
-  end
-  return tables.merge(wanted, { revise = revise, retire = retire })
 end
 
 ---What stands for an entry in one layer: in its own, the entry and its doubles.
@@ -194,7 +141,6 @@ end
 ---@param plan Plan
 ---@param operations { text: string }[]
 ---@param tells_team boolean
----@return table<string, true> gists of the entries that a file still had, and that come back so
 local function lift(plan, operations, tells_team)
   local ids, gists, revived = {}, {}, {}
   for _, operation in ipairs(operations) do
@@ -217,7 +163,6 @@ local function lift(plan, operations, tells_team)
     table.insert(plan.lines, line)
     plan.for_team[line.id] = tells_team or nil
   end
-  return revived
 end
 
 ---What is new is stored before anything is retired, so that a crash in between loses nothing.
@@ -241,14 +186,11 @@ local function carry_out(project, author, plan, target)
   end
   retired.append(of_clone.store, plan.lines)
 
-  local team, own = plan.seen.layers[1], {}
-  if results[team] and (results[team].changed or next(plan.for_team)) then
-    local is_gits = merging.belongs_to_git(project)
-    merging.ask_for_union(team.store, is_gits or not AUTOMATIC[author.by])
-    if next(plan.for_team) and (is_gits or plan.seen.team_list[1] and not AUTOMATIC[author.by]) then
-      retired.publish(project, plan.for_team)
-    end
+  local of_team = results[plan.seen.layers[1]]
+  if of_team and (of_team.changed or next(plan.for_team)) then
+    merging.accompany(stores.team(project), plan.for_team, not AUTOMATIC[author.by])
   end
+  local own = {}
   for _, addition in ipairs(plan.patches[of_clone].add) do
     local id = document.id_of(patch.tidy(addition.text))
     if plan.seen.holders[id] then
@@ -257,6 +199,24 @@ local function carry_out(project, author, plan, target)
   end
   shared_copies.mark(project, own)
   return results
+end
+
+---An entry can come into force though its file already had it: it was retired, or an outdated copy.
+---@param additions { text: string }[]
+---@param stored { text: string }[] those that their store lacked
+---@param missing { text: string }[] those that agents lacked
+---@return { text: string }[]
+local function newly_in_force(additions, stored, missing)
+  local new = {}
+  for _, addition in ipairs(tables.joined(missing, stored)) do
+    new[patch.gist(addition.text)] = addition
+  end
+  return tables.filter_map(additions, function(addition)
+    local gist = patch.gist(patch.tidy(addition.text))
+    local added = new[gist]
+    new[gist] = nil
+    return added
+  end)
 end
 
 ---@param project Project
@@ -272,10 +232,10 @@ function routing.apply(project, author, wanted, scope)
   local target = combined.layer(seen, scope or plan.may_write[seen.layers[1]] and "team" or "local")
   local allowed, refused = wanted, {}
   if is_automatic and not (author.accepted or author.undoes_own) then
-    allowed, refused = without_forgotten(seen, wanted)
+    allowed, refused = barred.without_forgotten(seen, wanted)
   end
   if not plan.may_write[combined.layer(seen, "personal")] then
-    allowed = without_personal(allowed, entries)
+    allowed = barred.without_personal(allowed, entries)
   end
 
   local expected = patch.apply(seen.text, allowed)
@@ -290,29 +250,13 @@ function routing.apply(project, author, wanted, scope)
     take_out(plan, entries[operation.id], operation)
   end
   tables.extend(plan.patches[target].add, additions)
-  local revived = lift(plan, new, target == seen.layers[1])
+  lift(plan, new, target == seen.layers[1])
 
   if not plan.may_write[seen.layers[1]] and patch.count(done) > 0 then
     require("memory.upkeep").record_team(project)
   end
   local results = carry_out(project, author, plan, target)
-  local stored = {}
-  for _, addition in ipairs(results[target].done.add) do
-    stored[patch.gist(addition.text)] = addition
-  end
-  local was_missing = {}
-  for _, addition in ipairs(done.add) do
-    local gist = patch.gist(addition.text)
-    if revived[gist] or seen.holders[document.id_of(addition.text)] then
-      was_missing[gist] = addition
-    end
-  end
-  done.add = tables.filter_map(additions, function(addition)
-    local gist = patch.gist(patch.tidy(addition.text))
-    local added = stored[gist] or was_missing[gist]
-    stored[gist], was_missing[gist] = nil, nil
-    return added
-  end)
+  done.add = newly_in_force(additions, results[target].done.add, done.add)
   local warning
   for _, layer in ipairs(seen.layers) do
     warning = warning or (results[layer] or {}).warning

@@ -77,7 +77,7 @@ end
 function scopes.apply(project, author, wanted, scope)
   local routed = require("memory.routing").apply(project, author, wanted, scope)
   if routed.changed and routed.scope == "team" then
-    require("memory.upkeep").after_change(project)
+    require("memory.upkeep").try_across_worktrees(project)
   end
   return routed
 end

@@ -1,8 +1,11 @@
 -- What is in force only in this clone, and its promotion to the team's files. It blocks.
+-- `status` only counts, so what writes is loaded on use.
+local checkout = require("place.checkout")
 local combined = require("memory.combined")
 local document = require("memory.document")
 local failure = require("base.failure")
 local memory = require("memory")
+local memory_file = require("memory.file")
 local patch = require("memory.patch")
 local retired = require("memory.retired")
 local shared_copies = require("memory.shared_copies")
@@ -25,9 +28,14 @@ local function local_entries(seen)
     local holder = seen.holders[entry.id]
     return not holder or shared_copies.is_gone(holder)
   end)
-  local for_team = tables.by_key(retired.standing(seen.team_list), "id")
-  for _, entry in ipairs(seen.layers[1].given) do
-    if for_team[entry.id] then
+  local team, for_team = seen.layers[1], tables.by_key(retired.standing(seen.team_list), "id")
+  local in_file ---@type table<string, Entry>?
+  if team.found.kept > 0 then -- a checkout took them from the file, and only the journal has them
+    in_file =
+      document.by_id(document.entries(document.normalise(memory_file.read(team.store) or "")))
+  end
+  for _, entry in ipairs(team.given) do
+    if for_team[entry.id] or (in_file and not in_file[entry.id]) then
       table.insert(entries, entry)
     end
   end
@@ -55,7 +63,8 @@ function sharing.unshared(seen)
     return found
   end
   for _, layer in ipairs(seen.layers) do
-    for _, entry in ipairs(layer.store.scope == "team" and layer.entries or {}) do
+    local is_shared = layer.store.scope == "team" and not layer.is_read_only
+    for _, entry in ipairs(is_shared and layer.entries or {}) do
       if layer.hidden[entry] and not for_team[combined.base_id(entry)] then
         table.insert(changes, { old = entry, layer = layer, new = take_successor(entry.id) })
       end
@@ -130,7 +139,7 @@ end
 ---@return Unshared[] shared
 ---@return string? warning
 function sharing.share(project, session, typed)
-  local writer = require("memory.writer")
+  local merging, writer = require("memory.merging"), require("memory.writer")
   stores.move_into_git(project)
   local seen = combined.read(project)
   memory.must_be_readable(seen)
@@ -156,16 +165,15 @@ function sharing.share(project, session, typed)
     end
   end
   local author = { by = "share", session = session }
-  -- The list comes first: once the file has lost an entry, its retirement no longer counts as unshared.
-  retired.publish(project, ids)
+  -- First, since a retirement no longer counts as unshared once the file has lost its entry.
+  merging.accompany(team.store, ids, true)
   local written = writer.apply(team.store, author, own)
   if of_main.retire[1] then
     writer.apply(seen.layers[2].store, author, of_main)
   end
-  require("memory.merging").ask_for_union(team.store, true)
-  if require("place.checkout").git_folder(project.root) then
+  if checkout.git_folder(project.root) then
     shared_copies.mark(project, holders)
-    require("memory.upkeep").after_change(project)
+    require("memory.upkeep").try_across_worktrees(project)
   else
     local moved = tables.filter_map(chosen, function(change)
       return change.new and { id = change.new.id }

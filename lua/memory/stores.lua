@@ -97,12 +97,15 @@ function stores.move_into_git(project)
   end
 end
 
----Before a write. A store that lies in the checkout hides itself, in case git comes later.
+---Before a write. A store hides what is private from a repository that may form around it: that of
+---the project, or of the user's dotfiles.
 ---@param own MemoryStore
 function stores.prepare(own)
-  local rules = own.memory_dir .. "/.gitignore"
-  if own.scope == "local" and not own.is_apart and not fs.kind(rules) then
-    store.replace(own, rules, "*\n")
+  local path = own.memory_dir .. "/.gitignore"
+  if own.scope == "personal" and not fs.kind(path) then
+    store.replace(own, path, "*\n!MEMORY.md\n")
+  elseif own.scope == "local" and not own.is_apart and not fs.kind(path) then
+    store.replace(own, path, "*\n")
   end
 end
 

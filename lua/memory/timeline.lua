@@ -20,7 +20,7 @@ local timeline = {}
 function timeline.read(seen)
   local histories, reached, number, changes = {}, {}, 0, {}
   for place, layer in ipairs(seen.layers) do
-    local records = history.read(layer.store)
+    local records = layer.is_read_only and {} or history.read(layer.store)
     histories[place], reached[place] = { layer = layer, records = records }, 0
     number = number + (records[1] and records[1].number - 1 or 0)
   end

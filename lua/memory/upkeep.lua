@@ -14,6 +14,7 @@ local retired = require("memory.retired")
 local shared_copies = require("memory.shared_copies")
 local stores = require("memory.stores")
 local tables = require("base.tables")
+local worktrees = require("place.repository.worktrees")
 local writer = require("memory.writer")
 
 local upkeep = {}
@@ -21,16 +22,8 @@ local upkeep = {}
 ---@param project Project
 ---@return string[] roots
 local function linked_worktrees(project)
-  local git_folder = checkout.git_folder(project.root)
-  if not (git_folder and fs.list(git_folder .. "/worktrees")[1]) then
-    return {}
-  end
-  local repository <close> = require("core.git").open(project.root)
-  if not repository then
-    return { project.main_root ~= project.root and project.root or nil }
-  end
-  return tables.filter_map(require("place.repository.worktrees").linked(repository), function(tree)
-    return checkout.main_of(tree.workdir) == project.main_root and tree.workdir or nil
+  return tables.filter(worktrees.roots(project.root), function(root)
+    return root ~= project.main_root and checkout.main_of(root) == project.main_root
   end)
 end
 
@@ -107,9 +100,9 @@ local function across_worktrees(project)
   end
 end
 
----After a change to a MEMORY.md of the team's. That change is made, so a failure is only logged.
+---A failure is only logged, since the caller has come for something else.
 ---@param project Project
-function upkeep.after_change(project)
+function upkeep.try_across_worktrees(project)
   local ok, problem = failure.try(across_worktrees, project)
   if not ok then
     errors.record(project, "memory", problem)

@@ -228,7 +228,9 @@ function writer.record(project)
   local file = document.normalise(memory_file.read(project) or "")
   local journal = journals.read(project)
   local found = memory.resolve(project, journal, was_locked)
-  local is_new = found.origin ~= "journal" and not found.problem and found.state ~= "conflict"
+  local is_new = (found.origin == "file" or found.origin == "checkout")
+    and not found.problem
+    and found.state ~= "conflict"
   if is_new and found.text == file and file ~= "" then
     local paths = citations.record(project, document.entries(file), found.paths)
     local last = { text = file, by = found.origin, paths = paths }

@@ -8,6 +8,7 @@ local redact = require("redact")
 local sessions = require("session")
 local text = require("base.text")
 local tuning = require("policy.tuning")
+local worktrees = require("place.repository.worktrees")
 
 local search = {}
 
@@ -95,6 +96,9 @@ end
 function search.completely(project, request, limit, on_progress)
   local words = admit(project, request)
   gather.ensure(project)
+  if worktrees.roots(project.root)[2] then
+    job.run("memory.upkeep", "try_across_worktrees", project)
+  end
   -- Asking first is the quick way when nothing is new, and may be what finds the index damaged.
   local found = job.run("search.query", "run", project, words, limit)
   for _ = 1, 2 do

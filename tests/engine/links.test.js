@@ -207,7 +207,7 @@ test('.agents may be a link to a tracked folder of its own', async t => {
   box.git('init', '--quiet')
   box.commit()
   await useEverything(box)
-  assert.deepEqual(await factsOf(box), ['Mint', 'Basil needs sun.', 'Dill'])
+  assert.deepEqual(await factsOf(box), ['Mint', 'Dill', 'Basil needs sun.'])
   assert.ok(box.exists('tools/agents/memory/session-logs/one/session.jsonl'))
   assert.equal(await stateOf(box, '.agents'), 'followed')
 })

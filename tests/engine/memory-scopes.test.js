@@ -3,6 +3,7 @@ import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
+import { contextOf, hookSession } from '../support/hooks.js'
 import { createSandbox } from '../support/index.js'
 import {
   adding,
@@ -173,6 +174,45 @@ test("an open session hears of another worktree's changes, which outlast it", as
   sandbox.git('worktree', 'add', '--quiet', a, 'a')
   assert.deepEqual(await scopesOf(sandbox, b), expected)
   assert.equal((await sandbox.json(['memory'])).unshared, 3)
+})
+
+for (const host of ['claude', 'codex']) {
+  test(`${host} gets every scope in a worktree, and hears of changes made in another`, async t => {
+    const sandbox = tracking(t, 'For the team.')
+    await memory(sandbox, 'add', '--scope', 'personal', 'For me.')
+    const session = hookSession(sandbox, host, { cwd: addWorktree(sandbox, 'other') })
+    assert.match(contextOf(await session.start()), /- For the team\.\n- For me\./)
+    await memory(sandbox, 'add', '--scope', 'local', 'For the clone.')
+    assert.match(contextOf(await session.prompt()), /For the clone/)
+    await memory(sandbox, 'forget', await idOf(sandbox, 'For the team.'))
+    assert.match(contextOf(await session.prompt()), /For the team/)
+    await memory(sandbox, 'forget', await idOf(sandbox, 'For me.'))
+    assert.match(contextOf(await session.prompt()), /For me/)
+  })
+}
+
+test("a worktree from before the memory reads the main checkout's, and never changes it", async t => {
+  const sandbox = createSandbox(t, { git: true, files: { a: '' } })
+  const cwd = addWorktree(sandbox, 'old')
+  await memory(sandbox, 'add', 'One.')
+  await memory(sandbox, 'add', 'Two.')
+  sandbox.commit()
+  await sandbox.json(['memory', 'forget', await idOf(sandbox, 'One.')], { cwd })
+  assert.deepEqual(await scopesOf(sandbox, cwd), { 'Two.': 'team' })
+  await sandbox.json(['memory', 'share'], { cwd })
+  assertClean(sandbox)
+})
+
+test('an entry that a checkout took from the file is unshared', async t => {
+  const sandbox = tracking(t, 'One.')
+  await memory(sandbox, 'add', 'Mine.')
+  sandbox.git('checkout', '--quiet', MEMORY)
+  const host = await startMemory(sandbox)
+  await passWith(host, await host.open(), adding('Learned.'))
+  assert.equal(sandbox.read(MEMORY), documentOf(['One.']))
+  assert.equal((await sandbox.json(['memory'])).unshared, 2)
+  await memory(sandbox, 'share')
+  assert.equal(sandbox.read(MEMORY), documentOf(['One.', 'Mine.', 'Learned.']))
 })
 
 test('a shared entry that is then edited by hand does not come back from its copy', async t => {
