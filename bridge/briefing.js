@@ -27,6 +27,7 @@ const SECTIONS = [
  * @property {string} summary
  * @property {string} receipt
  * @property {Record<string, string>} sections of a whole briefing
+ * @property {number} [waitMs] in place of all those: a pass is under way, and worth that wait
  */
 
 /**
@@ -98,13 +99,14 @@ export function briefAgents(stage, hasTool) {
   /**
    * @param {Session} session
    * @param {AbortSignal} signal
+   * @param {{ canWait: true } | { waitMs: number }} patience
    * @returns {Promise<Offer | undefined>} none where Watchkeep is switched off
    */
-  async function fetchBriefing(session, signal) {
+  async function fetchBriefing(session, signal, patience) {
     const window = await stage.wait(windowOf(session), { timeoutMs: WINDOW_WAIT_MS })
     signal.throwIfAborted() // or it could void the briefing of a later turn
     const request = { afresh: true, updates: updatesIn(session), window, memoryTool: hasTool() }
-    return stage.raise('before_request', session, request)
+    return stage.raise('before_request', session, { ...request, ...patience })
   }
 
   /**
@@ -115,7 +117,8 @@ export function briefAgents(stage, hasTool) {
   async function reportMiss(session, fetching) {
     let reason = 'the engine did not answer in time'
     try {
-      if (!(await fetching)?.text) return
+      const offer = await fetching
+      if (!offer?.text && !offer?.waitMs) return
     } catch (error) {
       reason = messageOf(error)
     }
@@ -127,8 +130,12 @@ export function briefAgents(stage, hasTool) {
    * @param {AbortSignal} signal
    */
   async function askAfresh(session, signal) {
-    const fetching = fetchBriefing(session, signal)
-    const briefing = await stage.wait(fetching, { timeoutMs: WAIT_MS, signal })
+    let fetching = fetchBriefing(session, signal, { canWait: true })
+    let briefing = await stage.wait(fetching, { timeoutMs: WAIT_MS, signal })
+    if (briefing?.waitMs) {
+      fetching = fetchBriefing(session, signal, { waitMs: briefing.waitMs })
+      briefing = await stage.wait(fetching, { timeoutMs: WAIT_MS + briefing.waitMs, signal })
+    }
     if (!briefing && !signal.aborted) void stage.guard(reportMiss)(session, fetching)
     return briefing
   }

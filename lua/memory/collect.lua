@@ -19,5 +19,9 @@ return conversation.follow({
   end,
   store = function(session, entries)
     job.run(BACKLOG, "add", session:project(), session.id, entries)
+    local ranges = session.host.rewound and session.host.rewound(session.id) or {}
+    if ranges[1] then
+      job.run("memory.rewound", "retract", session:project(), session.id, ranges)
+    end
   end,
 })

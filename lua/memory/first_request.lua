@@ -65,7 +65,8 @@ function first_request.prepare(session)
     return nil
   end
   passes[session] = async.spawn(schedule.catch_up, session)
-  return tuning.memory(project).first_request_ms
+  local wait_ms = tuning.memory(project).first_request_ms
+  return wait_ms > 0 and wait_ms or nil
 end
 
 ---@async

@@ -39,7 +39,7 @@ local NO_MODEL =
   "no model is known for this session; send a message first, or set provider and model"
 local OVER_CAP = "memory is %d characters over maxMemoryChars, and agents do not get those"
 local SKIPPED = " skipped (a duplicate, an unknown id, or an entry changed meanwhile)"
-local STOPPED = "it was stopped, and its conversation is still pending"
+local STOPPED = "the engine was stopped; its conversation is still pending"
 local CONTEXT_KEPT = "the working context was not rewritten, since it is too long for the model's "
   .. "window; shorten or delete CONTEXT.md"
 

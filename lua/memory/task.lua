@@ -52,6 +52,14 @@ function task.reflect(carried, last_seq)
   return carried
 end
 
+---@param carried CarriedTask?
+---@param stands fun(noted: { seq: integer }): boolean
+function task.keep_only(carried, stands)
+  if carried then
+    carried.requests = tables.filter(carried.requests, stands)
+  end
+end
+
 ---@param project Project
 ---@param carried CarriedTask?
 ---@param first PendingMessage of the excerpt

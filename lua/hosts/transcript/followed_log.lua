@@ -21,6 +21,8 @@ local tables = require("base.tables")
 ---@class TranscriptPlace
 ---@field position integer how many records were kept up to here
 ---@field state table the host's, for sifting on
+---@field trail table see Rewinds
+---@field turns_back integer how many of those records may have taken others back
 ---@field part integer which of the session's files
 ---@field offset? integer where the line starts
 ---@field digest? string of the line
@@ -129,6 +131,9 @@ local function advance(host, parts, place, take)
         return true
       end
       place.position = place.position + 1
+      if host.rewinds.turns_back(kept, kind, place.trail) then
+        place.turns_back = place.turns_back + 1
+      end
       return take(kept, kind, place.position - 1)
     end)
     if not finished then
@@ -142,7 +147,7 @@ end
 ---@param header SessionHeader
 ---@return TranscriptPlace
 local function beginning(header)
-  return { position = 0, state = { header = header }, part = 1 }
+  return { position = 0, state = { header = header }, trail = {}, turns_back = 0, part = 1 }
 end
 
 ---@param message Message
@@ -258,6 +263,34 @@ function followed_log.match(transcript, path)
   return header, places
 end
 
+---@param host Host
+---@param header SessionHeader
+---@param parts LogSource[]
+---@param visit? fun(line: string, kind: string?, position: integer) gets every record
+---@return LineRange[] ranges by position plus one
+local function abandoned_in(host, header, parts, visit)
+  local next_record = coroutine.wrap(function()
+    advance(host, parts, beginning(header), function(line, kind, position)
+      if visit then
+        visit(line, kind, position)
+      end
+      coroutine.yield(line, kind, position + 1)
+      return true
+    end)
+  end)
+  return host.rewinds.abandoned(next_record, header)
+end
+
+---@param transcript Transcript
+---@return LineRange[] ranges of the positions that rewinds have taken back
+function followed_log.rewound(transcript)
+  local header, parts = open(transcript)
+  local ranges = header and abandoned_in(hosts.named(transcript.host), header, parts) or {}
+  return tables.filter_map(ranges, function(range)
+    return not range.is_repeat and { first = range.first - 1, last = range.last - 1 } or nil
+  end)
+end
+
 ---The conversation that goes on: with what a fork began from, and without what was taken back.
 ---@param transcript Transcript
 ---@return ConversationEntry[]
@@ -269,14 +302,7 @@ function followed_log.conversation(transcript)
   end
   local logged = {}
   local collect = collector(host, header, logged)
-  local next_record = coroutine.wrap(function()
-    advance(host, parts, beginning(header), function(line, kind, position)
-      collect(line, kind, position)
-      coroutine.yield(line, kind, position + 1)
-      return true
-    end)
-  end)
-  local range_of = rewinds.lookup(host.rewinds.abandoned(next_record, header))
+  local range_of = rewinds.lookup(abandoned_in(host, header, parts, collect))
   local entries = {}
   local inherited = host.inherited and host.inherited(parts[#parts], header) or {}
   for index, message in ipairs(inherited) do

@@ -13,6 +13,7 @@ local PLACES_KEPT = 8 -- features read at their own pace
 ---@field places TranscriptPlace[] where the latest reads ended, newest first
 ---@field furthest? TranscriptPlace
 ---@field header? SessionHeader
+---@field rewound? { turns_back: integer, ranges: LineRange[] } as last found
 
 ---@param followed Followed
 ---@param from integer
@@ -32,6 +33,7 @@ end
 local function remember(followed, stretch)
   if stretch.is_rewritten then
     followed.edition, followed.places, followed.furthest = followed.edition + 1, {}, nil
+    followed.rewound = nil
   end
   local reached, places = stretch.place, { stretch.place }
   for _, place in ipairs(followed.places) do
@@ -136,6 +138,22 @@ return function(host, transcript_of)
     local page = { entries = stretch.entries, edition = edition }
     page[stretch.has_more and "next" or "total"] = stretch.place.position
     return page
+  end
+
+  ---The whole transcript is read again only after a record that may have taken others back.
+  ---@async
+  function live.rewound(session)
+    local followed, file = followed_of(session), transcript(session)
+    local turns_back = followed.furthest and followed.furthest.turns_back or 0
+    if not file or turns_back == 0 then
+      return {}
+    end
+    local found = followed.rewound
+    if not found or found.turns_back ~= turns_back then
+      found = { turns_back = turns_back, ranges = job.run(READER, "rewound", file) }
+      followed.rewound = found
+    end
+    return found.ranges
   end
 
   function live.read_messages(session)

@@ -18,6 +18,8 @@ local DETAILS = {
     updates = "integer?",
     window = "integer?",
     memoryTool = "boolean?",
+    canWait = "boolean?",
+    waitMs = "integer?",
     extraStep = "boolean?",
   },
   delivered = { receipt = "string" },
