@@ -35,7 +35,7 @@ local GIT_LOOKERS = set("status diff log show blame grep ls-files ls-tree rev-pa
 local PREFIXES = set("if then else do while time xargs !")
 
 -- What these hold is not in the repository.
-local ELSEWHERE = { "%.log%f[%W]", "%.out%f[%W]", "[%s\"']~/", "%$%u", "%${%u" }
+local ELSEWHERE = { "%.log%f[%W]", "%.out%f[%W]", "[%s\"']~/", "%$HOME", "echo [\"'%w_=: ]*%${?%u" }
 for folder in pairs(set("etc var proc sys tmp opt usr srv run")) do
   table.insert(ELSEWHERE, "[%s\"']/" .. folder .. "/")
 end
@@ -46,6 +46,7 @@ local QUIET_TOOLS = set([[
   project_search project_read project_memory get_goal create_goal update_goal job_list
   enterplanmode exitplanmode exit_plan_mode spawn_agent wait_agent
 ]])
+local POLLING_TOOLS = set("job_output write_stdin wait TaskOutput BashOutput")
 local DELEGATING_TOOLS = set("agent task subagent")
 
 local PROGRESS = {
@@ -199,7 +200,9 @@ local function only_looks(command)
   local bare = with_documents(command, function()
     return nil
   end)
-  bare = bare:gsub("\\.", "_"):gsub("([\"']).-%1", "_"):gsub("%d?>&%d", ""):gsub("%${", "$")
+  bare = bare:gsub("\\.", "_"):gsub("%d?>&%d", ""):gsub("([\"'])(.-)%1", function(quote, quoted)
+    return quote == '"' and quoted:match("%$%b()") or "_"
+  end)
   for part in bare:gmatch("[^;&|\n()`]+") do
     if not is_looker(part) then
       return false
@@ -264,6 +267,8 @@ local function of_call(facts)
   local call, mark = assert(facts.call), "\n" .. facts.cut .. "\n"
   if call.command then
     return command_of(facts)
+  elseif POLLING_TOOLS[call.name] and not (call.arguments[1] or ""):find("^chars: ") then
+    return nil -- its result is shown as the command's
   elseif call.todos then
     local changes = todo_changes(facts)
     return changes and both_ends(changes, facts.limits.assistant_chars, mark)
@@ -305,7 +310,9 @@ end
 local function ranks_of(lines)
   local counts, shapes, starts = {}, {}, {}
   for index, line in ipairs(lines) do
-    shapes[index] = wk.trim(line):gsub("%S*%d%S*", "0")
+    shapes[index] = wk.trim(line):gsub("%S+", function(word)
+      return word:find("%d") and "0"
+    end)
     starts[index] = "start " .. (shapes[index]:match("[^%s0]+") or "")
     counts[shapes[index]] = (counts[shapes[index]] or 0) + 1
     counts[starts[index]] = (counts[starts[index]] or 0) + 1
@@ -373,7 +380,7 @@ local function without_repeats(lines, facts)
   ---@param line string
   ---@return string
   local function without_timings(line)
-    return (line:gsub("%f[%d.][%d.]+ ?m?s%f[%W]", ""))
+    return facts.outcome == "failed" and line:gsub("%f[%d.][%d.]+ ?m?s%f[%W]", "") or line
   end
   for _, line in ipairs(wk.lines(facts.earlier_output or "")) do
     shown[without_timings(line)] = true
@@ -420,7 +427,13 @@ local function of_result(facts)
     return digest(facts, room, room)
   elseif call.kind == "todo" then
     return facts.text:match("^Task #%w+ created") -- later calls name it by that number
-  elseif call.kind == "write" or is_read(facts) then
+  elseif
+    call.kind == "write"
+    or is_read(facts)
+    or facts.outcome == "running" and facts.text == ""
+  then
+    return call.kind == "shell" and facts.follows_call and "" or nil
+  elseif facts.text:find("^Async agent launched") then
     return nil
   elseif DELEGATING_TOOLS[call.name:lower()] then
     return both_ends(facts.text, room * SHARES.report, mark)

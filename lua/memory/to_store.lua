@@ -58,10 +58,12 @@ local function kept_result(project, message, result, redacted)
   local output = showing.output(message, result, redacted)
   local call = result.call and showing.call(project, result.call, redacted)
   local facts = { step = "result", text = output, call = call, outcome = result.outcome }
-  if not showing.decide(project, facts).text then
+  facts.follows_call = true
+  local shown = showing.decide(project, facts).text
+  if not shown then
     return nil
   end
-  output = showing.both_ends(project, output, OUTPUT_CHARS)
+  output = shown == "" and "" or showing.both_ends(project, output, OUTPUT_CHARS)
   return { output = output, call = call, outcome = result.outcome, exit_code = result.exit_code }
 end
 

@@ -75,7 +75,7 @@ local function find(project)
       for _, import in ipairs(imports_in(content)) do
         table.insert(wanted, filepath.resolve(filepath.parent(path), import))
       end
-      -- Without links, as on Windows, git writes a link as a file that holds its target.
+      -- One that only names another adds nothing. Git writes a link so where there are none.
       if content:find("%s") or not (content == "" or content:lower():find("%.md$")) then
         table.insert(files, { path = within, text = content })
       end

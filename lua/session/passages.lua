@@ -135,6 +135,7 @@ function Showing:result(message, result)
     text = showing.output(message, result, self.redacted),
     call = call,
     outcome = result.outcome,
+    follows_call = seen.last_call == key,
     earlier_output = seen.output,
   }).text
   local mark = self:outcome(result, call)
@@ -179,7 +180,7 @@ function Showing:goal(goal)
 end
 
 ---@param project Project
----@param message Message not a handoff
+---@param message Message|PendingMessage not a handoff
 ---@param by_request? boolean as for `redact.or_fail`
 ---@param seen Seen
 ---@return ShownPassage[]
@@ -188,6 +189,9 @@ return function(project, message, by_request, seen)
   seen.awaited = seen.awaited or {}
   self.redacted = function(said)
     return said == "" and said or redact.or_fail(project, said, by_request)
+  end
+  for _, passage in ipairs(message.rest or {}) do
+    self:add(passage.role, self.redacted(passage.text))
   end
   if message.role ~= "tool" then
     self:words(message.role --[[@as "user"|"assistant"]], message.text)

@@ -53,21 +53,24 @@ function results.of(block, said, details)
 end
 
 ---@param said string the host's, in the user's role
----@return CallResult? result if it tells that a background command has ended
+---@return CallResult? result if it tells that a background command or subagent has ended
 function results.notified(said)
   if not text.starts_with(said, "<task-notification>") then
     return nil
   end
   local id = said:match("<tool%-use%-id>([^<]+)</tool%-use%-id>")
   local summary = said:match("<summary>Background command ([^\n]*)")
-  if not (id and summary) then
+  local report = said:match("<result>(.*)$")
+  if not (id and (summary or report)) then
     return nil
   end
   return {
     call_id = id,
     outcome = said:match("<status>(%a+)</status>") == "completed" and "ok" or "failed",
-    exit_code = math.tointeger(tonumber(summary:match("exit code (%-?%d+)%)?</summary>") or "")),
-    output = "",
+    exit_code = math.tointeger(
+      tonumber((summary or ""):match("exit code (%-?%d+)%)?</summary>") or "")
+    ),
+    output = report and report:match("^(.*)</result>") or "",
   }
 end
 

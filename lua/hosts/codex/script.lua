@@ -104,6 +104,8 @@ local function complete(call, written, source)
     local opening = written:match("[{,]%s*workdir%s*:%s*()[\"']")
     call.folder = call.folder or opening and literal_at(written, opening)
   elseif call.name == "write_stdin" then
+    local opening = written:match("[{,]%s*chars%s*:%s*()[\"']")
+    call.arguments.chars = call.arguments.chars or opening and literal_at(written, opening)
     call.job = call.job or written:match("^%s*{%s*session_id%s*:%s*(%d+)")
   end
   call.has_inner = call.kind == "shell" or call.name == "write_stdin" or nil

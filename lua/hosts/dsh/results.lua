@@ -59,8 +59,9 @@ function results.of(id, is_error, said)
   elseif result.job then
     result.outcome, result.output = "running", ""
   end
-  if text.starts_with(said, "(no output)") then
-    result.output = (result.output or said):sub(#"(no output)" + 1)
+  local _, filler_end = said:find("^%(no [new ]*output%)")
+  if filler_end then
+    result.output = (result.output or said):sub(filler_end + 1):gsub("^\n%[status: running%]$", "")
   end
   return result
 end

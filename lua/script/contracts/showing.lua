@@ -16,6 +16,7 @@
 ---@field text string what was said, or the call's output; "" for a call
 ---@field call? ShownCall the call, or the one that the result answers if that is known
 ---@field outcome? "ok"|"failed"|"running" a result's, if the log tells
+---@field follows_call? boolean a result's call is the last thing shown, so it need not be named again
 ---@field earlier_output? string the latest that this prompt shows of other results
 ---@field earlier_todos? { text: string, status: string }[] the list as this prompt last showed it
 ---@field root string the project's

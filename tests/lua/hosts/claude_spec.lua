@@ -221,7 +221,10 @@ describe("a log of an older Claude Code", function()
       ),
       reply("API Error: 529", { isApiErrorMessage = true }),
     })
-    assert.equal(1, #messages_in(path))
+    local with_text = tables.filter(messages_in(path), function(message)
+      return message.text ~= ""
+    end)
+    assert.equal(1, #with_text)
   end)
 
   it("keeps what a person wrote around such a tag, and drops an editor's blocks", function()

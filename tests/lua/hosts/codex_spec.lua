@@ -13,7 +13,7 @@ local function told(path, roles)
     if message.text ~= "" and is_wanted[message.role] then
       table.insert(lines, message.role .. ": " .. message.text)
     end
-    for _, call in ipairs(message.calls) do
+    for _, call in ipairs(message.is_inner and {} or message.calls) do
       local detail = call.command or call.paths[1] or call.name
       table.insert(lines, call.kind .. ": " .. detail)
     end

@@ -42,11 +42,13 @@ describe("a record of DSH's", function()
       ]}}}]])
     local arguments = { file_path = "src/math.js" }
     local call = { name = "read", kind = "read", arguments = arguments, paths = { "src/math.js" } }
+    call.id = "call_1"
     assert.same({ role = "assistant", text = "Let me look.", calls = { call } }, said)
   end)
 
   it("gives a tool's output, wrapped or not", function()
-    local expected = { role = "tool", text = "one\ntwo", calls = {} }
+    local expected =
+      { role = "tool", text = "one\ntwo", calls = {}, results = { { outcome = "ok" } } }
     local blocks = '[{"type":"text","text":"one"},{"type":"text","text":"two"}]'
     local result = '{"type":"tool/result","data":{"message":{"content":%s}}}'
     local wrapped = ('[{"type":"tool-result","content":%s,"isError":false}]'):format(blocks)
@@ -92,9 +94,10 @@ describe("a call of DSH's", function()
       { "grep", { pattern = "export const", path = "src" }, "other", {} },
     }) do
       local name, arguments, kind, paths = table.unpack(case)
+      local call = dsh_call(name, json.encode(arguments))
       assert.same(
-        { name = name, kind = kind, arguments = arguments, paths = paths },
-        dsh_call(name, json.encode(arguments))
+        { name, kind, arguments, paths },
+        { call.name, call.kind, call.arguments, call.paths }
       )
     end
   end)
@@ -111,11 +114,10 @@ describe("a call of DSH's", function()
     assert.same({ name = "read", kind = "read", arguments = {}, paths = {} }, call)
   end)
 
-  it("is found in Code Mode, where no message holds it", function()
+  it("is found in Code Mode, where the assistant only gives a program", function()
     for _, kind in ipairs({ "tool/code-dispatch", "tool/ptc-dispatch" }) do
       local record = { type = kind, data = { name = "edit", arguments = { file_path = "a" } } }
-      assert.same({ "a" }, records.inner_calls(record)[1].paths)
-      assert.is_nil(hosts.message(record))
+      assert.same({ "a" }, hosts.message(record).calls[1].paths)
     end
   end)
 end)

@@ -85,14 +85,16 @@ describe("a rendered conversation", function()
     )
   end)
 
-  it("is cut between characters, and only after redaction", function()
+  it("is cut between characters, keeps both ends, and only after redaction", function()
+    local half = ("a"):rep(14999)
     assert.equal(
-      "## user\n" .. ("a"):rep(3999) .. "\n[...truncated...]",
-      rendered(said(("a"):rep(3999) .. "🌱", "user"))
+      "## user\n" .. half .. "\n[...truncated...]\n" .. half,
+      rendered(said(half .. "🌱🌱" .. half, "user"))
     )
+    local dots = ("."):rep(740)
     assert.equal(
-      "## tool result\n" .. ("."):rep(1490) .. "[redacted-\n[...truncated...]",
-      rendered(holding("tool/result", ("."):rep(1490) .. "sk-abcdefghijklmnop"))
+      "## tool result\n" .. dots .. "[redacted-\n[...truncated...]\n" .. ("."):rep(750),
+      rendered(holding("tool/result", dots .. "sk-abcdefghijklmnop " .. ("."):rep(2000)))
     )
   end)
 
