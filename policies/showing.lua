@@ -49,88 +49,23 @@ local QUIET_TOOLS = set([[
 local POLLING_TOOLS = set("job_output write_stdin wait TaskOutput BashOutput")
 local DELEGATING_TOOLS = set("agent task subagent")
 
+-- stylua: ignore
 local PROGRESS = {
-  "^✓",
-  "^✔",
-  "^√",
-  "^ok%s",
-  "^PASS%s",
-  "^%-%-%- PASS",
-  "^=== RUN",
-  "%sPASSED",
-  "%.%.%. ok$",
-  "^Compiling ",
-  "^Checking ",
-  "^Download",
-  "^Collecting ",
-  "^Requirement already",
-  "^Using cached",
-  "^Get:%d",
-  "^Unpacking ",
-  "^Preparing to ",
-  "^Selecting prev",
-  "^Setting up ",
-  "^Progress: ",
-  "^%[%s*%d+%%%]",
-  "^[%p%s]*$",
-  "^at .*:%d+%)?$",
-} -- stylua: ignore
+  "^✓", "^✔", "^√", "^ok%s", "^PASS%s", "^%-%-%- PASS", "^=== RUN", "%sPASSED", "%.%.%. ok$",
+  "^Compiling ", "^Checking ", "^Download", "^Collecting ", "^Requirement already",
+  "^Using cached", "^Get:%d", "^Unpacking ", "^Preparing to ", "^Selecting prev", "^Setting up ",
+  "^Progress: ", "^%[%s*%d+%%%]", "^[%p%s]*$", "^at .*:%d+%)?$",
+}
 
+-- stylua: ignore
 local NOTABLE = {
-  "warn",
-  "error",
-  "err!",
-  "fail",
-  "fatal",
-  "panic",
-  "exception",
-  "assert",
-  "expected",
-  "not ok",
-  "deprecat",
-  "denied",
-  "refused",
-  "cannot",
-  "can't",
-  "could not",
-  "unable",
-  "missing",
-  "not found",
-  "timeout",
-  "timed out",
-  "skip",
-  "retry",
-  "fall back",
-  "falling back",
-  "note",
-  "notice",
-  "hint",
-  "important",
-  "must",
-  "require",
-  "instead",
-  "expire",
-  "limit",
-  "caused by",
-  "listening",
-  "://",
-  "✗",
-  "✖",
-  "⚠",
-  "警告",
-  "错误",
-  "失败",
-  "异常",
-  "注意",
-  "提示",
-  "必须",
-  "需要",
-  "无法",
-  "超时",
-  "跳过",
-  "弃用",
-  "请",
-} -- stylua: ignore
+  "warn", "error", "err!", "fail", "fatal", "panic", "exception", "assert", "expected", "not ok",
+  "deprecat", "denied", "refused", "cannot", "can't", "could not", "unable", "missing",
+  "not found", "timeout", "timed out", "skip", "retry", "fall back", "falling back", "note",
+  "notice", "hint", "important", "must", "require", "instead", "expire", "limit", "caused by",
+  "listening", "://", "✗", "✖", "⚠", "警告", "错误", "失败", "异常", "注意", "提示", "必须",
+  "需要", "无法", "超时", "跳过", "弃用", "请",
+}
 
 ---@param line string
 ---@param patterns string[]
@@ -288,7 +223,8 @@ local function of_call(facts)
     elseif name == "activeForm" or name == "yield_time_ms" or call.name == "run_code" then
       return nil -- what a program calls is shown by itself
     end
-    return wk.ellipsize(argument, is_read(facts) and LOOKING_COMMAND_CHARS or ARGUMENT_CHARS)
+    local chars = is_read(facts) and LOOKING_COMMAND_CHARS or ARGUMENT_CHARS
+    return wk.ellipsize(wk.collapse(argument), chars)
   end)
   return both_ends(table.concat(arguments, ", "), facts.limits.assistant_chars, mark)
 end

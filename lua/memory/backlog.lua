@@ -46,7 +46,7 @@ end
 ---@param stored Backlog
 local function empty(project, stored)
   statements.drop(project, stored.session, math.mininteger, math.maxinteger)
-  stored.parts, stored.task = {}, nil
+  stored.parts, stored.task, stored.open_calls = {}, nil, nil
   save(project, stored)
 end
 
@@ -111,8 +111,11 @@ end
 ---@param is_archived? boolean they are from an archive, so they set no context and brief nobody
 function backlog.add(project, session, entries, is_archived)
   local messages, in_order = {}, {}
+  local before = read(project, session)
+  local open_calls = before.open_calls or {}
   for index, entry in ipairs(entries) do
-    messages[index] = to_store(project, entry.message)
+    messages[index] = entry.position >= before.next and to_store(project, entry.message, open_calls)
+      or nil
     tables.extend(in_order, { messages[index] })
   end
   -- Before the lock is taken, since scripts are asked.
@@ -120,7 +123,7 @@ function backlog.add(project, session, entries, is_archived)
 
   local _ <close> = ledger.lock(project)
   if private.is_private(project, session) then
-    messages = {} -- the bookmark still moves, so this is not learned if the person changes their mind
+    messages, open_calls = {}, {} -- the bookmark still moves, so this is not learned if the person changes their mind
   end
   local round, stored, new = ledger.read(project).round, read(project, session), {}
   for index, entry in ipairs(entries) do
@@ -142,6 +145,7 @@ function backlog.add(project, session, entries, is_archived)
   elseif not stored.parts[1] then
     stored.is_archived = true
   end
+  stored.open_calls = open_calls[1] and open_calls
   parts.append(files.parts_folder(ledger.folder(project), session), stored.parts, new)
   statements.add(project, stored, picked)
   bound_session(project, stored)
@@ -198,8 +202,12 @@ function backlog.remove(project, excerpt, has_context)
   end
   amend(project, stored, excerpt.seqs, function(message)
     if excerpt.rest and message.seq == last then
-      message.text, message.rejected = excerpt.rest, nil
-      return message
+      local rest = excerpt.rest
+      if type(rest) == "string" then
+        rest = { { role = message.role, text = rest } }
+      end
+      local left = { role = message.role, text = "", calls = {}, rest = rest }
+      return tables.merge(left, { seq = message.seq, time = message.time, round = message.round })
     end
     return nil
   end)

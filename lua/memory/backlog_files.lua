@@ -11,6 +11,8 @@ local tables = require("base.tables")
 ---@field time number
 ---@field round integer the ledger's when it was stored
 ---@field rejected? string why a reply to it was held, if a person then rejected that
+---@field rest? ShownPassage[] all that is left of it, if a call has been shown its start
+---@field size? integer about how many bytes of it are shown, if it has calls or results
 
 ---@class Backlog: Bookmark
 ---@field session string
@@ -18,6 +20,7 @@ local tables = require("base.tables")
 ---@field is_archived? boolean it comes from an archive, and says nothing of the present work
 ---@field shift? integer keeps the names of messages apart after their log has been renumbered
 ---@field opening? string the person's first message since it was last empty
+---@field open_calls? OpenCall[] those that may yet get a result, redacted
 ---@field task? CarriedTask
 ---@field failures integer calls that have failed on it in a row
 ---@field parts Part[] oldest first

@@ -35,7 +35,7 @@ end
 ---@param bytes integer of its line
 ---@return integer
 local function size_of(message, bytes)
-  return math.max(#message.text, bytes - ENVELOPE_BYTES, 1)
+  return message.size or math.max(#message.text, bytes - ENVELOPE_BYTES, 1)
 end
 
 ---@param part Part?

@@ -1,5 +1,7 @@
 -- The part of the backlog that one call is shown. What does not fit stays pending.
+local passages_of = require("session.passages")
 local render = require("session.render")
+local tables = require("base.tables")
 local text = require("base.text")
 local tuning = require("policy.tuning")
 local waiting = require("memory.waiting")
@@ -9,7 +11,7 @@ local waiting = require("memory.waiting")
 ---@field worktree? string as in `Backlog`
 ---@field is_archived? boolean likewise
 ---@field seqs integer[]
----@field rest? string what remains of its last message, if only the start of that fits
+---@field rest? ShownPassage[]|string what remains of its last message, if only the start of that fits. Release 1.0.0 held a text
 ---@field newest number the time of its last message
 ---@field is_latest boolean it ends the talk of its worktree, so its reply sets the context there
 ---@field opening? string the session's first message from the person
@@ -37,16 +39,25 @@ end
 ---@param max_tokens integer
 ---@param by_request boolean
 ---@return string block of its start
----@return string? rest none if only the names of its tool calls are left out
+---@return ShownPassage[]? rest
 local function split(project, message, max_tokens, by_request)
-  local said = render.said(project, message, by_request)
-  local start, rest = render.head_within(said, max_tokens - MARKUP_TOKENS), nil
-  if #start < #said then
-    start = to_last_break(start)
-    rest = said:sub(#start + 1)
+  local passages, fitting = passages_of(project, message, by_request, {}), {}
+  for index, passage in ipairs(passages) do
+    max_tokens = max_tokens - MARKUP_TOKENS
+    local start = render.head_within(passage.text, max_tokens)
+    if #start < #passage.text then
+      -- A later passage starts the next call, where it may fit whole.
+      start = index == 1 and to_last_break(start) or ""
+      local rest = tables.last(passages, #passages - index + 1)
+      rest[1] = { role = passage.role, text = passage.text:sub(#start + 1) }
+      if index == 1 then
+        fitting[1] = { role = passage.role, text = start .. "\n" .. tuning.marks(project).cut }
+      end
+      return assert(render.passages(fitting, {})), rest
+    end
+    fitting[index], max_tokens = passage, max_tokens - text.tokens(passage.text)
   end
-  local part = { role = message.role, text = start, calls = {} }
-  return render.block(project, part, by_request) .. "\n" .. tuning.marks(project).cut, rest
+  return assert(render.passages(fitting, {}))
 end
 
 ---The oldest messages of a queue. There is always at least the start of one.
@@ -63,14 +74,17 @@ function excerpts.take(project, queue, latest, by_request, max_tokens)
   local excerpt = { session = stored.session, seqs = {}, opening = stored.opening }
   excerpt.worktree, excerpt.is_archived = stored.worktree, stored.is_archived
   local blocks, chars, tokens, rejected = {}, -#render.SEPARATOR, 0, nil
+  local seen = {}
   for message in waiting.messages(queue) do
-    local block = assert(render.block(project, message, by_request))
-    chars = chars + #render.SEPARATOR + text.length(block)
-    tokens = tokens + text.tokens(block .. render.SEPARATOR)
+    local block = render.block(project, message, by_request, seen)
+    if block then
+      chars = chars + #render.SEPARATOR + text.length(block)
+      tokens = tokens + text.tokens(block .. render.SEPARATOR)
+    end
     local overflows = max_tokens and tokens > max_tokens
     if blocks[1] and (overflows or chars > tuning.memory(project).conversation_chars) then
       break
-    elseif overflows then
+    elseif block and overflows then
       block, excerpt.rest = split(project, message, assert(max_tokens), by_request)
     end
     table.insert(blocks, block)

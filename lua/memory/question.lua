@@ -7,6 +7,7 @@ local context_file = require("memory.context")
 local document = require("memory.document")
 local excerpts = require("memory.excerpt")
 local framing = require("model.framing")
+local instructions = require("session.instructions")
 local ledger = require("memory.ledger")
 local newer = require("memory.newer")
 local parts = require("memory.backlog_parts")
@@ -45,6 +46,7 @@ local window = require("model.window")
 ---@field entry_count integer of the whole memory
 ---@field memory_chars integer
 ---@field context string
+---@field instructions InstructionFile[]
 ---@field book Ledger
 ---@field has_home boolean the conversation's worktree has a working context to write
 ---@field task? EarlierTask
@@ -54,7 +56,14 @@ local window = require("model.window")
 
 local question = {}
 
-local TAGS = tables.set({ "memory", "working-context", "task", "conversation", "said-later" })
+local TAGS = tables.set({
+  "memory",
+  "working-context",
+  "task",
+  "conversation",
+  "said-later",
+  "instruction-file",
+})
 
 ---@param project Project
 ---@param scope PassScope
@@ -151,13 +160,18 @@ end
 ---@return Excerpt
 local function facts_within(material, spare)
   local project, context, entries = material.project, material.context, material.entries
-  local for_conversation
+  local instruction_files, for_conversation = material.instructions, nil
   if spare then
     local limits = tuning.memory(project)
     if text.tokens(context) > math.min(spare * limits.whole_context_share, material.room.reply) then
       context = render.lines_within(project, context, math.floor(spare * limits.cut_context_share))
     end
     spare = spare - text.tokens(context)
+    local share = tuning.conversation(project).instruction_share
+    instruction_files = instructions.within(project, instruction_files, math.floor(spare * share))
+    for _, file in ipairs(instruction_files) do
+      spare = spare - text.tokens(file.text)
+    end
     for_conversation = window.share(spare, { spare, selection.tokens(entries) })[1]
   end
   local excerpt, conversation, rejected = material.take(for_conversation)
@@ -169,6 +183,7 @@ local function facts_within(material, spare)
     unshown = material.entry_count - #entries,
     memory_chars = material.memory_chars,
     context = context,
+    instructions = instruction_files[1] and instruction_files,
     conversation = framing.escape_tags(conversation, TAGS),
     date = excerpt.seqs[1] and clock.date(excerpt.newest),
     rejected = rejected,
@@ -235,6 +250,7 @@ local function gather(project, scope, book, queue, queues, may_tidy)
     entry_count = #redacted,
     memory_chars = chars,
     context = home and as_data(context_file.read(home).text) or "",
+    instructions = instructions.read(home or project, scope.by_request, TAGS),
     book = book,
     has_home = home ~= nil,
     task = queue

@@ -11,6 +11,7 @@ local tuning = require("policy.tuning")
 local EXTRA_CHARS = 8000
 -- A line from anywhere in an output may be shown. Hosts seldom give a model more than this.
 local OUTPUT_CHARS = 64000
+local MARKUP_BYTES = 20 -- around a call or a result
 
 ---@param question ToolQuestion
 ---@param redacted Redactor
@@ -38,6 +39,19 @@ local function kept_call(project, call, redacted)
   })
 end
 
+---@param project Project
+---@param calls ToolCall[] as they are kept
+---@return integer bytes about as many as are shown
+local function size_of_calls(project, calls)
+  local bytes = 0
+  for _, call in ipairs(calls) do
+    local shown =
+      showing.decide(project, { step = "call", call = showing.call(project, call, tostring) })
+    bytes = bytes + #(shown.text or "") + MARKUP_BYTES
+  end
+  return bytes
+end
+
 ---@param result CallResult
 ---@param redacted Redactor
 ---@return CallResult copy
@@ -54,6 +68,7 @@ end
 ---@param result CallResult paired
 ---@param redacted Redactor
 ---@return CallResult? result nil if nothing of it is shown, as of a file that was read
+---@return integer size of what is
 local function kept_result(project, message, result, redacted)
   local output = showing.output(message, result, redacted)
   local call = result.call and showing.call(project, result.call, redacted)
@@ -61,10 +76,11 @@ local function kept_result(project, message, result, redacted)
   facts.follows_call = true
   local shown = showing.decide(project, facts).text
   if not shown then
-    return nil
+    return nil, 0
   end
   output = shown == "" and "" or showing.both_ends(project, output, OUTPUT_CHARS)
-  return { output = output, call = call, outcome = result.outcome, exit_code = result.exit_code }
+  return { output = output, call = call, outcome = result.outcome, exit_code = result.exit_code },
+    #shown + MARKUP_BYTES
 end
 
 ---@param project Project
@@ -94,10 +110,13 @@ return function(project, message, open_calls)
     and tables.filter_map(message.results, function(result)
       return with_redacted_replies(result, redacted)
     end)
-  pairing.pair(open_calls or {}, copy)
+  pairing.pair(open_calls, copy)
 
   local stored = { role = message.role, calls = copy.calls, is_inner = message.is_inner }
-  stored.text = not copy.results and words(message.text) or ""
+  stored.text = (message.role ~= "tool" or not copy.results) and words(message.text) or ""
+  if copy.calls[1] or copy.results and not copy.asked then
+    stored.size = #stored.text + size_of_calls(project, copy.calls)
+  end
   stored.time = message.time or clock.now()
   if message.goal then
     local objective, reason = message.goal.objective, message.goal.reason
@@ -109,9 +128,10 @@ return function(project, message, open_calls)
       return { question = words(item.question), answer = words(item.answer), meanings = meanings }
     end)
   elseif copy.results then
-    stored.text = message.role == "user" and words(message.text) or ""
     stored.results = tables.filter_map(copy.results, function(result)
-      return kept_result(project, message, result, redacted)
+      local kept, size = kept_result(project, message, result, redacted)
+      stored.size = stored.size + size
+      return kept
     end)
     if stored.text == "" and not (stored.results[1] or stored.calls[1]) then
       return nil

@@ -1,5 +1,6 @@
 -- The project's own instructions for agents, which its hosts give them anyway. It blocks.
 local filepath = require("base.filepath")
+local framing = require("model.framing")
 local fs = require("base.fs")
 local plain_text = require("place.plain_text")
 local redact = require("redact")
@@ -11,7 +12,7 @@ local window = require("model.window")
 
 ---@class InstructionFile
 ---@field path string from the project's root
----@field text string redacted; neither its tags nor its headings are escaped
+---@field text string redacted
 
 local instructions = {}
 
@@ -106,13 +107,17 @@ end
 ---AGENTS.md, CLAUDE.md and the Markdown files that they import, as far as they are in the project.
 ---@param project Project
 ---@param by_request? boolean as for `redact.or_fail`
+---@param tags table<string, true> the prompt's, which are escaped, as are the conversation's headings
 ---@return InstructionFile[] files within `instruction_tokens` together
-function instructions.read(project, by_request)
+function instructions.read(project, by_request, tags)
+  ---@param said string
+  ---@return string
+  local function as_data(said)
+    local redacted = redact.or_fail(project, said, by_request)
+    return render.escape_headings(framing.escape_tags(redacted, tags), render.HEADINGS)
+  end
   local files = tables.filter_map(find(project), function(file)
-    return {
-      path = text.escape(redact.or_fail(project, file.path, by_request)),
-      text = redact.or_fail(project, file.text, by_request),
-    }
+    return { path = as_data(text.escape(file.path)), text = as_data(file.text) }
   end)
   return instructions.within(project, files, tuning.conversation(project).instruction_tokens)
 end

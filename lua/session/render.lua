@@ -76,15 +76,6 @@ function render.escape_headings(said, headings)
   )
 end
 
----The text of a message as its block holds it.
----@param project Project
----@param message Message not a handoff
----@param by_request? boolean as for `redact.or_fail`
----@return string
-function render.said(project, message, by_request)
-  return (passages_of(project, message, by_request, {})[1] or { text = "" }).text
-end
-
 ---@param passages ShownPassage[]
 ---@param seen Seen
 ---@return string? block nil if there are none

@@ -8,6 +8,7 @@ return function()
     tool_chars = 1500, -- of a failure; showing.lua gives other results a share of it
     start_share = 0.35, -- when the middle is left out
     instruction_tokens = 4000, -- of AGENTS.md and CLAUDE.md together
+    instruction_share = 1 / 6, -- in a small window
     reason = "the shipped limits",
   }
 end

@@ -1,13 +1,17 @@
 -- The shipped limits and wording must agree with each other, and with the shipped prompts.
 
-test("the memory prompt explains the mark of a cut", function()
-  local mark = decide("prompts/marks", {}).cut
-  contains(decide("prompts/memory", sample("prompts/memory")).system, mark)
+test("the memory prompt explains the marks of a cut and of an outcome", function()
+  local marks = decide("prompts/marks", {})
+  for _, mark in ipairs({ marks.cut, marks.ok, marks.failed }) do
+    contains(decide("prompts/memory", sample("prompts/memory")).system, mark)
+  end
 end)
 
-test("a memory call holds several of the longest messages", function()
-  local longest = decide("limits/conversation", {}).user_chars
-  assert(decide("limits/memory", {}).conversation_chars >= 4 * longest)
+test("a memory call holds the longest message and the answer to it", function()
+  local limits = decide("limits/conversation", {})
+  assert(
+    decide("limits/memory", {}).conversation_chars > limits.user_chars + limits.assistant_chars
+  )
 end)
 
 test("the tool's result holds all of its snippets", function()

@@ -33,6 +33,7 @@ local limits = {
   tool_chars = 1500,
   start_share = 0.35,
   instruction_tokens = 4000,
+  instruction_share = 0.2,
   reason = "the shipped limits",
 }
 local call = { name = "bash", kind = "shell", paths = {}, arguments = {}, command = "make check" }

@@ -2,7 +2,6 @@
 -- forms that later releases of DSH document.
 local hosts = require("hosts")
 local json = require("base.json")
-local records = require("hosts.dsh.records")
 
 local EARLIER_HANDOFF = "从会话 a 交接\n<handoff>x</handoff>\n请决定接下来做什么。"
 

@@ -14,7 +14,7 @@ describe("a project's instructions", function()
   end
 
   local function read()
-    return tables.filter_map(instructions.read(projects.open(root)), function(file)
+    return tables.filter_map(instructions.read(projects.open(root), false, {}), function(file)
       return file.path .. ": " .. file.text
     end)
   end

@@ -1,5 +1,5 @@
 -- The prompt of a memory pass. Every text is redacted, and cannot open or close the tags
--- <memory>, <working-context>, <task>, <conversation> and <said-later>.
+-- <instruction-file>, <memory>, <working-context>, <task>, <conversation> and <said-later>.
 
 ---@class PromptEntry
 ---@field id string what a reply names it by
@@ -16,6 +16,7 @@
 ---@field unshown? integer entries left out because the memory is too long to show
 ---@field memory_chars? integer the length of the whole memory
 ---@field context string CONTEXT.md, or ""
+---@field instructions? { path: string, text: string }[] AGENTS.md, CLAUDE.md and what they import, perhaps cut
 ---@field conversation string of one session; "" if the pass is only to tidy the memory
 ---@field date? string of the conversation, YYYY-MM-DD
 ---@field wants_context? boolean it ends with the newest message, so the reply's context is stored
