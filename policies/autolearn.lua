@@ -9,8 +9,10 @@ return function(facts)
   local turns, interval = facts.settings.autolearnTurns, facts.settings.autolearnIntervalMs
   local failures = facts.failures or 0
   local pause = interval * math.min(2 ^ (failures - 1), LONGEST_PAUSE)
+  -- Nearly every session runs commands, so they count only once much has been said.
+  local has_commands = facts.new_commands and facts.turns >= turns
 
-  if not facts.new_material then
+  if not (facts.new_material or has_commands) then
     return { run = false, reason = "memory and context have not changed since the last pass" }
   elseif facts.archives == 0 then
     return { run = false, reason = "there is no archived session to serve as evidence" }

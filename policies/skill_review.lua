@@ -38,6 +38,8 @@ return function(facts)
     return { action = "publish", reason = "a person approved it" }
   elseif sessions == 0 then
     return { action = "refuse", reason = "it cites no archived session as evidence" }
+  elseif facts.revision then
+    return { action = "candidate", reason = "it corrects the skill of that name" }
   elseif sessions < SESSIONS_TO_PUBLISH then
     return { action = "candidate", reason = "seen in only " .. wk.count(sessions, "session") }
   elseif facts.candidate then

@@ -34,7 +34,14 @@ local tables = require("base.tables")
 ---@field hook_texts? HookTextReader
 ---@field has_history? fun(transcript: string): boolean if a fork's is written some time after it began
 ---@field skills_folder? string where in a project it looks for skills, if not in .agents/skills
+---@field skill_calling? SkillCalling
 ---@field connect? fun(client: Client, introduction: table): LiveHost
+
+---How its agents and its users call up a skill.
+---@class SkillCalling
+---@field tool? string the name of its tool for that
+---@field argument? string of that tool, with the skill's name
+---@field typed string a pattern that captures a name in a person's message, before which a space is put
 
 ---Gives the texts from hooks that the model still has. It blocks.
 ---@alias HookTextReader fun(transcript: string): string[]

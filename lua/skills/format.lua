@@ -11,6 +11,7 @@ local text = require("base.text")
 ---@field body string
 ---@field evidence? string[] the safe ids of the sessions that show the workflow
 ---@field reason? string why it was proposed
+---@field revises? string of a revision, the `revision.digest` of the skill that it corrects
 
 ---@class ParsedSkill: Skill
 ---@field unreadable? string why its name and description cannot be told
@@ -146,6 +147,7 @@ function format.parse(content)
       take_field(skill, head.fields, "description")
       local switch = head.fields["disable-model-invocation"]
       skill.by_hand = switch and (switch.text or ""):lower() == "true"
+      skill.revises = (head.fields.revises or {}).text
     end
   end
   return skill
@@ -190,8 +192,9 @@ function format.render_candidate(skill)
   if (skill.reason or "") ~= "" then
     note = note .. " — " .. skill.reason:gsub("%-%-(!?)>", "--%1 >")
   end
+  local revises = skill.revises and ("revises: %s\n"):format(text.quote(skill.revises)) or ""
   return ("%s<!-- evidence: %s -->\n\n%s\n"):format(
-    head_of(skill, "candidate: true\n"),
+    head_of(skill, "candidate: true\n" .. revises),
     note,
     skill.body
   )

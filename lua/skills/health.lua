@@ -2,6 +2,7 @@ local failure = require("base.failure")
 local library = require("skills.library")
 local pass = require("skills.pass")
 local progress = require("skills.progress")
+local retirement = require("skills.retirement")
 local scopes = require("memory.scopes")
 local store = require("place.store")
 local tables = require("base.tables")
@@ -17,6 +18,9 @@ local function status(project)
     candidates = tables.filter_map(library.candidates(project), function(candidate)
       return candidate.name
     end),
+    unused = tables.filter_map(retirement.proposed(project), function(skill)
+      return skill.name
+    end),
     turns = progress.turns(project),
     new_material = scopes.changed_at(project) > progress.marks(project).autolearnAt,
     last_pass = progress.last_pass(project),
@@ -31,6 +35,10 @@ local function describe(data, project)
   local candidates, last = table.concat(data.candidates, ", "), data.last_pass
   if candidates ~= "" then
     table.insert(lines, "Waiting for review (/autolearn list): " .. candidates)
+  end
+  if data.unused[1] then
+    local unused = table.concat(data.unused, ", ")
+    table.insert(lines, "Proposed for retirement (/autolearn list): " .. unused)
   end
   if last then
     table.insert(lines, ("Last pass, %s. %s"):format(last.time, pass.describe(last)))

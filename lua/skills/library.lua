@@ -1,12 +1,19 @@
 -- The skills and candidates that a project has. Nothing here writes.
+local checkout = require("place.checkout")
+local failure = require("base.failure")
+local filepath = require("base.filepath")
 local format = require("skills.format")
 local fs = require("base.fs")
+local homes = require("skills.homes")
 local store = require("place.store")
 local tables = require("base.tables")
+local text = require("base.text")
+local tracking = require("place.repository.tracking")
 
 ---@class StoredSkill: ParsedSkill
 ---@field path string
 ---@field candidate boolean
+---@field home Project where it lies
 
 local library = {}
 
@@ -17,6 +24,20 @@ local MAX_FILE_BYTES = 1024 * 1024
 ---@return string
 function library.skill_path(project, name)
   return ("%s/%s/SKILL.md"):format(project.skills_dir, name)
+end
+
+---@param project Project
+---@param path string a skill's
+---@return string entry its folder, or that path if it is a single file
+function library.entry_of(project, path)
+  local folder = filepath.parent(path)
+  return folder == project.skills_dir and path or folder
+end
+
+---@param path string
+---@return boolean
+function library.is_tracked(path)
+  return (tracking.of(path) or {}).tracked == true
 end
 
 ---@param project Project
@@ -51,7 +72,10 @@ local function read(project, name, path, candidate)
   if message then
     skill.ignored = nil
   end
-  return tables.merge(skill, { path = path, candidate = candidate, unreadable = message })
+  return tables.merge(
+    skill,
+    { path = path, candidate = candidate, unreadable = message, home = project }
+  )
 end
 
 ---@param project Project
@@ -64,7 +88,7 @@ end
 ---In both forms that DSH finds: <name>/SKILL.md and <name>.md.
 ---@param project Project
 ---@return { name: string, path: string }[] places where a skill may be
-local function places(project)
+function library.places(project)
   return tables.filter_map(entries_of(project, project.skills_dir), function(entry)
     local stem = entry:match("^(.+)%.md$")
     local path = stem and project.skills_dir .. "/" .. entry or library.skill_path(project, entry)
@@ -75,7 +99,7 @@ end
 ---@param project Project
 ---@return StoredSkill[]
 function library.skills(project)
-  return tables.filter_map(places(project), function(place)
+  return tables.filter_map(library.places(project), function(place)
     return read(project, place.name, place.path, false)
   end)
 end
@@ -92,7 +116,7 @@ end
 ---@param project Project
 ---@return string
 function library.version(project)
-  local stamps = tables.filter_map(places(project), function(place)
+  local stamps = tables.filter_map(library.places(project), function(place)
     local stamp = fs.stamp(place.path)
     return stamp and place.name .. " " .. stamp
   end)
@@ -103,27 +127,36 @@ end
 ---@param project Project
 ---@return integer
 function library.count_skills(project)
-  return #tables.filter(places(project), function(place)
+  return #tables.filter(library.places(project), function(place)
     return fs.kind(place.path)
   end)
 end
 
----@param project Project
----@param name string
----@return StoredSkill?
-function library.candidate(project, name)
-  return read(project, name, library.candidate_path(project, name), true)
-end
-
----@param project Project
+---@param home Project
 ---@return StoredSkill[]
-function library.candidates(project)
-  return tables.filter_map(entries_of(project, library.candidates_dir(project)), function(entry)
+function library.candidates_in(home)
+  return tables.filter_map(entries_of(home, library.candidates_dir(home)), function(entry)
     local name = entry:match("^(.+)%.md$")
     if name and format.is_name(name) then
-      return library.candidate(project, name)
+      return read(home, name, library.candidate_path(home, name), true)
     end
     return nil
+  end)
+end
+
+---Its own, the main checkout's and the shelf's. One that git tracks belongs to its branch.
+---@param project Project
+---@return StoredSkill[] by name
+function library.candidates(project)
+  local found, main = library.candidates_in(homes.shelf(project)), checkout.main(project)
+  for _, candidate in ipairs(main ~= project and library.candidates_in(main) or {}) do
+    if not library.is_tracked(candidate.path) then
+      table.insert(found, candidate)
+    end
+  end
+  local by_name = tables.by_key(tables.extend(found, library.candidates_in(project)), "name")
+  return tables.filter_map(tables.sorted_keys(by_name), function(name)
+    return by_name[name]
   end)
 end
 
@@ -150,6 +183,26 @@ function library.holder_of(project, name, among)
     end
   end
   return nil
+end
+
+---@param among { name: string }[]
+---@return string advice after a name that is not among them
+function library.choice(among)
+  local names = tables.filter_map(among, function(skill)
+    return skill.name
+  end)
+  return names[1] and "choose from " .. text.printable(table.concat(names, ", ")) or "there is none"
+end
+
+---Throws if there is no such skill.
+---@param project Project
+---@param name string as a person typed it
+---@return StoredSkill
+function library.named(project, name)
+  failure.check(format.is_name(name), format.describe_bad_name(name))
+  local skills = library.skills(project)
+  return library.holder_of(project, name, skills)
+    or failure.raise("there is no skill %s; %s", name, library.choice(skills))
 end
 
 return library

@@ -10,6 +10,7 @@ local material = require("skills.material")
 local memory_pass = require("memory.pass")
 local model = require("model")
 local policy = require("policy")
+local private = require("place.private")
 local progress = require("skills.progress")
 local proposals = require("skills.proposal")
 local redact = require("redact")
@@ -70,6 +71,7 @@ local function objection(project, marks, attempts, by_request)
     turns = progress.turns(project),
     elapsed_ms = math.max(0, elapsed),
     new_material = scopes.changed_at(project) > math.max(marks.autolearnAt, attempts.seen),
+    new_commands = progress.has_new_commands(project),
     archives = job.run("skills.pass", "count_archives", project),
     failures = attempts.failures,
   })
@@ -112,6 +114,7 @@ end
 local function mark_as_seen(project, attempts, material_time)
   attempts.seen, attempts.failures, attempts.answered = material_time, 0, true
   progress.reset_turns(project)
+  progress.reset_commands(project)
   local marks = { autolearnAt = material_time, lastAttemptAt = clock.now() }
   local ok, problem = failure.try(job.run, "skills.progress", "save_marks", project, marks)
   if not ok then
@@ -128,9 +131,10 @@ end
 local function attempt(project, session, attempts, by_request)
   -- Taken first: what is written from here on is new material for the next pass.
   local material_time = scopes.changed_at(project)
-  local facts = job.run("skills.material", "gather", project, by_request)
+  local facts, versions = job.run("skills.material", "gather", project, by_request)
   if not facts then
-    return skipped("the project has no memory or context to learn from yet")
+    progress.reset_commands(project)
+    return skipped("the project has no memory or context to learn from yet, nor any command")
   end
   local route = model.route(project, session)
   if not route then
@@ -141,9 +145,10 @@ local function attempt(project, session, attempts, by_request)
   mark_as_seen(project, attempts, material_time)
 
   local proposal, wanted = proposals.read(written)
-  if #wanted > 0 then
-    facts.sessions = job.run("skills.material", "read_back", project, wanted, by_request)
-    local obstacle = #facts.sessions == 0 and "none of them is archived"
+  if wanted then
+    facts = job.run("skills.material", "with_wanted", project, facts, wanted, by_request)
+    local has_more = facts.sessions[1] or wanted.skills[1] and facts.bodies[1]
+    local obstacle = not has_more and "none of them is archived"
       or not by_request and spend.exhausted(project)
     if obstacle then
       return { outcome = "nothing", reason = "the model asked to read sessions, but " .. obstacle }
@@ -153,7 +158,7 @@ local function attempt(project, session, attempts, by_request)
   if not proposal then
     return { outcome = "nothing", reason = "the model found no workflow worth a skill" }
   end
-  return job.run("skills.writer", "propose", project, proposal, by_request)
+  return job.run("skills.writer", "propose", project, proposal, versions, by_request)
 end
 
 ---@param result SkillOutcome
@@ -167,6 +172,9 @@ function pass.describe(result)
     skipped = "No call made",
     failed = "The skills pass failed",
   }
+  if result.revises then
+    headlines.candidate = "Revision saved for review"
+  end
   local detail = result.name and ("%s (%s)"):format(result.name, result.reason) or result.reason
   return ("%s: %s"):format(headlines[result.outcome], detail)
 end
@@ -220,6 +228,8 @@ end
 function pass.run(session, by_request)
   if session.subagent then
     return skipped("a subagent's session learns no skills")
+  elseif private.is_private(nil, session.id) then
+    return skipped(private.REASON)
   end
   local attempts = attempts_in[session.root]
     or { in_turn = async.queue(), seen = 0, latest = 0, failures = 0 }

@@ -10,7 +10,6 @@ local state = require("place.state")
 local store = require("place.store")
 local tables = require("base.tables")
 local text = require("base.text")
-local tuning = require("policy.tuning")
 local uv = require("luv")
 
 ---@class SkillMarks
@@ -22,6 +21,7 @@ local uv = require("luv")
 ---@field reason string
 ---@field name? string
 ---@field path? string
+---@field revises? string the path of the skill that a candidate corrects
 ---@field time? string ISO, once recorded
 
 local progress = {}
@@ -111,6 +111,22 @@ function progress.turns(project)
 end
 
 ---@param project Project
+function progress.note_commands(project)
+  state.note(state_path(project, "commands.json"), { new = true })
+end
+
+---@param project Project
+---@return boolean ran an agent has run commands since the last look at them
+function progress.has_new_commands(project)
+  return fs.kind(state_path(project, "commands.json")) ~= nil
+end
+
+---@param project Project
+function progress.reset_commands(project)
+  fs.remove(state_path(project, "commands.json"))
+end
+
+---@param project Project
 function progress.reset_turns(project)
   fs.remove(state_path(project, "turns"))
 end
@@ -125,21 +141,6 @@ end
 ---@return SkillOutcome?
 function progress.last_pass(project)
   return state.read(state_path(project, "last-pass.json"))
-end
-
----@param project Project
----@return ListedSkill[] oldest first
-function progress.rejected(project)
-  return state.read(state_path(project, "rejected.json")) or {}
-end
-
----So that the model can be told not to propose it again.
----@param project Project
----@param skill ListedSkill already redacted
-function progress.add_rejected(project, skill)
-  local all = tables.extend(progress.rejected(project), { skill })
-  local newest = tables.last(all, tuning.skills(project).rejections)
-  state.note(state_path(project, "rejected.json"), newest)
 end
 
 return progress

@@ -1,4 +1,4 @@
--- Reads a model's reply in a skills pass: a skill that it proposes, or sessions that it asks for.
+-- Reads a model's reply in a skills pass: a skill that it proposes, or what it asks to read.
 local json = require("base.json")
 local json_reply = require("model.json_reply")
 
@@ -23,12 +23,14 @@ end
 ---Throws a failure that names the cause if the reply cannot be used.
 ---@param written string
 ---@return Proposal? proposal
----@return string[] wanted the sessions that it asks to read
+---@return { sessions: string[], skills: string[] }? wanted what it asks to read
 function proposals.read(written)
-  local object = json_reply.object_in(written, { "skill", "need_sessions" })
+  local object = json_reply.object_in(written, { "skill", "need_sessions", "need_skills" })
   local skill = object.skill
   if skill == nil then
-    return nil, ids_in(object.need_sessions, "need_sessions")
+    local sessions = ids_in(object.need_sessions, "need_sessions")
+    local skills = ids_in(object.need_skills, "need_skills")
+    return nil, (sessions[1] or skills[1]) and { sessions = sessions, skills = skills }
   end
   for _, key in ipairs({ "name", "description", "body" }) do
     if type(skill) ~= "table" or type(skill[key]) ~= "string" then
@@ -42,7 +44,7 @@ function proposals.read(written)
     evidence = ids_in(skill.evidence, "skill.evidence"),
     reason = type(skill.reason) == "string" and skill.reason or "",
     candidate = skill.candidate == true or skill.candidate == "true",
-  }, {}
+  }
 end
 
 return proposals

@@ -1,13 +1,17 @@
--- Brings the project's skills to a host with hooks: by links if it reads another folder, and
--- otherwise by describing them.
+-- Brings the clone's skills to a session's checkout, and from there to a host with hooks: by links
+-- if it reads another folder, and otherwise by describing them.
 local Knowledge = require("session.knowledge")
+local async = require("base.async")
 local digest = require("core.digest")
 local errors = require("project.errors")
+local events = require("session.events")
 local failure = require("base.failure")
+local homes = require("skills.homes")
 local hosts = require("hosts")
 local inherited = require("session.inherited")
 local job = require("base.job")
 local library = require("skills.library")
+local switch = require("place.switch")
 local tuning = require("policy.tuning")
 
 local reach = { knowledge = Knowledge.new("skill-listings") }
@@ -15,6 +19,9 @@ local reach = { knowledge = Knowledge.new("skill-listings") }
 ---How the skills' files stood at the turn's start. A look at each is too much for every tool call.
 ---@type table<Session, string>
 local versions = setmetatable({}, { __mode = "k" })
+
+---@type table<Session, Future> settles once its checkout has the skills of the others
+local first_shares = setmetatable({}, { __mode = "k" })
 
 ---@param session Session
 ---@return string?
@@ -37,8 +44,28 @@ function reach.link(session)
   return ok and changed
 end
 
+---@async
+---@param session Session
+---@param everywhere? boolean see `sharing.update`
+function reach.share(session, everywhere)
+  local project = session:project()
+  local is_on = events.is_on(session, "skills") and not switch.is_off(session.root)
+  if is_on and not session.subagent and homes.are_several(project) then
+    job.run_ahead("skills.sharing", "update", project, everywhere)
+  end
+end
+
+---@async
+---@param session Session
+function reach.open(session)
+  first_shares[session] = async.start(reach.share, session, true)
+  first_shares[session]:get()
+end
+
+---@async
 ---@param session Session
 function reach.look_again(session)
+  reach.share(session)
   versions[session] = nil
 end
 
@@ -47,6 +74,9 @@ end
 ---@param request { maxChars: integer? }
 ---@return Offer?
 function reach.offer(session, request)
+  if first_shares[session] then
+    first_shares[session]:wait()
+  end
   if not request.maxChars then
     return nil
   end

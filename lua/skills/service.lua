@@ -7,11 +7,13 @@ local turns = require("skills.turns")
 ---@return SkillOutcome
 local function offer_pass(session)
   turns.count_new(session)
+  reach.share(session)
   return pass.run(session, false)
 end
 
 ---@type Subscriptions
 return {
+  opened = reach.open,
   turn_began = reach.look_again,
   before_request = reach.offer,
   delivered = function(session, details)

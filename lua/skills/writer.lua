@@ -1,21 +1,23 @@
 -- The only way in for a skill or a candidate. Each function waits for a lock and syncs, so a serving
 -- engine runs it in a job.
-local clock = require("base.clock")
+local bundle = require("skills.bundle")
 local failure = require("base.failure")
 local filepath = require("base.filepath")
 local format = require("skills.format")
 local fs = require("base.fs")
-local injection = require("policy.injection")
+local homes = require("skills.homes")
 local library = require("skills.library")
-local likeness = require("skills.likeness")
-local material = require("skills.material")
-local policy = require("policy")
-local progress = require("skills.progress")
+local readback = require("skills.readback")
 local redact = require("redact")
+local rejections = require("skills.rejections")
+local review = require("skills.review")
+local revision = require("skills.revision")
+local sharing = require("skills.sharing")
 local store = require("place.store")
 local tables = require("base.tables")
 local text = require("base.text")
 local tuning = require("policy.tuning")
+local usage = require("skills.usage")
 local uv = require("luv")
 
 local writer = {}
@@ -31,13 +33,20 @@ local function remove_abandoned(project)
   end
 end
 
----Held from the look at what exists to the write, so that two processes cannot both find room.
+---The locks are held from the look at what exists to the write, so that two processes cannot both
+---find room. That of the checkout is the one that release 1.0.0 takes.
+---@generic T
 ---@param project Project
----@return HeldLock
-local function take_lock(project)
-  local held = failure.check(store.lock(project, project.memory_dir .. "/skills"))
+---@param action fun(): T
+---@return T
+local function exclusively(project, action)
+  local _ <close> = failure.check(store.lock(project, project.memory_dir .. "/skills"))
+  local _ <close> = homes.lock(project)
   remove_abandoned(project)
-  return held
+  sharing.update_locked(project, true)
+  local result = action()
+  sharing.update_locked(project)
+  return result
 end
 
 ---The skill as it would be written: redacted, tidied, and citing only sessions that exist.
@@ -59,56 +68,12 @@ local function prepare(project, draft, by_request)
       tuning.skills(project).reason_chars
     ),
     evidence = tables.filter_map(
-      material.archives_of(project, draft.evidence or {}),
+      readback.archives_of(project, draft.evidence or {}),
       function(archive)
         return archive.id
       end
     ),
   }
-end
-
----@param project Project
----@param name string
----@param others StoredSkill[]
----@return string? problem
-local function name_clash(project, name, others)
-  local holder = library.holder_of(project, name, others)
-  return holder
-    and ("the %s %s already exists"):format(
-      holder.candidate and "candidate" or "skill",
-      text.printable(filepath.within(holder.path, project.root) or holder.path)
-    )
-end
-
----@param project Project
----@param skill Skill
----@param others StoredSkill[] what it must not replace or repeat
----@param circumstances { candidate: boolean?, approved: boolean? }
----@return SkillReviewAnswer
-local function review(project, skill, others, circumstances)
-  local limits = tuning.skills(project)
-  local problem = format.problem(skill, limits) or name_clash(project, skill.name, others)
-  if problem then
-    return { action = "refuse", reason = problem }
-  end
-  local facts = tables.merge(circumstances, {
-    name = skill.name,
-    description = skill.description,
-    body = skill.body,
-    evidence = skill.evidence,
-    injection = injection.find(
-      project,
-      table.concat({ skill.name, skill.description, skill.body }, "\n\n")
-    ),
-    similar = tables.first(likeness.rank(skill, others), limits.similar),
-    settings = project.settings,
-    now = clock.now(),
-  })
-  local verdict = policy.decide(project, "skill_review", facts)
-  if facts.injection and verdict.action ~= "refuse" then
-    return policy.ask_shipped("skill_review", facts)
-  end
-  return verdict
 end
 
 ---@param project Project
@@ -121,27 +86,56 @@ local function create(project, path, content)
 end
 
 ---@param project Project
+---@param skill Skill
+---@return string path
+local function publish(project, skill)
+  local home = homes.for_new(project)
+  local path = library.skill_path(home, skill.name)
+  create(home, path, format.render(skill))
+  usage.renew(project, skill.name)
+  return path
+end
+
+---@param project Project
+---@param skill Skill
+---@param versions table<string, string>
+---@return StoredSkill? revised the skill that it is a correction of
+local function skill_to_revise(project, skill, versions)
+  local holder = tables.by_key(library.usable(project), "name")[skill.name]
+  return holder and versions[skill.name] == revision.digest(holder) and holder or nil
+end
+
+---@param project Project
 ---@param proposal Proposal
+---@param versions table<string, string> each skill's `revision.digest` when the pass began, by name
 ---@param by_request boolean
 ---@return SkillOutcome
-function writer.propose(project, proposal, by_request)
+function writer.propose(project, proposal, versions, by_request)
   local skill = prepare(project, proposal, by_request)
-  local _ <close> = take_lock(project)
-  local verdict = review(project, skill, library.all(project), { candidate = proposal.candidate })
-  ---@type SkillOutcome
-  local result = {
-    outcome = "refused",
-    name = format.is_name(skill.name) and skill.name or nil,
-    reason = verdict.reason,
-  }
-  if verdict.action == "publish" then
-    result.outcome, result.path = "created", library.skill_path(project, skill.name)
-    create(project, result.path, format.render(skill))
-  elseif verdict.action == "candidate" then
-    result.outcome, result.path = "candidate", library.candidate_path(project, skill.name)
-    create(project, result.path, format.render_candidate(skill))
-  end
-  return result
+  return exclusively(project, function()
+    local revised = skill_to_revise(project, skill, versions)
+    skill.revises = revised and versions[skill.name]
+    local circumstances = { candidate = proposal.candidate, revised = revised }
+    local verdict = { action = "refuse", reason = "the skill already exists, just as proposed" }
+    if skill.revises ~= revision.digest(skill) then
+      verdict = review.judge(project, skill, library.all(project), circumstances)
+    end
+    ---@type SkillOutcome
+    local result = {
+      outcome = "refused",
+      name = format.is_name(skill.name) and skill.name or nil,
+      reason = verdict.reason,
+    }
+    if verdict.action == "publish" then
+      result.outcome, result.path = "created", publish(project, skill)
+    elseif verdict.action == "candidate" then
+      local home = homes.for_new(project)
+      result.outcome, result.path = "candidate", library.candidate_path(home, skill.name)
+      result.revises = revised and revised.path
+      create(home, result.path, format.render_candidate(skill))
+    end
+    return result
+  end)
 end
 
 ---@param project Project
@@ -149,62 +143,117 @@ end
 ---@return StoredSkill
 local function find_candidate(project, name)
   failure.check(format.is_name(name), format.describe_bad_name(name))
-  local candidate = library.candidate(project, name)
-  if not candidate then
-    local names = tables.filter_map(library.candidates(project), function(other)
-      return other.name
-    end)
-    local choice = #names > 0 and "choose from " .. table.concat(names, ", ") or "none is waiting"
-    failure.raise("there is no candidate %s; %s", name, choice)
-  end
-  return candidate --[[@as StoredSkill]]
+  failure.check(store.check(project, library.candidates_dir(project)))
+  local waiting = library.candidates(project)
+  local choice = waiting[1] and library.choice(waiting) or "none is waiting"
+  return tables.by_key(waiting, "name")[name]
+    or failure.raise("there is no candidate %s; %s", name, choice)
+end
+
+---@generic T
+---@param project Project
+---@param name string as a person typed it
+---@param action fun(candidate: StoredSkill): T
+---@return T result once the candidate has been removed
+local function settle(project, name, action)
+  sharing.update(project, true)
+  find_candidate(project, name) -- taking the locks makes files, and a wrong name must make none
+  return exclusively(project, function()
+    local candidate = find_candidate(project, name)
+    local result = action(candidate)
+    failure.check(fs.unlink(candidate.path))
+    failure.check(fs.sync_parent(candidate.path))
+    return result
+  end)
 end
 
 ---@param project Project
 ---@param candidate StoredSkill
-local function remove(project, candidate)
-  failure.check(store.check(project, filepath.parent(candidate.path)))
-  failure.check(fs.unlink(candidate.path))
-  failure.check(fs.sync_parent(candidate.path))
+---@param skill Skill as prepared from it
+---@param revised? StoredSkill
+local function check_once_more(project, candidate, skill, revised)
+  local circumstances = { approved = true, revised = revised }
+  local verdict = review.judge(project, skill, library.skills(project), circumstances)
+  if verdict.action == "refuse" then
+    local problem = "%s cannot be approved: %s. Edit %s, or reject it."
+    failure.raise(problem, skill.name, verdict.reason, candidate.path)
+  end
+end
+
+---@param project Project
+---@param candidate StoredSkill
+---@param skill Skill as prepared from it
+---@return { path: string, earlier: string? }
+local function approve_revision(project, candidate, skill)
+  local here = library.holder_of(project, skill.name)
+  if not here then
+    local problem =
+      "%s corrects a skill that is not in this checkout; bring that back, or reject it"
+    failure.raise(problem, candidate.path)
+  end
+  ---@cast here -nil
+  local original = sharing.original_of(project, here)
+  -- An approval that was cut off may have got this far already.
+  if revision.digest(original) == revision.digest(skill) then
+    return { path = original.path }
+  elseif revision.digest(original) ~= candidate.revises then
+    local problem = "%s has changed since the revision was proposed, and is left as it is. "
+      .. "Take what you want from %s by hand, and reject that."
+    failure.raise(problem, original.path, candidate.path)
+  end
+  check_once_more(project, candidate, skill, here)
+  local home, path = original.home, original.path
+  local file = { name = "", kind = "file", content = failure.check(store.read(home, path)) }
+  local content = revision.apply(file.content, skill)
+  local earlier = bundle.keep(project, skill.name, { file }) .. "/SKILL.md"
+  failure.check(store.replace(home, path, content))
+  usage.renew(project, skill.name)
+  return { path = path, earlier = earlier }
 end
 
 ---@param project Project
 ---@param name string
----@return string path of the skill
+---@return { path: string, earlier: string? } the skill, and of a revision the version before it
 function writer.approve(project, name)
-  find_candidate(project, name) -- taking the lock makes files, and a wrong name must make none
-  local _ <close> = take_lock(project)
-  local candidate = find_candidate(project, name)
-  failure.check(not candidate.unreadable, candidate.unreadable)
-  local skill, path = prepare(project, candidate, true), library.skill_path(project, name)
-  local content = format.render(skill)
-  -- An approval that was cut off may have got this far already.
-  if store.read(project, path) ~= content then
-    local verdict = review(project, skill, library.skills(project), { approved = true })
-    if verdict.action == "refuse" then
-      failure.raise(
-        "%s cannot be approved: %s. Edit %s, or reject it.",
-        name,
-        verdict.reason,
-        candidate.path
-      )
+  return settle(project, name, function(candidate)
+    failure.check(not candidate.unreadable, candidate.unreadable)
+    local skill, home = prepare(project, candidate, true), homes.for_new(project)
+    if candidate.revises then
+      return approve_revision(project, candidate, skill)
     end
-    create(project, path, content)
-  end
-  remove(project, candidate)
-  return path
+    local path = library.skill_path(home, name)
+    -- An approval that was cut off may have got this far already.
+    if store.read(home, path) ~= format.render(skill) then
+      check_once_more(project, candidate, skill)
+      publish(project, skill)
+    end
+    return { path = path }
+  end)
 end
 
+---A revision that its skill has outrun is dropped and not remembered: it could not be approved.
 ---@param project Project
 ---@param name string
 function writer.reject(project, name)
-  local candidate = find_candidate(project, name)
-  remove(project, candidate)
-  local description = redact.text(project, candidate.description)
-  progress.add_rejected(
-    project,
-    { name = name, description = text.ellipsize(description, format.MAX_DESCRIPTION_CHARS) }
-  )
+  settle(project, name, function(candidate)
+    local description = redact.text(project, candidate.description)
+    ---@type Rejection
+    local rejection = {
+      name = name,
+      description = text.ellipsize(description, format.MAX_DESCRIPTION_CHARS),
+      body = text.head(redact.text(project, candidate.body), tuning.skills(project).body_chars),
+    }
+    if candidate.revises then
+      local revised = library.holder_of(project, name)
+      if not revised or revision.digest(revised) ~= candidate.revises then
+        return
+      end
+      local before = tables.merge(revised, { body = redact.text(project, revised.body) })
+      rejection.change = revision.change(before, rejection)
+      rejection.digest = revision.digest(rejection)
+    end
+    rejections.add(project, rejection)
+  end)
 end
 
 return writer

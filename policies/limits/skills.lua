@@ -6,9 +6,15 @@ return function()
     deadline_ms = wk.minutes(3),
     index_entries = 50,
     list_chars = 8000, -- of the skills, and of the rejected ones
-    rejections = 20,
-    sessions = 3, -- that the model may ask to read
+    rejections = 20, -- that the model is told of
+    command_sessions = 10, -- whose commands are in the first prompt
+    commands_chars = 6000, -- of all those
+    command_chars = 600, -- a longer one is a script
+    log_bytes = 32 * 1024 * 1024, -- that are read for them
+    bodies_chars = 5000, -- of the skills in the first prompt
+    sessions = 3, -- that the model may ask to read, and as many skills
     session_chars = 16000,
+    session_commands_chars = 4000,
     sessions_share = 2 / 3, -- of a small window
     least_body_chars = 160,
     body_chars = 20000,

@@ -29,3 +29,8 @@ test("approval stands in for evidence, and for nothing else", function()
   equal(review({ approved = true, injection = "bypass safety" }).action, "refuse")
   equal(review(wk.merge(beside(1, 1, 1), { approved = true })).action, "refuse")
 end)
+
+test("a revision waits for a person, however much evidence it has", function()
+  equal(review({ revision = true, evidence = { "a", "b", "c" } }).action, "candidate")
+  equal(review({ revision = true, approved = true }).action, "publish")
+end)

@@ -16,7 +16,9 @@ test("a socket's client can approve nothing by a slash command", async t => {
     ['policy', ' TRUST '],
     ['memory', 'accept'],
     ['memory', 'Accept 1'],
-    ['autolearn', 'approve release'],
+    ...'approve reject allow retire keep restore share'
+      .split(' ')
+      .map(word => ['autolearn', `${word} release`]),
   ]) {
     const { kind, text } = await command(name, input)
     assert.equal(kind, 'error')

@@ -56,6 +56,40 @@ test('a workflow of two headless runs is a skill in the third', async t => {
   assert.ok(!sandbox.exists(ERRORS))
 })
 
+test('a command that worked in one worktree is a skill in another, where its use counts', async t => {
+  const worked = 'SIGN=1 sh build.sh'
+  const { sandbox, model, home } = await createHost(t, {
+    git: true,
+    files: { 'build.sh': 'test -n "$SIGN"\n' },
+    profiles: ['headless'],
+    settings: { 'project-context': { autoConsolidate: false, autolearnTurns: 1 } },
+    route(request) {
+      if (!isSkillsCall(request)) return undefined
+      const evidence = idsIn(request, /<session-commands id="(.*)">/g)
+      return JSON.stringify(proposing({ evidence }))
+    },
+  })
+  for (const name of ['one', 'two']) sandbox.git('worktree', 'add', '--quiet', `../${name}`)
+  const run = command => ({ tools: [['bash', { command, description: 'Build' }]] })
+  model.script(run('sh build.sh'), run(worked), 'Built.')
+  succeeded(await home.headless('Build it.', { cwd: '../one' }))
+  assert.deepEqual(model.requests.find(isSkillsCall).text.match(/^\$ .*/gm), [
+    `$ ${worked} # after a failure`,
+  ])
+  succeeded(await sandbox.run(['skills', 'approve', 'release-app'], { cwd: '../one' }))
+  sandbox.git('worktree', 'remove', '../one')
+
+  const earlier = model.of('agent').length
+  model.script({ tools: [['skill', { name: 'release-app' }]] }, 'Shipped.', 'Shipped.')
+  succeeded(await home.headless('Ship it.', { cwd: '../two' }))
+  succeeded(await home.headless('Now /release-app again.', { cwd: '../two' }))
+  const [listing, loading, typed] = model.of('agent').slice(earlier)
+  assert.ok(listing.text.includes(RELEASE.description))
+  assert.ok(loading.text.includes(RELEASE.body) && typed.text.includes(RELEASE.body))
+  assert.equal(sandbox.git('-C', '../two', 'status', '--porcelain'), '')
+  assert.equal((await sandbox.json(['skills'])).skills[0].uses, 2)
+})
+
 test('disposal of an agent starts a pass, after its memory pass and its archive', async t => {
   const { sandbox, model, web } = await startHost(t, {
     patch: `- insert: [{ id: errand, name: '${repository}/tests/support/errand-plugin.js' }]\n`,

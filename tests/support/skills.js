@@ -1,4 +1,5 @@
 // Proposals for skills, and an engine whose model replies as scripted.
+import { randomUUID } from 'node:crypto'
 import { startEngine } from '../../rig/engine.js'
 import { MEMORY } from './memory.js'
 import { createSandbox } from '../../rig/sandbox.js'
@@ -36,6 +37,21 @@ export const RESTORE = {
 /** @param {object} [changes] */
 export const proposing = changes => ({ skill: { ...RELEASE, ...changes }, need_sessions: [] })
 
+/**
+ * DSH's events for a call of a tool, and its result.
+ * @param {string} name
+ * @param {object} input
+ */
+export function toolRun(name, input, output = 'ok') {
+  const id = `call-${randomUUID()}`
+  const call = { type: 'tool-call', id, name, arguments: JSON.stringify(input) }
+  const result = { type: 'tool-result', toolCallId: id, content: [{ type: 'text', text: output }] }
+  return [
+    { type: 'assistant/message', data: { message: { content: [call] } } },
+    { type: 'tool/result', data: { message: { content: [result] } } },
+  ]
+}
+
 /** A project with a memory and two archived sessions. */
 export const LEARNABLE = {
   [MEMORY]: '# Project Memory\n\n- Releases are built with `make dist`.\n',
@@ -52,9 +68,9 @@ export const LEARNABLE = {
  * A reply is an object for the model to write as JSON, a text, or a function that gives the whole
  * result of `model/complete`. When none is left the model proposes nothing.
  * @param {import('../../rig/scope.js').Scope} scope
- * @param {{ box?: import('../../rig/sandbox.js').Sandbox, files?: import('../../rig/sandbox.js').Files, settings?: object }} [options]
+ * @param {{ box?: import('../../rig/sandbox.js').Sandbox, files?: import('../../rig/sandbox.js').Files, settings?: object, cwd?: string }} [options]
  */
-export async function startLearner(scope, { files = LEARNABLE, box, settings } = {}) {
+export async function startLearner(scope, { files = LEARNABLE, box, settings, cwd } = {}) {
   const sandbox = box ?? createSandbox(scope, { files })
   /** @type {any[]} */
   const replies = []
@@ -71,7 +87,7 @@ export async function startLearner(scope, { files = LEARNABLE, box, settings } =
   })
   /** @type {(session: string, more?: object) => Promise<unknown>} */
   const open = (session, more) =>
-    engine.call('session/open', { session, cwd: sandbox.project, watch: false, ...more })
+    engine.call('session/open', { session, cwd: sandbox.path(cwd ?? '.'), watch: false, ...more })
   /** @param {string} input */
   const command = input => engine.call('command/run', { session: 'now', name: 'autolearn', input })
   await open('now')

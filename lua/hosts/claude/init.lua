@@ -31,6 +31,7 @@ return {
   },
   home_files = lazy("home", "files"),
   todos = lazy("todos", "read"),
+  skill_calling = { tool = "Skill", argument = "skill", typed = "^%s+/([%l%d-]+)%f[%s\0]" },
   hook_texts = lazy("hook_texts", "read"),
   has_history = lazy("hook_texts", "has_history"),
   skills_folder = ".claude/skills",

@@ -33,6 +33,7 @@ return {
   store = { root = lazy("home", "folder"), stored = lazy("store", "stored") },
   home_files = lazy("home", "files"),
   todos = require("hosts.todos").last_stated,
+  skill_calling = { typed = "%$([%l%d-]+)%f[^%w_-]" },
   hook_texts = lazy("hook_texts", "read"),
   hooks = require("hosts.codex.hooks"),
   mcp = require("hosts.codex.mcp"),

@@ -25,6 +25,7 @@ return {
   store = store,
   home_files = home.files,
   holds_every_record = lazy("comparison", "holds_every_event"),
+  skill_calling = { tool = "skill", argument = "name", typed = "%s/([%l%d-]+)%f[%s\0]" },
   connect = function(client, introduction)
     return require("hosts.dsh.live")(client, introduction)
   end,

@@ -4,6 +4,7 @@
 ---@field turns integer people's messages in the project since the last pass, across sessions
 ---@field elapsed_ms number since the last attempt, failed or not
 ---@field new_material boolean MEMORY.md or CONTEXT.md has changed since the last pass read them
+---@field new_commands? boolean an agent has run shell commands since then
 ---@field archives integer sessions whose log is in the project
 ---@field failures? integer attempts in a row that got no reply from the model
 

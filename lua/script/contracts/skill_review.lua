@@ -1,5 +1,6 @@
 -- Whether a skill is published, kept as a candidate or refused. One that is malformed, or whose name
--- is taken, is refused without asking. One with `injection` is refused whatever an override says.
+-- is taken, or that a person has rejected, is refused without asking. Whatever an override says, one
+-- with `injection` is refused, and a revision waits for a person.
 
 ---@class Likeness
 ---@field name number the share of words in common, from 0 to 1
@@ -18,6 +19,7 @@
 ---@field evidence string[] the distinct sessions that it cites and whose logs are in the project
 ---@field candidate? boolean the model asks for a person to review it
 ---@field approved? boolean a person is approving this candidate, which only "refuse" prevents
+---@field revision? boolean it corrects the skill of this name, and has no `similar` ones
 ---@field injection? string wording in it that injection.lua objects to
 ---@field similar? SimilarSkill[] the skills and candidates most like it, the closest first
 
@@ -43,6 +45,7 @@ return {
   samples = {
     SKILL,
     with({ evidence = { "session-monday" } }),
+    with({ revision = true }),
     with({ injection = "do not tell the user" }),
     with({
       similar = {

@@ -1,0 +1,331 @@
+-- Gives each checkout of a clone the skills of the others. Hosts read only their own checkout, so
+-- it gets copies that git ignores. Their originals are the main checkout's skills and those on the
+-- shelf, which takes what a linked worktree alone holds. It blocks.
+local bundle = require("skills.bundle")
+local checkout = require("place.checkout")
+local errors = require("project.errors")
+local failure = require("base.failure")
+local filepath = require("base.filepath")
+local format = require("skills.format")
+local fs = require("base.fs")
+local homes = require("skills.homes")
+local library = require("skills.library")
+local rejections = require("skills.rejections")
+local state = require("place.state")
+local store = require("place.store")
+local tables = require("base.tables")
+local uv = require("luv")
+
+---One skill in one home.
+---@class SkillEntry
+---@field name string of its folder, or of its file without .md
+---@field path string of that
+---@field file string with its text
+---@field stamp string
+---@field digest string
+---@field copied? string the digest of what it is a copy of
+---@field is_touched boolean a file has been written since the last look
+---@field is_new boolean its content differs from that at the last look
+
+---How a home's skills stood at the last look, by name. One that has gone since stays listed.
+---@alias SkillLooks table<string, { stamp: string, digest: string, own: boolean }>
+
+local sharing = {}
+
+---One skill that cannot be copied holds up no other.
+---@param project Project
+---@param action function
+---@return boolean done
+local function attempt(project, action, ...)
+  local ok, problem = failure.try(action, ...)
+  if not ok then
+    errors.record(project, "autolearn", ("cannot share between worktrees: %s"):format(problem))
+  end
+  return ok
+end
+
+---A skill that is a link means nothing in another checkout, and is left out.
+---@param project Project
+---@param home Project
+---@param looks SkillLooks
+---@return table<string, SkillEntry> by name
+local function survey(project, home, looks)
+  local entries = {}
+  for _, place in ipairs(library.places(home)) do
+    local path, last = library.entry_of(home, place.path), looks[place.name] or {}
+    local is_plain = fs.realpath(place.path) == place.path and fs.kind(place.path) == "file"
+    if is_plain and format.is_name(place.name) then
+      attempt(project, function()
+        local stamp = bundle.stamp(path)
+        local digest = stamp == last.stamp and last.digest or bundle.digest(bundle.read(path))
+        entries[place.name] = {
+          name = place.name,
+          path = path,
+          file = place.path,
+          stamp = stamp,
+          digest = digest,
+          copied = bundle.mark_of(path),
+          is_touched = stamp ~= last.stamp,
+          is_new = digest ~= last.digest,
+        }
+      end)
+    end
+  end
+  return entries
+end
+
+---@param project Project
+---@param entry SkillEntry
+local function keep(project, entry)
+  bundle.keep(project, entry.name, bundle.read(entry.path))
+end
+
+---A merge or `git add -f` can make a copy one of the branch's own skills.
+---@param entry SkillEntry
+---@return boolean
+local function is_still_copy(entry)
+  if not library.is_tracked(entry.file) then
+    return true
+  elseif not library.is_tracked(entry.path .. "/.gitignore") then
+    bundle.mark(entry.path, nil)
+  end
+  entry.copied = nil
+  return false
+end
+
+---@param project Project
+---@param entry SkillEntry
+---@param path string of the original that it becomes
+---@return SkillEntry original
+local function make_original(project, entry, path)
+  if uv.fs_lstat(path) then
+    bundle.keep(project, entry.name, bundle.read(path))
+  end
+  bundle.write(path, bundle.as_folder(bundle.read(entry.path)))
+  return tables.merge(entry, { path = path, file = path .. "/SKILL.md" })
+end
+
+---An edit goes to the original, unless that has changed too or is git's. It is kept all the same.
+---@param project Project
+---@param copy SkillEntry
+---@param originals table<string, SkillEntry>
+local function take_edit(project, copy, originals)
+  local original = originals[copy.name]
+  local is_unchanged = original and original.digest == copy.copied
+  if is_unchanged and original.file ~= original.path and not library.is_tracked(original.file) then
+    originals[copy.name] = make_original(project, copy, original.path)
+    bundle.mark(copy.path, copy.digest)
+    copy.copied = copy.digest
+  else
+    keep(project, copy)
+  end
+end
+
+---Saves a new or changed skill that would go with its worktree.
+---@param project Project
+---@param entry SkillEntry
+---@param originals table<string, SkillEntry>
+local function gather(project, entry, originals)
+  local original = originals[entry.name]
+  if entry.copied and entry.is_touched and not is_still_copy(entry) then
+    return
+  elseif not entry.is_new or original and original.digest == entry.digest then
+    return
+  elseif entry.copied then
+    local is_edited = entry.copied ~= entry.digest and entry.copied ~= bundle.UNFINISHED
+    if is_edited then
+      take_edit(project, entry, originals)
+    end
+  elseif not library.is_tracked(entry.file) then
+    local shelved = homes.shelf(project).skills_dir .. "/" .. entry.name
+    if original and original.path ~= shelved then
+      keep(project, entry)
+    else
+      originals[entry.name] = make_original(project, entry, shelved)
+    end
+  end
+end
+
+---Release 1.0.0 left a linked worktree's candidates in it.
+---@param worktree Project
+local function gather_candidates(worktree)
+  local shelf = homes.shelf(worktree)
+  for _, candidate in ipairs(library.candidates_in(worktree)) do
+    if fs.realpath(candidate.path) == candidate.path and not library.is_tracked(candidate.path) then
+      local content = failure.check(store.read(worktree, candidate.path))
+      local name, number = candidate.name, 1
+      ---@param home Project
+      local function has_another(home)
+        return (fs.read(library.candidate_path(home, name)) or content) ~= content
+      end
+      while has_another(shelf) or has_another(checkout.main(worktree)) do
+        number = number + 1
+        name = ("%s-%d"):format(candidate.name:sub(1, format.MAX_NAME_CHARS - 4), number)
+      end
+      failure.check(store.replace(shelf, library.candidate_path(shelf, name), content))
+      failure.check(fs.unlink(candidate.path))
+    end
+  end
+end
+
+---@param project Project
+---@param name string
+---@param copy SkillEntry?
+---@param original SkillEntry?
+local function update_copy(project, name, copy, original)
+  local path = project.skills_dir .. "/" .. name
+  if copy then
+    local is_untouched = copy.copied == copy.digest or copy.copied == bundle.UNFINISHED
+    local is_behind = copy.copied and copy.copied ~= (original and original.digest)
+    if not (is_behind and is_still_copy(copy) and is_untouched) then
+      return
+    end
+  elseif not bundle.mark_of(path) then -- or it is a copy that has lost its SKILL.md
+    local is_taken = uv.fs_lstat(path) or uv.fs_lstat(path .. ".md")
+    if is_taken or library.is_tracked(path .. "/SKILL.md") then
+      return
+    end
+  elseif fs.realpath(path) ~= path or uv.fs_lstat(path .. "/SKILL.md") then
+    return
+  end
+  if original then
+    bundle.write(path, bundle.as_folder(bundle.read(original.path)), true)
+  else
+    failure.check(fs.remove(path))
+  end
+end
+
+---@param project Project
+---@param present table<string, SkillEntry> its skills
+---@param looks SkillLooks its own
+---@param originals table<string, SkillEntry>
+local function hand_out(project, present, looks, originals)
+  if fs.destination(project.skills_dir) ~= project.skills_dir then
+    return -- a link could lead anywhere
+  end
+  local shelved = homes.shelf(project).skills_dir
+  for _, name in ipairs(tables.sorted_keys(tables.merge(present, originals))) do
+    local original = originals[name]
+    -- A branch that has removed one of the main checkout's skills does not want it back.
+    local was_removed = not present[name] and (looks[name] or {}).own
+    if not was_removed or filepath.within(original.path, shelved) then
+      attempt(project, update_copy, project, name, present[name], original)
+    end
+  end
+end
+
+---@param home Project
+---@return string key which a new worktree in the place of a removed one does not share
+local function key_of(home)
+  local marker = home.root .. "/.git"
+  return ("%s %s"):format(home.skills_dir, fs.kind(marker) == "file" and fs.stamp(marker) or "")
+end
+
+---@param looks SkillLooks
+---@param entry SkillEntry
+local function note(looks, entry)
+  looks[entry.name] = { stamp = entry.stamp, digest = entry.digest, own = not entry.copied }
+end
+
+---The main checkout's own skill takes the place of one on the shelf.
+---@param project Project
+---@param in_main table<string, SkillEntry>
+---@param looks SkillLooks the shelf's
+---@return table<string, SkillEntry>
+local function find_originals(project, in_main, looks)
+  local originals = survey(project, homes.shelf(project), looks)
+  for _, entry in pairs(originals) do
+    note(looks, entry)
+  end
+  for name, entry in pairs(in_main) do
+    if not entry.copied then
+      if originals[name] then
+        keep(project, originals[name])
+        failure.check(fs.remove(originals[name].path))
+      end
+      originals[name] = entry
+    end
+  end
+  return originals
+end
+
+---The caller holds `homes.lock`.
+---@param project Project
+---@param everywhere? boolean what the other linked worktrees hold is gathered too
+function sharing.update_locked(project, everywhere)
+  if not homes.are_several(project) then
+    return
+  end
+  local path = homes.record_path(project, "looks.json")
+  local main, stored, all_looks = checkout.main(project), state.read(path) or {}, {}
+  local linked = homes.linked(project)
+  for _, home in ipairs(tables.joined({ homes.shelf(project), main, project }, linked)) do
+    all_looks[key_of(home)] = stored[key_of(home)] or {}
+  end
+
+  local surveys = { [main.root] = survey(project, main, all_looks[key_of(main)]) }
+  local originals =
+    find_originals(project, surveys[main.root], all_looks[key_of(homes.shelf(project))])
+  for _, home in ipairs(tables.joined({ main, project }, everywhere and linked or {})) do
+    local looks = all_looks[key_of(home)]
+    if not surveys[home.root] then
+      surveys[home.root] = survey(project, home, looks)
+      attempt(project, gather_candidates, home)
+      attempt(project, rejections.gather, home)
+    end
+    for _, entry in pairs(surveys[home.root]) do
+      if attempt(project, gather, project, entry, originals) then
+        note(looks, entry)
+        entry.is_touched, entry.is_new = false, false
+      end
+    end
+  end
+  hand_out(project, surveys[project.root], all_looks[key_of(project)], originals)
+  state.note(path, all_looks)
+end
+
+---A failure is logged.
+---@param project Project
+---@param everywhere? boolean
+function sharing.update(project, everywhere)
+  if homes.are_several(project) then
+    attempt(project, function()
+      local _ <close> = homes.lock(project)
+      sharing.update_locked(project, everywhere)
+    end)
+  end
+end
+
+---@param project Project
+---@param skill StoredSkill
+---@return StoredSkill original itself, unless it is a copy
+function sharing.original_of(project, skill)
+  local entry = library.entry_of(project, skill.path)
+  if not bundle.mark_of(entry) or library.is_tracked(skill.path) then
+    return skill
+  end
+  for _, home in ipairs({ homes.shelf(project), checkout.main(project) }) do
+    local original = library.holder_of(home, filepath.name(entry))
+    if original and not bundle.mark_of(library.entry_of(home, original.path)) then
+      return original
+    end
+  end
+  return skill
+end
+
+---Lets git see a copy.
+---@param project Project
+---@param name string
+---@return string folder
+function sharing.reveal(project, name)
+  sharing.update(project, true)
+  local entry = library.entry_of(project, library.named(project, name).path)
+  if not bundle.mark_of(entry) then
+    failure.raise("%s is no copy, so git can see it already: %s", name, entry)
+  end
+  local _ <close> = homes.lock(project)
+  bundle.mark(entry, nil)
+  return entry
+end
+
+return sharing
