@@ -182,8 +182,8 @@ function systemEvents(session) {
  * What the next request would carry.
  * @param {Context} ctx
  * @param {Session} session
- * @returns {{ tokens?: number, surfaceTokens?: number, preamble: string }} `surfaceTokens` is the
- *   host's estimate of the conversation, without the system prompt
+ * @returns {{ tokens?: number, surfaceTokens?: number, messageTokens: number[][], preamble: string }}
+ *   `surfaceTokens` is the host's estimate of the conversation, without the system prompt
  */
 export function measureRequest(ctx, session) {
   const { totalTokens, surfaceTokens, nodes = [] } = ctx.get('tokenMeter')?.measure(session) ?? {}
@@ -197,6 +197,7 @@ export function measureRequest(ctx, session) {
   return {
     tokens: totalTokens,
     surfaceTokens: surfaceTokens && surfaceTokens - systemTokens,
+    messageTokens: nodes.map((/** @type {any} */ { seq, tokens }) => [seq, tokens]),
     preamble: system + logged + JSON.stringify(tools),
   }
 }

@@ -37,6 +37,10 @@ end
 local function judge(facts, threshold)
   if facts.tokens < threshold then
     return "skip", "the session is below its threshold"
+  elseif facts.goal == "running" then
+    return "defer", "a goal is running; to move it to a new session, use /goal pause, then /handoff"
+  elseif facts.goal then
+    return "defer", ("the goal is %s, so nothing starts by itself; use /handoff"):format(facts.goal)
   elseif (facts.since_failure_ms or BACK_OFF) < BACK_OFF then
     return "defer", "an attempt failed less than 5 minutes ago"
   elseif (facts.in_a_row or 0) >= MAX_IN_A_ROW then

@@ -13,9 +13,34 @@ local PHRASES = {
   "请你确认", "请你选择", "请你决定", "等你确认", "等你回复", "等你决定",
 }
 
+-- A sentence that only offers more help, and awaits no answer.
+-- stylua: ignore
+local COURTESIES = {
+  "^%W*anything else%W*$", "^%W*anything else i can", "^%W*any %a* ?questions%W*$",
+  "^%W*is there %a+thing else", "^%W*need anything else", "^%W*what else can i",
+  "^%W*do you need %a+thing else", "^%W*would you like %a+thing else", "^%W*how else can i help",
+  "help %a* ?with anything else", "^%W*do you have any %a* ?questions", "^%W*how can i help",
+  "还有什么.*帮", "还有其他.*帮", "还有别的.*帮", "还有什么需要", "还有其他需要", "还有别的需要",
+  "还有什么问题", "还有其他问题", "还有别的问题", "还需要我做什么", "随时告诉", "随时联系", "随时找我",
+  "随时问", "随时叫我",
+}
+-- "Let me know" is a courtesy too if it is about one of these.
+-- stylua: ignore
+local NOTHING_IN_PARTICULAR = {
+  "anything", "something else", "questions", "issues", "problems", "trouble", "concerns", "feedback",
+  "%f[%w]help", "assistance", "further", "more detail", "changes%W*$", "adjustments", "tweaks",
+  "how it goes", "how that goes", "that works", "this works",
+}
+-- With one of these, a sentence asks for a decision however politely it ends.
+-- stylua: ignore
+local DECISIONS = {
+  "which", "whether", "confirm", "should i%f[%W]", "shall i%f[%W]", "i should", "before i%f[%W]",
+  "哪", "还是", "确认", "要不要", "是否要",
+}
+
 -- What may follow a question mark on its line. A [set] would match single bytes of the Chinese ones.
 local CLOSERS = {}
-for closer in ("*_`~)]\"'）】》 \t\r\u{A0}\u{3000}"):gmatch(utf8.charpattern) do
+for closer in ("*_`~)]\"'）】》 \t\r\n\u{A0}\u{3000}"):gmatch(utf8.charpattern) do
   CLOSERS[closer] = true
 end
 
@@ -46,10 +71,50 @@ local function ends_in_question_mark(ending)
   return last == "?" or last == "？"
 end
 
+---@param sentence string
+---@param patterns string[]
+---@return boolean
+local function has_any(sentence, patterns)
+  for _, pattern in ipairs(patterns) do
+    if sentence:find(pattern) then
+      return true
+    end
+  end
+  return false
+end
+
+---@param sentence string
+---@return boolean
+local function is_courtesy(sentence)
+  if has_any(sentence, DECISIONS) then
+    return false
+  elseif wk.contains(sentence, "let me know") then
+    return has_any(sentence, NOTHING_IN_PARTICULAR)
+  end
+  return has_any(sentence, COURTESIES)
+end
+
+---A real question may stand before one, or after.
+---@param ending string
+---@return string
+local function without_courtesies(ending)
+  local broken = ending:gsub("([.!?][*_]*) +", "%1\n")
+  for _, stop in ipairs({ "。", "！", "？" }) do
+    broken = broken:gsub(stop, stop .. "\n")
+  end
+  local kept = {}
+  for _, sentence in ipairs(wk.lines(broken)) do
+    if not is_courtesy(sentence) then
+      table.insert(kept, sentence)
+    end
+  end
+  return table.concat(kept, "\n")
+end
+
 ---@param text string
 ---@return string? sign what makes it a question
 local function find_question(text)
-  local ending = wk.tail(without_code(text), ENDING_CHARS):lower()
+  local ending = without_courtesies(wk.tail(without_code(text), ENDING_CHARS):lower())
   if ends_in_question_mark(ending) then
     return "ends in a question mark"
   end

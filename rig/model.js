@@ -45,6 +45,12 @@ const DSH_ENDPOINTS = {
   },
 }
 
+/** A handoff takes no summary that lacks its headings. @param {Request} request */
+function fillerFor({ kind, text }) {
+  if (kind === 'aux' && /^## (Next steps|下一步)$/m.test(text)) return '## Goal\nOK'
+  return kind === 'title' ? 'Mock title' : 'OK'
+}
+
 /**
  * A request is answered by `route` unless that returns undefined, else by the next reply queued
  * for its kind, else by a filler. DSH's subagents share the `agent` queue: route them by
@@ -77,7 +83,7 @@ export async function startModel(scope, { route, endpoints = DSH_ENDPOINTS } = {
     if (typeof reply === 'function') reply = await reply(request)
     if (reply === undefined) {
       request.unscripted = true
-      reply = request.kind === 'title' ? 'Mock title' : 'OK'
+      reply = fillerFor(request)
     }
     const answer = typeof reply === 'string' ? { text: reply } : reply
     if (answer.status) return fail(response, answer.status, answer.error ?? 'scripted failure')

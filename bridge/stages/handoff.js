@@ -2,6 +2,7 @@
 /** @import { Context, Session } from '../dsh.js' */
 /** @import { Stage } from '../stage.js' */
 import { copyPermissions, create, deliver, selectModel } from '../handoff/child.js'
+import { copyGoal, goalState } from '../handoff/goal.js'
 import { Subagents } from '../handoff/subagents.js'
 import {
   answerPage,
@@ -57,6 +58,7 @@ function measure(ctx, session) {
     successor: [...parents].findLast(([, parent]) => parent === session.id)?.[0],
     window: session.requestContext?.()?.contextWindow,
     injected: injectedText(session),
+    goal: goalState(ctx, session),
   }
 }
 
@@ -73,6 +75,7 @@ function turnsOf(ctx, session) {
     lastStart,
     running: lastStart > lastEnd && ctx.get('agents')?.get(session.id)?.status === 'running',
     planning: last('plan/mode')?.data.active === true,
+    goal: goalState(ctx, session),
   }
 }
 
@@ -97,6 +100,7 @@ function setUp(stage) {
   handleFor('handoff/permissions', async (session, { child }) => ({
     copied: await copyPermissions(ctx, session, child),
   }))
+  handleFor('handoff/goal', (session, { child }) => copyGoal(ctx, session, child))
   stage.handle('handoff/model', route => selectModel(ctx, route))
   handleFor('handoff/deliver', async (session, message) => {
     await deliver(ctx, message)

@@ -1,6 +1,6 @@
--- A closing courtesy is not a question, so it does not hold a handoff back.
+-- An offer of extra work can go unanswered, so it does not hold a handoff back.
 
-local COURTESIES = { "anything else", "if you have any questions", "还有其他" }
+local OFFERS = { "would you like me to also", "do you also want", "要不要顺便" }
 
 ---@param facts PendingQuestionFacts
 ---@param next fun(facts: PendingQuestionFacts): PendingQuestionAnswer
@@ -8,8 +8,8 @@ local COURTESIES = { "anything else", "if you have any questions", "还有其他
 return function(facts, next)
   local lines = wk.lines(wk.trim(facts.text))
   local last = (table.remove(lines) or ""):lower()
-  for _, courtesy in ipairs(COURTESIES) do
-    if wk.contains(last, courtesy) then
+  for _, offer in ipairs(OFFERS) do
+    if wk.contains(last, offer) then
       -- A real question may stand above it.
       return next(wk.merge(facts, { text = table.concat(lines, "\n") }))
     end

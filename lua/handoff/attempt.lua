@@ -6,10 +6,13 @@ local errors = require("project.errors")
 local events = require("session.events")
 local failure = require("base.failure")
 local file = require("handoff.file")
+local gists = require("handoff.gist")
 local job = require("base.job")
 local model = require("model")
 local parent = require("handoff.parent")
 local policy = require("policy")
+local privacy = require("session.privacy")
+local private = require("place.private")
 local redact = require("redact")
 local summary = require("handoff.summary")
 local tables = require("base.tables")
@@ -26,6 +29,7 @@ local workspace = require("workspace")
 ---@field automatic boolean
 ---@field seq integer a turn that starts after this event ends the attempt
 ---@field since_failure_ms? integer
+---@field focus? string
 
 ---@class HandoffAttempt: HandoffTrigger
 ---@field session Session
@@ -113,17 +117,14 @@ local function read_conversation(self)
   if blocked then
     return stop("held", blocked)
   end
-  local material = parent.material(project, self.session, not self.automatic)
-  local asked = {}
-  if material.unanswered then
-    asked = policy.decide(project, "pending_question", { text = material.unanswered })
-  end
+  local material = parent.material(project, self.session, not self.automatic, self.gauge)
+  local question, verdict = gists.pending_question(project, material.gist)
   local by_default = project.settings.handoffPendingQuestion == "wait" and "go" or "defer"
-  if self.automatic and asked.pending and (asked.action or by_default) == "defer" then
-    return stop("held", asked.reason)
+  if self.automatic and question and verdict and (verdict.action or by_default) == "defer" then
+    return stop("held", verdict.reason)
   end
-  self.draft =
-    drafts.new(project, self.session, material, asked.pending and material.unanswered or nil)
+  local open = { question = question, focus = self.focus }
+  self.draft = drafts.new(project, self.session, material, open)
   return nil
 end
 
@@ -150,9 +151,11 @@ local function judge(self)
   if not self.automatic then
     return older == "" and stop("refused", ALL_KEPT) or nil
   end
+  local gist = self.draft.material.gist
   local facts = tables.merge(assert(parent.facts(self.gauge)), parent.subagents(self.session), {
-    older_tokens = text.tokens(older),
-    in_a_row = self.draft.material.in_a_row,
+    older_tokens = self.draft:older_tokens(),
+    in_a_row = gist.in_a_row,
+    goal = gist.is_goal_last and gist.stopped_goal or nil,
   })
   local answer = policy.decide(self.project, "handoff", facts)
   if answer.action ~= "go" and answer.reason then
@@ -168,7 +171,9 @@ end
 ---@type HandoffStep
 local function summarise(self)
   self.on_begin()
-  failure.check(file.check(self.project))
+  if not self.draft.is_private then
+    failure.check(file.check(self.project))
+  end
   self.draft.summary = summary.write(self.draft, self.route)
   -- Unlike the same finding before the call, this one must not be paid for at every turn.
   local too_large = fit(self)
@@ -179,7 +184,9 @@ end
 ---@type HandoffStep
 local function write_archive(self)
   self.draft.archived = false
-  if self.project.settings.archiveEnabled and events.is_on(self.session, "archive") then
+  self.draft.is_private = private.is_private(self.project, self.session.id) -- it may be by now
+  local is_on = self.project.settings.archiveEnabled and events.is_on(self.session, "archive")
+  if is_on and not self.draft.is_private then
     self.draft.archived = failure.try(archive.write, self.session)
   end
   return nil
@@ -190,14 +197,23 @@ local function prepare_child(self)
   local open_successor = assert(self.session.host.open_successor)
   local child, wait_for = open_successor(self.session.id), self.draft.wait_for
   self.child = child
+  privacy.note_child(self.session, child.id)
   if not child.copy_permissions() then
     table.insert(wait_for, "permissions")
   end
   if self.gauge.route then
     child.select_model(self.gauge.route)
   end
+  if self.gauge.goal then
+    child.copy_goal()
+  end
+  return nil
+end
+
+---@type HandoffStep
+local function word_message(self)
   if parent.turns(self.session).planning then
-    table.insert(wait_for, "plan")
+    table.insert(self.draft.wait_for, "plan")
   end
   self.first_message = self.draft:text()
   return nil
@@ -214,7 +230,9 @@ end
 
 ---@type HandoffStep
 local function write_document(self)
-  job.run("handoff.file", "write", self.project, self.draft:document())
+  if not private.is_private(self.project, self.session.id) then
+    job.run("handoff.file", "write", self.project, self.draft:document())
+  end
   return nil
 end
 
@@ -223,16 +241,19 @@ end
 local STEPS = {
   measure, find_route, check, read_conversation, judge,
   check, summarise, write_archive,
-  check, prepare_child,
+  check, prepare_child, word_message,
   check, deliver,
   check, write_document,
 }
 
+local PREVIEW_STEPS = { measure, read_conversation, judge, word_message }
+
 ---@async
 ---@param self HandoffAttempt
+---@param steps HandoffStep[]
 ---@return HandoffOutcome
-local function take_steps(self)
-  for _, step in ipairs(STEPS) do
+local function take_steps(self, steps)
+  for _, step in ipairs(steps) do
     local outcome = step(self)
     if outcome then
       return outcome
@@ -251,7 +272,7 @@ end
 function attempt.run(session, trigger, on_begin)
   local given = { session = session, project = session:project(), on_begin = on_begin }
   local self = tables.merge(trigger, given) --[[@as HandoffAttempt]]
-  local ok, result = failure.try(take_steps, self)
+  local ok, result = failure.try(take_steps, self, STEPS)
   if not ok then
     -- A host that is exiting answers nothing, not even the first question after a turn.
     local harmless = session.closed or (self.automatic and not self.gauge)
@@ -266,6 +287,22 @@ function attempt.run(session, trigger, on_begin)
     errors.record(self.project, "handoff", ("%s: %s"):format(session.id, result.reason))
   end
   return result, title
+end
+
+---What `/handoff` would carry now. It calls no model, and throws where that would be refused.
+---@async
+---@param session Session
+---@param focus string?
+---@return { text: string, tokens: integer, older_tokens: integer } preview its text has no summary
+function attempt.preview(session, focus)
+  local given = { session = session, project = session:project(), automatic = false, focus = focus }
+  local self = given --[[@as HandoffAttempt]]
+  local result = take_steps(self, PREVIEW_STEPS)
+  if result.outcome ~= "done" then
+    failure.raise("There would be no handoff: %s", result.reason)
+  end
+  local said = self.first_message
+  return { text = said, tokens = text.tokens(said), older_tokens = self.draft:older_tokens() }
 end
 
 return attempt

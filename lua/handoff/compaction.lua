@@ -5,6 +5,7 @@ local conversation = require("session.conversation")
 local digest = require("core.digest")
 local errors = require("project.errors")
 local failure = require("base.failure")
+local gists = require("handoff.gist")
 local job = require("base.job")
 local tuning = require("policy.tuning")
 
@@ -26,7 +27,7 @@ local readings = setmetatable({}, { __mode = "k" })
 ---@param session Session
 ---@return Gist
 local function read(session)
-  local source = { id = session.id, host = session.client.host_name, cwd = session.cwd }
+  local source = gists.source(session, true)
   return job.run("handoff.gist", "of_pages", session:project(), source, conversation.whole(session))
 end
 

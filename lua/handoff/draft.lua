@@ -3,8 +3,10 @@
 local archives = require("archive.store")
 local clock = require("base.clock")
 local filepath = require("base.filepath")
+local gist_text = require("handoff.gist_text")
 local index = require("archive.index")
 local policy = require("policy")
+local private = require("place.private")
 local render = require("session.render")
 local tables = require("base.tables")
 local tags = require("handoff.tags")
@@ -19,7 +21,10 @@ local user_messages = require("handoff.user_messages")
 ---@field language string one that the policies have words for
 ---@field prompt SummaryPromptAnswer
 ---@field first_kept integer the position of the first block of the tail
+---@field list_chars integer the room for the goal, the to-dos, the commands and the files
 ---@field question? string
+---@field focus? string
+---@field is_private boolean
 ---@field summary? string
 ---@field archived boolean
 ---@field wait_for string[]
@@ -33,7 +38,7 @@ local LINEAGE_VERSION = 1
 ---@param value string
 ---@return string
 local function inert(value)
-  return tags.escape(text.escape(value))
+  return tags.inert(text.escape(value))
 end
 
 ---@param project Project
@@ -46,8 +51,8 @@ function drafts.wording(project, session, more)
     session = inert(session.id),
     cwd = inert(filepath.with_slashes(session.cwd)),
     root = inert((project.root:gsub("/$", ""))),
-    log = filepath.within(log, project.root),
-    index = filepath.within(index.path(project), project.root),
+    log = filepath.relative(log, project.root),
+    index = filepath.relative(index.path(project), project.root),
     archived = true,
     created = clock.iso(),
     left_out = 0,
@@ -56,57 +61,69 @@ function drafts.wording(project, session, more)
   return (policy.decide(project, "prompts/handoff", tables.merge(facts, more)))
 end
 
----@param blocks Block[]
----@param keep_tokens integer
----@return integer first_kept
-local function split(blocks, keep_tokens)
-  local first, room = #blocks + 1, keep_tokens
-  while first > 1 and room > 0 and (first > #blocks or blocks[first - 1].tokens <= room) do
-    first = first - 1
-    room = room - blocks[first].tokens
+---@param gist Gist
+---@param question string?
+---@return string[] causes that the conversation gives a new session to wait for the user
+function drafts.causes_to_wait(gist, question)
+  local causes = { question and "question" }
+  if gist.stopped_goal then
+    table.insert(causes, "goal")
   end
-  return first
+  return causes
 end
 
 ---@param project Project
 ---@param session Session
 ---@param material Material
----@param question string? one that the user has yet to answer
+---@param open { question: string?, focus: string? } one that the user has yet to answer, and what they ask for
 ---@return Draft
-function drafts.new(project, session, material, question)
-  local language = drafts.wording(project, session, { language = material.language }).language
+function drafts.new(project, session, material, open)
+  local language = drafts.wording(project, session, { language = material.gist.language }).language
   return setmetatable({
     project = project,
     session = session,
     material = material,
     language = language,
     prompt = policy.decide(project, "prompts/summary", { language = language }),
-    first_kept = split(material.blocks, project.settings.handoffKeepTokens),
-    question = question,
+    first_kept = material.first_kept,
+    list_chars = tuning.handoff(project).list_chars,
+    question = open.question,
+    focus = open.focus,
+    is_private = private.is_private(project, session.id),
     archived = true,
-    wait_for = { question and "question" },
+    wait_for = drafts.causes_to_wait(material.gist, open.question),
   }, Draft)
 end
 
 ---@return string rendering of the part to summarise, uncut
 function Draft:older()
-  local texts = {}
-  for position = 1, self.first_kept - 1 do
-    texts[position] = self.material.blocks[position].text
-  end
+  local texts = tables.filter_map(
+    tables.first(self.material.blocks, self.first_kept - 1),
+    function(block)
+      return block.text
+    end
+  )
   return table.concat(texts, render.SEPARATOR)
+end
+
+---@return integer tokens that this part takes in the session's context
+function Draft:older_tokens()
+  local tokens = 0
+  for position = 1, self.first_kept - 1 do
+    tokens = tokens + self.material.blocks[position].held_tokens
+  end
+  return tokens
 end
 
 ---@return string
 function Draft:recent()
-  local texts = {}
-  for position = self.first_kept, #self.material.blocks do
-    local block = self.material.blocks[position]
-    table.insert(
-      texts,
-      block.is_handoff and tuning.marks(self.project).earlier_handoff or block.text
-    )
-  end
+  local blocks = self.material.blocks
+  local texts = tables.filter_map(
+    tables.last(blocks, #blocks + 1 - self.first_kept),
+    function(block)
+      return block.kept_text
+    end
+  )
   return table.concat(texts, render.SEPARATOR)
 end
 
@@ -123,34 +140,27 @@ end
 
 ---@return string
 function Draft:text()
-  local carried, left_out = user_messages.choose(self.material.user_messages, self.first_kept - 1)
-  local words, recent = self:wording(left_out), self:recent()
+  -- The next handoff has only this message to take a private session's words from.
+  local last_said = not self.is_private and self.first_kept - 1 or nil
+  local carried, left_out = user_messages.choose(self.material.user_messages, last_said)
+  local gist, words, recent = self.material.gist, self:wording(left_out), self:recent()
   local sections = tables.extend({ words.question_heading }, words.other_headings)
   local roles_too = tables.joined(sections, render.HEADINGS)
-  local summary_too = tables.joined(sections, self.prompt.headings)
 
   local parts = {
     words.opening,
     words.before_summary,
     tags.wrap("handoff", render.escape_headings(self.summary or "", roles_too)),
   }
-  if carried[1] then
-    table.insert(parts, words.before_user_messages)
-  end
-  for _, said in ipairs(carried) do
-    table.insert(parts, tags.wrap("user-message", render.escape_headings(said, roles_too)))
-  end
+  tables.extend(parts, gist_text.user_messages(words.before_user_messages, carried, roles_too))
+  tables.extend(parts, gist_text.lists(self.project, gist, self.list_chars, roles_too))
   if recent ~= "" then
-    recent = render.escape_headings(recent, summary_too)
+    recent = render.escape_headings(recent, tables.joined(sections, self.prompt.headings))
     tables.extend(parts, { words.before_recent, tags.wrap("recent-conversation", recent) })
   end
-  if self.question then
-    local question =
-      render.escape_headings(render.escape_headings(self.question, roles_too), summary_too)
-    tables.extend(parts, { words.question_heading, tags.wrap("pending-question", question) })
-  end
-  table.insert(parts, words.ending)
-  return table.concat(parts, "\n\n")
+  local all = tables.joined(roles_too, self.prompt.headings)
+  local open = { focus = self.focus, question = self.question }
+  return table.concat(tables.extend(parts, gist_text.closing(gist, words, open, all)), "\n\n")
 end
 
 ---Shrinks the tail until the message is within `max_tokens`, or there is no tail.
@@ -158,7 +168,9 @@ end
 ---@return boolean fits
 ---@return integer tokens
 function Draft:fit(max_tokens)
-  local blocks = self.material.blocks
+  local blocks, limits = self.material.blocks, tuning.handoff(self.project)
+  -- No character takes more than a token.
+  self.list_chars = math.floor(math.min(limits.list_chars, max_tokens * 2 * limits.list_share))
   while true do
     local tokens = text.tokens(self:text()) + (self.summary and 0 or self.prompt.tokens)
     local excess = tokens - max_tokens
@@ -166,7 +178,7 @@ function Draft:fit(max_tokens)
       return excess <= 0, tokens
     end
     while excess > 0 and self.first_kept <= #blocks do
-      excess = excess - blocks[self.first_kept].tokens
+      excess = excess - (blocks[self.first_kept].tokens or 0)
       self.first_kept = self.first_kept + 1
     end
   end
@@ -176,12 +188,13 @@ end
 ---@return Lineage
 function Draft:lineage(automatic)
   local material = self.material
+  local said = user_messages.choose(material.user_messages)
   return {
     version = LINEAGE_VERSION,
     parent = self.session.id,
     language = self.language,
-    inARow = automatic and material.in_a_row + 1 or 0,
-    userMessages = user_messages.choose(material.user_messages, #material.blocks),
+    inARow = automatic and material.gist.in_a_row + 1 or 0,
+    userMessages = not self.is_private and tables.extend(said, { self.focus }) or nil,
   }
 end
 

@@ -1,32 +1,42 @@
--- What is carried on from a conversation with no model's help: the user's own words, the open
--- to-dos and the changed files, all redacted. It blocks, so a serving engine runs it in a job.
+-- What is carried on from a conversation with no model's help, all redacted: the user's own words,
+-- the goal, the open to-dos, the commands that worked and the changed files. It blocks, so a
+-- serving engine runs it in a job.
 local conversation = require("session.conversation")
 local filepath = require("base.filepath")
 local fs = require("base.fs")
-local hosts = require("hosts")
-local lineage = require("handoff.lineage")
 local listing = require("workspace.record.listing")
-local material = require("handoff.material")
+local policy = require("policy")
 local redact = require("redact")
+local steps = require("session.steps")
 local tables = require("base.tables")
+local take_notes = require("handoff.notes")
 local text = require("base.text")
 local todos = require("hosts.todos")
+local tuning = require("policy.tuning")
 local user_messages = require("handoff.user_messages")
 
----@class Gist
----@field said string[] oldest first, with what earlier handoffs passed down
+---@class Gist: Lists
+---@field said UserMessage[] oldest first, with their answers and what earlier handoffs passed down
 ---@field left_out? integer how many more there were
----@field todos Todo[] the open ones
 ---@field changed string[] paths, the latest change first
+---@field read string[] paths of the files that were only read, sorted
 ---@field language string
+---@field words CarryOverAnswer in that language
+---@field unanswered? string the assistant's last message, if the user has not spoken since
+---@field in_a_row integer automatic handoffs that led here with no word from the user since
+---@field stopped_goal? "paused"|"blocked" unless it is an earlier session's, and the user has moved on
+---@field is_goal_last boolean the user has not spoken since the goal last changed
 
 ---Whose conversation it is.
 ---@class GistSource
 ---@field id string the session's
 ---@field host string its name
 ---@field cwd string
+---@field by_request boolean as for `redact.or_fail`
 
 local gist = {}
+
+local UNHINDERED = tables.set({ "active", "complete" })
 
 ---@param list string[]
 ---@return string[] distinct each at its first place
@@ -63,43 +73,140 @@ local function changed_files(project, source, named)
 end
 
 ---@param project Project
+---@param typed string[] what the person wrote in this session
+---@param previous string? the language of the handoff that began it
+---@return string
+local function choose_language(project, typed, previous)
+  if project.settings.handoffLanguage ~= "auto" then
+    return project.settings.handoffLanguage
+  end
+  return policy.decide(project, "language", {
+    messages = tables.filter_map(typed, function(said)
+      return text.head(said, tuning.handoff(project).language_sample_chars)
+    end),
+    previous = previous,
+  }).language
+end
+
+---@param project Project
+---@param notes Notes
+---@param clean fun(said: string): string
+---@return { said: UserMessage[], language: string, words: CarryOverAnswer }
+local function talk_in(project, notes, clean)
+  local said, typed = {}, {}
+  for position, noted in ipairs(notes.said) do
+    said[position] = { text = clean(noted.text), block = noted.block }
+    if not noted.is_passed_down then
+      table.insert(typed, said[position].text)
+    end
+  end
+  local language = choose_language(project, typed, notes.previous_language)
+  local words = tables.merge(
+    policy.ask_shipped("prompts/carry_over", { language = language }),
+    (policy.decide(project, "prompts/carry_over", { language = language }))
+  )
+  for position, noted in ipairs(notes.said) do
+    if noted.question then
+      local parts = { question = clean(noted.question), answer = said[position].text }
+      said[position].text = tuning.fill(words.answer, parts)
+    end
+  end
+  return { said = said, language = language, words = words }
+end
+
+---@param project Project
+---@param notes Notes
+---@param words CarryOverAnswer
+---@param clean fun(said: string): string
+---@return string[] commands the session's own, the latest first, then those that it was handed
+local function commands_in(project, notes, words, clean)
+  local worked, commands, has_failed = steps.worked(project, notes.steps, true), {}, {}
+  for position = #worked, 1, -1 do
+    local command, folder = worked[position].command, worked[position].folder
+    local where = folder and tuning.fill(words.in_folder, { folder = folder }) .. " " or ""
+    table.insert(commands, clean(where .. command))
+  end
+  for _, step in ipairs(notes.steps) do
+    local result = assert(step.results)[1]
+    has_failed[text.trim(assert(assert(result.call).command))] = result.outcome == "failed"
+  end
+  for _, command in ipairs(notes.inherited.commands) do
+    if not has_failed[command] then
+      table.insert(commands, clean(command))
+    end
+  end
+  return without_repeats(commands)
+end
+
+---A session's own goal and to-dos replace those that it was handed.
+---@param notes Notes
+---@param clean fun(said: string): string
+---@return { goal: Goal?, todos: Todo[] }
+local function plans_in(notes, clean)
+  local inherited = notes.inherited
+  local goal = notes.goal or inherited.goal
+  if goal and goal.status == (notes.goal and "cleared" or "complete") then
+    goal = nil -- that it is complete is told only once
+  end
+  return {
+    goal = goal and {
+      objective = clean(goal.objective),
+      status = goal.status,
+      reason = goal.reason and clean(goal.reason),
+    },
+    todos = tables.filter_map(todos.open(notes.todos or inherited.todos), function(todo)
+      local details = todo.details and clean(todo.details)
+      return { text = clean(todo.text), details = details, status = todo.status, id = todo.id }
+    end),
+  }
+end
+
+---@param notes Notes
+---@return string[] paths
+local function only_read(notes)
+  local paths = tables.set(tables.filter_map(notes.read, filepath.with_slashes))
+  for _, path in ipairs(notes.written) do
+    paths[filepath.with_slashes(path)] = nil
+  end
+  return tables.sorted_keys(paths)
+end
+
+---@param project Project
 ---@param source GistSource
----@param next_entry fun(): { message: Message?, inner_calls: ToolCall[]? }?
+---@param next_entry fun(): { message: Message? }?
 ---@return Gist
 function gist.gather(project, source, next_entry)
   ---@param said string
   ---@return string
   local function clean(said)
-    return (redact.text(project, text.trim(said)))
+    return redact.or_fail(project, text.trim(said), source.by_request)
   end
-  local read_todos, said, list, named = hosts.named(source.host).todos, {}, {}, {}
-  for entry in next_entry do
-    local message = entry.message
-    for _, call in ipairs(message and message.calls or entry.inner_calls or {}) do
-      if call.kind == "write" then
-        tables.extend(named, call.paths)
-      end
-    end
-    if message and message.role == "user" and not text.is_blank(message.text) then
-      table.insert(said, message.text)
-    elseif message and message.role == "handoff" then
-      tables.extend(said, lineage.user_messages(message))
-    elseif message and message.answers then
-      tables.extend(said, message.answers)
-    elseif message and read_todos then
-      list = read_todos(list, message)
-    end
+  local notes = take_notes(source.host, next_entry)
+  local talk = talk_in(project, notes, clean)
+  local found = tables.merge(talk, plans_in(notes, clean), {
+    commands = commands_in(project, notes, talk.words, clean),
+    changed = tables.filter_map(changed_files(project, source, notes.written), clean),
+    read = tables.filter_map(only_read(notes), clean),
+    unanswered = notes.unanswered and clean(notes.unanswered),
+    in_a_row = notes.in_a_row,
+    is_goal_last = notes.is_goal_last,
+  })
+  if found.goal and not UNHINDERED[found.goal.status] and (notes.goal or notes.is_goal_last) then
+    found.stopped_goal = found.goal.status == "paused" and "paused" or "blocked"
   end
-  said = tables.filter_map(said, clean)
-  return {
-    said = said,
-    todos = tables.filter_map(todos.open(list), function(todo)
-      local details = todo.details and clean(todo.details)
-      return { text = clean(todo.text), details = details, status = todo.status, id = todo.id }
-    end),
-    changed = tables.filter_map(changed_files(project, source, named), clean),
-    language = material.choose_language(project, said),
-  }
+  return found
+end
+
+---@param project Project
+---@param source GistSource
+---@param entries ConversationEntry[]
+---@return Gist
+function gist.of_entries(project, source, entries)
+  local position = 0
+  return gist.gather(project, source, function()
+    position = position + 1
+    return entries[position]
+  end)
 end
 
 ---Choosing among long messages is slow, so only the last choice is left for the hook that waits.
@@ -108,13 +215,33 @@ end
 ---@param pages UndecodedPage[]
 ---@return Gist
 function gist.of_pages(project, source, pages)
-  local entries, position = conversation.decode(pages), 0
-  local found = gist.gather(project, source, function()
-    position = position + 1
-    return entries[position]
+  local found = gist.of_entries(project, source, conversation.decode(pages))
+  local carried, left_out = user_messages.choose(user_messages.rank(project, found.said))
+  found.left_out = left_out
+  found.said = tables.filter_map(carried, function(said)
+    return { text = said, block = 0 }
   end)
-  found.said, found.left_out = user_messages.within(project, found.said, math.maxinteger, 0)
   return found
+end
+
+---@param session Session
+---@param by_request boolean
+---@return GistSource
+function gist.source(session, by_request)
+  local host = session.client.host_name
+  return { id = session.id, host = host, cwd = session.cwd, by_request = by_request }
+end
+
+---@param project Project
+---@param found Gist
+---@return string? question one that the user has yet to answer
+---@return PendingQuestionAnswer? verdict
+function gist.pending_question(project, found)
+  if not found.unanswered then
+    return nil
+  end
+  local verdict = policy.decide(project, "pending_question", { text = found.unanswered })
+  return verdict.pending and found.unanswered or nil, verdict
 end
 
 return gist

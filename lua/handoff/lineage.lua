@@ -15,7 +15,7 @@ local user = require("place.user")
 ---@field parent? string the session that handed off
 ---@field language? string
 ---@field inARow? integer automatic handoffs with no human message between them
----@field userMessages? string[] redacted
+---@field userMessages? string[] redacted; a private session's are only in the message
 
 local lineage = {}
 
@@ -50,10 +50,11 @@ end
 ---@param handoff Message
 ---@return string[] said the user's own words that it passes down
 function lineage.user_messages(handoff)
-  if printed_handoff.is_one(handoff.text) then
+  local facts = lineage.of(handoff)
+  local listed = facts.userMessages
+  if printed_handoff.is_one(handoff.text) or (facts.version and not listed) then
     return framing.contents("user-message", text.clean(handoff.text))
   end
-  local listed = lineage.of(handoff).userMessages
   return tables.filter(json.is_list(listed) and listed or {}, function(said)
     return type(said) == "string"
   end)

@@ -19,6 +19,7 @@ local tables = require("base.tables")
 ---@field moved Future settles when the phase changes
 ---@field waiting? TurnEnd
 ---@field requested? integer the start of a turn during which a person asked
+---@field focus? string what they last asked the new session to work on
 ---@field undone? string the last new session that did not take over
 ---@field failed_at? number of the last automatic attempt that failed
 ---@field failure? string why the last attempt failed, until one succeeds
@@ -110,13 +111,13 @@ local function try_on_request(session)
   while true do
     local turns = parent.turns(session)
     state.requested = nil
-    if turns.running then
+    if turns.running or turns.goal_runs then
       state.requested = turns.last_start
-      return { outcome = "queued" }
+      return { outcome = "queued", reason = turns.goal_runs and "a goal is running" or nil }
     elseif overtaken and (session.closed or (state.waiting or {}).reason == "aborted") then
       return overtaken
     end
-    overtaken = try(session, { automatic = false, seq = turns.last_start })
+    overtaken = try(session, { automatic = false, seq = turns.last_start, focus = state.focus })
     if overtaken.outcome ~= "abandoned" or session.closed then
       return overtaken
     end
@@ -190,12 +191,14 @@ end
 
 ---@async
 ---@param session Session
+---@param focus string?
 ---@return HandoffOutcome
-function machine.request(session)
+function machine.request(session, focus)
   local state = machine.judged(session)
   if state.phase ~= "idle" then
     return { outcome = "refused", reason = "a handoff of this session is already under way" }
   end
+  state.focus = focus
   enter(state, "attempting")
   local outcome = async.start(try_on_request, session)
   outcome:wait()

@@ -1,8 +1,7 @@
 -- Turns a session's conversation into what a handoff is made from, all of it redacted. Runs as a job.
 local conversation = require("session.conversation")
-local filepath = require("base.filepath")
-local lineage = require("handoff.lineage")
-local policy = require("policy")
+local gist = require("handoff.gist")
+local json = require("base.json")
 local redact = require("redact")
 local render = require("session.render")
 local tables = require("base.tables")
@@ -11,118 +10,95 @@ local tuning = require("policy.tuning")
 local user_messages = require("handoff.user_messages")
 
 ---@class Block one message
----@field text string as the summary call sees it
----@field tokens integer
----@field is_handoff boolean
+---@field text? string as the summary call sees it, if it does
+---@field kept_text? string as the new session sees it, if it may be kept
+---@field tokens? integer what that takes
+---@field held_tokens integer what the message takes in the session's context, where nothing is cut
 
 ---@class Material
 ---@field blocks Block[]
+---@field first_kept integer the position of the first block of the longest tail
+---@field gist Gist
 ---@field user_messages RankedMessages
----@field language string
----@field unanswered? string the assistant's last message, if nobody has spoken since
----@field in_a_row integer automatic handoffs that led here with no human message since
----@field read_files string
----@field modified_files string
 
 local material = {}
 
----@param entries ConversationEntry[]
----@return string read_only
----@return string modified
-local function index_files(entries)
-  local uses = {}
-  for _, entry in ipairs(entries) do
-    local calls = entry.message and entry.message.calls or entry.inner_calls
-    for _, call in ipairs(calls or {}) do
-      for _, path in ipairs(tables.filter_map(call.paths, filepath.with_slashes)) do
-        if uses[path] ~= "write" then
-          uses[path] = call.kind
-        end
-      end
-    end
+local FRAME_TOKENS = 6 -- of a message's role and separators
+
+---@param message Message
+---@return integer
+local function uncut_tokens(message)
+  if message.is_inner then
+    return 0 -- only the program's own output is in the context
   end
-  local lists = { read = {}, write = {} }
-  for _, path in ipairs(tables.sorted_keys(uses)) do
-    table.insert(lists[uses[path]], text.escape(path))
+  local tokens = text.tokens(message.text) + FRAME_TOKENS
+  for _, call in ipairs(message.calls) do
+    tokens = tokens + text.tokens(call.name .. json.encode(call.arguments))
   end
-  return table.concat(lists.read, "\n"), table.concat(lists.write, "\n")
+  return tokens
 end
 
+---The threshold counts what the session's context holds, so the split does too.
+---@param blocks Block[]
+---@param keep_tokens integer
+---@return integer first_kept
+local function split(blocks, keep_tokens)
+  local first, room = #blocks + 1, keep_tokens
+  while first > 1 and room > 0 and (first > #blocks or blocks[first - 1].held_tokens <= room) do
+    first = first - 1
+    room = room - blocks[first].held_tokens
+  end
+  return first
+end
+
+---A tail can start at any message, so none leans on what is above it.
 ---@param project Project
----@param typed string[] what the person wrote in this session
----@param previous string? the language of the handoff that began it
----@return string
-function material.choose_language(project, typed, previous)
-  if project.settings.handoffLanguage ~= "auto" then
-    return project.settings.handoffLanguage
-  end
-  return policy.decide(project, "language", {
-    messages = tables.filter_map(typed, function(said)
-      return text.head(said, tuning.handoff(project).language_sample_chars)
-    end),
-    previous = previous,
-  }).language
-end
-
----@param messages Message[]
----@return string?
-function material.unanswered(messages)
-  for position = #messages, 1, -1 do
-    local message = messages[position]
-    if message.role ~= "tool" and not text.is_blank(message.text) then
-      return message.role == "assistant" and text.trim(message.text) or nil
-    end
-  end
-  return nil
-end
-
----@param project Project
----@param pages UndecodedPage[]
+---@param message Message
 ---@param by_request boolean
----@return Material
-function material.read(project, pages, by_request)
-  local entries = conversation.decode(pages)
-  ---@param said string
-  ---@return string
-  local function clean(said)
-    return redact.or_fail(project, said, by_request)
+---@return string? block as one of the newest messages; none if nothing of it is shown
+function material.kept_text(project, message, by_request)
+  if message.role == "handoff" then
+    return tuning.marks(project).earlier_handoff
   end
-  local messages = tables.filter_map(entries, function(entry)
-    return entry.message
+  return render.block(project, message, by_request)
+end
+
+---@param project Project
+---@param source GistSource
+---@param pages UndecodedPage[]
+---@param counted table<integer, integer> the host's own count of each message's tokens, by position
+---@return Material
+function material.read(project, source, pages, counted)
+  local entries = tables.filter(conversation.decode(pages), function(entry)
+    return entry.message ~= nil
   end)
-  local blocks, said, typed, previous_language, in_a_row = {}, {}, {}, nil, 0
-  for position, message in ipairs(messages) do
-    -- An earlier handoff goes uncut: its recent messages have never been summarised.
-    local rendered = render.block(project, message, by_request)
-      or render.HANDOFF_HEADING .. "\n" .. clean(message.text)
+  local blocks, seen = {}, {}
+  for position, entry in ipairs(entries) do
+    local message = assert(entry.message)
+    local rendered = render.block(project, message, source.by_request, seen)
+    if message.role == "handoff" then
+      -- It goes uncut: its recent messages have never been summarised.
+      local said = redact.or_fail(project, message.text, source.by_request)
+      rendered = render.HANDOFF_HEADING .. "\n" .. said
+    end
     blocks[position] = {
       text = rendered,
-      tokens = text.tokens(rendered .. render.SEPARATOR),
-      is_handoff = message.role == "handoff",
+      -- The host also counts thinking and images, but counts Chinese far too low.
+      held_tokens = math.max(uncut_tokens(message), counted[entry.position] or 0),
     }
-    if message.role == "handoff" then
-      local inherited = lineage.of(message)
-      previous_language = type(inherited.language) == "string" and inherited.language
-        or message.language
-      in_a_row = math.tointeger(inherited.inARow) or 0
-      for _, earlier in ipairs(lineage.user_messages(message)) do
-        table.insert(said, { text = clean(earlier), block = position })
-      end
-    elseif message.role == "user" then
-      in_a_row = 0
-      table.insert(typed, clean(message.text))
-      table.insert(said, { text = typed[#typed], block = position })
-    end
   end
-  local last_words, read_only, modified = material.unanswered(messages), index_files(entries)
+  local first_kept = split(blocks, project.settings.handoffKeepTokens)
+  for position = first_kept, #blocks do
+    local kept = material.kept_text(project, assert(entries[position].message), source.by_request)
+    blocks[position].kept_text = kept
+    blocks[position].tokens = kept and text.tokens(kept .. render.SEPARATOR)
+  end
+  local found = gist.of_entries(project, source, entries)
   return {
     blocks = blocks,
-    user_messages = user_messages.rank(project, said),
-    language = material.choose_language(project, typed, previous_language),
-    unanswered = last_words and clean(last_words),
-    in_a_row = in_a_row,
-    read_files = clean(read_only),
-    modified_files = clean(modified),
+    first_kept = first_kept,
+    gist = found,
+    user_messages = user_messages.rank(project, found.said),
   }
 end
 

@@ -1,6 +1,7 @@
 -- A session that may hand off, in the terms of the handoff decision.
 local conversation = require("session.conversation")
 local failure = require("base.failure")
+local gist = require("handoff.gist")
 local job = require("base.job")
 local text = require("base.text")
 
@@ -11,6 +12,8 @@ local text = require("base.text")
 ---@field window? integer
 ---@field route? Route of the session's latest request
 ---@field successor? string the session that it has handed off to
+---@field goal? "running"|"at rest" whether the host is about to start a round of the session's goal
+---@field counted? table<integer, integer> the host's count of each message's tokens, by position
 
 local parent = {}
 
@@ -44,6 +47,8 @@ function parent.measure(session)
     route = route,
     window = window and window > 0 and window or nil,
     tokens = measured.tokens,
+    counted = measured.counted,
+    goal = measured.goal,
     baseline = measured.tokens and baseline_of(measured),
   }
 end
@@ -54,7 +59,8 @@ function parent.facts(gauge)
   if not (gauge.tokens and gauge.window) then
     return nil
   end
-  return { window = gauge.window, baseline = gauge.baseline, tokens = gauge.tokens }
+  local goal = gauge.goal == "running" and "running" or nil
+  return { window = gauge.window, baseline = gauge.baseline, tokens = gauge.tokens, goal = goal }
 end
 
 ---@async
@@ -68,9 +74,11 @@ end
 ---@param project Project
 ---@param session Session
 ---@param by_request boolean
+---@param gauge Gauge
 ---@return Material
-function parent.material(project, session, by_request)
-  return job.run("handoff.material", "read", project, conversation.whole(session), by_request)
+function parent.material(project, session, by_request, gauge)
+  local source, pages = gist.source(session, by_request), conversation.whole(session)
+  return job.run("handoff.material", "read", project, source, pages, gauge.counted or {})
 end
 
 ---@async

@@ -6,9 +6,7 @@ local gist_text = require("handoff.gist_text")
 local hosts = require("hosts")
 local log = require("hosts.log")
 local material = require("handoff.material")
-local policy = require("policy")
 local printed_handoff = require("hosts.printed_handoff")
-local redact = require("redact")
 local render = require("session.render")
 local store = require("archive.store")
 local tables = require("base.tables")
@@ -48,9 +46,9 @@ end
 ---@return Message[] newest
 local function read(project, archive, header)
   local reader <close> = failure.check(log.open(archive.jsonl))
-  local source, newest =
-    { id = header.id, host = header.host, cwd = header.cwd or project.root }, {}
-  local earlier, taken = inherited(project, archive, header), 0
+  local cwd = header.cwd or project.root
+  local source = { id = header.id, host = header.host, cwd = cwd, by_request = true }
+  local earlier, taken, newest = inherited(project, archive, header), 0, {}
   local found = gist.gather(project, source, function()
     taken = taken + 1
     local entry = earlier[taken] and { message = earlier[taken] } or reader:next()
@@ -67,74 +65,49 @@ end
 
 ---@param project Project
 ---@param newest Message[]
----@return string? question one that the user has yet to answer
-local function pending_question(project, newest)
-  local last_words = material.unanswered(newest)
-  if not last_words then
-    return nil
-  end
-  last_words = redact.text(project, last_words)
-  if not policy.decide(project, "pending_question", { text = last_words }).pending then
-    return nil
-  end
-  return render.shorten(project, last_words, tuning.conversation(project).assistant_chars)
-end
-
----With no summary, a call's name alone would not say what was done.
----@param project Project
----@param message Message
----@return Message
-local function with_telling_calls(project, message)
-  local calls = tables.filter_map(message.calls, function(call)
-    local object = redact.text(project, call.command or table.concat(call.paths, " "))
-    object = text.ellipsize(object, tuning.handoff(project).call_chars)
-    return tables.merge(call, { name = text.trim(call.name .. " " .. object) })
-  end)
-  return tables.merge(message, { calls = calls })
-end
-
----@param project Project
----@param newest Message[]
 ---@param reserved string[] headings
 ---@param room integer chars
 ---@return string rendering of as many of the last messages as fit
 local function recent_within(project, newest, reserved, room)
   local blocks, tokens = {}, project.settings.handoffKeepTokens
   for position = #newest, 1, -1 do
-    local block = render.block(project, with_telling_calls(project, newest[position]), true)
-      or tuning.marks(project).earlier_handoff
-    block = tags.escape(render.escape_headings(block, reserved))
-    room, tokens = room - text.length(block .. SEPARATOR), tokens - text.tokens(block)
-    if room < 0 or tokens < 0 then
-      break
+    local block = material.kept_text(project, newest[position], true)
+    if block then
+      block = tags.inert(block, reserved)
+      room, tokens = room - text.length(block .. SEPARATOR), tokens - text.tokens(block)
+      if room < 0 or tokens < 0 then
+        break
+      end
+      table.insert(blocks, 1, block)
     end
-    table.insert(blocks, 1, block)
   end
   return table.concat(blocks, SEPARATOR)
 end
 
 ---@param project Project
 ---@param archive Archive
+---@param focus string?
 ---@return string
-function printed.first_message(project, archive)
+function printed.first_message(project, archive, focus)
   local header = log.header({ path = archive.jsonl })
   local found, newest = read(project, archive, header)
   if #newest == 0 then
     failure.raise("the session %s has no messages to carry on from", archive.id)
   end
-  local question, words = pending_question(project, newest), gist_text.wording(project, found)
+  local question, words = gist.pending_question(project, found), found.words
+  if question then
+    question = render.shorten(project, question, tuning.conversation(project).assistant_chars)
+  end
   local frame = drafts.wording(project, { id = header.id, cwd = header.cwd or project.root }, {
     language = found.language,
-    wait_for = { question and "question" },
+    wait_for = drafts.causes_to_wait(found, question),
   })
   local reserved = tables.extend({ frame.question_heading }, frame.other_headings)
+  local roles_too = tables.joined(reserved, render.HEADINGS)
 
-  local parts, ending = { printed_handoff.START, frame.opening }, {}
-  if question then
-    question = render.escape_headings(render.escape_headings(question, render.HEADINGS), reserved)
-    ending = { frame.question_heading, tags.wrap("pending-question", question) }
-  end
-  tables.extend(ending, { frame.ending, printed_handoff.END })
+  local parts = { printed_handoff.START, frame.opening }
+  local ending = gist_text.closing(found, frame, { focus = focus, question = question }, roles_too)
+  table.insert(ending, printed_handoff.END)
   ---@return integer
   local function room_left()
     local used = table.concat(parts, SEPARATOR) .. SEPARATOR .. table.concat(ending, SEPARATOR)
@@ -142,7 +115,7 @@ function printed.first_message(project, archive)
   end
 
   local for_gist = math.floor(room_left() * tuning.handoff(project).gist_share)
-  tables.extend(parts, gist_text.sections(project, found, words, for_gist))
+  tables.extend(parts, gist_text.whole(project, found, for_gist, roles_too))
   local before = SEPARATOR .. words.before_recent .. SEPARATOR
   local room = room_left() - text.length(before .. tags.wrap("recent-conversation", ""))
   local recent = recent_within(project, newest, reserved, room)

@@ -39,7 +39,7 @@ function status.read(session)
   local project, gauge = session:project(), parent.measure(session)
   local language = project.settings.handoffLanguage
   if language == "auto" then
-    language = parent.material(project, session, true).language
+    language = parent.material(project, session, true, gauge).gist.language
   end
   local worded = drafts.wording(project, session, { language = language }).language
   local all = successors.of(session)

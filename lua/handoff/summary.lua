@@ -1,4 +1,6 @@
 -- The one model call of a handoff.
+local failure = require("base.failure")
+local gist_text = require("handoff.gist_text")
 local job = require("base.job")
 local model = require("model")
 local redact = require("redact")
@@ -10,6 +12,8 @@ local tuning = require("policy.tuning")
 local window = require("model.window")
 
 local summary = {}
+
+local QUOTED_CHARS = 80
 
 ---@param project Project
 ---@param whole string
@@ -23,6 +27,14 @@ local function first_lines(project, whole, max_chars)
   return (kept:match("^.*\n") or "") .. tuning.marks(project).cut
 end
 
+---@param paths string[]
+---@return string
+local function listed(paths)
+  local lines = tables.filter_map(paths, text.escape)
+  table.sort(lines)
+  return table.concat(lines, "\n")
+end
+
 ---@class SummaryMaterial
 ---@field memory string
 ---@field conversation string
@@ -33,14 +45,14 @@ end
 ---@param draft Draft
 ---@return SummaryMaterial
 local function gather(draft)
-  local project, material = draft.project, draft.material
+  local project, gist = draft.project, draft.material.gist
   local settings, list_chars = project.settings, tuning.handoff(project).file_list_chars
-  local memory = redact.text(project, job.run("memory", "read", project).text)
+  local memory = redact.text(project, job.run("memory.scopes", "read", project).text)
   return {
     memory = first_lines(project, text.trim(memory), settings.maxMemoryChars),
     conversation = render.shorten_to_tokens(project, draft:older(), settings.handoffTargetTokens),
-    read_files = first_lines(project, material.read_files, list_chars),
-    modified_files = first_lines(project, material.modified_files, list_chars),
+    read_files = first_lines(project, listed(gist.read), list_chars),
+    modified_files = first_lines(project, listed(gist.changed), list_chars),
   }
 end
 
@@ -83,6 +95,8 @@ local function compose(draft, whole, spare)
   add("conversation", shown.conversation)
   add("read-files", shown.read_files)
   add("modified-files", shown.modified_files)
+  local preface = draft.material.gist.words.summary_focus
+  tables.extend(parts, gist_text.user_messages(preface, { draft.focus }, render.HEADINGS))
   table.insert(parts, wording.request)
   return { system = wording.system, prompt = table.concat(parts, "\n\n") }
 end
@@ -113,7 +127,37 @@ local function convert_headings(said, prompt)
   )
 end
 
----Throws if the model fails or says nothing, or its window is too small.
+---@param line string
+---@return string name without the marks, number and case that a model may give a heading
+local function bare_heading(line)
+  local name = line:gsub("：", ":"):match("^[%s#*_%d.]*([^:*]*)")
+  return text.trim(name or ""):lower()
+end
+
+---A script may word a request of its own, and still pass on the headings of the layer below.
+---@param said string
+---@param prompt SummaryPromptAnswer
+---@return boolean is_summary it has one of the headings that were asked for, if any were
+local function is_summary(said, prompt)
+  local asked = tables.filter(prompt.headings, function(heading)
+    return (prompt.system .. prompt.request):find(heading, 1, true) ~= nil
+  end)
+  if #asked == 0 then
+    return true
+  end
+  for _, headings in ipairs(prompt.other_headings) do
+    tables.extend(asked, headings)
+  end
+  local names = tables.set(tables.filter_map(asked, bare_heading))
+  for _, line in ipairs(text.lines(said)) do
+    if names[bare_heading(line)] then
+      return true
+    end
+  end
+  return false
+end
+
+---Throws if the model fails or writes no summary, or its window is too small.
 ---@async
 ---@param draft Draft
 ---@param route Route
@@ -136,7 +180,12 @@ function summary.write(draft, route)
     retry_if_cut = true,
     deadline_ms = tuning.handoff(project).deadline_ms,
   })
-  return convert_headings(text.trim((redact.text(project, text.clean(reply)))), draft.prompt)
+  local said = text.trim((redact.text(project, text.clean(reply))))
+  if not is_summary(said, draft.prompt) then
+    local start = text.quote(text.ellipsize(text.collapse(said), QUOTED_CHARS))
+    failure.raise("the model's reply has none of a summary's headings: %s", start)
+  end
+  return convert_headings(said, draft.prompt)
 end
 
 return summary

@@ -1,5 +1,6 @@
 -- The tags around carried text, in the summary's prompt and in the first message.
 local framing = require("model.framing")
+local render = require("session.render")
 local tables = require("base.tables")
 
 local tags = {}
@@ -15,13 +16,16 @@ local NAMES = tables.set({
   "recent-conversation",
   "pending-question",
   "open-todos",
+  "session-goal",
+  "worked-commands",
   "session-handoff",
 })
 
 ---@param carried string
+---@param reserved? string[] headings that it must not hold either
 ---@return string
-function tags.escape(carried)
-  return framing.escape_tags(carried, NAMES)
+function tags.inert(carried, reserved)
+  return framing.escape_tags(render.escape_headings(carried, reserved or {}), NAMES)
 end
 
 ---@param name string

@@ -29,6 +29,7 @@ local ENGLISH = {
       .. "that they can check them.",
     plan = "That session was in plan mode and this one is not, so nothing above is approved to "
       .. "be carried out. Tell the user.",
+    goal = "The goal is paused or blocked, and only the user can resume it. Say so in a line.",
   },
   wait = "Call no tools and change nothing now: wait for the user before starting new work.",
   document = "# Handoff from DSH session %s\n\n"
@@ -56,6 +57,7 @@ local CHINESE = {
     question = "用户还没有回答这个问题。请简要地再问一次，不要替用户作答。",
     permissions = "原会话的权限设置未能复制到本会话。请告知用户，以便其核对。",
     plan = "原会话处于计划模式，而本会话不是，因此以上内容均未获准执行。请告知用户。",
+    goal = "目标已暂停或受阻，只有用户可以恢复。请用一句话说明。",
   },
   wait = "现在不要调用工具，也不要做任何改动：等待用户回复后再开始新的工作。",
   document = "# DSH 会话 %s 的交接文档\n\n"

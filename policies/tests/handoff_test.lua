@@ -68,3 +68,11 @@ test("the first message leaves the new session a quarter of its room", function(
   equal(at(200000, 0).message_tokens, 63000)
   equal(at(50000, 0, fixed({ handoffThresholdRatio = 0.1 })).message_tokens, 0)
 end)
+
+test("a goal that runs or has just stopped defers a handoff that is due", function()
+  for _, goal in ipairs({ "running", "paused", "blocked" }) do
+    equal(at(128000, 70000, { goal = goal }).action, "defer")
+    contains(at(128000, 70000, { goal = goal }).reason, goal)
+    equal(at(128000, 20000, { goal = goal }).action, "skip")
+  end
+end)

@@ -39,6 +39,36 @@ test("some phrases ask without a question mark", function()
   equal(pending("需要我继续的话就说一声。"), true)
 end)
 
+test("a closing courtesy awaits no answer", function()
+  for _, courtesy in ipairs({
+    "Let me know if you need anything else.",
+    "Just let me know if you have any questions!",
+    "Let me know if you'd like any changes.",
+    "If you run into issues, let me know.",
+    "**Anything else?** 🙂",
+    "Is there anything else you'd like me to do?",
+    "Would you like me to help with anything else?",
+    "还有什么需要我帮忙的吗？",
+    "如果还有其他需要，请告诉我。",
+    "需要我做别的，随时告诉我。",
+  }) do
+    equal({ courtesy, pending("The tests pass. " .. courtesy) }, { courtesy, false })
+  end
+end)
+
+test("a courtesy hides no real question", function()
+  for _, text in ipairs({
+    "Postgres or SQLite? Let me know if you have any questions.",
+    "Should I delete anything else?",
+    "Let me know which you prefer, or if you need anything else.",
+    "Let me know if I should revert the changes.",
+    "按名称排序吗？还有其他需要请告诉我。",
+    "用哪个方案，还是还有其他需要？",
+  }) do
+    equal({ text, pending(text) }, { text, true })
+  end
+end)
+
 test("a phrase must end with its word", function()
   equal(pending("Should I go on, say so."), true)
   equal(pending("The list should include basil and shall indeed."), false)

@@ -94,7 +94,7 @@ const TODOS = {
 }
 
 for (const name of CLIENTS) {
-  test(`${name} keeps rules, to-dos and files over compactions, and hands on`, async t => {
+  test(`${name} keeps rules, to-dos, commands and files over compactions, and hands on`, async t => {
     const { sandbox, client, claude, codex } = await start(t, name)
     const { model, step } = client
     const { options, make, finishFirst } = TODOS[name]
@@ -106,6 +106,7 @@ for (const name of CLIENTS) {
         todos: inside('open-todos', text)
           .join()
           .match(/(?<=^- \[pending\] (#\d )?)[^#].*/gm),
+        commands: inside('worked-commands', text),
         changed: inside('modified-files', text).join().split('\n').sort(),
       }
     }
@@ -114,10 +115,12 @@ for (const name of CLIENTS) {
     const summaries = ['One', 'Two', 'Three'].map(word => `<summary>${word}.</summary>`)
     model.scriptFor('compaction', ...summaries)
 
-    model.script(...make, step.write('a.txt', 'one\n'), filling(step.shell('echo 2 > b.txt')), 'OK')
+    model.script(...make, step.shell('sh -n /dev/null'), step.shell('sh -n missing.sh'))
+    model.script(step.write('a.txt', 'one\n'), filling(step.shell('echo 2 > b.txt')), 'OK')
     const { id } = succeeded(await client.prompt(rule, options))
     const changed = ['"a.txt"', '"b.txt"']
-    assert.deepEqual(carried(), { said: [rule], todos: ['Read the table', open], changed })
+    const done = { changed, commands: ['- sh -n /dev/null'] }
+    assert.deepEqual(carried(), { said: [rule], todos: ['Read the table', open], ...done })
 
     const pause = [step.shell('true'), step.shell('true'), step.shell('true')]
     model.script(
@@ -129,7 +132,12 @@ for (const name of CLIENTS) {
     )
     succeeded(await client.prompt('不要改标签。', { ...options, resume: id }))
     assert.equal(model.of('compaction').length, 3)
-    const latest = { said: [rule, '不要改标签。'], todos: [open], changed: [...changed, '"c.txt"'] }
+    const latest = {
+      ...done,
+      said: [rule, '不要改标签。'],
+      todos: [open],
+      changed: [...changed, '"c.txt"'],
+    }
     assert.deepEqual(carried(), latest)
     assert.deepEqual(counts(model.of('agent').at(-1)).slice(0, 2), [1, 1])
 
@@ -145,6 +153,8 @@ for (const name of CLIENTS) {
     succeeded(await sandbox.run(['import', other.logs()[0].file]))
     const again = await sandbox.json(['handoff', other.model.of('agent').at(-1).sessionId])
     assert.deepEqual(inside('user-message', again.text), latest.said)
+    assert.deepEqual(inside('worked-commands', again.text), done.commands)
+    assert.ok(inside('open-todos', again.text)[0].endsWith(open))
     assert.ok(!sandbox.exists('.agents/memory/errors.log'))
   })
 }

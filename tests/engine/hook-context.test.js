@@ -88,7 +88,8 @@ test('what a hook gave up on is not taken as told', async t => {
 
 /** A transcript of Claude Code, from each message's role and content. */
 function writeTranscript(sandbox, session, messages) {
-  const rows = messages.map(([role, content], n) => ({
+  const rows = messages.map(([role, content, more], n) => ({
+    ...more,
     parentUuid: n ? `row-${n - 1}` : null,
     type: role,
     message: { role, content },
@@ -134,6 +135,30 @@ test('a compaction’s carry-over is redacted, and shares one hook with the memo
   assert.doesNotMatch(rest, /user-message/)
   assert.equal((text + rest).match(/z{100}/g).length, 100)
   assert.ok(!sandbox.exists('.agents/memory/errors.log'))
+})
+
+test('a compaction’s carry-over has the goal, and an answer with its question', async t => {
+  const sandbox = createSandbox(t, { git: true })
+  const session = hookSession(sandbox, 'claude')
+  await session.start()
+  const question = 'Which bed?'
+  const options = [{ label: 'A', description: 'The sunny one' }, { label: 'B' }]
+  const input = { questions: [{ question, options }] }
+  const condition = `Sow it all. ${'Row by row. '.repeat(900)}Then water.`
+  writeTranscript(sandbox, session, [
+    ['assistant', [{ type: 'tool_use', id: 'a', name: 'AskUserQuestion', input }]],
+    [
+      'user',
+      [{ type: 'tool_result', tool_use_id: 'a', content: 'User has answered your questions' }],
+      { toolUseResult: { ...input, answers: { [question]: 'A' } } },
+    ],
+    ['attachment', '', { attachment: { type: 'goal_status', met: false, condition } }],
+  ])
+  const text = contextOf(await session.start('compact'))
+  assert.deepEqual(inside('user-message', text), [
+    'The agent asked: Which bed?\nA: The sunny one\nThe user answered: A',
+  ])
+  assert.match(inside('session-goal', text)[0], /^- \[active\] Sow it all\.[^]*Then water\.$/)
 })
 
 test('the carry-over is read while the host summarises, and anew for each compaction', async t => {

@@ -58,6 +58,11 @@ export async function startHandoffHost(scope, options) {
     /** Replies for one session. Any other gets those of `model.script`. */
     script,
     status,
+    async emptySession() {
+      const id = await web.createSession()
+      known.add(id)
+      return id
+    },
     /** A session with enough to summarise, still under its threshold. */
     async longSession(
       first = '请整理植物清单。',

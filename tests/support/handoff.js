@@ -24,6 +24,33 @@ export const answered = (text, ...calls) => ({
   },
 })
 
+/**
+ * A call and its result.
+ * @param {string} name @param {object} args @param {string} output
+ */
+export const used = (name, args, output) => [answered('', [name, args]), toolSaid(output)]
+
+/** @param {string} command @param {string} output */
+export const ran = (command, output) => used('bash', { command }, output)
+
+/** A question of the agent's, with what the user typed. @param {string} question @param {string} custom */
+export const asking = (question, custom) =>
+  used(
+    'ask_user_question',
+    { questions: [{ id: 'q', question }] },
+    JSON.stringify({ answers: [{ id: 'q', selected: [], custom }] }),
+  )
+
+/** @param {[content: string, status: string][]} items */
+export const todosSet = (...items) =>
+  answered('', ['todo_write', { todos: items.map(([content, status]) => ({ content, status })) }])
+
+/** @param {string} objective @param {string} phase */
+export function goalSet(objective, phase) {
+  const blockedReason = phase === 'blocked' ? { message: 'The kiln is cold.' } : undefined
+  return { type: 'goal/change', data: { goal: { objective, phase, blockedReason } } }
+}
+
 /** Answers of about 1,200 estimated tokens each, which start `step 0`, `step 1` and so on. */
 export const work = (count = 30) =>
   Array.from({ length: count }, (_, index) => answered(`step ${index} ${'work '.repeat(598)}.`))

@@ -6,8 +6,9 @@
 ---@field baseline integer the tokens that a request carries besides the conversation
 ---@field tokens integer the tokens that the session's next request would carry
 ---@field since_failure_ms? integer the time since this session's last automatic attempt failed
----@field older_tokens? integer the size of the part that would be summarised
+---@field older_tokens? integer what the part that would be summarised takes in the session's context, uncut
 ---@field in_a_row? integer automatic handoffs that led here with no human message since
+---@field goal? "running"|"paused"|"blocked" the host is about to start the goal's next round; or the goal has stopped, and the user has not written since
 ---@field subagents? "none"|"running"|"unknown" the session's background subagents
 ---@field unsettled_ms? integer if only the log can tell: the age of the newest subagent that has not reported back
 

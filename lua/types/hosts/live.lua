@@ -80,12 +80,15 @@
 ---@field window? integer
 ---@field tokens? integer what the next request would carry
 ---@field message_tokens integer the host's estimate of the conversation in that
+---@field counted? table<integer, integer> its estimate of each message, by position
+---@field goal? "running"|"at rest" whether it is about to start a round of an unfinished goal
 ---@field preamble string the system prompt and the tools
 ---@field injected string the context that a session is given at its start
 
 ---@class Turns
 ---@field last_start integer the position of the newest turn's start, or -1
 ---@field running? boolean that turn has not ended
+---@field goal_runs? boolean the host will start another turn by itself, for the session's goal
 ---@field planning? boolean the session is in plan mode
 
 ---A handoff's new session, from its creation until it has taken over or been undone.
@@ -93,5 +96,6 @@
 ---@field id string
 ---@field copy_permissions async fun(): boolean whether it now has those of the session before it
 ---@field select_model async fun(route: Route)
+---@field copy_goal async fun() gives it that session's goal, at rest
 ---@field deliver async fun(said: string, lineage: Lineage) starts it on its first message
 ---@field finish async fun(ending: "done"|"abandoned"|"failed"): string? gives its title, if it took one

@@ -2,9 +2,23 @@
 local failure = require("base.failure")
 local job = require("base.job")
 local open_successor = require("hosts.dsh.live.successor")
+local table_or_empty = require("hosts.message").table_or_empty
 
 local LOOKUP_MS = 30000
 local SUBAGENTS_MS = 10000
+
+---@param counts any pairs of a seq and its tokens
+---@return table<integer, integer>
+local function by_position(counts)
+  local counted = {}
+  for _, pair in ipairs(table_or_empty(counts)) do
+    local seq, tokens = table.unpack(table_or_empty(pair))
+    if math.type(seq) == "integer" then
+      counted[seq] = math.tointeger(tokens)
+    end
+  end
+  return counted
+end
 
 ---@param client Client
 ---@return LiveHost
@@ -20,6 +34,8 @@ return function(client)
       window = math.tointeger(told.window),
       tokens = math.tointeger(told.tokens),
       message_tokens = math.tointeger(told.surfaceTokens) or 0,
+      counted = by_position(told.messageTokens),
+      goal = told.goal,
       preamble = told.preamble or "",
       injected = told.injected or "",
     }
@@ -28,7 +44,12 @@ return function(client)
   ---@async
   function host.turns(session)
     local told = failure.check(client:request("handoff/turns", { session = session }, LOOKUP_MS))
-    return { last_start = told.lastStart or -1, running = told.running, planning = told.planning }
+    return {
+      last_start = told.lastStart or -1,
+      running = told.running,
+      planning = told.planning,
+      goal_runs = told.goal == "running",
+    }
   end
 
   ---@async

@@ -47,6 +47,11 @@ return function(client, parent)
     ask("handoff/model", route)
   end
 
+  ---@async
+  function successor.copy_goal()
+    ask("handoff/goal")
+  end
+
   ---No model sees the source. DSH stores as much of it as its log's format admits.
   ---@async
   function successor.deliver(said, lineage)

@@ -1,5 +1,6 @@
 local drafts = require("handoff.draft")
 local failure = require("base.failure")
+local focus = require("handoff.focus")
 local status = require("handoff.status")
 local text = require("base.text")
 local values = require("settings.values")
@@ -7,6 +8,8 @@ local values = require("settings.values")
 local USAGE = [[
 Usage:
 /handoff [now]: hand off at once
+/handoff focus <text>: the same, with what the new session is to work on
+/handoff preview [<focus>]: show what would be carried
 /handoff status
 /handoff on|off: automatic handoff
 /handoff auto: an adaptive threshold
@@ -93,12 +96,13 @@ return {
       hint = "[now|status|on|off|auto|60%|target <n>|keep <n>|thinking|pending|lang]",
       usage = USAGE,
       tidy = function(typed)
-        return text.collapse((typed:gsub("\u{3000}", " "))):lower()
+        typed = text.trim((typed:gsub("\u{3000}", " ")))
+        return focus.is_meant(typed) and "focus " .. typed or typed
       end,
     },
   },
   run = function(arguments, call)
-    local assignments = parse(arguments.change)
+    local assignments = parse(text.collapse(arguments.change):lower())
     require_wording(call.session, assignments.handoffLanguage)
     local save = failure.check(call.session.host.save_settings, "this host cannot save settings")
     local saved, problem = save(assignments)

@@ -1,6 +1,6 @@
 ---@type Operation
 return {
   summary = "Print the first message for carrying an archived session on",
-  members = { "now", "status", "configure", "print" },
+  members = { "now", "preview", "status", "configure", "print" },
   default = "print",
 }

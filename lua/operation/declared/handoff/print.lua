@@ -5,6 +5,12 @@ return {
     .. "No model is called.",
   parameters = {
     { name = "id", type = "string", terminal = "ID", help = "A session's id, or the start of it" },
+    {
+      name = "focus",
+      type = "string?",
+      terminal = "--focus TEXT",
+      help = "What the next session is to work on",
+    },
   },
   callers = "anyone",
   work = "blocking",
@@ -12,7 +18,9 @@ return {
   terminal = false, -- there it is plain `handoff`
   json = {},
   run = function(arguments, call)
+    local focus = require("handoff.focus").check(call.project, arguments.focus)
     local archive = require("archive.named")(call.project, arguments.id)
-    return { data = { text = require("handoff.printed").first_message(call.project, archive) } }
+    local said = require("handoff.printed").first_message(call.project, archive, focus)
+    return { data = { text = said } }
   end,
 }

@@ -11,7 +11,7 @@
 ---@field archived boolean whether that log is up to date
 ---@field created string the time, in ISO form
 ---@field left_out integer how many of the user's messages did not fit
----@field wait_for ("question"|"permissions"|"plan")[] why the new session must wait for the user; empty if it may go on
+---@field wait_for ("question"|"permissions"|"plan"|"goal")[] why the new session must wait for the user; empty if it may go on
 
 ---@class HandoffPromptAnswer: Answer
 ---@field language string the language that these words are in; the summary is asked for in it too

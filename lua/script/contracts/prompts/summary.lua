@@ -6,7 +6,7 @@
 ---@class SummaryPromptAnswer: Answer
 ---@field system string the system prompt
 ---@field request string what follows the memory, the conversation and the file index
----@field headings string[] the summary's heading lines, in order
+---@field headings string[] the summary's heading lines, in order; if `system` or `request` names any, a reply that has none of them fails the attempt
 ---@field other_headings string[][] the same headings in other languages; in a summary, each is replaced by its counterpart
 ---@field tokens integer the room to leave for the summary in the new session's first message
 
