@@ -14,7 +14,7 @@ local tables = require("base.tables")
 ---@field scope Scope
 
 ---One store, as it was read.
----@class Layer
+---@class MemoryLayer
 ---@field store MemoryStore
 ---@field found Memory
 ---@field entries Entry[] all that it holds
@@ -26,10 +26,10 @@ local tables = require("base.tables")
 ---The state, the path and the origin are those of the checkout's own MEMORY.md.
 ---@class ScopedMemory: Memory
 ---@field entries ScopedEntry[] those of `text`
----@field layers Layer[] the checkout's own first; the last two are the local and the personal one
+---@field layers MemoryLayer[] the checkout's own first; the last two are the local and the personal one
 ---@field retirements Retirement[] those that stand, the clone's first
 ---@field team_list Retirement[] all the lines of the committed list
----@field holders table<string, Holder> of the local entries that are copies
+---@field holders table<string, CopyHolder> of the local entries that are copies
 ---@field troubles Finding[] with files other than the checkout's own MEMORY.md and journal
 
 local combined = {}
@@ -42,7 +42,7 @@ function combined.base_id(entry)
 end
 
 ---@param own MemoryStore
----@return Layer
+---@return MemoryLayer
 local function read_layer(own)
   local found = memory.read(own)
   local entries = found.text ~= "" and document.entries(found.text) or {}
@@ -51,8 +51,8 @@ end
 
 ---A linked worktree reads the main checkout's memory until git can bring it.
 ---@param project Project
----@param own Layer
----@return Layer?
+---@param own MemoryLayer
+---@return MemoryLayer?
 local function main_layer(project, own)
   if project.main_root == project.root then
     return nil
@@ -74,7 +74,7 @@ local function main_layer(project, own)
 end
 
 ---Only a person can have put an entry back into a file that git does not have.
----@param layer Layer
+---@param layer MemoryLayer
 ---@param retirements Retirement[]
 local function hide_retired(layer, retirements)
   local own, by_id, is_indexed = layer.store, {}, nil
@@ -98,7 +98,7 @@ local function hide_retired(layer, retirements)
 end
 
 ---The first layer keeps its text, but for what is retired and what a merge has put in twice.
----@param layer Layer
+---@param layer MemoryLayer
 ---@return string rendering
 local function first_text(layer)
   local left_out, met = {}, {}
@@ -213,7 +213,7 @@ end
 
 ---@param seen ScopedMemory
 ---@param scope Scope
----@return Layer layer for the team, the checkout's own
+---@return MemoryLayer layer for the team, the checkout's own
 function combined.layer(seen, scope)
   local places = { team = 1, ["local"] = #seen.layers - 1, personal = #seen.layers }
   return seen.layers[places[scope]]

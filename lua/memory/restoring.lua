@@ -38,7 +38,7 @@ local function text_before(one, later)
 end
 
 ---What the user did to the personal memory from other projects stays.
----@param layer Layer
+---@param layer MemoryLayer
 ---@param earlier string
 ---@param later LoggedChange[]
 ---@return string rendering
@@ -60,7 +60,7 @@ end
 ---@param target TimelineChange
 ---@param histories StoreHistory[]
 ---@param since LoggedChange[]
----@return table<Layer, Written>
+---@return table<MemoryLayer, Written>
 local function replace_texts(author, target, histories, since)
   local results = {}
   for _, one in ipairs(histories) do
@@ -224,10 +224,8 @@ function restoring.one_entry(project, session, id)
   if document.by_id(seen.entries)[id] then
     return { changed = false, added = {}, removed = {} }
   end
-  local entry = last_known(seen, id)
-  if not entry then
-    failure.raise("No removed entry has the id %s; the log shows those that are kept.", id)
-  end
+  local missing = ("No removed entry has the id %s; the log shows those that are kept."):format(id)
+  local entry = failure.check(last_known(seen, id), missing)
   local wanted = patch.of({ add = { { text = entry.text, section = entry.section } } })
   local scope = tables.set(stores.SCOPES)[entry.scope] and entry.scope or "local"
   local written = scopes.apply(project, { by = "restore", session = session }, wanted, scope)

@@ -17,11 +17,11 @@ local writer = require("memory.writer")
 ---@field refused { text: string }[] additions and revisions that would bring back what was forgotten
 
 ---What one change does to each store and list.
----@class Plan
+---@class ChangePlan
 ---@field seen ScopedMemory
----@field may_write table<Layer, boolean>
----@field by_gist table<Layer, table<string, Entry[]>>
----@field patches table<Layer, Patch>
+---@field may_write table<MemoryLayer, boolean>
+---@field by_gist table<MemoryLayer, table<string, Entry[]>>
+---@field patches table<MemoryLayer, Patch>
 ---@field new_ids table<string, true> of the texts that it puts in force
 ---@field lines Retirement[] for the clone's list
 ---@field for_team table<string, true> the ids of which the team's list must hear
@@ -45,14 +45,14 @@ end
 ---@param seen ScopedMemory
 ---@param is_automatic boolean
 ---@param scope Scope?
----@return Plan
+---@return ChangePlan
 local function empty_plan(project, seen, is_automatic, scope)
   local allowed = {
     team = not is_automatic or scope == "team" or routing.passes_write_team(project),
     ["local"] = true,
     personal = not is_automatic or scope == "personal",
   }
-  ---@type Plan
+  ---@type ChangePlan
   local plan = {
     seen = seen,
     may_write = {},
@@ -76,8 +76,8 @@ local function empty_plan(project, seen, is_automatic, scope)
 end
 
 ---What stands for an entry in one layer: in its own, the entry and its doubles.
----@param plan Plan
----@param layer Layer
+---@param plan ChangePlan
+---@param layer MemoryLayer
 ---@param entry ScopedEntry
 ---@return Entry[] stored
 ---@return boolean is_all the layer holds it nowhere else
@@ -96,7 +96,7 @@ local function stored_as(plan, layer, entry)
 end
 
 ---Plans a retirement or, with a text, a revision.
----@param plan Plan
+---@param plan ChangePlan
 ---@param entry ScopedEntry
 ---@param operation { id: string, text: string? }
 local function take_out(plan, entry, operation)
@@ -138,7 +138,7 @@ local function take_out(plan, entry, operation)
 end
 
 ---Lifts the retirements of what is put in force again.
----@param plan Plan
+---@param plan ChangePlan
 ---@param operations { text: string }[]
 ---@param tells_team boolean
 local function lift(plan, operations, tells_team)
@@ -168,9 +168,9 @@ end
 ---What is new is stored before anything is retired, so that a crash in between loses nothing.
 ---@param project Project
 ---@param author Author
----@param plan Plan
----@param target Layer
----@return table<Layer, Written>
+---@param plan ChangePlan
+---@param target MemoryLayer
+---@return table<MemoryLayer, Written>
 local function carry_out(project, author, plan, target)
   local results, of_clone = {}, combined.layer(plan.seen, "local")
   local order = tables.filter(plan.seen.layers, function(layer)
@@ -181,7 +181,7 @@ local function carry_out(project, author, plan, target)
     -- Any write to the target also takes in what was changed from outside.
     if layer == target or listed or patch.count(plan.patches[layer]) > 0 then
       results[layer] =
-        writer.apply(layer.store, author, plan.patches[layer], listed and plan.listed)
+        writer.apply(layer.store, author, plan.patches[layer], listed and plan.listed or nil)
     end
   end
   retired.append(of_clone.store, plan.lines)
@@ -228,7 +228,8 @@ function routing.apply(project, author, wanted, scope)
   stores.move_into_git(project)
   local seen, is_automatic = combined.read(project), AUTOMATIC[author.by] == true
   memory.must_be_readable(seen)
-  local plan, entries = empty_plan(project, seen, is_automatic, scope), document.by_id(seen.entries)
+  local plan, entries =
+    empty_plan(project, seen, is_automatic, scope), tables.by_key(seen.entries, "id")
   local target = combined.layer(seen, scope or plan.may_write[seen.layers[1]] and "team" or "local")
   local allowed, refused = wanted, {}
   if is_automatic and not (author.accepted or author.undoes_own) then

@@ -10,7 +10,7 @@ local state = require("place.state")
 local stores = require("memory.stores")
 
 ---The checkout that has the original. With no root it is the main one.
----@class Holder
+---@class CopyHolder
 ---@field root? string
 ---@field stamp? string of its `.git` file, since a new worktree can take a removed one's path
 
@@ -23,7 +23,7 @@ function shared_copies.path(project)
 end
 
 ---@param project Project
----@return table<string, Holder> by the entry's id
+---@return table<string, CopyHolder> by the entry's id
 function shared_copies.read(project)
   local holders = checkout.git_folder(project.root) and state.read(shared_copies.path(project))
     or {}
@@ -37,7 +37,7 @@ end
 
 ---@param project Project
 ---@param root string
----@return Holder
+---@return CopyHolder
 function shared_copies.holder(project, root)
   if root == project.main_root then
     return {}
@@ -46,7 +46,7 @@ function shared_copies.holder(project, root)
 end
 
 ---@param project Project
----@param changes table<string, Holder|false> false makes an entry the local store's own
+---@param changes table<string, CopyHolder|false> false makes an entry the local store's own
 function shared_copies.mark(project, changes)
   local path = shared_copies.path(project)
   if not (next(changes) and checkout.git_folder(project.root)) then
@@ -63,7 +63,7 @@ function shared_copies.mark(project, changes)
   end
 end
 
----@param holder Holder
+---@param holder CopyHolder
 ---@return boolean
 function shared_copies.is_gone(holder)
   return holder.root ~= nil and fs.stamp(holder.root .. "/.git") ~= holder.stamp
@@ -73,7 +73,7 @@ end
 
 ---Gives a function that says what has become of a copy's original. It reads each checkout once.
 ---@param project Project
----@return fun(id: string, holder: Holder): CopyStanding
+---@return fun(id: string, holder: CopyHolder): CopyStanding
 function shared_copies.judge(project)
   local entries_at = {} ---@type table<string, table<string, Entry>|false>
   return function(id, holder)

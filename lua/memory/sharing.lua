@@ -16,7 +16,7 @@ local text = require("base.text")
 ---An addition has only `new`, a retirement only `old`, and a revision both.
 ---@class Unshared
 ---@field old? Entry which a MEMORY.md of the team's still has
----@field layer? Layer that one
+---@field layer? MemoryLayer that one
 ---@field new? Entry
 
 local sharing = {}
@@ -116,7 +116,7 @@ local function choose(seen, typed)
       by_id[entry.id] = change
     end
   end
-  local in_force, is_chosen = document.by_id(seen.entries), {}
+  local in_force, is_chosen = tables.by_key(seen.entries, "id"), {}
   for _, word in ipairs(typed) do
     local change, entry = by_id[word:lower()], in_force[word:lower()]
     if change and not is_chosen[change] then

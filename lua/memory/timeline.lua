@@ -3,7 +3,7 @@
 local history = require("memory.history")
 
 ---@class StoreHistory
----@field layer Layer
+---@field layer MemoryLayer
 ---@field records JournalRecord[]
 
 ---@class TimelineChange
@@ -42,7 +42,7 @@ end
 
 ---@class LoggedChange: MemoryChange
 ---@field number integer
----@field layer Layer
+---@field layer MemoryLayer
 
 ---What each change from `first` on did to the entries.
 ---@param changes TimelineChange[]

@@ -53,7 +53,7 @@ local function sessions(project)
 end
 
 ---Entries that agents do not get from this file become rules, so that the others keep their lines.
----@param layer Layer
+---@param layer MemoryLayer
 ---@return string rendering
 local function given_text(layer)
   if #layer.given == #layer.entries then
