@@ -89,6 +89,15 @@ function backlog.bookmark(project, session)
   return { next = stored.next, mark = stored.mark, count = stored.count, latest = stored.latest }
 end
 
+---@param project Project
+---@param session string
+---@return integer position of the first entry that no pass has taken in, pending or not
+function backlog.first_unread(project, session)
+  earlier.adopt(project)
+  local stored = read(project, session)
+  return stored.parts[1] and stored.parts[1].first - (stored.shift or 0) or stored.next
+end
+
 ---Takes up the numbering that the host's log has now, unless another process has done so.
 ---@param project Project
 ---@param session string

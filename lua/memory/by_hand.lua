@@ -36,15 +36,10 @@ end
 ---@return Written
 ---@return ScopedEntry
 function by_hand.forget(project, session, typed)
-  local id, found = typed:lower(), scopes.read(project)
-  scopes.must_be_readable(found)
-  local entry = document.by_id(found.entries)[id]
+  local entry = scopes.entry_named(scopes.read(project), typed)
   local author = { by = "forget", session = session }
-  local written = entry and scopes.apply(project, author, patch.of({ retire = { { id = id } } }))
-  if not (written and written.changed) then
-    local problem = "No entry has the id %s; `watchkeep memory` and /memory show list the ids."
-    failure.raise(problem, text.quote(typed))
-  end
+  local written = scopes.apply(project, author, patch.of({ retire = { { id = entry.id } } }))
+  failure.check(written.changed, "That entry was changed meanwhile; look at the memory again.")
   return written, entry
 end
 

@@ -16,12 +16,12 @@ local tables = require("base.tables")
 local text = require("base.text")
 local tuning = require("policy.tuning")
 
----@alias PassTrigger "idle"|"open"|"end"|"request"
+---@alias PassTrigger "idle"|"open"|"end"|"request"|"learn"
 
 ---A pass under way, and what its calls add up to.
 ---@class RunningPass
 ---@field project Project
----@field session Session whose host makes the calls
+---@field session? Session whose host makes the calls; none in a terminal
 ---@field scope PassScope
 ---@field done Patch
 ---@field skipped integer
@@ -84,10 +84,10 @@ function pass.stop()
   pass.settled()
 end
 
----@param session Session
+---@param session Session?
 ---@return boolean was_stopped so a call that failed says nothing of the model or the conversation
 local function was_stopped(session)
-  return is_stopping or session.closed or not session.client:is_connected()
+  return is_stopping or session ~= nil and (session.closed or not session.client:is_connected())
 end
 
 ---Asks the model one question, and adds up what came of its reply.
@@ -98,7 +98,7 @@ end
 local function call(running, route, asked)
   local project, scope = running.project, running.scope
   local said = model.complete(project, {
-    session = running.session,
+    session = running.session or model.terminal(),
     purpose = "memory",
     route = failure.check(route, NO_MODEL),
     system = asked.system,
@@ -110,7 +110,7 @@ local function call(running, route, asked)
   if private.is_private(project, asked.excerpt.session) then
     return -- it was made so during the call
   end
-  local reached = job.run("memory.verdict", "reach", project, scope, asked.excerpt, asked.ids, said)
+  local reached = job.run("memory.verdict", "reach", project, scope, asked, said)
   running.context_kept = asked.context_kept
   if reached.news then
     person.tell(project, reached.news, running.session)
@@ -134,16 +134,19 @@ end
 ---@param running RunningPass
 local function work_through(running)
   local project, session, scope = running.project, running.session, running.scope
-  session:prepare_files()
-  local route = model.route(project, session)
-  route = route and model.with_limits(session, route)
-  local calls = tuning.memory(project).calls
+  if session then
+    session:prepare_files()
+  end
+  local caller = session or model.terminal()
+  local route = model.route(project, caller)
+  route = route and model.with_limits(caller, route)
+  local calls = scope.only and math.maxinteger or tuning.memory(project).calls
   for number = 1, calls do
     scope.calls_left = calls - number + 1
     if not scope.by_request and spend.exhausted(project) then
       break
     end
-    local may_tidy = scope.by_request and number == 1
+    local may_tidy = scope.by_request and number == 1 and not scope.only
     local asked = job.run("memory.question", "next", project, scope, route, may_tidy)
     if not asked then
       break
@@ -220,11 +223,12 @@ end
 ---The caller has its turn. A failure is an outcome.
 ---@async
 ---@param project Project
----@param session Session
+---@param session Session?
 ---@param trigger PassTrigger
 ---@param summary BacklogSummary from which the pass was found due
+---@param only? string as in `PassScope`
 ---@return PassRecord? record nil if another process got there first
-function pass.run(project, session, trigger, summary)
+function pass.run(project, session, trigger, summary, only)
   local round, deadline_ms = summary.ledger.round, tuning.memory(project).deadline_ms
   if not job.run("memory.ledger", "begin_pass", project, round, summary.failures, deadline_ms) then
     return nil
@@ -233,8 +237,10 @@ function pass.run(project, session, trigger, summary)
     project = project,
     session = session,
     scope = {
-      session = session.id,
-      by_request = trigger == "request",
+      session = only or assert(session).id,
+      only = only,
+      by_request = trigger == "request" or trigger == "learn",
+      retries_held = trigger == "request",
       deadline_ms = deadline_ms,
       passed_over = {},
     },

@@ -29,12 +29,15 @@ local window = require("model.window")
 ---@field prompt string
 ---@field need integer output tokens
 ---@field excerpt Excerpt
+---@field conversation string as it was shown
 ---@field ids string[] of the entries shown, but for those that are newer than the conversation
 ---@field context_kept boolean CONTEXT.md is due to be rewritten, but too long to be shown whole
 
 ---@class PassScope
 ---@field session string the one that set the pass off
----@field by_request boolean a person asked, so what held replies cover is tried again too
+---@field only? string it reads all that this session has pending, and nothing else
+---@field by_request boolean a person asked
+---@field retries_held boolean what held replies cover is tried again too
 ---@field deadline_ms integer of each call. Its claim goes by this too, whatever a script says later
 ---@field calls_left integer this one included
 ---@field passed_over table<string, true> sessions whose reply this pass has held
@@ -47,6 +50,7 @@ local window = require("model.window")
 ---@field memory_chars integer
 ---@field context string
 ---@field instructions InstructionFile[]
+---@field forgotten { text: string, section: string }[]
 ---@field book Ledger
 ---@field has_home boolean the conversation's worktree has a working context to write
 ---@field task? EarlierTask
@@ -62,6 +66,7 @@ local TAGS = tables.set({
   "task",
   "conversation",
   "said-later",
+  "forgotten",
   "instruction-file",
 })
 
@@ -143,6 +148,18 @@ local function said_later(material, excerpt)
   end)
 end
 
+---Code refuses a forgotten entry in its old wording. Only the model can tell it in another.
+---@param material PassMaterial
+---@param conversation string
+---@return string[]? texts nil if there are none
+local function forgotten_near(material, conversation)
+  local max_tokens = tuning.memory(material.project).forgotten_tokens
+  local near = selection.within(material.forgotten, conversation, max_tokens)
+  return near[1] and tables.filter_map(near, function(entry)
+    return entry.text
+  end)
+end
+
 ---@param entries PromptEntry[]
 ---@param is_newer table<string, true>
 ---@return PromptEntry[]
@@ -192,6 +209,7 @@ local function facts_within(material, spare)
   if excerpt.seqs[1] then
     facts.entries = marked(entries, newer.than(material.book, excerpt.newest))
     facts.later = said_later(material, excerpt)
+    facts.forgotten = forgotten_near(material, conversation)
   end
   if excerpt.is_latest and not material.has_home then
     excerpt.is_latest, facts.no_context = false, true
@@ -251,6 +269,9 @@ local function gather(project, scope, book, queue, queues, may_tidy)
     memory_chars = chars,
     context = home and as_data(context_file.read(home).text) or "",
     instructions = instructions.read(home or project, scope.by_request, TAGS),
+    forgotten = tables.filter_map(scopes.forgotten(project, found), function(said)
+      return { text = as_data(said), section = "" }
+    end),
     book = book,
     has_home = home ~= nil,
     task = queue
@@ -293,11 +314,26 @@ function question.next(project, scope, route, may_tidy)
     prompt = answer.prompt,
     need = need,
     excerpt = excerpt,
+    conversation = facts.conversation,
     context_kept = facts.context_kept == true,
     ids = tables.filter_map(facts.entries, function(entry)
       return not entry.is_newer and entry.id or nil
     end),
   }
+end
+
+---@param project Project
+---@return integer tokens that a call takes beside its conversation, roughly
+function question.overhead(project)
+  local found = scopes.read(project)
+  scopes.must_be_readable(found)
+  return window.size_of(policy.preview(project, "prompts/memory", {
+    entries = show_entries(found.entries, found.entries, {}, tuning.memory(project).memory_chars),
+    context = context_file.read(project).text,
+    instructions = instructions.read(project, true, TAGS),
+    conversation = "",
+    wants_context = false,
+  }))
 end
 
 ---What a pass has left undone.

@@ -14,8 +14,8 @@ local reply = {}
 
 local KEYS = { "add", "revise", "retire", "context" }
 local FIELDS = {
-  add = { text = "required", section = "optional" },
-  revise = { id = "required", text = "required" },
+  add = { text = "required", section = "optional", quote = "optional" },
+  revise = { id = "required", text = "required", quote = "optional" },
   retire = { id = "required", reason = "optional" },
 }
 -- A rewritten document beside a sound context would otherwise pass for "nothing to remember".

@@ -3,6 +3,7 @@
 local clock = require("base.clock")
 local combined = require("memory.combined")
 local context = require("memory.context")
+local failure = require("base.failure")
 local fs = require("base.fs")
 local journal = require("memory.journal")
 local memory = require("memory")
@@ -10,6 +11,7 @@ local retired = require("memory.retired")
 local shared_copies = require("memory.shared_copies")
 local stores = require("memory.stores")
 local tables = require("base.tables")
+local text = require("base.text")
 local uv = require("luv")
 
 local scopes = { read = combined.read, must_be_readable = memory.must_be_readable }
@@ -68,6 +70,17 @@ function scopes.files(seen)
   end)
 end
 
+---Throws if the memory is unreadable, or has no such entry.
+---@param seen ScopedMemory
+---@param typed string an id
+---@return ScopedEntry
+function scopes.entry_named(seen, typed)
+  memory.must_be_readable(seen)
+  local problem = "No entry has the id %s; `watchkeep memory` and /memory show list the ids."
+  return tables.by_key(seen.entries, "id")[typed:lower()]
+    or failure.raise(problem, text.quote(typed))
+end
+
 ---Revisions and retirements go to whichever scope has the entry.
 ---@param project Project
 ---@param author Author
@@ -75,7 +88,9 @@ end
 ---@param scope Scope? of the additions. A pass or a tool gives "team" or "personal" only for a person.
 ---@return Routed
 function scopes.apply(project, author, wanted, scope)
-  local routed = require("memory.routing").apply(project, author, wanted, scope)
+  local routing, sources = require("memory.routing"), require("memory.sources")
+  local routed = routing.apply(project, author, sources.without_quotations(wanted), scope)
+  sources.record(project, author, wanted, routed.done)
   if routed.changed and routed.scope == "team" then
     require("memory.upkeep").try_across_worktrees(project)
   end

@@ -7,6 +7,7 @@ local errors = require("project.errors")
 local held = require("memory.held")
 local ledger = require("memory.ledger")
 local patch = require("memory.patch")
+local quotation = require("memory.quotation")
 local replies = require("memory.reply")
 local screening = require("memory.screening")
 local settle = require("memory.settle")
@@ -68,17 +69,18 @@ end
 
 ---@param project Project
 ---@param scope PassScope
----@param excerpt Excerpt
----@param shown_ids string[] of the entries that the model saw
+---@param asked PassQuestion
 ---@param said string the model's reply
 ---@return PassVerdict
-function verdict.reach(project, scope, excerpt, shown_ids, said)
+function verdict.reach(project, scope, asked, said)
+  local excerpt = asked.excerpt
   local reply = tables.merge(excerpt, replies.read(said)) --[[@as PassReply]]
   if not reply.is_latest then
     reply.context = nil
   end
   replies.redact(project, reply, scope.by_request)
-  local dropped = keep_to_shown(reply.operations, shown_ids)
+  local dropped = keep_to_shown(reply.operations, asked.ids)
+  quotation.check(project, reply.operations, asked.conversation)
   -- Entries are merged by revising one and retiring the others. If someone changes that one first,
   -- the revision is skipped, and the others are all that is left of their facts.
   reply.operations.retire_needs = tables.filter_map(reply.operations.revise, function(revision)

@@ -71,8 +71,11 @@ end
 ---@param scope PassScope
 ---@return Queue[] queues none of them empty
 function waiting.for_pass(project, book, scope)
-  local queues = scope.by_request and all(project) or waiting.unheld(project, book)
+  local queues = scope.retries_held and all(project) or waiting.unheld(project, book)
   return tables.filter_map(queues, function(queue)
+    if scope.only and scope.only ~= queue.stored.session then
+      return nil
+    end
     queue = narrowed(queue, function(part)
       return part.round == book.round
     end, function(message)

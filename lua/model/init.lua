@@ -5,6 +5,7 @@ local tables = require("base.tables")
 local text = require("base.text")
 local thoughts = require("model.thoughts")
 local tuning = require("policy.tuning")
+local uv = require("luv")
 local window = require("model.window")
 
 ---@class Route: ModelLimits those come from `model.with_limits`
@@ -14,7 +15,7 @@ local window = require("model.window")
 ---@field own? ModelChoice if it is the user's own
 
 ---@class ModelCall: Prompt
----@field session Session whose host makes the call
+---@field session ModelCaller whose host makes the call
 ---@field purpose "memory"|"skills"|"handoff"
 ---@field route Route from `model.with_limits`
 ---@field system string already redacted, like the prompt
@@ -24,10 +25,18 @@ local window = require("model.window")
 ---@field retry_if_cut? boolean try once more with a higher cap
 ---@field deadline_ms integer for the call and its retry, each
 
+---@alias ModelCaller Session|{ host: table, environment: Environment }
+
 local model = {}
 
+---For a command that is run in no session: it has only the user's own model.
+---@return ModelCaller
+function model.terminal()
+  return { host = {}, environment = uv.os_environ() }
+end
+
 ---@param project Project
----@param session Session
+---@param session ModelCaller
 ---@return Route?
 ---@return string? reason why there is none
 local function own_route(project, session)
@@ -41,7 +50,7 @@ end
 
 ---Having no model is no fault: passes wait, and `status` says why.
 ---@param project Project
----@param session Session
+---@param session ModelCaller
 ---@return string? reason why this session can make no call
 function model.lacking(project, session)
   if session.host.complete then
@@ -54,7 +63,7 @@ end
 ---If the host lends no model, it is the user's own.
 ---@async
 ---@param project Project
----@param session Session
+---@param session ModelCaller
 ---@param only_if_used? boolean do not fall back on the agent's default
 ---@return Route?
 function model.route(project, session, only_if_used)
@@ -77,7 +86,7 @@ end
 
 ---Adds what the host knows of the route's model.
 ---@async
----@param session Session
+---@param session ModelCaller
 ---@param route Route
 ---@return Route
 function model.with_limits(session, route)

@@ -14,6 +14,8 @@ render.SEPARATOR = "\n\n"
 local HEADINGS = { user = "## user", assistant = "## assistant", tool = "## tool result" }
 render.HANDOFF_HEADING = "## earlier handoff"
 render.HEADINGS = { HEADINGS.user, HEADINGS.assistant, HEADINGS.tool, render.HANDOFF_HEADING }
+render.ROLE_UNDER =
+  { [HEADINGS.user] = "user", [HEADINGS.assistant] = "assistant", [HEADINGS.tool] = "tool" }
 
 local MOST_CHARS_A_TOKEN = 3 -- by `text.tokens`, rounded up
 local RARE_BREAKS = { "[\v\f\x1C-\x1E]", "\u{85}", "\u{2028}", "\u{2029}" }

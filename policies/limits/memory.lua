@@ -18,6 +18,10 @@ return function()
     forgotten_share = 0.6,
     task_requests = 6,
     task_request_chars = 1000,
+    forgotten_tokens = 500,
+    quote_chars = 300,
+    least_quote_chars = 6,
+    quote_likeness = 0.4,
     hook_entry_bytes = 6000, -- a hook carries 10,000, with its wording and perhaps a notice
     hook_context_share = 1 / 4,
     reason = "the shipped limits",

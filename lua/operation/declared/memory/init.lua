@@ -74,8 +74,8 @@ local status = {
     "memory status",
     menu = {
       description = "Show or change the project's memory",
-      hint = "[show | update | log | restore <n> | add <text> | forget <id> | share | review | accept | reject]",
-      order = "status show update log restore add forget share review accept reject",
+      hint = "[show | update | log | restore <n> | add <text> | forget <id> | why <id> | share | learn | review | accept | reject]",
+      order = "status show update log restore add forget why share learn review accept reject",
     },
   },
   run = function(_, call)
@@ -267,7 +267,9 @@ return {
     update,
     add,
     forget,
+    "why",
     "share",
+    "learn",
     "log",
     "restore",
     "review",

@@ -16,6 +16,10 @@
 ---@field forgotten_share number such a sentence is not given if it shares this much of its words with a forgotten entry, or that entry with it (0.1 to 1)
 ---@field task_requests integer of the person's earlier messages, the first and the last, for the call that writes the working context (2 to 20)
 ---@field task_request_chars integer of each (100 to 4000)
+---@field forgotten_tokens integer of forgotten entries in a call, those closest to its conversation first (0 to 10000)
+---@field quote_chars integer of the quotation that `memory why` gives (50 to 2000)
+---@field least_quote_chars integer a model's citation that is shorter shows nothing, and is not used (1 to 100)
+---@field quote_likeness number of an entry's words, that a passage must have to stand in for a citation that is missing or wrong (0.1 to 1)
 ---@field hook_entry_bytes integer of the longest entry that hooks give; the agent is told where to read a longer one (100 to 7000)
 ---@field hook_context_share number of a hook's room, which the working context is sure of (0 to 1)
 

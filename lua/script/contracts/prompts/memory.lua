@@ -1,5 +1,5 @@
 -- The prompt of a memory pass. Every text is redacted, and cannot open or close the tags
--- <instruction-file>, <memory>, <working-context>, <task>, <conversation> and <said-later>.
+-- <instruction-file>, <memory>, <working-context>, <task>, <conversation>, <said-later> and <forgotten>.
 
 ---@class PromptEntry
 ---@field id string what a reply names it by
@@ -24,6 +24,7 @@
 ---@field context_kept? boolean it ends with the newest message, but `context` is cut, so the reply's is not stored
 ---@field no_context? boolean it ends with the newest message of a worktree that has been removed, so there is no context
 ---@field task? EarlierTask what the session was set to do before `conversation` begins; only with `wants_context`
+---@field forgotten? string[] entries that were forgotten or revoked, and that this conversation might bring back
 ---@field later? string[] the person's rule-like sentences from later talk that has been read already, oldest first
 ---@field room? integer the tokens that `system` and `prompt` may take together, if the model's window is known. The engine asks with less material until they fit
 
