@@ -201,8 +201,8 @@ end
 function library.named(project, name)
   failure.check(format.is_name(name), format.describe_bad_name(name))
   local skills = library.skills(project)
-  return library.holder_of(project, name, skills)
-    or failure.raise("there is no skill %s; %s", name, library.choice(skills))
+  local problem = ("there is no skill %s; %s"):format(name, library.choice(skills))
+  return failure.check(library.holder_of(project, name, skills), problem)
 end
 
 return library

@@ -237,7 +237,7 @@ end
 ---@param max_tokens integer of which their commands may take half
 ---@return ReadSession[]
 local function sessions_within(project, sessions, max_tokens)
-  sessions = readback.within(sessions, max_tokens // 2, text.tokens)
+  sessions = readback.within(sessions, max_tokens // 2, text.tokens) --[[@as ReadSession[] ]]
   max_tokens = max_tokens - readback.tokens_of(sessions)
   local shares, cut = window.share(max_tokens, tables.filter_map(sessions, tokens_of)), {}
   for position, session in ipairs(sessions) do

@@ -59,6 +59,7 @@ end
 ---@param project Project
 ---@return Rejection[] oldest first
 function rejections.all(project)
+  ---@type Rejection[]
   local stored = tables.filter_map(fs.paths_in(folder_of(project)), function(path)
     return path:find("%.json$") and checked(state.read(path)) or nil
   end)

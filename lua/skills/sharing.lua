@@ -10,6 +10,7 @@ local format = require("skills.format")
 local fs = require("base.fs")
 local homes = require("skills.homes")
 local library = require("skills.library")
+local log = require("base.log")
 local rejections = require("skills.rejections")
 local state = require("place.state")
 local store = require("place.store")
@@ -24,6 +25,7 @@ local uv = require("luv")
 ---@field stamp string
 ---@field digest string
 ---@field copied? string the digest of what it is a copy of
+---@field is_known boolean it was there at some earlier look
 ---@field is_touched boolean a file has been written since the last look
 ---@field is_new boolean its content differs from that at the last look
 
@@ -31,6 +33,8 @@ local uv = require("luv")
 ---@alias SkillLooks table<string, { stamp: string, digest: string, own: boolean }>
 
 local sharing = {}
+
+local WARN_EVERY_MS = 600000
 
 ---One skill that cannot be copied holds up no other.
 ---@param project Project
@@ -45,17 +49,16 @@ local function attempt(project, action, ...)
 end
 
 ---A skill that is a link means nothing in another checkout, and is left out.
----@param project Project
 ---@param home Project
 ---@param looks SkillLooks
 ---@return table<string, SkillEntry> by name
-local function survey(project, home, looks)
+local function survey(home, looks)
   local entries = {}
   for _, place in ipairs(library.places(home)) do
     local path, last = library.entry_of(home, place.path), looks[place.name] or {}
     local is_plain = fs.realpath(place.path) == place.path and fs.kind(place.path) == "file"
     if is_plain and format.is_name(place.name) then
-      attempt(project, function()
+      local ok, problem = failure.try(function()
         local stamp = bundle.stamp(path)
         local digest = stamp == last.stamp and last.digest or bundle.digest(bundle.read(path))
         entries[place.name] = {
@@ -65,10 +68,14 @@ local function survey(project, home, looks)
           stamp = stamp,
           digest = digest,
           copied = bundle.mark_of(path),
+          is_known = last.digest ~= nil,
           is_touched = stamp ~= last.stamp,
           is_new = digest ~= last.digest,
         }
       end)
+      if not ok then -- it would fill errors.log at every turn
+        log.rarely(path, WARN_EVERY_MS, "a skill is not shared between worktrees: %s", problem)
+      end
     end
   end
   return entries
@@ -129,7 +136,12 @@ local function gather(project, entry, originals)
   local original = originals[entry.name]
   if entry.copied and entry.is_touched and not is_still_copy(entry) then
     return
-  elseif not entry.is_new or original and original.digest == entry.digest then
+  elseif entry.copied and not (original or entry.is_known) then
+    -- A person has made a skill of their own by renaming or copying one.
+    bundle.mark(entry.path, nil)
+    entry.copied = nil
+  end
+  if not entry.is_new or original and original.digest == entry.digest then
     return
   elseif entry.copied then
     local is_edited = entry.copied ~= entry.digest and entry.copied ~= bundle.UNFINISHED
@@ -168,28 +180,37 @@ local function gather_candidates(worktree)
   end
 end
 
+---@param path string of a skill's folder
+---@param present SkillEntry? the skill that is there
+---@param original SkillEntry?
+---@return boolean
+local function needs_copying(path, present, original)
+  if present then
+    local is_unedited = present.copied == present.digest or present.copied == bundle.UNFINISHED
+    local is_behind = present.copied ~= (original and original.digest)
+    return is_unedited and is_behind and is_still_copy(present)
+  end
+  local file = path .. "/SKILL.md"
+  local is_broken_copy = bundle.mark_of(path) and fs.realpath(path) == path and not uv.fs_lstat(file)
+  local is_free = not (uv.fs_lstat(path) or uv.fs_lstat(path .. ".md"))
+  return (is_free or is_broken_copy) and not library.is_tracked(file) or false
+end
+
 ---@param project Project
 ---@param name string
----@param copy SkillEntry?
+---@param present SkillEntry?
 ---@param original SkillEntry?
-local function update_copy(project, name, copy, original)
+---@param looks SkillLooks
+local function update_copy(project, name, present, original, looks)
   local path = project.skills_dir .. "/" .. name
-  if copy then
-    local is_untouched = copy.copied == copy.digest or copy.copied == bundle.UNFINISHED
-    local is_behind = copy.copied and copy.copied ~= (original and original.digest)
-    if not (is_behind and is_still_copy(copy) and is_untouched) then
-      return
-    end
-  elseif not bundle.mark_of(path) then -- or it is a copy that has lost its SKILL.md
-    local is_taken = uv.fs_lstat(path) or uv.fs_lstat(path .. ".md")
-    if is_taken or library.is_tracked(path .. "/SKILL.md") then
-      return
-    end
-  elseif fs.realpath(path) ~= path or uv.fs_lstat(path .. "/SKILL.md") then
+  if not needs_copying(path, present, original) then
     return
+  elseif uv.fs_lstat(path) and not (present and original) then
+    bundle.keep(project, name, bundle.read(path)) -- it may be the last there is
   end
   if original then
     bundle.write(path, bundle.as_folder(bundle.read(original.path)), true)
+    looks[name] = { stamp = "", digest = original.digest, own = false }
   else
     failure.check(fs.remove(path))
   end
@@ -209,7 +230,7 @@ local function hand_out(project, present, looks, originals)
     -- A branch that has removed one of the main checkout's skills does not want it back.
     local was_removed = not present[name] and (looks[name] or {}).own
     if not was_removed or filepath.within(original.path, shelved) then
-      attempt(project, update_copy, project, name, present[name], original)
+      attempt(project, update_copy, project, name, present[name], original, looks)
     end
   end
 end
@@ -233,7 +254,7 @@ end
 ---@param looks SkillLooks the shelf's
 ---@return table<string, SkillEntry>
 local function find_originals(project, in_main, looks)
-  local originals = survey(project, homes.shelf(project), looks)
+  local originals = survey(homes.shelf(project), looks)
   for _, entry in pairs(originals) do
     note(looks, entry)
   end
@@ -263,13 +284,13 @@ function sharing.update_locked(project, everywhere)
     all_looks[key_of(home)] = stored[key_of(home)] or {}
   end
 
-  local surveys = { [main.root] = survey(project, main, all_looks[key_of(main)]) }
+  local surveys = { [main.root] = survey(main, all_looks[key_of(main)]) }
   local originals =
     find_originals(project, surveys[main.root], all_looks[key_of(homes.shelf(project))])
   for _, home in ipairs(tables.joined({ main, project }, everywhere and linked or {})) do
     local looks = all_looks[key_of(home)]
     if not surveys[home.root] then
-      surveys[home.root] = survey(project, home, looks)
+      surveys[home.root] = survey(home, looks)
       attempt(project, gather_candidates, home)
       attempt(project, rejections.gather, home)
     end

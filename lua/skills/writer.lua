@@ -150,11 +150,10 @@ local function find_candidate(project, name)
     or failure.raise("there is no candidate %s; %s", name, choice)
 end
 
----@generic T
 ---@param project Project
 ---@param name string as a person typed it
----@param action fun(candidate: StoredSkill): T
----@return T result once the candidate has been removed
+---@param action fun(candidate: StoredSkill): any?
+---@return any result once the candidate has been removed
 local function settle(project, name, action)
   sharing.update(project, true)
   find_candidate(project, name) -- taking the locks makes files, and a wrong name must make none

@@ -104,6 +104,17 @@ test('a copy that a merge has made the branch’s own no longer hides new files'
   assert.equal(status('../one'), '?? .agents/skills/sow/depths.txt')
 })
 
+test('a renamed copy is a skill of its own, and the last copy of a skill is saved', async t => {
+  const { box, skillsIn, names, status } = createClone(t)
+  box.write({ [fileOf('sow')]: written('sow'), [fileOf('reap')]: written('reap') })
+  await skillsIn('../one')
+  fs.renameSync(box.path('../one/.agents/skills/sow'), box.path('../one/.agents/skills/plant'))
+  box.git('clean', '--quiet', '-fd', '.agents/skills/reap')
+  assert.deepEqual(await names('../one'), ['sow', 'sow'])
+  assert.equal(status('../one'), `?? ${fileOf('plant')}`)
+  assert.deepEqual(Object.values(box.snapshot('.git/watchkeep/skills/earlier')), [written('reap')])
+})
+
 test('an edit of a copy reaches the others, but never a tracked file, and is never lost', async t => {
   const { box, skillsIn, status } = createClone(t)
   box.write(fileOf('sow'), written('sow'))
