@@ -20,6 +20,7 @@ local switch = require("place.switch")
 ---@field hears_steps? boolean a hook has told of one of its steps; an older host has no such hook
 ---@field subagent boolean
 ---@field parent? Session a subagent's, if its host has named it
+---@field parent_id? string a subagent's, if `session/open` has named it
 ---@field transcript? string the path of its host's log, if it is followed there
 ---@field environment? table<string, string> its latest hook's; never stored
 ---@field features? table<string, true> the only ones that may serve it
@@ -109,6 +110,7 @@ function sessions.open(client, params, extras)
       resume = params.resume == true,
       running = params.running == true,
       subagent = params.subagent == true,
+      parent_id = params.subagent and params.parent or nil,
       watch = params.watch ~= false and not switch.is_off(root),
       is_in_private_run = params.private == true or is_private_run(client),
       client = client,

@@ -80,7 +80,7 @@ local function files_read(signs)
 end
 
 ---@param project Project
----@param session string its id
+---@param session string its id, or a subagent's parent's
 ---@param signs SkillSigns
 ---@param is_top_level boolean or else the skills that it has not used are not passed over
 function uses.count(project, session, signs, is_top_level)

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
+import { onWindows } from '../../rig/target.js'
 import { createSandbox, succeeded } from '../support/index.js'
 import { said } from '../support/session-logs.js'
 import { LEARNABLE, RELEASE, proposing, startLearner, toolRun } from '../support/skills.js'
@@ -36,8 +37,7 @@ test('each way of using a skill counts once a session, and a mention does not', 
 
   await open('next')
   await idle(toolRun('skill', { name: 'called' }), 'next')
-  succeeded(await box.run(['private', 'secret']))
-  await open('secret')
+  await open('secret', { private: true })
   await idle(events, 'secret')
   assert.match(
     (await box.run(['skills'])).stdout,
@@ -85,7 +85,7 @@ test('a retired skill is not learned again, and comes back whole', async t => {
   const { box, learn, command } = await startLearner(t, { files: { ...LEARNABLE, ...others } })
   await learn(proposing())
   box.write({ [`${folder}/bin/up.sh`]: 'upload\r\n', [`${folder}/logo.png`]: Buffer.of(0, 255) })
-  fs.chmodSync(box.path(`${folder}/bin/up.sh`), 0o755)
+  if (!onWindows) fs.chmodSync(box.path(`${folder}/bin/up.sh`), 0o755)
   const { mode } = fs.statSync(box.path(`${folder}/bin/up.sh`))
   const before = box.snapshot('.agents/skills')
 

@@ -1,11 +1,11 @@
 // Skills in a clone with several worktrees.
 import assert from 'node:assert/strict'
-import { createHash } from 'node:crypto'
 import fs from 'node:fs'
 import { test } from 'node:test'
+import { onWindows } from '../../rig/target.js'
 import { contextOf, hookSession } from '../support/hooks.js'
 import { createSandbox, succeeded } from '../support/index.js'
-import { ERRORS } from '../support/session-logs.js'
+import { ERRORS, said } from '../support/session-logs.js'
 import * as skills from '../support/skills.js'
 
 const { CANDIDATES, LEARNABLE, MEMORY, RELEASE, RESTORE, proposing, startLearner, toolRun } = skills
@@ -66,7 +66,7 @@ test('copies follow the main checkout’s skill, with all its files', async t =>
     '.agents/skills/flat.md': written('flat'),
     '.agents/skills/notes.txt': 'No skill.',
   })
-  fs.chmodSync(box.path(script), 0o755)
+  if (!onWindows) fs.chmodSync(box.path(script), 0o755)
   assert.deepEqual(await names('../one'), ['flat', 'sow'])
   assert.equal(fs.statSync(box.path(`../one/${script}`)).mode, fs.statSync(box.path(script)).mode)
   assert.equal(status('../one'), '')
@@ -161,13 +161,16 @@ test('a retired skill leaves every worktree, and comes back to each', async t =>
 test('what release 1.0.0 stored in a linked worktree is saved from any other', async t => {
   const team = { [`${CANDIDATES}/team.md`]: written('team') }
   const { box, skillsIn, names, status } = createClone(t, team)
-  const key = createHash('sha256').update(box.path('../one')).digest('hex').slice(0, 24)
+  const { idle, engine } = await startLearner(t, { box, cwd: '../one', settings: { autoLearn: false } })
+  await idle([said('Hello.')])
+  await engine.close()
+  const [turns] = fs.globSync(`${box.stateDir}/v1/projects/*/skills/turns`)
   box.write({
     [`../one/${fileOf('sow')}`]: written('sow'),
     [`../one/${CANDIDATES}/reap.md`]: written('reap', 'With a scythe.'),
     [`../one/${CANDIDATES}/notes.txt`]: 'Mine.',
     [`${CANDIDATES}/reap.md`]: written('reap'),
-    [`${box.stateDir}/v1/projects/${key}/skills/rejected.json`]:
+    [`${turns}/../rejected.json`]:
       '[{"name":"release-app","description":"Ship."}]',
   })
   await skillsIn('../two')
