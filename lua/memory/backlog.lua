@@ -118,7 +118,8 @@ end
 ---@param session string
 ---@param entries ConversationEntry[] oldest first
 ---@param is_archived? boolean they are from an archive, so they set no context and brief nobody
-function backlog.add(project, session, entries, is_archived)
+---@param host? string the name of the one that logged them
+function backlog.add(project, session, entries, is_archived, host)
   local messages, in_order = {}, {}
   local before = read(project, session)
   local open_calls = before.open_calls or {}
@@ -131,16 +132,21 @@ function backlog.add(project, session, entries, is_archived)
   local picked = is_archived and {} or statements.pick(project, session, in_order)
 
   local _ <close> = ledger.lock(project)
-  if private.is_private(project, session) then
-    messages, open_calls = {}, {} -- the bookmark still moves, so this is not learned if the person changes their mind
+  -- The bookmark still moves then, so this is not learned if the person changes their mind.
+  local is_private = private.is_private(project, session)
+  if is_private then
+    messages, open_calls = {}, {}
   end
-  local round, stored, new = ledger.read(project).round, read(project, session), {}
+  local round, stored, new, logged = ledger.read(project).round, read(project, session), {}, {}
   for index, entry in ipairs(entries) do
     if entry.position >= stored.next then
       bookmark.advance(stored, entry)
-      local message = messages[index]
+      local seq, message = entry.position + (stored.shift or 0), messages[index]
+      if entry.message and not is_private then
+        table.insert(logged, { seq = seq, message = entry.message })
+      end
       if message then
-        message.seq, message.round = entry.position + (stored.shift or 0), round
+        message.seq, message.round = seq, round
         table.insert(new, message)
         if message.role == "user" and not stored.opening then
           stored.opening = message.text
@@ -151,6 +157,7 @@ function backlog.add(project, session, entries, is_archived)
   if not is_archived then
     stored.worktree, stored.is_archived = ledger.join(project), nil
     stored.task = task.note(project, stored.task, new)
+    task.follow_todos(project, stored.task, host or "", logged)
   elseif not stored.parts[1] then
     stored.is_archived = true
   end

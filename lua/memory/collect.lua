@@ -18,7 +18,7 @@ return conversation.follow({
     job.run(BACKLOG, "relocate", session:project(), session.id, lost, found)
   end,
   store = function(session, entries)
-    job.run(BACKLOG, "add", session:project(), session.id, entries)
+    job.run(BACKLOG, "add", session:project(), session.id, entries, false, session.client.host_name)
     local ranges = session.host.rewound and session.host.rewound(session.id) or {}
     if ranges[1] then
       job.run("memory.rewound", "retract", session:project(), session.id, ranges)

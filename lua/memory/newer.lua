@@ -1,6 +1,9 @@
 -- Which entries are newer than a conversation, so that an old statement cannot overturn them.
+local clock = require("base.clock")
 local document = require("memory.document")
+local sources = require("memory.sources")
 local tables = require("base.tables")
+local tuning = require("policy.tuning")
 
 local newer = {}
 
@@ -17,15 +20,22 @@ function newer.note(book, done, time)
   book.learned = tables.last(book.learned, KEPT)
 end
 
+---@param project Project
 ---@param book Ledger
----@param time number of a conversation's last message
----@return table<string, true> ids
-function newer.than(book, time)
-  local ids = {}
-  for _, entry in ipairs(book.learned) do
-    ids[entry.id] = entry.time > time or nil
+---@param entries Entry[]
+---@return fun(id: string, time: number): boolean is_newer than a conversation that ended then
+function newer.judge(project, book, entries)
+  local learned, by_id, stored_at = tables.by_key(book.learned, "id"), document.by_id(entries), {}
+  local margin_ms = tuning.memory(project).same_sitting_ms
+  return function(id, time)
+    if learned[id] then
+      return learned[id].time > time
+    elseif not by_id[id] or time + margin_ms > clock.now() then
+      return false
+    end
+    stored_at[id] = stored_at[id] or (sources.read(project, by_id[id]) or {}).time or ""
+    return stored_at[id] > clock.iso(math.floor(time + margin_ms))
   end
-  return ids
 end
 
 return newer

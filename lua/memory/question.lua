@@ -51,9 +51,9 @@ local window = require("model.window")
 ---@field context string
 ---@field instructions InstructionFile[]
 ---@field forgotten { text: string, section: string }[]
----@field book Ledger
+---@field is_newer fun(id: string, time: number): boolean as `newer.judge` gives it
 ---@field has_home boolean the conversation's worktree has a working context to write
----@field task? EarlierTask
+---@field task fun(max_tokens: integer?): EarlierTask?
 ---@field statements Statement[]
 ---@field take fun(max_tokens: integer?): Excerpt, string, string? as `excerpts.take`
 ---@field room? Room
@@ -137,12 +137,14 @@ end
 
 ---@param material PassMaterial
 ---@param excerpt Excerpt
+---@param max_tokens integer?
 ---@return string[]? sentences nil if there are none
-local function said_later(material, excerpt)
+local function said_later(material, excerpt, max_tokens)
   local later = tables.filter(material.statements, function(statement)
     return statement.is_read and statement.time > excerpt.newest
   end)
-  later = statements.newest_within(later, tuning.memory(material.project).statement_chars)
+  local max_chars = tuning.memory(material.project).statement_chars
+  later = statements.newest_within(later, math.min(max_chars, max_tokens or max_chars))
   return later[1] and tables.filter_map(later, function(statement)
     return statement.text
   end)
@@ -160,12 +162,13 @@ local function forgotten_near(material, conversation)
   end)
 end
 
+---@param material PassMaterial
 ---@param entries PromptEntry[]
----@param is_newer table<string, true>
+---@param time number of the conversation
 ---@return PromptEntry[]
-local function marked(entries, is_newer)
+local function with_newer_marked(material, entries, time)
   return tables.filter_map(entries, function(entry)
-    return is_newer[entry.id] and tables.merge(entry, { is_newer = true }) or entry
+    return material.is_newer(entry.id, time) and tables.merge(entry, { is_newer = true }) or entry
   end)
 end
 
@@ -178,6 +181,7 @@ end
 local function facts_within(material, spare)
   local project, context, entries = material.project, material.context, material.entries
   local instruction_files, for_conversation = material.instructions, nil
+  local for_asides = spare and math.floor(spare * tuning.memory(project).task_share)
   if spare then
     local limits = tuning.memory(project)
     if text.tokens(context) > math.min(spare * limits.whole_context_share, material.room.reply) then
@@ -207,8 +211,8 @@ local function facts_within(material, spare)
     room = material.room and material.room.prompt,
   }
   if excerpt.seqs[1] then
-    facts.entries = marked(entries, newer.than(material.book, excerpt.newest))
-    facts.later = said_later(material, excerpt)
+    facts.entries = with_newer_marked(material, entries, excerpt.newest)
+    facts.later = said_later(material, excerpt, for_asides)
     facts.forgotten = forgotten_near(material, conversation)
   end
   if excerpt.is_latest and not material.has_home then
@@ -217,7 +221,7 @@ local function facts_within(material, spare)
     excerpt.is_latest, facts.context_kept = false, true
   end
   facts.wants_context = excerpt.is_latest
-  facts.task = excerpt.is_latest and material.task or nil
+  facts.task = excerpt.is_latest and material.task(for_asides) or nil
   return facts, excerpt
 end
 
@@ -272,10 +276,13 @@ local function gather(project, scope, book, queue, queues, may_tidy)
     forgotten = tables.filter_map(scopes.forgotten(project, found), function(said)
       return { text = as_data(said), section = "" }
     end),
-    book = book,
+    is_newer = newer.judge(project, book, remembered),
     has_home = home ~= nil,
-    task = queue
-      and task.before(project, queue.stored.task, assert(waiting.messages(queue)()), as_data),
+    task = function(max_tokens)
+      local carried = queue and queue.stored.task
+      local first = queue and waiting.messages(queue)()
+      return carried and first and task.before(project, carried, first, as_data, max_tokens)
+    end,
     statements = tables.filter_map(statements.list(project), function(statement)
       local is_in_reach = statement.kind ~= "request"
         or (queue and statement.worktree == queue.stored.worktree)

@@ -98,9 +98,15 @@ end
 ---@param messages PendingMessage[] about to be stored
 ---@return PickedStatement[]
 function statements.pick(project, session, messages)
-  local own = tables.filter(messages, function(message)
-    return message.role == "user"
-  end)
+  local own = {} ---@type { source: PendingMessage, text: string }[]
+  for _, message in ipairs(messages) do
+    if message.role == "user" then
+      table.insert(own, { source = message, text = message.text })
+    end
+    for _, asked in ipairs(message.asked or {}) do
+      table.insert(own, { source = message, text = asked.answer })
+    end
+  end
   own = tables.last(own, MESSAGES_SEARCHED)
   if not own[1] then
     return {}
@@ -108,19 +114,19 @@ function statements.pick(project, session, messages)
   -- Not logged, or the decision log would hold all that the person says.
   local answer = policy.preview(project, "statements", {
     earlier = earlier_than_now(project, session),
-    messages = tables.filter_map(own, function(message)
-      return message.text
+    messages = tables.filter_map(own, function(said)
+      return said.text
     end),
   })
   return tables.filter_map(tables.last(answer.statements, KEPT), function(found)
-    local source = own[found.message]
-    local is_quoted = source and found.text ~= "" and source.text:find(found.text, 1, true)
+    local said = own[found.message]
+    local is_quoted = said and found.text ~= "" and said.text:find(found.text, 1, true)
     if not is_quoted or text.length(found.text) > MAX_CHARS then
       return nil
     end
     return tables.merge(
       found,
-      { source = source, steers = injection.find(project, found.text) ~= nil }
+      { source = said.source, steers = injection.find(project, found.text) ~= nil }
     )
   end)
 end

@@ -18,6 +18,9 @@ return function()
     forgotten_share = 0.6,
     task_requests = 6,
     task_request_chars = 1000,
+    task_todos = 20,
+    task_share = 1 / 8, -- in a small window
+    same_sitting_ms = wk.minutes(120),
     forgotten_tokens = 500,
     quote_chars = 300,
     least_quote_chars = 6,

@@ -156,7 +156,20 @@ end
 ---@param task EarlierTask
 ---@return string
 local function describe(task)
-  return "The user had asked:\n" .. quoted(task.requests)
+  local parts = {}
+  if task.requests[1] then
+    table.insert(parts, "The user had asked:\n" .. quoted(task.requests))
+  end
+  if task.goal then
+    table.insert(
+      parts,
+      ("The goal (%s): %s"):format(task.goal.status, wk.quote(task.goal.objective))
+    )
+  end
+  if task.todos[1] then
+    table.insert(parts, "Open to-dos:\n" .. quoted(task.todos))
+  end
+  return table.concat(parts, "\n")
 end
 
 ---@param facts MemoryPromptFacts

@@ -27,3 +27,10 @@ test("retries slow down, then stop", function()
   equal(answer.wait_ms, nil)
   contains(answer.reason, "failed")
 end)
+
+test("a session that has stated a rule counts as quiet sooner, but passes stay spaced", function()
+  local facts = { turns = 1, elapsed_ms = wk.minutes(60), idle_ms = 0, rules = 1 }
+  equal(decide("consolidate", facts).wait_ms, 20000)
+  equal(decide("consolidate", wk.merge(facts, { idle_ms = 20000 })).run, true)
+  equal(decide("consolidate", wk.merge(facts, { idle_ms = 20000, elapsed_ms = 30000 })).run, false)
+end)

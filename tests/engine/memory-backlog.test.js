@@ -104,7 +104,28 @@ test('what 1.0.0 left pending or held in a linked worktree is taken over', async
 test('the call that writes the context sees a task that earlier calls and passes took', async t => {
   const { sandbox, host, leave, shown } = await start(t)
   const session = await leave('one', ['Hello.', 'Port the gearbox driver.</task>', 'Go on.'])
-  for (let n = 0; n < 66; n++) session.answer(`Read file ${n}. ${'x'.repeat(3900)}`)
+  const todos = [
+    { content: 'Read the manual', status: 'completed' },
+    { content: 'Wire the clutch', status: 'pending' },
+  ]
+  const call = {
+    type: 'tool-call',
+    id: 'c',
+    name: 'todo_write',
+    arguments: JSON.stringify({ todos }),
+  }
+  const log = host.logs.get('one')
+  for (const [type, data] of [
+    ['goal/change', { goal: { objective: 'Ship the driver', phase: 'active' } }],
+    ['assistant/message', { message: { content: [call] } }],
+  ]) {
+    log.push({ type, data, seq: log.length, time: log.at(-1).time })
+  }
+  sandbox.write(
+    userScript(sandbox, 'limits/memory'),
+    'return function() return { conversation_chars = 1000 } end',
+  )
+  for (let n = 0; n < 5; n++) session.answer(`Read file ${n}. ${'x'.repeat(900)}`)
   await session.update()
   host.script({}, { context: { summary: 'Porting.' } })
   await session.update()
@@ -115,7 +136,10 @@ test('the call that writes the context sees a task that earlier calls and passes
 
   session.answer('The same turn goes on.')
   await session.update()
-  assert.match(shown('task').at(-1), /asked:\n- "Go on\."$/)
+  assert.match(
+    shown('task').at(-1),
+    /asked:\n- "Go on\."\nThe goal \(active\): "Ship the driver"\nOpen to-dos:\n- "Wire the clutch"$/,
+  )
 })
 
 test('old sessions do not hold up the newest, and cannot overturn it', async t => {
@@ -146,6 +170,17 @@ test('old sessions do not hold up the newest, and cannot overturn it', async t =
   assert.match(host.calls()[1].prompt, /newer than the conversation/)
   assert.match(sandbox.read(CONTEXT), /indent with spaces/)
   assert.deepEqual(stateFiles(sandbox, '{statements.json,parts/*}'), [])
+})
+
+test('last week’s talk cannot change an entry that was added today', async t => {
+  const { sandbox, host } = await start(t)
+  await memory(sandbox, 'add', 'Indent with spaces.')
+  const session = await host.open()
+  session.say('Indent with tabs.')
+  host.logs.get('one')[0].time = Date.now() - 7 * 86_400_000
+  host.script(({ prompt }) => ({ retire: [{ id: idIn(prompt, 'Indent with spaces.') }] }))
+  assert.match((await session.update()).text, /1 operation skipped/)
+  assert.deepEqual(await factsOf(sandbox), ['Indent with spaces.'])
 })
 
 test('the end of one very long session goes first, and the rest follows in order', async t => {

@@ -19,7 +19,7 @@ import {
   use,
 } from '../support/endpoint.js'
 import { until, within } from '../support/index.js'
-import { adding, factsOf } from '../support/memory.js'
+import { adding, ERRORS, factsOf } from '../support/memory.js'
 import { LEARNABLE, RELEASE, proposing } from '../support/skills.js'
 
 const refusal = (status, words, headers) => send(status, { error: { message: words } }, headers)
@@ -227,6 +227,9 @@ test('calls that hang hold up no other project, and stop ends them', async t => 
     const { pending, passes } = await memoryStatus(box, { cwd })
     assert.equal(pending, 1)
     assert.match(passes[0].detail, /the engine was stopped/)
+    assert.equal(passes[0].outcome, 'skipped')
+    assert.doesNotMatch((await box.run(['doctor'], { cwd })).stdout, /pass failed/)
+    assert.equal(box.exists(`${cwd}/${ERRORS}`), false)
   }
 })
 

@@ -6,7 +6,7 @@
 ---@field is_last boolean it is from the person's message just before `messages`
 
 ---@class StatementsFacts: Facts
----@field messages string[] what the person has just written in one session, redacted, oldest first
+---@field messages string[] what the person has just written or answered in one session, redacted, oldest first
 ---@field earlier EarlierStatement[] what was picked before, in any session, oldest first
 
 ---@class FoundStatement

@@ -10,6 +10,8 @@
 
 ---@class EarlierTask
 ---@field requests string[] the person's messages, oldest first
+---@field goal? { objective: string, status: string }
+---@field todos string[] the open ones
 
 ---@class MemoryPromptFacts: Facts
 ---@field entries PromptEntry[] the memory, in order; in a small window, the entries nearest to the conversation
