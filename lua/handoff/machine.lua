@@ -140,7 +140,12 @@ local function evaluate(session, turn)
     -- The command has long been answered.
     if result.outcome == "refused" or result.outcome == "failed" then
       state.failure = result.reason
-      person.tell(session:project(), "No handoff: " .. result.reason, session, { failed = true })
+      person.tell(
+        session:project(),
+        "No handoff: " .. result.reason,
+        session,
+        { failed = true, here_only = true }
+      )
     end
     return result
   elseif session.subagent or not FINISHED[turn.reason] then

@@ -9,7 +9,7 @@ local state = require("place.state")
 local tables = require("base.tables")
 local text = require("base.text")
 
----@class News
+---@class PersonNews
 ---@field text string its first line gives the point, since DSH folds the rest away
 ---@field failed? boolean
 ---@field session? string the one that it is for, as long as that is open
@@ -31,7 +31,7 @@ local function folder_of(root)
 end
 
 ---@param root string
----@param news News
+---@param news PersonNews
 local function keep(root, news)
   state.note(state.keyed_path(folder_of(root), news.text, 16), news)
   state.prune(folder_of(root), KEPT)
@@ -50,7 +50,7 @@ end
 ---@param options? { failed: boolean?, here_only: boolean? } with `here_only` it is never kept, since it would mislead in another session
 function person.tell(project, said, session, options)
   options = options or {}
-  ---@type News
+  ---@type PersonNews
   local news = {
     text = text.ellipsize(text.printable(said), MAX_CHARS),
     failed = options.failed,
@@ -68,7 +68,7 @@ function person.tell(project, said, session, options)
   end)
 end
 
----@param news News
+---@param news PersonNews
 ---@param session Session
 ---@return boolean
 local function is_for_another(news, session)
@@ -81,7 +81,7 @@ local function is_for_another(news, session)
 end
 
 ---News that waits, while one session's host is given it.
----@class TakenNews: News
+---@class TakenNews: PersonNews
 ---@field shown fun() the person has it
 ---@field release fun() to be called last, whether they have it or not
 

@@ -4,7 +4,7 @@ import path from 'node:path'
 import { test } from 'node:test'
 import { producerOf } from '../../bridge/host.js'
 import { DOCUMENT, inside } from '../support/handoff.js'
-import { startHandoffHost } from '../support/handoff-host.js'
+import { OVER_THRESHOLD, startHandoffHost } from '../support/handoff-host.js'
 import {
   compatFolder,
   createHost,
@@ -146,6 +146,27 @@ test('handoff in the web host', async t => {
     assert.doesNotMatch((await web.command(parent, '/context')).text, /lacks/)
     assert.equal(sandbox.exists(ERRORS), false)
   })
+
+  await t.test(
+    'after a restart of DSH the parent points to its successor, and gets no other',
+    async () => {
+      await web.command(parent, '/handoff auto')
+      const { length } = await web.sessions()
+      const { seq } = (await web.events(parent)).at(-1)
+      await web.stop()
+      const again = await home.web()
+      script(parent, { text: '完成。', promptTokens: OVER_THRESHOLD })
+      await again.prompt(parent, '还在吗？')
+      const isPointer = event =>
+        event.seq > seq && event.data.text?.includes('handed off to “↪ handoff · Mock title”')
+      await until(async () => (await again.events(parent)).some(isPointer), 'the pointer')
+      assert.match(
+        (await again.outcome(parent, '/handoff status')).text,
+        /has handed off to session-/,
+      )
+      assert.equal((await again.sessions()).length, length)
+    },
+  )
 })
 
 test('the summary call is told of the files that a program in Code Mode used', async t => {

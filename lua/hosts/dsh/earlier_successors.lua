@@ -37,6 +37,7 @@ end
 ---@param root string a project's
 ---@return table[] successors oldest first
 local function search(root)
+  ---@type { created: number }[]
   local found = tables.filter_map(store.stored(), function(log)
     if not store.is_filed_under(log, root) then
       return nil

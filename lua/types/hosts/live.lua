@@ -5,7 +5,7 @@
 ---@class LiveHost
 ---@field stat? async fun(session: string, paths: string[], concurrency: integer, timeout_ms: integer): (string|false)[]?, string? the versions of files that only the host can see
 ---@field save_settings? async fun(values: table): table?, string?
----@field tell_person? async fun(session: string, news: News): boolean whether it was shown; no model sees it
+---@field tell_person? async fun(session: string, news: PersonNews): boolean whether it was shown; no model sees it
 ---@field report_slow_command? async fun(session: string, ticket: string, said: string) it may show that, and need not wait for the outcome
 ---@field routes? async fun(session: string, timeout_ms: integer?): { latest: Route?, default: Route? }?, string?
 ---@field model_limits? async fun(route: Route, timeout_ms: integer?): ModelLimits empty if the host cannot tell
