@@ -26,6 +26,7 @@ function newerHost(t) {
     [],
     [],
   ]
+  const later = []
   let defaultModel = { provider: 'garden', model: 'small' }
 
   function addAgent(id, preset) {
@@ -62,7 +63,13 @@ function newerHost(t) {
   const services = {
     agents,
     sessions: { get: id => agents.get(id)?.session },
-    commands: { register: command => commands.set(command.name, command) },
+    commands: {
+      register: command => (
+        commands.set(command.name, command),
+        () => commands.delete(command.name)
+      ),
+      execute: async (_, line) => later.push(commands.get(line.slice(1)).handler()),
+    },
     settings: {},
     sessionController: {
       create: recorded('create', () => ({ sessionId: addAgent('child', 'default').id })),
@@ -121,7 +128,15 @@ function newerHost(t) {
     answered('All done.'),
   ])
     parent.session.append(event)
-  const command = (name, rawInput = '') => commands.get(name).handler({ agent: parent, rawInput })
+  /** Gives its outcome, also where that comes later. */
+  async function command(name, rawInput = '') {
+    later.length = 0
+    const answer = await commands.get(name).handler({ agent: parent, rawInput })
+    if (!answer.text.includes('goes on in the background')) return answer
+    const label = `/${name}: `
+    const { kind, text } = await until(() => later.find(row => row.text.startsWith(label)))
+    return { kind, text: text.slice(label.length) }
+  }
 
   return {
     sandbox,

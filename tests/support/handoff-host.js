@@ -50,7 +50,7 @@ export async function startHandoffHost(scope, options) {
   /** @type {(id: string, ...replies: import('../../rig/model.js').Reply[]) => void} */
   const script = (id, ...replies) => void scripts.set(id, [...(scripts.get(id) ?? []), ...replies])
   /** @param {string} id */
-  const status = async id => (await web.command(id, '/handoff status'))?.text ?? ''
+  const status = async id => (await web.outcome(id, '/handoff status'))?.text ?? ''
 
   return {
     ...host,
