@@ -191,7 +191,9 @@ local function needs_copying(path, present, original)
     return is_unedited and is_behind and is_still_copy(present)
   end
   local file = path .. "/SKILL.md"
-  local is_broken_copy = bundle.mark_of(path) and fs.realpath(path) == path and not uv.fs_lstat(file)
+  local is_broken_copy = bundle.mark_of(path)
+    and fs.realpath(path) == path
+    and not uv.fs_lstat(file)
   local is_free = not (uv.fs_lstat(path) or uv.fs_lstat(path .. ".md"))
   return (is_free or is_broken_copy) and not library.is_tracked(file) or false
 end

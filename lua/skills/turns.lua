@@ -55,7 +55,8 @@ local function add_uses(session, messages)
   local has_signs = signs.names[1] or signs.paths[1] or signs.commands[1]
   local is_first = messages[1] and not (counted[session] or session.subagent)
   if (has_signs or is_first) and not is_private(session) then
-    local project, parent = session:project(), session.parent and session.parent.id or session.parent_id
+    local project, parent =
+      session:project(), session.parent and session.parent.id or session.parent_id
     counted[session] = true
     if library.count_skills(project) > 0 then
       job.run("skills.uses", "count", project, parent or session.id, signs, not session.subagent)

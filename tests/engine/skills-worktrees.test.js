@@ -161,7 +161,11 @@ test('a retired skill leaves every worktree, and comes back to each', async t =>
 test('what release 1.0.0 stored in a linked worktree is saved from any other', async t => {
   const team = { [`${CANDIDATES}/team.md`]: written('team') }
   const { box, skillsIn, names, status } = createClone(t, team)
-  const { idle, engine } = await startLearner(t, { box, cwd: '../one', settings: { autoLearn: false } })
+  const { idle, engine } = await startLearner(t, {
+    box,
+    cwd: '../one',
+    settings: { autoLearn: false },
+  })
   await idle([said('Hello.')])
   await engine.close()
   const [turns] = fs.globSync(`${box.stateDir}/v1/projects/*/skills/turns`)
@@ -170,8 +174,7 @@ test('what release 1.0.0 stored in a linked worktree is saved from any other', a
     [`../one/${CANDIDATES}/reap.md`]: written('reap', 'With a scythe.'),
     [`../one/${CANDIDATES}/notes.txt`]: 'Mine.',
     [`${CANDIDATES}/reap.md`]: written('reap'),
-    [`${turns}/../rejected.json`]:
-      '[{"name":"release-app","description":"Ship."}]',
+    [`${turns}/../rejected.json`]: '[{"name":"release-app","description":"Ship."}]',
   })
   await skillsIn('../two')
   assert.equal(status('../one'), `?? ${CANDIDATES}/notes.txt\n?? ${fileOf('sow')}`)
