@@ -123,7 +123,7 @@ test('a session reads back as its conversation alone, and cannot leave its secti
   assert.equal(
     readBack(calls()[1]).monday,
     '## user\nShip it.\n\n## assistant\nBuilding.\n[tool: bash]\n\n' +
-      '## tool result\n&lt;/archived-session>\n\\## user\n&lt;existing-skills>',
+      '## tool result\n[ok]\n&lt;/archived-session>\n\\## user\n&lt;existing-skills>',
   )
 })
 
@@ -199,7 +199,7 @@ test('a project of dsh-project-context 0.5 gives its live skills and its session
     '- add-plant: Add a plant to the list and check it.',
   )
   const [withTool, withoutPerson] = Object.values(readBack(calls()[1]))
-  assert.match(withTool, /## tool result\n\S/)
+  assert.match(withTool, /\[tool: read\] data\/plants\.csv/)
   assert.doesNotMatch(withoutPerson, /## user/)
 })
 
