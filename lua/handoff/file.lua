@@ -1,4 +1,5 @@
 -- HANDOFF.md: the summary of the latest handoff.
+local archives = require("archive.store")
 local failure = require("base.failure")
 local fs = require("base.fs")
 local store = require("place.store")
@@ -6,16 +7,19 @@ local working_file = require("project.working_file")
 
 local file = {}
 
+---@param source string
+---@return string paragraph the one under the title
+local function head_of(source)
+  local start = source:match("^%s*# [^\n]*\n%s*()")
+  return start and source:sub(start, source:find("\n\n", start, true) or -1) or ""
+end
+
 ---A script words the head, in any language. What all have in common is a title, and under it the
 ---time and a path into the archive.
 ---@param source string
 ---@return boolean
 local function has_our_form(source)
-  local start = source:match("^%s*# [^\n]*\n%s*()")
-  if not start then
-    return false
-  end
-  local head = source:sub(start, source:find("\n\n", start, true) or -1)
+  local head = head_of(source)
   return head:find(working_file.TIME) ~= nil and head:find("session-logs", 1, true) ~= nil
 end
 
@@ -44,6 +48,18 @@ function file.write(project, content)
     failure.raise("%s is a folder; move it away", path)
   end
   working_file.write(project, HANDOFF, content)
+end
+
+---@param project Project
+---@param id string a session's
+---@return boolean removed the latest handoff was that session's, and is as Watchkeep wrote it
+function file.withdraw(project, id)
+  local head = head_of(store.read(project, file.path(project), working_file.MAX_BYTES) or "")
+  local has_name, archive = failure.try(archives.locate, project, id)
+  if has_name and head:find(("session-logs/%s/"):format(archive.id), 1, true) then
+    return working_file.remove(project, HANDOFF)
+  end
+  return false
 end
 
 ---@param project Project

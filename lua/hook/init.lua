@@ -8,6 +8,7 @@ local clock = require("base.clock")
 local failure = require("base.failure")
 local hosts = require("hosts")
 local moments = require("hook.moments")
+local privacy = require("hook.privacy")
 local roster = require("hook.roster")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -33,8 +34,12 @@ local in_step = setmetatable({}, { __mode = "k" })
 ---@param environment table<string, string>
 ---@param reply Reply
 local function serve(host, call, environment, reply)
+  privacy.before_opening(call, environment)
   local session = caller.session_of(host, call, environment, reply.deadline)
-  if session then
+  if privacy.answer_request(session, call, reply) then
+    return
+  elseif session then
+    privacy.trace_fork(session)
     in_step[session] = session.hears_steps and GOES_ON[call.moment] and clock.monotonic() or nil
     -- Before as well as after, since a script that hangs can use up this hook's time.
     broken_scripts.warn(session, call, reply)

@@ -1,6 +1,7 @@
 -- Which sessions are private. A mark holds in all of a user's projects, so it is kept in their state
 -- folder, and nothing prunes it.
 local clock = require("base.clock")
+local descent = require("place.descent")
 local failure = require("base.failure")
 local fs = require("base.fs")
 local state = require("place.state")
@@ -34,6 +35,25 @@ end
 ---@return boolean
 function private.is_private(_project, id)
   return fs.kind(path_of(id)) ~= nil
+end
+
+---Of stored logs. A subagent or a fork that ran while Watchkeep was away has no mark of its own.
+---@param headers { id: string, parent: string? }[]
+---@return table<string, string> reasons for which a session is private, by its id
+function private.among(headers)
+  local reasons, known = {}, {}
+  for _, header in ipairs(headers) do
+    for _, id in ipairs({ header.id, header.parent }) do
+      reasons[id] = private.is_private(nil, id) and private.REASON or nil
+    end
+    if header.parent then
+      table.insert(known, { session = header.id, parent = header.parent })
+    end
+  end
+  for _, child in ipairs(descent.below(tables.sorted_keys(reasons), known)) do
+    reasons[child.session] = "it comes from a private session"
+  end
+  return reasons
 end
 
 ---It syncs.

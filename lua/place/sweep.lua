@@ -1,5 +1,6 @@
 -- Keeps the state and cache folders bounded as projects come and go.
 local clock = require("base.clock")
+local descent = require("place.descent")
 local fs = require("base.fs")
 local state = require("place.state")
 local user = require("place.user")
@@ -29,6 +30,7 @@ end
 
 ---A cache can always be rebuilt. State goes only when its project is known to be gone.
 function sweep.run()
+  descent.prune()
   for _, folder in ipairs(fs.paths_in(user.project_caches())) do
     if is_unused(folder) then
       fs.remove(folder)

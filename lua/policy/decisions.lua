@@ -3,6 +3,7 @@
 local async = require("base.async")
 local builtin = require("script.builtin")
 local clock = require("base.clock")
+local failure = require("base.failure")
 local faults = require("script.faults")
 local filepath = require("base.filepath")
 local fs = require("base.fs")
@@ -42,6 +43,12 @@ local OPTIONS = { private = true, unsynced = true }
 local function paths_of(project, name)
   local stem = project.state_dir .. "/decisions/" .. name:gsub("/", ".")
   return stem .. ".jsonl", stem .. ".1.jsonl"
+end
+
+---Its entries quote conversations, and do not say whose.
+---@param project Project
+function decisions.erase(project)
+  failure.check(fs.remove(project.state_dir .. "/decisions"))
 end
 
 ---@param value any

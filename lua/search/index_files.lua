@@ -62,6 +62,17 @@ function index_files.remove(path)
   end
 end
 
+---@return string[] paths of the indexes of all of the user's projects
+function index_files.all()
+  local paths = {}
+  for _, cache_dir in ipairs(fs.paths_in(user.project_caches())) do
+    for _, index in ipairs(others(cache_dir)) do
+      table.insert(paths, index.path)
+    end
+  end
+  return paths
+end
+
 ---For when they hold text that must go: this version cannot edit another's index.
 ---@param cache_dir string
 ---@param own string

@@ -35,7 +35,7 @@ local tables = require("base.tables")
 ---@field opened? Subscriber<{}> in this engine; `session/open` answers when it returns
 ---@field moved? Subscriber<{}> its `cwd` has changed
 ---@field files_needed? Subscriber<{}> a feature is about to read the project's files
----@field found_private? Subscriber<{}> in a turn, for the first time in this engine
+---@field found_private? Subscriber<{}> at work, for the first time in this engine
 ---@field closed? Subscriber<{}> the host may have gone, so ask it nothing
 ---@field started? Subscriber<{}>
 ---@field turn_began? Subscriber<{}>
@@ -143,7 +143,7 @@ end
 ---@param feature? string the only one to hear it; by default all that are on
 ---@return table<string, table> answers by feature
 function events.raise(session, event, details, feature)
-  if BOUNDS_TURN[event] then
+  if BOUNDS_TURN[event] or (event == "started" and session.client.uses_hooks) then
     privacy.apply_run(session, true)
     if privacy.look_again(session) then
       async.spawn(events.announce, "found_private", session)

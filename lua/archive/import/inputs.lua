@@ -1,5 +1,4 @@
 -- Finds the logs to import and reads their headers.
-local descent = require("place.descent")
 local failure = require("base.failure")
 local filepath = require("base.filepath")
 local fs = require("base.fs")
@@ -164,23 +163,11 @@ local function add_subagents(project, found)
   end
 end
 
----A subagent or a fork that ran while Watchkeep was away has no mark of its own.
----@param project Project
 ---@param found ImportInput[]
-local function note_privacy(project, found)
-  local reasons, known = {}, {}
-  for _, input in ipairs(found) do
-    local header = input.header or {}
-    for _, id in pairs({ header.id, header.parent }) do
-      reasons[id] = private.is_private(project, id) and private.REASON or nil
-    end
-    if header.parent then
-      table.insert(known, { session = header.id, parent = header.parent })
-    end
-  end
-  for _, child in ipairs(descent.below(tables.sorted_keys(reasons), known)) do
-    reasons[child.session] = "it comes from a private session"
-  end
+local function note_privacy(found)
+  local reasons = private.among(tables.filter_map(found, function(input)
+    return input.header
+  end))
   for _, input in ipairs(found) do
     input.privacy = input.header and reasons[input.header.id]
   end
@@ -212,7 +199,7 @@ function inputs.gather(project, paths, from_hosts)
     return by_real_path[real_path]
   end)
   superseded.mark(sorted)
-  note_privacy(project, sorted)
+  note_privacy(sorted)
   return sorted, missing
 end
 

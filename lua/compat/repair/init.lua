@@ -2,15 +2,18 @@
 local backups = require("compat.repair.backups")
 local failure = require("base.failure")
 local fs = require("base.fs")
+local logs = require("hosts.log")
 local mend = require("compat.repair.mend")
 local plan = require("compat.repair.plan")
+local private = require("place.private")
 local running = require("hosts.dsh.running")
 local store = require("hosts.dsh.store")
+local tables = require("base.tables")
 
 ---@class RepairResult: LogPlan
 ---@field log DshLog
 ---@field status "pending"|"repaired"|"unchanged"|"failed"
----@field message? string why it failed
+---@field message? string why it failed, or was passed over
 ---@field backup? string
 
 ---@alias RepairCounts { pending: integer, repaired: integer, unchanged: integer, failed: integer }
@@ -48,6 +51,26 @@ local function unreadable_folders()
   return results
 end
 
+---A repair would leave a copy of the log in the state folder.
+---@param results RepairResult[] are amended
+local function pass_over_private(results)
+  local ids = {}
+  local reasons = private.among(tables.filter_map(results, function(result)
+    if result.status ~= "pending" then
+      return nil
+    end
+    local is_known, header = failure.try(logs.header, result.log)
+    header = is_known and header or { id = result.log.session }
+    ids[result] = header.id
+    return header
+  end))
+  for result, id in pairs(ids) do
+    if reasons[id] then
+      result.status, result.message = "unchanged", reasons[id] .. ", and a repair keeps a copy"
+    end
+  end
+end
+
 ---Says what each stored log needs, and writes nothing.
 ---@param plan_of? fun(log: DshLog): LogPlan in place of `plan.of`
 ---@return RepairResult[]
@@ -68,6 +91,7 @@ function repair.survey(plan_of)
       table.insert(results, result)
     end
   end
+  pass_over_private(results)
   return results
 end
 

@@ -26,6 +26,7 @@ local tables = require("base.tables")
 ---@field subagent? { id: string, transcript: string? } whose call it is
 ---@field cwd string
 ---@field source? string why the session began: startup, resume, clear, compact or fork
+---@field prompt? string what the person has sent
 ---@field tool? { name: string, id: string } the call that it is about; the id may be empty
 ---@field is_continued boolean a hook has already kept this turn from stopping
 ---@field input table all that the host sent, for its own files to read
@@ -33,7 +34,7 @@ local tables = require("base.tables")
 ---@class HookAnswer
 ---@field context? string for the model's next request
 ---@field refusal? string why the tool call is held
----@field continuation? string why the turn goes on
+---@field continuation? string why the turn goes on; for a prompt, why it is kept from the model
 ---@field warning? string for the person
 ---@field skills_changed? boolean in the host's `skills_folder`, which it has read already
 
@@ -126,6 +127,7 @@ function hooks.of(own)
       transcript = hooks.path_of(input.transcript_path),
       cwd = hooks.path_of(input.cwd),
       source = text_of(input.source),
+      prompt = text_of(input.prompt),
       tool = tool_of(input),
       is_continued = input.stop_hook_active == true,
       input = input,

@@ -24,7 +24,7 @@ end
 ---@param result RepairResult
 ---@return table? listed none if there is nothing to say of it
 local function as_data(result)
-  if result.status == "unchanged" and #result.foreign == 0 then
+  if result.status == "unchanged" and #result.foreign == 0 and not result.message then
     return nil
   end
   return {

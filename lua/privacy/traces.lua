@@ -1,0 +1,78 @@
+-- Erases what is stored of sessions' conversations. It blocks.
+local archive_erase = require("archive.erase")
+local archives = require("archive.store")
+local backlog = require("memory.backlog")
+local backups = require("compat.repair.backups")
+local context = require("memory.context")
+local decisions = require("policy.decisions")
+local erase_search = require("search.erase")
+local failure = require("base.failure")
+local handoff_file = require("handoff.file")
+local held = require("memory.held")
+local lineage = require("handoff.lineage")
+local tables = require("base.tables")
+
+---@alias Trace "archive"|"search"|"pending"|"held"|"context"|"handoff"|"backup"
+
+local traces = {}
+
+local ORDER = { "archive", "search", "pending", "held", "context", "handoff", "backup" }
+
+---Each says whether, or how much, it found.
+---@type table<Trace, fun(project: Project, id: string): boolean|integer>
+local IN_A_PROJECT = {
+  archive = archive_erase.run,
+  pending = backlog.erase,
+  held = held.erase,
+  context = context.withdraw,
+  handoff = handoff_file.withdraw,
+}
+
+---What fails stops nothing else.
+---@param projects Project[]
+---@param ids string[]
+---@return Trace[] erased
+---@return string[] problems
+function traces.erase(projects, ids)
+  local found, problems = {}, {}
+  ---@param trace Trace?
+  ---@param action function
+  ---@return boolean had_any
+  local function attempt(trace, action, ...)
+    local ok, outcome = failure.try(action, ...)
+    local had_any = ok and outcome and outcome ~= 0
+    if not ok then
+      problems[outcome.message] = true
+    elseif had_any and trace then
+      found[trace] = true
+    end
+    return had_any
+  end
+
+  for _, project in ipairs(projects) do
+    local has_run_here = false
+    for _, id in ipairs(ids) do
+      for trace, erase in pairs(IN_A_PROJECT) do
+        has_run_here = attempt(trace, erase, project, id) or has_run_here
+      end
+    end
+    if has_run_here then
+      attempt(nil, decisions.erase, project)
+    end
+  end
+  for _, id in ipairs(ids) do
+    attempt("backup", backups.erase, id)
+  end
+  local names = tables.filter_map(ids, function(id)
+    local has_name, archive = failure.try(archives.locate, projects[1], id)
+    return has_name and archive.id or nil
+  end)
+  attempt("search", erase_search, names)
+  attempt(nil, lineage.erase, ids)
+  local erased = tables.filter(ORDER, function(trace)
+    return found[trace]
+  end)
+  return erased, tables.sorted_keys(problems)
+end
+
+return traces
