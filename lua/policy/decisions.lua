@@ -47,8 +47,10 @@ end
 
 ---Its entries quote conversations, and do not say whose.
 ---@param project Project
+---@return boolean found
 function decisions.erase(project)
-  failure.check(fs.remove(project.state_dir .. "/decisions"))
+  local folder = project.state_dir .. "/decisions"
+  return fs.kind(folder) ~= nil and failure.check(fs.remove(folder))
 end
 
 ---@param value any

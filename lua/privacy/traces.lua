@@ -12,11 +12,11 @@ local held = require("memory.held")
 local lineage = require("handoff.lineage")
 local tables = require("base.tables")
 
----@alias Trace "archive"|"search"|"pending"|"held"|"context"|"handoff"|"backup"
+---@alias Trace "archive"|"search"|"pending"|"held"|"context"|"handoff"|"backup"|"decisions"
 
 local traces = {}
 
-local ORDER = { "archive", "search", "pending", "held", "context", "handoff", "backup" }
+local ORDER = { "archive", "search", "pending", "held", "context", "handoff", "backup", "decisions" }
 
 ---Each says whether, or how much, it found.
 ---@type table<Trace, fun(project: Project, id: string): boolean|integer>
@@ -49,15 +49,19 @@ function traces.erase(projects, ids)
     return had_any
   end
 
+  local clones_used = {}
   for _, project in ipairs(projects) do
-    local has_run_here = false
     for _, id in ipairs(ids) do
       for trace, erase in pairs(IN_A_PROJECT) do
-        has_run_here = attempt(trace, erase, project, id) or has_run_here
+        if attempt(trace, erase, project, id) then
+          clones_used[project.main_root] = true
+        end
       end
     end
-    if has_run_here then
-      attempt(nil, decisions.erase, project)
+  end
+  for _, project in ipairs(projects) do
+    if clones_used[project.main_root] then
+      attempt("decisions", decisions.erase, project)
     end
   end
   for _, id in ipairs(ids) do

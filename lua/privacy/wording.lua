@@ -14,6 +14,7 @@ local TRACES = {
   context = "CONTEXT.md",
   handoff = "HANDOFF.md",
   backup = "the copy of its log that a repair had kept",
+  decisions = "the project's log of policy decisions",
 }
 
 ---@param id string

@@ -9,7 +9,7 @@ import { LOGS } from '../support/session-logs.js'
 import { addWorktree, gitStatus } from '../support/worktrees.js'
 
 const SECRET = 'marzipan'
-const HOSTS_OWN = ['home/.claude', 'home/.codex', 'claude', 'codex', 'tmp']
+const HOSTS_OWN = ['home/.claude', 'home/.codex', 'tmp']
 const FORK = {
   claude: (client, id, options) =>
     client.prompt('Branch off.', { ...options, resume: id, args: ['--fork-session'] }),

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
+import { openTerminal } from '../../rig/terminal.js'
 import { createSandbox, startEngine, succeeded } from '../support/index.js'
 import {
   ERRORS,
@@ -83,7 +84,7 @@ test('the pointers of a handoff open from a worktree', async t => {
   const box = repository(t)
   const tree = addWorktree(box, 'oak')
   await (await openSession(box, 's', tree)).say('Weigh the flywheel.')
-  const { text } = await box.json(['handoff', 's'], { cwd: tree })
+  const { stdout: text } = succeeded(await box.run(['handoff', 's'], { cwd: tree }))
   const pointers = text.match(/\S+\/(session|INDEX)\.md/g).map(path => path.replace(/^[`(]/, ''))
   assert.ok(pointers.length >= 2, text)
   for (const pointer of pointers) assert.ok(box.exists(pointer), pointer)
@@ -201,7 +202,10 @@ test("a link in the main checkout's .agents is judged from a worktree too", asyn
   const { problem } = await session.say('Weigh the flywheel.')
   assert.match(problem, /lies outside the project.*links approve.*Do that in .*project\.$/)
   assert.deepEqual(fs.readdirSync(outside), [])
-  succeeded(await box.run(['links', 'approve', '--yes', LOGS]))
+  const terminal = await openTerminal(box, ['links', 'approve', LOGS])
+  await terminal.shows(/\[y\/N\]$/)
+  await terminal.press('y', 'Enter')
+  await terminal.shows(/exit 0$/)
   assert.equal((await session.say('Again.')).written, true)
   assert.ok(box.exists(`${outside}/s/session.jsonl`))
 })

@@ -10,7 +10,7 @@ import { LOGS } from '../support/session-logs.js'
 import { addWorktree, gitStatus } from '../support/worktrees.js'
 
 const SECRET = 'marzipan'
-const HOSTS_OWN = ['home/.dsh', 'dsh']
+const HOSTS_OWN = ['home/.dsh']
 const files = { [MEMORY]: documentOf(['Prices are whole cents.']) }
 
 test('/private covers successors, forks and subagents, until /private off', async t => {
