@@ -3,7 +3,7 @@
 export const COMMANDS = {
   autolearn: {
     description: 'Look for a workflow worth a skill now, or review candidates',
-    hint: '[list | approve <name> | reject <name>]',
+    hint: '[list | approve <name> | reject <name> | allow <name> | retire <name> | keep <name> | restore <name> | share <name>]',
   },
   context: {
     description: "Show Watchkeep's state in this project, or search its archive",
@@ -19,11 +19,15 @@ export const COMMANDS = {
   },
   memory: {
     description: "Show or change the project's memory",
-    hint: '[show | update | log | restore <n> | add <text> | forget <id> | review | accept | reject]',
+    hint: '[show | update | log | restore <n> | add <text> | forget <id> | share | review | accept | reject]',
   },
   policy: {
     description: "Show the policy scripts in force, and trust or revoke this project's",
     hint: '[trust]',
+  },
+  private: {
+    description: 'Keep this session out of the archive, memory and search',
+    hint: '[off]',
   },
   'session-log': {
     description: "Write this session's archive now, or import old logs",

@@ -55,6 +55,22 @@ export const isSubagent = session => session.header.origin === 'subagent'
 export const inheritedCount = session =>
   session.inheritedEventCount ?? session.header.seedLength ?? 0
 
+/**
+ * The session that a fork or a subagent comes from. From 0.2.2 a person's fork does not name it, so
+ * it is the one that wrote the last event that the fork inherited.
+ * @param {Session} session
+ * @param {Session[]} others those that are open
+ * @returns {string | undefined}
+ */
+export function parentOf(session, others) {
+  const last = inheritedCount(session) - 1
+  if (session.header.parentSession || last < 0) return session.header.parentSession
+  const copy = eventsOf(session)[last]
+  const wroteIt = (/** @type {Session} */ other) =>
+    inheritedCount(other) <= last && isDeepStrictEqual(eventsOf(other)[last], copy)
+  return others.find(wroteIt)?.id
+}
+
 /** The events that say that a session now works in another folder. */
 export const MOVE_EVENTS = ['working-directory/change', 'workspace-root/change']
 

@@ -32,6 +32,7 @@ export function apply(ctx, config) {
     link.lifecycle.listen(stage)
     stage.command('context')
     stage.command('policy')
+    stage.command('private')
     link.engine.start()
     return { missing: () => link.settings.missing() }
   })

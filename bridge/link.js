@@ -6,7 +6,7 @@ import path from 'node:path'
 import { EventMirror } from './conversation.js'
 import { Engine } from './engine.js'
 import { contained, messageOf } from './faults.js'
-import { directoryOf, headerOf, isSubagent } from './host.js'
+import { directoryOf, headerOf, isSubagent, parentOf } from './host.js'
 import { Lifecycle } from './lifecycle.js'
 import { HostSettings } from './settings.js'
 
@@ -99,7 +99,7 @@ export class Link {
         resume: earlier !== undefined || beginning === 'resume' || forked,
         running: earlier === undefined && beginning === undefined,
         subagent,
-        parent: session.header.parentSession,
+        parent: parentOf(session, Array.from(this.#opened.values(), entry => entry.session)),
         watch: features.includes('workspace'),
       })
     } else if (earlier.directory !== directory) {

@@ -121,6 +121,16 @@ function store.locate(project, id)
   return archive
 end
 
+---@param project Project
+---@param ids string[]
+---@return string[] safe_ids of those that can have an archive
+function store.names_of(project, ids)
+  return tables.filter_map(ids, function(id)
+    local ok, archive = failure.try(store.locate, project, id)
+    return ok and archive.id or nil
+  end)
+end
+
 ---The session's archive, if its JSONL is on disk. Any text may be given as the id.
 ---@param project Project
 ---@param id string

@@ -55,8 +55,8 @@ end
 ---@return boolean removed the latest handoff was that session's, and is as Watchkeep wrote it
 function file.withdraw(project, id)
   local head = head_of(store.read(project, file.path(project), working_file.MAX_BYTES) or "")
-  local has_name, archive = failure.try(archives.locate, project, id)
-  if has_name and head:find(("session-logs/%s/"):format(archive.id), 1, true) then
+  local name = archives.names_of(project, { id })[1]
+  if name and head:find(("session-logs/%s/"):format(name), 1, true) then
     return working_file.remove(project, HANDOFF)
   end
   return false

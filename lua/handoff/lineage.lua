@@ -1,8 +1,9 @@
 -- What one handoff passes to the next. A host's log may have no room for it beside the first
 -- message, so it is kept in the state folder, under a digest of that message's text: forks
 -- copy the text, and a migration of the log leaves it alone. All of this blocks.
-local filepath = require("base.filepath")
+local failure = require("base.failure")
 local framing = require("model.framing")
+local fs = require("base.fs")
 local json = require("base.json")
 local printed_handoff = require("hosts.printed_handoff")
 local state = require("place.state")
@@ -22,19 +23,36 @@ local lineage = {}
 local KEPT = 5000
 
 ---Not under a project, since a session can move from one to another.
+---@return string
+local function folder()
+  return user.state_dir() .. "/handoffs"
+end
+
 ---@param said string
 ---@return string
 local function path_of(said)
-  return state.keyed_path(user.state_dir() .. "/handoffs", said, 32)
+  return state.keyed_path(folder(), said, 32)
 end
 
 ---@param said string the text of a handoff's first message
 ---@param facts Lineage
 ---@return true?, string? message, string? code
 function lineage.save(said, facts)
-  local path = path_of(said)
-  state.prune(filepath.parent(path), KEPT)
-  return state.write(path, facts)
+  state.prune(folder(), KEPT)
+  return state.write(path_of(said), facts)
+end
+
+---Drops the user's words from what those sessions have passed on.
+---@param ids string[]
+function lineage.erase(ids)
+  local is_named = tables.set(ids)
+  for _, path in ipairs(fs.paths_in(folder())) do
+    local facts = state.read(path) or {}
+    if is_named[facts.parent] and facts.userMessages then
+      facts.userMessages = nil
+      failure.check(state.write(path, facts))
+    end
+  end
 end
 
 ---@param handoff Message

@@ -30,6 +30,7 @@ local tables = require("base.tables")
 ---@field hooks? Hooks for a host that calls a command at each moment of a session
 ---@field lender? fun(): Lender for one whose command can answer a question
 ---@field mcp? McpClues
+---@field session_variable? string gives a command in its shell the id of the session
 ---@field todos? TodoReader
 ---@field hook_texts? HookTextReader
 ---@field has_history? fun(transcript: string): boolean if a fork's is written some time after it began

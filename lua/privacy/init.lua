@@ -2,6 +2,7 @@
 local archives = require("archive.store")
 local descent = require("place.descent")
 local failure = require("base.failure")
+local fs = require("base.fs")
 local learned = require("privacy.learned")
 local log = require("hosts.log")
 local places = require("privacy.places")
@@ -16,7 +17,7 @@ local traces = require("privacy.traces")
 ---@field descendants string[] its subagents, forks and successors, and theirs
 ---@field erased Trace[]
 ---@field learned LearnedEntry[]
----@field skills LearnedSkill[]
+---@field candidates LearnedCandidate[] for skills
 ---@field problems string[] why something could not be erased
 
 local privacy = {}
@@ -93,14 +94,18 @@ function privacy.make(project, id)
   local projects = places.of(project, id)
   local descendants = mark_descendants(id, projects)
   local ids = tables.joined({ id }, descendants)
-  local erased, problems = traces.erase(projects, ids)
+  local erased, problems, clones_used = traces.erase(projects, ids)
+  local taught = tables.filter(projects, function(other)
+    local is_concerned = other.main_root == project.main_root or clones_used[other.main_root]
+    return is_concerned and fs.kind(other.root) == "directory"
+  end)
   return {
     root = project.root,
     session = id,
     descendants = descendants,
     erased = erased,
-    learned = learned.entries(projects, ids),
-    skills = learned.skills(projects, ids),
+    learned = learned.entries(taught, ids),
+    candidates = learned.candidates(taught, ids),
     problems = problems,
   }
 end

@@ -13,7 +13,7 @@ local function erase_and_tell(session)
   local project = session:project()
   person.tell(project, wording.is_private(session.id), session)
   local report = job.run("privacy", "make", project, session.id)
-  if report.erased[1] or report.learned[1] or report.skills[1] or report.problems[1] then
+  if report.erased[1] or report.learned[1] or report.candidates[1] or report.problems[1] then
     person.tell(project, wording.made(report), session)
   end
 end

@@ -33,6 +33,7 @@ local IN_A_PROJECT = {
 ---@param ids string[]
 ---@return Trace[] erased
 ---@return string[] problems
+---@return table<string, true> clones_used the main roots of the projects that held something
 function traces.erase(projects, ids)
   local found, problems = {}, {}
   ---@param trace Trace?
@@ -67,16 +68,12 @@ function traces.erase(projects, ids)
   for _, id in ipairs(ids) do
     attempt("backup", backups.erase, id)
   end
-  local names = tables.filter_map(ids, function(id)
-    local has_name, archive = failure.try(archives.locate, projects[1], id)
-    return has_name and archive.id or nil
-  end)
-  attempt("search", erase_search, names)
+  attempt("search", erase_search, archives.names_of(projects[1], ids))
   attempt(nil, lineage.erase, ids)
   local erased = tables.filter(ORDER, function(trace)
     return found[trace]
   end)
-  return erased, tables.sorted_keys(problems)
+  return erased, tables.sorted_keys(problems), clones_used
 end
 
 return traces

@@ -41,7 +41,7 @@ end
 ---@param report PrivacyReport
 ---@return string[]
 local function learned_lines(report)
-  if not (report.learned[1] or report.skills[1]) then
+  if not (report.learned[1] or report.candidates[1]) then
     return { "The memory has nothing from it." }
   end
   local lines = { "This was learned from it before, and stays until you remove it:" }
@@ -49,9 +49,9 @@ local function learned_lines(report)
     table.insert(lines, "  " .. text.quote(text.ellipsize(entry.text, MAX_ENTRY_CHARS)))
     table.insert(lines, ("    watchkeep memory forget %s%s"):format(entry.id, place_of(entry, report)))
   end
-  for _, skill in ipairs(report.skills) do
-    local kind = skill.candidate and "candidate for a skill" or "skill"
-    table.insert(lines, ("  The %s %s: delete %s"):format(kind, skill.name, skill.path))
+  for _, candidate in ipairs(report.candidates) do
+    table.insert(lines, "  The candidate for a skill " .. candidate.name)
+    table.insert(lines, "    watchkeep skills reject " .. candidate.name .. place_of(candidate, report))
   end
   return lines
 end
@@ -73,6 +73,9 @@ function wording.made(report)
     table.insert(lines, "Nothing of its conversation was found stored.")
   end
   tables.extend(lines, learned_lines(report))
+  if report.erased[1] then
+    table.insert(lines, "A skill does not say which session it comes from; `watchkeep skills` lists all.")
+  end
   for _, problem in ipairs(report.problems) do
     table.insert(lines, "Not erased: " .. problem)
   end

@@ -52,11 +52,11 @@ const stateOf = async (box, name) =>
 const allow = box =>
   box.write(`${box.configDir}/policies/settings.lua`, 'return { allowOutsideLinks = true }\n')
 
-/** Every regular file outside .agents/, those of git included. */
+/** Every regular file outside .agents/, those of git included, but for the excludes that we add to. */
 const foreignFiles = box =>
   execFileSync(
     'find',
-    ['.', '-path', './.agents', '-prune', '-o', '-type', 'f', '-exec', 'cksum', '{}', '+'],
+    '. -path ./.agents -prune -o -type f ! -path ./.git/info/exclude -exec cksum {} +'.split(' '),
     { cwd: box.project, encoding: 'utf8' },
   )
 

@@ -41,7 +41,7 @@ test('midway, all that is stored of it goes, in every worktree', async t => {
   assert.partialDeepStrictEqual(report, {
     session: 'secret-session',
     descendants: ['fork', 'helper'],
-    erased: ['archive', 'search', 'pending', 'held', 'context'],
+    erased: ['archive', 'search', 'pending', 'held', 'context', 'decisions'],
     learned: [{ text: RULE }],
   })
   assert.deepEqual(report.problems, [])

@@ -10,6 +10,7 @@ import { inside } from '../support/handoff.js'
 import { createHost, repository, startHost, succeeded, until } from '../support/index.js'
 import { extendsPrevious, memory } from '../support/memory.js'
 import { listedIn, noticesIn, reads, rowPatch, textOf } from '../support/notices.js'
+import { privateIds } from '../support/private.js'
 import { readArchive } from '../support/session-logs.js'
 
 const HEADINGS = ['Goal', 'Current state', 'Decisions', 'Files', 'Next steps', 'Open questions']
@@ -178,6 +179,15 @@ for (const [release, format] of [
         assert.match(await conversationOfPass(fork), /^## user\nIn the fork\./)
       },
     )
+
+    await t.test('a fork of a private session is private, though it names no parent', async () => {
+      const hidden = await host.web.createSession()
+      await turn(hidden, 'Between us.', 'Noted.')
+      await host.web.command(hidden, '/private')
+      const { sessionId: fork } = await host.web.rpc('session.fork', { sessionId: hidden })
+      await turn(fork, 'In the fork.', 'Noted.')
+      assert.deepEqual(await privateIds(sandbox), [hidden, fork])
+    })
 
     await t.test('every request around a compaction has the memory once', async () => {
       const full = await host.web.createSession()

@@ -19,18 +19,7 @@ end
 
 ---@return string
 local function unfinished()
-  ---@param session string its id
----@return boolean found
-function backups.erase(session)
-  local folder = filepath.join(backups.folder(), session)
-  local found = filepath.is_name(session) and fs.kind(folder) == "directory"
-  if found then
-    failure.check(fs.remove(folder))
-  end
-  return found
-end
-
-return backups.folder() .. "/.unfinished"
+  return backups.folder() .. "/.unfinished"
 end
 
 ---Shuts out any other repair, and removes the copy that a killed one was making.
@@ -69,6 +58,17 @@ function backups.keep(log, version)
     failure.raise("cannot back it up in %s: %s", backups.folder(), problem.message)
   end
   return path
+end
+
+---@param session string its id
+---@return boolean found
+function backups.erase(session)
+  local folder = filepath.join(backups.folder(), session)
+  local found = filepath.is_name(session) and fs.kind(folder) == "directory"
+  if found then
+    failure.check(fs.remove(folder))
+  end
+  return found
 end
 
 return backups

@@ -29,6 +29,7 @@ return {
     stored = lazy("store", "stored"),
     is_filed_under = lazy("store", "is_filed_under"),
   },
+  session_variable = "CLAUDE_CODE_SESSION_ID",
   home_files = lazy("home", "files"),
   todos = lazy("todos", "read"),
   skill_calling = { tool = "Skill", argument = "skill", typed = "^%s+/([%l%d-]+)%f[%s\0]" },

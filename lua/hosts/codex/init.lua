@@ -31,6 +31,7 @@ return {
   inherited = lazy("lineage", "inherited"),
   inherited_in_archives = lazy("lineage", "archived"),
   store = { root = lazy("home", "folder"), stored = lazy("store", "stored") },
+  session_variable = "CODEX_THREAD_ID",
   home_files = lazy("home", "files"),
   todos = require("hosts.todos").last_stated,
   skill_calling = { typed = "%$([%l%d-]+)%f[^%w_-]" },

@@ -23,6 +23,7 @@ return {
     name_hint = "session.jsonl or session.v<N>.jsonl",
   },
   store = store,
+  session_variable = "DSH_SESSION_ID",
   home_files = home.files,
   holds_every_record = lazy("comparison", "holds_every_event"),
   skill_calling = { tool = "skill", argument = "name", typed = "%s/([%l%d-]+)%f[%s\0]" },
