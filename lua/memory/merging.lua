@@ -27,7 +27,7 @@ function merging.is_tracked(project, path)
 end
 
 ---Whether a write would get in git's way. On a branch from before the memory, a new MEMORY.md would
----stop the checkout of any branch that has one.
+---stop the checkout of any branch that has one. After `git stash -u` it would stop the pop.
 ---@param project Project
 ---@return boolean
 function merging.belongs_to_git(project)
@@ -35,8 +35,13 @@ function merging.belongs_to_git(project)
   if merging.is_tracked(project, path) or merging.is_tracked(project, journal.path(project)) then
     return true
   end
-  local is_missing = checkout.git_folder(project.root) and not uv.fs_lstat(path)
-  return is_missing and committed.versions(project, path)[1] ~= nil or false
+  local git_folder = checkout.git_folder(project.root)
+  if not git_folder or uv.fs_lstat(path) then
+    return false
+  end
+  local may_be_stashed = uv.fs_lstat(journal.path(project))
+    and uv.fs_lstat(git_folder .. "/logs/refs/stash")
+  return may_be_stashed ~= nil or committed.versions(project, path)[1] ~= nil
 end
 
 ---Completes .gitattributes. A name that it already says something about is the team's choice.

@@ -7,7 +7,8 @@ import path from 'node:path'
 /** From the top. A folder may use those on lower floors, and those after it on its own. */
 const FLOORS = [
   ['cli', 'mcp', 'background', 'server', 'hook', 'operation', 'authoring'],
-  ['privacy', 'compat', 'install'],
+  ['privacy'],
+  ['compat', 'install'],
   ['handoff', 'search', 'skills', 'memory', 'archive', 'workspace'],
   ['session', 'model', 'hosts'],
   ['project', 'policy', 'settings', 'redact', 'script', 'shell', 'document', 'place', 'base'],
