@@ -10,7 +10,10 @@ local failure = require("base.failure")
 local handoff_file = require("handoff.file")
 local held = require("memory.held")
 local lineage = require("handoff.lineage")
+local person = require("session.person")
 local tables = require("base.tables")
+local text = require("base.text")
+local wording = require("privacy.wording")
 
 ---@alias Trace "archive"|"search"|"pending"|"held"|"context"|"handoff"|"backup"|"decisions"
 
@@ -27,6 +30,15 @@ local IN_A_PROJECT = {
   context = context.withdraw,
   handoff = handoff_file.withdraw,
 }
+
+---News can quote a reply that was held.
+---@param project Project
+---@param ids table<string, true>
+local function withdraw_news(project, ids)
+  person.withdraw(project, function(news)
+    return ids[news.session] and not text.starts_with(news.text, wording.is_private(news.session))
+  end)
+end
 
 ---What fails stops nothing else.
 ---@param projects Project[]
@@ -52,6 +64,7 @@ function traces.erase(projects, ids)
 
   local clones_used = {}
   for _, project in ipairs(projects) do
+    attempt(nil, withdraw_news, project, tables.set(ids))
     for _, id in ipairs(ids) do
       for trace, erase in pairs(IN_A_PROJECT) do
         if attempt(trace, erase, project, id) then

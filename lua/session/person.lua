@@ -112,6 +112,16 @@ function person.take_waiting(session)
   return taken
 end
 
+---@param project Project
+---@param is_void fun(news: table): boolean is asked of each that waits
+function person.withdraw(project, is_void)
+  for _, path in ipairs(fs.paths_in(folder_of(project.root))) do
+    if is_void(state.read(path) or {}) then
+      fs.unlink(path)
+    end
+  end
+end
+
 ---For a host that can be asked to show something.
 ---@async
 ---@param session Session
