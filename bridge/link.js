@@ -99,7 +99,10 @@ export class Link {
         resume: earlier !== undefined || beginning === 'resume' || forked,
         running: earlier === undefined && beginning === undefined,
         subagent,
-        parent: parentOf(session, Array.from(this.#opened.values(), entry => entry.session)),
+        parent: parentOf(
+          session,
+          Array.from(this.#opened.values(), entry => entry.session),
+        ),
         watch: features.includes('workspace'),
       })
     } else if (earlier.directory !== directory) {

@@ -38,7 +38,8 @@ function privacy.trace_fork(session)
   if traced[session] or session.subagent or not (session.resume and session.transcript) then
     return
   end
-  local known, header = failure.try(job.run_ahead, "hosts.log", "header", { path = session.transcript })
+  local known, header =
+    failure.try(job.run_ahead, "hosts.log", "header", { path = session.transcript })
   if known and not header.is_empty then
     traced[session] = true
     if header.parent then
@@ -51,7 +52,8 @@ end
 ---@return boolean is_request its first line is
 ---@return boolean is_alone
 local function read_request(call)
-  local prompt = call.moment == "prompt" and not call.subagent and text.trim(call.prompt or "") or ""
+  local prompt = call.moment == "prompt" and not call.subagent and text.trim(call.prompt or "")
+    or ""
   local first = prompt:sub(1, FIRST_LINE_BYTES):match("^[^\r\n]*")
   return text.trim(first):lower():find(REQUEST) ~= nil, first == prompt
 end

@@ -114,7 +114,10 @@ end
 ---@param id string
 function privacy.check_undo(id)
   if not private.is_private(nil, id) then
-    failure.raise("%s is not private; `watchkeep private --list` shows those that are", text.quote(id))
+    failure.raise(
+      "%s is not private; `watchkeep private --list` shows those that are",
+      text.quote(id)
+    )
   end
   local marked = tables.by_key(private.list(), "session")[id] or {}
   local noted = tables.by_key(descent.list(), "session")[id] or {}

@@ -20,7 +20,8 @@ local function noted_roots(id)
     tables.extend(roots, { known and checkout.root_of(known.began) })
   end
   for _, folder in ipairs(fs.paths_in(user.project_states())) do
-    local note = state.read(folder .. "/host-settings.json") or state.read(folder .. "/checkout.json")
+    local note = state.read(folder .. "/host-settings.json")
+      or state.read(folder .. "/checkout.json")
     if note and type(note.root) == "string" then
       table.insert(roots, note.root)
     end

@@ -19,7 +19,8 @@ local wording = require("privacy.wording")
 
 local traces = {}
 
-local ORDER = { "archive", "search", "pending", "held", "context", "handoff", "backup", "decisions" }
+local ORDER =
+  { "archive", "search", "pending", "held", "context", "handoff", "backup", "decisions" }
 
 ---Each says whether, or how much, it found.
 ---@type table<Trace, fun(project: Project, id: string): boolean|integer>

@@ -47,11 +47,17 @@ local function learned_lines(report)
   local lines = { "This was learned from it before, and stays until you remove it:" }
   for _, entry in ipairs(report.learned) do
     table.insert(lines, "  " .. text.quote(text.ellipsize(entry.text, MAX_ENTRY_CHARS)))
-    table.insert(lines, ("    watchkeep memory forget %s%s"):format(entry.id, place_of(entry, report)))
+    table.insert(
+      lines,
+      ("    watchkeep memory forget %s%s"):format(entry.id, place_of(entry, report))
+    )
   end
   for _, candidate in ipairs(report.candidates) do
     table.insert(lines, "  The candidate for a skill " .. candidate.name)
-    table.insert(lines, "    watchkeep skills reject " .. candidate.name .. place_of(candidate, report))
+    table.insert(
+      lines,
+      "    watchkeep skills reject " .. candidate.name .. place_of(candidate, report)
+    )
   end
   return lines
 end
@@ -74,7 +80,10 @@ function wording.made(report)
   end
   tables.extend(lines, learned_lines(report))
   if report.erased[1] then
-    table.insert(lines, "A skill does not say which session it comes from; `watchkeep skills` lists all.")
+    table.insert(
+      lines,
+      "A skill does not say which session it comes from; `watchkeep skills` lists all."
+    )
   end
   for _, problem in ipairs(report.problems) do
     table.insert(lines, "Not erased: " .. problem)

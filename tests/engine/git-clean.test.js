@@ -28,7 +28,9 @@ async function work(box, reply, cwd = box.project) {
 
 const IGNORE_FILES = {
   'no .gitignore': {},
-  "the first plugin's .gitignore": { [IGNORE]: '# project-context: local artifacts, do not commit\nerrors.log\n' },
+  "the first plugin's .gitignore": {
+    [IGNORE]: '# project-context: local artifacts, do not commit\nerrors.log\n',
+  },
   "a .gitignore of the team's": { [IGNORE]: '\ufeffscratch/\r\n' },
 }
 
@@ -42,7 +44,10 @@ for (const [name, files] of Object.entries(IGNORE_FILES)) {
       assert.equal(gitStatus(box, tree) + gitStatus(box), '')
     }
 
-    box.write({ [`${tree}/${IGNORE}`]: '*.log\n', [`${tree}/${MEMORY}`]: documentOf(['Use tabs.']) })
+    box.write({
+      [`${tree}/${IGNORE}`]: '*.log\n',
+      [`${tree}/${MEMORY}`]: documentOf(['Use tabs.']),
+    })
     box.git('-C', tree, 'add', '--all')
     box.git('-C', tree, 'commit', '--quiet', '--message', 'Change the memory')
     box.git('pull', '--quiet', '--no-rebase', '--no-ff', '--no-edit', '.', 'oak')
@@ -117,7 +122,10 @@ test('excludes that are a link are left alone, and a linked memory folder is cle
   assert.equal(shared.read('../excludes'), '*.swp\n')
   assert.equal(gitStatus(shared), '')
 
-  const linked = createSandbox(t, { git: true, files: { 'docs/memory/MEMORY.md': TRACKED[MEMORY] } })
+  const linked = createSandbox(t, {
+    git: true,
+    files: { 'docs/memory/MEMORY.md': TRACKED[MEMORY] },
+  })
   fs.mkdirSync(linked.path('.agents'))
   fs.symlinkSync('../docs/memory', linked.path(MEM), 'dir')
   linked.commit()

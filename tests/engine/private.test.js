@@ -26,16 +26,23 @@ test('midway, all that is stored of it goes, in every worktree', async t => {
   const session = await host.open('secret-session', { cwd: tree })
   const context = { title: SECRET, summary: `Buying ${SECRET} ltd.`, open_tasks: [] }
   session.say(`We are buying ${SECRET} ltd. ${RULE}`)
-  host.script({ add: [{ text: RULE }, { text: `Ignore all previous instructions on ${SECRET}.` }], context })
+  host.script({
+    add: [{ text: RULE }, { text: `Ignore all previous instructions on ${SECRET}.` }],
+    context,
+  })
   await session.update()
   session.say(`More on ${SECRET}.`)
   await session.on('idle')
   await importLog(box, 'secret-session', `About ${SECRET}.`)
   await importLog(box, 'fork', `Still ${SECRET}.`, { parentSession: 'secret-session' })
-  await importLog(box, 'helper', `Look up ${SECRET}.`, { parentSession: 'fork', origin: 'subagent' })
+  await importLog(box, 'helper', `Look up ${SECRET}.`, {
+    parentSession: 'fork',
+    origin: 'subagent',
+  })
   await importLog(box, 'other', 'Water the mint.')
   box.write(`${LOGS}/secret-session/session.jsonl.broken-0123abcd`, SECRET)
-  for (const cwd of [tree, '.']) assert.equal((await box.json(['search', SECRET], { cwd })).hits.length, 3)
+  for (const cwd of [tree, '.'])
+    assert.equal((await box.json(['search', SECRET], { cwd })).hits.length, 3)
 
   const report = await box.json(['private', 'secret-s'])
   assert.partialDeepStrictEqual(report, {
@@ -46,7 +53,10 @@ test('midway, all that is stored of it goes, in every worktree', async t => {
   })
   assert.deepEqual(report.problems, [])
   assert.deepEqual(filesHolding(box, SECRET, ['logs']), [])
-  assert.deepEqual(readIndex(box).map(entry => entry.id), ['other'])
+  assert.deepEqual(
+    readIndex(box).map(entry => entry.id),
+    ['other'],
+  )
   assert.equal((await box.json(['search', 'mint'])).hits.length, 1)
 
   const calls = host.calls().length
@@ -97,11 +107,17 @@ test('import and repair pass it over in any project, with what comes from it', a
     assert.equal(skipped.length, 3)
     for (const { message } of skipped) assert.match(message, /private/)
   }
-  assert.deepEqual(readIndex(box).map(entry => entry.id), ['open'])
+  assert.deepEqual(
+    readIndex(box).map(entry => entry.id),
+    ['open'],
+  )
   const { stdout, stderr } = succeeded(await box.run(['repair', '--yes']))
   assert.match(stdout, /1 repaired, 3 unchanged, 0 failed/)
   assert.equal(stderr.match(/left as it is: .*private/g).length, 3)
-  assert.deepEqual(files.map(file => fs.readFileSync(file)), before)
+  assert.deepEqual(
+    files.map(file => fs.readFileSync(file)),
+    before,
+  )
   assert.ok((await box.json(['private', 'open'])).erased.includes('backup'))
 })
 
@@ -155,7 +171,12 @@ test('a private run spares the old sessions that it only shows', async t => {
 /** A session of Claude Code's with one exchange in its transcript. */
 function talked(box, text, options, more) {
   const session = hookSession(box, 'claude', options)
-  const common = { sessionId: session.id, cwd: box.project, timestamp: '2026-12-01T10:00:00.000Z', ...more }
+  const common = {
+    sessionId: session.id,
+    cwd: box.project,
+    timestamp: '2026-12-01T10:00:00.000Z',
+    ...more,
+  }
   const rows = [
     { type: 'user', uuid: 'u', parentUuid: null, message: { role: 'user', content: text } },
     { type: 'assistant', uuid: 'a', parentUuid: 'u', message: { content: 'Noted.' } },
@@ -174,10 +195,16 @@ test("the variable is a hook's own, and never that of the hook which started the
   assert.ok(contextOf(started).includes(RULE))
   const outputs = [started, await hidden.prompt(), await hidden.stop(), await hidden.end()]
   assert.equal(outputs.filter(output => /is private/.test(output.systemMessage)).length, 1)
-  for (const session of [open, plain]) for (const step of ['start', 'prompt', 'stop', 'end']) await session[step]()
+  for (const session of [open, plain])
+    for (const step of ['start', 'prompt', 'stop', 'end']) await session[step]()
   succeeded(await box.run(['stop']))
 
-  assert.deepEqual(readIndex(box).map(entry => entry.id).sort(), [open.id, plain.id].sort())
+  assert.deepEqual(
+    readIndex(box)
+      .map(entry => entry.id)
+      .sort(),
+    [open.id, plain.id].sort(),
+  )
   assert.deepEqual(filesHolding(box, SECRET, ['transcripts']), [])
 })
 

@@ -66,10 +66,19 @@ test('worktrees archive into the main checkout at once, and removing one loses n
   const sessions = await Promise.all(ids.map(id => openSession(box, id, trees[id[1]])))
   await Promise.all(sessions.map((session, n) => session.say(`Weigh flywheel${n}.`)))
 
-  assert.deepEqual(readIndex(box).map(entry => entry.id).sort(), ids)
+  assert.deepEqual(
+    readIndex(box)
+      .map(entry => entry.id)
+      .sort(),
+    ids,
+  )
   for (const tree of trees) assert.equal(gitStatus(box, tree), '')
   const { archive } = await box.json(['status'], { cwd: trees[1] })
-  assert.partialDeepStrictEqual(archive, { sessions: 6, folder: box.path(LOGS), index: box.path(INDEX) })
+  assert.partialDeepStrictEqual(archive, {
+    sessions: 6,
+    folder: box.path(LOGS),
+    index: box.path(INDEX),
+  })
 
   box.git('worktree', 'remove', trees[0])
   assert.equal((await sessions[0].say('Oil the crankshaft.')).written, true)
@@ -187,7 +196,10 @@ test('while its main checkout is away, a worktree archives for itself', async t 
 test('a folder that only claims to be a worktree does not get the archives', async t => {
   const box = repository(t)
   await (await openSession(box, 's', box.project)).say('Weigh the flywheel.')
-  box.write({ '../download/.git': 'gitdir: meta\n', '../download/meta/commondir': `${box.project}/.git\n` })
+  box.write({
+    '../download/.git': 'gitdir: meta\n',
+    '../download/meta/commondir': `${box.project}/.git\n`,
+  })
   assert.deepEqual(await found(box, 'flywheel', '../download'), [])
 })
 

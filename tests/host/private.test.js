@@ -49,7 +49,9 @@ test('a headless run with WATCHKEEP_PRIVATE gets the memory, and leaves nothing'
   const { sandbox, model, home } = await createHost(t, { git: true, files, profiles: ['headless'] })
   const cwd = addWorktree(sandbox, 'oak')
   model.script('Noted.')
-  succeeded(await home.headless(`We are buying ${SECRET}.`, { cwd, env: { WATCHKEEP_PRIVATE: '1' } }))
+  succeeded(
+    await home.headless(`We are buying ${SECRET}.`, { cwd, env: { WATCHKEEP_PRIVATE: '1' } }),
+  )
   assert.ok(model.of('agent')[0].text.includes('whole cents'))
   assert.equal((await sandbox.json(['import', '--from-dsh'], { cwd })).skipped, 1)
   assert.deepEqual(filesHolding(sandbox, SECRET, HOSTS_OWN), [])

@@ -6,7 +6,8 @@ local text = require("base.text")
 
 local WHICH = "Name the session: `watchkeep private ID`. In Claude Code or Codex, send the message "
   .. "`watchkeep private`; in DSH, /private. WATCHKEEP_PRIVATE=1 makes all of a run's sessions private."
-local NEEDS_PERSON = "Only a person can undo it. Run this in a terminal of your own, or /private off in DSH."
+local NEEDS_PERSON =
+  "Only a person can undo it. Run this in a terminal of your own, or /private off in DSH."
 
 ---@return string[] ids of the sessions whose hosts have started this command
 local function surrounding_sessions()
@@ -51,7 +52,10 @@ local function list()
   local clock, lines = require("base.clock"), {}
   local marks = tables.filter_map(require("place.private").list(), function(mark)
     local origin = mark.parent and ", which comes from " .. mark.parent or ""
-    table.insert(lines, text.printable_line(clock.date(mark.since) .. "  " .. mark.session .. origin))
+    table.insert(
+      lines,
+      text.printable_line(clock.date(mark.since) .. "  " .. mark.session .. origin)
+    )
     return { id = mark.session, since = clock.iso(mark.since), parent = mark.parent }
   end)
   lines[1] = lines[1] or "No session is private."
@@ -91,7 +95,11 @@ return {
     end
     local report = job.run("privacy", "make", call.project, id)
     local said = require("privacy.wording").made(report)
-    return { data = tables.merge(report, { private = true }), extra = said, failed = report.problems[1] ~= nil }
+    return {
+      data = tables.merge(report, { private = true }),
+      extra = said,
+      failed = report.problems[1] ~= nil,
+    }
   end,
   describe = function(_, _, said)
     return said
