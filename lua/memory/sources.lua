@@ -79,12 +79,13 @@ function sources.read(project, entry)
 end
 
 ---@param project Project
----@param session string
+---@param sessions string[]
 ---@return integer quotations that were erased
-function sources.erase(project, session)
+function sources.erase(project, sessions)
+  local is_named = tables.set(sessions)
   return #tables.filter(fs.paths_in(folder_of(project)), function(path)
     local source = state.read(path)
-    return source and source.session == session and fs.remove(path) and source.quotation
+    return source and is_named[source.session] and fs.remove(path) and source.quotation
   end)
 end
 

@@ -35,9 +35,11 @@ end
 function places.of(project, id)
   local projects, seen = {}, {}
   for _, root in ipairs(tables.extend(worktrees.roots(project.root), noted_roots(id))) do
-    if not seen[root] then
-      seen[root] = true
-      table.insert(projects, tables.merge(project, checkout.at(root)))
+    for _, own in ipairs({ root, checkout.main_of(root) }) do
+      if not seen[own] then
+        seen[own] = true
+        table.insert(projects, tables.merge(project, checkout.at(own)))
+      end
     end
   end
   return tables.extend(projects, gather.sources(project))

@@ -11,16 +11,26 @@ local handoff_file = require("handoff.file")
 local held = require("memory.held")
 local lineage = require("handoff.lineage")
 local person = require("session.person")
+local sources = require("memory.sources")
 local tables = require("base.tables")
 local text = require("base.text")
 local wording = require("privacy.wording")
 
----@alias Trace "archive"|"search"|"pending"|"held"|"context"|"handoff"|"backup"|"decisions"
+---@alias Trace "archive"|"search"|"pending"|"held"|"quotations"|"context"|"handoff"|"backup"|"decisions"
 
 local traces = {}
 
-local ORDER =
-  { "archive", "search", "pending", "held", "context", "handoff", "backup", "decisions" }
+local ORDER = {
+  "archive",
+  "search",
+  "pending",
+  "held",
+  "quotations",
+  "context",
+  "handoff",
+  "backup",
+  "decisions",
+}
 
 ---Each says whether, or how much, it found.
 ---@type table<Trace, fun(project: Project, id: string): boolean|integer>
@@ -72,6 +82,11 @@ function traces.erase(projects, ids)
           clones_used[project.main_root] = true
         end
       end
+    end
+  end
+  for _, project in ipairs(projects) do
+    if project.root == project.main_root and attempt("quotations", sources.erase, project, ids) then
+      clones_used[project.main_root] = true
     end
   end
   for _, project in ipairs(projects) do

@@ -11,6 +11,7 @@ local TRACES = {
   search = "the search index, which is built anew",
   pending = "its conversation that waited for a memory pass",
   held = "memory that waited for your review",
+  quotations = "the quotations that `memory why` had from it",
   context = "CONTEXT.md",
   handoff = "HANDOFF.md",
   backup = "the copy of its log that a repair had kept",

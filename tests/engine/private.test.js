@@ -48,7 +48,7 @@ test('midway, all that is stored of it goes, in every worktree', async t => {
   assert.partialDeepStrictEqual(report, {
     session: 'secret-session',
     descendants: ['fork', 'helper'],
-    erased: ['archive', 'search', 'pending', 'held', 'context', 'decisions'],
+    erased: ['archive', 'search', 'pending', 'held', 'quotations', 'context', 'decisions'],
     learned: [{ text: RULE }],
   })
   assert.deepEqual(report.problems, [])
