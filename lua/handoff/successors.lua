@@ -2,6 +2,7 @@
 -- log has no place for them and a restart must not lead to another.
 local async = require("base.async")
 local failure = require("base.failure")
+local hosts = require("hosts")
 local job = require("base.job")
 local json = require("base.json")
 local log = require("base.log")
@@ -34,17 +35,18 @@ local function folder()
   return user.state_dir() .. "/successors"
 end
 
----@param session Session
+---@param host string its name
+---@param id string the session's
 ---@return string
-local function path_of(session)
-  return state.keyed_path(folder(), session.client.host_name .. " " .. session.id, 32)
+local function path_of(host, id)
+  return state.keyed_path(folder(), host .. " " .. id, 32)
 end
 
 ---@async
 ---@param session Session
 ---@return SuccessorName[]
 local function look_up(session)
-  local stored = (state.read(path_of(session)) or {}).successors
+  local stored = (state.read(path_of(session.client.host_name, session.id)) or {}).successors
   if json.is_list(stored) then
     return tables.filter(stored, function(successor)
       return type(successor) == "table" and type(successor.id) == "string"
@@ -78,6 +80,23 @@ function successors.save(path, all)
   return state.write(path, { successors = all })
 end
 
+---A successor's title tells the topic. Blocks.
+---@param ids string[] of the sessions that handed off
+function successors.erase_titles(ids)
+  for _, host in ipairs(hosts.all()) do
+    for _, id in ipairs(ids) do
+      local path = path_of(host.name, id)
+      local stored = (state.read(path) or {}).successors
+      if json.is_list(stored) then
+        local untitled = tables.filter_map(stored, function(successor)
+          return type(successor) == "table" and { id = successor.id } or nil
+        end)
+        failure.check(successors.save(path, untitled))
+      end
+    end
+  end
+end
+
 ---@async
 ---@param session Session
 ---@param successor SuccessorName
@@ -88,7 +107,8 @@ function successors.add(session, successor)
   end
   table.insert(all, { id = successor.id, title = title })
   reminded[session] = nil
-  local saved, problem = job.run("handoff.successors", "save", path_of(session), all)
+  local saved, problem =
+    job.run("handoff.successors", "save", path_of(session.client.host_name, session.id), all)
   if not saved then
     log.warn("a restart will forget that %s has handed off: %s", session.id, problem)
   end

@@ -72,9 +72,10 @@ end
 
 ---@return PrivateMark[] oldest first
 function private.list()
+  ---@type PrivateMark[]
   local marks = tables.filter_map(fs.paths_in(folder()), function(path)
-    local mark = path:find("%.json$") and state.read(path)
-    return mark and type(mark.session) == "string" and type(mark.since) == "number" and mark or nil
+    local mark = path:find("%.json$") and state.read(path) or {}
+    return type(mark.session) == "string" and type(mark.since) == "number" and mark or nil
   end)
   table.sort(marks, function(a, b)
     return a.since < b.since

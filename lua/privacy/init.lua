@@ -50,10 +50,10 @@ function privacy.identify(project, typed)
     local _, header = log.host_of(exact.jsonl)
     return header and header.id or typed
   end
-  local known = tables.by_key(private.list(), "session")
-  for _, header in ipairs(archived_headers(project)) do
-    known[header.id] = true
-  end
+  local known = tables.merge(
+    tables.by_key(private.list(), "session"),
+    tables.by_key(archived_headers(project), "id")
+  )
   local matches = tables.filter(tables.sorted_keys(known), function(id)
     return text.starts_with(id:lower(), typed:lower())
   end)

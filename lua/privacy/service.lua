@@ -32,7 +32,7 @@ return {
   ---@async
   engine_stopping = function()
     while next(under_way) do
-      local task = next(under_way)
+      local task = assert(next(under_way))
       task:wait()
       under_way[task] = nil
     end

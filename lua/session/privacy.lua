@@ -43,7 +43,7 @@ end
 function privacy.look_again(session)
   local was_private = session.was_private
   session.was_private = private.is_private(nil, session.id)
-  return session.was_private and not was_private
+  return session.was_private == true and not was_private
 end
 
 return privacy
