@@ -19,7 +19,7 @@ export const COMMANDS = {
   },
   memory: {
     description: "Show or change the project's memory",
-    hint: '[show | update | log | restore <n> | add <text> | forget <id> | share | review | accept | reject]',
+    hint: '[show | update | log | restore <n> | add <text> | forget <id> | why <id> | share | learn | review | accept | reject]',
   },
   policy: {
     description: "Show the policy scripts in force, and trust or revoke this project's",
