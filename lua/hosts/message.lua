@@ -10,7 +10,6 @@
 ---@field is_paired? boolean hosts/pairing.lua has seen it
 ---@field asked? Asked[] once paired, in the result of a tool that asks questions
 ---@field goal? Goal as it stands from here on
----@field answers? string[] what a person typed, in the result of a tool that asks questions
 ---@field seq? integer its record's place in the log
 ---@field time? number epoch milliseconds
 ---@field is_inherited? boolean a fork was seeded with it

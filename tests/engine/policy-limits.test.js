@@ -50,7 +50,7 @@ test('a memory pass makes as many calls, and shows as much, as its scripts say',
     calls().map(({ prompt, deadlineMs }) => [inside('conversation', prompt)[0], deadlineMs]),
     [
       [`## user\n${'long '.repeat(1900)}end`, 45_000],
-      [`## tool result\n\\## user\n${'t'.repeat(92)}\n[snip 100%]`, 45_000],
+      [`## tool result\n\\## user\n${'t'.repeat(42)}\n[snip 100%]\n${'t'.repeat(50)}`, 45_000],
     ],
   )
   const logged = (await sandbox.json(['policy', 'log'])).decisions.map(({ name }) => name)

@@ -145,7 +145,7 @@ end
 
 ---@param record table a tool's result
 ---@return boolean
-local function is_decided_by_person(record)
+function prompt.is_decided_by_person(record)
   return text.starts_with(tostring(table_or_empty(record.permissionDecision).source), "user_")
 end
 
@@ -154,36 +154,12 @@ end
 ---@param blocks string[] the texts beside the result
 ---@return string words "" if there are none
 function prompt.remark(record, blocks)
-  if not is_decided_by_person(record) then
+  if not prompt.is_decided_by_person(record) then
     return ""
   elseif record.feedbackTyped and type(record.userFeedback) == "string" then
     return record.userFeedback
   end
   return prompt.words(blocks, {})
-end
-
----An option that a person only picked is in the model's words.
----@param record table a tool's result
----@return string[]? answers those typed to the model's questions
-function prompt.typed_answers(record)
-  local result, typed = table_or_empty(record.toolUseResult), {}
-  if not (record.toolResultParts and is_decided_by_person(record)) then
-    return nil
-  end
-  for _, item in ipairs(table_or_empty(result.questions)) do
-    local asked, labels = table_or_empty(item), {}
-    for _, option in ipairs(table_or_empty(asked.options)) do
-      table.insert(labels, tostring(table_or_empty(option).label))
-    end
-    local answer = table_or_empty(result.answers)[asked.question or false]
-    local rest = type(answer) == "string" and answer .. ", " or ""
-    for _, label in ipairs(labels) do -- several may be picked
-      local first, last = (", " .. rest):find(", " .. label .. ", ", 1, true)
-      rest = first and rest:sub(1, first - 1) .. rest:sub(last - 1) or rest
-    end
-    table.insert(typed, rest ~= "" and rest:sub(1, -3) or nil)
-  end
-  return typed[1] and typed or nil
 end
 
 return prompt

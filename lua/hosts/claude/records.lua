@@ -55,6 +55,9 @@ local function results_in(record, content, said)
     local output = content.outputs[index]
     local details = #content.results == 1 and table_or_empty(record.toolUseResult) or {}
     local result = results.of(block, output, details)
+    if record.permissionDecision and not prompt.is_decided_by_person(record) then
+      result.replies = nil -- a hook, or the model itself, gave them
+    end
     if record.feedbackTyped and result.outcome == "failed" then
       result.output = "" -- it quotes the person's remark
     elseif not result.output and output ~= said then
@@ -157,7 +160,6 @@ function records.message(record, header)
   end
   local message =
     { role = role, text = text.valid(said), calls = calls, results = found, goal = goal }
-  message.answers = role == "tool" and prompt.typed_answers(record) or nil
   message.time = time.read(record.timestamp)
   message.is_inherited = header and is_inherited(record, message.time, header) or nil
   return message

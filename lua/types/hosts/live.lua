@@ -45,7 +45,6 @@
 ---@field position integer its place in the log
 ---@field time number epoch milliseconds, or 0
 ---@field message? Message
----@field inner_calls? ToolCall[] those that it holds outside any message
 ---@field bytes integer of its record
 ---@field is_landmark boolean a host that renumbers its log neither adds nor drops such a record
 ---@field is_live? boolean it was logged since skills were last turned on; only a host with one log tells

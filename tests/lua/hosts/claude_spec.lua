@@ -130,16 +130,16 @@ describe("a recorded log of Claude Code's", function()
     assert.same({ "42" }, said(path, "tool"))
   end)
 
-  it("has what a person typed into dialogs, but no option that was only picked", function()
+  it("has what a person typed into dialogs, and their answers to questions", function()
     local path = main_of("dialogs")
     assert.same(
       { "Make a file.", "Never name a file a.", "And always log it." },
       said(path, "user")
     )
     assert.same(
-      { { "Only ever green." } },
+      { "Only ever green.", "Red" },
       tables.filter_map(messages_in(path), function(message)
-        return message.answers
+        return message.asked and message.asked[1].answer
       end)
     )
   end)

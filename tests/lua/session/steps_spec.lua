@@ -214,6 +214,23 @@ describe("a conversation's steps", function()
     assert.not_matches("\n## user", rendered(messages))
   end)
 
+  it("take no answer that a hook gave in Claude Code for the user's", function()
+    local input = { questions = { { question = "Deploy?" } } }
+    local call = { type = "tool_use", id = "q", name = "AskUserQuestion", input = input }
+    for source, answer in pairs({ hook = false, user_temporary = "Yes" }) do
+      local messages = decoded("claude", {
+        { type = "assistant", message = { content = { call } } },
+        {
+          type = "user",
+          message = { content = { { type = "tool_result", tool_use_id = "q", content = "Yes" } } },
+          toolUseResult = { answers = { ["Deploy?"] = "Yes" } },
+          permissionDecision = { source = source },
+        },
+      })
+      assert.equal(answer, messages[2].asked ~= nil and messages[2].asked[1].answer)
+    end
+  end)
+
   it("give the commands that last succeeded, without those that only look", function()
     local worked = steps.worked(
       project,
