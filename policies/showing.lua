@@ -10,7 +10,7 @@ local MIN_REPEATED_CHARS = 160 -- to leave out less saves nothing
 local ROUTINE_LINES = 5 -- so many that start alike are a listing or a log
 
 -- Shares of `tool_chars`, which is the room for a failure.
-local SHARES = { whole = 0.3, success = 0.6, failed_look = 0.2, report = 2 }
+local SHARES = { whole = 0.3, success = 0.45, whole_failure = 0.5, failed_look = 0.2, report = 2 }
 
 local REPEATED = "(without lines shown above)"
 
@@ -299,9 +299,9 @@ local function choose(lines, room, has_failed)
       end
     end
   end
-  take(#lines, -1, room * 0.3, has_failed and 4 or 2, true)
-  take(1, 1, room * 0.15, has_failed and 4 or 2, true)
-  for rank = 1, 3 do
+  take(#lines, -1, room * 0.2, has_failed and 4 or 2, true)
+  take(1, 1, room * 0.1, has_failed and 4 or 2, true)
+  for rank = 1, 2 do
     take(1, 1, left / 2, rank)
     take(#lines, -1, left, rank)
   end
@@ -360,7 +360,7 @@ local function of_result(facts)
     if is_short then
       return both_ends(facts.text, room * SHARES.failed_look, mark)
     end
-    return digest(facts, room, room)
+    return digest(facts, room, room * SHARES.whole_failure)
   elseif call.kind == "todo" then
     return facts.text:match("^Task #%w+ created") -- later calls name it by that number
   elseif
