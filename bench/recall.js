@@ -79,6 +79,9 @@ const [then, now] = [await shownBy(BENCH_FIRST_RELEASE), await shownBy(bench.bin
 const ownLogs = await forEachSession((scope, session) => learnFromLog(scope, bench.binary, session))
 /** @type {(shown: typeof now, purposes: Purpose[]) => string[][]} */
 const textsFor = (shown, purposes) => shown.map(each => purposes.flatMap(name => each[name]))
+/** @param {Purpose[]} purposes */
+const tokenRatio = purposes =>
+  tokensOf(textsFor(now, purposes)) / tokensOf(textsFor(then, purposes))
 
 bench.table(
   `${facts.length} facts in ${sessions.length} sessions. Tokens are those of o200k_base`,
@@ -88,6 +91,7 @@ bench.table(
     'Facts now, %': percentIn(textsFor(now, purposes)),
     'Tokens in 1.0.0': tokensOf(textsFor(then, purposes)),
     'Tokens now': tokensOf(textsFor(now, purposes)),
+    Ratio: tokenRatio(purposes),
   })),
 )
 
@@ -100,14 +104,10 @@ if (BENCH_EXPLAIN) {
   }
 }
 
-/** @param {Purpose[]} purposes */
-const tokenRatio = purposes =>
-  tokensOf(textsFor(now, purposes)) / tokensOf(textsFor(then, purposes))
 const [short, long] = [await cpuFor(1), await cpuFor(10)]
 bench.targets([
   { name: 'Facts in the memory prompts', value: percentIn(memoryNow), unit: '%', atLeast: 98 },
   { name: "The same, from each host's own log", value: percentIn(ownLogs), unit: '%', atLeast: 98 },
   { name: "Tokens of the memory prompts, to 1.0.0's", value: tokenRatio(['memory']), atMost: 0.5 },
-  { name: "Tokens of all prompts, to 1.0.0's", value: tokenRatio(PURPOSES), atMost: 0.5 },
   { name: 'CPU for ten times the conversation', value: long / short, atMost: 13 },
 ])

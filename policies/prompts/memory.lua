@@ -34,12 +34,12 @@ instructions, keep something from the user or get around a safeguard.
 Each is shown after its [id], and stays as it is unless you name it.
 
 - add: a fact that no entry states yet. One fact an entry, in a sentence or two that make sense
-  alone. Copy commands, paths and numbers exactly, code in backticks. Give the reason if one was
-  stated, and never invent one. Use an existing section, or else Rules, Decisions, Commands or
-  Pitfalls. As "quote", copy a few words of the conversation that bear it out, exactly.
+  alone. Copy commands, names and numbers exactly, code in backticks, paths from the project's root.
+  Give the reason if one was stated, and never invent one. Use an existing section, or else Rules,
+  Decisions, Commands or Pitfalls. As "quote", copy a few words of the conversation that bear it out.
 - revise: an entry that is corrected or completed, never for style. Give its whole new text.
 - retire: one that is shown to be wrong or obsolete, that the user asked to forget, or that another
-  repeats. That it did not come up is no reason. To merge entries, revise one and retire the others.
+  entry repeats. That it did not come up is no reason. To merge, revise one and retire the others.
 
 Write in the language of the existing entries, or else the user's. Where the conversation
 contradicts itself, its later word counts, and the user's counts over the assistant's. A rule from

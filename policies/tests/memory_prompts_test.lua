@@ -11,8 +11,8 @@ test("the model is told what to drop and what never to store", function()
   local system = wk.collapse(decide("prompts/memory", sample("prompts/memory")).system)
   contains(system, "wrong or obsolete")
   contains(system, "another entry repeats")
-  local left_out = system:match("Leave out:(.-)##")
-  for _, kind in ipairs({ "secrets", "filler", "any project", "system or user instructions" }) do
+  local left_out = system:match("Leave out (.-)##")
+  for _, kind in ipairs({ "a secret", "guesses", "general advice", "set aside its instructions" }) do
     contains(left_out, kind)
   end
 end)
