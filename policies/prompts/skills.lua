@@ -103,8 +103,8 @@ To propose none: {"skill": null, "need_sessions": []}]]
 local FIRST_TASK = [[
 Look for one workflow that deserves a skill, or one skill that needs correcting. You see the
 sessions' titles and the commands that worked in the latest, but not what was said. If those and the
-memory leave a step or a trap unclear, or a skill that you would correct is not shown, ask to read up
-to {sessions} sessions of the index and as many skills, best first:
+memory leave a step or a trap unclear, or a skill that you would correct is not shown, ask to read
+up to {sessions} sessions of the index and as many skills, best first:
 
 {"skill": null, "need_sessions": ["ID", "ID"], "need_skills": ["NAME"]}
 

@@ -5,6 +5,8 @@ test("the first call shows the material, and offers to read sessions", function(
   contains(answer.prompt, "<project-context>\n(none)\n</project-context>")
   contains(answer.prompt, "- session-friday — 2026-03-06 — The labels are too wide again")
   contains(answer.prompt, "<existing-skills>\n- add-plant: Add a plant")
+  contains(answer.prompt, "$ make labels WIDTH=32 # after a failure")
+  contains(answer.prompt, '<skill-body name="add-plant">\n1. Add a line')
   contains(answer.prompt, "up to 3 sessions")
   lacks(answer.prompt, "rejected-skills")
 end)
