@@ -76,13 +76,11 @@ function ignoring.ensure(project)
   end
 end
 
----A MEMORY.md that is yet to be committed gets a .gitignore to be committed with it, for teammates
----whose release or plugin has only that.
+---A change to MEMORY.md gets a .gitignore to be committed with it, for teammates whose release or
+---plugin has only that.
 ---@param project Project
 function ignoring.accompany_memory(project)
-  if not is_tracked(project, project.memory_dir .. "/MEMORY.md") then
-    complete_gitignore(project, false)
-  end
+  complete_gitignore(project, false)
 end
 
 return ignoring

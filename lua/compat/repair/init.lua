@@ -91,7 +91,9 @@ function repair.survey(plan_of)
       table.insert(results, result)
     end
   end
-  pass_over_private(results)
+  if private.list()[1] then -- or `doctor` would open each spoilt log every time
+    pass_over_private(results)
+  end
   return results
 end
 
