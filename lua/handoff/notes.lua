@@ -77,6 +77,12 @@ local function note_talk(notes, message)
   elseif message.role == "assistant" and not text.is_blank(message.text) then
     notes.unanswered = message.text
   end
+  for _, call in ipairs(message.calls) do
+    local questions = tables.filter_map(call.questions or {}, function(question)
+      return question.text
+    end)
+    notes.unanswered = questions[1] and table.concat(questions, "\n") or notes.unanswered
+  end
   for _, asked in ipairs(message.asked or {}) do
     -- The label of an option may say little without its description.
     local question = table.concat(tables.joined({ asked.question }, asked.meanings), "\n")

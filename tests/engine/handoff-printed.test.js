@@ -79,10 +79,12 @@ test('a long first message keeps its start, and a rule at the end of a long line
 test('an unanswered question makes the next session wait, in the user’s language', async t => {
   const sandbox = await archived(t, {
     asked: [said('请整理植物清单，不要改标签。'), answered('要按名称排序，还是按日期排序？')],
+    left: [said('Sort it.'), asking('By name or date?', '')[0]],
   })
   const text = await printed(sandbox, 'asked')
   assert.equal(inside('pending-question', text)[0], '要按名称排序，还是按日期排序？')
   assert.match(text, /以下是用户消息的原话[^]*等待用户回复/)
+  assert.deepEqual(inside('pending-question', await printed(sandbox, 'left')), ['By name or date?'])
 })
 
 test('a session that began with a printed handoff passes on only what the user said', async t => {
