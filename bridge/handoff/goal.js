@@ -7,7 +7,11 @@
  */
 function goalOf(ctx, id) {
   const agent = ctx.get('agents')?.get(id)
-  return agent && ctx.get('goals')?.get(agent)
+  try {
+    return agent && ctx.get('goals')?.get(agent)
+  } catch {
+    return undefined // a goal that the host cannot read, as from a damaged log, starts no round
+  }
 }
 
 /**
@@ -32,7 +36,7 @@ export function goalState(ctx, session) {
  */
 export function copyGoal(ctx, parent, childId) {
   const [goal, child] = [goalOf(ctx, parent.id), ctx.get('agents')?.get(childId)]
-  if (!goal || !child) throw new Error('the host has not loaded both sessions')
+  if (!goal || !child) throw new Error('the goal cannot be read, or the new session is not loaded')
   const goals = ctx.get('goals')
   const { objective, maxGoalRounds } = goal
   const { id, revision } = goals.create(child, { objective, maxGoalRounds })

@@ -73,7 +73,7 @@ test('races with a handoff', async t => {
   await t.test('a message during the summary', async () => {
     const id = await longSession()
     const turn = heldTurn(id)
-    model.scriptFor('aux', () => turn.start().then(() => 'A summary.'))
+    model.scriptFor('aux', () => turn.start().then(() => '## Goal\nA summary.'))
     void cross(id)
     await assertAbandoned(id, turn, fresh => assert.deepEqual(fresh, []))
   })
@@ -116,8 +116,8 @@ test('races with a handoff', async t => {
     const calls = summaries()
     model.scriptFor(
       'aux',
-      () => cross(id, '插一句。').then(() => 'The stale summary.'),
-      'The new summary.',
+      () => cross(id, '插一句。').then(() => '## Goal\nThe stale summary.'),
+      '## Goal\nThe new summary.',
     )
     await cross(id)
     assert.match(await assertHandsOff(id), /The new summary.*插一句/s)
