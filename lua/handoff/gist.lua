@@ -31,7 +31,7 @@ local user_messages = require("handoff.user_messages")
 ---@class GistSource
 ---@field id string the session's
 ---@field host string its name
----@field cwd string
+---@field cwd? string none if the session has moved, so that older paths mean another folder
 ---@field by_request boolean as for `redact.or_fail`
 
 local gist = {}
@@ -62,10 +62,12 @@ local function changed_files(project, source, named)
       table.insert(paths, change.path)
     end
   end
-  local cwd = filepath.with_slashes(source.cwd)
   for position = #named, 1, -1 do
-    local path = filepath.resolve(cwd, filepath.with_slashes(named[position]))
-    table.insert(paths, filepath.normalise(path))
+    local path = filepath.with_slashes(named[position])
+    if source.cwd then
+      path = filepath.normalise(filepath.resolve(filepath.with_slashes(source.cwd), path))
+    end
+    table.insert(paths, path)
   end
   return without_repeats(tables.filter_map(paths, function(path)
     return filepath.within(path, root) or filepath.within(path, project.root) or path
@@ -229,7 +231,8 @@ end
 ---@return GistSource
 function gist.source(session, by_request)
   local host = session.client.host_name
-  return { id = session.id, host = host, cwd = session.cwd, by_request = by_request }
+  local cwd = not session.has_moved and session.cwd or nil
+  return { id = session.id, host = host, cwd = cwd, by_request = by_request }
 end
 
 ---@param project Project

@@ -32,6 +32,7 @@ local switch = require("place.switch")
 ---@field is_idle? boolean its host has said that it rests, and no turn has begun since
 ---@field is_in_private_run? boolean and not yet marked as private
 ---@field was_private? boolean when a turn last began or ended
+---@field has_moved? boolean its working folder has changed since it was opened
 ---@field closed boolean
 ---@field package opened? Future
 local Session = {}
@@ -140,7 +141,7 @@ end
 ---@param directory string
 function sessions.move(session, directory)
   if session.cwd ~= directory then
-    session.cwd = directory
+    session.cwd, session.has_moved = directory, true
     events.announce("moved", session)
   end
 end
