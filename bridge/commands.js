@@ -15,7 +15,7 @@ export const COMMANDS = {
   },
   handoff: {
     description: 'Hand this work to a fresh session, or set when that happens',
-    hint: '[now|status|on|off|auto|60%|target <n>|keep <n>|thinking|pending|lang]',
+    hint: '[now|focus <text>|preview|status|on|off|auto|60%|target <n>|keep <n>|thinking|pending|lang]',
   },
   memory: {
     description: "Show or change the project's memory",

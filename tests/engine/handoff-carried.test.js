@@ -14,6 +14,7 @@ import {
   used,
   work,
 } from '../support/handoff.js'
+import { succeeded } from '../support/index.js'
 import { userScript } from '../support/policies.js'
 
 const reply = text => () => ({ text, finish: 'stop' })
@@ -194,4 +195,18 @@ test('a preview shows the first message but for its summary, and changes nothing
   assert.equal(afterSummary(text), afterSummary(delivered().text))
   const short = await open([said('Fire it.')])
   assert.match((await short.command('preview')).text, /nothing to summarise/)
+})
+
+test("a private session's words go on, and are kept nowhere", async t => {
+  const { sandbox, open, follow, delivered } = await startHandoffs(t)
+  const parent = await open([said('Fire the heirloom.'), ...work(), said('Never rush it.')])
+  succeeded(await sandbox.run(['private', parent.id]))
+  await handOff(parent)
+  await handOff(await follow())
+  assert.deepEqual(inside('user-message', delivered().text), [
+    'Fire the heirloom.',
+    'Never rush it.',
+  ])
+  assert.equal(sandbox.exists(DOCUMENT), false)
+  assert.doesNotMatch(JSON.stringify(sandbox.snapshot('..')), /heirloom/)
 })

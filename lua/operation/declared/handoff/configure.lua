@@ -93,7 +93,7 @@ return {
     "handoff <change>",
     menu = {
       description = "Hand this work to a fresh session, or set when that happens",
-      hint = "[now|status|on|off|auto|60%|target <n>|keep <n>|thinking|pending|lang]",
+      hint = "[now|focus <text>|preview|status|on|off|auto|60%|target <n>|keep <n>|thinking|pending|lang]",
       usage = USAGE,
       tidy = function(typed)
         typed = text.trim((typed:gsub("\u{3000}", " ")))
