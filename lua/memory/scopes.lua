@@ -116,7 +116,10 @@ function scopes.forgotten(project)
     return {}
   end
   local seen = combined.read(project)
-  local passed, texts = tables.by_key(seen.entries, "id"), {}
+  local passed, texts = {}, {}
+  for _, entry in ipairs(seen.entries) do
+    passed[entry.id] = true
+  end
   for index = #seen.retirements, 1, -1 do
     local line = seen.retirements[index]
     if line.kind == "forgotten" and line.text and not passed[line.id] then
