@@ -49,12 +49,14 @@ local QUIET_TOOLS = set([[
 local POLLING_TOOLS = set("job_output write_stdin wait TaskOutput BashOutput")
 local DELEGATING_TOOLS = set("agent task subagent")
 
+local NOISE = { "%sPASSED", "%.%.%. ok$", "^%[%s*%d+%%%]", "^[%p%s]*$", "^at .*:%d+%)?$" }
+
+-- Noise where there are many. A deployment's few ticks say what it did.
 -- stylua: ignore
 local PROGRESS = {
-  "^✓", "^✔", "^√", "^ok%s", "^PASS%s", "^%-%-%- PASS", "^=== RUN", "%sPASSED", "%.%.%. ok$",
-  "^Compiling ", "^Checking ", "^Download", "^Collecting ", "^Requirement already",
-  "^Using cached", "^Get:%d", "^Unpacking ", "^Preparing to ", "^Selecting prev", "^Setting up ",
-  "^Progress: ", "^%[%s*%d+%%%]", "^[%p%s]*$", "^at .*:%d+%)?$",
+  "^✓", "^✔", "^√", "^ok%s", "^PASS%s", "^%-%-%- PASS", "^=== RUN", "^Compiling ", "^Checking ",
+  "^Download", "^Collecting ", "^Requirement already", "^Using cached", "^Get:%d", "^Unpacking ",
+  "^Preparing to ", "^Selecting prev", "^Setting up ", "^Progress: ",
 }
 
 -- stylua: ignore
@@ -258,7 +260,8 @@ local function ranks_of(lines)
     local shape, is_notable = shapes[index], false
     local is_common = counts[shape] >= ROUTINE_LINES
     local is_routine = counts[starts[index]] >= ROUTINE_LINES
-    if (is_common and met[shape]) or has_any(wk.trim(line), PROGRESS) then
+    local is_progress = is_routine and has_any(wk.trim(line), PROGRESS)
+    if (is_common and met[shape]) or is_progress or has_any(wk.trim(line), NOISE) then
       ranks[index] = 4
     else
       is_notable = has_any(line:lower(), NOTABLE, true)
@@ -340,6 +343,9 @@ local function digest(facts, room, whole_chars)
   if lines[1] and wk.length(table.concat(lines, "\n")) > whole_chars then
     local chosen, kept = choose(lines, room, facts.outcome == "failed"), {}
     for index, line in ipairs(lines) do
+      if chosen[index - 1] and chosen[index + 1] and #line <= #facts.cut then
+        chosen[index] = true -- the mark would be no shorter
+      end
       if chosen[index] or chosen[index - 1] then
         table.insert(kept, chosen[index] and line or facts.cut)
       end

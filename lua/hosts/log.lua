@@ -128,7 +128,7 @@ end
 ---@field private options LogOptions
 ---@field private wanted table<string, true> the types that are decoded
 ---@field private range_of fun(number: integer): LineRange?
----@field private open_calls OpenCall[]
+---@field private open_calls AwaitedCall[]
 ---@field private request any the last whose size was given
 ---@field has_turned_back? boolean with a `trail`: lines before those just read may now be abandoned
 local LogReader = {}

@@ -3,7 +3,7 @@
 local questions = require("hosts.questions")
 local tables = require("base.tables")
 
----@class OpenCall
+---@class AwaitedCall
 ---@field call ToolCall without its arguments
 ---@field has_inner_results? boolean some have been logged since it was made
 ---@field job? string it has been answered, but goes on in the background under this name
@@ -18,9 +18,9 @@ local function without_arguments(call)
   return tables.merge(call, { arguments = {} })
 end
 
----@param open OpenCall[] is changed in place
----@param is_wanted fun(entry: OpenCall): boolean
----@return OpenCall[] taken
+---@param open AwaitedCall[] is changed in place
+---@param is_wanted fun(entry: AwaitedCall): boolean
+---@return AwaitedCall[] taken
 local function take(open, is_wanted)
   local taken = {}
   for index = #open, 1, -1 do
@@ -31,8 +31,8 @@ local function take(open, is_wanted)
   return taken
 end
 
----@param open OpenCall[]
----@param entry OpenCall
+---@param open AwaitedCall[]
+---@param entry AwaitedCall
 local function add(open, entry)
   table.insert(open, entry)
   if #open > MAX_OPEN then
@@ -41,7 +41,7 @@ local function add(open, entry)
 end
 
 ---Some providers number the calls of each reply afresh, or not at all.
----@param open OpenCall[]
+---@param open AwaitedCall[]
 ---@param calls ToolCall[] of one message
 local function note_calls(open, calls)
   for _, call in ipairs(calls) do
@@ -54,9 +54,9 @@ local function note_calls(open, calls)
   end
 end
 
----@param open OpenCall[]
+---@param open AwaitedCall[]
 ---@param id string?
----@return OpenCall[] answered several for a program; without an id, the oldest
+---@return AwaitedCall[] answered several for a program; without an id, the oldest
 local function take_answered(open, id)
   local answered = take(open, function(entry)
     return not entry.job and entry.call.id == id
@@ -67,8 +67,8 @@ local function take_answered(open, id)
   return answered
 end
 
----@param open OpenCall[]
----@param is_it fun(entry: OpenCall): boolean
+---@param open AwaitedCall[]
+---@param is_it fun(entry: AwaitedCall): boolean
 ---@return ToolCall? call the latest such that went on in the background
 local function background_call(open, is_it)
   for index = #open, 1, -1 do
@@ -79,14 +79,14 @@ local function background_call(open, is_it)
   return nil
 end
 
----@param entry OpenCall
+---@param entry AwaitedCall
 ---@return boolean
 local function gives_command_output(entry)
   return entry.call.kind == "shell" or entry.call.job ~= nil
 end
 
 ---Stands for the calls of a program whose output cannot be shared out among them.
----@param answered OpenCall[]
+---@param answered AwaitedCall[]
 ---@return ToolCall?
 local function as_one(answered)
   if not answered[2] then
@@ -103,7 +103,7 @@ local function as_one(answered)
 end
 
 ---@param result CallResult
----@param answered OpenCall[]
+---@param answered AwaitedCall[]
 ---@return boolean repeats inner results have told all that it does
 local function repeats(result, answered)
   if not (answered[1] and answered[1].has_inner_results) or result.outcome == "running" then
@@ -116,7 +116,7 @@ local function repeats(result, answered)
   return result.is_printed or (all_have_inner and result.outcome ~= "failed")
 end
 
----@param open OpenCall[]
+---@param open AwaitedCall[]
 ---@param message Message
 ---@param result CallResult
 ---@param call ToolCall
@@ -137,7 +137,7 @@ local function settle(open, message, result, call)
   end
 end
 
----@param open OpenCall[]
+---@param open AwaitedCall[]
 ---@param message Message
 ---@param results CallResult[] all with one id, or one without
 ---@return CallResult[] kept
@@ -179,7 +179,7 @@ local function by_call(results)
 end
 
 ---Gives each result of a message its `call`, and leaves out those that only repeat inner ones.
----@param open OpenCall[] starts empty and is kept from message to message; it is plain data
+---@param open AwaitedCall[] starts empty and is kept from message to message; it is plain data
 ---@param message Message is changed in place, unless it has been paired before
 function pairing.pair(open, message)
   if message.is_paired or not (message.calls[1] or message.results) then

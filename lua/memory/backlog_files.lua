@@ -20,7 +20,7 @@ local tables = require("base.tables")
 ---@field is_archived? boolean it comes from an archive, and says nothing of the present work
 ---@field shift? integer keeps the names of messages apart after their log has been renumbered
 ---@field opening? string the person's first message since it was last empty
----@field open_calls? OpenCall[] those that may yet get a result, redacted
+---@field open_calls? AwaitedCall[] those that may yet get a result, redacted
 ---@field task? CarriedTask
 ---@field failures integer calls that have failed on it in a row
 ---@field parts Part[] oldest first

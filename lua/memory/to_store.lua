@@ -85,7 +85,7 @@ end
 
 ---@param project Project
 ---@param message Message?
----@param open_calls OpenCall[] the session's, as the messages before this left them. They are redacted too
+---@param open_calls AwaitedCall[] the session's, as the messages before this left them. They are redacted too
 ---@return table? stored nil if none of it would be shown
 return function(project, message, open_calls)
   if not message or message.role == "handoff" then

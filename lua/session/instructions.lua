@@ -63,7 +63,7 @@ local function find(project)
   end)
   local files, met = {}, {}
   for _, path in ipairs(wanted) do -- it grows with each import
-    local real = #files < MAX_FILES and not met[path] and fs.real_path(path)
+    local real = #files < MAX_FILES and not met[path] and fs.real_path(path) or nil
     local within = real and not met[real] and filepath.within(real, root)
     -- A link to a file of secrets is no set of instructions, and nor is Watchkeep's own memory.
     local is_prose = within

@@ -7,7 +7,7 @@ local text = require("base.text")
 local tuning = require("policy.tuning")
 
 ---@class ShownPassage
----@field role "user"|"assistant"|"tool"
+---@field role string "user", "assistant" or "tool"
 ---@field text string redacted
 ---@field is_markup? boolean it opens with a mark, so it needs no heading after another of its role
 

@@ -98,7 +98,7 @@ function showing.call(project, call, redacted)
     end),
     questions = call.questions and tables.filter_map(call.questions, function(question)
       local options = tables.filter_map(question.options, function(option)
-        return clean(type(option) == "table" and option.label or option)
+        return clean(type(option) == "string" and option or option.label)
       end)
       return { text = clean(question.text), options = options }
     end),

@@ -40,8 +40,8 @@ function steps.worked(project, messages, by_request)
   for position, message in ipairs(steps.paired(messages)) do
     for _, result in ipairs(message.results or {}) do
       local has_ended = result.outcome == "ok" or result.outcome == "failed"
-      local call = has_ended and result.call and result.call.command and result.call
-      call = call and showing.call(project, call, redacted)
+      local has_run = has_ended and result.call and result.call.command
+      local call = has_run and showing.call(project, result.call, redacted)
       if call and showing.decide(project, { step = "call", call = call }).is_work then
         local key = (call.folder or "") .. "\0" .. call.command
         local run = { command = call.command, folder = call.folder, position = position }

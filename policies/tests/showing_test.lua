@@ -100,6 +100,11 @@ test("of a long success, the verdict and what stands out in the middle are shown
   equal({ #shown < 1100, wk.contains(shown, "✓") }, { true, false })
 end)
 
+test("a deployment's few ticks are no noise", function()
+  local uploads = lines(60, "Uploading chunk-#.js")
+  has(output_of("deploy", uploads .. "✓ Live in region fra1\n" .. uploads .. "Done"), "fra1")
+end)
+
 test("of a long failure, both ends and the cause between them are shown", function()
   local shown = output_of(
     "pytest",
