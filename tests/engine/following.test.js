@@ -52,12 +52,19 @@ function createFollowed(t, host) {
     until(
       () => box.exists(`${LOGS}/${ID}/session.md`) && readArchive(box, ID).markdown.includes(text),
     )
-  const stored = folder =>
-    fs.globSync(`${box.stateDir}/**/${folder}/*.json`).map(file => JSON.parse(box.read(file)))
+  const stateFiles = pattern => fs.globSync(`${box.stateDir}/**/${pattern}`)
   /** What people said, as the memory's backlog has it. */
   const backlog = () =>
-    stored('pending')
-      .flatMap(({ messages }) => messages)
+    stateFiles('pending/*.json')
+      .flatMap(file => JSON.parse(box.read(file)).parts)
+      .flatMap(({ name, bytes }) =>
+        fs
+          .readFileSync(stateFiles(`parts/*/${name}`)[0])
+          .toString('utf8', 0, bytes)
+          .trim()
+          .split('\n'),
+      )
+      .map(line => JSON.parse(line))
       .filter(({ role }) => role === 'user')
       .map(({ text }) => text)
   box.write(transcript, toLines(format.start))

@@ -16,6 +16,7 @@
 ---@field read_own_messages? async fun(session: string, from: integer): MessagePage without those that a fork was seeded with
 ---@field one_log? boolean those three read the same log, so one's answer can stand in for another's
 ---@field logs_late? boolean its log may still grow after it has told of a turn's end
+---@field rewound? async fun(session: string): LineRange[] the positions that rewinds have taken back, as far as the log has been read
 ---@field forget? fun(session: string) the session has closed
 ---@field measure? async fun(session: string): Measurement
 ---@field turns? async fun(session: string): Turns
