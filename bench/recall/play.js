@@ -112,7 +112,7 @@ export async function learnFromLog(scope, program, session) {
   const box = createSandbox(scope, { files: session.files })
   await archive(box, program, linesOf(session, session.host))
   const host = await startHost(box, { program, id: 'other', events: [], model: () => '{}' })
-  await host.command('memory', 'learn yes', 'memory')
+  await host.command('memory', 'learn --yes', 'memory')
   return host.prompts.memory
 }
 

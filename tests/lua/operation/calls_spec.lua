@@ -51,6 +51,11 @@ describe("an operation", function()
       parameters = {
         { name = "text", type = "string", help = "What to remember" },
         { name = "section", type = "string?", help = "Put it under this heading" },
+        {
+          name = "scope",
+          type = "string?",
+          help = "team (the default), local for this clone, or personal for all your projects",
+        },
       },
     }, listed["memory add"])
     assert.is_nil(listed["memory update"], "there is no session")
@@ -60,7 +65,7 @@ describe("an operation", function()
   it("takes named arguments, and gives data", function()
     local added = call("memory add", { text = "Indent with tabs", section = "Style" }, person).data
     assert.same(
-      { { id = added.id, section = "Style", text = "Indent with tabs" } },
+      { { id = added.id, section = "Style", text = "Indent with tabs", scope = "team" } },
       call("memory show", {}, agent).data.entries
     )
     local hit = call("search", { query = "tabs", limit = 1 }, agent).data.hits[1]
@@ -80,7 +85,7 @@ describe("an operation", function()
     assert.equal("text must be a string", refusal("memory add", {}, person))
     assert.equal(
       "number must be a whole number",
-      refusal("memory restore", { number = "1" }, person)
+      refusal("memory accept", { number = "1" }, person)
     )
     assert.equal("paths must hold only strings", refusal("import", { paths = { 1 } }, person))
     assert.equal("`import` has no parameter dryRun", refusal("import", { dryRun = true }, person))
@@ -103,7 +108,9 @@ describe("an operation", function()
       "memory status",
       "memory show",
       "memory update",
+      "memory why",
       "memory log",
+      "memory request",
       "model show",
       "policy list",
       "policy reference",

@@ -20,7 +20,7 @@ describe("after the clock was set back", function()
   it("the working context does not wait for the clock to catch up", function()
     local folder = new_folder()
     finally(folder.remove)
-    local project = { state_dir = folder.path }
+    local project = require("place.checkout").at(folder.path)
     ledger.update(project, function(book)
       book.context_at = clock.now() + HOUR
     end)

@@ -4,7 +4,7 @@ local tables = require("base.tables")
 local text = require("base.text")
 
 local UNASKED = "No call was made: there is no terminal to ask on. Add --yes to go ahead."
-local ASK_IN_SESSION = "`/memory learn yes` goes ahead."
+local ASK_IN_SESSION = "`/memory learn --yes` goes ahead."
 local NO_MODEL = "%s. Choose one with `watchkeep model use`, or run /memory learn in DSH"
 local STOPS = tables.set({ "failed", "skipped" })
 
@@ -90,8 +90,8 @@ return {
       help = "Do not ask",
       parse = function(typed)
         return typed == true
-          or typed:lower() == "yes"
-          or failure.usage("Usage: /memory learn [yes]")
+          or typed == "--yes"
+          or failure.usage("Usage: /memory learn [--yes]")
       end,
     },
     { name = "ids", type = "list?", terminal = "[ID…]", help = "Only these sessions" },
@@ -109,7 +109,7 @@ return {
   stores_text = true,
   patient = true,
   json = { sessions = {}, calls = 0, tokens = 0, learned = {} },
-  slash = { "memory learn [yes]" },
+  slash = { "memory learn [--yes]" },
   run = run,
   describe = function(data, call)
     if data.learned[1] then
