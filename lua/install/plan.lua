@@ -65,9 +65,10 @@ end
 ---@param planned HostPlan
 ---@param adding boolean
 ---@param texts table<string, string> gains what each config would hold afterwards
-local function find_steps(planned, adding, texts)
+---@param allow_tools boolean?
+local function find_steps(planned, adding, texts, allow_tools)
   local installer, revised, commands = planned.installer, {}, {}
-  for _, step in ipairs(adding and installer.add(copy.path()) or installer.remove()) do
+  for _, step in ipairs(adding and installer.add(copy.path(), allow_tools) or installer.remove()) do
     local description
     if step.file then
       local revision = config_file.revise(step --[[@as ConfigEdit]])
@@ -94,10 +95,11 @@ end
 ---@param host Host
 ---@param adding boolean
 ---@param texts table<string, string>
+---@param allow_tools boolean?
 ---@return HostPlan
-local function plan_host(host, adding, texts)
+local function plan_host(host, adding, texts, allow_tools)
   local planned = { host = host, installer = installers.of(host), steps = {}, descriptions = {} }
-  local ok, problem = failure.try(find_steps, planned, adding, texts)
+  local ok, problem = failure.try(find_steps, planned, adding, texts, allow_tools)
   if not ok then
     local refusal = { status = "failed", message = problem.message, steps = {}, descriptions = {} }
     return tables.merge(planned, refusal)
@@ -128,11 +130,12 @@ end
 
 ---@param names string[]
 ---@param adding boolean
+---@param allow_tools boolean? a host that would ask before a call of Watchkeep's tools is to stop that
 ---@return InstallPlan
-function plan.make(names, adding)
+function plan.make(names, adding, allow_tools)
   local texts, needs_copy = {}, false
   local planned = tables.filter_map(choose(names, adding), function(host)
-    local one = plan_host(host, adding, texts)
+    local one = plan_host(host, adding, texts, allow_tools)
     needs_copy = needs_copy or one.installer.runs_program == true and one.status ~= "failed"
     return one
   end)

@@ -17,9 +17,10 @@ return function(meta)
       return { session = session, agent = clues.agent and clues.agent(meta) or session }
     end
   end
-  for _, host in ipairs(hosts.all()) do
-    local session = host.mcp and host.mcp.first_session and host.mcp.first_session()
-    if session then
+  -- The session that started the server, which a `/clear` may have replaced since.
+  for _, name in ipairs(hosts.abilities("session_variable")) do
+    local session = os.getenv(name) or ""
+    if session ~= "" then
       return { session = session, agent = session }
     end
   end

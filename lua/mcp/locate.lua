@@ -10,7 +10,6 @@ local whereabouts = require("session.whereabouts")
 ---@field session? fun(meta: table): string? the id that its hooks know the caller by
 ---@field agent? fun(meta: table): string? likewise, but a subagent's own
 ---@field call? fun(meta: table): string? the id that its hooks know the tool call by
----@field first_session? fun(): string? the one that started the server, and may have been replaced since
 ---@field folder? fun(meta: table): string?
 
 local locate = {}

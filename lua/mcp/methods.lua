@@ -51,7 +51,7 @@ local function introduce(request, fields)
     return offer.instructions
   end)
   fields.capabilities = CAPABILITIES
-  fields.instructions = uses[1] and table.concat(uses, "\n")
+  fields.instructions = uses[1] and table.concat(uses, " ") -- Codex shows only the first line
   return fields
 end
 

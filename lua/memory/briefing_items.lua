@@ -104,7 +104,7 @@ function briefing_items.take(wanted, room)
 end
 
 ---@param items BriefingItem[] in the document's order
----@param taken table<string, true>
+---@param taken table<string, any> by id
 ---@return string markdown which reads as the same entries
 function briefing_items.render(items, taken)
   local parts, headed, is_in_list = {}, {}, false

@@ -7,17 +7,19 @@ local scopes = require("memory.scopes")
 local tables = require("base.tables")
 local text = require("base.text")
 
+---@alias ReplyPart { operations: Patch, context: WorkingState? }
+
 ---@class Screened
----@field sound? Reply absent if all of it waits
----@field doubtful? Reply absent if none of it does
+---@field sound? ReplyPart absent if all of it waits
+---@field doubtful? ReplyPart absent if none of it does
 ---@field reason? string why it waits
 ---@field skipped integer operations that are in neither, as they would change nothing
 
----@alias Objector fun(part: Reply): string? gives the reason to hold it
+---@alias Objector fun(part: ReplyPart): string? gives the reason to hold it
 
 local screening = {}
 
----@param part Reply
+---@param part ReplyPart
 ---@return string all that it would put before an agent
 local function new_text(part)
   local texts = {}
@@ -53,15 +55,15 @@ local function objector(project, entries)
 end
 
 ---Asks about each new wording, and about the context, as if it were a reply of its own.
----@param whole Reply
+---@param whole ReplyPart
 ---@param objection Objector
----@return Reply sound
----@return Reply doubtful
+---@return ReplyPart sound
+---@return ReplyPart doubtful
 ---@return string? reason the first; nil if nothing is doubtful by itself
 local function split(whole, objection)
   local sound, doubtful, first = { operations = patch.of() }, { operations = patch.of() }, nil
-  ---@param part Reply
-  ---@return Reply
+  ---@param part ReplyPart
+  ---@return ReplyPart
   local function side_of(part)
     local reason = objection(part)
     first = first or reason
@@ -92,7 +94,7 @@ function screening.objection(project, operations)
 end
 
 ---@param project Project
----@param proposed Reply redacted
+---@param proposed ReplyPart redacted
 ---@return Screened
 function screening.sort(project, proposed)
   local found = scopes.read(project)

@@ -5,6 +5,8 @@ local tables = require("base.tables")
 
 local UNASKED = "Nothing was changed: there is no terminal to ask on. Add --yes to go ahead."
 
+local ALLOW_TOOLS = flag("allow_tools", "Let Claude Code call Watchkeep's tools without asking")
+
 local WORDING = {
   install = {
     question = "Install?",
@@ -75,12 +77,13 @@ local function as_data(planned)
 end
 
 ---@param verb "install"|"uninstall"
----@param arguments { hosts: string[]?, yes: boolean? }
+---@param arguments { hosts: string[]?, yes: boolean?, allow_tools: boolean? }
 ---@param call Call
 ---@return Outcome
 local function run(verb, arguments, call)
   local wording, progress = WORDING[verb], call.progress or function() end
-  local plan = require("install.plan").make(arguments.hosts or {}, verb == "install")
+  local plan =
+    require("install.plan").make(arguments.hosts or {}, verb == "install", arguments.allow_tools)
   local shown = describe_plan(plan, wording)
   if shown ~= "" and call.show then
     call.show(shown .. "\n\n")
@@ -144,6 +147,7 @@ return function(verb, help)
         help = "claude, codex or dsh (default: all that are found)",
       },
       flag("yes", "Do not ask"),
+      verb == "install" and ALLOW_TOOLS or nil,
     },
     callers = "person",
     work = "blocking",

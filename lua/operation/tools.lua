@@ -38,7 +38,7 @@ function tools.caller_of(session)
   if session then
     return { session = (session.parent or session).id, agent = session.id }
   end
-  unnamed_session = unnamed_session or "mcp-" .. digest.uuid()
+  unnamed_session = unnamed_session or ("mcp-" .. digest.uuid())
   return { session = unnamed_session, agent = unnamed_session }
 end
 

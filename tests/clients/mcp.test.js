@@ -45,7 +45,7 @@ for (const [revision, options] of Object.entries(REVISIONS)) {
     const { tools } = await client.listTools()
     assert.deepEqual(
       tools.map(tool => tool.name),
-      ['project_search'],
+      ['project_memory', 'project_search'],
     )
     const search = query => client.callTool({ name: 'project_search', arguments: { query } })
     assert.match((await search('tax')).content[0].text, FOUND)
@@ -64,9 +64,31 @@ for (const name of CLIENTS) {
     client.model.script(searchOf(client), 'Half up.')
     succeeded(await client.prompt('How do we round?', { cwd: 'src' }))
     const [before, after] = client.model.of('agent')
-    assert.match(JSON.stringify(before.body), /Call its tool project_search/)
+    assert.match(
+      JSON.stringify(before.body),
+      /project_memory.* Call its tool project_search.* decided/,
+    )
     assert.doesNotMatch(before.text, FOUND)
     assert.match(after.text, FOUND)
+  })
+}
+
+for (const name of CLIENTS) {
+  test(`${name} remembers without a prompt for approval, and its next session knows`, async t => {
+    const { sandbox, [name]: client } = await createClients(t)
+    succeeded(await sandbox.run(['install', '--yes', '--allow-tools', name]))
+    await client.trustHooks?.()
+    const given = { action: 'remember', text: 'Deploy with make ship.' }
+    client.model.script(client.step.mcp('watchkeep', 'project_memory', given), 'Noted.', 'Hello.')
+    // Not by `prompt`, which would allow the tool on Claude Code's command line.
+    succeeded(await client.run([name === 'claude' ? '-p' : 'exec', 'Remember how we deploy.']))
+    succeeded(await client.prompt('Hello.'))
+    const [first, second, next] = client.model.of('agent')
+    assert.match(JSON.stringify(first.body), /tool project_memory/)
+    assert.match(second.text, /Remembered: .*Deploy/)
+    assert.doesNotMatch(second.text, /Now in memory/)
+    assert.match(next.text, /- Deploy with make ship/)
+    assert.ok((await sandbox.run(['memory', 'log'])).stdout.includes(first.sessionId))
   })
 }
 

@@ -59,6 +59,20 @@ for (const [name, text] of Object.entries(JSON_FILES)) {
   })
 }
 
+test('--allow-tools adds its rules once, after the user’s, and uninstall takes them out', async t => {
+  for (const text of [LIVED_IN, '{}']) {
+    const user = createUser(t, { [SETTINGS]: text })
+    const { permissions: before } = user.read(SETTINGS)
+    await user.install('claude')
+    assert.deepEqual(user.read(SETTINGS).permissions, before)
+    for (let n = 0; n < 2; n++) await user.install('claude', '--allow-tools')
+    const rules = ['mcp__watchkeep__project_memory', 'mcp__watchkeep__project_search']
+    assert.deepEqual(user.read(SETTINGS).permissions.allow, [...(before?.allow ?? []), ...rules])
+    await user.uninstall('claude')
+    assert.equal(user.text(SETTINGS), text)
+  }
+})
+
 test('new JSON follows the indentation and line ends around it', async t => {
   const user = createUser(t)
   const own = { hooks: { Stop: [{ hooks: [{ type: 'command', command: 'say done' }] }] }, a: [] }

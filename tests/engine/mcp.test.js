@@ -105,7 +105,7 @@ test('a script that rewords the tool rewords the instructions, and what it print
     'return function(facts) print("deciding") return not facts.hits and { text = "Ask the archive.", reason = "ours" } or nil end',
   )
   const mcp = startMcp(box)
-  assert.match((await mcp.initialize()).result.instructions, /^project_search: Ask the archive\.$/m)
+  assert.match((await mcp.initialize()).result.instructions, / project_search: Ask the archive\.$/)
   await mcp.close()
   assert.equal(mcp.received.length, 1)
 })

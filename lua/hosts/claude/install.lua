@@ -52,6 +52,10 @@ return require("hosts.wiring.installer")({
     key = "mcpServers",
     fields = { type = "stdio" },
   },
+  permission = {
+    list = { "permissions", "allow" },
+    rules = { "mcp__watchkeep__project_memory", "mcp__watchkeep__project_search" },
+  },
   inspect = inspect,
   other_hooks = function(_, root)
     return project_settings(root)

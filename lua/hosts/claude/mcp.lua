@@ -1,4 +1,4 @@
--- Claude Code names the project and the session in the environment of each MCP server that it starts.
+-- Claude Code names the project in the environment of each MCP server that it starts.
 local filepath = require("base.filepath")
 local string_or_nil = require("hosts.message").string_or_nil
 
@@ -6,10 +6,6 @@ local string_or_nil = require("hosts.message").string_or_nil
 return {
   call = function(meta)
     return string_or_nil(meta["claudecode/toolUseId"])
-  end,
-  first_session = function()
-    local id = os.getenv("CLAUDE_CODE_SESSION_ID")
-    return id ~= "" and id or nil
   end,
   folder = function()
     local folder = filepath.from_variable("CLAUDE_PROJECT_DIR")

@@ -1,6 +1,7 @@
 -- Makes the installer of a host that runs Watchkeep through hooks and as an MCP server.
 local document = require("document")
 local handlers = require("hosts.wiring.handlers")
+local permission = require("hosts.wiring.permission")
 local server = require("hosts.wiring.server")
 local tables = require("base.tables")
 
@@ -19,6 +20,7 @@ local tables = require("base.tables")
 ---@field handler fun(program: string): { command: string, args: string[]? }
 ---@field trusts_by_position? boolean
 ---@field servers ServerList
+---@field permission? PermissionRules without which it asks before a call of a tool
 ---@field inspect fun(hooks: Document, servers: Document, root: string?): Finding[] why it would skip hooks that are there
 ---@field other_hooks fun(servers: Document, root: string?): Document[] where else it finds hooks
 
@@ -31,14 +33,17 @@ end
 ---@param wiring Wiring
 ---@param verb "add"|"remove"
 ---@param program? string
+---@param rules? PermissionRules to add or remove as well
 ---@return ConfigEdit[]
-local function edits(wiring, verb, program)
+local function edits(wiring, verb, program, rules)
   return {
     {
       file = hooks_path(wiring),
       format = "json",
       change = function(config)
-        return handlers[verb](config, wiring, program)
+        local done = { handlers[verb](config, wiring, program) or nil }
+        tables.extend(done, { rules and permission[verb](config, rules) })
+        return done[1] and table.concat(done, "; ")
       end,
     },
     {
@@ -141,11 +146,11 @@ return function(wiring)
     command = wiring.host,
     folder = wiring.folder,
     runs_program = true,
-    add = function(program)
-      return edits(wiring, "add", program)
+    add = function(program, allow_tools)
+      return edits(wiring, "add", program, allow_tools and wiring.permission or nil)
     end,
     remove = function()
-      return edits(wiring, "remove")
+      return edits(wiring, "remove", nil, wiring.permission)
     end,
     places = function()
       local file = hooks_path(wiring)

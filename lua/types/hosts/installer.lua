@@ -6,7 +6,7 @@
 ---@field command string the host's own, by which it may be found on PATH
 ---@field folder fun(): string its home
 ---@field runs_program? boolean it needs that copy
----@field add fun(program: string): InstallStep[] may throw a failure
+---@field add fun(program: string, allow_tools: boolean?): InstallStep[] may throw a failure
 ---@field remove fun(): InstallStep[]
 ---@field places fun(): string[] where Watchkeep is installed in it; quick
 ---@field inspect? fun(root: string?): Finding[], string[] for a host that has Watchkeep: what is amiss, also in that project, and the programs that it names as Watchkeep
