@@ -1,9 +1,11 @@
+local checkout = require("place.checkout")
 local claims = require("place.claim")
 local clock = require("base.clock")
 local fs = require("base.fs")
 local ledger = require("memory.ledger")
 local new_folder = dofile("tests/lua/core/folder.lua")
 local state = require("place.state")
+local uv = require("luv")
 
 local MINUTE, HOUR = 60000, 3600000
 
@@ -20,7 +22,8 @@ describe("after the clock was set back", function()
   it("the working context does not wait for the clock to catch up", function()
     local folder = new_folder()
     finally(folder.remove)
-    local project = require("place.checkout").at(folder.path)
+    uv.os_setenv("XDG_STATE_HOME", folder.path)
+    local project = checkout.at(folder.path)
     ledger.update(project, function(book)
       book.context_at = clock.now() + HOUR
     end)
