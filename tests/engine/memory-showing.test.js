@@ -107,9 +107,9 @@ test('in a small window, long instructions and a long answer lose nothing of the
     result('a', JSON.stringify({ answers: [{ id: 'q', selected: [], custom }] })),
   )
   await session.update()
-  assert.ok(calls().length > 2)
   assert.match(calls()[0].prompt, /Rule 0\.\n[^]*\[\.\.\.truncated\.\.\.\]\n<\/instruction-file>/)
   const fromUser = shown().flatMap(part => part.split('## user\n').slice(1))
+  assert.ok(fromUser.length > 1)
   assert.equal(fromUser.join('').replaceAll('[...truncated...]', '').replace(/\n+/g, '\n'), custom)
 })
 
