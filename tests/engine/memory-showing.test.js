@@ -101,7 +101,7 @@ test('in a small window, long instructions and a long answer lose nothing of the
   const files = { 'CLAUDE.md': numbered(3000, n => `Rule ${n}.\n`).join('') }
   const { session, add, calls, shown, engine } = await start(createSandbox(t, { files }))
   engine.handlers['model/info'] = () => ({ contextWindow: 8000 })
-  const custom = numbered(500, n => `Bed ${n} is dry.`).join('\n')
+  const custom = numbered(800, n => `Bed ${n} is dry.`).join('\n')
   add(
     calling('a', 'ask_user_question', { questions: [{ id: 'q', question: 'Which beds?' }] }),
     result('a', JSON.stringify({ answers: [{ id: 'q', selected: [], custom }] })),
