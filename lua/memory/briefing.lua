@@ -24,7 +24,7 @@ end
 
 ---@async
 ---@param session Session
----@param listener { heard: string[]?, is_opening: boolean, inherited: string?, max_chars: integer? }
+---@param listener { heard: string[]?, is_opening: boolean, inherited: string?, max_chars: integer?, window: integer? }
 ---@return { text: string, heard: string[], version: string }
 ---@return boolean is_complete
 local function word_statements(session, listener)
@@ -82,7 +82,7 @@ end
 function briefing.whole(session, updates, window, has_tool)
   async.start(session.prepare_files, session):wait(MIGRATION_WAIT_MS)
   -- First, so that what a pass takes in meanwhile is in one part or the other.
-  local said = word_statements(session, { is_opening = true })
+  local said = word_statements(session, { is_opening = true, window = checked(window) })
   local whole = word(
     session,
     "memory.briefing_text",

@@ -18,6 +18,7 @@ local words_in = require("base.words")
 ---@field is_opening boolean its first turn is not over; after that it gets only corrections
 ---@field inherited? string what hooks have told it all the same
 ---@field max_chars? integer
+---@field window? integer tokens of its model's context window
 
 local briefing_statements = {}
 
@@ -91,7 +92,9 @@ end
 function briefing_statements.next(project, listener)
   -- They are conversation, which goes to no model while the team's patterns cannot be applied.
   local due = redact.blocked(project) and {} or due_to(project, listener)
-  due = statements.newest_within(due, tuning.memory(project).statement_chars)
+  local limits = tuning.memory(project)
+  local share = listener.window and math.floor(listener.window * limits.statement_share)
+  due = statements.newest_within(due, math.min(limits.statement_chars, share or math.maxinteger))
   local said = due[1] and section(project, due) or ""
   if text.length(said) > (listener.max_chars or math.huge) then
     return { text = "", heard = listener.heard }, false

@@ -273,7 +273,7 @@ local function gather(project, scope, book, queue, queues, may_tidy)
     memory_chars = chars,
     context = home and as_data(context_file.read(home).text) or "",
     instructions = instructions.read(home or project, scope.by_request, TAGS),
-    forgotten = tables.filter_map(scopes.forgotten(project, found), function(said)
+    forgotten = tables.filter_map(scopes.forgotten(project), function(said)
       return { text = as_data(said), section = "" }
     end),
     is_newer = newer.judge(project, book, remembered),

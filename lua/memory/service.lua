@@ -25,7 +25,7 @@ return {
     elseif details.waitMs then
       first_request.await_pass(session, details.waitMs)
     end
-    return told.offer(session, details)
+    return told.offer(session, details --[[@as BriefingRequest]])
   end,
   turn_ended = first_request.turn_ended,
   delivered = function(session, details)

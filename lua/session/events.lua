@@ -39,7 +39,7 @@ local tables = require("base.tables")
 ---@field closed? Subscriber<{}> the host may have gone, so ask it nothing
 ---@field started? Subscriber<{}>
 ---@field turn_began? Subscriber<{}>
----@field before_request? Subscriber<{ afresh: boolean?, canWait: boolean?, waitMs: integer?, updates: integer?, window: integer?, extraStep: boolean?, maxChars: integer?, room: HostRoom?, quiet_by: number?, beside: string?, relays: table<string, true>? }> may give an Offer
+---@field before_request? Subscriber<{ afresh: boolean?, canWait: boolean?, waitMs: integer?, updates: integer?, window: integer?, memoryTool: boolean?, extraStep: boolean?, maxChars: integer?, room: HostRoom?, quiet_by: number?, beside: string?, relays: table<string, true>? }> may give an Offer
 ---@field delivered? Subscriber<{ receipt: string }>
 ---@field before_tool? Subscriber<ToolUse> may give an Offer, which holds the call
 ---@field after_tool? Subscriber<ToolUse>

@@ -15,6 +15,7 @@ return function()
     long_backlog_bytes = 500000, -- of one session; then its newest talk goes first
     first_request_ms = 5000, -- that DSH waits for a pass over what other sessions left
     statement_chars = 1500,
+    statement_share = 1 / 16, -- in a small window
     forgotten_share = 0.6,
     task_requests = 6,
     task_request_chars = 1000,

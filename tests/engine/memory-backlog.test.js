@@ -4,7 +4,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
 import { inside } from '../support/handoff.js'
-import { createSandbox } from '../support/index.js'
+import { createSandbox, until } from '../support/index.js'
 import {
   adding,
   CONTEXT,
@@ -206,6 +206,17 @@ test('the end of one very long session goes first, and the rest follows in order
     numbered(30, n => (n + 25) % 30),
   )
   assert.match(sandbox.read(CONTEXT), /^Message 29 /m)
+})
+
+test('a pass that the host’s exit cuts off is no failure', async t => {
+  const { sandbox, host, leave } = await start(t)
+  const session = await leave('one', ['First.'])
+  host.script(() => new Promise(() => {}))
+  session.on('end').catch(() => {})
+  await until(() => host.calls().length === 1)
+  await host.engine.close()
+  const { pending, passes } = (await sandbox.json(['status'])).memory
+  assert.deepEqual([pending, passes[0].outcome, sandbox.exists(ERRORS)], [1, 'skipped', false])
 })
 
 test('a torn append loses nothing, and a lost file holds up no later talk', async t => {

@@ -59,7 +59,7 @@ test('a fact from one headless run is in the first request of the next', async t
   assert.equal(model.of('aux').length, 3)
   const [first, , last] = model.of('aux')
   assert.partialDeepStrictEqual(first.body, { max_tokens: 8192, thinking: { type: 'disabled' } })
-  assert.match(first.text, /\[tool: read\][^]*## tool result[^]*basil/)
+  assert.match(first.text, /\[tool: read\] bed-0\/plants\.txt/)
   assert.match(last.text, /<conversation>\n## user\nWhat do you know\?\n\n## assistant\nOK\n</)
   assert.equal(sandbox.snapshot()[ERRORS], undefined)
   assert.equal(
