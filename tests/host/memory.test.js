@@ -64,7 +64,7 @@ test('a fact from one headless run is in the first request of the next', async t
   assert.equal(sandbox.snapshot()[ERRORS], undefined)
   assert.equal(
     sandbox.git('status', '--porcelain', '-uall'),
-    `?? .agents/memory/.gitignore\n?? ${MEMORY}`,
+    `?? .agents/memory/.gitattributes\n?? .agents/memory/.gitignore\n?? ${MEMORY}`,
   )
   sandbox.git('fsck', '--strict')
   assert.deepEqual(outsideMemory(), before)
