@@ -39,7 +39,7 @@ local NO_MODEL =
   "no model is known for this session; send a message first, or set provider and model"
 local OVER_CAP = "memory is %d characters over maxMemoryChars, and agents do not get those"
 local SKIPPED = " skipped (a duplicate, an unknown id, or an entry changed meanwhile)"
-local STOPPED = "the engine was stopped; its conversation is still pending"
+local STOPPED = "that is no failure, and its conversation is still pending"
 local CONTEXT_KEPT = "the working context was not rewritten, since it is too long for the model's "
   .. "window; shorten or delete CONTEXT.md"
 
@@ -253,7 +253,8 @@ function pass.run(project, session, trigger, summary, only)
   local failures = 0
   if not ok and was_stopped(session) then
     failures = summary.failures
-    outcome, notes = "skipped", tables.extend({ STOPPED }, what_was_stored(running))
+    outcome, notes =
+      "skipped", tables.extend({ outcome.message, STOPPED }, what_was_stored(running))
   elseif not ok then
     failures = summary.failures + 1
     errors.record(project, "memory", outcome)

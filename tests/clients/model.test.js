@@ -51,7 +51,8 @@ test('claude -p gets the prompt as text and nothing else, and leaves no session'
   const [asked, ...more] = claude.model.of('aux')
   assert.deepEqual(more, [])
   assert.ok(asked.text.includes(RULE) && asked.text.includes('mentioned.txt'))
-  assert.doesNotMatch(JSON.stringify(asked.body), /MARK-/)
+  // The pass's own prompt quotes the project's CLAUDE.md, and the client adds no second copy.
+  assert.deepEqual(JSON.stringify(asked.body).match(/MARK-\w+/g), ['MARK-project'])
   assert.deepEqual([asked.body.model, asked.body.max_tokens], ['claude-sonnet-4-5', 8192])
   assert.notEqual(asked.body.thinking?.type, 'enabled')
   assert.notEqual(asked.sessionId, id)
