@@ -45,5 +45,9 @@ export const SESSIONS = await Promise.all(
   fs.readdirSync(FOLDER).map(async name => (await import(`${FOLDER}${name}`)).default),
 )
 
-/** @type {(fact: Fact, text: string) => boolean} */
-export const standsIn = (fact, text) => fact.needles.every(needle => text.includes(needle))
+/** @param {string} text */
+const squeezed = text => text.replace(/ +/g, ' ')
+
+/** How far columns are set apart says nothing. @type {(fact: Fact, text: string) => boolean} */
+export const standsIn = (fact, text) =>
+  fact.needles.every(needle => squeezed(text).includes(squeezed(needle)))

@@ -168,7 +168,10 @@ test('its log stays bounded', async t => {
   const box = await createRemembering(t)
   const session = hookSession(box, 'claude')
   await session.start()
-  fs.appendFileSync(`${folderOf(box)}/engine.log`, `${'an old line\n'.repeat(50_000)}the last\n`)
+  // The engine may look at any moment, so only the last, short write takes it over the limit.
+  const log = `${folderOf(box)}/engine.log`
+  fs.writeFileSync(log, 'an old line\n'.repeat(Math.floor((256 << 10) / 12)))
+  fs.appendFileSync(log, 'the last\n')
   await session.prompt()
   await until(() => logOf(box).length <= 128 << 10 && logOf(box).endsWith('the last\n'))
   assert.match(logOf(box), /^an old line\n/)
