@@ -196,7 +196,7 @@ end
 ---@param session Session
 ---@return boolean
 function live.is_barred(session)
-  return session.is_in_private_run or private.is_private(nil, session.id)
+  return session.is_in_private_run or private.is_private(session.id)
 end
 
 ---Writes the session's archive now, whatever `archiveEnabled` says. Throws if it cannot.
@@ -213,7 +213,7 @@ function live.write(session, log_only)
     end
     local project = session:project()
     local ok, outcome = failure.try(write, project, session, state, log_only)
-    if private.is_private(project, session.id) then -- it was made so during the write
+    if private.is_private(session.id) then -- it was made so during the write
       job.run("archive.erase", "run", project, session.id)
       return nil
     elseif not ok then

@@ -15,9 +15,7 @@ local function name_some(archives)
   table.sort(archives, function(a, b)
     return a.mtime > b.mtime
   end)
-  local ids = tables.filter_map(tables.first(archives, MOST_NAMED), function(archive)
-    return archive.id
-  end)
+  local ids = tables.pluck(tables.first(archives, MOST_NAMED), "id")
   local more = #archives > #ids and (" and %d more"):format(#archives - #ids) or ""
   return table.concat(ids, ", ") .. more
 end
@@ -51,7 +49,7 @@ return function(project, typed)
   local exact = store.find(project, typed)
   if exact then
     return exact
-  elseif private.is_private(project, typed) then
+  elseif private.is_private(typed) then
     failure.raise("%s is private, so it has no archive", text.quote(typed))
   end
   local all, wanted = store.list(project), typed:lower()

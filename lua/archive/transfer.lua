@@ -102,7 +102,7 @@ end
 local function take_archive(source, target, from)
   local _, header = log.host_of(from.jsonl)
   local id, stays = header and header.id or from.id, must_stay(source, from.jsonl)
-  if private.is_private(target, id) then
+  if private.is_private(id) then
     erase.run(target, id) -- its line in the index
     return not stays and erase.run(source, id)
   end

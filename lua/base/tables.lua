@@ -12,6 +12,21 @@ function tables.sorted_keys(map)
   return keys
 end
 
+---@generic K
+---@param map table<K, any> the smaller one, for speed
+---@param other table<K, any>
+---@return K[] keys sorted
+function tables.common_keys(map, other)
+  local keys = {}
+  for key in pairs(map) do
+    if other[key] then
+      table.insert(keys, key)
+    end
+  end
+  table.sort(keys)
+  return keys
+end
+
 ---Items for which `transform` returns nil are left out.
 ---@generic T, U
 ---@param list T[]
@@ -23,6 +38,15 @@ function tables.filter_map(list, transform)
     results[#results + 1] = transform(item)
   end
   return results
+end
+
+---@param list table[]
+---@param key string
+---@return any[] members of the items that have one
+function tables.pluck(list, key)
+  return tables.filter_map(list, function(item)
+    return item[key]
+  end)
 end
 
 ---@generic T

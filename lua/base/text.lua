@@ -82,6 +82,23 @@ function text.lines(value)
   return lines
 end
 
+---A line whole or, if it is over `max_chars`, sentence by sentence. Joined, they give the line again.
+---@param line string
+---@param max_chars integer
+---@return string[]
+function text.pieces(line, max_chars)
+  if core.length(line) <= max_chars then
+    return { line }
+  end
+  local sentences = {}
+  -- No UTF-8 text holds the byte FF.
+  local marked = line:gsub("[.!?] +", "%0\xFF"):gsub("。", "。\xFF")
+  for sentence in marked:gmatch("[^\xFF]+") do
+    table.insert(sentences, sentence)
+  end
+  return sentences
+end
+
 ---@param value string
 ---@return string value without a byte-order mark at its start
 function text.without_mark(value)

@@ -184,7 +184,7 @@ end
 ---@type HandoffStep
 local function write_archive(self)
   self.draft.archived = false
-  self.draft.is_private = private.is_private(self.project, self.session.id) -- it may be by now
+  self.draft.is_private = private.is_private(self.session.id) -- it may be by now
   local is_on = self.project.settings.archiveEnabled and events.is_on(self.session, "archive")
   if is_on and not self.draft.is_private then
     self.draft.archived = failure.try(archive.write, self.session)
@@ -197,7 +197,7 @@ local function prepare_child(self)
   local open_successor = assert(self.session.host.open_successor)
   local child, wait_for = open_successor(self.session.id), self.draft.wait_for
   self.child = child
-  privacy.note_child(self.session, child.id)
+  privacy.note_child(self.session.id, child.id)
   if not child.copy_permissions() then
     table.insert(wait_for, "permissions")
   end
@@ -230,7 +230,7 @@ end
 
 ---@type HandoffStep
 local function write_document(self)
-  if not private.is_private(self.project, self.session.id) then
+  if not private.is_private(self.session.id) then
     job.run("handoff.file", "write", self.project, self.draft:document())
   end
   return nil

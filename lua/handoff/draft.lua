@@ -89,7 +89,7 @@ function drafts.new(project, session, material, open)
     list_chars = tuning.handoff(project).list_chars,
     question = open.question,
     focus = open.focus,
-    is_private = private.is_private(project, session.id),
+    is_private = private.is_private(session.id),
     archived = true,
     wait_for = drafts.causes_to_wait(material.gist, open.question),
   }, Draft)
@@ -97,12 +97,7 @@ end
 
 ---@return string rendering of the part to summarise, uncut
 function Draft:older()
-  local texts = tables.filter_map(
-    tables.first(self.material.blocks, self.first_kept - 1),
-    function(block)
-      return block.text
-    end
-  )
+  local texts = tables.pluck(tables.first(self.material.blocks, self.first_kept - 1), "text")
   return table.concat(texts, render.SEPARATOR)
 end
 
@@ -118,12 +113,7 @@ end
 ---@return string
 function Draft:recent()
   local blocks = self.material.blocks
-  local texts = tables.filter_map(
-    tables.last(blocks, #blocks + 1 - self.first_kept),
-    function(block)
-      return block.kept_text
-    end
-  )
+  local texts = tables.pluck(tables.last(blocks, #blocks + 1 - self.first_kept), "kept_text")
   return table.concat(texts, render.SEPARATOR)
 end
 

@@ -7,25 +7,13 @@ local tuning = require("policy.tuning")
 
 local excerpt = {}
 
----@param line string
----@return string[] sentences that add up to it
-local function sentences_of(line)
-  local sentences = {}
-  -- No UTF-8 text holds the byte FF.
-  local marked = line:gsub("[.!?] +", "%0\xFF"):gsub("。", "。\xFF")
-  for sentence in marked:gmatch("[^\xFF]+") do
-    table.insert(sentences, sentence)
-  end
-  return sentences
-end
-
 ---@param said string
 ---@param end_chars integer
 ---@return string[] pieces that add up to it: lines, and the sentences of long ones
 local function pieces_of(said, end_chars)
   local pieces = {}
   for line in said:gmatch("[^\n]*\n*") do
-    tables.extend(pieces, text.length(line) > end_chars and sentences_of(line) or { line })
+    tables.extend(pieces, text.pieces(line, end_chars))
   end
   local last = table.remove(pieces)
   local ending = text.tail(last, end_chars)

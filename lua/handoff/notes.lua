@@ -78,9 +78,7 @@ local function note_talk(notes, message)
     notes.unanswered = message.text
   end
   for _, call in ipairs(message.calls) do
-    local questions = tables.filter_map(call.questions or {}, function(question)
-      return question.text
-    end)
+    local questions = tables.pluck(call.questions or {}, "text")
     notes.unanswered = questions[1] and table.concat(questions, "\n") or notes.unanswered
   end
   for _, asked in ipairs(message.asked or {}) do

@@ -102,7 +102,7 @@ end
 ---@param successor SuccessorName
 function successors.add(session, successor)
   local project, all, title = session:project(), successors.of(session), nil
-  if successor.title and not private.is_private(project, session.id) then
+  if successor.title and not private.is_private(session.id) then
     title = redact.text(project, successor.title)
   end
   table.insert(all, { id = successor.id, title = title })
@@ -117,9 +117,7 @@ end
 ---@param list SuccessorName[]
 ---@return string
 function successors.ids(list)
-  local ids = tables.filter_map(list, function(successor)
-    return successor.id
-  end)
+  local ids = tables.pluck(list, "id")
   return table.concat(ids, ", then ")
 end
 

@@ -27,7 +27,7 @@ function privacy.before_opening(call, environment)
     private.mark(call.session)
   end
   if call.subagent then
-    session_privacy.note_child({ id = call.session }, call.subagent.id)
+    session_privacy.note_child(call.session, call.subagent.id)
   end
 end
 
@@ -43,7 +43,7 @@ function privacy.trace_fork(session)
   if known and not header.is_empty then
     traced[session] = true
     if header.parent then
-      session_privacy.note_child({ id = header.parent }, session.id)
+      session_privacy.note_child(header.parent, session.id)
     end
   end
 end
@@ -71,7 +71,7 @@ function privacy.answer_request(session, call, reply)
   private.mark(call.session)
   local project = session and session:project() or projects.open(checkout.root_of(call.cwd))
   local part = is_alone and "continuation" or "warning"
-  reply[part] = "Watchkeep: " .. wording.is_private(call.session) -- in case erasing takes too long
+  reply[part] = "Watchkeep: " .. wording.notice(call.session) -- in case erasing takes too long
   if session then
     session_privacy.look_again(session)
   end

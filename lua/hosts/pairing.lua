@@ -109,11 +109,10 @@ local function repeats(result, answered)
   if not (answered[1] and answered[1].has_inner_results) or result.outcome == "running" then
     return false
   end
-  local all_have_inner = #answered
-    == #tables.filter(answered, function(entry)
-      return entry.call.has_inner
-    end)
-  return result.is_printed or (all_have_inner and result.outcome ~= "failed")
+  local with_inner = tables.filter(answered, function(entry)
+    return entry.call.has_inner
+  end)
+  return result.is_printed or (#with_inner == #answered and result.outcome ~= "failed")
 end
 
 ---@param open AwaitedCall[]
@@ -153,8 +152,10 @@ local function pair_results(open, message, results)
       return id ~= nil and entry.call.id == id
     end)
   local own_calls = {}
-  for index, result in ipairs(#printed == #commands and printed or {}) do
-    own_calls[result] = commands[index].call
+  if #printed == #commands then
+    for index, result in ipairs(printed) do
+      own_calls[result] = commands[index].call
+    end
   end
   return tables.filter(results, function(result)
     local call = own_calls[result] or whole
@@ -200,6 +201,16 @@ function pairing.pair(open, message)
   else
     note_calls(open, message.calls)
   end
+end
+
+---@param messages Message[] in their order; they are changed in place
+---@return Message[] messages
+function pairing.all(messages)
+  local open = {}
+  for _, message in ipairs(messages) do
+    pairing.pair(open, message)
+  end
+  return messages
 end
 
 return pairing

@@ -47,9 +47,7 @@ end
 ---@param fields table
 ---@return table result
 local function introduce(request, fields)
-  local uses = tables.filter_map(offers(request), function(offer)
-    return offer.instructions
-  end)
+  local uses = tables.pluck(offers(request), "instructions")
   fields.capabilities = CAPABILITIES
   fields.instructions = uses[1] and table.concat(uses, " ") -- Codex shows only the first line
   return fields

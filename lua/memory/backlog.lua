@@ -124,16 +124,17 @@ function backlog.add(project, session, entries, is_archived, host)
   local before = read(project, session)
   local open_calls = before.open_calls or {}
   for index, entry in ipairs(entries) do
-    messages[index] = entry.position >= before.next and to_store(project, entry.message, open_calls)
-      or nil
-    tables.extend(in_order, { messages[index] })
+    if entry.position >= before.next then
+      messages[index] = to_store(project, entry.message, open_calls)
+      tables.extend(in_order, { messages[index] })
+    end
   end
   -- Before the lock is taken, since scripts are asked.
   local picked = is_archived and {} or statements.pick(project, session, in_order)
 
   local _ <close> = ledger.lock(project)
   -- The bookmark still moves then, so this is not learned if the person changes their mind.
-  local is_private = private.is_private(project, session)
+  local is_private = private.is_private(session)
   if is_private then
     messages, open_calls = {}, {}
   end
@@ -175,7 +176,7 @@ end
 ---@param change fun(message: PendingMessage): PendingMessage? nil removes it
 local function amend(project, stored, seqs, change)
   local folder = files.parts_folder(ledger.folder(project), stored.session)
-  local named, amended, removed = tables.set(seqs), {}, {}
+  local named, removed = tables.set(seqs), {}
   ---@param message PendingMessage
   ---@return PendingMessage?
   local function changed(message)
@@ -186,14 +187,10 @@ local function amend(project, stored, seqs, change)
     removed[message.seq] = result == nil
     return result
   end
-  for _, part in ipairs(stored.parts) do
-    if parts.may_hold(part, seqs) then
-      tables.extend(amended, parts.of(tables.filter_map(parts.read(folder, part), changed)))
-    else
-      table.insert(amended, part)
-    end
-  end
-  stored.parts, stored.failures = amended, 0
+  stored.parts = parts.changed(folder, stored.parts, function(part)
+    return parts.may_hold(part, seqs)
+  end, changed)
+  stored.failures = 0
   save(project, stored)
   statements.mark_read(project, stored.session, removed)
 end

@@ -90,6 +90,24 @@ function parts.read(folder, part)
   return messages
 end
 
+---A new list. Only the parts that are concerned are read, and they become unwritten ones.
+---@param folder string
+---@param list Part[]
+---@param is_concerned fun(part: Part): boolean
+---@param change fun(message: PendingMessage): PendingMessage? nil leaves it out
+---@return Part[]
+function parts.changed(folder, list, is_concerned, change)
+  local result = {}
+  for _, part in ipairs(list) do
+    if is_concerned(part) then
+      tables.extend(result, parts.of(tables.filter_map(parts.read(folder, part), change)))
+    else
+      table.insert(result, part)
+    end
+  end
+  return result
+end
+
 ---@param folder string
 ---@param part Part?
 ---@return boolean

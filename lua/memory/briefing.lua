@@ -53,7 +53,7 @@ end
 ---@param is_offered boolean? its host offers project_memory
 ---@return Briefed
 local function briefed(session, is_offered)
-  local has_tool = is_offered and not private.is_private(nil, session.id)
+  local has_tool = is_offered and not private.is_private(session.id)
   return { session = session.id, has_tool = has_tool or nil }
 end
 

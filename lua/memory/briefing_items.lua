@@ -57,9 +57,7 @@ end
 ---@param items { id: string }[]
 ---@return string[]
 function briefing_items.ids_of(items)
-  return tables.filter_map(items, function(item)
-    return item.id
-  end)
+  return tables.pluck(items, "id")
 end
 
 ---@generic T

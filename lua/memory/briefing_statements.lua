@@ -34,11 +34,9 @@ local function resembles_forgotten(project)
   return function(statement)
     local said = words_in(statement.text)
     for _, words in ipairs(forgotten) do
-      local all = tables.sorted_keys(words)
-      local shared = tables.filter(all, function(word)
-        return said[word]
-      end)
-      if shared[1] and #shared >= least_share * math.min(#all, #tables.sorted_keys(said)) then
+      local shared = #tables.common_keys(words, said)
+      local fewer = math.min(#tables.sorted_keys(words), #tables.sorted_keys(said))
+      if shared > 0 and shared >= least_share * fewer then
         return true
       end
     end
@@ -99,10 +97,7 @@ function briefing_statements.next(project, listener)
   if text.length(said) > (listener.max_chars or math.huge) then
     return { text = "", heard = listener.heard }, false
   end
-  local ids = tables.filter_map(due, function(statement)
-    return statement.id
-  end)
-  return { text = said, heard = tables.joined(listener.heard, ids) }, true
+  return { text = said, heard = tables.joined(listener.heard, tables.pluck(due, "id")) }, true
 end
 
 return briefing_statements

@@ -151,7 +151,7 @@ function by_agent.perform(project, caller, request)
   local scope = text.trim(request.scope or ""):lower()
   local given = text.trim(text.clean(request.text or ""))
   local limit = tuning.memory_tool(project).entry_chars
-  if private.is_private(project, caller.session) or private.is_private(project, caller.agent) then
+  if private.is_private(caller.session) or private.is_private(caller.agent) then
     return { outcome = "private" }
   elseif not act then
     return { outcome = "bad_action" }

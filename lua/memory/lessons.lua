@@ -79,7 +79,7 @@ local function candidates(project, ids)
   end) or archives.list(project)
   local found = tables.filter_map(tables.sorted_keys(tables.by_key(chosen, "jsonl")), function(path)
     local _, header = log.host_of(path)
-    if not header or header.subagent or private.is_private(project, header.id) then
+    if not header or header.subagent or private.is_private(header.id) then
       return nil
     end
     return { session = header.id, path = path, started = header.started, messages = 0 }

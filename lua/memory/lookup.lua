@@ -3,7 +3,7 @@ local document = require("memory.document")
 local redact = require("redact")
 local tables = require("base.tables")
 local text = require("base.text")
-local words_of = require("base.words")
+local words_in = require("base.words")
 
 local lookup = {}
 
@@ -19,15 +19,9 @@ end
 ---@param other string
 ---@return number share of all their words that both have
 function lookup.likeness(one, other)
-  local ours, theirs = words_of(one), words_of(other)
-  local all, shared = 0, 0
-  for word in pairs(tables.merge(ours, theirs)) do
-    all = all + 1
-    if ours[word] and theirs[word] then
-      shared = shared + 1
-    end
-  end
-  return all > 0 and shared / all or 0
+  local ours, theirs = words_in(one), words_in(other)
+  local all = #tables.sorted_keys(tables.merge(ours, theirs))
+  return all > 0 and #tables.common_keys(ours, theirs) / all or 0
 end
 
 ---The document is redacted whole, since a secret can span entries.
@@ -43,7 +37,9 @@ function lookup.as_shown(project, found)
   local entries = {}
   for index, entry in ipairs(shown) do
     local original = #shown == #found.entries and found.entries[index] or stored[entry.id]
-    tables.extend(entries, { original and tables.merge(original, { text = entry.text }) })
+    if original then
+      table.insert(entries, tables.merge(original, { text = entry.text }))
+    end
   end
   return entries
 end
@@ -72,7 +68,7 @@ function lookup.matching(entries, given)
     return { named }
   end
   local equal, containing = {}, {}
-  for _, entry in ipairs(next(words_of(wanted)) and entries or {}) do
+  for _, entry in ipairs(next(words_in(wanted)) and entries or {}) do
     local said = plain(entry.text)
     -- The news of a change puts the section before the text.
     if wanted == said or wanted == plain(entry.section .. ": " .. entry.text) then

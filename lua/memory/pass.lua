@@ -107,7 +107,7 @@ local function call(running, route, asked)
     retry_if_cut = true,
     deadline_ms = scope.deadline_ms,
   })
-  if private.is_private(project, asked.excerpt.session) then
+  if private.is_private(asked.excerpt.session) then
     return -- it was made so during the call
   end
   local reached = job.run("memory.verdict", "reach", project, scope, asked, said)

@@ -145,9 +145,7 @@ local function said_later(material, excerpt, max_tokens)
   end)
   local max_chars = tuning.memory(material.project).statement_chars
   later = statements.newest_within(later, math.min(max_chars, max_tokens or max_chars))
-  return later[1] and tables.filter_map(later, function(statement)
-    return statement.text
-  end)
+  return later[1] and tables.pluck(later, "text")
 end
 
 ---Code refuses a forgotten entry in its old wording. Only the model can tell it in another.
@@ -157,9 +155,7 @@ end
 local function forgotten_near(material, conversation)
   local max_tokens = tuning.memory(material.project).forgotten_tokens
   local near = selection.within(material.forgotten, conversation, max_tokens)
-  return near[1] and tables.filter_map(near, function(entry)
-    return entry.text
-  end)
+  return near[1] and tables.pluck(near, "text")
 end
 
 ---@param material PassMaterial

@@ -45,30 +45,18 @@ local function as_cited(lines, offered)
   return nil
 end
 
----@param line string
----@param max_chars integer
----@return string[] passages the line, or its sentences if it is longer
-local function passages_in(line, max_chars)
-  if text.length(line) <= max_chars then
-    return { line }
-  end
-  return text.lines((line:gsub("([.!?]) +", "%1\n"):gsub("。", "。\n")))
-end
-
 ---@param lines table<Speaker, string[]>
 ---@param entry string
 ---@param limits MemoryLimits
 ---@return Quotation? closest of the first speaker who has a passage that is close enough
 local function closest(lines, entry, limits)
-  local wanted = tables.sorted_keys(words_in(entry))
-  local best, most_shared = nil, math.ceil(#wanted * limits.quote_likeness) - 1
+  local wanted = words_in(entry)
+  local best, most_shared = nil, math.ceil(#tables.sorted_keys(wanted) * limits.quote_likeness) - 1
   for _, speaker in ipairs(SPEAKERS) do
     for _, line in ipairs(lines[speaker]) do
-      for _, passage in ipairs(passages_in(line, limits.quote_chars)) do
+      for _, passage in ipairs(text.pieces(line, limits.quote_chars)) do
         local spoken = words_in(text.head(passage, limits.quote_chars))
-        local shared = #tables.filter(wanted, function(word)
-          return spoken[word]
-        end)
+        local shared = #tables.common_keys(wanted, spoken)
         if shared > math.max(0, most_shared) then
           best, most_shared = passage, shared
         end

@@ -4,7 +4,6 @@ local files = require("memory.backlog_files")
 local ledger = require("memory.ledger")
 local parts = require("memory.backlog_parts")
 local statements = require("memory.statements")
-local tables = require("base.tables")
 local task = require("memory.task")
 
 local rewound = {}
@@ -16,7 +15,7 @@ function rewound.retract(project, session, ranges)
   local _ <close> = ledger.lock(project)
   local folder = ledger.folder(project)
   local stored = files.read(folder, session)
-  local shift, kept, has_changed = stored.shift or 0, {}, false
+  local shift = stored.shift or 0
   ---@param first integer a `seq`
   ---@param last integer
   ---@return boolean
@@ -33,18 +32,12 @@ function rewound.retract(project, session, ranges)
   local function stands(message)
     return not is_touched(message.seq, message.seq)
   end
-  for _, part in ipairs(stored.parts) do
-    local messages = is_touched(part.first, part.last)
-      and parts.read(files.parts_folder(folder, session), part)
-    local standing = messages and tables.filter(messages, stands)
-    if standing and #standing < part.count then
-      has_changed = true
-      tables.extend(kept, parts.of(standing))
-    else
-      table.insert(kept, part)
-    end
-  end
-  if has_changed then
+  local kept = parts.changed(files.parts_folder(folder, session), stored.parts, function(part)
+    return is_touched(part.first, part.last)
+  end, function(message)
+    return stands(message) and message or nil
+  end)
+  if parts.total(kept, "count") < parts.total(stored.parts, "count") then
     for _, range in ipairs(ranges) do
       statements.drop(project, session, range.first + shift, range.last + shift)
     end

@@ -114,12 +114,7 @@ function screening.sort(project, proposed)
     return { doubtful = proposed, reason = reason, skipped = 0 }
   end
   sound.operations.retire_needs = proposed.operations.retire_needs
-  doubtful.operations.retire_needs = tables.filter_map(
-    doubtful.operations.revise,
-    function(revision)
-      return revision.id
-    end
-  )
+  doubtful.operations.retire_needs = tables.pluck(doubtful.operations.revise, "id")
   return { sound = sound, doubtful = doubtful, reason = own_reason, skipped = tried.skipped }
 end
 

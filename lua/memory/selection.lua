@@ -17,9 +17,7 @@ local MISSING_NOTE_TOKENS = 70
 local function relevance(entries, conversation)
   local spoken, holders = words_in(conversation), {}
   local shared = tables.filter_map(entries, function(entry)
-    local words = tables.filter(tables.sorted_keys(words_in(entry.text)), function(word)
-      return spoken[word]
-    end)
+    local words = tables.common_keys(words_in(entry.text), spoken)
     for _, word in ipairs(words) do
       holders[word] = (holders[word] or 0) + 1
     end

@@ -77,7 +77,7 @@ end
 ---@return Statement[] oldest first
 function statements.list(project)
   return tables.filter(read(project), function(statement)
-    return not private.is_private(project, statement.session)
+    return not private.is_private(statement.session)
   end)
 end
 
@@ -114,9 +114,7 @@ function statements.pick(project, session, messages)
   -- Not logged, or the decision log would hold all that the person says.
   local answer = policy.preview(project, "statements", {
     earlier = earlier_than_now(project, session),
-    messages = tables.filter_map(own, function(said)
-      return said.text
-    end),
+    messages = tables.pluck(own, "text"),
   })
   return tables.filter_map(tables.last(answer.statements, KEPT), function(found)
     local said = own[found.message]

@@ -83,9 +83,7 @@ function verdict.reach(project, scope, asked, said)
   quotation.check(project, reply.operations, asked.conversation)
   -- Entries are merged by revising one and retiring the others. If someone changes that one first,
   -- the revision is skipped, and the others are all that is left of their facts.
-  reply.operations.retire_needs = tables.filter_map(reply.operations.revise, function(revision)
-    return revision.id
-  end)
+  reply.operations.retire_needs = tables.pluck(reply.operations.revise, "id")
 
   local screened = screening.sort(project, reply)
   local written

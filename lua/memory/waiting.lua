@@ -19,14 +19,9 @@ local waiting = {}
 ---@param is_wanted fun(message: PendingMessage): boolean
 ---@return Queue
 local function narrowed(queue, is_mixed, is_wanted)
-  local kept = {}
-  for _, part in ipairs(queue.parts) do
-    if is_mixed(part) then
-      tables.extend(kept, parts.of(tables.filter(parts.read(queue.folder, part), is_wanted)))
-    else
-      table.insert(kept, part)
-    end
-  end
+  local kept = parts.changed(queue.folder, queue.parts, is_mixed, function(message)
+    return is_wanted(message) and message or nil
+  end)
   return { stored = queue.stored, folder = queue.folder, parts = kept }
 end
 
@@ -35,7 +30,7 @@ end
 local function all(project)
   local folder = ledger.folder(project)
   return tables.filter_map(files.all(folder, "pending"), function(stored)
-    if private.is_private(project, stored.session) then
+    if private.is_private(stored.session) then
       return nil
     end
     return {
@@ -169,7 +164,9 @@ end
 function waiting.oldest(project)
   local oldest = math.huge
   for _, queue in ipairs(all(project)) do
-    oldest = math.min(oldest, queue.parts[1] and queue.parts[1].oldest or oldest)
+    if queue.parts[1] then
+      oldest = math.min(oldest, queue.parts[1].oldest)
+    end
   end
   return oldest
 end

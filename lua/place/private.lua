@@ -30,10 +30,9 @@ local function path_of(id)
 end
 
 ---A session can become private at any moment, by another process too: ask just before storing.
----@param _project Project?
 ---@param id string the session's, as its host gives it
 ---@return boolean
-function private.is_private(_project, id)
+function private.is_private(id)
   return fs.kind(path_of(id)) ~= nil
 end
 
@@ -44,7 +43,7 @@ function private.among(headers)
   local reasons, known = {}, {}
   for _, header in ipairs(headers) do
     for _, id in ipairs({ header.id, header.parent }) do
-      reasons[id] = private.is_private(nil, id) and private.REASON or nil
+      reasons[id] = private.is_private(id) and private.REASON or nil
     end
     if header.parent then
       table.insert(known, { session = header.id, parent = header.parent })

@@ -186,7 +186,7 @@ end
 ---@param ruling Ruling one without an answer is not logged
 function decisions.record(project, name, facts, ruling)
   -- Facts quote the conversation.
-  local is_private = project.opened_for and private.is_private(project, project.opened_for)
+  local is_private = project.opened_for and private.is_private(project.opened_for)
   if is_private or not ruling.answer then
     return
   end

@@ -42,7 +42,7 @@ function privacy.identify(project, typed)
   typed = text.trim(typed)
   if typed == "" then
     failure.usage("ID must be a session's id, or the start of one")
-  elseif private.is_private(project, typed) then
+  elseif private.is_private(typed) then
     return typed
   end
   local exact = archives.find(project, typed)
@@ -113,7 +113,7 @@ end
 ---Throws unless the session is private in its own right.
 ---@param id string
 function privacy.check_undo(id)
-  if not private.is_private(nil, id) then
+  if not private.is_private(id) then
     failure.raise(
       "%s is not private; `watchkeep private --list` shows those that are",
       text.quote(id)
@@ -122,7 +122,7 @@ function privacy.check_undo(id)
   local marked = tables.by_key(private.list(), "session")[id] or {}
   local noted = tables.by_key(descent.list(), "session")[id] or {}
   local parent = marked.parent or noted.parent
-  if parent and private.is_private(nil, parent) then
+  if parent and private.is_private(parent) then
     failure.raise("it comes from the private session %s; undo that one", text.quote(parent))
   end
 end

@@ -11,7 +11,7 @@ local under_way = {}
 ---@param session Session
 local function erase_and_tell(session)
   local project = session:project()
-  person.tell(project, wording.is_private(session.id), session)
+  person.tell(project, wording.notice(session.id), session)
   local report = job.run("privacy", "make", project, session.id)
   if report.erased[1] or report.learned[1] or report.candidates[1] or report.problems[1] then
     person.tell(project, wording.made(report), session)

@@ -48,7 +48,7 @@ local IN_A_PROJECT = {
 ---@param ids table<string, true>
 local function withdraw_news(project, ids)
   person.withdraw(project, function(news)
-    return ids[news.session] and not text.starts_with(news.text, wording.is_private(news.session))
+    return ids[news.session] and not text.starts_with(news.text, wording.notice(news.session))
   end)
 end
 

@@ -20,7 +20,7 @@ local TRACES = {
 
 ---@param id string
 ---@return string
-function wording.is_private(id)
+function wording.notice(id)
   local said = "Session %s is private: nothing of it is archived, learned, indexed or imported."
   return said:format(text.printable_line(id))
 end
@@ -66,7 +66,7 @@ end
 ---@param report PrivacyReport
 ---@return string
 function wording.made(report)
-  local lines = { wording.is_private(report.session) }
+  local lines = { wording.notice(report.session) }
   if report.descendants[1] then
     local ids = text.printable_line(table.concat(report.descendants, ", "))
     table.insert(lines, ("So are the sessions that come from it: %s."):format(ids))

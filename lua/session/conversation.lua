@@ -180,12 +180,7 @@ function conversation.decode(pages)
       tables.extend(entries, tables.filter_map(page.lines, (require(page.decoder))))
     end
   end
-  local open_calls = {}
-  for _, entry in ipairs(entries) do
-    if entry.message then
-      pairing.pair(open_calls, entry.message)
-    end
-  end
+  pairing.all(tables.pluck(entries, "message"))
   return entries
 end
 

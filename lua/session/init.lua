@@ -122,7 +122,7 @@ function sessions.open(client, params, extras)
       session[name] = value
     end
     if params.parent then
-      privacy.note_child({ id = params.parent }, session.id)
+      privacy.note_child(params.parent, session.id)
     end
     privacy.apply_run(session, false)
     open[session], client.sessions[session.id] = true, session

@@ -18,12 +18,12 @@ function privacy.is_asked_for(value)
 end
 
 ---Call it before anything is stored of a subagent, a fork or a successor.
----@param parent { id: string }
+---@param parent string its id
 ---@param id string the child's
 function privacy.note_child(parent, id)
-  descent.note(id, parent.id) -- first, so that a command which marks the parent meanwhile finds it
-  if private.is_private(nil, parent.id) then
-    private.mark(id, parent.id)
+  descent.note(id, parent) -- first, so that a command which marks the parent meanwhile finds it
+  if private.is_private(parent) then
+    private.mark(id, parent)
   end
 end
 
@@ -42,7 +42,7 @@ end
 ---@return boolean is_news it is private, and was not when this was last asked
 function privacy.look_again(session)
   local was_private = session.was_private
-  session.was_private = private.is_private(nil, session.id)
+  session.was_private = private.is_private(session.id)
   return session.was_private == true and not was_private
 end
 

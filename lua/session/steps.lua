@@ -12,18 +12,6 @@ local tables = require("base.tables")
 
 local steps = {}
 
----Gives each result its call, and each answered question its `asked`. The readers of logs and
----`conversation.decode` have done that already.
----@param messages Message[] in their order; they are changed in place
----@return Message[] messages
-function steps.paired(messages)
-  local open_calls = {}
-  for _, message in ipairs(messages) do
-    pairing.pair(open_calls, message)
-  end
-  return messages
-end
-
 ---The commands whose latest run succeeded, but for those that policies/showing.lua takes for
 ---looking at files or writing them.
 ---@param project Project
@@ -37,7 +25,7 @@ function steps.worked(project, messages, by_request)
     return redact.or_fail(project, said, by_request)
   end
   local runs, latest, has_failed = {}, {}, false
-  for position, message in ipairs(steps.paired(messages)) do
+  for position, message in ipairs(pairing.all(messages)) do
     for _, result in ipairs(message.results or {}) do
       local has_ended = result.outcome == "ok" or result.outcome == "failed"
       local has_run = has_ended and result.call and result.call.command
@@ -55,18 +43,6 @@ function steps.worked(project, messages, by_request)
   return tables.filter_map(runs, function(ran)
     return latest[ran.key] == ran.run and ran.run or nil
   end)
-end
-
----@param messages Message[]
----@return Goal? goal as it last stood, not redacted; its status may be "cleared"
-function steps.goal(messages)
-  for position = #messages, 1, -1 do
-    local goal = messages[position].goal
-    if goal then
-      return goal
-    end
-  end
-  return nil
 end
 
 return steps

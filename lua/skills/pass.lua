@@ -228,7 +228,7 @@ end
 function pass.run(session, by_request)
   if session.subagent then
     return skipped("a subagent's session learns no skills")
-  elseif private.is_private(nil, session.id) then
+  elseif private.is_private(session.id) then
     return skipped(private.REASON)
   end
   local attempts = attempts_in[session.root]

@@ -24,7 +24,7 @@ function readback.archives_of(project, ids)
   local seen = {}
   return tables.filter_map(ids, function(id)
     local archive = archives.find(project, text.trim(id))
-    if not archive or seen[archive.id] or private.is_private(project, archive.id) then
+    if not archive or seen[archive.id] or private.is_private(archive.id) then
       return nil
     end
     seen[archive.id] = true

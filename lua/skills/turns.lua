@@ -24,7 +24,7 @@ local counted = setmetatable({}, { __mode = "k" })
 ---@param session Session
 ---@return boolean
 local function is_private(session)
-  return private.is_private(session:project(), session.id)
+  return private.is_private(session.id)
 end
 
 ---@param session Session

@@ -165,9 +165,7 @@ end
 
 ---@param found ImportInput[]
 local function note_privacy(found)
-  local reasons = private.among(tables.filter_map(found, function(input)
-    return input.header
-  end))
+  local reasons = private.among(tables.pluck(found, "header"))
   for _, input in ipairs(found) do
     input.privacy = input.header and reasons[input.header.id]
   end

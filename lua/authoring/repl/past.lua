@@ -114,9 +114,7 @@ end
 ---@return table facts
 function past.logged(project, name, age)
   contract.of(name)
-  local kept = tables.filter_map(decisions.read(project, { name }), function(entry)
-    return entry.facts
-  end)
+  local kept = tables.pluck(decisions.read(project, { name }), "facts")
   failure.check(math.type(age or 1) == "integer", "logged takes a name and a whole number")
   return kept[#kept + 1 - (age or 1)]
     or failure.raise("the log holds %s", text.count(#kept, name .. " decision"))

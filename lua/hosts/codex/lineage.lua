@@ -132,9 +132,7 @@ end
 ---@param find fun(id: string): string? gives another's
 ---@return Message[]
 function lineage.archived(path, find)
-  return tables.filter_map(archived_before(path, find), function(item)
-    return item.message
-  end)
+  return tables.pluck(archived_before(path, find), "message")
 end
 
 return lineage

@@ -89,8 +89,6 @@ return {
     end)
   end,
   places = function()
-    return tables.filter_map(served(), function(profile)
-      return profile.folder
-    end)
+    return tables.pluck(served(), "folder")
   end,
 }

@@ -132,9 +132,7 @@ local function inspect(wiring, root)
     tables.extend(findings, copies_elsewhere(wiring, hooks, wiring.other_hooks(servers, root)))
     tables.extend(findings, wiring.inspect(hooks, servers, root))
   end
-  local programs = tables.filter_map(found, function(handler)
-    return handler.program
-  end)
+  local programs = tables.pluck(found, "program")
   table.insert(programs, (server.program_in(servers, wiring)))
   return findings, tables.sorted_keys(tables.set(programs))
 end

@@ -155,9 +155,7 @@ local function run_named(reader, call, word, arguments, pipe)
   local name = names.resolve(spelt)
   local cmdlet = cmdlets[name]
   local given = cmdlet and parameters.bind(cmdlet.signature, arguments)
-  local inputs = tables.filter_map(arguments, function(argument)
-    return argument.value
-  end)
+  local inputs = tables.pluck(arguments, "value")
   table.insert(inputs, pipe.input or values.NOTHING)
 
   if given and not means_program(spelt, given) then

@@ -144,9 +144,7 @@ local function claim_moved(work, transitions, tracker)
   local is_all = work.patches and not work.lingers
   local standings = {}
   if covered[1] and not is_all then
-    local paths = tables.filter_map(covered, function(found)
-      return found.path
-    end)
+    local paths = tables.pluck(covered, "path")
     standings = job.run("place.repository.standing", "of", paths)
   end
   for _, found in ipairs(covered) do

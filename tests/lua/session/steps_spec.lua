@@ -3,6 +3,7 @@ local fs = require("base.fs")
 local hosts = require("hosts")
 local json = require("base.json")
 local log = require("hosts.log")
+local pairing = require("hosts.pairing")
 local projects = require("project")
 local render = require("session.render")
 local steps = require("session.steps")
@@ -19,7 +20,7 @@ local function recorded(name)
 end
 
 local function decoded(host, records)
-  return steps.paired(tables.filter_map(records, hosts.named(host).message))
+  return pairing.all(tables.filter_map(records, hosts.named(host).message))
 end
 
 ---One line for each result: its call, how it ended and its output.
@@ -53,6 +54,10 @@ local function ran(...)
     tables.extend(records, { dsh_call("c", "bash", { command = run[1] }), dsh_result("c", run[2]) })
   end
   return decoded("dsh", records)
+end
+
+local function last_goal(messages)
+  return table.remove(tables.pluck(messages, "goal"))
 end
 
 describe("a result is paired with its call", function()
@@ -176,17 +181,14 @@ describe("a conversation's steps", function()
   end)
 
   it("have the goal as it last stood, in each host", function()
-    assert.same({ objective = "Paint the shed", status = "complete" }, steps.goal(recorded("dsh")))
-    assert.same(
-      { objective = "Ship it", status = "paused" },
-      steps.goal(recorded("codex-question"))
-    )
+    assert.same({ objective = "Paint the shed", status = "complete" }, last_goal(recorded("dsh")))
+    assert.same({ objective = "Ship it", status = "paused" }, last_goal(recorded("codex-question")))
     assert.same(
       { objective = "the shed is painted", status = "complete", reason = "it is painted" },
-      steps.goal(recorded("claude"))
+      last_goal(recorded("claude"))
     )
     local cleared = { type = "goal/change", data = { operation = "clear" } }
-    assert.equal("cleared", steps.goal(decoded("dsh", { cleared })).status)
+    assert.equal("cleared", last_goal(decoded("dsh", { cleared })).status)
   end)
 
   it("have what was chosen and typed in answer to Codex's questions", function()

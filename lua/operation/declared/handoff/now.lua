@@ -27,7 +27,7 @@ return {
       return said:format(result.reason, errors.path(call.project))
     elseif result.outcome ~= "done" then
       return "No handoff: " .. result.reason
-    elseif private.is_private(call.project, call.session.id) then
+    elseif private.is_private(call.session.id) then
       return ("Handed off to %s, which is private too"):format(result.child)
         .. redact.caveat(call.project)
     end

@@ -57,9 +57,7 @@ return {
       return examine(call.project, name)
     end)
     local pending, changes = trust.pending(call.project), nil
-    data.awaiting = tables.filter_map(pending, function(script)
-      return script.name
-    end)
+    data.awaiting = tables.pluck(pending, "name")
     if call.session and call.by_person then
       changes = pending[1] and job.run("policy.trust", "changes", pending)
       offer.record(call.session, pending)
