@@ -90,7 +90,7 @@ async function updateMemory(host) {
 
 /**
  * As a session of DSH, the only host that release 1.0.0 knows.
- * @type {(scope: Scope, program: string, session: Session, model: Model) => Promise<{ prompts: Record<Purpose, string[]>, briefing: string, carried: string, box: Sandbox }>}
+ * @type {(scope: Scope, program: string, session: Session, model: Model) => Promise<{ prompts: Record<Purpose, string[]>, briefing: string, carried: string }>}
  */
 export async function playInDsh(scope, program, session, model) {
   const box = createSandbox(scope, { files: session.files })
@@ -101,7 +101,7 @@ export async function playInDsh(scope, program, session, model) {
   await host.command('autolearn', '', 'skills')
   await host.command('handoff', '', 'handoff')
   const carried = host.engine.of('handoff/deliver')[0].text
-  return { prompts: host.prompts, briefing: await host.briefNewSession(), carried, box }
+  return { prompts: host.prompts, briefing: await host.briefNewSession(), carried }
 }
 
 /**
