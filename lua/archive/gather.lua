@@ -23,8 +23,10 @@ function gather.sources(project)
       return nil
     end
     local worktree = checkout.at(root)
-    return worktree.logs_dir == shared and tables.merge(project, worktree, { logs_dir = folder })
-      or nil
+    if worktree.logs_dir ~= shared then
+      return nil
+    end
+    return tables.merge(project, worktree, { logs_dir = folder })
   end)
 end
 

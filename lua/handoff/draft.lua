@@ -97,8 +97,8 @@ end
 
 ---@return string rendering of the part to summarise, uncut
 function Draft:older()
-  local texts = tables.pluck(tables.first(self.material.blocks, self.first_kept - 1), "text")
-  return table.concat(texts, render.SEPARATOR)
+  local older = tables.first(self.material.blocks, self.first_kept - 1)
+  return table.concat(tables.pluck(older, "text"), render.SEPARATOR)
 end
 
 ---@return integer tokens that this part takes in the session's context

@@ -147,8 +147,9 @@ end
 local function plans_in(notes, clean)
   local inherited = notes.inherited
   local goal = notes.goal or inherited.goal
-  if goal and goal.status == (notes.goal and "cleared" or "complete") then
-    goal = nil -- that it is complete is told only once
+  local ended = notes.goal and "cleared" or "complete" -- that it is complete is told only once
+  if goal and goal.status == ended then
+    goal = nil
   end
   return {
     goal = goal and {

@@ -79,7 +79,9 @@ local function note_talk(notes, message)
   end
   for _, call in ipairs(message.calls) do
     local questions = tables.pluck(call.questions or {}, "text")
-    notes.unanswered = questions[1] and table.concat(questions, "\n") or notes.unanswered
+    if questions[1] then
+      notes.unanswered = table.concat(questions, "\n")
+    end
   end
   for _, asked in ipairs(message.asked or {}) do
     -- The label of an option may say little without its description.

@@ -42,15 +42,25 @@ local function path_of(host, id)
   return state.keyed_path(folder(), host .. " " .. id, 32)
 end
 
+---@param path string
+---@return SuccessorName[]?
+local function read(path)
+  local stored = (state.read(path) or {}).successors
+  if not json.is_list(stored) then
+    return nil
+  end
+  return tables.filter(stored, function(successor)
+    return type(successor) == "table" and type(successor.id) == "string"
+  end)
+end
+
 ---@async
 ---@param session Session
 ---@return SuccessorName[]
 local function look_up(session)
-  local stored = (state.read(path_of(session.client.host_name, session.id)) or {}).successors
-  if json.is_list(stored) then
-    return tables.filter(stored, function(successor)
-      return type(successor) == "table" and type(successor.id) == "string"
-    end)
+  local stored = read(path_of(session.client.host_name, session.id))
+  if stored then
+    return stored
   end
   local find_earlier = session.host.earlier_successors
   if find_earlier and (session.resume or session.running) and not session.subagent then
@@ -86,12 +96,12 @@ function successors.erase_titles(ids)
   for _, host in ipairs(hosts.all()) do
     for _, id in ipairs(ids) do
       local path = path_of(host.name, id)
-      local stored = (state.read(path) or {}).successors
-      if json.is_list(stored) then
-        local untitled = tables.filter_map(stored, function(successor)
-          return type(successor) == "table" and { id = successor.id } or nil
-        end)
-        failure.check(successors.save(path, untitled))
+      local stored = read(path)
+      if stored then
+        for _, successor in ipairs(stored) do
+          successor.title = nil
+        end
+        failure.check(successors.save(path, stored))
       end
     end
   end
@@ -117,8 +127,7 @@ end
 ---@param list SuccessorName[]
 ---@return string
 function successors.ids(list)
-  local ids = tables.pluck(list, "id")
-  return table.concat(ids, ", then ")
+  return table.concat(tables.pluck(list, "id"), ", then ")
 end
 
 ---Leaves the person a note of where the work has gone. A page lists sessions by their titles.

@@ -52,8 +52,10 @@ end
 ---@return boolean is_request its first line is
 ---@return boolean is_alone
 local function read_request(call)
-  local prompt = call.moment == "prompt" and not call.subagent and text.trim(call.prompt or "")
-    or ""
+  if call.moment ~= "prompt" or call.subagent then
+    return false, false
+  end
+  local prompt = text.trim(call.prompt or "")
   local first = prompt:sub(1, FIRST_LINE_BYTES):match("^[^\r\n]*")
   return text.trim(first):lower():find(REQUEST) ~= nil, first == prompt
 end

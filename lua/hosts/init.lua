@@ -166,4 +166,12 @@ function hosts.message(record)
   return hosts.named(hosts.DEFAULT).message(table_or_empty(record))
 end
 
+---@return string[] ids of the sessions whose hosts have started this process
+function hosts.surrounding_sessions()
+  return tables.filter_map(hosts.abilities("session_variable"), function(name)
+    local id = os.getenv(name)
+    return id ~= "" and id or nil
+  end)
+end
+
 return hosts

@@ -18,11 +18,6 @@ return function(meta)
     end
   end
   -- The session that started the server, which a `/clear` may have replaced since.
-  for _, name in ipairs(hosts.abilities("session_variable")) do
-    local session = os.getenv(name) or ""
-    if session ~= "" then
-      return { session = session, agent = session }
-    end
-  end
-  return nil
+  local session = hosts.surrounding_sessions()[1]
+  return session and { session = session, agent = session }
 end

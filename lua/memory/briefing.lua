@@ -61,7 +61,10 @@ end
 ---@param second string
 ---@return string
 local function joined(first, second)
-  return first ~= "" and second ~= "" and first .. SEPARATOR .. second or first .. second
+  if first == "" or second == "" then
+    return first .. second
+  end
+  return first .. SEPARATOR .. second
 end
 
 ---@param window integer?

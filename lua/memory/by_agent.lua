@@ -11,6 +11,7 @@ local private = require("place.private")
 local redact = require("redact")
 local scopes = require("memory.scopes")
 local screening = require("memory.screening")
+local stores = require("memory.stores")
 local tables = require("base.tables")
 local text = require("base.text")
 local tuning = require("policy.tuning")
@@ -32,7 +33,7 @@ local tuning = require("policy.tuning")
 
 local by_agent = {}
 
-local SCOPES = tables.set({ "team", "local", "personal" })
+local SCOPES = tables.set(stores.SCOPES)
 local NEEDS_PERSON = tables.set({ "team", "personal" })
 local REASONS = {
   scope = "an agent asks to change the %s memory",

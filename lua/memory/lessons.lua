@@ -74,9 +74,14 @@ end
 ---@param ids string[]?
 ---@return Lesson[] unmeasured newest first
 local function candidates(project, ids)
-  local chosen = ids and tables.filter_map(ids, function(id)
-    return named(project, id)
-  end) or archives.list(project)
+  local chosen
+  if ids then
+    chosen = tables.filter_map(ids, function(id)
+      return named(project, id)
+    end)
+  else
+    chosen = archives.list(project)
+  end
   local found = tables.filter_map(tables.sorted_keys(tables.by_key(chosen, "jsonl")), function(path)
     local _, header = log.host_of(path)
     if not header or header.subagent or private.is_private(header.id) then

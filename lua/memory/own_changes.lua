@@ -50,7 +50,8 @@ function own_changes.note(project, caller, said, change)
   local own = own_changes.read(project, caller.agent)
   own.last[document.id_of(said)] = change
   -- Hooks know an entry by its escaped text.
-  own.last[document.id_of(framing.escape_tags(said, require("memory.briefing_text").TAGS))] = change
+  local escaped = framing.escape_tags(said, require("memory.briefing_text").TAGS)
+  own.last[document.id_of(escaped)] = change
   state.note(path_of(project, caller.agent), own)
   if change == "removed" then
     local whole = own_changes.read(project, caller.session)

@@ -87,14 +87,21 @@ end
 ---@return table<string, boolean> by id; absent if it has not changed
 local function was_in_force(since)
   local was = {}
-  for _, change in ipairs(since) do
-    for _, entry in ipairs(change.record.by ~= "share" and change.removed or {}) do
-      was[entry.id] = was[entry.id] ~= false
+  ---@param entries Entry[]
+  ---@param stood boolean
+  local function note(entries, stood)
+    for _, entry in ipairs(entries) do
+      if was[entry.id] == nil then
+        was[entry.id] = stood
+      end
     end
-    for _, entry in
-      ipairs(change.record.by ~= "share" and not AS_FOUND[change.record.by] and change.added or {})
-    do
-      was[entry.id] = was[entry.id] == true
+  end
+  for _, change in ipairs(since) do
+    if change.record.by ~= "share" then
+      note(change.removed, true)
+      if not AS_FOUND[change.record.by] then
+        note(change.added, false)
+      end
     end
   end
   return was
@@ -206,10 +213,15 @@ local function last_known(seen, id)
     end
   end
   local line = tables.by_key(seen.retirements, "id")[id]
-  local found = line and line.text and line or nil
-  for _, change in ipairs(not found and timeline.differences(timeline.read(seen), 1) or {}) do
+  if line and line.text then
+    return line
+  end
+  local found
+  for _, change in ipairs(timeline.differences(timeline.read(seen), 1)) do
     local entry = document.by_id(change.removed)[id]
-    found = entry and tables.merge(entry, { scope = change.layer.store.scope }) or found
+    if entry then
+      found = tables.merge(entry, { scope = change.layer.store.scope })
+    end
   end
   return found
 end

@@ -82,11 +82,15 @@ end
 ---@param sessions string[]
 ---@return integer quotations that were erased
 function sources.erase(project, sessions)
-  local is_named = tables.set(sessions)
-  return #tables.filter(fs.paths_in(folder_of(project)), function(path)
-    local source = state.read(path)
-    return source and is_named[source.session] and fs.remove(path) and source.quotation
-  end)
+  local is_named, quotations = tables.set(sessions), 0
+  for _, path in ipairs(fs.paths_in(folder_of(project))) do
+    local source = state.read(path) or {}
+    local is_removed = is_named[source.session] and fs.remove(path)
+    if is_removed and source.quotation then
+      quotations = quotations + 1
+    end
+  end
+  return quotations
 end
 
 return sources

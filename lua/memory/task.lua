@@ -39,11 +39,11 @@ function task.note(project, carried, messages)
   carried = carried or { requests = {} }
   local requests = carried.requests
   for _, message in ipairs(messages) do
-    if message.goal then
-      local objective, status = kept(project, message.goal.objective), message.goal.status
-      carried.goal = objective ~= ""
-          and { seq = message.seq, objective = objective, status = status }
-        or nil
+    if message.goal and message.goal.objective == "" then
+      carried.goal = nil
+    elseif message.goal then
+      local objective = kept(project, message.goal.objective)
+      carried.goal = { seq = message.seq, objective = objective, status = message.goal.status }
     elseif message.role == "user" then
       table.insert(requests, { seq = message.seq, text = kept(project, message.text) })
       if #requests > tuning.memory(project).task_requests then
@@ -95,10 +95,15 @@ end
 ---@param carried CarriedTask?
 ---@param stands fun(noted: { seq: integer }): boolean
 function task.keep_only(carried, stands)
-  if carried then
-    carried.requests = tables.filter(carried.requests, stands)
-    carried.goal = carried.goal and stands(carried.goal) and carried.goal or nil
-    carried.todos = carried.todos and stands(carried.todos) and carried.todos or nil
+  if not carried then
+    return
+  end
+  carried.requests = tables.filter(carried.requests, stands)
+  if carried.goal and not stands(carried.goal) then
+    carried.goal = nil
+  end
+  if carried.todos and not stands(carried.todos) then
+    carried.todos = nil
   end
 end
 
@@ -112,10 +117,13 @@ function task.before(project, carried, first, as_data, max_tokens)
   local requests = tables.filter(carried.requests, function(request)
     return request.seq < first.seq and not (request.is_reflected and first.role == "user")
   end)
-  local goal = carried.goal and carried.goal.seq < first.seq and carried.goal or nil
-  local open = carried.todos and carried.todos.seq < first.seq and todos.open(carried.todos.list)
-    or {}
-  open = tables.first(open, tuning.memory(project).task_todos)
+  local goal, open = nil, {}
+  if carried.goal and carried.goal.seq < first.seq then
+    goal = carried.goal
+  end
+  if carried.todos and carried.todos.seq < first.seq then
+    open = tables.first(todos.open(carried.todos.list), tuning.memory(project).task_todos)
+  end
   local count = #requests + #open + (goal and 1 or 0)
   if count == 0 then
     return nil

@@ -25,13 +25,13 @@ local function word_whole(session, request)
   local whole = briefing.whole(session, request.updates or 0, request.window, request.memoryTool)
   local known = { known = whole.known, version = whole.version, window = request.window }
   known.heard = whole.heard
-  return known,
-    {
-      text = text.trim(whole.sections.memory .. "\n\n" .. whole.sections.context),
-      sections = whole.sections,
-      summary = "Project memory",
-      receipt = digest.uuid(),
-    }
+  local offer = {
+    text = text.trim(whole.sections.memory .. "\n\n" .. whole.sections.context),
+    sections = whole.sections,
+    summary = "Project memory",
+    receipt = digest.uuid(),
+  }
+  return known, offer
 end
 
 ---@async

@@ -33,10 +33,9 @@ local function from_journal(seen, entry)
   local found, id = { by = "file" }, document.id_of(entry.text)
   for _, change in ipairs(timeline.differences((timeline.read(seen)), 1)) do
     local record = change.record
-    if document.by_id(change.added)[id] and not BRINGS_BACK[record.by] then
-      local is_own = found.session and record.by == "checkout" -- it went to git and came back
-      found = is_own and found
-        or { by = record.by or "file", session = record.session, time = record.ts }
+    local is_own = found.session and record.by == "checkout" -- it went to git and came back
+    if document.by_id(change.added)[id] and not (is_own or BRINGS_BACK[record.by]) then
+      found = { by = record.by or "file", session = record.session, time = record.ts }
     end
   end
   return found

@@ -1,6 +1,5 @@
 -- Which session each subagent, fork and handoff successor comes from. Making a session private
 -- has to find them, also those that no archive links to it. All of this blocks.
-local fs = require("base.fs")
 local state = require("place.state")
 local tables = require("base.tables")
 local user = require("place.user")
@@ -24,9 +23,8 @@ end
 
 ---@return Descent[]
 function descent.list()
-  return tables.filter_map(fs.paths_in(folder()), function(path)
-    local note = state.read(path) or {}
-    return type(note.session) == "string" and type(note.parent) == "string" and note or nil
+  return tables.filter(state.read_all(folder()), function(note)
+    return type(note.session) == "string" and type(note.parent) == "string"
   end)
 end
 

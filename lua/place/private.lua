@@ -72,9 +72,8 @@ end
 ---@return PrivateMark[] oldest first
 function private.list()
   ---@type PrivateMark[]
-  local marks = tables.filter_map(fs.paths_in(folder()), function(path)
-    local mark = path:find("%.json$") and state.read(path) or {}
-    return type(mark.session) == "string" and type(mark.since) == "number" and mark or nil
+  local marks = tables.filter(state.read_all(folder()), function(mark)
+    return type(mark.session) == "string" and type(mark.since) == "number"
   end)
   table.sort(marks, function(a, b)
     return a.since < b.since

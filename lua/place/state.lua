@@ -23,6 +23,14 @@ function state.read(path)
   return type(value) == "table" and value or nil
 end
 
+---@param folder string
+---@return table[] values of its sound files
+function state.read_all(folder)
+  return tables.filter_map(fs.paths_in(folder), function(path)
+    return path:find("%.json$") and state.read(path)
+  end)
+end
+
 ---@param path string
 ---@param content string
 ---@param options WriteOptions

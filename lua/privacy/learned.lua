@@ -20,8 +20,9 @@ function learned.entries(projects, ids)
       local key = project.main_root .. "\0" .. entry.id
       if not seen[key] then
         seen[key] = true
-        local shown = { id = entry.id, text = entry.text, scope = entry.scope }
-        table.insert(found, tables.merge(shown, { project = project.root }))
+        local shown =
+          { id = entry.id, text = entry.text, scope = entry.scope, project = project.root }
+        table.insert(found, shown)
       end
     end
   end

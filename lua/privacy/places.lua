@@ -17,7 +17,9 @@ local function noted_roots(id)
   local roots = {}
   for _, host in ipairs(hosts.all()) do
     local known = whereabouts.find(host.name, id)
-    tables.extend(roots, { known and checkout.root_of(known.began) })
+    if known then
+      table.insert(roots, checkout.root_of(known.began))
+    end
   end
   for _, folder in ipairs(fs.paths_in(user.project_states())) do
     local note = state.read(folder .. "/host-settings.json")

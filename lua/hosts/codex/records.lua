@@ -78,9 +78,10 @@ end
 ---@type CodexDecoder
 local function goal_updated(body)
   local logged = table_or_empty(body.goal)
-  local goal =
-    { objective = string_or_nil(logged.objective), status = string_or_nil(logged.status) }
-  return goal.objective and goal.status and "tool", "", nil, { goal = goal }
+  if type(logged.objective) ~= "string" or type(logged.status) ~= "string" then
+    return nil
+  end
+  return "tool", "", nil, { goal = { objective = logged.objective, status = logged.status } }
 end
 
 ---A patch that the model sent directly is in its call already.

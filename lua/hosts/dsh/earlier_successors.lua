@@ -28,7 +28,7 @@ local function read_start(log)
     local title = records.title(json.decode(line) or {})
     if title then
       local created = tonumber(header.createdAt) or 0
-      return titles.label_in(title) and { id = header.id, title = title, created = created } or nil
+      return titles.label_in(title) and { id = header.id, title = title, created = created }
     end
   end
   return nil

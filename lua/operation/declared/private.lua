@@ -9,14 +9,6 @@ local WHICH = "Name the session: `watchkeep private ID`. In Claude Code or Codex
 local NEEDS_PERSON =
   "Only a person can undo it. Run this in a terminal of your own, or /private off in DSH."
 
----@return string[] ids of the sessions whose hosts have started this command
-local function surrounding_sessions()
-  return tables.filter_map(require("hosts").abilities("session_variable"), function(name)
-    local id = os.getenv(name)
-    return id ~= "" and id or nil
-  end)
-end
-
 ---@param typed string?
 ---@param call Call
 ---@return string id
@@ -26,7 +18,7 @@ local function session_meant(typed, call)
   elseif call.session then
     return call.session.id
   end
-  local ids = surrounding_sessions()
+  local ids = require("hosts").surrounding_sessions()
   if ids[2] then
     failure.usage("This runs within several sessions; name one: %s", table.concat(ids, ", "))
   end
@@ -39,7 +31,7 @@ end
 ---@return Outcome
 local function undo(id, call)
   job.run("privacy", "check_undo", id)
-  failure.check(call.confirm and not surrounding_sessions()[1], NEEDS_PERSON)
+  failure.check(call.confirm and not require("hosts").surrounding_sessions()[1], NEEDS_PERSON)
   if not call.confirm(("Let all of session %s be archived, from its start?"):format(id)) then
     return { data = { session = id, private = true }, extra = "It stays private.", failed = true }
   end
