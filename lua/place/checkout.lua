@@ -116,6 +116,13 @@ function checkout.git_folder(root)
   return common or own
 end
 
+---The git folder of one worktree, which is removed with it.
+---@param root string
+---@return string? folder nil unless `.git` is a file
+function checkout.own_git_folder(root)
+  return (named_git_folders(root))
+end
+
 ---For what every worktree and branch of a clone shares. No checkout, stash or clean touches it.
 ---@param root string
 ---@return string folder it may not exist yet

@@ -13,7 +13,7 @@ local uv = require("luv")
 ---@field name string what follows the skill's own path: "" for that itself, or such as "/SKILL.md"
 ---@field kind "directory"|"file"|"link"
 ---@field content string of a link, its target
----@field executable? boolean
+---@field mode? integer a file's permissions
 
 ---@alias Bundle BundlePart[] a folder comes before what it holds
 
@@ -22,7 +22,18 @@ local bundle = {}
 local MAX_BYTES = 64 * 1024 * 1024
 local MAX_PARTS = 2000
 local OWNER_EXECUTES = tonumber("100", 8)
-local ALL_READ = tonumber("444", 8)
+local OWNER_USES = tonumber("600", 8)
+local PERMISSIONS = tonumber("777", 8)
+
+-- Running, browsing or editing a skill leaves these in its folder. They are no change to it.
+local BY_PRODUCTS = tables.set({
+  ".DS_Store",
+  ".pytest_cache",
+  ".venv",
+  "Thumbs.db",
+  "__pycache__",
+  "node_modules",
+})
 
 -- These lines end the .gitignore of a copy. They hide it from git, and say what was copied.
 local MARK_START =
@@ -72,17 +83,27 @@ function bundle.mark(folder, copied)
   end
 end
 
+---A cloned skill's .git would make a repository of each copy, which git shows whatever it ignores.
+---@param name string as in `BundlePart`
+---@return boolean
+local function stays_behind(name)
+  return name == "/.git" or BY_PRODUCTS[name:match("[^/]*$")] or name:find("/%.[^/]+%.swp$") ~= nil
+end
+
 ---Links are not followed.
 ---@param path string
 ---@param visit fun(name: string, stat: table)
-local function walk(path, visit)
-  local pending, count = { "" }, 0
+---@param whole? boolean with what stays behind when a skill is copied
+local function walk(path, visit, whole)
+  local pending, count, bytes = { "" }, 0, 0
   while pending[1] do
     local name = table.remove(pending)
-    local stat = uv.fs_lstat(path .. name)
-    count = count + 1
+    local stat = (whole or not stays_behind(name)) and uv.fs_lstat(path .. name)
+    count, bytes = count + 1, bytes + (stat and stat.size or 0)
     if count > MAX_PARTS then
       failure.raise("%s has over %d files; move some out of the skill", path, MAX_PARTS)
+    elseif bytes > MAX_BYTES then
+      failure.raise("%s has over %d bytes; move some files out of the skill", path, MAX_BYTES)
     elseif stat then
       visit(name, stat)
       for _, inner in ipairs(stat.type == "directory" and fs.list(path .. name) or {}) do
@@ -106,19 +127,17 @@ end
 
 ---A copy's mark is left out.
 ---@param path string of a skill's folder, or of one that is a single file
+---@param whole? boolean with its by-products and its .git
 ---@return Bundle
-function bundle.read(path)
-  local parts, bytes = {}, 0
+function bundle.read(path, whole)
+  local parts = {}
   walk(path, function(name, stat)
     local part = { name = name, kind = stat.type, content = "" }
-    bytes = bytes + stat.size
-    if bytes > MAX_BYTES then
-      failure.raise("%s has over %d bytes; move some files out of the skill", path, MAX_BYTES)
-    elseif stat.type == "link" then
+    if stat.type == "link" then
       part.content = failure.check(uv.fs_readlink(path .. name))
     elseif stat.type ~= "directory" then
       part.content = failure.check(fs.read(path .. name))
-      part.executable = stat.mode & OWNER_EXECUTES ~= 0
+      part.mode = stat.mode & PERMISSIONS | OWNER_USES
     end
     if name == IGNORE_FILE then
       part.content = split_mark(part.content)
@@ -126,7 +145,7 @@ function bundle.read(path)
     if name ~= IGNORE_FILE or part.content ~= "" then
       table.insert(parts, part)
     end
-  end)
+  end, whole)
   return parts
 end
 
@@ -146,7 +165,8 @@ end
 ---@return string
 function bundle.digest(parts)
   local lines = tables.filter_map(bundle.as_folder(parts), function(part)
-    return ("%s %s %s"):format(part.name, part.kind, digest.sha256(part.content))
+    local executes = part.name ~= IGNORE_FILE and (part.mode or 0) & OWNER_EXECUTES or 0
+    return ("%s %s %d %s"):format(part.name, part.kind, executes, digest.sha256(part.content))
   end)
   return digest.sha256(table.concat(lines, "\n"))
 end
@@ -163,16 +183,13 @@ local function write_part(path, part)
   elseif part.kind == "link" then
     failure.check(uv.fs_symlink(part.content, path))
   else
-    failure.check(fs.replace(path, part.content))
-  end
-  if part.executable then
-    local mode = failure.check(uv.fs_stat(path)).mode
-    failure.check(uv.fs_chmod(path, mode | (mode & ALL_READ) >> 2))
+    failure.check(fs.replace(path, part.content, { private = true }))
+    uv.fs_chmod(path, part.mode or OWNER_USES) -- a disk without permissions refuses
   end
 end
 
----Makes `path` hold these parts and no others. SKILL.md comes last, so that no host loads a new
----skill before its files are there.
+---Makes `path` hold these parts and no others but what stays behind. SKILL.md comes last, so that
+---no host loads a new skill before its files are there.
 ---@param path string
 ---@param parts Bundle
 ---@param is_copy? boolean git must not see it at any moment

@@ -58,6 +58,18 @@ function homes.record_path(project, name)
   return ("%s/skills/%s"):format(folder or project.state_dir, name)
 end
 
+---@param project Project
+---@param home Project
+---@return string path of the record of how its skills last stood, which goes with a linked worktree
+function homes.looks_path(project, home)
+  if home.root ~= home.main_root then
+    return failure.check(checkout.own_git_folder(home.root), home.root .. " has been removed")
+      .. "/watchkeep/skill-looks.json"
+  end
+  local is_shelf = home.skills_dir == homes.shelf(project).skills_dir
+  return homes.record_path(project, is_shelf and "shared-looks.json" or "main-looks.json")
+end
+
 ---Keeps the checkouts of a clone from changing its skills at once. It may wait.
 ---@param project Project
 ---@return HeldLock

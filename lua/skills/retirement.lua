@@ -84,7 +84,8 @@ end
 local function put_away(project, name, skill, original)
   local shelf, earlier = homes.shelf(project), find(project, name)
   if earlier then
-    bundle.keep(project, name, bundle.read(earlier.path))
+    bundle.keep(project, name, bundle.read(earlier.path, true))
+    failure.check(fs.remove(earlier.path))
   end
   local folder = folder_of(shelf) .. "/" .. name
   local entry = library.entry_of(original.home, original.path)
@@ -96,7 +97,7 @@ local function put_away(project, name, skill, original)
     entry = filepath.name(entry),
   })
   failure.check(store.prepare(shelf, folder))
-  bundle.write(folder .. "/skill", bundle.read(entry))
+  bundle.write(folder .. "/skill", bundle.read(entry, true))
   failure.check(store.replace(shelf, folder .. "/about.json", about .. "\n"))
 end
 
@@ -153,7 +154,7 @@ function retirement.restore(project, name)
     filepath.is_name(retired.entry),
     retired.path .. " has a damaged about.json beside it"
   )
-  local home, parts = home_for(project, retired), bundle.read(retired.path)
+  local home, parts = home_for(project, retired), bundle.read(retired.path, true)
   local path = home.skills_dir .. "/" .. retired.entry
   local holder = library.holder_of(home, name)
   local taken = holder and library.entry_of(home, holder.path) or uv.fs_lstat(path) and path
@@ -162,7 +163,7 @@ function retirement.restore(project, name)
   if not taken then
     failure.check(store.prepare(home, home.skills_dir))
     bundle.write(path, parts)
-  elseif bundle.digest(bundle.read(taken)) ~= bundle.digest(parts) then
+  elseif bundle.digest(bundle.read(taken, true)) ~= bundle.digest(parts) then
     failure.raise("%s is in the way; rename it, or copy what you need from %s", taken, retired.path)
   end
   failure.check(fs.remove(filepath.parent(retired.path)))

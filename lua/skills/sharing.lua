@@ -28,9 +28,10 @@ local uv = require("luv")
 ---@field is_known boolean it was there at some earlier look
 ---@field is_touched boolean a file has been written since the last look
 ---@field is_new boolean its content differs from that at the last look
+---@field is_lent? boolean it is a linked worktree's own, and has been put on the shelf from there
 
 ---How a home's skills stood at the last look, by name. One that has gone since stays listed.
----@alias SkillLooks table<string, { stamp: string, digest: string, own: boolean }>
+---@alias SkillLooks table<string, { stamp: string, digest: string, own: boolean, lent: boolean? }>
 
 local sharing = {}
 
@@ -57,7 +58,7 @@ local function survey(home, looks)
   for _, place in ipairs(library.places(home)) do
     local path, last = library.entry_of(home, place.path), looks[place.name] or {}
     local is_plain = fs.realpath(place.path) == place.path and fs.kind(place.path) == "file"
-    if is_plain and format.is_name(place.name) then
+    if is_plain and format.is_name(place.name) and not entries[place.name] then
       local ok, problem = failure.try(function()
         local stamp = bundle.stamp(path)
         local digest = stamp == last.stamp and last.digest or bundle.digest(bundle.read(path))
@@ -71,6 +72,7 @@ local function survey(home, looks)
           is_known = last.digest ~= nil,
           is_touched = stamp ~= last.stamp,
           is_new = digest ~= last.digest,
+          is_lent = last.lent,
         }
       end)
       if not ok then -- it would fill errors.log at every turn
@@ -87,11 +89,11 @@ local function keep(project, entry)
   bundle.keep(project, entry.name, bundle.read(entry.path))
 end
 
----A merge or `git add -f` can make a copy one of the branch's own skills.
+---A merge, `git add -f` or `git init` can make a copy a skill of its own.
 ---@param entry SkillEntry
 ---@return boolean
 local function is_still_copy(entry)
-  if not library.is_tracked(entry.file) then
+  if not (library.is_tracked(entry.file) or uv.fs_lstat(entry.path .. "/.git")) then
     return true
   elseif not library.is_tracked(entry.path .. "/.gitignore") then
     bundle.mark(entry.path, nil)
@@ -154,6 +156,30 @@ local function gather(project, entry, originals)
       keep(project, entry)
     else
       originals[entry.name] = make_original(project, entry, shelved)
+      entry.is_lent = true
+    end
+  end
+end
+
+---A skill that its author has deleted, renamed or stashed must not come back as a copy.
+---@param project Project
+---@param looks SkillLooks its own
+---@param originals table<string, SkillEntry>
+local function withdraw(project, looks, originals)
+  local shelved = homes.shelf(project).skills_dir
+  for name, last in pairs(looks) do
+    local path, original = project.skills_dir .. "/" .. name, originals[name]
+    if last.lent and not (fs.kind(path .. "/SKILL.md") or fs.kind(path .. ".md")) then
+      if
+        original
+        and original.digest == last.digest
+        and filepath.within(original.path, shelved)
+      then
+        keep(project, original)
+        failure.check(fs.remove(original.path))
+        originals[name] = nil
+      end
+      looks[name] = nil
     end
   end
 end
@@ -194,8 +220,8 @@ local function needs_copying(path, present, original)
   local is_broken_copy = bundle.mark_of(path)
     and fs.realpath(path) == path
     and not uv.fs_lstat(file)
-  local is_free = not (uv.fs_lstat(path) or uv.fs_lstat(path .. ".md"))
-  return (is_free or is_broken_copy) and not library.is_tracked(file) or false
+  local is_free = is_broken_copy or not uv.fs_lstat(path)
+  return original ~= nil and is_free and not library.is_tracked(file)
 end
 
 ---@param project Project
@@ -205,6 +231,9 @@ end
 ---@param looks SkillLooks
 local function update_copy(project, name, present, original, looks)
   local path = project.skills_dir .. "/" .. name
+  if uv.fs_lstat(path .. ".md") then -- the checkout has the skill itself, as a single file
+    original = nil
+  end
   if not needs_copying(path, present, original) then
     return
   elseif uv.fs_lstat(path) and not (present and original) then
@@ -237,29 +266,33 @@ local function hand_out(project, present, looks, originals)
   end
 end
 
----@param home Project
----@return string key which a new worktree in the place of a removed one does not share
-local function key_of(home)
-  local marker = home.root .. "/.git"
-  return ("%s %s"):format(home.skills_dir, fs.kind(marker) == "file" and fs.stamp(marker) or "")
-end
-
 ---@param looks SkillLooks
 ---@param entry SkillEntry
 local function note(looks, entry)
-  looks[entry.name] = { stamp = entry.stamp, digest = entry.digest, own = not entry.copied }
+  looks[entry.name] =
+    { stamp = entry.stamp, digest = entry.digest, own = not entry.copied, lent = entry.is_lent }
+end
+
+---@param project Project
+---@param home Project
+---@return { entries: table<string, SkillEntry>, looks: SkillLooks, record: string }
+local function look_at(project, home)
+  local record = homes.looks_path(project, home)
+  local looks = state.read(record) or {}
+  return { entries = survey(home, looks), looks = looks, record = record }
 end
 
 ---The main checkout's own skill takes the place of one on the shelf.
 ---@param project Project
 ---@param in_main table<string, SkillEntry>
----@param looks SkillLooks the shelf's
 ---@return table<string, SkillEntry>
-local function find_originals(project, in_main, looks)
-  local originals = survey(homes.shelf(project), looks)
+local function find_originals(project, in_main)
+  local shelf = look_at(project, homes.shelf(project))
+  local originals = shelf.entries
   for _, entry in pairs(originals) do
-    note(looks, entry)
+    note(shelf.looks, entry)
   end
+  state.note(shelf.record, shelf.looks)
   for name, entry in pairs(in_main) do
     if not entry.copied then
       if originals[name] then
@@ -279,32 +312,30 @@ function sharing.update_locked(project, everywhere)
   if not homes.are_several(project) then
     return
   end
-  local path = homes.record_path(project, "looks.json")
-  local main, stored, all_looks = checkout.main(project), state.read(path) or {}, {}
-  local linked = homes.linked(project)
-  for _, home in ipairs(tables.joined({ homes.shelf(project), main, project }, linked)) do
-    all_looks[key_of(home)] = stored[key_of(home)] or {}
-  end
-
-  local surveys = { [main.root] = survey(main, all_looks[key_of(main)]) }
-  local originals =
-    find_originals(project, surveys[main.root], all_looks[key_of(homes.shelf(project))])
-  for _, home in ipairs(tables.joined({ main, project }, everywhere and linked or {})) do
-    local looks = all_looks[key_of(home)]
-    if not surveys[home.root] then
-      surveys[home.root] = survey(home, looks)
+  local main = checkout.main(project)
+  local seen = { [main.root] = look_at(project, main) }
+  local originals = find_originals(project, seen[main.root].entries)
+  local linked = everywhere and homes.linked(project) or {}
+  for _, home in ipairs(tables.joined({ project }, linked)) do
+    if not seen[home.root] then
+      seen[home.root] = look_at(project, home)
       attempt(project, gather_candidates, home)
       attempt(project, rejections.gather, home)
     end
-    for _, entry in pairs(surveys[home.root]) do
+  end
+  for _, root in ipairs(tables.sorted_keys(seen)) do
+    for _, entry in pairs(seen[root].entries) do
       if attempt(project, gather, project, entry, originals) then
-        note(looks, entry)
-        entry.is_touched, entry.is_new = false, false
+        note(seen[root].looks, entry)
       end
     end
   end
-  hand_out(project, surveys[project.root], all_looks[key_of(project)], originals)
-  state.note(path, all_looks)
+  local here = seen[project.root]
+  attempt(project, withdraw, project, here.looks, originals)
+  hand_out(project, here.entries, here.looks, originals)
+  for _, look in pairs(seen) do
+    state.note(look.record, look.looks)
+  end
 end
 
 ---A failure is logged.

@@ -132,6 +132,46 @@ test('an edit of a copy reaches the others, but never a tracked file, and is nev
   assert.deepEqual(earlier.sort(), [written('sow'), written('sow', 'Sow in rows.')])
 })
 
+test('what running a skill leaves is no edit, and a cloned skill keeps its .git to itself', async t => {
+  const { box, skillsIn, status } = createClone(t)
+  const [folder, secret] = ['.agents/skills/sow', '.agents/skills/sow/.env']
+  box.write({ [fileOf('sow')]: written('sow'), [secret]: 'KEY=1', [`${folder}/sow.py`]: 'pass' })
+  fs.chmodSync(box.path(secret), 0o600)
+  box.git('-C', folder, 'init', '--quiet')
+  box.git('-C', folder, 'add', 'SKILL.md')
+  await skillsIn('../one')
+  box.write(`../one/${folder}/__pycache__/sow.pyc`, 'bytes')
+  box.write(fileOf('sow'), written('sow', 'Sow thinly.'))
+  await skillsIn('../one')
+  assert.match(box.read(`../one/${fileOf('sow')}`), /thinly/)
+  assert.equal(status('../one'), '')
+
+  fs.chmodSync(box.path(`${folder}/sow.py`), 0o755)
+  const modes = root =>
+    ['.env', 'sow.py'].map(name => fs.statSync(box.path(`${root}/${folder}/${name}`)).mode)
+  const before = modes('.')
+  await skillsIn('../one')
+  assert.deepEqual(modes('../one'), before)
+  await skillsIn('../one', 'retire', 'sow')
+  assert.ok(!box.exists(folder))
+  await skillsIn('../one', 'restore', 'sow')
+  assert.deepEqual(modes('.'), before)
+  assert.equal(box.git('-C', folder, 'ls-files'), 'SKILL.md')
+})
+
+test('no copy takes the place of a stashed skill, or stays beside a merged single file', async t => {
+  const { box, names } = createClone(t)
+  box.write('.agents/skills/flat.md', written('flat'))
+  box.commit()
+  box.write(`../one/${fileOf('sow')}`, written('sow'))
+  assert.deepEqual(await names('../one'), ['flat', 'sow'])
+  box.git('-C', '../one', 'stash', '--include-untracked')
+  box.git('-C', '../one', 'merge', '--quiet', 'main')
+  assert.deepEqual([await names('../one'), await names('../two')], [['flat'], ['flat']])
+  box.git('-C', '../one', 'stash', 'pop')
+  assert.deepEqual(await names('../two'), ['flat', 'sow'])
+})
+
 test('a revision from one worktree is approved in another, and a copy can be committed', async t => {
   const { box, skillsIn, status } = createClone(t)
   const { learn } = await startLearner(t, { box, cwd: '../one' })
