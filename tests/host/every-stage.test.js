@@ -53,6 +53,7 @@ test('after every stage has run', async t => {
     {
       tools: [
         ['read', { file_path: 'deploy.env' }],
+        ['bash', { command: 'cat deploy.env; exit 1', description: 'Fail with the key shown' }],
         ['read', { file_path: 'notes.txt' }],
         ['read', { file_path: token('path') }],
       ],
