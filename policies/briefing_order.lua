@@ -4,26 +4,13 @@
 -- The newest entries come first up to this length, as a new rule need not be worded like one.
 local NEWEST_CHARS = 2500
 
--- Plain text, matched in lower case.
+-- Lua patterns, matched in lower case.
 local RULE_SECTIONS = { "rule", "preference", "convention", "规则", "偏好", "约定", "规范" }
 -- stylua: ignore
 local RULE_WORDS = {
   "always ", "never ", "must ", "do not ", "don't ", "prefer",
   "必须", "始终", "总是", "一律", "不要", "不得", "禁止",
 }
-
----@param said string
----@param parts string[]
----@return boolean
-local function has_any(said, parts)
-  said = said:lower()
-  for _, part in ipairs(parts) do
-    if wk.contains(said, part) then
-      return true
-    end
-  end
-  return false
-end
 
 ---@param entries OrderedEntry[]
 ---@return integer[] positions newest first, then those of unknown age in the memory's order
@@ -48,9 +35,9 @@ return function(facts)
     chars = chars + wk.length(entry.text)
     if entry.recency and chars <= NEWEST_CHARS then
       table.insert(newest, position)
-    elseif has_any(entry.section, RULE_SECTIONS) then
+    elseif wk.matches_any(entry.section:lower(), RULE_SECTIONS) then
       table.insert(listed_as_rules, position)
-    elseif has_any(entry.text, RULE_WORDS) then
+    elseif wk.matches_any(entry.text:lower(), RULE_WORDS) then
       table.insert(worded_as_rules, position)
     elseif entry.recency then
       table.insert(others, position)

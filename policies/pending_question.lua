@@ -72,26 +72,14 @@ local function ends_in_question_mark(ending)
 end
 
 ---@param sentence string
----@param patterns string[]
----@return boolean
-local function has_any(sentence, patterns)
-  for _, pattern in ipairs(patterns) do
-    if sentence:find(pattern) then
-      return true
-    end
-  end
-  return false
-end
-
----@param sentence string
 ---@return boolean
 local function is_courtesy(sentence)
-  if has_any(sentence, DECISIONS) then
+  if wk.matches_any(sentence, DECISIONS) then
     return false
   elseif wk.contains(sentence, "let me know") then
-    return has_any(sentence, NOTHING_IN_PARTICULAR)
+    return wk.matches_any(sentence, NOTHING_IN_PARTICULAR)
   end
-  return has_any(sentence, COURTESIES)
+  return wk.matches_any(sentence, COURTESIES)
 end
 
 ---A real question may stand before one, or after.

@@ -12,6 +12,7 @@ local ROUTINE_LINES = 5 -- so many that start alike are a listing or a log
 -- Shares of `tool_chars`, which is the room for a failure.
 local SHARES = { whole = 0.3, success = 0.45, whole_failure = 0.5, failed_look = 0.2, report = 2 }
 
+local RANK = { notable = 1, ordinary = 2, routine = 3, noise = 4 } -- of an output's lines
 local REPEATED = "(without lines shown above)"
 
 ---@param words string
@@ -69,19 +70,6 @@ local NOTABLE = {
   "需要", "无法", "超时", "跳过", "弃用", "请",
 }
 
----@param line string
----@param patterns string[]
----@param is_plain? boolean
----@return boolean
-local function has_any(line, patterns, is_plain)
-  for _, pattern in ipairs(patterns) do
-    if line:find(pattern, 1, is_plain) then
-      return true
-    end
-  end
-  return false
-end
-
 ---@param whole string
 ---@param chars number
 ---@param mark string
@@ -113,6 +101,14 @@ local function with_documents(command, keep)
   return table.concat(kept, "\n") .. (ending and "\n" .. table.concat(body, "\n") or "")
 end
 
+---@param command string
+---@return string
+local function without_documents(command)
+  return with_documents(command, function()
+    return nil
+  end)
+end
+
 ---@param part string one simple command
 ---@return boolean
 local function is_looker(part)
@@ -124,7 +120,10 @@ local function is_looker(part)
   if program == "git" then
     local action = words()
     while action and action:find("^%-") do
-      action = action:lower() == "-c" and words() and words() or words()
+      if action:lower() == "-c" then
+        words() -- its value
+      end
+      action = words()
     end
     return GIT_LOOKERS[action] == true
   end
@@ -134,10 +133,8 @@ end
 ---@param command string
 ---@return boolean only_looks it runs nothing but lookers
 local function only_looks(command)
-  local bare = with_documents(command, function()
-    return nil
-  end)
-  bare = bare:gsub("\\.", "_"):gsub("%d?>&%d", ""):gsub("([\"'])(.-)%1", function(quote, quoted)
+  local bare = without_documents(command):gsub("\\.", "_"):gsub("%d?>&%d", "")
+  bare = bare:gsub("([\"'])(.-)%1", function(quote, quoted)
     return quote == '"' and quoted:match("%$%b()") or "_"
   end)
   for part in bare:gmatch("[^;&|\n()`]+") do
@@ -155,11 +152,8 @@ local function is_read(facts)
   if not call.command then
     return call.kind == "read" or QUIET_TOOLS[call.name:lower():gsub("^mcp__.*__", "")] == true
   end
-  local bare = with_documents(call.command, function()
-    return nil
-  end)
-  local in_project = bare:gsub(facts.root:gsub("%p", "%%%0"), ".")
-  return only_looks(call.command) and not has_any(in_project, ELSEWHERE)
+  local in_project = without_documents(call.command):gsub(facts.root:gsub("%p", "%%%0"), ".")
+  return only_looks(call.command) and not wk.matches_any(in_project, ELSEWHERE)
 end
 
 ---@param facts ShowingFacts
@@ -260,18 +254,18 @@ local function ranks_of(lines)
     local shape, is_notable = shapes[index], false
     local is_common = counts[shape] >= ROUTINE_LINES
     local is_routine = counts[starts[index]] >= ROUTINE_LINES
-    local is_progress = is_routine and has_any(wk.trim(line), PROGRESS)
-    if (is_common and met[shape]) or is_progress or has_any(wk.trim(line), NOISE) then
-      ranks[index] = 4
+    local is_progress = is_routine and wk.matches_any(wk.trim(line), PROGRESS)
+    if (is_common and met[shape]) or is_progress or wk.matches_any(wk.trim(line), NOISE) then
+      ranks[index] = RANK.noise
     else
-      is_notable = has_any(line:lower(), NOTABLE, true)
+      is_notable = wk.matches_any(line:lower(), NOTABLE)
       -- A flood of like warnings must leave room for the one that differs.
       local kind = wk.head(shape, 16)
       met[kind .. "\n"] = (met[kind .. "\n"] or 0) + 1
       if is_notable and met[kind .. "\n"] < ROUTINE_LINES or was_notable and not is_routine then
-        ranks[index] = 1
+        ranks[index] = RANK.notable
       else
-        ranks[index] = is_routine and 3 or 2
+        ranks[index] = is_routine and RANK.routine or RANK.ordinary
       end
     end
     met[shape], was_notable = true, is_notable
@@ -302,9 +296,10 @@ local function choose(lines, room, has_failed)
       end
     end
   end
-  take(#lines, -1, room * 0.2, has_failed and 4 or 2, true)
-  take(1, 1, room * 0.1, has_failed and 4 or 2, true)
-  for rank = 1, 2 do
+  local worst_at_ends = has_failed and RANK.noise or RANK.ordinary
+  take(#lines, -1, room * 0.2, worst_at_ends, true)
+  take(1, 1, room * 0.1, worst_at_ends, true)
+  for rank = RANK.notable, RANK.ordinary do
     take(1, 1, left / 2, rank)
     take(#lines, -1, left, rank)
   end

@@ -82,7 +82,7 @@ end
 ---@return ListSection[] sections the most wanted first
 local function sections_of(project, gist, room, reserved)
   local words, limits = gist.words, tuning.handoff(project)
-  local goal = shortened(project, gist.goal, room // 3)
+  local goal = shortened(project, gist.goal, math.floor(room * limits.goal_share))
   local commands = tables.filter_map(gist.commands, function(command)
     return text.ellipsize(command, limits.call_chars)
   end)

@@ -219,4 +219,10 @@ function combined.layer(seen, scope)
   return seen.layers[places[scope]]
 end
 
+---@param seen ScopedMemory
+---@return table<string, Retirement> by id, those that stand in the committed list
+function combined.retired_by_team(seen)
+  return tables.by_key(retired.standing(seen.team_list), "id")
+end
+
 return combined

@@ -208,7 +208,7 @@ local function last_known(seen, id)
     local entry = document.by_id(layer.entries)[id]
     if entry and layer.hidden[entry] then
       -- If only this clone has retired it, the team's files need no change.
-      local is_shared = tables.by_key(retired.standing(seen.team_list), "id")[id]
+      local is_shared = combined.retired_by_team(seen)[id]
       return tables.merge(entry, { scope = is_shared and layer.store.scope or "local" })
     end
   end

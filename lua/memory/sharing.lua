@@ -7,7 +7,6 @@ local failure = require("base.failure")
 local memory = require("memory")
 local memory_file = require("memory.file")
 local patch = require("memory.patch")
-local retired = require("memory.retired")
 local shared_copies = require("memory.shared_copies")
 local stores = require("memory.stores")
 local tables = require("base.tables")
@@ -28,7 +27,7 @@ local function local_entries(seen)
     local holder = seen.holders[entry.id]
     return not holder or shared_copies.is_gone(holder)
   end)
-  local team, for_team = seen.layers[1], tables.by_key(retired.standing(seen.team_list), "id")
+  local team, for_team = seen.layers[1], combined.retired_by_team(seen)
   local in_file ---@type table<string, Entry>?
   if team.found.kept > 0 then -- a checkout took them from the file, and only the journal has them
     in_file =
@@ -47,7 +46,7 @@ end
 function sharing.unshared(seen)
   local entries, changes = local_entries(seen), {}
   local new, lines = document.by_id(entries), tables.by_key(seen.retirements, "id")
-  local for_team = tables.by_key(retired.standing(seen.team_list), "id")
+  local for_team = combined.retired_by_team(seen)
   ---An entry may have been revised several times since the team had it.
   ---@param id string?
   ---@return Entry?
@@ -82,7 +81,7 @@ end
 ---@param seen ScopedMemory
 ---@return Entry[]
 function sharing.brought_back(seen)
-  local team, for_team = seen.layers[1], tables.by_key(retired.standing(seen.team_list), "id")
+  local team, for_team = seen.layers[1], combined.retired_by_team(seen)
   return tables.filter(team.entries, function(entry)
     return team.hidden[entry] and for_team[combined.base_id(entry)]
   end)

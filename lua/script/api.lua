@@ -14,6 +14,7 @@
 ---@field starts_with fun(text: string, prefix: string): boolean plain text, not a pattern
 ---@field ends_with fun(text: string, suffix: string): boolean plain text, not a pattern
 ---@field contains fun(text: string, part: string): boolean plain text, not a pattern
+---@field matches_any fun(text: string, patterns: string[]): boolean whether one of these Lua patterns is found in it
 ---@field glob fun(path: string, glob: string): boolean `*` stays in a folder, `**` crosses them; with no `/`, only the file's name is matched
 ---@field quote fun(text: string): string as a JSON string, quotes included
 ---@field tokens fun(text: string): integer an estimate that errs high, for Chinese too

@@ -19,6 +19,7 @@ local wk = {
   lines = text.lines,
   starts_with = text.starts_with,
   ends_with = text.ends_with,
+  matches_any = text.matches_any,
   quote = text.quote,
   tokens = text.tokens,
   count = text.count,

@@ -20,16 +20,15 @@ local tuning = require("policy.tuning")
 ---@field todos? table[]
 ---@field goal? Goal
 
----@class Showing
+---@class PassageList
 ---@field project Project
 ---@field seen Seen
 ---@field redacted Redactor
 ---@field passages ShownPassage[]
-local Showing = {}
-Showing.__index = Showing
+local PassageList = {}
+PassageList.__index = PassageList
 
 local EARLIER_OUTPUT_CHARS = 4000
-local REMINDER_CHARS = 120 -- of a call that is named again above its result
 
 ---@param call ShownCall
 ---@return string
@@ -40,7 +39,7 @@ end
 ---@param role "user"|"assistant"|"tool"
 ---@param shown string
 ---@param is_markup? boolean
-function Showing:add(role, shown, is_markup)
+function PassageList:add(role, shown, is_markup)
   local last = self.passages[#self.passages]
   if is_markup and last and last.role == role and role == "assistant" then
     last.text = last.text .. "\n" .. shown
@@ -53,7 +52,7 @@ end
 ---@param step "user"|"assistant"
 ---@param said string
 ---@return string? shown
-function Showing:cut(step, said)
+function PassageList:cut(step, said)
   if text.is_blank(said) then
     return nil
   end
@@ -64,7 +63,7 @@ end
 
 ---@param role "user"|"assistant"
 ---@param said string
-function Showing:words(role, said)
+function PassageList:words(role, said)
   local shown = self:cut(role, said)
   if shown then
     self:add(role, shown)
@@ -74,7 +73,7 @@ end
 ---@param call ShownCall
 ---@param detail string?
 ---@return string
-function Showing:call_line(call, detail)
+function PassageList:call_line(call, detail)
   local line = tuning.fill(tuning.marks(self.project).tool_call, { name = call.name })
   if not detail or detail == "" then
     return line
@@ -84,7 +83,7 @@ end
 
 ---@param logged AnyCall
 ---@param is_inner boolean? then the program that made it may have shown it
-function Showing:call(logged, is_inner)
+function PassageList:call(logged, is_inner)
   local seen, call = self.seen, showing.call(self.project, logged, self.redacted)
   if is_inner and seen.awaited[key_of(call)] then
     return
@@ -101,7 +100,7 @@ end
 ---@param result CallResult
 ---@param call ShownCall?
 ---@return string? mark none where success goes without saying
-function Showing:outcome(result, call)
+function PassageList:outcome(result, call)
   local marks = tuning.marks(self.project)
   if result.outcome == "failed" then
     return result.exit_code and tuning.fill(marks.exit, { code = result.exit_code }) or marks.failed
@@ -114,17 +113,17 @@ end
 ---@param call ShownCall
 ---@param was_shown boolean?
 ---@return string
-function Showing:reminder(call, was_shown)
+function PassageList:reminder(call, was_shown)
   local detail = showing.decide(self.project, { step = "call", call = call }).text
   if detail and (was_shown or call.kind ~= "shell") then
-    detail = text.ellipsize(text.collapse(detail), REMINDER_CHARS)
+    detail = text.ellipsize(text.collapse(detail), tuning.conversation(self.project).reminder_chars)
   end
   return self:call_line(call, detail)
 end
 
 ---@param message Message
 ---@param result CallResult
-function Showing:result(message, result)
+function PassageList:result(message, result)
   local seen = self.seen
   local call = result.call and showing.call(self.project, result.call, self.redacted)
   local key = call and key_of(call) or ""
@@ -158,7 +157,7 @@ end
 
 ---The question and what its options meant are the model's words, so they stay under its heading.
 ---@param asked Asked[]
-function Showing:answers(asked)
+function PassageList:answers(asked)
   for _, item in ipairs(asked) do
     self:words("assistant", table.concat(tables.joined({ item.question }, item.meanings), "\n"))
     self:words("user", item.answer)
@@ -166,7 +165,7 @@ function Showing:answers(asked)
 end
 
 ---@param goal Goal
-function Showing:goal(goal)
+function PassageList:goal(goal)
   local before = self.seen.goal or {}
   local is_new = goal.objective ~= before.objective
   if is_new or goal.status ~= before.status or goal.reason ~= before.reason then
@@ -185,7 +184,7 @@ end
 ---@param seen Seen
 ---@return ShownPassage[]
 return function(project, message, by_request, seen)
-  local self = setmetatable({ project = project, seen = seen, passages = {} }, Showing)
+  local self = setmetatable({ project = project, seen = seen, passages = {} }, PassageList)
   seen.awaited = seen.awaited or {}
   self.redacted = function(said)
     return said == "" and said or redact.or_fail(project, said, by_request)

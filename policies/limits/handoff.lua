@@ -11,6 +11,7 @@ return function()
     task_share = 1 / 2, -- of handoffUserChars, for what is carried of a message that is too long
     end_share = 1 / 6, -- of that, for each of its ends
     list_chars = 10000,
+    goal_share = 1 / 3, -- of the room for those lists
     printed_chars = 30000, -- a command line on Windows holds 32,767
     call_chars = 500,
     gist_share = 0.6, -- the rest is for the newest messages, or after a compaction for the memory

@@ -69,7 +69,7 @@ local function run(given, call)
   local model = require("model")
   local lacking = model.lacking(call.project, call.session or model.terminal())
   if lacking then
-    data.error = NO_MODEL:format(lacking:gsub("^%l", string.upper):gsub("%.$", ""), nil)
+    data.error = NO_MODEL:format((lacking:gsub("^%l", string.upper):gsub("%.$", "")))
   elseif given.yes or call.confirm and call.confirm("Go ahead?") then
     data.learned = require("memory.learn")(call, planned, given.again)
   elseif not (call.confirm or call.session) then
@@ -89,9 +89,7 @@ return {
       terminal = "--yes",
       help = "Do not ask",
       parse = function(typed)
-        return typed == true
-          or typed == "--yes"
-          or failure.usage("Usage: /memory learn [--yes]")
+        return typed == true or typed == "--yes" or failure.usage("Usage: /memory learn [--yes]")
       end,
     },
     { name = "ids", type = "list?", terminal = "[ID…]", help = "Only these sessions" },

@@ -9,6 +9,7 @@
 ---@field task_share number of `handoffUserChars`, for what is carried of a long message of the user's if the whole does not fit (0 to 1)
 ---@field end_share number of that, for each of the message's two ends (0 to 0.5)
 ---@field list_chars integer of the goal, the to-dos, the commands and the changed files together, beside a summary (0 to 200000)
+---@field goal_share number of the room for those lists, for the goal's text (0.05 to 1)
 ---@field printed_chars integer of what `watchkeep handoff ID` prints (10000 to 1000000)
 ---@field call_chars integer of each command that worked (1 to 10000)
 ---@field gist_share number of `printed_chars`, or of a hook's room after a compaction, for the user's messages and those lists (0 to 1)
