@@ -258,9 +258,12 @@ local function hand_out(project, present, looks, originals)
   local shelved = homes.shelf(project).skills_dir
   for _, name in ipairs(tables.sorted_keys(tables.merge(present, originals))) do
     local original = originals[name]
-    -- A branch that has removed one of the main checkout's skills does not want it back.
-    local was_removed = not present[name] and (looks[name] or {}).own
-    if not was_removed or filepath.within(original.path, shelved) then
+    local last = looks[name] or {}
+    -- What a branch or a stash has removed is not wanted back, unless it has been learned anew.
+    local is_anew = original
+      and original.digest ~= last.digest
+      and filepath.within(original.path, shelved)
+    if present[name] or not last.own or is_anew then
       attempt(project, update_copy, project, name, present[name], original, looks)
     end
   end

@@ -160,7 +160,7 @@ test('what running a skill leaves is no edit, and a cloned skill keeps its .git 
 })
 
 test('no copy takes the place of a stashed skill, or stays beside a merged single file', async t => {
-  const { box, names } = createClone(t)
+  const { box, skillsIn, names } = createClone(t)
   box.write('.agents/skills/flat.md', written('flat'))
   box.commit()
   box.write(`../one/${fileOf('sow')}`, written('sow'))
@@ -170,6 +170,11 @@ test('no copy takes the place of a stashed skill, or stays beside a merged singl
   assert.deepEqual([await names('../one'), await names('../two')], [['flat'], ['flat']])
   box.git('-C', '../one', 'stash', 'pop')
   assert.deepEqual(await names('../two'), ['flat', 'sow'])
+
+  await skillsIn('../two', 'share', 'sow')
+  await skillsIn('../two')
+  box.git('-C', '../two', 'stash', '--include-untracked')
+  assert.deepEqual(await names('../two'), ['flat'])
 })
 
 test('a revision from one worktree is approved in another, and a copy can be committed', async t => {
