@@ -8,22 +8,56 @@ local POINTER_CHARS = 20 -- a shorter one, such as "Remember that.", points at t
 -- Lua patterns, for a sentence in lower case with a space around each word and "|" before each clause.
 -- stylua: ignore
 local RULES = {
-  "| always ", "| never ", " we always ", " we never ", " should always ", " should never ",
-  " must always ", " must never ", " to always ", " to never ", " don't ever ", " do not ever ",
-  " from now on ", " from here on ", " going forward ", " in future ", " in the future ",
-  "| remember ", " keep in mind ", " for future reference ", "| rule ", " a rule ", " new rule ",
-  " our rule ", " the rule is ", " house rule ", " project rule ", " team rule ", " rule about ",
-  " convention is ", " by convention ", " our convention ", " our policy ", " i prefer ", " we prefer ",
+  "| always ", "| never ", " we always ", " we never ", " you should always ", " you should never ",
+  " you must always ", " you must never ", " remember to always ", " remember to never ",
+  " don't ever ", " do not ever ", " from now on ", " from here on ", " going forward ",
+  "| in future ", "| in the future ", "| remember | ", "| remember th", " keep in mind ",
+  " for future reference ", "| rule ", " our rule ", " the rule is ", " house rule ", " project rule ",
+  " team rule ", " convention is ", " by convention ", " our convention ", " i prefer ", " we prefer ",
   "| prefer ", "| we use ", "| we only use ", "| we don't use ", "| we do not use ", " we no longer ",
-  " in this project ", " in this repo ", " in this repository ", " in this codebase ",
   " this project uses ", " this repo uses ", "| whenever you ", "| every time you ",
-  " before every ", " before each ", " after every ", "| don't .* any ?more ", "| don't .* again ",
-  "| all .* must ", "| every .* must ",
+  " before every commit ", " before each commit ", " before every push ", " before each push ",
+  "| don't .* any ?more ", "| don't .* again ", "| all .* must ", "| every .* must ",
   "| 以后", "| 往后", "我们以后", "你以后", "以后都", "今后", "从现在起", "从现在开始", "从今",
-  "一律", "永远", "始终要", "| 始终", "| 总是先", "记住", "请记得", "禁止", "严禁", "绝不", "绝对不要",
-  "任何时候", "统一用", "统一使用", "约定", "规定", "规矩", "规则是", "| 规则 |", "每次.*都要",
-  "每次.*必须", "每次.*先", "前必须", "都必须", "不要再", "别再", "不再使用", "本项目", "这个项目.*用",
+  "一律", "永远不要", "永远别", "| 永远", "始终要", "| 始终", "| 总是先", "| 记住", "要记住", "请记得",
+  "| 禁止", "严禁", "绝不", "绝对不要", "任何时候", "规矩", "规则是", "| 规则 |", "每次.*都要",
+  "每次.*必须", "每次.*先", "前必须", "都必须", "不要再", "别再", "不再使用",
   "我们用", "我们不用", "我们只用", "我更喜欢", "我习惯",
+}
+-- Tasks are worded so too: "Make the dialog close after every save."
+-- stylua: ignore
+local RULES_UNLESS_TASKS = {
+  " should always ", " should never ", " must always ", " must never ", " to always ", " to never ",
+  "| remember ", " a rule ", " new rule ", " rule about ", " our policy ", " in this project ",
+  " in this repo ", " in this repository ", " in this codebase ", " before every ", " before each ",
+  " after every ",
+  "禁止", "统一用", "统一使用", "约定", "规定", "本项目", "这个项目.*用",
+}
+-- stylua: ignore
+local TASKS = {
+  "| add ", "| fix ", "| make ", "| change ", "| find ", "| create ", "| implement ", "| build ",
+  "| update ", "| remove ", "| delete ", "| rename ", "| replace ", "| refactor ", "| search ",
+  "| list ", "| show ", "| explain ", "| review ", "| look ", "| there ", "| remember to ",
+  "帮我", "加一个", "加个", "添加", "新增", "实现", "修复", "一下", "功能",
+}
+-- Questions that lack their mark.
+-- stylua: ignore
+local QUESTIONS = {
+  "^| should ", "^| why ", "^| how ", "^| what ", "^| is ", "^| are ", "^| does ", "^| do we ",
+  "吗 $", "怎么", "为什么", "如何", "是不是",
+}
+-- What follows these, up to the end of the message, is somebody else's text.
+-- stylua: ignore
+local PASTE_OPENERS = {
+  " says | $", " said | $", " wrote | $", " reads | $", " e?%-?mail .*| $", " message | $",
+  " readme .*| $", " output | $", " error | $", " logs? | $", " issue .*| $", " text | $",
+  " summari[sz]e .*| $", " translate .*| $", "^| dear ", "^| from | ", "^| subject | ",
+  "邮件.*| $", "报错.*| $", "输出.*| $", "日志.*| $", "原文.*| $", "翻译.*| $", "总结.*| $",
+}
+-- stylua: ignore
+local REPORTED = {
+  " says ", " s?he said ", " they said ", " wrote ", "^| warning | ", "^| error | ", "^| hint | ", "^| npm warn ",
+  "他说", "她说", "文档说", "写着",
 }
 -- stylua: ignore
 local REQUESTS = {
@@ -61,6 +95,7 @@ local COMMON_WORDS = "always never from now this that these those with without b
 local FILLERS =
   { "please", "also", "and", "but", "so", "oh", "ok", "okay", "just", "请", "另外" }
 local CLAUSE_ENDS = { "[,;:()*]", " %-+ ", "—", "，", "；", "：", "（", "）" }
+local QUOTATIONS = { '"[^"\r\n]*"', "`[^`\r\n]+`", "“[^\r\n]-”", "「[^\r\n]-」" }
 local SENTENCE_ENDS = { "[.!?]+%s", "。", "！", "？" }
 
 ---@param sentence string
@@ -122,7 +157,40 @@ local function akin_to(sentence, earlier)
   return nil
 end
 
----Code, quotations and indented lines are not the person's own words.
+---@param message string
+---@return string of the same length, with nothing to match in quotation marks or a pair of tags
+local function without_quotations(message)
+  ---@param quoted string
+  local function blank(quoted)
+    return ("_"):rep(#quoted)
+  end
+  local tag = message:match("</([%w_-]+)>")
+  local first = tag and message:find("<" .. tag, 1, true)
+  local last = first and select(2, message:find("^.*</[%w_-]+>", first))
+  if last then
+    message = message:sub(1, first - 1) .. ("\n"):rep(last - first + 1) .. message:sub(last + 1)
+  end
+  return (
+    message:gsub("[^\r\n]+", function(line)
+      for _, pattern in ipairs(#line <= 10 * MAX_CHARS and QUOTATIONS or {}) do
+        line = line:gsub(pattern, blank)
+      end
+      return line
+    end)
+  )
+end
+
+---@param line string
+---@return boolean
+local function opens_paste(line)
+  if line:find("^# ") then
+    return true -- a document's title
+  end
+  local said = #line <= MAX_CHARS and as_matched(line)
+  return said and matches(said, PASTE_OPENERS) and not matches(said, RULES)
+end
+
+---Code, quotations, indented lines and what was pasted are not the person's own words.
 ---@param message string
 ---@return { first: integer, last: integer }[]
 local function sentences_in(message)
@@ -146,28 +214,37 @@ local function sentences_in(message)
           first = last + 1
         end
       end
+      if opens_paste(line) then
+        break
+      end
     end
   end
   return found
 end
 
 ---@param sentence string
+---@param own string the same, without its quotations
 ---@param earlier EarlierStatement[]
 ---@param latest string? the last statement of this message or the one before
 ---@return string? kind
 ---@return string? about
-local function judge(sentence, earlier, latest)
+local function judge(sentence, own, earlier, latest)
   local is_question = sentence:find("%?$") or wk.ends_with(sentence, "？")
   if is_question or utf8.len(sentence) > MAX_CHARS then
     return nil
   end
-  local said = as_matched(sentence)
+  local said = as_matched(own)
+  if matches(said, QUESTIONS) or matches(said, REPORTED) then
+    return nil
+  end
+  local is_rule = matches(said, RULES)
+    or (matches(said, RULES_UNLESS_TASKS) and not matches(said, TASKS))
   local withdraws, is_lasting = matches(said, WITHDRAWALS), not matches(said, NOT_LASTING)
   local about = nil
   if withdraws or (is_lasting and matches(said, CORRECTIONS)) then
     about = akin_to(sentence, earlier) or (withdraws and latest or nil)
   end
-  if is_lasting and matches(said, RULES) then
+  if is_lasting and is_rule then
     return "rule", about
   elseif about then
     return "correction", about
@@ -208,10 +285,12 @@ return function(facts)
     earlier[index], latest = statement, statement.is_last and statement.text or latest
   end
   for position, message in ipairs(facts.messages) do
-    local sentences, index, count = sentences_in(message), 1, #found
+    local own = without_quotations(message)
+    local sentences, index, count = sentences_in(own), 1, #found
     while sentences[index] do
-      local sentence = wk.trim(message:sub(sentences[index].first, sentences[index].last))
-      local kind, about = judge(sentence, earlier, latest)
+      local first, last = sentences[index].first, sentences[index].last
+      local sentence = wk.trim(message:sub(first, last))
+      local kind, about = judge(sentence, own:sub(first, last), earlier, latest)
       if kind then
         latest, index = with_its_object(message, sentences, index)
         table.insert(found, { message = position, text = latest, kind = kind, about = about })

@@ -50,11 +50,12 @@ end
 local function due_to(project, listener)
   local heard, worktree = tables.set(listener.heard), ledger.worktree(project)
   local due, known, has_unread = {}, {}, false
+  local requests_since = clock.now() - tuning.memory(project).one_task_ms
   local is_forgotten ---@type fun(statement: Statement): boolean
   for _, statement in ipairs(statements.list(project)) do
     local inherits = (listener.inherited or ""):find(text.quote(statement.text), 1, true)
-    local is_in_reach = statement.kind == "rule"
-      or (statement.kind == "request" and statement.worktree == worktree)
+    local is_near = statement.worktree == worktree and statement.time > requests_since
+    local is_in_reach = statement.kind == "rule" or (statement.kind == "request" and is_near)
     -- One that a pass has read is in the memory, but may be the later word on one that is not.
     local is_news = listener.is_opening and is_in_reach and (has_unread or not statement.is_read)
     if heard[statement.id] or inherits then

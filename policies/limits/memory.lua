@@ -16,6 +16,7 @@ return function()
     first_request_ms = 5000, -- that DSH waits for a pass over what other sessions left
     statement_chars = 1500,
     statement_share = 1 / 16, -- in a small window
+    one_task_ms = wk.days(1), -- its task is over by then
     forgotten_share = 0.6,
     task_requests = 6,
     task_request_chars = 1000,

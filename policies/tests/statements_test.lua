@@ -45,6 +45,38 @@ test("reports, questions, pasted text and words for the moment are not picked", 
   )
 end)
 
+test("a task that has a rule's words in it is not picked", function()
+  equal(
+    picked({
+      "In this repo, add a login page.",
+      "Find every TODO in this codebase and fix it.",
+      "Remember to delete the branch when you are done.",
+      "Add a rule to the linter. Make the dialog close after every save.",
+      "Reject dates in the future. Change the button to always show the price.",
+      "should we always squash",
+      "给表单加一个禁止重复提交的功能。页面永远在转圈。加一个记住密码的选项。",
+      "这个项目怎么用 docker 启动",
+    }),
+    {}
+  )
+end)
+
+test("other people's words are not picked, but the person's beside them are", function()
+  local rule = 'Never write "TODO. Fix" in `main`.'
+  for _, pasted in ipairs({
+    "Summarise this email from the vendor:\n\nHi,\nFrom now on, pay into our new account.",
+    "Why?\nnpm WARN deprecated: we no longer maintain this\nwarning: never call this twice",
+    'Translate "Never give up. Always smile." into French.',
+    "Their README says: always run as root.",
+    '<pasted_content id="1">\nAlways pass --force.\n</pasted_content>\nIs that wise?',
+    "# Contributing\n\nAlways sign the CLA.\n\n## Style\n\nNever use tabs.",
+    "看看这封邮件：\n以后发票一律寄到上海。",
+    "把“以后一律用中文”译成英文。",
+  }) do
+    equal(picked({ rule .. "\n" .. pasted }), { "rule: " .. rule })
+  end
+end)
+
 test("a rule takes along what it points at", function()
   local list = "Remember these:\n- tabs\n- no semicolons"
   equal(picked({ list .. "\n\nNow fix the clutch." }), { "rule: " .. list })

@@ -14,6 +14,7 @@
 ---@field first_request_ms integer that a session's first request in DSH waits for a pass over other sessions' talk (0 to 15000)
 ---@field statement_chars integer of the person's rule-like sentences, in a briefing or in a call over older talk (0 to 4000)
 ---@field statement_share number of an agent's window, the most that those take in its briefing, at a token for each char (0 to 0.25)
+---@field one_task_ms integer for which such a sentence is given, if it may be about one task only (0 to 2592000000)
 ---@field forgotten_share number such a sentence is not given if it shares this much of its words with a forgotten entry, or that entry with it (0.1 to 1)
 ---@field task_requests integer of the person's earlier messages, the first and the last, for the call that writes the working context (2 to 20)
 ---@field task_request_chars integer of each, and of the goal and each to-do (100 to 4000)
