@@ -46,9 +46,14 @@ local function read(project)
   return (state.read(path_of(project)) or {}).statements or {}
 end
 
+---The words of a statement that has gone, perhaps with a private session, stay in no correction.
 ---@param project Project
 ---@param list Statement[]
 local function write(project, list)
+  local by_text = tables.by_key(list, "text")
+  for _, statement in ipairs(list) do
+    statement.about = by_text[statement.about] and statement.about or nil
+  end
   if list[1] then
     failure.check(state.write(path_of(project), { statements = list }))
   else

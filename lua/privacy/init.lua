@@ -55,7 +55,9 @@ function privacy.identify(project, typed)
     tables.by_key(archived_headers(project), "id")
   )
   local matches = tables.filter(tables.sorted_keys(known), function(id)
-    return text.starts_with(id:lower(), typed:lower())
+    local at = id:lower():find(typed:lower(), 1, true)
+    -- DSH's ids all begin alike, so people copy what follows.
+    return at == 1 or (at ~= nil and #typed >= LEAST_START_CHARS)
   end)
   if matches[2] or (matches[1] and #typed < math.min(LEAST_START_CHARS, #matches[1])) then
     local named = text.printable_line(table.concat(tables.first(matches, 5), ", "))

@@ -8,6 +8,7 @@ import { inside } from '../support/handoff.js'
 import { contextOf, hookSession } from '../support/hooks.js'
 import { createSandbox, timesIn, until } from '../support/index.js'
 import { adding, memory, startMemory } from '../support/memory.js'
+import { filesHolding } from '../support/private.js'
 import { userScript } from '../support/policies.js'
 
 const RULE = 'Always indent with tabs.'
@@ -100,6 +101,24 @@ test('what was forgotten does not come back as the user’s words', async t => {
   const { id } = await sandbox.json(['memory', 'add', 'Indent with tabs.'])
   await memory(sandbox, 'forget', id)
   assert.deepEqual(statementsIn(await briefed()), ['Never push to main.'])
+})
+
+test('a request lapses, and a private rule leaves no words in its correction', async t => {
+  const { sandbox, host, speaker, say, briefed } = await start(t)
+  await say("Don't touch the parser. Always buy marzipan at dawn.")
+  sandbox.write(
+    userScript(sandbox, 'limits/memory'),
+    'return function() return { one_task_ms = 60000 } end', // this host's clock is an hour behind
+  )
+  const other = await host.open('other')
+  other.say('Dawn is no longer wanted.')
+  await other.call('memory/collect')
+  assert.deepEqual(statementsIn(await briefed()), [
+    'Always buy marzipan at dawn.',
+    'Dawn is no longer wanted.',
+  ])
+  await speaker.command('private')
+  assert.deepEqual(filesHolding(sandbox, 'marzipan'), [])
 })
 
 test('a first request waits for a pass, but not for a slow or a failing model', async t => {

@@ -232,3 +232,9 @@ test('a message makes it private, also where Watchkeep is off', async t => {
   assert.match(goesOn.systemMessage, /is private/)
   assert.equal((await box.json(['import', later.transcript])).skipped, 1)
 })
+
+test('an id without DSH’s "session-" names that session, not a new one', async t => {
+  const box = createSandbox(t)
+  await importLog(box, 'session-89172c54-3402', SECRET)
+  assert.equal((await box.json(['private', '89172c54'])).session, 'session-89172c54-3402')
+})
