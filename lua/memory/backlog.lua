@@ -91,11 +91,18 @@ end
 
 ---@param project Project
 ---@param session string
----@return integer position of the first entry that no pass has taken in, pending or not
-function backlog.first_unread(project, session)
+---@return fun(position: integer): boolean is_unread no pass has taken it in, and no held reply covers it
+function backlog.unread(project, session)
   earlier.adopt(project)
-  local stored = read(project, session)
-  return stored.parts[1] and stored.parts[1].first - (stored.shift or 0) or stored.next
+  local stored, ready = read(project, session), {}
+  if stored.parts[1] then
+    for message in waiting.messages(waiting.unheld_of(project, ledger.read(project), stored)) do
+      ready[message.seq - (stored.shift or 0)] = true
+    end
+  end
+  return function(position)
+    return position >= stored.next or ready[position] == true
+  end
 end
 
 ---Takes up the numbering that the host's log has now, unless another process has done so.

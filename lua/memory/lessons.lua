@@ -32,14 +32,13 @@ local HEADER_LINES = 1
 
 ---With the positions that a live session has, so that each message is read once by either way.
 ---@param path string
----@param from integer
 ---@param take fun(entry: ConversationEntry)
-local function each_entry(path, from, take)
+local function each_entry(path, take)
   local reader <close> = failure.check(log.open(path))
   for logged in reader.next, reader do
     local message = logged.message
     local position = message and (message.seq or logged.line - HEADER_LINES - 1)
-    if message and position >= from and not message.is_inherited then
+    if message and position and not message.is_inherited then
       take({
         position = position,
         time = message.time or 0,
@@ -57,9 +56,10 @@ end
 ---@param overhead integer tokens in each call beside the conversation
 local function measure(project, lesson, again, overhead)
   local chars, tokens, seen = 0, 0, {}
-  local from = again and 0 or backlog.first_unread(project, lesson.session)
-  each_entry(lesson.path, from, function(entry)
-    local block = render.block(project, entry.message, true, seen)
+  local is_unread = backlog.unread(project, lesson.session)
+  each_entry(lesson.path, function(entry)
+    local block = (again or is_unread(entry.position))
+      and render.block(project, entry.message, true, seen)
     if block then
       lesson.messages = lesson.messages + 1
       chars, tokens = chars + text.length(block), tokens + text.tokens(block)
@@ -82,6 +82,7 @@ local function candidates(project, ids)
   else
     chosen = archives.list(project)
   end
+  ---@type Lesson[]
   local found = tables.filter_map(tables.sorted_keys(tables.by_key(chosen, "jsonl")), function(path)
     local _, header = log.host_of(path)
     if not header or header.subagent or private.is_private(header.id) then
@@ -124,7 +125,7 @@ function lessons.queue(project, lesson, again)
   if again then
     backlog.relocate(project, lesson.session, bookmark, { next = 0, count = 0 })
   end
-  each_entry(lesson.path, 0, function(entry)
+  each_entry(lesson.path, function(entry)
     table.insert(entries, entry)
     if #entries == ENTRIES_AT_ONCE then
       backlog.add(project, lesson.session, entries, true)

@@ -116,7 +116,9 @@ local function call(running, route, asked)
     person.tell(project, reached.news, running.session)
   end
   if reached.held then
-    running.held, scope.passed_over[asked.excerpt.session] = reached.held, true
+    running.held = reached.held
+    -- `memory learn` has promised all of its session, and no later pass may come.
+    scope.passed_over[asked.excerpt.session] = not scope.only or nil
   end
   if not reached.written then
     return

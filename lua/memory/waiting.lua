@@ -26,18 +26,35 @@ local function narrowed(queue, is_mixed, is_wanted)
 end
 
 ---@param project Project
+---@param stored Backlog
+---@return Queue
+local function queue_of(project, stored)
+  local folder = files.parts_folder(ledger.folder(project), stored.session)
+  return { stored = stored, folder = folder, parts = stored.parts }
+end
+
+---@param project Project
 ---@return Queue[]
 local function all(project)
-  local folder = ledger.folder(project)
-  return tables.filter_map(files.all(folder, "pending"), function(stored)
-    if private.is_private(stored.session) then
-      return nil
-    end
-    return {
-      stored = stored,
-      folder = files.parts_folder(folder, stored.session),
-      parts = stored.parts,
-    }
+  return tables.filter_map(files.all(ledger.folder(project), "pending"), function(stored)
+    return not private.is_private(stored.session) and queue_of(project, stored) or nil
+  end)
+end
+
+---@param project Project
+---@param book Ledger
+---@param stored Backlog
+---@return Queue queue without what held replies cover
+function waiting.unheld_of(project, book, stored)
+  local seqs = {}
+  for _, reply in ipairs(book.held) do
+    tables.extend(seqs, reply.session == stored.session and reply.seqs or {})
+  end
+  local is_held = tables.set(seqs)
+  return narrowed(queue_of(project, stored), function(part)
+    return parts.may_hold(part, seqs)
+  end, function(message)
+    return not is_held[message.seq]
   end)
 end
 
@@ -45,18 +62,8 @@ end
 ---@param book Ledger
 ---@return Queue[] queues of every pending session, without what held replies cover
 function waiting.unheld(project, book)
-  local held = {}
-  for _, reply in ipairs(book.held) do
-    held[reply.session] = tables.extend(held[reply.session] or {}, reply.seqs)
-  end
   return tables.filter_map(all(project), function(queue)
-    local seqs = held[queue.stored.session] or {}
-    local is_held = tables.set(seqs)
-    return narrowed(queue, function(part)
-      return parts.may_hold(part, seqs)
-    end, function(message)
-      return not is_held[message.seq]
-    end)
+    return waiting.unheld_of(project, book, queue.stored)
   end)
 end
 
