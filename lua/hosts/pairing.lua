@@ -133,6 +133,10 @@ local function settle(open, message, result, call)
   if call.questions and result.replies then
     local asked = questions.answered(call.questions, result.replies)
     message.asked = asked[1] and asked or nil
+    local answers = table.concat(tables.pluck(asked, "answer"), "\n")
+    if answers:find("[redacted", 1, true) then
+      message.text, result.output = answers, nil -- as logged, it may not say what the secret is
+    end
   end
 end
 

@@ -1,4 +1,5 @@
 -- The questions that a model puts to the user through a tool. All hosts give them much the same form.
+local secrets = require("redact.secrets")
 local string_or_nil = require("hosts.message").string_or_nil
 local table_or_empty = require("hosts.message").table_or_empty
 local tables = require("base.tables")
@@ -46,12 +47,26 @@ local function meanings_of(question, replies)
   end)
 end
 
+---@param question ToolQuestion
+---@param reply string
+---@return string reply with no secret in it, unless it is one of the options
+local function without_secret(question, reply)
+  for _, option in ipairs(question.options) do
+    if option.label == reply then
+      return reply
+    end
+  end
+  return secrets.redact_answer(question.text, text.valid(reply))
+end
+
 ---@param put ToolQuestion[]
 ---@param replies table<string, string[]>
 ---@return Asked[] asked those that have an answer
 function questions.answered(put, replies)
   return tables.filter_map(put, function(question)
-    local given = replies[question.id] or {}
+    local given = tables.filter_map(replies[question.id] or {}, function(reply)
+      return without_secret(question, reply)
+    end)
     local answer = text.valid(table.concat(given, "\n"))
     if text.is_blank(answer) then
       return nil

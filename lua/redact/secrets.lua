@@ -44,6 +44,36 @@ function secrets.redact(source, any_value)
   return source
 end
 
+-- Unlike "Where do I keep the password?", these ask for the thing itself.
+local ASKS_FOR_VALUE =
+  [=[ (?i: \b (?: what (?: 's | \x20is | \x20are ) | enter | paste | provide | give | share
+  | tell | send | need | (?: what | which ) (?: \x20\w++ )? \x20 (?: pass | token | key | secret ) )
+  | \A (?: \w++\x20 ){0,2} (?: pass | token | key | secret ) ) | 是什么 | 是多少 | 提供 | 输入 | 告诉 | 给我 ]=]
+-- The rules read sentences, so a question and its answer are made into one.
+local QUESTION_ENDS =
+  { "%?[^?]*$", "？%s*$", "%s*[.:]%s*$", "。%s*$", "：%s*$", "是什么.*", "是多少.*" }
+
+---A bare password is known only by the question that asked for it.
+---@param question string
+---@param answer string
+---@return string answer redacted
+function secrets.redact_answer(question, answer)
+  if not require("redact.expression").matches(ASKS_FOR_VALUE, question) then
+    return answer
+  end
+  local subject = secrets.redact(question)
+  for _, ending in ipairs(QUESTION_ENDS) do
+    subject = subject:gsub(ending, "")
+  end
+  for _, verb in ipairs({ " is ", "是 " }) do
+    local sentence = secrets.redact(subject .. verb .. answer)
+    if sentence:sub(1, #subject + #verb) == subject .. verb then
+      answer = sentence:sub(#subject + #verb + 1)
+    end
+  end
+  return answer
+end
+
 ---@type string?
 local fingerprint
 

@@ -74,3 +74,36 @@ describe("the built-in redaction", function()
     assert.equal("bad token: [redacted] given", secrets.redact("bad token: swordfish given", true))
   end)
 end)
+
+describe("an answer", function()
+  for question, answer in pairs({
+    ["What is the database password?"] = "marigold",
+    ["What's the password for the staging server? It is not in .env."] = "Tr0ub4dor&3",
+    ["Which password should I use?"] = "hunter2!x",
+    ["Database password?"] = "swordfish",
+    ["Enter the passphrase:"] = "correct horse battery staple",
+    ["Please paste your API key."] = "9f8Kq2LmZx7Rt4Vb1Nc6",
+    ["数据库密码是什么？"] = "marigold",
+    ["请提供测试环境的密码。"] = "Abc@123456",
+  }) do
+    it("is a secret after " .. question, function()
+      assert.equal("[redacted]", secrets.redact_answer(question, answer))
+    end)
+  end
+
+  for question, answer in pairs({
+    ["Which password hashing algorithm?"] = "argon2id",
+    ["Where should I store the password?"] = "keychain",
+    ["Should I reset the password?"] = "no",
+    ["Shall I log the password?"] = "never",
+    ["Should I also rotate the admin password?"] = "yes but only after the release",
+    ["How do I get the password?"] = "ask me each time please",
+    ["Which library should verify the token?"] = "jose4j",
+    ["要不要重置密码？"] = "不要，以后都别动它",
+    ["Which port?"] = "5433",
+  }) do
+    it("is kept after " .. question, function()
+      assert.equal(answer, secrets.redact_answer(question, answer))
+    end)
+  end
+end)
