@@ -56,6 +56,9 @@ end
 
 ---@type CodexDecoder
 local function output(body)
+  if body.name == "goal_objective" and not body.call_id then
+    return nil -- Codex reminds the model of the goal, which has its own record
+  end
   local texts = texts_of(table_or_empty(body.output).content or body.output)
   return "tool", table.concat(texts, "\n"), nil, { results = results.of(body.call_id, texts) }
 end

@@ -243,3 +243,13 @@ git diff` }),
     assert.same({ { "exec", "text(6 * 7)" } }, calls("text(6 * 7)"))
   end)
 end)
+
+describe("Codex's reminder of the goal", function()
+  it("is no tool's result", function()
+    local payload = { type = "function_call_output", name = "goal_objective", output = "Ship it" }
+    local message = require("hosts.codex.records").message
+    assert.is_nil(message({ type = "response_item", payload = payload }))
+    payload.call_id = "call_1"
+    assert.equal("Ship it", message({ type = "response_item", payload = payload }).text)
+  end)
+end)
