@@ -48,7 +48,7 @@ end
 local function escaped(commands)
   return tables.filter_map(commands, function(run)
     return tables.merge(run, {
-      command = framing.escape_tags(run.command, TAGS),
+      command = render.escape_headings(framing.escape_tags(run.command, TAGS), render.HEADINGS),
       folder = run.folder and framing.escape_tags(run.folder, TAGS),
     })
   end)
