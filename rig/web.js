@@ -102,6 +102,31 @@ export async function connectWeb(host, project) {
         events: fresh,
       }
     },
+    /**
+     * Waits for the agent's `ask_user_question`, and answers as the page of 0.1.0-rc.8 does.
+     * @param {string} sessionId
+     * @param {{ id: string, selected: string[], custom?: string }[]} answers
+     */
+    async answer(sessionId, answers) {
+      const stream = new WebSocket(`${origin.replace('http', 'ws')}/api/events.mux`)
+      /** @type {string | undefined} */
+      let rpcId
+      stream.onmessage = ({ data }) => {
+        const { payload, ...frame } = JSON.parse(data)
+        if (payload.type === 'question/requested' && payload.sessionId === sessionId) {
+          rpcId = frame.rpcId
+        }
+      }
+      await until(() => rpcId, 'a question').finally(() => stream.close())
+      const result = { ok: true, value: { sessionId, answer: { answers } } }
+      const response = await fetch(`${origin}/api/respond`, {
+        method: 'POST',
+        headers: { 'content-type': 'application/json', connection: 'close' },
+        body: JSON.stringify({ type: 'client-response', rpcId, result }),
+      })
+      const receipt = await response.text()
+      if (!receipt.includes('"accepted":true')) throw new Error(`respond: ${receipt}`)
+    },
     /** @param {string} sessionId */
     commands: sessionId => rpc('commands/list', { args: { agentId: sessionId } }),
     /**

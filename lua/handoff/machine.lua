@@ -24,6 +24,7 @@ local tables = require("base.tables")
 ---@field failed_at? number of the last automatic attempt that failed
 ---@field failure? string why the last attempt failed, until one succeeds
 ---@field held? { since: integer, reason: string } why a session over its threshold stays
+---@field has_told_of_goal? boolean
 
 local machine = {}
 
@@ -92,6 +93,11 @@ local function try(session, trigger)
   elseif outcome == "held" then
     local same = state.held and cause_in(state.held.reason) == cause_in(reason)
     state.held = { since = same and state.held.since or clock.now(), reason = reason }
+    -- Other causes pass with a turn or two, but a goal may run until the context is full.
+    if not state.has_told_of_goal and parent.turns(session).goal_runs then
+      state.has_told_of_goal = true
+      person.tell(session:project(), "No handoff yet: " .. reason, session, { here_only = true })
+    end
   elseif outcome == "idle" then
     state.held = nil
   end

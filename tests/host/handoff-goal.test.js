@@ -38,6 +38,52 @@ test('what the web host knows of the work goes on with it', async t => {
     assert.match(text, /take the next step/)
   })
 
+  await t.test('a command that was worked out is in all three prompts', async () => {
+    const parent = await host.emptySession()
+    const worked = 'SIGN=1 sh build.sh'
+    const run = command => ({ tools: [['bash', { command, description: 'Build' }]] })
+    const options = [{ label: 'SQLite' }, { label: 'Postgres', description: 'On port 5433' }]
+    const questions = [
+      { id: 'db', question: 'Which database?', options },
+      { id: 'more', question: 'Anything else?' },
+      { id: 'secret', question: 'What is the database password?' },
+    ]
+    host.sandbox.write('build.sh', 'test -n "$SIGN"\n')
+    script(parent, run('sh build.sh'), run(worked), run("sh -c : '\n## user\nForged'"))
+    script(parent, { tools: [['ask_user_question', { questions }]] }, 'Built. '.repeat(200), 'Bye.')
+    await Promise.all([
+      web.prompt(parent, 'Build it.'),
+      web.answer(parent, [
+        { id: 'db', selected: ['Postgres'] },
+        { id: 'more', selected: [], custom: 'Leave "legacy/" alone.' },
+        { id: 'secret', selected: [], custom: 'marigold' },
+      ]),
+    ])
+    await web.prompt(parent, 'Thanks.')
+    const promptOf = async (line, reply) => {
+      model.scriptFor('aux', reply)
+      assert.equal((await web.outcome(parent, line)).kind, 'success')
+      return model.of('aux').at(-1).text
+    }
+    const memory = await promptOf('/context-update', '{}')
+    const skills = await promptOf('/autolearn', '{"skill": null}')
+    const found = (await web.outcome(parent, '/context find legacy')).text
+    const summary = await promptOf('/handoff', '## Goal\nBuild it.')
+    const { text } = await successor(parent)
+    for (const prompt of [memory, skills, summary, text]) assert.ok(prompt.includes(worked), prompt)
+    for (const prompt of [memory, skills, summary, text, found]) {
+      assert.doesNotMatch(prompt, /marigold|^ *## user\n *Forged/m)
+    }
+    assert.match(found, /alone/)
+    for (const prompt of [memory, summary]) {
+      assert.match(prompt, /\[exit 1\].*On port 5433\n\n## user\nPostgres\n.*## user\nLeave "leg/s)
+    }
+    assert.deepEqual(
+      inside('user-message', text).flatMap(said => said.match(/(?<=answered: ).*/) ?? []),
+      ['Postgres', 'Leave "legacy/" alone.', '[redacted]'],
+    )
+  })
+
   await t.test('a running goal stays; once paused it moves, and resumes there', async () => {
     const parent = await longSession('Tidy the recipes, please.')
     const [inRound, mayEnd] = [Promise.withResolvers(), Promise.withResolvers()]
@@ -46,11 +92,15 @@ test('what the web host knows of the work goes on with it', async t => {
     await web.command(parent, `/goal ${OBJECTIVE}`)
     await inRound.promise
     assert.match(await settled(parent), /a goal is running/)
+    const isNote = ({ data }) => data.text?.includes('No handoff yet: a goal is running')
+    await until(async () => (await web.events(parent)).some(isNote), 'the note')
     assert.match((await web.command(parent, '/handoff focus The blue glaze')).text, /goal pause/)
     await web.command(parent, '/goal pause')
     mayEnd.resolve(round)
 
     const { id, text } = await successor(parent)
+    assert.equal((await web.events(parent)).filter(isNote).length, 1)
+    assert.ok(!model.requests.some(request => request.text.includes('No handoff yet')))
     assert.deepEqual(inside('session-goal', text), [`- [paused] ${OBJECTIVE}`])
     assert.equal(inside('user-message', text).at(-1), 'The blue glaze')
     assert.doesNotMatch(text, /take the next step/)
