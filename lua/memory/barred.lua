@@ -1,19 +1,37 @@
 -- The operations that a pass or an agent may not make.
 local document = require("memory.document")
+local history = require("memory.history")
 local patch = require("memory.patch")
 local tables = require("base.tables")
 
 local barred = {}
 
+---Release 1.0.0 kept no list, so only its records in the journal, which have no seal, tell.
+---@param team MemoryStore
+---@return Retirement[]
+local function forgotten_earlier(team)
+  local records, lines = history.read(team), {}
+  for index, record in ipairs(records) do
+    if record.by == "forget" and not record.seal and records[index - 1] then
+      for _, entry in ipairs(select(2, document.difference(records[index - 1].text, record.text))) do
+        table.insert(lines, { kind = "forgotten", id = entry.id, mark = "", text = entry.text })
+      end
+    end
+  end
+  return lines
+end
+
 ---An old conversation still says what has since been forgotten or revised. A revision may go back to
 ---an earlier wording, as it is made with the later one in sight.
 ---@param seen ScopedMemory
 ---@param wanted Patch
+---@param author Author
 ---@return Patch allowed
 ---@return { text: string }[] refused
-function barred.without_forgotten(seen, wanted)
+function barred.without_forgotten(seen, wanted, author)
   local bars, refused = { add = {}, revise = {} }, {}
-  for _, line in ipairs(seen.retirements) do
+  local earlier = author.by == "pass" and wanted.add[1] and forgotten_earlier(seen.layers[1].store)
+  for _, line in ipairs(tables.joined(seen.retirements, earlier or {})) do
     for _, key in ipairs({ line.id, line.text and patch.gist(line.text) }) do
       bars.add[key] = bars.add[key] or line.kind ~= "dropped"
       bars.revise[key] = bars.revise[key] or line.kind == "forgotten"

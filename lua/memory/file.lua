@@ -8,6 +8,7 @@ local fs = require("base.fs")
 local ignoring = require("place.ignoring")
 local plain_text = require("place.plain_text")
 local store = require("place.store")
+local stores = require("memory.stores")
 local system = require("base.system")
 local uv = require("luv")
 
@@ -40,15 +41,29 @@ function memory_file.read(project)
   return plain_text.read(project, memory_file.path(project), memory_file.MAX_BYTES)
 end
 
+---To git, new line ends change every line, and a union merge then gives the whole file twice.
 ---@param project MemoryStore
 ---@param source string
+---@param on_disk string
+---@return string
+local function with_gits_line_ends(project, source, on_disk)
+  if on_disk:find("^[^\n]*\r\n") and stores.is_indexed(project.root, memory_file.path(project)) then
+    return (source:gsub("\n", "\r\n"))
+  end
+  return source
+end
+
+---@param project MemoryStore
+---@param source string
+---@param on_disk string what it is to replace
 ---@return string id
-function memory_file.stage(project, source)
+function memory_file.stage(project, source, on_disk)
   local id = digest.uuid():sub(1, 8)
   local path, current = staged_path(project, id), uv.fs_stat(memory_file.path(project))
   -- A sandboxed shell on Windows may not change an access list, so it could not open it up again.
   local options = { private = current ~= nil and system.name ~= "windows" }
-  failure.check(store.replace(project, path, document.or_title(source), options))
+  local content = with_gits_line_ends(project, document.or_title(source), on_disk)
+  failure.check(store.replace(project, path, content, options))
   if project.scope == "team" then
     ignoring.accompany_memory(project)
   end

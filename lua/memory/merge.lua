@@ -10,8 +10,14 @@ local merge = {}
 ---@param entries Entry[]
 ---@return Entry[]
 function merge.never_committed(project, entries)
-  for _, version in ipairs(committed.versions(project, memory_file.path(project))) do
+  local path = memory_file.path(project)
+  ---@param version string
+  local function take_out(version)
     entries = document.without(entries, document.entries(document.normalise(version)))
+  end
+  take_out(committed.at_head(project, path) or "") -- most often that is all, with no walk of the reflog
+  for _, version in ipairs(entries[1] and committed.versions(project, path) or {}) do
+    take_out(version)
   end
   return entries
 end

@@ -7,6 +7,7 @@ local context = require("memory.context")
 local gate = require("memory.gate")
 local ledger = require("memory.ledger")
 local memory = require("memory")
+local merging = require("memory.merging")
 local scopes = require("memory.scopes")
 local sharing = require("memory.sharing")
 local tables = require("base.tables")
@@ -24,6 +25,7 @@ local text = require("base.text")
 ---@field unshared integer additions, revisions and retirements that are in force only in this clone
 ---@field unshared_changes { added: table?, removed: table? }[]
 ---@field withheld integer entries that MEMORY.md holds, though the team has retired them
+---@field untracked? string[] files that should be committed with MEMORY.md
 ---@field troubles? Finding[]
 ---@field damaged integer
 ---@field origin "journal"|"file"|"edit"|"checkout"
@@ -51,7 +53,7 @@ function overview.read(project)
   local found, working = scopes.read(project), context.read(project)
   local entries, summary = found.entries, backlog.summary(project)
   local book, left_out = summary.ledger, capacity.left_out(project, found.text)
-  local unshared = sharing.unshared(found)
+  local unshared, untracked = sharing.unshared(found), merging.left_untracked(project)
   return {
     state = found.state,
     path = found.path,
@@ -68,6 +70,7 @@ function overview.read(project)
     unshared = #unshared,
     unshared_changes = tables.filter_map(unshared, sharing.as_data),
     withheld = #sharing.brought_back(found),
+    untracked = untracked[1] and untracked,
     troubles = found.troubles[1] and found.troubles,
     damaged = found.damaged,
     origin = found.origin,
@@ -163,6 +166,9 @@ local function scope_lines(seen)
   if seen.withheld > 0 then
     local said = "MEMORY.md holds %s, which agents do not get. `memory share` takes that out."
     table.insert(lines, said:format(text.count(seen.withheld, "retired entry", "retired entries")))
+  end
+  if seen.untracked then
+    table.insert(lines, merging.describe_untracked(seen.untracked) .. ".")
   end
   return lines
 end

@@ -25,6 +25,8 @@ local restoring = {}
 
 -- Such a record only takes in what was there already.
 local AS_FOUND = tables.set({ "file", "journal", "edit", "checkout", "rotation" })
+-- And these only move or copy entries between the stores.
+local MOVES = tables.set({ "share", "worktree" })
 
 ---@param one StoreHistory
 ---@param later LoggedChange[] its changes since
@@ -82,7 +84,7 @@ local function replace_texts(author, target, histories, since)
   return results
 end
 
----An entry's first change since tells whether it was in force before. Sharing changes nothing of that.
+---An entry's first change since tells whether it was in force before.
 ---@param since LoggedChange[]
 ---@return table<string, boolean> by id; absent if it has not changed
 local function was_in_force(since)
@@ -97,7 +99,7 @@ local function was_in_force(since)
     end
   end
   for _, change in ipairs(since) do
-    if change.record.by ~= "share" then
+    if not MOVES[change.record.by] then
       note(change.removed, true)
       if not AS_FOUND[change.record.by] then
         note(change.added, false)
@@ -183,8 +185,8 @@ function restoring.to_change(project, session, number)
   local team = before.layers[1]
   if results[team] and (results[team].changed or before.team_list[1]) then
     merging.accompany(team.store, for_team, true)
-    upkeep.try_across_worktrees(project)
   end
+  upkeep.try_across_worktrees(project)
 
   local after = combined.read(project)
   ---@type Restored

@@ -233,7 +233,7 @@ function routing.apply(project, author, wanted, scope)
   local target = combined.layer(seen, scope or plan.may_write[seen.layers[1]] and "team" or "local")
   local allowed, refused = wanted, {}
   if is_automatic and not (author.accepted or author.undoes_own) then
-    allowed, refused = barred.without_forgotten(seen, wanted)
+    allowed, refused = barred.without_forgotten(seen, wanted, author)
   end
   if not plan.may_write[combined.layer(seen, "personal")] then
     allowed = barred.without_personal(allowed, entries)

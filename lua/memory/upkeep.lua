@@ -43,7 +43,7 @@ function upkeep.record_team(project)
   end
 end
 
----Copies what a linked worktree has never committed, which its removal would lose.
+---Copies what a checkout has never committed. The others lack it, and a removal would lose it.
 ---@param project Project
 ---@param root string
 local function copy_from(project, root)
@@ -52,8 +52,10 @@ local function copy_from(project, root)
   if not entries[1] then
     return
   end
-  local known =
-    tables.joined(entries_in(stores.team(project, project.main_root)), entries_in(of_clone))
+  local known = entries_in(of_clone)
+  if root ~= project.main_root then
+    tables.extend(known, entries_in(stores.team(project, project.main_root)))
+  end
   entries =
     document.without(entries, tables.extend(known, retired.standing(retired.read(of_clone))))
   local additions, holders = {}, {}
@@ -95,6 +97,11 @@ end
 local function across_worktrees(project)
   local roots = linked_worktrees(project)
   settle_copies(project, roots[1] ~= nil)
+  -- Until git tracks the main checkout's file, every worktree reads it.
+  local main = stores.team(project, project.main_root)
+  if roots[1] and stores.is_indexed(main.root, memory.path(main)) then
+    copy_from(project, main.root)
+  end
   for _, root in ipairs(roots) do
     copy_from(project, root)
   end
@@ -117,6 +124,7 @@ function upkeep.on_opening(project)
     if memory.read(stores.team(project)).origin == "checkout" then
       upkeep.record_team(project)
     end
+    merging.follow_attributes(stores.team(project))
     across_worktrees(project)
   end
 end

@@ -88,7 +88,7 @@ local function store_and_render(project, journal, on_disk, records)
     copies.keep(project, copies.BACKUP, on_disk)
   end
   memory_file.clear_staged(project, select(2, unfinished.last_shown(project, journal)))
-  local staged = memory_file.stage(project, last.text)
+  local staged = memory_file.stage(project, last.text, on_disk)
   for _, record in ipairs(records) do
     if record.by ~= "file" and record.text ~= file then
       record.staged = staged

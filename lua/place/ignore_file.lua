@@ -23,9 +23,12 @@ local ALL_IGNORED = tables.joined(IGNORED, { "CONTEXT.md", "HANDOFF.md", "*.tmp"
 
 local EXCLUDES_HEADER = "# Watchkeep's private files, on every branch and in every worktree"
 -- The archives are left to their own .gitignore, which a team that commits them has changed.
-local EXCLUDED = tables.filter_map(ALL_IGNORED, function(pattern)
-  return "/.agents/memory/" .. pattern
-end)
+local EXCLUDED = tables.filter_map(
+  tables.joined(ALL_IGNORED, { "skill-candidates/" }),
+  function(pattern)
+    return "/.agents/memory/" .. pattern
+  end
+)
 
 ---@param path string
 ---@return boolean

@@ -2,12 +2,11 @@
 -- comes and goes with its branch, and an untracked one stops a checkout, so a clone is told in its
 -- info/exclude. A failure here stops no write.
 local checkout = require("place.checkout")
-local filepath = require("base.filepath")
 local fs = require("base.fs")
+local git_info = require("place.git_info")
 local ignore_file = require("place.ignore_file")
 local links = require("place.links")
 local log = require("base.log")
-local uv = require("luv")
 
 local ignoring = {}
 
@@ -25,23 +24,6 @@ end
 ---@return boolean
 local function is_tracked(project, path)
   return require("place.repository.committed").status(project, path) == "tracked"
-end
-
----@param git_folder string
----@return boolean done
-local function exclude(git_folder)
-  local path = git_folder .. "/info/exclude"
-  local content, _, code = fs.read(path, ignore_file.MAX_BYTES)
-  if not (content or code == "ENOENT") then
-    return false
-  end
-  local completed = ignore_file.completed_excludes(content or "")
-  if not completed then
-    return true
-  elseif uv.fs_readlink(path) or uv.fs_readlink(filepath.parent(path)) then
-    return false -- it leads to a file that is not this clone's alone
-  end
-  return fs.make_folder(filepath.parent(path)) ~= nil and fs.replace(path, completed) ~= nil
 end
 
 ---One that git tracks is the team's, and is left as it is.
@@ -71,7 +53,7 @@ function ignoring.ensure(project)
     return complete_gitignore(project, false) -- for when the folder becomes a repository
   end
   local is_linked = fs.realpath(project.memory_dir) ~= project.memory_dir
-  if not exclude(git_folder) or is_linked then
+  if not git_info.change(git_folder, "exclude", ignore_file.completed_excludes) or is_linked then
     complete_gitignore(project, is_tracked(project, project.memory_dir .. "/MEMORY.md"))
   end
 end

@@ -41,6 +41,7 @@ for (const [name, files] of Object.entries(IGNORE_FILES)) {
     for (const cwd of [tree, box.project]) {
       await work(box, { ...adding(`Refunds need ${cwd.length} approvals.`), ...WORK }, cwd)
       assert.ok(box.exists(`${cwd}/${CONTEXT}`))
+      box.write(`${cwd}/${MEM}/skill-candidates/refund.md`, 'Not yet reviewed.\n')
       assert.equal(gitStatus(box, tree) + gitStatus(box), '')
     }
 

@@ -7,6 +7,7 @@ import {
   documentOf,
   factsOf,
   idOf,
+  JOURNAL,
   MEM,
   MEMORY,
   memory,
@@ -92,6 +93,25 @@ test('a forget outlasts a union merge and an older branch, and so does its lifti
   assert.deepEqual(await factsOfClone(sandbox), ['B.'])
 })
 
+test('a memory from 1.0.0 merges into a branch without the attributes, in CRLF too', async t => {
+  const saved = facts => documentOf(facts).replaceAll('\n', '\r\n')
+  const sandbox = createSandbox(t, { git: true, files: { [MEMORY]: saved(['A.', 'B.', 'C.']) } })
+  await diverge(
+    sandbox,
+    () => sandbox.write(MEMORY, saved(['B.', 'C.', 'By hand.'])),
+    async () => assert.match(await memory(sandbox, 'add', 'D.'), /\.gitattributes.*`git add /),
+  )
+  sandbox.git('merge', 'theirs')
+  assert.equal(sandbox.read(MEMORY), saved(['B.', 'C.', 'By hand.', 'D.']))
+
+  assert.match(await forget(sandbox, 'B.'), /need retired\.txt, which/)
+  assert.deepEqual((await sandbox.json(['memory'])).untracked, ['retired.txt'])
+  sandbox.write(`${MEM}/.gitattributes`, 'MEMORY.md merge=ours\n')
+  sandbox.commit()
+  assert.doesNotMatch(await memory(sandbox, 'add', 'E.'), /git add/)
+  assert.match(sandbox.git('check-attr', 'merge', '--', MEMORY), /merge: ours/)
+})
+
 test("a team's own attributes stay", async t => {
   const own = 'MEMORY.md merge=ours\r\n*.md text'
   const sandbox = createSandbox(t, { git: true, files: { [`${MEM}/.gitattributes`]: own } })
@@ -120,6 +140,18 @@ for (const git of [true, false]) {
     assert.deepEqual((await factsOf(sandbox)).sort(), ['Port 80.', 'Stays.', 'Use npm.'])
   })
 }
+
+test('a pass does not bring back what was forgotten under 1.0.0', async t => {
+  const line = (by, facts) =>
+    `${JSON.stringify({ by, op: 'replace', text: documentOf(facts), ts: '2026-03-02T09:15:00.000Z' })}\n`
+  const journal = line('pass', ['Stays.', 'Use npm.']) + line('forget', ['Stays.'])
+  const sandbox = createSandbox(t, {
+    files: { [MEMORY]: documentOf(['Stays.']), [JOURNAL]: journal },
+  })
+  const host = await startMemory(sandbox)
+  await passWith(host, await host.open(), adding('use npm', 'New.'))
+  assert.deepEqual(await factsOf(sandbox), ['Stays.', 'New.'])
+})
 
 test('an entry that is typed back into an untracked file is in force', async t => {
   const sandbox = createSandbox(t, { git: true, files: { a: '' } })

@@ -176,6 +176,22 @@ test("an open session hears of another worktree's changes, which outlast it", as
   assert.equal((await sandbox.json(['memory'])).unshared, 3)
 })
 
+test('what a person adds in any checkout reaches the others, and a restore keeps it', async t => {
+  const sandbox = tracking(t, 'One.')
+  const cwd = addWorktree(sandbox, 'oak')
+  await memory(sandbox, 'add', 'In main.')
+  await sandbox.json(['memory', 'add', 'In oak.'], { cwd })
+  const { changes } = await sandbox.json(['memory', 'log'], { cwd })
+  const { number } = changes.find(change => change.by === 'add')
+  await sandbox.json(['memory', 'restore', `${number}`], { cwd })
+  sandbox.commit()
+  const own = { 'One.': 'team', 'In oak.': 'team' }
+  assert.deepEqual(await scopesOf(sandbox, cwd), { ...own, 'In main.': 'local' })
+  assert.equal((await scopesOf(sandbox))['In oak.'], 'local')
+  await memory(sandbox, 'forget', await idOf(sandbox, 'In main.'))
+  assert.deepEqual(await scopesOf(sandbox, cwd), own)
+})
+
 for (const host of ['claude', 'codex']) {
   test(`${host} gets every scope in a worktree, and hears of changes made in another`, async t => {
     const sandbox = tracking(t, 'For the team.')

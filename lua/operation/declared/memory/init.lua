@@ -51,6 +51,14 @@ local function write_data(written, id)
   return data
 end
 
+---@param project Project
+---@return string line to follow what was done; "" if git has all that it needs
+local function git_reminder(project)
+  local merging = require("memory.merging")
+  local names = merging.left_untracked(project)
+  return names[1] and ("\n%s."):format(merging.describe_untracked(names)) or ""
+end
+
 ---@param said string
 ---@param data { warning: string?, gave_way: LeftOut[]?, left_out: LeftOut[]? }
 ---@return string
@@ -179,7 +187,7 @@ local add = {
       by_hand.add(call.project, session, arguments.text, arguments.section, arguments.scope)
     return {
       data = tables.merge(write_data(written, id), { scope = written.scope }),
-      extra = { redacted = redacted },
+      extra = { redacted = redacted, reminder = git_reminder(call.project) },
     }
   end,
   describe = function(data, _, extra)
@@ -187,7 +195,8 @@ local add = {
       return with_warning("The memory already says that.", data)
     end
     local note = extra.redacted and ", with what looked like a secret redacted" or ""
-    return with_warning(("Added entry %s%s%s."):format(data.id, ADDED_TO[data.scope], note), data)
+    local said = ("Added entry %s%s%s."):format(data.id, ADDED_TO[data.scope], note)
+    return with_warning(said .. extra.reminder, data)
   end,
 }
 
@@ -203,10 +212,11 @@ local forget = {
   run = function(arguments, call)
     local written, entry =
       require("memory.by_hand").forget(call.project, call.session_id, arguments.id)
-    return { data = write_data(written, entry.id), extra = { text = entry.text } }
+    local extra = { text = entry.text, reminder = git_reminder(call.project) }
+    return { data = write_data(written, entry.id), extra = extra }
   end,
-  describe = function(data, _, entry)
-    return with_warning("Forgot: " .. entry.text, data)
+  describe = function(data, _, extra)
+    return with_warning("Forgot: " .. extra.text .. extra.reminder, data)
   end,
 }
 
