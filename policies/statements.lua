@@ -112,18 +112,6 @@ local function as_matched(sentence)
   return said
 end
 
----@param said string
----@param patterns string[]
----@return boolean
-local function matches(said, patterns)
-  for _, pattern in ipairs(patterns) do
-    if said:find(pattern) then
-      return true
-    end
-  end
-  return false
-end
-
 ---Chinese has no spaces, so each pair of neighbouring characters counts as a word.
 ---@param sentence string
 ---@return table<string, true>
@@ -187,7 +175,7 @@ local function opens_paste(line)
     return true -- a document's title
   end
   local said = #line <= MAX_CHARS and as_matched(line)
-  return said and matches(said, PASTE_OPENERS) and not matches(said, RULES)
+  return said and wk.matches_any(said, PASTE_OPENERS) and not wk.matches_any(said, RULES)
 end
 
 ---Code, quotations, indented lines and what was pasted are not the person's own words.
@@ -234,21 +222,22 @@ local function judge(sentence, own, earlier, latest)
     return nil
   end
   local said = as_matched(own)
-  if matches(said, QUESTIONS) or matches(said, REPORTED) then
+  if wk.matches_any(said, QUESTIONS) or wk.matches_any(said, REPORTED) then
     return nil
   end
-  local is_rule = matches(said, RULES)
-    or (matches(said, RULES_UNLESS_TASKS) and not matches(said, TASKS))
-  local withdraws, is_lasting = matches(said, WITHDRAWALS), not matches(said, NOT_LASTING)
+  local is_rule = wk.matches_any(said, RULES)
+    or (wk.matches_any(said, RULES_UNLESS_TASKS) and not wk.matches_any(said, TASKS))
+  local withdraws, is_lasting =
+    wk.matches_any(said, WITHDRAWALS), not wk.matches_any(said, NOT_LASTING)
   local about = nil
-  if withdraws or (is_lasting and matches(said, CORRECTIONS)) then
+  if withdraws or (is_lasting and wk.matches_any(said, CORRECTIONS)) then
     about = akin_to(sentence, earlier) or (withdraws and latest or nil)
   end
   if is_lasting and is_rule then
     return "rule", about
   elseif about then
     return "correction", about
-  elseif is_lasting and matches(said, REQUESTS) then
+  elseif is_lasting and wk.matches_any(said, REQUESTS) then
     return "request"
   end
   return nil
@@ -271,7 +260,8 @@ local function with_its_object(message, sentences, index)
       index = index + 1
     end
   elseif index > 1 and utf8.len(sentence) <= POINTER_CHARS then
-    local points = matches(as_matched(sentence), { " remember th%a+ $", "记住这?一?点? $" })
+    local points =
+      wk.matches_any(as_matched(sentence), { " remember th%a+ $", "记住这?一?点? $" })
     first = points and sentences[index - 1].first or first
   end
   return wk.trim(message:sub(first, sentences[index].last)), index

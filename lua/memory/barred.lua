@@ -32,21 +32,21 @@ function barred.without_forgotten(seen, wanted, author)
   local bars, refused = { add = {}, revise = {} }, {}
   local earlier = author.by == "pass" and wanted.add[1] and forgotten_earlier(seen.layers[1].store)
   for _, line in ipairs(tables.joined(seen.retirements, earlier or {})) do
-    for _, key in ipairs({ line.id, line.text and patch.gist(line.text) }) do
+    for _, key in ipairs({ line.id, line.text and patch.essence(line.text) }) do
       bars.add[key] = bars.add[key] or line.kind ~= "dropped"
       bars.revise[key] = bars.revise[key] or line.kind == "forgotten"
     end
   end
   local in_force = {}
   for _, entry in ipairs(seen.entries) do
-    in_force[patch.gist(entry.text)] = true
+    in_force[patch.essence(entry.text)] = true
   end
   local allowed = tables.merge(wanted)
   for kind, keys in pairs(bars) do
     allowed[kind] = tables.filter(wanted[kind], function(operation)
       local said = patch.tidy(operation.text)
-      local gist = patch.gist(said)
-      if in_force[gist] or not (keys[document.id_of(said)] or keys[gist]) then
+      local essence = patch.essence(said)
+      if in_force[essence] or not (keys[document.id_of(said)] or keys[essence]) then
         return true
       end
       table.insert(refused, operation)

@@ -5,9 +5,21 @@ local plain_text = require("place.plain_text")
 local tables = require("base.tables")
 local text = require("base.text")
 
+---@class Wording
+---@field text string
+---@field quote? string what a model has cited for it, until that is checked
+---@field quotation? Quotation what the conversation bears out
+
+---@class Addition: Wording
+---@field section? string
+---@field at_top? boolean it goes before any heading
+
+---@class Rewording: Wording
+---@field id string
+
 ---@class Patch
----@field add { section: string?, text: string, at_top: boolean? }[] `at_top` is before any heading
----@field revise { id: string, text: string }[]
+---@field add Addition[]
+---@field revise Rewording[]
 ---@field retire { id: string, reason: string? }[]
 ---@field retire_needs? string[] ids; unless all are still there, nothing is retired
 
@@ -39,7 +51,7 @@ end
 ---the id that dsh-project-context put at the end.
 ---@param said string
 ---@return string
-function patch.gist(said)
+function patch.essence(said)
   local plain = text.collapse(said):gsub("（%x%x%x%x?）$", ""):gsub("。$", ""):gsub("%.$", "")
   return (
     plain:gsub("([^`]*)(`?[^`]*`?)", function(prose, code)
@@ -140,14 +152,14 @@ local function add_entries(rendering, wanted, done)
   local lines, ends, top = outline.lines, section_ends(outline), top_end(outline)
   local known, ends_an_item, inserted = {}, {}, {}
   for _, entry in ipairs(outline.entries) do
-    known[patch.gist(entry.text)], ends_an_item[entry.last] = true, entry.marker ~= ""
+    known[patch.essence(entry.text)], ends_an_item[entry.last] = true, entry.marker ~= ""
   end
   for _, addition in ipairs(wanted.add) do
     local said, section =
       patch.tidy(addition.text),
       text.collapse(plain_text.clean(addition.section or "")):gsub("^#+ ?", "")
-    if not known[patch.gist(said)] then
-      known[patch.gist(said)] = true
+    if not known[patch.essence(said)] then
+      known[patch.essence(said)] = true
       if not ends[section:lower()] then
         table.insert(lines, "\n## " .. section)
         ends[section:lower()] = #lines

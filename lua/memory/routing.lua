@@ -20,7 +20,7 @@ local writer = require("memory.writer")
 ---@class ChangePlan
 ---@field seen ScopedMemory
 ---@field may_write table<MemoryLayer, boolean>
----@field by_gist table<MemoryLayer, table<string, Entry[]>>
+---@field by_essence table<MemoryLayer, table<string, Entry[]>>
 ---@field patches table<MemoryLayer, Patch>
 ---@field new_ids table<string, true> of the texts that it puts in force
 ---@field lines Retirement[] for the clone's list
@@ -56,7 +56,7 @@ local function empty_plan(project, seen, is_automatic, scope)
   local plan = {
     seen = seen,
     may_write = {},
-    by_gist = {},
+    by_essence = {},
     patches = {},
     new_ids = {},
     lines = {},
@@ -64,13 +64,13 @@ local function empty_plan(project, seen, is_automatic, scope)
     listed = { hidden = {}, shown = {} },
   }
   for _, layer in ipairs(seen.layers) do
-    local by_gist = {}
+    local by_essence = {}
     for _, entry in ipairs(layer.entries) do
-      local gist = patch.gist(entry.text)
-      by_gist[gist] = tables.extend(by_gist[gist] or {}, { entry })
+      local essence = patch.essence(entry.text)
+      by_essence[essence] = tables.extend(by_essence[essence] or {}, { entry })
     end
     plan.may_write[layer] = allowed[layer.store.scope] and not layer.is_read_only
-    plan.by_gist[layer], plan.patches[layer] = by_gist, patch.of()
+    plan.by_essence[layer], plan.patches[layer] = by_essence, patch.of()
   end
   return plan
 end
@@ -82,7 +82,7 @@ end
 ---@return Entry[] stored
 ---@return boolean is_all the layer holds it nowhere else
 local function stored_as(plan, layer, entry)
-  local alike = plan.by_gist[layer][patch.gist(entry.text)] or {}
+  local alike = plan.by_essence[layer][patch.essence(entry.text)] or {}
   if layer ~= plan.seen.layers[1] or entry.scope ~= "team" then
     return alike, true
   end
@@ -109,13 +109,13 @@ local function take_out(plan, entry, operation)
       if is_written and not is_placed then
         table.insert(own.revise, tables.merge(operation, { id = stored.id }))
         is_placed = true
+      elseif is_written and operation.text then
+        table.insert(own.retire, { id = stored.id })
       elseif is_written then
-        table.insert(
-          own.retire,
-          operation.text and { id = stored.id } or tables.merge(operation, { id = stored.id })
-        )
+        table.insert(own.retire, tables.merge(operation, { id = stored.id }))
       end
-      local stays = is_written and not is_all or not is_written and layer.store.scope == "personal"
+      local stays = (is_written and not is_all)
+        or (not is_written and layer.store.scope == "personal")
       if not (stays or plan.new_ids[stored.id] or is_listed[stored.id]) then
         local line = retired.of(kind, stored, layer.store.scope)
         line.successor = operation.text and document.id_of(operation.text)
@@ -142,22 +142,22 @@ end
 ---@param operations { text: string }[]
 ---@param tells_team boolean
 local function lift(plan, operations, tells_team)
-  local ids, gists, revived = {}, {}, {}
+  local ids, essences, revived = {}, {}, {}
   for _, operation in ipairs(operations) do
     local said = patch.tidy(operation.text)
-    local gist = patch.gist(said)
-    ids[document.id_of(said)], gists[gist] = true, true
+    local essence = patch.essence(said)
+    ids[document.id_of(said)], essences[essence] = true, true
     for _, layer in ipairs(plan.seen.layers) do
-      for _, entry in ipairs(plan.by_gist[layer][gist] or {}) do
-        if layer.hidden[entry] and not revived[gist] then
+      for _, entry in ipairs(plan.by_essence[layer][essence] or {}) do
+        if layer.hidden[entry] and not revived[essence] then
           table.insert(plan.listed.shown, { id = entry.id, text = entry.text })
-          ids[entry.id], revived[gist] = true, true
+          ids[entry.id], revived[essence] = true, true
         end
       end
     end
   end
   for _, line in ipairs(plan.seen.retirements) do
-    ids[line.id] = ids[line.id] or (line.text and gists[patch.gist(line.text)])
+    ids[line.id] = ids[line.id] or (line.text and essences[patch.essence(line.text)])
   end
   for _, line in ipairs(retired.lifting(plan.seen.retirements, ids)) do
     table.insert(plan.lines, line)
@@ -209,12 +209,12 @@ end
 local function newly_in_force(additions, stored, missing)
   local new = {}
   for _, addition in ipairs(tables.joined(missing, stored)) do
-    new[patch.gist(addition.text)] = addition
+    new[patch.essence(addition.text)] = addition
   end
   return tables.filter_map(additions, function(addition)
-    local gist = patch.gist(patch.tidy(addition.text))
-    local added = new[gist]
-    new[gist] = nil
+    local essence = patch.essence(patch.tidy(addition.text))
+    local added = new[essence]
+    new[essence] = nil
     return added
   end)
 end
@@ -230,7 +230,8 @@ function routing.apply(project, author, wanted, scope)
   memory.must_be_readable(seen)
   local plan, entries =
     empty_plan(project, seen, is_automatic, scope), tables.by_key(seen.entries, "id")
-  local target = combined.layer(seen, scope or plan.may_write[seen.layers[1]] and "team" or "local")
+  local by_default = plan.may_write[seen.layers[1]] and "team" or "local"
+  local target = combined.layer(seen, scope or by_default)
   local allowed, refused = wanted, {}
   if is_automatic and not (author.accepted or author.undoes_own) then
     allowed, refused = barred.without_forgotten(seen, wanted, author)

@@ -113,9 +113,7 @@ local show = tables.merge(status, {
       local scope = entry.scope ~= "team" and ("  (%s)"):format(entry.scope) or ""
       table.insert(lines, require("memory.document").item(entry.id .. "  ", entry.text .. scope))
     end
-    local leaving = tables.filter_map(seen.unshared_changes, function(change)
-      return change.removed
-    end)
+    local leaving = tables.pluck(seen.unshared_changes, "removed")
     if leaving[1] then
       table.insert(lines, "\nRetired or revised here, but not yet for the team:")
     end
