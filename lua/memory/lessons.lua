@@ -83,7 +83,6 @@ local function candidates(project, ids)
     chosen = archives.list(project)
   end
   ---@type Lesson[]
-  ---@type Lesson[]
   local found = tables.filter_map(tables.sorted_keys(tables.by_key(chosen, "jsonl")), function(path)
     local _, header = log.host_of(path)
     if not header or header.subagent or private.is_private(header.id) then

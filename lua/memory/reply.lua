@@ -5,7 +5,7 @@ local redact = require("redact")
 local tables = require("base.tables")
 local text = require("base.text")
 
----@class Reply
+---@class MemoryReply
 ---@field operations Patch
 ---@field context? WorkingState
 ---@field bad_context? string what was wrong with a context that had to be left out
@@ -76,7 +76,7 @@ end
 
 ---Throws a failure that names the cause if the reply cannot be used.
 ---@param said string
----@return Reply reply not redacted yet
+---@return MemoryReply reply not redacted yet
 function reply.read(said)
   local object = json_reply.object_in(said, KEYS)
   for _, key in ipairs(REWRITES) do
@@ -96,7 +96,7 @@ end
 
 ---Redacts all of its texts in place.
 ---@param project Project
----@param read Reply
+---@param read MemoryReply
 ---@param by_request boolean the built-in redaction alone will do
 function reply.redact(project, read, by_request)
   ---@param said string

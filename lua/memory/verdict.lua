@@ -14,7 +14,7 @@ local settle = require("memory.settle")
 local tables = require("base.tables")
 
 ---A reply, with the conversation that it answers.
----@class PassReply: Excerpt, Reply
+---@class PassReply: Excerpt, MemoryReply
 
 ---@class PassVerdict
 ---@field held? string why some or all of the reply waits

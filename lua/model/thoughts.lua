@@ -29,9 +29,8 @@ end
 ---@return string answer "" if the thinking never ended
 function thoughts.answer_in(said)
   local answer_at, is_thinking = 1, false
-  for from, slash, name, after in said:gmatch(ANY_TAG) do
-    ---@cast from integer
-    ---@cast after integer
+  local tags = said:gmatch(ANY_TAG) --[[@as fun(): integer, string, string, integer]]
+  for from, slash, name, after in tags do
     local is_tag = TAG_NAMES[name:lower()]
     if is_tag and slash == "" and not is_thinking then
       if said:find("%S", answer_at) ~= from then

@@ -274,7 +274,7 @@ local function is_key(value, kind, candidate)
     and looks_like_password(reading.without_terms(value))
 end
 
----@param rule Part
+---@param rule RulePart
 ---@param candidate Candidate
 ---@return boolean
 function judge.is_secret(rule, candidate)

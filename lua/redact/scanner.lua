@@ -5,16 +5,16 @@ local expression = require("redact.expression")
 ---Finds a place where a secret may stand, and redact.judge judges what stands there.
 ---The pattern captures that as `quoted` or `bare`, and may capture `name`, `sign` and `last` (see
 ---Candidate). It must not fail after an unbounded scan that its next attempt would repeat.
----@class Part
+---@class RulePart
 ---@field pattern string in the dialect of redact.expression
 ---@field after? string a pattern that the text just before the value has to match
 ---@field unless? string one that it must not match
 ---@field kind? SecretKind without it, the captured name tells
 ---@field place? Place
 ---@field marker? string
----@field each? Part[] these are applied to what the pattern captures as `block`
+---@field each? RulePart[] these are applied to what the pattern captures as `block`
 
----@class Rule: Part
+---@class Rule: RulePart
 ---@field clues string[] a match is looked for only on lines that hold one, in any case
 ---@field anywhere? boolean a match may start on any line of a text that holds a clue
 
@@ -25,8 +25,8 @@ local expression = require("redact.expression")
 ---@class Scanner
 ---@field private rules Rule[]
 ---@field private clues Clues
----@field private fragments table<Part, table<string, string>>
----@field private compiled table<Part, table<string, Regex>> by pattern
+---@field private fragments table<RulePart, table<string, string>>
+---@field private compiled table<RulePart, table<string, Regex>> by pattern
 local Scanner = {}
 Scanner.__index = Scanner
 
@@ -54,7 +54,7 @@ function Scanner.new(sets)
 end
 
 ---@private
----@param rule Part
+---@param rule RulePart
 ---@param pattern string one of the rule's
 ---@return Regex regex compiled on first use
 function Scanner:regex(rule, pattern)
@@ -65,7 +65,7 @@ function Scanner:regex(rule, pattern)
 end
 
 ---@private
----@param rule Part
+---@param rule RulePart
 ---@param source string
 ---@param start integer of the value
 ---@return boolean
@@ -81,7 +81,7 @@ function Scanner:fits_context(rule, source, start)
 end
 
 ---@private
----@param rule Part
+---@param rule RulePart
 ---@param groups table<string, string>
 ---@return string? replacement nil if what was found is innocent
 function Scanner:replacement(rule, groups)
@@ -98,7 +98,7 @@ function Scanner:replacement(rule, groups)
 end
 
 ---@private
----@param rule Part
+---@param rule RulePart
 ---@param source string
 ---@param stretches Stretches where a match may start
 ---@param name? string that of the block which `source` is

@@ -33,7 +33,12 @@ async function restart({ sandbox, engine: first }) {
   return {
     engine,
     async resume({ id: session }) {
-      await engine.call('session/open', { session, cwd: sandbox.project, watch: false, resume: true })
+      await engine.call('session/open', {
+        session,
+        cwd: sandbox.project,
+        watch: false,
+        resume: true,
+      })
       return {
         status: async () =>
           (await engine.call('command/run', { session, name: 'handoff', input: 'status' })).text,
