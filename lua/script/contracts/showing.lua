@@ -31,6 +31,7 @@ local limits = {
   user_chars = 30000,
   assistant_chars = 8000,
   tool_chars = 1500,
+  reminder_chars = 120,
   start_share = 0.35,
   instruction_tokens = 4000,
   instruction_share = 0.2,
