@@ -24,7 +24,7 @@ local function size_of(sections)
 end
 
 ---@param words CarryOverAnswer
----@param preface string
+---@param preface string?
 ---@param left_out integer
 ---@return string
 local function introduce(words, preface, left_out)
@@ -136,7 +136,7 @@ function gist_text.lists(project, gist, room, reserved)
   return lists_within(gist.words, sections_of(project, gist, room, reserved), room)
 end
 
----@param preface string
+---@param preface string?
 ---@param carried string[] the user's own words
 ---@param reserved string[] headings
 ---@return string[] parts
