@@ -16,8 +16,7 @@ local waiting = require("memory.waiting")
 
 ---@class BacklogSummary
 ---@field ledger Ledger
----@field pending integer messages in the clone
----@field ready integer those of them that no held reply covers
+---@field ready integer messages in the clone that no held reply covers
 ---@field own integer those of them that are this session's
 ---@field turns integer the person's among those, since the last pass began
 ---@field rules integer statements among those that read like a standing rule
@@ -284,10 +283,9 @@ function backlog.summary(project, own_session)
   earlier.adopt(project)
   local book = ledger.read(project)
   local summary = { ledger = book, failures = book.failures }
-  summary.pending, summary.ready, summary.own, summary.turns, summary.rules = 0, 0, 0, 0, 0
+  summary.ready, summary.own, summary.turns, summary.rules = 0, 0, 0, 0
   for _, queue in ipairs(waiting.unheld(project, book)) do
     local is_own = queue.stored.session == own_session
-    summary.pending = summary.pending + parts.total(queue.stored.parts, "count")
     for _, part in ipairs(queue.parts) do
       summary.ready = summary.ready + part.count
       summary.own = summary.own + (is_own and part.count or 0)

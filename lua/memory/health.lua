@@ -33,7 +33,7 @@ return {
   title = "Memory",
   order = 30,
   status = function(project)
-    local seen = job.run("memory.overview", "read", project)
+    local seen = job.run("memory.overview", "read_all", project)
     seen.text, seen.entries, seen.unshared_changes = nil, #seen.entries, nil
     return seen
   end,

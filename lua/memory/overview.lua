@@ -1,17 +1,17 @@
 -- The state of a project's memory, as data and in words, for every command that shows it.
-local backlog = require("memory.backlog")
-local capacity = require("memory.capacity")
+-- Scripts ask for it often, so what is seldom needed is loaded on use.
 local citations = require("memory.citations")
 local clock = require("base.clock")
 local context = require("memory.context")
+local earlier_backlog = require("memory.earlier_backlog")
 local gate = require("memory.gate")
 local ledger = require("memory.ledger")
 local memory = require("memory")
-local merging = require("memory.merging")
 local scopes = require("memory.scopes")
 local sharing = require("memory.sharing")
 local tables = require("base.tables")
 local text = require("base.text")
+local waiting = require("memory.waiting")
 
 ---@class Overview
 ---@field state MemoryState
@@ -51,9 +51,13 @@ local OUTCOMES = { held = "held for review", unchanged = "nothing new" } -- the 
 ---@return Overview
 function overview.read(project)
   local found, working = scopes.read(project), context.read(project)
-  local entries, summary = found.entries, backlog.summary(project)
-  local book, left_out = summary.ledger, capacity.left_out(project, found.text)
-  local unshared, untracked = sharing.unshared(found), merging.left_untracked(project)
+  local entries, unshared, chars = found.entries, sharing.unshared(found), text.length(found.text)
+  local left_out = {}
+  if chars > project.settings.maxMemoryChars then
+    left_out = require("memory.capacity").left_out(project, found.text)
+  end
+  earlier_backlog.adopt(project)
+  local book = ledger.read(project)
   return {
     state = found.state,
     path = found.path,
@@ -61,7 +65,7 @@ function overview.read(project)
     entries = tables.filter_map(entries, function(entry)
       return { id = entry.id, section = entry.section, text = entry.text, scope = entry.scope }
     end),
-    chars = text.length(found.text),
+    chars = chars,
     limit = project.settings.maxMemoryChars,
     left_out = left_out[1] and left_out,
     scopes = tables.filter_map(found.layers, function(layer)
@@ -70,7 +74,6 @@ function overview.read(project)
     unshared = #unshared,
     unshared_changes = tables.filter_map(unshared, sharing.as_data),
     withheld = #sharing.brought_back(found),
-    untracked = untracked[1] and untracked,
     troubles = found.troubles[1] and found.troubles,
     damaged = found.damaged,
     origin = found.origin,
@@ -85,7 +88,7 @@ function overview.read(project)
       problem = working.problem,
       findings = context.findings(project),
     },
-    pending = summary.pending,
+    pending = waiting.count(project),
     held = #book.held,
     running = ledger.is_running(book),
     waiting = not project.settings.autoConsolidate and "autoConsolidate is off"
@@ -96,6 +99,15 @@ function overview.read(project)
       return shown
     end),
   }
+end
+
+---With what takes a read of git's index, which is slow in a large repository.
+---@param project Project
+---@return Overview
+function overview.read_all(project)
+  local seen, untracked = overview.read(project), require("memory.merging").left_untracked(project)
+  seen.untracked = untracked[1] and untracked
+  return seen
 end
 
 ---What is wrong or needs a person, each with what to do.
@@ -136,7 +148,8 @@ function overview.findings(seen)
   if seen.left_out then
     local remedy =
       "Run /context-update to have it condensed, forget entries, or raise maxMemoryChars."
-    add("note", "The memory is full, so agents do not get " .. capacity.name(seen.left_out), remedy)
+    local named = require("memory.capacity").name(seen.left_out)
+    add("note", "The memory is full, so agents do not get " .. named, remedy)
   end
   if seen.context.state == "conflict" then
     local problem = "CONTEXT.md has git conflict markers, so agents do not get it"
@@ -168,7 +181,7 @@ local function scope_lines(seen)
     table.insert(lines, said:format(text.count(seen.withheld, "retired entry", "retired entries")))
   end
   if seen.untracked then
-    table.insert(lines, merging.describe_untracked(seen.untracked) .. ".")
+    table.insert(lines, require("memory.merging").describe_untracked(seen.untracked) .. ".")
   end
   return lines
 end

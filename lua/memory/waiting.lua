@@ -59,6 +59,16 @@ function waiting.unheld_of(project, book, stored)
 end
 
 ---@param project Project
+---@return integer messages in the clone
+function waiting.count(project)
+  local count = 0
+  for _, queue in ipairs(all(project)) do
+    count = count + parts.total(queue.parts, "count")
+  end
+  return count
+end
+
+---@param project Project
 ---@param book Ledger
 ---@return Queue[] queues of every pending session, without what held replies cover
 function waiting.unheld(project, book)

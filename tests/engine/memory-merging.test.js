@@ -105,7 +105,7 @@ test('a memory from 1.0.0 merges into a branch without the attributes, in CRLF t
   assert.equal(sandbox.read(MEMORY), saved(['B.', 'C.', 'By hand.', 'D.']))
 
   assert.match(await forget(sandbox, 'B.'), /need retired\.txt, which/)
-  assert.deepEqual((await sandbox.json(['memory'])).untracked, ['retired.txt'])
+  assert.deepEqual((await sandbox.json(['status'])).memory.untracked, ['retired.txt'])
   sandbox.write(`${MEM}/.gitattributes`, 'MEMORY.md merge=ours\n')
   sandbox.commit()
   assert.doesNotMatch(await memory(sandbox, 'add', 'E.'), /git add/)
