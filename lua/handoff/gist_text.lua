@@ -24,7 +24,7 @@ local function size_of(sections)
 end
 
 ---@param words CarryOverAnswer
----@param preface string?
+---@param preface string
 ---@param left_out integer
 ---@return string
 local function introduce(words, preface, left_out)
