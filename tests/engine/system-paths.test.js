@@ -71,7 +71,7 @@ test('a checkout with CRLF has the same memory, skills and approved settings', a
 
   assert.deepEqual(await views(), before)
   await memory(box, 'add', 'Thyme is slow.')
-  assert.equal(box.read(MEMORY).includes('\r'), false)
+  assert.equal(box.read(MEMORY), withCrlf(documentOf(await factsOf(box))))
   assert.equal(box.read('.agents/memory/.gitignore'), ignoring)
 })
 
