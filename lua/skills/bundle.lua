@@ -6,6 +6,7 @@ local filepath = require("base.filepath")
 local fs = require("base.fs")
 local homes = require("skills.homes")
 local store = require("place.store")
+local system = require("base.system")
 local tables = require("base.tables")
 local uv = require("luv")
 
@@ -183,7 +184,8 @@ local function write_part(path, part)
   elseif part.kind == "link" then
     failure.check(uv.fs_symlink(part.content, path))
   else
-    failure.check(fs.replace(path, part.content, { private = true }))
+    -- On Windows no mode would open it up again, and a host's sandbox could not read it.
+    failure.check(fs.replace(path, part.content, { private = system.name ~= "windows" }))
     uv.fs_chmod(path, part.mode or OWNER_USES) -- a disk without permissions refuses
   end
 end

@@ -73,7 +73,9 @@ test("a handoff by release 1.0.0 is found in DSH's logs", async t => {
     await open(undefined, { id: 'session-5f9c7d35-0001' }),
     await open(undefined, { id: 'session-ec5a62cd-0002' }),
   ]
-  const group = `--${toEngine(sandbox.project).replace(/[/:]+/g, '-').replace(/^-/, '')}--`
+  const group = `--${toEngine(sandbox.project)
+    .replace(/[/\\:]+/g, '-')
+    .replace(/^-/, '')}--`
   const fileOf = id => sandbox.path(sandbox.home, '.dsh/sessions', group, id, 'session.jsonl.zstd')
   function storeLog(id, titles, header) {
     const titled = titles.map(title => ({ type: 'session/title', data: { title } }))

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
+import { toEngine } from '../../rig/target.js'
 import { inside } from '../support/handoff.js'
 import { createSandbox } from '../support/index.js'
 import { numbered, startMemory } from '../support/memory.js'
@@ -61,7 +62,7 @@ test('what waits for a pass has answers and goals, and no file that was read or 
   const { session, add, script, shown } = await start(sandbox)
   const questions = [{ id: 'db', question: 'Which database?', options: [{ label: 'SQLite' }] }]
   add(
-    calling('a', 'read', { file_path: sandbox.path('src/cart.js') }),
+    calling('a', 'read', { file_path: toEngine(sandbox.path('src/cart.js')) }),
     result('a', 'SOURCE that was read'),
     calling('b', 'write', { file_path: 'src/tax.js', content: 'SOURCE that was written' }),
     result('b', 'Created file'),

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { test } from 'node:test'
-import { onWindows } from '../../rig/target.js'
+import { onWindows, place } from '../../rig/target.js'
 import { contextOf, hookSession } from '../support/hooks.js'
 import { createSandbox, succeeded } from '../support/index.js'
 import { ERRORS, said } from '../support/session-logs.js'
@@ -44,8 +44,10 @@ test('all that a worktree has learned outlives it, with git status clean', async
 
   const codex = hookSession(box, 'codex', { cwd: '../two' })
   assert.match(contextOf(await codex.start()), /- release-app: Release the app.*\/two\/\.agents/)
-  await hookSession(box, 'claude').start()
-  assert.ok(box.read('.claude/skills/release-app/SKILL.md').includes(RELEASE.body))
+  const told = contextOf(await hookSession(box, 'claude').start())
+  if (place === 'wine')
+    assert.match(told, /- release-app: /) // it makes no links
+  else assert.ok(box.read('.claude/skills/release-app/SKILL.md').includes(RELEASE.body))
   assert.equal((await skillsIn('.')).skills[0].uses, 1)
 
   const two = await startLearner(t, { box, cwd: '../two' })
@@ -151,7 +153,7 @@ test('what running a skill leaves is no edit, and a cloned skill keeps its .git 
     ['.env', 'sow.py'].map(name => fs.statSync(box.path(`${root}/${folder}/${name}`)).mode)
   const before = modes('.')
   await skillsIn('../one')
-  assert.deepEqual(modes('../one'), before)
+  if (!onWindows) assert.deepEqual(modes('../one'), before)
   await skillsIn('../one', 'retire', 'sow')
   assert.ok(!box.exists(folder))
   await skillsIn('../one', 'restore', 'sow')
