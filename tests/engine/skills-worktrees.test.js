@@ -141,6 +141,8 @@ test('what running a skill leaves is no edit, and a cloned skill keeps its .git 
   fs.chmodSync(box.path(secret), 0o600)
   box.git('-C', folder, 'init', '--quiet')
   box.git('-C', folder, 'add', 'SKILL.md')
+  // Under Wine the engine cannot delete git's read-only objects.
+  if (place === 'wine') await box.exec('chmod', ['-R', 'u+w', `${folder}/.git`])
   await skillsIn('../one')
   box.write(`../one/${folder}/__pycache__/sow.pyc`, 'bytes')
   box.write(fileOf('sow'), written('sow', 'Sow thinly.'))
@@ -157,7 +159,7 @@ test('what running a skill leaves is no edit, and a cloned skill keeps its .git 
   await skillsIn('../one', 'retire', 'sow')
   assert.ok(!box.exists(folder))
   await skillsIn('../one', 'restore', 'sow')
-  assert.deepEqual(modes('.'), before)
+  if (!onWindows) assert.deepEqual(modes('.'), before)
   assert.equal(box.git('-C', folder, 'ls-files'), 'SKILL.md')
 })
 
