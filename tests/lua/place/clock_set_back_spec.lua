@@ -4,8 +4,8 @@ local clock = require("base.clock")
 local fs = require("base.fs")
 local ledger = require("memory.ledger")
 local new_folder = dofile("tests/lua/core/folder.lua")
+local new_state_home = dofile("tests/lua/workspace/state_home.lua")
 local state = require("place.state")
-local uv = require("luv")
 
 local MINUTE, HOUR = 60000, 3600000
 
@@ -20,9 +20,8 @@ describe("after the clock was set back", function()
   end)
 
   it("the working context does not wait for the clock to catch up", function()
-    local folder = new_folder()
+    local folder = new_state_home()
     finally(folder.remove)
-    uv.os_setenv("XDG_STATE_HOME", folder.path)
     local project = checkout.at(folder.path)
     ledger.update(project, function(book)
       book.context_at = clock.now() + HOUR

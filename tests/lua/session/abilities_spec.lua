@@ -3,13 +3,12 @@ local async = require("base.async")
 local attempt = require("handoff.attempt")
 local collect = require("memory.collect")
 local failure = require("base.failure")
-local fs = require("base.fs")
 local model = require("model")
 local operations = require("operation")
 local parent = require("handoff.parent")
+local new_state_home = dofile("tests/lua/workspace/state_home.lua")
 local projects = require("project")
 local spend = require("model.spend")
-local uv = require("luv")
 local versions = require("workspace.reads.versions")
 
 describe("a host with no abilities", function()
@@ -23,10 +22,8 @@ describe("a host with no abilities", function()
   end
 
   before_each(function()
-    scratch = uv.fs_realpath(uv.fs_mkdtemp(uv.os_tmpdir() .. "/watchkeep-XXXXXX"))
-    uv.os_setenv("XDG_STATE_HOME", scratch .. "/state")
-    uv.os_setenv("XDG_CONFIG_HOME", scratch .. "/config")
-    project = projects.open(scratch)
+    scratch = new_state_home()
+    project = projects.open(scratch.path)
     session = { id = "one", host = {} }
     function session.project()
       return project
@@ -34,7 +31,7 @@ describe("a host with no abilities", function()
   end)
 
   after_each(function()
-    fs.remove(scratch)
+    scratch.remove()
   end)
 
   it("has no route, and a call through it fails before anything is spent", function()

@@ -1,5 +1,6 @@
 local fs = require("base.fs")
 local instructions = require("session.instructions")
+local new_state_home = dofile("tests/lua/workspace/state_home.lua")
 local projects = require("project")
 local tables = require("base.tables")
 local text = require("base.text")
@@ -20,15 +21,13 @@ describe("a project's instructions", function()
   end
 
   before_each(function()
-    scratch = uv.fs_realpath(uv.fs_mkdtemp(uv.os_tmpdir() .. "/watchkeep-XXXXXX"))
-    root = scratch .. "/shop"
-    uv.os_setenv("XDG_STATE_HOME", scratch .. "/state")
-    uv.os_setenv("XDG_CONFIG_HOME", scratch .. "/config")
+    scratch = new_state_home()
+    root = scratch.path .. "/shop"
     write("AGENTS.md", text.BYTE_ORDER_MARK .. "Use pnpm.\r\nNo tabs.\r\n")
   end)
 
   after_each(function()
-    fs.remove(scratch)
+    scratch.remove()
   end)
 
   it("are given once if CLAUDE.md copies, imports or links to AGENTS.md", function()

@@ -1,10 +1,9 @@
-local fs = require("base.fs")
 local hosts = require("hosts")
+local new_state_home = dofile("tests/lua/workspace/state_home.lua")
 local projects = require("project")
 local records = require("hosts.dsh.records")
 local render = require("session.render")
 local tables = require("base.tables")
-local uv = require("luv")
 
 local function blocks(...)
   local content = {}
@@ -33,14 +32,12 @@ describe("a rendered conversation", function()
   end
 
   before_each(function()
-    scratch = uv.fs_realpath(uv.fs_mkdtemp(uv.os_tmpdir() .. "/watchkeep-XXXXXX"))
-    uv.os_setenv("XDG_STATE_HOME", scratch .. "/state")
-    uv.os_setenv("XDG_CONFIG_HOME", scratch .. "/config")
-    project = projects.open(scratch)
+    scratch = new_state_home()
+    project = projects.open(scratch.path)
   end)
 
   after_each(function()
-    fs.remove(scratch)
+    scratch.remove()
   end)
 
   it("has what was said and called, and tool text in either host's form", function()

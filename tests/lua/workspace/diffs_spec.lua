@@ -1,8 +1,7 @@
 local clock = require("base.clock")
 local diffs = require("workspace.diffs")
-local fs = require("base.fs")
+local new_state_home = dofile("tests/lua/workspace/state_home.lua")
 local projects = require("project")
-local uv = require("luv")
 
 describe("a difference", function()
   local scratch, project
@@ -16,14 +15,12 @@ describe("a difference", function()
   end
 
   before_each(function()
-    scratch = uv.fs_realpath(uv.fs_mkdtemp(uv.os_tmpdir() .. "/watchkeep-XXXXXX"))
-    uv.os_setenv("XDG_STATE_HOME", scratch .. "/state")
-    uv.os_setenv("XDG_CONFIG_HOME", scratch .. "/config")
-    project = projects.open(scratch)
+    scratch = new_state_home()
+    project = projects.open(scratch.path)
   end)
 
   after_each(function()
-    fs.remove(scratch)
+    scratch.remove()
   end)
 
   it("of a file that was absent is all its lines", function()
