@@ -60,11 +60,10 @@ end
 
 ---What the agent has itself just removed, it may correct or put back.
 ---@param project Project
----@param caller ToolCaller
+---@param own table<string, string> the agent's last change to each entry, by id
 ---@param said string
 ---@return boolean
-local function was_forgotten(project, caller, said)
-  local own = own_changes.read(project, caller.agent).last
+local function was_forgotten(project, own, said)
   for _, gone in ipairs(scopes.forgotten(project)) do
     local is_alike = lookup.likeness(gone, said) >= tuning.memory_tool(project).forgotten_likeness
     if is_alike and own[document.id_of(gone)] ~= "removed" then
@@ -88,10 +87,12 @@ local function remember(project, caller, said, scope)
     return hold(project, caller, request, "scope")
   elseif not patch.apply(scopes.read(project).text, request.operations).done.add[1] then
     return { outcome = "known" }
-  elseif was_forgotten(project, caller, said) then
+  end
+  local own = own_changes.read(project, caller.agent).last
+  if was_forgotten(project, own, said) then
     return hold(project, caller, request, "was_forgotten")
   end
-  local is_own = own_changes.read(project, caller.agent).last[document.id_of(said)] == "removed"
+  local is_own = own[document.id_of(said)] == "removed"
   local author = { by = "tool", session = caller.session, undoes_own = is_own }
   local written = capacity.admit(project, author, request.operations, scope)
   local added = written.done.add[1]

@@ -8,7 +8,17 @@ local pass = require("memory.pass")
 ---@field outcome PassOutcome
 ---@field detail string
 
+local learn = {}
+
 local POLL_MS = 200
+
+---A failure would most likely repeat, so it ends the run.
+---@param learned Learned[]
+---@return boolean
+function learn.has_stopped(learned)
+  local last = learned[#learned]
+  return last ~= nil and (last.outcome == "failed" or last.outcome == "skipped")
+end
 
 ---@async
 ---@param project Project
@@ -28,22 +38,23 @@ local function study(project, session, lesson, again)
   end
 end
 
----A failure would most likely repeat, so it ends the run.
 ---@async
 ---@param call Call
 ---@param planned Lesson[]
 ---@param again boolean?
 ---@return Learned[] learned of those that were reached
-return function(call, planned, again)
+function learn.run(call, planned, again)
   local project, learned, progress = call.project, {}, call.progress or function() end
   for number, lesson in ipairs(planned) do
     progress(("Reading session %d of %d"):format(number, #planned))
     local record = pass.in_turn(project.root, study, project, call.session, lesson, again)
     learned[number] = { session = lesson.session, outcome = record.outcome, detail = record.detail }
-    if record.outcome == "failed" or record.outcome == "skipped" then
+    if learn.has_stopped(learned) then
       break
     end
   end
   progress("")
   return learned
 end
+
+return learn

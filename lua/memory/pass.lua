@@ -21,7 +21,8 @@ local tuning = require("policy.tuning")
 ---A pass under way, and what its calls add up to.
 ---@class RunningPass
 ---@field project Project
----@field session? Session whose host makes the calls; none in a terminal
+---@field session? Session none in a terminal
+---@field caller ModelCaller whose host or environment makes the calls
 ---@field scope PassScope
 ---@field done Patch
 ---@field skipped integer
@@ -98,7 +99,7 @@ end
 local function call(running, route, asked)
   local project, scope = running.project, running.scope
   local said = model.complete(project, {
-    session = running.session or model.terminal(),
+    session = running.caller,
     purpose = "memory",
     route = failure.check(route, NO_MODEL),
     system = asked.system,
@@ -139,9 +140,8 @@ local function work_through(running)
   if session then
     session:prepare_files()
   end
-  local caller = session or model.terminal()
-  local route = model.route(project, caller)
-  route = route and model.with_limits(caller, route)
+  local route = model.route(project, running.caller)
+  route = route and model.with_limits(running.caller, route)
   local calls = scope.only and math.maxinteger or tuning.memory(project).calls
   for number = 1, calls do
     scope.calls_left = calls - number + 1
@@ -238,6 +238,7 @@ function pass.run(project, session, trigger, summary, only)
   local running = {
     project = project,
     session = session,
+    caller = session or model.terminal(),
     scope = {
       session = only or assert(session).id,
       only = only,

@@ -217,24 +217,23 @@ end
 ---@param facts MemoryPromptFacts
 ---@return MemoryPromptAnswer
 return function(facts)
-  local parts = {
-    framed("memory", list(facts.entries)),
-    framed("working-context", facts.context),
-    framed("conversation", facts.conversation),
-    table.concat(notes_for(facts), "\n"),
-  }
+  local parts = {}
+  for _, file in ipairs(facts.instructions or {}) do
+    table.insert(parts, framed("instruction-file", ("%s:\n%s"):format(file.path, file.text)))
+  end
+  table.insert(parts, framed("memory", list(facts.entries)))
+  table.insert(parts, framed("working-context", facts.context))
+  if facts.task then
+    table.insert(parts, framed("task", describe(facts.task)))
+  end
+  table.insert(parts, framed("conversation", facts.conversation))
   if facts.later then
-    table.insert(parts, #parts, framed("said-later", quoted(facts.later)))
+    table.insert(parts, framed("said-later", quoted(facts.later)))
   end
   if facts.forgotten then
-    table.insert(parts, #parts, framed("forgotten", quoted(facts.forgotten)))
+    table.insert(parts, framed("forgotten", quoted(facts.forgotten)))
   end
-  if facts.task then
-    table.insert(parts, 3, framed("task", describe(facts.task)))
-  end
-  for index, file in ipairs(facts.instructions or {}) do
-    table.insert(parts, index, framed("instruction-file", ("%s:\n%s"):format(file.path, file.text)))
-  end
+  table.insert(parts, table.concat(notes_for(facts), "\n"))
   local reason = wk.count(#facts.entries, "entry", "entries") .. " shown"
   local system = (facts.room or math.huge) < ROOM_FOR_FULL_SYSTEM and SHORT_SYSTEM or SYSTEM
   return { system = system, prompt = table.concat(parts, "\n\n"), reason = reason }

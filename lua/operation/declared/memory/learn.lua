@@ -6,7 +6,6 @@ local text = require("base.text")
 local UNASKED = "No call was made: there is no terminal to ask on. Add --yes to go ahead."
 local ASK_IN_SESSION = "`/memory learn --yes` goes ahead."
 local NO_MODEL = "%s. Choose one with `watchkeep model use`, or run /memory learn in DSH"
-local STOPS = tables.set({ "failed", "skipped" })
 
 ---@param planned Lesson[]
 ---@param read integer
@@ -37,13 +36,13 @@ end
 ---@param learned Learned[]
 ---@return string[] lines the outcome first, since DSH shows only that line at first
 local function describe_learned(learned)
-  local last, lines = learned[#learned], {}
+  local lines = {}
   for index, one in ipairs(learned) do
     local outcome = require("memory.overview").outcome(one)
     lines[index] = ("%s: %s"):format(text.escape(one.session), outcome)
   end
   local headline = ("Read %s."):format(text.count(#learned, "session"))
-  if STOPS[last.outcome] then
+  if require("memory.learn").has_stopped(learned) then
     headline = ("Stopped at session %d, whose conversation is still pending."):format(#learned)
   end
   return tables.joined({ headline }, lines)
@@ -66,17 +65,16 @@ local function run(given, call)
   elseif call.show then
     call.show(describe_cost(data) .. "\n")
   end
-  local model = require("model")
+  local learn, model = require("memory.learn"), require("model")
   local lacking = model.lacking(call.project, call.session or model.terminal())
   if lacking then
     data.error = NO_MODEL:format((lacking:gsub("^%l", string.upper):gsub("%.$", "")))
   elseif given.yes or call.confirm and call.confirm("Go ahead?") then
-    data.learned = require("memory.learn")(call, planned, given.again)
+    data.learned = learn.run(call, planned, given.again)
   elseif not (call.confirm or call.session) then
     data.error = UNASKED
   end
-  local last = data.learned[#data.learned]
-  return { data = data, failed = data.error ~= nil or last and STOPS[last.outcome] }
+  return { data = data, failed = data.error ~= nil or learn.has_stopped(data.learned) }
 end
 
 ---@type Operation
